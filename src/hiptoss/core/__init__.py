@@ -1,0 +1,1 @@
+"""Dice, exact distributions, the interface of a rules machine, and named errors."""

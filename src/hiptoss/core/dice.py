@@ -1,0 +1,116 @@
+"""Dice expressions: read as people write them, rolled, or turned into a distribution."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+from hiptoss.core.distribution import Distribution
+from hiptoss.core.errors import DiceError
+from hiptoss.core.text import folded, quoted
+
+MOST_DICE = 50
+MOST_SIDES = 100
+MOST_BONUS = 1000
+LONGEST_TEXT = 200
+
+_TERM = re.compile(r" ?([+-]?) ?(?:([0-9]*) ?d ?([0-9]+|%)|([0-9]+))")
+
+
+class Dice(NamedTuple):
+    """Groups of (count, sides), and a flat bonus. With no groups it is a plain number."""
+
+    groups: tuple[tuple[int, int], ...] = ()
+    bonus: int = 0
+
+    @staticmethod
+    def parse(text: str) -> "Dice":
+        """Reads `1d6+3`, `D6 + 3`, `2d6+1d4-1` or `4`. Anything else is a `DiceError`."""
+        if len(text) > LONGEST_TEXT:
+            raise DiceError(f"{quoted(text)} is too long: dice take {LONGEST_TEXT} characters at most")
+        rest, counts, bonus = folded(text), dict[int, int](), 0
+        at = 0
+        while at < len(rest) or not at:
+            term = _TERM.match(rest, at)
+            if not term or (at and not term[1]):
+                raise DiceError(f"{quoted(text)} is not dice: write them like 1d6, 2d4+1 or 1d8+1d6-1")
+            sign, count, sides, number = term.groups()
+            if number:
+                bonus += int(sign + number)
+            elif sign == "-":
+                raise DiceError(f"{quoted(text)} takes dice away: subtract a number instead, like 1d8-2")
+            else:
+                faces = 100 if sides == "%" else int(sides)
+                counts[faces] = counts.get(faces, 0) + int(count or 1)
+            at = term.end()
+        return _within_limits(Dice(tuple((count, sides) for sides, count in counts.items()), bonus), text)
+
+    def __str__(self) -> str:
+        dice = "+".join(f"{count}d{sides}" for count, sides in self.groups)
+        return f"{dice}{self.bonus:+}" if dice and self.bonus else dice or str(self.bonus)
+
+    @property
+    def bare(self) -> "Dice":
+        """The dice without their bonus: what a person picks up and rolls."""
+        return Dice(self.groups)
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """The sides of each single die."""
+        return tuple(sides for count, sides in self.groups for _ in range(count))
+
+    @property
+    def mean(self) -> float:
+        return sum(count * (sides + 1) for count, sides in self.groups) / 2 + self.bonus
+
+    def times(self, multiplier: int) -> "Dice":
+        groups = tuple((count * multiplier, sides) for count, sides in self.groups)
+        return Dice(groups, self.bonus * multiplier)
+
+    def roll(self, random: Random) -> tuple[int, ...]:
+        """Each face. Only `random()` is promised to give the same numbers in every Python."""
+        return tuple(int(random.random() * sides) + 1 for sides in self.sides)
+
+    def check(self, shown: Sequence[int]) -> None:
+        """Refuses what these dice cannot show. `shown` is their sum, or each face."""
+        sides = self.sides
+        if len(shown) == 1:
+            if not len(sides) <= shown[0] <= sum(sides):
+                raise DiceError(
+                    f"{self.bare} cannot show {shown[0]}: "
+                    f"give {len(sides)} to {sum(sides)}, as the dice show it, without modifiers"
+                )
+        elif len(shown) != len(sides):
+            each = f", or all {len(sides)} faces" if len(sides) > 1 else ""
+            raise DiceError(f"{len(shown)} numbers for {self.bare}: give one number{each}")
+        # Unlike dice may be called out in any order.
+        elif any(not 1 <= face <= most for face, most in zip(sorted(shown), sorted(sides), strict=True)):
+            raise DiceError(f"{self.bare} cannot show {' '.join(map(str, shown))}: check each face")
+
+    def distribution(self) -> Distribution:
+        return _distribution(self)
+
+
+D20 = Dice(((1, 20),))
+D6 = Dice(((1, 6),))
+
+
+@lru_cache(maxsize=256)
+def _distribution(dice: Dice) -> Distribution:
+    found = Distribution(dice.bonus)
+    for sides in dice.sides:
+        found = found.plus_die(sides)
+    return found
+
+
+def _within_limits(dice: Dice, text: str) -> Dice:
+    if any(count < 1 or sides < 1 for count, sides in dice.groups):
+        raise DiceError(f"{quoted(text)} has nothing to roll: count and sides start at 1, like 1d6")
+    if sum(count for count, _ in dice.groups) > MOST_DICE:
+        raise DiceError(f"{quoted(text)} is too many dice: the limit is {MOST_DICE}")
+    if any(sides > MOST_SIDES for _, sides in dice.groups):
+        raise DiceError(f"{quoted(text)} has too many sides: the limit is {MOST_SIDES}")
+    if abs(dice.bonus) > MOST_BONUS:
+        raise DiceError(f"{quoted(text)} adds too much: the limit is {MOST_BONUS} either way")
+    return dice

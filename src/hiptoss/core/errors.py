@@ -1,0 +1,74 @@
+"""Everything that hiptoss refuses, by name. Each message gives the cause and the fix."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+
+class HiptossError(Exception):
+    """Bad input of any kind. The command line prints it and exits with status 2."""
+
+
+class DiceError(HiptossError, ValueError):
+    """Text that is not dice, or dice past the limits."""
+
+
+class Mistake(NamedTuple):
+    """One thing wrong in a file: where, why, and what to do about it."""
+
+    place: str
+    cause: str
+    fix: str = ""
+    fighter: int | None = None  # which [[fighters]] table, from 0, so that a form can mark the field
+    key: str = ""
+
+    def __str__(self) -> str:
+        text = f"{self.place}: {self.cause}" if self.place else self.cause
+        return f"{text}. {self.fix}" if self.fix else text
+
+
+class ScenarioError(HiptossError):
+    """Every mistake in a scenario or a sheet, reported together."""
+
+    def __init__(self, mistakes: Iterable[Mistake], source: str = "") -> None:
+        self.mistakes = tuple(mistakes)
+        self.source = source
+        super().__init__(self.mistakes, source)
+
+    def __str__(self) -> str:
+        where = f"{self.source}: " if self.source else ""
+        if len(self.mistakes) == 1:
+            return f"{where}{self.mistakes[0]}"
+        return "\n  - ".join([f"{where}{len(self.mistakes)} mistakes", *map(str, self.mistakes)])
+
+
+class AnswerError(HiptossError):
+    """An answer that was refused. The fight is as it was."""
+
+
+class UnknownAnswerError(AnswerError):
+    """The answer names nothing that the fight knows."""
+
+
+class IllegalAnswerError(AnswerError):
+    """The answer was understood, and the rules do not allow it now."""
+
+
+class AmbiguousAnswerError(AnswerError):
+    """The answer could mean any of `candidates`."""
+
+    def __init__(self, typed: str, candidates: Sequence[str]) -> None:
+        self.typed = typed
+        self.candidates = tuple(candidates)
+        super().__init__(typed, self.candidates)
+
+    def __str__(self) -> str:
+        return f'"{self.typed}" could be {listed(self.candidates, "or")}: say which'
+
+
+class JournalError(HiptossError):
+    """A journal that cannot be created, opened or written."""
+
+
+def listed(words: Sequence[str], joint: str = "and") -> str:
+    """`a, b and c`."""
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -1,0 +1,42 @@
+"""Comparing words the way that people type them."""
+
+import unicodedata
+from collections.abc import Iterable
+
+_PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | dict.fromkeys("‘’ʼ", "'") | dict.fromkeys("“”", '"'))
+
+
+def plain(text: str) -> str:
+    """The text with ordinary dashes and quotes, and single ordinary spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).split())
+
+
+def folded(text: str) -> str:
+    """What is left to compare once letter case and typography are set aside."""
+    return plain(text).casefold()
+
+
+def slug(text: str) -> str:
+    """`Fireman's Carry`, `firemans_carry` and `FIREMANS-CARRY` are all `firemans-carry`."""
+    return "-".join(folded(text).replace("'", "").replace("_", " ").replace("-", " ").split())
+
+
+def nearest(typed: str, known: Iterable[str]) -> str | None:
+    """The known word that `typed` is most likely a slip for."""
+    from difflib import get_close_matches  # only mistakes pay for this import
+
+    by_slug = {slug(word): word for word in known}
+    close = get_close_matches(slug(typed[:100]), by_slug, n=1, cutoff=0.6)
+    return by_slug[close[0]] if close else None
+
+
+def printable(text: str) -> str:
+    """The text with control characters made visible, so that it cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+
+
+def quoted(text: str, most: int = 60) -> str:
+    """A user's words, fit to repeat in a message."""
+    return f'"{printable(text if len(text) <= most else text[:most] + "...")}"'

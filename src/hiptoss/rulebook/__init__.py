@@ -1,0 +1,6 @@
+"""Rule sets as validated data: moves, counters, blocks, feats and rulings."""
+
+from hiptoss.rulebook.library import BUILTIN, builtin
+from hiptoss.rulebook.model import Block, Counter, Family, Feat, Move, Rulebook
+
+__all__ = ["BUILTIN", "Block", "Counter", "Family", "Feat", "Move", "Rulebook", "builtin"]
