@@ -1,0 +1,23 @@
+"""Fighters and scenarios: read as people write them, checked against the rules, and written back."""
+
+from hiptoss.sheets.feats import TakenFeat, check_fighter, feats_of
+from hiptoss.sheets.fighter import Fighter, Modifier
+from hiptoss.sheets.files import examples, load_scenario, read_text
+from hiptoss.sheets.scenario import Scenario
+from hiptoss.sheets.start import Start, StartHold
+from hiptoss.sheets.weapon import Weapon
+
+__all__ = [
+    "Fighter",
+    "Modifier",
+    "Scenario",
+    "Start",
+    "StartHold",
+    "TakenFeat",
+    "Weapon",
+    "check_fighter",
+    "examples",
+    "feats_of",
+    "load_scenario",
+    "read_text",
+]

@@ -1,0 +1,159 @@
+"""The feats on a sheet, matched with a rule set's and checked against their prerequisites."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from hiptoss.core.errors import ScenarioError, listed
+from hiptoss.core.text import quoted, slug
+from hiptoss.rulebook import BUILTIN, Feat, Rulebook, builtin
+from hiptoss.sheets.fighter import Fighter, on_sheet
+from hiptoss.sheets.table import Reading
+from hiptoss.sheets.values import refusal, suggestion
+
+_RESPELLED = {
+    "specialisation": "specialization",
+    "defence": "defense",
+    "martial-arts": "martial-artist",
+    "take-down": "tackle",
+    "takedown": "tackle",
+    "grappling": "grapple",
+}
+# How each prerequisite reads in a message, and the keys that its score may come from.
+_SCORES = {
+    "str": ("Str {}", {"str"}),
+    "dex": ("Dex {}", {"dex"}),
+    "con": ("Con {}", {"con"}),
+    "base_attack": ("base attack {:+}", {"base_attack", "thac0"}),
+    "reflex": ("Reflex {:+}", {"reflex", "dex"}),
+    "concentration": ("Concentration {}", {"concentration"}),
+}
+
+
+class TakenFeat(NamedTuple):
+    id: str
+    feat: Feat
+    choice: str | None  # the family or block type that it was taken for
+    label: str
+
+
+def feats_of(fighter: Fighter, rulebook: Rulebook) -> tuple[TakenFeat, ...]:
+    """The fighter's feats that work under this rule set."""
+    reading = Reading()
+    taken = _taken(fighter, rulebook, reading)
+    _finish(reading, fighter)
+    return taken
+
+
+def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
+    """Warnings about the fighter's feats. Mistakes in them are a `ScenarioError`."""
+    reading = Reading()
+    taken = check_feats(fighter, rulebook, reading)
+    _finish(reading, fighter)
+    idle = [written for written in fighter.feats if not _named(written, rulebook)]
+    verb = "does" if len(idle) == 1 else "do"
+    warnings = (
+        [f"{fighter.name}: {listed(idle)} {verb} nothing under the {rulebook.name} rules"] if idle else []
+    )
+    return warnings + [
+        f"{fighter.name}: {one.label} and {other.label} are from rival feat trees; the rules advise only one"
+        for one in taken
+        for other in taken
+        if other.id in one.feat.clashes
+    ]
+
+
+def check_feats(fighter: Fighter, rulebook: Rulebook, reading: Reading) -> tuple[TakenFeat, ...]:
+    """The feats that could be read, with their mistakes added to the reading of the sheet."""
+    taken = _taken(fighter, rulebook, reading)
+    if fighter.waive_prerequisites or "waive_prerequisites" in reading.unread:
+        return taken
+    for feat in {each.id: each.feat for each in taken}.values():
+        if unmet := list(_unmet(feat, fighter, rulebook, reading.unread)):
+            reading.refuse(
+                "feats",
+                f"{feat.name} needs {listed(unmet)}",
+                "Change the sheet, or add waive_prerequisites = true",
+            )
+    return taken
+
+
+def _finish(reading: Reading, fighter: Fighter) -> None:
+    if reading.mistakes:
+        raise ScenarioError(on_sheet(reading.mistakes, fighter.name))
+
+
+def _taken(fighter: Fighter, rulebook: Rulebook, reading: Reading) -> tuple[TakenFeat, ...]:
+    taken: dict[str, TakenFeat] = {}
+    for written in fighter.feats:
+        with reading.at("feats"):
+            for feat in _read(written, rulebook):
+                if feat.label in taken:
+                    raise refusal(f"{feat.label} is listed twice", "Keep one")
+                taken[feat.label] = feat
+    return tuple(taken.values())
+
+
+def _read(written: str, rulebook: Rulebook) -> Iterator[TakenFeat]:
+    """One feat, or one for each choice of `Move Focus (kick, hold)`. None if it is another rule set's."""
+    named = _named(written, rulebook)
+    if not named:
+        return _refuse_unless_known(written, rulebook)
+    feat_id, words = named
+    feat = rulebook.feats[feat_id]
+    choices = rulebook.feat_choices(feat)
+    if not choices:
+        yield TakenFeat(feat_id, feat, None, feat.name)
+    elif not words:
+        raise refusal(
+            f"{feat.name} does not say what it is for",
+            f'Add {listed(choices, "or")}, like "{feat.name} ({choices[0]})"',
+        )
+    for word in words:
+        choice = next((each for each in choices if word in (each, f"{each}s", f"{each}es")), None)
+        if choice is None:
+            raise refusal(f"{feat.name} cannot be taken for {quoted(word)}", suggestion(word, choices))
+        yield TakenFeat(feat_id, feat, choice, f"{feat.name} ({choice})")
+
+
+def _refuse_unless_known(written: str, rulebook: Rulebook) -> None:
+    books = [rulebook, *map(builtin, BUILTIN)]
+    if not any(_named(written, book) for book in books):
+        names = {feat.name for book in books for feat in book.feats.values()}
+        fix = suggestion(
+            re.split(r"[(\[:]", written)[0], names, "Leave out feats that these rules do not use"
+        )
+        raise refusal(f"{quoted(written)} is not a feat that hiptoss knows", fix)
+
+
+def _named(written: str, rulebook: Rulebook) -> tuple[str, list[str]] | None:
+    """The id of the feat that the text begins with, and the words that follow its name."""
+    spelled = slug(re.sub(r"[()\[\]:,;/&]|\band\b", " ", written, flags=re.IGNORECASE))
+    for variant, usual in _RESPELLED.items():
+        spelled = spelled.replace(variant, usual)
+    for feat_id, feat in rulebook.feats.items():
+        for name in (feat_id, slug(feat.name)):
+            if spelled == name:
+                return feat_id, []
+            if feat.per and spelled.startswith(f"{name}-"):
+                return feat_id, spelled.removeprefix(f"{name}-").split("-")
+    return None
+
+
+def _unmet(feat: Feat, fighter: Fighter, rulebook: Rulebook, unread: Collection[str]) -> Iterator[str]:
+    if "feats" not in unread:  # the missing one may be the one that was misspelled
+        has = {named[0] for written in fighter.feats if (named := _named(written, rulebook))}
+        yield from (rulebook.feats[needed].name for needed in feat.needs.feats if needed not in has)
+    for key, least in feat.needs.scores.items():
+        wording, sources = _SCORES[key]
+        score = _score(key, fighter, rulebook)
+        if score < least and sources.isdisjoint(unread):
+            yield f"{wording.format(least)} (the sheet has {score})"
+
+
+def _score(key: str, fighter: Fighter, rulebook: Rulebook) -> int:
+    if key == "base_attack":
+        return fighter.attack_base
+    if key == "reflex" and fighter.reflex is None:
+        return rulebook.ability_modifier(fighter.dex)
+    return int(getattr(fighter, key))

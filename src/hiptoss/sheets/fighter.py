@@ -1,0 +1,268 @@
+"""A fighter's sheet: the numbers as they are printed, whatever the rule set."""
+
+import builtins
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_args
+
+from hiptoss.core.dice import Dice
+from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.text import quoted
+from hiptoss.rulebook.model import DiceText
+from hiptoss.sheets import limits
+from hiptoss.sheets.table import Reading, Table, each
+from hiptoss.sheets.values import (
+    comma_separated,
+    dice,
+    flag,
+    is_none,
+    items,
+    line_text,
+    name_text,
+    one_of,
+    refusal,
+    signed,
+    text,
+    whole,
+)
+from hiptoss.sheets.weapon import (
+    Weapon,
+    WeaponLike,
+    edited_weapon,
+    read_routine,
+    read_weapon,
+    written_routine,
+)
+
+SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
+Modified = Literal["attack", "damage", "ac", "grapple", "reflex"]
+
+_OLD_SCHOOL_PIVOT = 19  # a descending AC or a THAC0, and its ascending twin, add up to this
+# When an edit sets the first key, the second would hide it or clash with it.
+_DISPLACES = {"descending_ac": "ac", "thac0": "base_attack", "weapon": "routine", "routine": "weapon"}
+
+_size = one_of("a size", SIZES, {size[0]: size for size in SIZES})
+_score = whole(0, limits.MOST_SCORE)
+
+
+def _base_attack(value: object) -> int:
+    """`6`, or `"+6/+1"` as a sheet prints it."""
+    if not isinstance(value, str) or "/" not in value:
+        return signed(value)
+    first, *further = map(signed, line_text(value).split("/"))
+    if further != list(range(first - 5, 0, -5))[:3]:
+        raise refusal(
+            f"the further attacks in {quoted(value)} do not follow from {first:+}",
+            "Give the first number only. The keys attacks and routine change how many he makes",
+        )
+    return first
+
+
+def _feats(value: object) -> tuple[str, ...]:
+    lines = each(text(limits.LONGEST_DESCRIPTION, lines=True), limits.MOST_FEATS)(value)
+    feats = [feat for line in lines for feat in comma_separated(line) if not is_none(feat)]
+    return tuple(map(line_text, items(feats, limits.MOST_FEATS)))
+
+
+def _bare_dice(value: object) -> Dice:
+    found = dice(value)
+    if found.groups and found.bonus:
+        raise refusal(f"{found} has a bonus, and Strength is added for you", f'Write "{found.bare}"')
+    return found
+
+
+class Modifier(Table):
+    """A game master's standing modifier."""
+
+    to: Annotated[Modified, one_of("something that a modifier adds to", get_args(Modified))]
+    amount: Annotated[int, signed]
+    note: Annotated[str, line_text] = ""
+
+    SAMPLE: ClassVar[str] = '{ to = "attack", amount = 1, note = "blessed" }'
+    ADVICE: ClassVar[Mapping[str, str]] = {
+        "to": 'Say what it adds to, like to = "attack"',
+        "amount": "Add it, like amount = -2",
+    }
+
+
+class Fighter(Table):
+    """One fighter, or `count` alike. A key left as None is worked out by the rules."""
+
+    # The field `str` hides the type of that name in this class.
+    name: Annotated[builtins.str, name_text]
+    side: Annotated[builtins.str | None, name_text] = None
+    count: Annotated[int | None, whole(1, limits.MOST_FIGHTERS)] = None
+    level: Annotated[int, whole(0, limits.MOST_LEVEL)] = 1
+    size: Annotated[builtins.str, _size] = "medium"
+    hp: Annotated[int, whole(-limits.MOST_HIT_POINTS, limits.MOST_HIT_POINTS)]
+    max_hp: Annotated[int | None, whole(1, limits.MOST_HIT_POINTS)] = None
+    nonlethal: Annotated[int, whole(0, 2 * limits.MOST_HIT_POINTS)] = 0  # of the hit points already lost
+    ac: Annotated[int | None, signed] = None
+    descending_ac: Annotated[int | None, signed] = None
+    touch_ac: Annotated[int | None, signed] = None
+    flat_footed_ac: Annotated[int | None, signed] = None
+    base_attack: Annotated[int | None, _base_attack] = None
+    thac0: Annotated[int | None, signed] = None
+    attack_bonus: Annotated[int, signed] = 0
+    grapple_bonus: Annotated[int | None, signed] = None
+    str: Annotated[int, _score] = 10
+    dex: Annotated[int, _score] = 10
+    con: Annotated[int, _score] = 10
+    reflex: Annotated[int | None, signed] = None
+    initiative: Annotated[int | None, signed] = None
+    concentration: Annotated[int, _score] = 0
+    feats: Annotated[tuple[builtins.str, ...], _feats] = ()
+    weapon: Annotated[Weapon | None, read_weapon] = None
+    routine: Annotated[tuple[Weapon, ...], read_routine] = ()
+    unarmed_damage: Annotated[DiceText | None, _bare_dice] = None
+    attacks: Annotated[int | None, whole(1, limits.MOST_ATTACKS)] = None
+    lethal: Annotated[bool, flag] = False
+    waive_prerequisites: Annotated[bool, flag] = False
+    modifiers: Annotated[tuple[Modifier, ...], each(Modifier.from_dict, limits.MOST_MODIFIERS)] = ()
+
+    SAMPLE: ClassVar[builtins.str] = '[[fighters]], with name = "Ana", hp = 20 and ac = 14 on the lines below'
+    ALIASES: ClassVar[Mapping[builtins.str, builtins.str]] = {
+        "team": "side",
+        "hit-points": "hp",
+        "max-hit-points": "max_hp",
+        "armor-class": "ac",
+        "armour-class": "ac",
+        "ascending-ac": "ac",
+        "touch": "touch_ac",
+        "flat-footed": "flat_footed_ac",
+        "bab": "base_attack",
+        "base-attack-bonus": "base_attack",
+        "thaco": "thac0",
+        "grapple": "grapple_bonus",
+        "strength": "str",
+        "dexterity": "dex",
+        "constitution": "con",
+        "ref": "reflex",
+        "reflex-save": "reflex",
+        "init": "initiative",
+        "feat": "feats",
+    }
+    ADVICE: ClassVar[Mapping[builtins.str, builtins.str]] = {
+        "name": 'Add it, like name = "Ana"',
+        "hp": "Add the hit points, like hp = 20",
+        "damage": 'Write weapon = { damage = "1d8" }, or unarmed_damage for bare hands',
+        "attack": "Write base_attack, or attack_bonus for magic and the like",
+        **dict.fromkeys(("rules", "title", "description"), "Move it above the first [[fighters]]"),
+        **dict.fromkeys(("order", "prone", "grappling", "hold", "held"), "Put it under a [start] line"),
+        **dict.fromkeys(
+            ("int", "wis", "cha", "intelligence", "wisdom", "charisma", "fort", "fortitude", "will", "speed"),
+            "These rules do not use it: take it out",
+        ),
+    }
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            name: builtins.str,
+            hp: int,
+            feats: Sequence[builtins.str] = ...,
+            weapon: WeaponLike | Sequence[WeaponLike] | None = ...,
+            routine: Sequence[WeaponLike] = ...,
+            unarmed_damage: Dice | builtins.str | int | None = ...,
+            modifiers: Sequence[Modifier | Mapping[builtins.str, object]] = ...,
+            **keys: int | builtins.str | None,
+        ) -> None: ...
+
+    @property
+    def armor_class(self) -> int:
+        """Ascending, whichever way it was written."""
+        return self.ac if self.ac is not None else _OLD_SCHOOL_PIVOT - (self.descending_ac or 0)
+
+    @property
+    def attack_base(self) -> int:
+        """The base attack, whichever way it was written."""
+        if self.base_attack is not None:
+            return self.base_attack
+        return 0 if self.thac0 is None else _OLD_SCHOOL_PIVOT - self.thac0
+
+    def edited(self, changes: Mapping[builtins.str, object]) -> Self:
+        """A copy with these keys changed. Values may be text as typed; None or "none" clears a key."""
+        whole_keys: dict[builtins.str, object] = {}
+        weapon_keys: dict[builtins.str, object] = {}
+        for typed, value in changes.items():
+            outer, dot, inner = typed.partition(".")
+            if dot and self.key_for(outer) == "weapon":
+                weapon_keys[inner] = None if is_none(value) else value
+            else:
+                whole_keys[typed] = None if is_none(value) else value
+        spelled = {self.key_for(typed): typed for typed in whole_keys}
+        displaced = {
+            _DISPLACES.get(key) for key, typed in spelled.items() if key and whole_keys[typed] is not None
+        }
+        kept = {key: value for key, value in self.to_dict().items() if key not in {*spelled, *displaced}}
+        written = kept | whole_keys
+        if weapon_keys:
+            typed = spelled.get("weapon", "weapon")
+            written[typed] = edited_weapon(written.get(typed), weapon_keys)
+        return self.from_dict(written)
+
+    def to_dict(self) -> dict[builtins.str, Any]:
+        return super().to_dict() | ({"routine": written_routine(self.routine)} if self.routine else {})
+
+    @classmethod
+    def read(cls, written: object) -> Reading:
+        reading = super().read(written)
+        if not reading.has("ac") and not reading.has("descending_ac"):
+            reading.refuse("ac", "it is missing", "Add it, like ac = 14, or descending_ac if lower is better")
+        _check_wounds(reading)
+        _check_numbered_name(reading)
+        _settle_routine(reading)
+        return reading
+
+    @classmethod
+    def _checked(cls, written: object) -> dict[builtins.str, Any]:
+        reading = cls.read(written)
+        if reading.mistakes:
+            raise ScenarioError(on_sheet(reading.mistakes, reading.values.get("name")))
+        return reading.values
+
+
+def on_sheet(mistakes: Iterable[Mistake], name: str | None, index: int | None = None) -> list[Mistake]:
+    """The mistakes, each placed on its fighter's sheet: by his name, or else by his number in the file."""
+    number = "" if index is None else f" {index + 1}"
+    who = f"fighter {quoted(name)}" if name else f"fighter{number}"
+    return [
+        mistake._replace(place=f"{who}, {mistake.key}" if mistake.key else who, fighter=index)
+        for mistake in mistakes
+    ]
+
+
+def _check_wounds(reading: Reading) -> None:
+    if "hp" not in reading.values or "max_hp" in reading.unread:
+        return
+    hp, nonlethal = reading.values["hp"], reading.values.get("nonlethal", 0)
+    most = reading.values.get("max_hp", hp)
+    if most < 1:
+        reading.refuse("hp", f"{hp} is too few", "Give 1 or more, or add max_hp if he starts the fight out")
+    elif hp > most:
+        reading.refuse("hp", f"{hp} is more than max_hp, which is {most}", "Lower hp or raise max_hp")
+    elif nonlethal > most - hp:
+        reading.refuse(
+            "nonlethal",
+            f"{nonlethal} is more than the {most - hp} hit points that he has lost",
+            "It is the part of the gap between max_hp and hp that was nonlethal",
+        )
+
+
+def _check_numbered_name(reading: Reading) -> None:
+    count = reading.values.get("count", 1)
+    if count > 1 and len(f"{reading.values.get('name')} {count}") > limits.LONGEST_NAME:
+        reading.refuse(
+            "name", "it is too long once numbered", f"The limit is {limits.LONGEST_NAME} characters"
+        )
+
+
+def _settle_routine(reading: Reading) -> None:
+    values = reading.values
+    if values.get("weapon") and values.get("routine"):
+        reading.refuse(
+            "routine", "he has both a weapon and a routine", "Keep one: a routine lists every attack"
+        )
+    elif isinstance(values.get("weapon"), tuple):
+        values["routine"] = values.pop("weapon") or values.get("routine", ())

@@ -1,0 +1,79 @@
+"""The position that a fight starts from, as it is written under [start]."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from hiptoss.sheets.limits import MOST_FIGHTERS
+from hiptoss.sheets.table import Reading, Table, as_key, each, entries
+from hiptoss.sheets.values import items, name_text, one_of, refusal, whole
+
+_names = each(name_text, MOST_FIGHTERS)
+
+
+def _pair(value: object) -> tuple[str, ...]:
+    names = _names(value)
+    if len(names) != 2:
+        raise refusal(f"a grapple joins two fighters, not {len(names)}", 'Write grappling = [["Ana", "Bo"]]')
+    return names
+
+
+def _pairs(value: object) -> tuple[tuple[str, ...], ...]:
+    written = items(value, MOST_FIGHTERS)
+    lone_pair = written and all(isinstance(item, str) for item in written)
+    return (_pair(written),) if lone_pair else each(_pair, MOST_FIGHTERS)(written)
+
+
+def _piles(value: object) -> dict[str, tuple[str, ...]]:
+    reading = Reading()
+    for victim, holders in entries(value, '{ "Brand" = ["Goblin 1", "Goblin 2"] }', MOST_FIGHTERS):
+        with reading.at(as_key(victim)):
+            if name_text(victim) in reading.values:
+                raise refusal("it is given twice", "List all his holders together")
+            reading.values[name_text(victim)] = _names(holders)
+    return reading.finished()
+
+
+class StartHold(Table):
+    """A hold that is already on. Its victim is whoever the holder is grappling."""
+
+    holder: Annotated[str, name_text]
+    move: Annotated[str, name_text]
+    count: Annotated[int, whole(1, 2)] = 1  # at 3 it would have taken effect and ended
+    arm: Annotated[Literal["left", "right"] | None, one_of("an arm", ("left", "right"))] = None
+
+    SAMPLE: ClassVar[str] = '{ holder = "Ana", move = "sleeper-hold", count = 2 }'
+    ADVICE: ClassVar[Mapping[str, str]] = {
+        "holder": 'Say who has the hold, like holder = "Ana"',
+        "move": 'Say which hold it is, like move = "sleeper-hold"',
+    }
+
+
+class Start(Table):
+    """Inside a `Scenario`, every name here is a fighter's exact name, and the hold's move is its id."""
+
+    order: Annotated[tuple[str, ...], _names] = ()  # empty: initiative is rolled
+    prone: Annotated[tuple[str, ...], _names] = ()
+    grappling: Annotated[tuple[tuple[str, str], ...], _pairs] = ()
+    hold: Annotated[StartHold | None, StartHold.from_dict] = None
+    hurt_right_arm: Annotated[tuple[str, ...], _names] = ()
+    hurt_left_arm: Annotated[tuple[str, ...], _names] = ()
+    held: Annotated[dict[str, tuple[str, ...]], _piles] = Field(default_factory=dict)  # victim: holders
+
+    SAMPLE: ClassVar[str] = '[start], with order = ["Ana", "Bo"] on the line below'
+    ALIASES: ClassVar[Mapping[str, str]] = {"turn-order": "order", "grapple": "grappling"}
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            order: Sequence[str] = ...,
+            prone: Sequence[str] = ...,
+            grappling: Sequence[Sequence[str]] = ...,
+            hold: StartHold | Mapping[str, object] | None = ...,
+            hurt_right_arm: Sequence[str] = ...,
+            hurt_left_arm: Sequence[str] = ...,
+            held: Mapping[str, Sequence[str]] = ...,
+        ) -> None: ...

@@ -1,0 +1,125 @@
+"""From the text of a file to its keys and values, or to the line that is wrong and how to mend it."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.text import quoted
+from hiptoss.sheets.limits import MOST_KEYS
+from hiptoss.sheets.values import refusal
+
+# Strings and comments. A closing quote is optional so that no text is scanned twice.
+_VERBATIM = r"""
+    "{3}(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z) | '{3}.*?(?:'{3,5}|\Z)
+    | "(?:\\.|[^"\\\n])*"? | '[^'\n]*'? | \#[^\n]*
+"""
+# What TOML forbids though it has only one meaning: word processors' quotes, spaces and dashes,
+# a key of several words, and yes, no, True or dice without quotes.
+_SLIPS = rf"""(?xsm) {_VERBATIM}
+    | [“”„](?P<double>[^“”„"\n]*)[“”"] | ‘(?P<single>[^‘"\n]*)’
+    | ^[ \t]*(?P<key>\w+(?:[ -]\w+){{1,4}})(?=[ \t]*=)
+    | (?<==)[ \t]*(?P<bare>(?i:yes|no|true|false|\d*d\d+(?:\ ?[-+]\ ?\d+(?:d\d+)?)*))(?=[ \t]*(?:[,}}\#]|$))
+    | (?P<space>[\xa0\u2009\u202f\ufeff]) | (?P<dash>[−–])
+"""
+_QUOTE_TEXT = 'Put text in double quotes, like name = "Ana", and write numbers as digits only'
+_CLOSE_TEXT = 'End the text with a plain " on the same line'
+# By how tomllib's message begins: the cause, and the fix.
+_TOML_FAULTS = {
+    ("Cannot overwrite", "Duplicate inline"): (
+        "a key is given twice",
+        "Keep one, or if another fighter starts here, put [[fighters]] above him",
+    ),
+    ("Cannot declare", "Cannot mutate", "Cannot redefine"): (
+        "a heading is given twice",
+        "Each fighter starts with [[fighters]], in double brackets; [start] and [rulings] come once",
+    ),
+    ("Expected '='", "Invalid statement", "Invalid initial"): (
+        "a key and its value were expected",
+        "Write key = value, and start a remark with #",
+    ),
+    ("Expected ']",): ("a heading is not closed", "Write it like [[fighters]] or [start]"),
+    ("Unclosed array",): ("a list is not closed", "Put a comma between its entries and ] after the last"),
+    ("Unclosed inline",): ("a table is not closed", "Put a comma between its keys and } on the same line"),
+    ("Illegal character", "Unterminated", 'Expected "', "Found invalid"): (
+        "a text is not closed",
+        _CLOSE_TEXT,
+    ),
+    ("Unescaped", "Invalid hex", "Escaped"): ("a backslash stands in a text", "Write it twice: \\\\"),
+}
+
+
+class _Repeating(dict[str, Any]):
+    """A JSON object that lists a repeated key each time, so that its reader can say whose it is."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        self._pairs = pairs
+
+    def items(self) -> Any:
+        return self._pairs
+
+
+def parse(text: str) -> object:
+    """TOML, or JSON if it starts as JSON does."""
+    if not text.strip():
+        raise refusal("the file is empty", 'Start from an example: "hiptoss examples" lists them')
+    try:
+        return _json(text) if re.match(r"\s*(\{|\[\s*\{)", text) else _toml(text)
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError:  # Python's own limit on digits
+        raise refusal("a number has thousands of digits", "Shorten it") from None
+
+
+def _json(text: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=_Repeating)
+    except json.JSONDecodeError as error:
+        fix = 'Put keys and text in plain " quotes, with a comma between entries and none after the last'
+        raise _on_line(text, error.lineno, "this is not valid JSON", fix) from None
+
+
+def _toml(text: str) -> object:
+    if text.count(".") > MOST_KEYS and _has_endless_key(text):
+        raise _too_deep()
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        pass
+    try:
+        return tomllib.loads(re.sub(_SLIPS, _mended, text))
+    except tomllib.TOMLDecodeError as error:
+        message = str(error)
+    at = re.search(r"at line (\d+)", message)
+    advice = (advice for starts, advice in _TOML_FAULTS.items() if message.startswith(starts))
+    cause, fix = next(advice, ("a value cannot be read", _QUOTE_TEXT))
+    raise _on_line(text, int(at[1]) if at else text.rstrip().count("\n") + 1, cause, fix)
+
+
+def _mended(slip: re.Match[str]) -> str:
+    match slip.lastgroup:
+        case None:
+            return slip[0]
+        case "space":
+            return " "
+        case "dash":
+            return "-"
+        case words:
+            return f'"{slip[words]}"'
+
+
+def _has_endless_key(text: str) -> bool:
+    """tomllib's time and memory grow with the square of the number of dots in one key."""
+    bare = re.sub(f"(?xs){_VERBATIM}", "", text)
+    return any(part.count(".") > MOST_KEYS for part in re.split("[=,\n]", bare))
+
+
+def _too_deep() -> ScenarioError:
+    return refusal("lists or tables are nested too deeply", "A scenario needs only a few levels")
+
+
+def _on_line(text: str, number: int, cause: str, fix: str) -> ScenarioError:
+    line = text.split("\n")[number - 1].strip()
+    return ScenarioError([Mistake(f"line {number}", f"{cause}: {quoted(line)}" if line else cause, fix)])

@@ -1,0 +1,177 @@
+"""Reading a table of keys and values to its end, so that all its mistakes are reported together."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, ClassVar, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from hiptoss.core.dice import Dice
+from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.text import nearest, printable, quoted, slug
+from hiptoss.sheets.limits import LONGEST_NAME, MOST_KEYS
+from hiptoss.sheets.values import Reader, items, refusal, shown, suggestion
+
+T = TypeVar("T")
+
+
+class Reading:
+    """What could be made of a table: the values that were understood, and the mistakes."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, Any] = {}
+        self.mistakes: list[Mistake] = []
+        # Keys that were given but not understood. Checks pass over them, so that one slip is one mistake.
+        self.unread: set[str] = set()
+
+    def has(self, key: str) -> bool:
+        return key in self.values or key in self.unread
+
+    def refuse(self, key: str, cause: str, fix: str = "") -> None:
+        self.mistakes.append(Mistake(key, cause, fix, key=key))
+
+    @contextmanager
+    def at(self, key: str) -> Iterator[None]:
+        """Notes whatever the block refuses as a mistake under `key`, and goes on."""
+        try:
+            yield
+        except ScenarioError as error:
+            self.unread.add(key)
+            for mistake in error.mistakes:
+                self.refuse(f"{key}.{mistake.key}" if mistake.key else key, mistake.cause, mistake.fix)
+
+    def finished(self, source: str = "") -> dict[str, Any]:
+        """The values, if there was no mistake."""
+        if self.mistakes:
+            raise ScenarioError(self.mistakes, source)
+        return self.values
+
+
+class Table(BaseModel):
+    """A model that people write by hand. The function in a field's `Annotated` reads that key's value."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    SAMPLE: ClassVar[str]  # shown to whoever wrote something else in the table's place
+    ALIASES: ClassVar[Mapping[str, str]] = {}  # by slug
+    ADVICE: ClassVar[Mapping[str, str]] = {}  # by slug: the fix for a key that is missing, or misplaced
+
+    @classmethod
+    def from_dict(cls, written: object) -> Self:
+        """Reads keys and values as a person wrote them. A `ScenarioError` holds every mistake."""
+        return cls.model_construct(**cls._checked(written))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `from_dict` would read back: only the keys that differ from their default, fit for JSON."""
+        return {
+            key: _written(getattr(self, key))
+            for key, field in type(self).model_fields.items()
+            if getattr(self, key) != field.get_default(call_default_factory=True)
+        }
+
+    @classmethod
+    def key_for(cls, typed: str) -> str | None:
+        """The key that `Hit Points`, `BAB` or `max-hp` stands for."""
+        return _spellings(cls).get(slug(typed).replace("-", ""))
+
+    @classmethod
+    def read(cls, written: object) -> Reading:
+        """Reads each key by itself. A model adds the checks that take several keys."""
+        reading = Reading()
+        spelled: dict[str, str] = {}
+        for typed, value in entries(written.to_dict() if isinstance(written, cls) else written, cls.SAMPLE):
+            key = cls.key_for(typed)
+            if key is None:
+                cls._refuse_unknown(typed, reading)
+            elif key in spelled:
+                both = "" if typed == spelled[key] else f", as {quoted(spelled[key])} and {quoted(typed)}"
+                reading.refuse(key, f"it is given twice{both}", "Keep one")
+            else:
+                spelled[key] = typed
+                if not _blank(value):
+                    with reading.at(key):
+                        reading.values[key] = _readers(cls)[key](value)
+        for key, field in cls.model_fields.items():
+            if field.is_required() and not reading.has(key):
+                reading.refuse(key, "it is missing", cls.ADVICE[key])
+        return reading
+
+    @classmethod
+    def _refuse_unknown(cls, typed: str, reading: Reading) -> None:
+        spellings = {key: key for key in cls.model_fields} | dict(cls.ALIASES)
+        fix = cls.ADVICE.get(slug(typed))
+        if not fix and (close := nearest(typed, spellings)):
+            reading.unread.add(spellings[close])
+            fix = f'Did you mean "{spellings[close]}"?'
+        reading.refuse(as_key(typed), "there is no such key", fix or suggestion(typed, cls.model_fields))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _before_pydantic(cls, written: object) -> dict[str, Any]:
+        return cls._checked(written)
+
+    @classmethod
+    def _checked(cls, written: object) -> dict[str, Any]:
+        return cls.read(written).finished()
+
+
+def entries(written: object, sample: str, most: int = MOST_KEYS) -> list[tuple[str, object]]:
+    """The keys and values of what has to be a table."""
+    if not isinstance(written, Mapping):
+        raise refusal(f"{shown(written)} is not a table of keys and values", f"Write it like {sample}")
+    found = list(written.items())
+    if len(found) > most:
+        raise refusal(f"{len(found):,} keys are too many", f"The limit is {most}")
+    return [(key if isinstance(key, str) else shown(key), value) for key, value in found]
+
+
+def each(read: Reader[T], most: int) -> Reader[tuple[T, ...]]:
+    """A reader of lists. A mistake's key is the number of its entry, from 1."""
+
+    def read_all(value: object) -> tuple[T, ...]:
+        reading = Reading()
+        for number, item in enumerate(items(value, most), 1):
+            with reading.at(str(number)):
+                reading.values[str(number)] = read(item)
+        return tuple(reading.finished().values())
+
+    return read_all
+
+
+def as_key(typed: str) -> str:
+    """A user's own key, fit to be a mistake's place."""
+    return printable(typed[:LONGEST_NAME]) or '""'
+
+
+def _blank(value: object) -> bool:
+    """A null, or a form's empty field, is a key left out."""
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+@cache
+def _spellings(model: type[Table]) -> dict[str, str]:
+    spellings = {key: key for key in model.model_fields} | dict(model.ALIASES)
+    return {slug(spelling).replace("-", ""): key for spelling, key in spellings.items()}
+
+
+@cache
+def _readers(model: type[Table]) -> dict[str, Reader[object]]:
+    """A field with no reader is left as written, for its model's own `read`."""
+    return {
+        key: next(filter(callable, field.metadata), lambda value: value)
+        for key, field in model.model_fields.items()
+    }
+
+
+def _written(value: object) -> object:
+    match value:
+        case Table():
+            return value.to_dict()
+        case Dice():
+            return str(value)
+        case tuple():
+            return [_written(item) for item in value]
+        case dict():
+            return {key: _written(item) for key, item in value.items()}
+    return value

@@ -1,0 +1,159 @@
+"""Readers of single values. Each takes what a person wrote, and returns what it means or refuses it."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import TypeVar
+
+from hiptoss.core.dice import Dice
+from hiptoss.core.errors import DiceError, Mistake, ScenarioError, listed
+from hiptoss.core.text import folded, nearest, plain, quoted, slug
+from hiptoss.sheets.limits import LONGEST_LINE, LONGEST_NAME, MOST_MODIFIER
+
+T = TypeVar("T")
+Reader = Callable[[object], T]
+
+_WHOLE = re.compile(r"([+-]?) ?([0-9]{1,18})(?:\.00?)?")
+# Control characters, halves of characters, line separators, and the marks that reverse the text after them.
+_UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+_BETWEEN_ITEMS = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[^,;\n])+")
+_FLAGS = dict.fromkeys(("true", "yes", "y", "on"), True) | dict.fromkeys(("false", "no", "n", "off"), False)
+
+
+def refusal(cause: str, fix: str = "") -> ScenarioError:
+    """One mistake, whose place the caller fills in."""
+    return ScenarioError([Mistake("", cause, fix)])
+
+
+def shown(value: object) -> str:
+    """A value as a message may repeat it."""
+    match value:
+        case str():
+            return quoted(value)
+        case bool():
+            return str(value).lower()
+        case int() if abs(value) >= 10**18:
+            return "a number that long"
+        case int() | float():
+            return str(value)
+        case Mapping():
+            return "a table"
+        case list() | tuple():
+            return "a list"
+    return "nothing" if value is None else f"a {type(value).__name__}"
+
+
+def suggestion(typed: str, known: Collection[str], otherwise: str = "") -> str:
+    """The fix for a word that is not among those known."""
+    if close := nearest(typed, known):
+        return f"Did you mean {quoted(close, LONGEST_NAME)}?"
+    return otherwise or f"Use {listed(list(known), 'or')}"
+
+
+def is_none(value: object) -> bool:
+    return isinstance(value, str) and folded(value) == "none"
+
+
+def whole(least: int, most: int) -> Reader[int]:
+    """A reader of whole numbers in a range: `16`, `16.0`, or text like `"+6"`."""
+
+    def read(value: object) -> int:
+        number = _as_whole(value)
+        if number is None:
+            raise refusal(f"{shown(value)} is not a whole number", f"Write one from {least:,} to {most:,}")
+        if not least <= number <= most:
+            raise refusal(f"{shown(number)} is out of range", f"The limits are {least:,} and {most:,}")
+        return number
+
+    return read
+
+
+def _as_whole(value: object) -> int | None:
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, int) or (isinstance(value, float) and value.is_integer()):
+        return int(value)
+    if isinstance(value, str) and not _has_footnote(value) and (found := _WHOLE.fullmatch(plain(value))):
+        return int(found[1] + found[2])
+    return None
+
+
+def _has_footnote(written: str) -> bool:
+    """Folding would turn a pasted `16²` into 162."""
+    return any(character.isdigit() and not character.isdecimal() for character in written)
+
+
+signed = whole(-MOST_MODIFIER, MOST_MODIFIER)
+
+
+def flag(value: object) -> bool:
+    meant = _FLAGS.get(folded(value)) if isinstance(value, str) else value
+    if not isinstance(meant, bool):
+        raise refusal(f"{shown(value)} is neither yes nor no", "Write true or false")
+    return meant
+
+
+def text(longest: int, *, lines: bool = False) -> Reader[str]:
+    """A reader of text, which is kept as typed but for the spaces around it."""
+
+    def read(value: object) -> str:
+        if type(value) is int and abs(value) < 10**18:  # side = 1
+            return str(value)
+        if not isinstance(value, str):
+            raise refusal(f"{shown(value)} is not text", "Write it in double quotes")
+        written = value.replace("\r\n", "\n").strip()
+        if len(written) > longest:
+            raise refusal(f"{quoted(written)} is too long", f"The limit is {longest:,} characters")
+        if unseen := _UNSEEN.search(re.sub("[\n\t]", " ", written) if lines else written):
+            raise refusal(f"it holds the control character {unseen[0]!a}", "Type it again without that")
+        return written
+
+    return read
+
+
+name_text = text(LONGEST_NAME)
+line_text = text(LONGEST_LINE)
+
+
+def one_of(what: str, words: Collection[str], aliases: Mapping[str, str] | None = None) -> Reader[str]:
+    """A reader of one word from a list, however it is cased and spaced."""
+    spellings = {slug(word): word for word in words} | dict(aliases or {})
+
+    def read(value: object) -> str:
+        written = value if isinstance(value, str) else ""
+        if slug(written) not in spellings:
+            raise refusal(f"{shown(value)} is not {what}", suggestion(written, words))
+        return spellings[slug(written)]
+
+    return read
+
+
+def dice(value: object) -> Dice:
+    """Damage: dice, or a plain number."""
+    number = _as_whole(value)
+    if number is None and not isinstance(value, str | Dice):
+        raise refusal(f"{shown(value)} is not dice", 'Write them in quotes, like "1d8+2"')
+    written = str(value) if number is None else shown(number)
+    if _has_footnote(written):
+        raise refusal(f"{quoted(written)} has a footnote mark in it", "Take the small digit out")
+    try:
+        found = Dice.parse(written)
+    except DiceError as error:
+        raise refusal(str(error)) from None
+    if not found.groups and _as_whole(written) is None:  # an old book's "1-6" is not one minus six
+        raise refusal(f"{quoted(written)} is not dice", 'Write a range as its dice: 2-8 is "2d4"')
+    if not found.groups and found.bonus < 1:
+        raise refusal(f"{found} is no damage", 'Write dice, like "1d4", or a number from 1 up')
+    return found
+
+
+def items(value: object, most: int) -> list[object]:
+    """The items of a list. A lone value is a list of one."""
+    found = list(value) if isinstance(value, list | tuple) and not isinstance(value, Dice) else [value]
+    if len(found) > most:
+        raise refusal(f"{len(found):,} entries are too many", f"The limit is {most}")
+    return found
+
+
+def comma_separated(written: str) -> list[str]:
+    """The parts of `Calm, Move Focus (kick, hold)`: a comma inside brackets parts nothing."""
+    return [part.strip() for part in _BETWEEN_ITEMS.findall(written) if part.strip()]
