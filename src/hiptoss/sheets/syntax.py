@@ -63,6 +63,7 @@ class _Repeating(dict[str, Any]):
 
 def parse(text: str) -> object:
     """TOML, or JSON if it starts as JSON does."""
+    text = _unfenced(text)
     if not text.strip():
         raise refusal("the file is empty", 'Start from an example: "hiptoss examples" lists them')
     try:
@@ -71,6 +72,12 @@ def parse(text: str) -> object:
         raise _too_deep() from None
     except ValueError:  # Python's own limit on digits
         raise refusal("a number has thousands of digits", "Shorten it") from None
+
+
+def _unfenced(text: str) -> str:
+    """Text copied from a chat or a wiki may come in a code fence. Line numbers stay as they are."""
+    fenced = re.fullmatch(r"(\s*)```\w*(\n.*)```", text.rstrip(), re.DOTALL)
+    return fenced[1] + fenced[2] if fenced else text
 
 
 def _json(text: str) -> object:

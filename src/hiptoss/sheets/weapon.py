@@ -24,9 +24,9 @@ from hiptoss.sheets.values import (
     whole,
 )
 
-_TERM = r"(?:\d*d\d+|\d+)"
+_TERM = r"(?:(?:\d+[ ]?)?d\d+|\d+)"
 _AS_TEXT = re.compile(
-    rf"""(?:(?P<count>\d+)\ ?[x×]?\ (?=[^\W\d]))?
+    rf"""(?:(?P<count>\d+)\ ?[x×]?\ (?!d\d)(?=[^\W\d]))?
     (?P<name>(?:[^\W\d]|[ '’.&]|-(?!\d))*?)[ :,(]*
     (?<!\w)(?P<damage>{_TERM}(?:\ ?[-+−–]\ ?{_TERM})*)(?P<rest>(?:[ ,/()].*)?)""",
     re.VERBOSE | re.IGNORECASE,
