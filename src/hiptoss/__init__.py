@@ -1,0 +1,58 @@
+"""A referee and exact odds for unarmed fights in tabletop role-playing games.
+
+The names in `__all__` are the public API. Everything in the subpackages may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hiptoss.analysis.odds import Odds
+    from hiptoss.core.errors import (
+        AmbiguousAnswerError,
+        AnswerError,
+        HiptossError,
+        IllegalAnswerError,
+        JournalError,
+        ScenarioError,
+        UnknownAnswerError,
+    )
+    from hiptoss.sheets import Fighter, Scenario, Weapon, load_scenario
+    from hiptoss.table.fight import Fight, odds
+    from hiptoss.table.views import Question, Standing
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "AmbiguousAnswerError",
+    "AnswerError",
+    "Fight",
+    "Fighter",
+    "HiptossError",
+    "IllegalAnswerError",
+    "JournalError",
+    "Odds",
+    "Question",
+    "Scenario",
+    "ScenarioError",
+    "Standing",
+    "UnknownAnswerError",
+    "Weapon",
+    "load_scenario",
+    "odds",
+]
+
+# Loaded on first use, so that each command pays only for what it needs.
+_HOMES = ("core.errors", "sheets", "table.fight")
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        for home in _HOMES:
+            if found := getattr(import_module(f"hiptoss.{home}"), name, None):
+                return found
+    raise AttributeError(f"module 'hiptoss' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

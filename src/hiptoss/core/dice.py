@@ -30,6 +30,8 @@ class Dice(NamedTuple):
         if len(text) > LONGEST_TEXT:
             raise DiceError(f"{quoted(text)} is too long: dice take {LONGEST_TEXT} characters at most")
         rest, counts, bonus = folded(text), dict[int, int](), 0
+        if any(c.isnumeric() and not c.isdecimal() for c in text):  # folding would make 1d62 of 1d6²
+            raise DiceError(f"{quoted(text)} has a footnote mark in it: take the small digit out")
         at = 0
         while at < len(rest) or not at:
             term = _TERM.match(rest, at)
@@ -44,6 +46,8 @@ class Dice(NamedTuple):
                 faces = 100 if sides == "%" else int(sides)
                 counts[faces] = counts.get(faces, 0) + int(count or 1)
             at = term.end()
+        if not counts and not _TERM.fullmatch(rest):  # an old book's "1-6" is not one minus six
+            raise DiceError(f"{quoted(text)} is not dice: write a range as its dice, like 2d4 for 2-8")
         return _within_limits(Dice(tuple((count, sides) for sides, count in counts.items()), bonus), text)
 
     def __str__(self) -> str:

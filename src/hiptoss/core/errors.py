@@ -65,6 +65,13 @@ class AmbiguousAnswerError(AnswerError):
         return f'"{self.typed}" could be {listed(self.candidates, "or")}: say which'
 
 
+class TargetNeededError(AmbiguousAnswerError):
+    """The move is legal against each of `candidates`, and none was named."""
+
+    def __str__(self) -> str:
+        return f"{self.typed} needs a target: {listed(self.candidates, 'or')}"
+
+
 class JournalError(HiptossError):
     """A journal that cannot be created, opened or written."""
 

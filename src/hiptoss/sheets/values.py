@@ -133,14 +133,10 @@ def dice(value: object) -> Dice:
     if number is None and not isinstance(value, str | Dice):
         raise refusal(f"{shown(value)} is not dice", 'Write them in quotes, like "1d8+2"')
     written = str(value) if number is None else shown(number)
-    if _has_footnote(written):
-        raise refusal(f"{quoted(written)} has a footnote mark in it", "Take the small digit out")
     try:
         found = Dice.parse(written)
     except DiceError as error:
         raise refusal(str(error)) from None
-    if not found.groups and _as_whole(written) is None:  # an old book's "1-6" is not one minus six
-        raise refusal(f"{quoted(written)} is not dice", 'Write a range as its dice: 2-8 is "2d4"')
     if not found.groups and found.bonus < 1:
         raise refusal(f"{found} is no damage", 'Write dice, like "1d4", or a number from 1 up')
     return found

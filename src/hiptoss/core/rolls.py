@@ -1,0 +1,170 @@
+"""A roll that the rules ask for, and damage as one expression that can be rolled or summed exactly."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from hiptoss.core.dice import D20, Dice
+from hiptoss.core.distribution import Distribution
+
+
+class Modifier(NamedTuple):
+    source: str
+    amount: int
+
+
+Modifiers = tuple[Modifier, ...]
+
+
+def itemised(*items: tuple[str, int]) -> Modifiers:
+    """The items that make a difference."""
+    return tuple(Modifier(*item) for item in items if item[1])
+
+
+def total(modifiers: Modifiers) -> int:
+    return sum([amount for _, amount in modifiers])
+
+
+class Purpose(StrEnum):
+    INITIATIVE = "initiative"
+    ATTACK = "attack"
+    REPLY = "reply"
+    CONFIRM = "confirm"
+    CHECK = "check"
+    DAMAGE = "damage"
+    REFLEX = "reflex"
+    SLEEP = "sleep"
+
+
+class Verdict(StrEnum):
+    NONE = ""
+    MISS = "miss"
+    TIE = "tie"
+    HIT = "hit"
+    THREAT = "threat"
+
+    @property
+    def succeeded(self) -> bool:
+        return self is Verdict.HIT or self is Verdict.THREAT
+
+
+class Grade(NamedTuple):
+    """All that the rules learn from a roll. Faces of one grade are the same in effect."""
+
+    verdict: Verdict
+    total: int = 0
+
+
+class Mark(NamedTuple):
+    """The number that a roll has to reach, and whose it is."""
+
+    owner: int
+    label: str
+    base: int
+    modifiers: Modifiers = ()
+
+    @property
+    def value(self) -> int:
+        return self.base + total(self.modifiers)
+
+
+class Roll(NamedTuple):
+    fighter: int
+    purpose: Purpose
+    modifiers: Modifiers = ()
+    against: Mark | None = None
+    dice: Dice = D20
+    threat: int = 0  # the least face that threatens a critical hit; 0 for never
+    naturals: bool = True
+    tie: Verdict = Verdict.HIT
+    keeps_total: bool = False  # the total of a success matters later, as the mark for a reply
+
+    def grade(self, shown: int) -> Grade:
+        return self._scale().grade(shown)
+
+    def grades(self) -> tuple[tuple[Grade, int], ...]:
+        """Each result that differs in effect, with the number of ways to roll it."""
+        return _grades(self._scale())
+
+    def _scale(self) -> "_Scale":
+        return _Scale(self.dice, total(self.modifiers), self.against and self.against.value, *self[5:])
+
+
+class _Scale(NamedTuple):
+    """A roll's bare numbers, which many rolls share."""
+
+    dice: Dice
+    bonus: int
+    needed: int | None
+    threat: int
+    naturals: bool
+    tie: Verdict
+    keeps_total: bool
+
+    def grade(self, shown: int) -> Grade:
+        rolled = shown + self.bonus
+        if self.needed is None:
+            return Grade(Verdict.NONE, rolled)
+        if self.naturals and shown in (1, 20):
+            verdict = Verdict.HIT if shown == 20 else Verdict.MISS
+        elif rolled == self.needed:
+            verdict = self.tie
+        else:
+            verdict = Verdict.HIT if rolled > self.needed else Verdict.MISS
+        if verdict is not Verdict.HIT:
+            return Grade(verdict)
+        return Grade(Verdict.THREAT if 0 < self.threat <= shown else verdict, rolled * self.keeps_total)
+
+
+@lru_cache(maxsize=4096)
+def _grades(scale: _Scale) -> tuple[tuple[Grade, int], ...]:
+    ways: dict[Grade, int] = {}
+    for shown, weight in scale.dice.distribution().items():
+        grade = scale.grade(shown)
+        ways[grade] = ways.get(grade, 0) + weight
+    return tuple(ways.items())
+
+
+class Damage(NamedTuple):
+    """Dice and bonuses, at least 1, less whatever a block's Reflex roll takes off."""
+
+    dealer: int
+    victim: int
+    dice: Dice
+    modifiers: Modifiers = ()
+    lethal: bool = True
+    critical: bool = False
+    reflex: Modifiers | None = None  # the victim's, if he blocked
+
+    def multiplied(self, multiplier: int) -> "Damage":
+        modifiers = tuple(Modifier(source, amount * multiplier) for source, amount in self.modifiers)
+        return self._replace(dice=self.dice.times(multiplier), modifiers=modifiers, critical=True)
+
+    def rolls(self) -> tuple[Roll, ...]:
+        """What has to be rolled, in order."""
+        rolls = []
+        if self.dice.groups:
+            modifiers = itemised(("", self.dice.bonus)) + self.modifiers
+            rolls.append(Roll(self.dealer, Purpose.DAMAGE, modifiers, dice=self.dice.bare))
+        if self.reflex is not None:
+            rolls.append(Roll(self.victim, Purpose.REFLEX, self.reflex))
+        return tuple(rolls)
+
+    def amount(self, shown: Sequence[int]) -> int:
+        """The damage dealt, given what each of `rolls()` showed."""
+        blow = (shown[0] if self.dice.groups else 0) + self.dice.bonus + total(self.modifiers)
+        return _dealt(blow, 0 if self.reflex is None else shown[-1] + total(self.reflex))
+
+    def distribution(self) -> Distribution:
+        blow = Dice(self.dice.groups, self.dice.bonus + total(self.modifiers))
+        return _distribution(blow, Dice() if self.reflex is None else Dice(D20.groups, total(self.reflex)))
+
+
+def _dealt(blow: int, reflex: int) -> int:
+    return max(0, max(1, blow) - max(0, reflex))
+
+
+@lru_cache(maxsize=1024)
+def _distribution(blow: Dice, reflex: Dice) -> Distribution:
+    return blow.distribution().combined(reflex.distribution(), _dealt)

@@ -1,0 +1,117 @@
+"""A move in a d20 game, from being declared to its last phase."""
+
+from hiptoss.core.events import Moved
+from hiptoss.core.machine import Action, Outcome, Scene
+from hiptoss.core.rolls import Purpose, Roll
+from hiptoss.rulebook import Move
+from hiptoss.rules import d20, martial_arts
+from hiptoss.rules.board import Hold
+from hiptoss.rules.draft import Draft
+from hiptoss.rules.effects import Aftermath, Change, Intent
+from hiptoss.rules.exchange import Blow, Exchange, Plan
+from hiptoss.rules.legality import Ring, takes_arm
+from hiptoss.rules.scenes import Contest, Dozing
+
+OPPORTUNITY, CHECK, WON, SLEEP = "opportunity", "check", "won", "sleep"
+
+
+def declare(ring: Ring, draft: Draft, actor: int, action: Action) -> Intent:
+    move, board = ring.book.moves[action.move], ring.board
+    name, target, arm, _ = action
+    if target is not None and takes_arm(move) and arm is None:
+        action = action._replace(arm=martial_arts.usual_arm(board, actor, name, target))
+    hold = _hold(ring, actor, action)
+    label = ring.cast[actor].weapons[board.turn.spent].name if move.deals == "weapon" else move.name
+    draft.log.append(Moved(actor, name, label, target, action.arm, held_for=hold.held_for if hold else 0))
+    if not hold or hold.held_for == 1:  # anything but keeping up his hold loses it
+        draft.let_go(actor)
+    if target is not None and (strike := d20.opportunity(ring, actor, name, target)):
+        weapons = ring.cast[target].weapons
+        label = weapons[0].name if weapons else ring.book.moves[strike].name
+        draft.log.append(Moved(target, strike, label, actor, opportunity=True))
+        return Intent(actor, action, OPPORTUNITY)
+    return Intent(actor, action)
+
+
+def stage(ring: Ring, intent: Intent) -> Scene | Outcome:
+    """The scene for the phase that a move has reached."""
+    actor, action, phase = intent
+    move, target, attack = ring.book.moves[action.move], action.target, ring.board.turn.spent
+    if target is None:
+        return Outcome(_landed(ring, intent, actor))
+    if phase == OPPORTUNITY:
+        return Exchange.of(_opportunity(ring, intent, target))
+    if phase == SLEEP:
+        assert move.sleep
+        return Dozing(intent, target, move.sleep, Aftermath(_hold_over(actor), landed=True))
+    if phase == WON:
+        blow = Blow(_landed(ring, intent, target), d20.move_damage(ring, actor, move, target, attack))
+        return Exchange.of(Plan(intent, None, blow))
+    if phase == CHECK or move.procedure == "check":
+        modifiers = d20.check_modifiers(ring, actor, attack), d20.check_modifiers(ring, target)
+        return Contest(intent, target, *modifiers, Aftermath(then=Intent(actor, action, WON)), Aftermath())
+    roll = d20.attack_roll(ring, actor, action.move, target, attack)
+    if move.procedure == "grab":
+        return Exchange.of(Plan(intent, roll, Blow(Aftermath(then=Intent(actor, action, CHECK)))))
+    return Exchange.of(_attack(ring, intent, roll, target))
+
+
+def _attack(ring: Ring, intent: Intent, roll: Roll, target: int) -> Plan:
+    actor, action, _ = intent
+    move, hold = ring.book.moves[action.move], _hold(ring, actor, action)
+    landed = _landed(ring, intent, target)
+    blow = _blow(ring, roll, move, target, ring.board.turn.spent, landed, hold.held_for if hold else 1)
+    failed = Aftermath((Change("lose-hold", actor, actor),) if hold and hold.held_for > 1 else ())
+    replies = martial_arts.replies(ring, actor, move, target, blow, failed)
+    return Plan(intent, roll._replace(keeps_total=bool(replies)), blow, failed, replies)
+
+
+def _opportunity(ring: Ring, intent: Intent, target: int) -> Plan:
+    actor, action, _ = intent
+    spent = (Change("mark", target, target, "opportunity_spent"),)
+    goes_ahead = Aftermath(spent, then=Intent(actor, action))
+    strike = d20.opportunity(ring, actor, action.move, target)
+    if strike is None:  # the game master has changed things since
+        return Plan(intent, None, Blow(Aftermath(then=Intent(actor, action))))
+    hit = Aftermath(spent) if ring.book.moves[action.move].procedure == "grab" else goes_ahead
+    roll = d20.attack_roll(ring, target, strike, actor, 0)
+    return Plan(intent, roll, _blow(ring, roll, ring.book.moves[strike], actor, 0, hit), goes_ahead)
+
+
+def _blow(
+    ring: Ring, roll: Roll, move: Move, target: int, attack: int, then: Aftermath, count: int = 1
+) -> Blow:
+    blow = Blow(
+        then,
+        d20.move_damage(ring, roll.fighter, move, target, attack, count),
+        Roll(roll.fighter, Purpose.CONFIRM, roll.modifiers, roll.against),
+    )
+    if move.deals == "weapon":
+        return blow._replace(multiplier=ring.cast[roll.fighter].weapons[attack].multiplier)
+    return blow
+
+
+def _hold(ring: Ring, actor: int, action: Action) -> Hold | None:
+    if action.target is None or "hold" not in ring.book.moves[action.move].effects:
+        return None
+    return martial_arts.hold_attempted(ring.board, actor, action.move, action.target, action.arm)
+
+
+def _landed(ring: Ring, intent: Intent, target: int) -> Aftermath:
+    actor, action, _ = intent
+    move, hold = ring.book.moves[action.move], _hold(ring, actor, action)
+    effects: list[str] = [effect for effect in move.effects if effect != "hold"]
+    ending: tuple[Change, ...] = ()
+    if hold and hold.held_for < martial_arts.LAST_COUNT:
+        ending = (Change("hold", actor, target, (hold, move.name)), Change("end-turn", actor, actor))
+    elif hold:
+        effects += move.finish
+        ending = _hold_over(actor)
+    changes = tuple(Change(effect, actor, target, action.arm) for effect in effects if effect != "sleep")
+    if "sleep" in effects:
+        return Aftermath(changes, True, Intent(actor, action, SLEEP), otherwise=ending)
+    return Aftermath(changes + ending, landed=True, spends=not move.free)
+
+
+def _hold_over(holder: int) -> tuple[Change, ...]:
+    return Change("lose-hold", holder, holder), Change("end-turn", holder, holder)

@@ -1,0 +1,105 @@
+"""A move in an old-school game: a plain attack, a pile on one victim, or his bid to break free."""
+
+from collections.abc import Iterable
+
+from hiptoss.core.dice import Dice
+from hiptoss.core.events import Moved
+from hiptoss.core.machine import Action, Outcome, Scene
+from hiptoss.core.rolls import Damage, Mark, Modifiers, Purpose, Roll, itemised, total
+from hiptoss.rulebook import Move
+from hiptoss.rules.draft import Draft
+from hiptoss.rules.effects import Aftermath, Change, Intent
+from hiptoss.rules.exchange import Blow, Exchange, Plan
+from hiptoss.rules.legality import Ring
+
+PER_SIZE_STEP = 2
+PER_ALLY = 1
+PER_HOLDER = -1
+PRONE_ESCAPE = -4
+
+
+def declare(ring: Ring, draft: Draft, actor: int, action: Action) -> Intent:
+    move, weapons = ring.book.moves[action.move], ring.cast[actor].weapons
+    label = weapons[ring.board.turn.spent].name if move.deals == "weapon" and weapons else move.name
+    others = tuple(member for member in _group(ring, actor, action) if member != actor)
+    draft.log.append(Moved(actor, action.move, label, action.target, allies=others))
+    return Intent(actor, action)
+
+
+def stage(ring: Ring, intent: Intent) -> Scene | Outcome:
+    actor, action, _ = intent
+    move = ring.book.moves[action.move]
+    group = _group(ring, actor, action)
+    target = actor if action.target is None else action.target
+    changes = tuple(Change(effect, actor, target, group) for effect in move.effects)
+    if move.free:
+        return Outcome(Aftermath(changes, landed=True, spends=False))
+
+    acted = [Change("mark", member, member, "acted") for member in group]
+    if move.deals != "weapon":  # only an attack routine goes on
+        acted.append(Change("end-turn", actor, actor))
+    missed, landed = Aftermath(tuple(acted)), Aftermath((*acted, *changes), landed=True)
+    damage = _damage(ring, actor, move, target)
+    match move.procedure:
+        case "attack":
+            weapons = ring.cast[actor].weapons[ring.board.turn.spent :]
+            own = itemised(*((weapon.name, weapon.bonus) for weapon in weapons[:1]))
+            roll = _roll(ring, actor, move, target, own)
+        case "pile":
+            main = _main(ring, group)
+            own = itemised(_size(ring, main, target), ("allies", PER_ALLY * (len(group) - 1)))
+            roll = _roll(ring, main, move, target, own)
+            if ring.board.fighters[target].grapple_damaged:
+                damage = None
+            elif damage:
+                landed = landed.before(Change("mark", actor, target, "grapple_damaged"))
+        case "break-free":
+            holders = ring.board.holders_of(actor)
+            main = _main(ring, holders)
+            prone = ("prone", PRONE_ESCAPE * ring.board.fighters[actor].prone)
+            own = itemised(_size(ring, actor, main), ("holders", PER_HOLDER * len(holders)), prone)
+            roll = _roll(ring, actor, move, main, own)
+        case _:
+            return Outcome(landed)
+    return Exchange.of(Plan(intent, roll, Blow(landed, damage), missed))
+
+
+def _group(ring: Ring, actor: int, action: Action) -> tuple[int, ...]:
+    if action.target is None or ring.book.moves[action.move].procedure != "pile":
+        return (actor,)
+    return tuple(sorted({actor, *action.allies, *ring.board.holders_of(action.target)}))
+
+
+def _main(ring: Ring, group: Iterable[int]) -> int:
+    return min(group, key=lambda who: (-ring.cast[who].sheet.level, -total(_melee(ring, who)), who))
+
+
+def _melee(ring: Ring, fighter: int) -> Modifiers:
+    stats = ring.cast[fighter]
+    return itemised(("base", stats.bases[0])) + stats.melee + stats.standing("attack")
+
+
+def _size(ring: Ring, roller: int, other: int) -> tuple[str, int]:
+    return "size", PER_SIZE_STEP * (ring.cast[roller].size.step - ring.cast[other].size.step)
+
+
+def _roll(ring: Ring, roller: int, move: Move, against: int, own: Modifiers) -> Roll:
+    modifiers = _melee(ring, roller) + own + itemised((move.name, move.attack))
+    if move.procedure != "attack":
+        modifiers += ring.cast[roller].standing("grapple")
+    other = ring.cast[against]
+    return Roll(roller, Purpose.ATTACK, modifiers, Mark(against, "AC", other.ac, other.standing("ac")))
+
+
+def _damage(ring: Ring, actor: int, move: Move, target: int) -> Damage | None:
+    stats = ring.cast[actor]
+    own = itemised((move.name, move.damage))
+    if move.deals == "nothing":
+        return None
+    if move.deals == "flat":
+        return Damage(actor, target, Dice(), own, lethal=stats.sheet.lethal)
+    # Old-school sheets print bare dice, so Strength is added to a weapon's too.
+    modifiers = itemised(("Str", stats.strength)) + own + stats.standing("damage")
+    if move.deals == "weapon" and stats.weapons:
+        return Damage(actor, target, stats.weapons[ring.board.turn.spent].damage, modifiers)
+    return Damage(actor, target, stats.unarmed, modifiers, lethal=stats.sheet.lethal)

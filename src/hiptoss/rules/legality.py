@@ -1,0 +1,212 @@
+"""Which moves are legal, against whom, and why the others are not."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hiptoss.core.machine import Action, MoveChoice, MoveOption
+from hiptoss.rulebook import Move, Rulebook
+from hiptoss.rules.board import ARMS, Board, Status
+from hiptoss.rules.stats import Stats
+
+GRAB_REACH = 2  # a target this many sizes larger cannot be grabbed
+
+
+class Ring(NamedTuple):
+    """All that a rule can look at: the rule set, everyone's numbers, and the board."""
+
+    book: Rulebook
+    cast: tuple[Stats, ...]
+    board: Board
+
+
+class Attempt(NamedTuple):
+    ring: Ring
+    actor: int
+    move: str
+    target: int
+
+    @property
+    def his(self) -> Status:
+        return self.ring.board.fighters[self.actor]
+
+    @property
+    def theirs(self) -> Status:
+        return self.ring.board.fighters[self.target]
+
+
+def _has_weapon(attempt: Attempt) -> bool:
+    return bool(attempt.ring.cast[attempt.actor].weapons)
+
+
+def _weapon_fits(attempt: Attempt) -> bool:
+    weapon = attempt.ring.cast[attempt.actor].weapons[attempt.ring.board.turn.spent]
+    return weapon.light or attempt.his.grappling is None
+
+
+def _keeps_up(attempt: Attempt) -> bool:
+    hold = attempt.ring.board.hold_by(attempt.actor)
+    return hold is not None and hold.move == attempt.move
+
+
+def _within_reach(attempt: Attempt) -> bool:
+    cast = attempt.ring.cast
+    return cast[attempt.target].size_rank - cast[attempt.actor].size_rank < GRAB_REACH
+
+
+def _unclaimed(attempt: Attempt) -> bool:
+    _, cast, board = attempt.ring
+    return all(cast[other].side == cast[attempt.actor].side for other in board.holders_of(attempt.target))
+
+
+# For each need of the rulebook: its tests, each with what to say when it fails.
+_NEEDS: dict[str, tuple[tuple[Callable[[Attempt], object], str], ...]] = {
+    "weapon": (
+        (_has_weapon, "{actor} has no weapon"),
+        (_weapon_fits, "only a light weapon can be used in a grapple: escape first"),
+    ),
+    "grapple": ((lambda a: a.his.grappling is not None, "{what} needs a grapple: grab first"),),
+    "no-grapple": (
+        (lambda a: a.his.grappling is None, "{actor} is in a grapple already"),
+        (lambda a: a.theirs.grappling is None, "{target} is in a grapple with someone else"),
+    ),
+    "standing": ((lambda a: not (a.his.prone or a.theirs.prone), "{what} needs both fighters standing"),),
+    "same-hold": ((_keeps_up, "{name} only keeps up the counter of that name"),),
+    "first-move": ((lambda a: a.his.may_wait, "{name} has to be the first move of round 1"),),
+    "holding": ((lambda a: a.ring.board.hold_by(a.actor), "{actor} holds nobody: grapple first"),),
+    "not-holding": ((lambda a: not a.ring.board.hold_by(a.actor), "{actor} has a hold: let go first"),),
+    "held": ((lambda a: a.ring.board.holders_of(a.actor), "{actor} is not held"),),
+    "old-hold": (
+        (lambda a: not a.theirs.newly_held, "the hold on {target} began this round: wait for the next"),
+    ),
+    "target-awake": ((lambda a: not a.theirs.asleep, "{target} is asleep, and cannot be grabbed"),),
+    "target-size": ((_within_reach, "{target} is too big for {actor}: two sizes larger, or more"),),
+    "target-unpinned": ((lambda a: not a.theirs.pinned, "{target} is pinned already"),),
+    "target-standing": ((lambda a: not a.theirs.prone, "{target} is prone already"),),
+    "target-unclaimed": ((_unclaimed, "{target} is held by another side"),),
+}
+
+
+def move_choice(ring: Ring, actor: int) -> MoveChoice:
+    options = []
+    enemies = _enemies(ring, actor)
+    for name in ring.cast[actor].moves:
+        move = ring.book.moves[name]
+        if _hindrance(ring, actor, move):
+            continue
+        if not takes_target(move):
+            if not _unmet(Attempt(ring, actor, name, actor)):
+                options.append(MoveOption(name, idle=move.effects == ("end-turn",)))
+        elif targets := tuple(t for t in enemies if not _unmet(Attempt(ring, actor, name, t))):
+            arms = ARMS if takes_arm(move) else ()
+            options.append(MoveOption(name, targets, arms, _free_allies(ring, actor, move)))
+    return MoveChoice(actor, tuple(options), ring.board.turn.spent)
+
+
+def refusal(ring: Ring, actor: int, action: Action) -> str | None:
+    """Why the rules do not allow this action, if they do not. With no target: why against nobody."""
+    book, cast, _ = ring
+    move = book.moves[action.move]
+    target = action.target
+    if target is None:
+        enemies = _enemies(ring, actor) if takes_target(move) else [actor]
+        target = next((t for t in enemies if not _unmet(Attempt(ring, actor, action.move, t))), enemies[0])
+    elif not takes_target(move):
+        return f"{move.name} takes no target"
+    reason = (
+        _untrained(ring, actor, action.move)
+        or _hindrance(ring, actor, move)
+        or (_no_target(ring, actor, target) if takes_target(move) else None)
+        or _unmet(Attempt(ring, actor, action.move, target))
+        or ("an arm is left or right" if action.arm not in (None, *ARMS) else None)
+        or ("{name} takes no arm" if action.arm and not takes_arm(move) else None)
+    )
+    if reason:
+        what = f"a {move.family}" if book.families[move.family].focus else move.name
+        return reason.format(actor=cast[actor].name, target=cast[target].name, name=move.name, what=what)
+    if action.allies and not takes_allies(move):
+        return f"nobody can join in {move.name}"
+    for ally in action.allies:
+        if reason := _cannot_join(ring, actor, ally):
+            return f"{cast[ally].name} {reason}"
+    return None
+
+
+def takes_target(move: Move) -> bool:
+    return move.procedure not in ("none", "break-free")
+
+
+def takes_arm(move: Move) -> bool:
+    return "hurt-arm" in move.finish or "hurt-arm" in move.effects
+
+
+def takes_allies(move: Move) -> bool:
+    return "pile-on" in move.effects
+
+
+def _unmet(attempt: Attempt) -> str | None:
+    book = attempt.ring.book
+    move = book.moves[attempt.move]
+    for need in book.families[move.family].needs + move.needs:
+        for met, reason in _NEEDS[need]:
+            if not met(attempt):
+                return reason
+    return None
+
+
+def _untrained(ring: Ring, actor: int, move: str) -> str | None:
+    stats = ring.cast[actor]
+    if move in stats.moves:
+        return None
+    for taken in stats.feats:
+        if move in taken.feat.replaces:
+            return f"a {taken.feat.name} has other moves in place of {{name}}"
+    feat = next(feat for feat in ring.book.feats.values() if move in feat.grants)
+    return f"{{name}} needs the feat {feat.name}"
+
+
+def _hindrance(ring: Ring, actor: int, move: Move) -> str | None:
+    book, _, board = ring
+    despite = book.families[move.family].despite
+    if board.fighters[actor].pinned and "pinned" not in despite:
+        return "{actor} is pinned: escape first"
+    if "held" not in despite and board.holders_of(actor):
+        return "{actor} is held: escape first"
+    if book.host == "old-school" and board.turn.spent and move.deals != "weapon" and takes_target(move):
+        return "{actor} has begun an attack routine: go on with it, or end the turn"
+    return None
+
+
+def _enemies(ring: Ring, actor: int) -> list[int]:
+    return [target for target in range(len(ring.cast)) if not _no_target(ring, actor, target)]
+
+
+def _no_target(ring: Ring, actor: int, target: int) -> str | None:
+    _, cast, board = ring
+    if cast[target].side == cast[actor].side:
+        return "{target} is not an enemy of {actor}"
+    if board.fighters[target].out:
+        return "{target} is out"
+    if board.opponent_of(actor) not in (None, target):
+        return "{actor} is tied up with someone else, and cannot reach {target}"
+    return None
+
+
+def _free_allies(ring: Ring, actor: int, move: Move) -> tuple[int, ...]:
+    everyone = range(len(ring.cast)) if takes_allies(move) else ()
+    return tuple(ally for ally in everyone if not _cannot_join(ring, actor, ally))
+
+
+def _cannot_join(ring: Ring, actor: int, ally: int) -> str | None:
+    _, cast, board = ring
+    status = board.fighters[ally]
+    if ally == actor:
+        return "leads this attempt: name only the others"
+    if cast[ally].side != cast[actor].side:
+        return "is on another side"
+    if not status.awake:
+        return "is out" if status.out else "is asleep"
+    if board.hold_by(ally):
+        return "has a hold already (whoever holds the target counts without being named)"
+    if board.holders_of(ally):
+        return "is held"
+    return "has acted this round" if status.acted else None

@@ -1,0 +1,152 @@
+"""The rules machine: it lays each scene's outcome on the board, and sets the next scene."""
+
+from collections.abc import Iterable, Sequence
+
+from hiptoss.core.events import Ended, OrderSet, Ruled, Settled
+from hiptoss.core.machine import Action, Log, Outcome, Position, Scene
+from hiptoss.core.rolls import Roll
+from hiptoss.rulebook import Rulebook
+from hiptoss.rules import d20_moves, effects, group_grapple, turns
+from hiptoss.rules.board import Board
+from hiptoss.rules.draft import Draft
+from hiptoss.rules.effects import Aftermath, Intent
+from hiptoss.rules.exchange import Exchange
+from hiptoss.rules.health import HitPoints
+from hiptoss.rules.initiative import ByFighter, BySide, Order, initiative
+from hiptoss.rules.legality import Ring, move_choice, refusal
+from hiptoss.rules.scenes import Choosing, Contest, Dozing, Finished, Nudged
+from hiptoss.rules.stats import Stats
+from hiptoss.sheets import Fighter
+
+
+class Rules:
+    """One rule set and one cast of fighters. See `core.machine` for the interface."""
+
+    def __init__(self, book: Rulebook, cast: Iterable[Fighter | Stats]) -> None:
+        self.book = book
+        self.cast = tuple(each if isinstance(each, Stats) else Stats(each, book) for each in cast)
+        self.names = tuple(stats.name for stats in self.cast)
+        self.sides = tuple(stats.side for stats in self.cast)
+        self.health = HitPoints(book.dead_at)
+        self._declare, self._stage = (
+            (d20_moves.declare, d20_moves.stage)
+            if book.host == "d20"
+            else (group_grapple.declare, group_grapple.stage)
+        )
+
+    def ring(self, board: Board) -> Ring:
+        return Ring(self.book, self.cast, board)
+
+    def conditions(self, board: Board, fighter: int) -> tuple[str, ...]:
+        return board.conditions(fighter)
+
+    def preference(self, tactic: str) -> tuple[Sequence[str], Sequence[str]]:
+        preference = self.book.tactics[tactic]
+        return preference.moves, preference.replies
+
+    def resolve(self, board: Board, outcome: Outcome, log: Log) -> Position:
+        return self._set(Draft(board, log), outcome)
+
+    def resume(self, board: Board, log: Log) -> Position:
+        """Runs on from a board between moves to the next question."""
+        draft = Draft(board, log)
+        return self._set(draft, self._next_scene(draft))
+
+    def first_roll(self, board: Board, action: Action) -> tuple[Roll | None, bool]:
+        """The roll that a legal action calls for, and whether an attack of opportunity comes before it."""
+        assert board.turn.active is not None
+        ring = self.ring(board)
+        intent = self._declare(ring, Draft(board, []), board.turn.active, action)
+        scene = self._stage(ring, intent._replace(phase=""))
+        question = None if isinstance(scene, Outcome) else Nudged(scene, board.nudges).ask()
+        return question if isinstance(question, Roll) else None, bool(intent.phase)
+
+    def at_rest(self, position: Position) -> bool:
+        """Whether nothing is under way, so that `resume` rebuilds the position from its board alone."""
+        board, scene = position
+        return isinstance(scene, Choosing | Finished) or (
+            board.turn.rolling and scene == initiative(self.ring(board))
+        )
+
+    def carry_on(self, scene: Scene, board: Board, log: Log) -> Position:
+        """The position after the game master has changed the board or the cast during `scene`.
+
+        Dice that have fallen stand, and those to come use the new numbers. A move that can no longer
+        be made is cancelled, and spends nothing.
+        """
+        scene = scene.inner if isinstance(scene, Nudged) else scene
+        draft = Draft(board, log)
+        if isinstance(scene, Finished) and scene.over == turns.verdict(self.cast, board):
+            return Position(board, scene)
+        if not turns.verdict(self.cast, board) and (going_on := self._replanned(scene, board)):
+            return self._set(draft, going_on)
+        if isinstance(scene, Exchange | Contest | Dozing):
+            log.append(Ruled("cancelled"))
+        return self.resume(board, log)
+
+    def _replanned(self, scene: Scene, board: Board) -> Scene | Outcome | None:
+        ring = self.ring(board)
+        if isinstance(scene, ByFighter | BySide):
+            return scene.kept_for(initiative(ring)) if board.turn.rolling else None
+        if not isinstance(scene, Exchange | Contest | Dozing):
+            return None
+        intent = scene.plan.intent if isinstance(scene, Exchange) else scene.intent
+        actor, turn = intent.actor, board.turn
+        up = turn.active == actor and board.fighters[actor].awake and turn.spent < len(self.cast[actor].bases)
+        if not up or refusal(ring, actor, intent.action):
+            return None
+        fresh = self._stage(ring, intent)
+        if isinstance(scene, Exchange) and isinstance(fresh, Exchange):
+            return scene.replanned(fresh)
+        if isinstance(scene, Contest) and isinstance(fresh, Contest):
+            return fresh._replace(first=scene.first)
+        return fresh
+
+    def _set(self, draft: Draft, scene: Scene | Outcome) -> Position:
+        while isinstance(scene, Outcome):
+            scene = self._lay(draft, scene.result)
+        if draft.board.nudges and isinstance(scene, Exchange | Contest):
+            scene = Nudged(scene, draft.board.nudges)
+        return Position(draft.board, scene)
+
+    def _lay(self, draft: Draft, result: object) -> Scene | Outcome:
+        match result:
+            case Aftermath():
+                return self._follow_up(draft, result)
+            case Intent(actor, action):
+                intent = self._declare(self.ring(draft.board), draft, actor, action)
+                return self._stage(self.ring(draft.board), intent)
+            case Order(order, fixed):
+                draft.set_turn(order=order, fixed=fixed, rolling=False, waiting=order)
+                draft.log.append(OrderSet(order))
+                return self._next_scene(draft)
+            case Nudged(outcome, nudges):
+                draft.board = draft.board._replace(nudges=nudges)
+                return self._lay(draft, outcome.result)
+        raise AssertionError(result)
+
+    def _follow_up(self, draft: Draft, aftermath: Aftermath) -> Scene | Outcome:
+        actor, spent = draft.board.turn.active, draft.board.turn.spent
+        assert actor is not None
+        for change in aftermath.changes:
+            effects.apply(draft, change)
+        if intent := aftermath.then:
+            assert intent.action.target is not None
+            if not (draft[actor].out or draft[intent.action.target].out):
+                return self._stage(self.ring(draft.board), intent)
+            for change in aftermath.otherwise:
+                effects.apply(draft, change)
+        draft.log.append(Settled(actor, aftermath.landed))
+        if draft[actor].may_wait:
+            draft.set(actor, may_wait=False)
+        if aftermath.spends and draft.board.turn.active is not None:
+            draft.set_turn(spent=spent + 1)
+        return self._next_scene(draft)
+
+    def _next_scene(self, draft: Draft) -> Scene:
+        if over := turns.verdict(self.cast, draft.board):
+            draft.log.append(Ended(*over))
+            return Finished(over)
+        actor = turns.find_actor(self.cast, draft)
+        ring = self.ring(draft.board)
+        return initiative(ring) if actor is None else Choosing(move_choice(ring, actor))

@@ -1,0 +1,97 @@
+"""A sheet's numbers as the rules use them, with what the sheet leaves out worked out."""
+
+from hiptoss.core.dice import Dice
+from hiptoss.core.rolls import Modifier, Modifiers, itemised
+from hiptoss.rulebook import Rulebook
+from hiptoss.sheets import Fighter, Weapon, feats_of
+
+MOST_ATTACKS = 4
+FURTHER_ATTACK = 5  # each is this much lower than the last
+
+
+class Stats:
+    """One fighter's, under one rule set. Nothing here changes during a fight."""
+
+    def __init__(self, sheet: Fighter, book: Rulebook) -> None:
+        self.sheet = sheet
+        self.name = sheet.name
+        self.side = sheet.side or sheet.name
+        self.size = book.sizes[sheet.size]
+        self.size_rank = list(book.sizes).index(sheet.size)
+        self.strength = book.ability_modifier(sheet.str)
+        self.dexterity = book.ability_modifier(sheet.dex)
+        self._take_feats(sheet, book)
+
+        dodge = max(0, self.dexterity)
+        self.ac = sheet.armor_class
+        self.flat_footed_ac = _printed(sheet.flat_footed_ac, self.ac - dodge)
+        self.touch_ac = _printed(sheet.touch_ac, 10 + self.dexterity + self.size.attack)
+        self.flat_footed_touch_ac = self.touch_ac - dodge
+        self.reflex = _printed(sheet.reflex, self.dexterity)
+        self.initiative = _printed(sheet.initiative, self.dexterity)
+        self.grapple = self._grapple(sheet)
+
+        self.bases = _bases(sheet, book)
+        # The weapon of each attack of a turn; none for the unarmed.
+        self.weapons: tuple[Weapon, ...] = sheet.routine or (
+            (sheet.weapon,) * len(self.bases) if sheet.weapon else ()
+        )
+        self.melee = itemised(
+            ("Str", self.strength), ("size", self.size.attack), ("bonus", sheet.attack_bonus)
+        )
+
+    def _take_feats(self, sheet: Fighter, book: Rulebook) -> None:
+        self.feats = feats_of(sheet, book)
+        feats = [taken.feat for taken in self.feats]
+        shut = {move for feat in book.feats.values() for move in feat.grants}
+        shut -= {move for feat in feats for move in feat.grants}
+        shut |= {move for feat in feats for move in feat.replaces}
+        self.moves = tuple(move for move in book.moves if move not in shut)
+
+        shut = {block for feat in book.feats.values() for block in feat.blocks}
+        shut -= {block for feat in feats for block in feat.blocks}
+        self.blocks = frozenset(book.blocks) - shut
+        self.specialized = frozenset(taken.choice for taken in self.feats if taken.feat.specializes)
+
+        self.replies = any(feat.replies for feat in feats)
+        self.armed = any(feat.armed for feat in feats)
+        self.never_provokes = frozenset(move for feat in feats for move in feat.never_provokes)
+        self.threatens = frozenset(move for feat in feats for move in feat.threatens)
+        open_to_him = [self.size.unarmed, *(feat.unarmed for feat in feats if feat.unarmed)]
+        self.unarmed: Dice = sheet.unarmed_damage or max(open_to_him, key=lambda dice: dice.mean)
+
+    def _grapple(self, sheet: Fighter) -> Modifiers:
+        if sheet.grapple_bonus is not None:  # the whole printed figure, feats included
+            return itemised(("grapple", sheet.grapple_bonus))
+        own = itemised(("base", sheet.attack_base), ("Str", self.strength), ("size", self.size.grapple))
+        return own + self.from_feats("grapple")
+
+    def from_feats(self, kind: str, subject: str | None = None) -> Modifiers:
+        """What his feats add to a kind of roll, for the family or block type that is its subject."""
+        return tuple(
+            Modifier(taken.feat.name, bonus.amount)
+            for taken in self.feats
+            if taken.choice in (None, subject)
+            for bonus in taken.feat.bonuses
+            if bonus.to == kind
+        )
+
+    def standing(self, kind: str) -> Modifiers:
+        """What the game master has added until further notice."""
+        return tuple(Modifier(m.note or "GM", m.amount) for m in self.sheet.modifiers if m.to == kind)
+
+
+def _printed(figure: int | None, worked_out: int) -> int:
+    return worked_out if figure is None else figure
+
+
+def _bases(sheet: Fighter, book: Rulebook) -> tuple[int, ...]:
+    """The base of each attack of a turn."""
+    first = sheet.attack_base
+    if sheet.routine:
+        bases = [first] * len(sheet.routine)
+    elif book.host == "d20":
+        bases = [first, *range(first - FURTHER_ATTACK, 0, -FURTHER_ATTACK)][:MOST_ATTACKS]
+    else:
+        bases = [first]
+    return tuple(bases[: sheet.attacks])

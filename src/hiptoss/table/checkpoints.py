@@ -1,0 +1,106 @@
+"""A checkpoint as JSON: only what differs from the one before, so that a long fight of many stays small."""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import zip_longest
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from hiptoss.core.machine import Health, Over
+from hiptoss.rules.board import Board, Hold, Nudge, Status, Turn
+from hiptoss.rules.machine import Rules
+from hiptoss.rules.stats import Stats
+from hiptoss.sheets import Fighter
+from hiptoss.table.state import Checkpoint
+
+_BOARD: dict[str, Any] = {"holds": tuple[Hold, ...], "nudges": tuple[Nudge, ...], "called": Over | None}
+
+
+@cache
+def reader(shape: Any) -> Callable[[Any], Any]:
+    """Checks JSON data against a type, and builds it."""
+    return TypeAdapter(shape).validate_python
+
+
+def fields(record: Any) -> dict[str, Any]:
+    """A named tuple's fields, but for those at their default."""
+    defaults = record._field_defaults
+    return {
+        key: value for key, value in record._asdict().items() if key not in defaults or defaults[key] != value
+    }
+
+
+def difference(old: Checkpoint | None, new: Checkpoint) -> dict[str, Any]:
+    old = old or _blank(new.rules)
+    found: dict[str, Any] = {"round": new.round, "rolls": new.rolls}
+    found |= {
+        key: getattr(new.board, key) for key in _BOARD if getattr(new.board, key) != getattr(old.board, key)
+    }
+    before = old.board.turn._asdict()
+    turn = {key: value for key, value in new.board.turn._asdict().items() if value != before[key]}
+    if "waiting" in turn and new.board.turn.waiting == _last(new.board.turn.order, len(turn["waiting"])):
+        turn["waiting"] = len(turn["waiting"])
+    if turn:
+        found["turn"] = turn
+    if len(new.healths) != len(old.healths):
+        found["count"] = len(new.healths)
+    fighters = {}
+    rows = (zip(each.rules.cast, each.board.fighters, each.healths, strict=False) for each in (new, old))
+    for at, (now, then) in enumerate(zip_longest(*rows, fillvalue=(None, None, None))):
+        if now != then and at < len(new.healths):
+            fighters[str(at)] = _fighter_difference(now, then if old.healths else (now[0], None, None))
+    return found | {"fighters": fighters} if fighters else found
+
+
+def _fighter_difference(now: tuple[Any, Any, Any], then: tuple[Any, Any, Any]) -> dict[str, Any]:
+    stats, status, health = now
+    found: dict[str, Any] = {}
+    if stats is not then[0]:
+        found["sheet"] = stats.sheet.to_dict()
+    if status != then[1]:
+        found["status"] = fields(status)
+    if health != then[2]:
+        found["health"] = fields(health)
+    return found
+
+
+def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Checkpoint:
+    """Undoes `difference`. Raises on data of the wrong shape."""
+    rules, board, old_healths, _, _ = old or _blank(opening)
+    count = patch.get("count", len(old_healths))
+    cast: dict[int, Stats | Fighter] = {}
+    statuses, healths = list(board.fighters[:count]), list(old_healths[:count])
+    for key, changed in patch.get("fighters", {}).items():
+        at = int(key)
+        if "sheet" in changed:
+            cast[at] = Fighter.from_dict(changed["sheet"])
+        if "status" in changed:
+            statuses[at : at + 1] = [reader(Status)(changed["status"])]
+        if "health" in changed:
+            healths[at : at + 1] = [reader(Health)(changed["health"])]
+    if cast or count != len(rules.cast):
+        rules = Rules(rules.book, [cast[at] if at in cast else rules.cast[at] for at in range(count)])
+
+    turn = board.turn._asdict() | patch.get("turn", {})
+    if isinstance(turn["waiting"], int):
+        turn["waiting"] = _last(tuple(turn["order"]), turn["waiting"])
+    changes = {key: reader(shape)(patch[key]) for key, shape in _BOARD.items() if key in patch}
+    board = board._replace(fighters=tuple(statuses), turn=reader(Turn)(turn), **changes)
+    _check_numbers(board, count, len(healths))
+    return Checkpoint(rules, board, tuple(healths), int(patch["round"]), int(patch["rolls"]))
+
+
+def _check_numbers(board: Board, count: int, healths: int) -> None:
+    named = [*board.turn.order, *board.turn.waiting, board.turn.active or 0]
+    named += [party for hold in board.holds for party in hold[:2]]
+    if not (len(board.fighters) == healths == count and min(named) >= 0 and max(named) < count):
+        raise ValueError("a fighter who is not in the fight")
+
+
+def _last(order: tuple[int, ...], count: int) -> tuple[int, ...]:
+    return order[len(order) - count :]
+
+
+def _blank(rules: Rules) -> Checkpoint:
+    return Checkpoint(rules, Board(()), (), 0, 0)

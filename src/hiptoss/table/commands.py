@@ -1,0 +1,249 @@
+"""Reading a typed line: one of the game master's commands, or else the answer to the pending question."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, get_args
+
+from hiptoss.core.errors import ScenarioError, UnknownAnswerError
+from hiptoss.core.machine import MoveChoice, ReplyChoice
+from hiptoss.core.rolls import Purpose, Roll
+from hiptoss.core.text import folded, plain, quoted
+from hiptoss.rules.conditions import CONDITIONS
+from hiptoss.sheets.fighter import Modified
+from hiptoss.table import answers, naming, reading
+from hiptoss.table.overrides import SheetRefusedError, kind_of
+from hiptoss.table.state import State
+
+LONGEST_LINE = 5000
+
+Words = Sequence[str]
+
+
+class Command(NamedTuple):
+    usage: str
+    summary: str
+    read: Callable[[State, Words], answers.Answer]
+
+
+class _UsageError(Exception):
+    """The words do not fit the command."""
+
+
+def read(state: State, text: str) -> answers.Answer:
+    """What a line says. A move may still lack its target, and nothing is yet checked against the rules."""
+    if len(text) > LONGEST_LINE:
+        raise UnknownAnswerError(f"that answer is too long: the limit is {LONGEST_LINE:,} characters")
+    text = re.sub(r"^end (the )?fight\b", "finish", text.strip(), flags=re.IGNORECASE)
+    verb, *words = text.split() or [""]
+    if command := COMMANDS.get(folded(verb)):
+        try:
+            return command.read(state, words)
+        except _UsageError:
+            raise UnknownAnswerError(f"{quoted(text)} does not fit: write {command.usage}") from None
+    question = state.question
+    if isinstance(question, Roll):
+        return reading.read_dice(question, text)
+    if isinstance(question, MoveChoice):
+        return answers.Move.of(reading.read_move(state, question, text))
+    if isinstance(question, ReplyChoice) and text:
+        return reading.read_reply(state, question, text)
+    raise state.not_asked("an empty line")
+
+
+def _on_fighter(
+    read_rest: Callable[[State, int, Words], answers.Answer],
+) -> Callable[[State, Words], answers.Answer]:
+    """A command that begins with a name. `heal Guard 1 5` is read so that the rest fits, too."""
+
+    def read_command(state: State, words: Words) -> answers.Answer:
+        if not words:
+            raise _UsageError
+        fighter, rest = next(naming.leading_fighter(state, words), (None, words))
+        if fighter is None:
+            raise _UsageError
+        return read_rest(state, fighter, rest)
+
+    return read_command
+
+
+def _number(word: str) -> int:
+    if not re.fullmatch(r"[-+]?[0-9]{1,9}", plain(word)):
+        raise _UsageError
+    return int(plain(word))
+
+
+def _amount(state: State, words: Words) -> tuple[int, int]:
+    """`NAME N`. Without its number, `heal Guard 1` is refused rather than read as 1 for Guard."""
+    if len(words) < 2:
+        raise _UsageError
+    amount, name, labels = _number(words[-1]), " ".join(words[:-1]), naming.fighter_labels(state)
+    if naming.exactly(" ".join(words), labels) and not naming.exactly(name, labels):
+        raise _UsageError
+    return naming.fighter_named(state, name), amount
+
+
+def _heal(state: State, words: Words) -> answers.Answer:
+    return answers.Heal(*_amount(state, words))
+
+
+def _damage(state: State, words: Words) -> answers.Answer:
+    kind = folded(words[-1]).replace("-", "") if words else ""
+    said = kind in ("lethal", "nonlethal")
+    return answers.Hurt(*_amount(state, words[:-1] if said else words), lethal=kind != "nonlethal")
+
+
+def _condition(words: Words, known: Sequence[str]) -> tuple[str, Words]:
+    labels = {name: (name,) for name in known}
+    for n in (3, 2):
+        if len(words) >= n and (found := naming.exactly(" ".join(words[:n]), labels)):
+            return found[0], words[n:]
+    return naming.pick(words[0] if words else "", labels, "condition"), words[1:]
+
+
+def _set(state: State, fighter: int, words: Words) -> answers.Answer:
+    condition, rest = _condition(words, CONDITIONS)
+    text = re.sub(r"^(by|with|for) ", "", " ".join(rest), flags=re.IGNORECASE)
+    if condition == "asleep" and text:
+        return answers.SetCondition(fighter, condition, number=_number(re.sub(r" (turn|round)s?$", "", text)))
+    move = count = None
+    hold = re.fullmatch(r"(?:(.*) )?in (.+?)(?: ([0-9]{1,9}))?", text, re.IGNORECASE)
+    if hold and not naming.exactly(text, naming.fighter_labels(state)):
+        holds = {name: (m.name, name) for name, m in state.rules.book.moves.items() if "hold" in m.effects}
+        text, move, count = hold[1], naming.pick(hold[2], holds, "hold"), int(hold[3] or 1)
+    return answers.SetCondition(
+        fighter, condition, naming.fighters_named(state, text) if text else (), count, move
+    )
+
+
+def _clear(state: State, fighter: int, words: Words) -> answers.Answer:
+    condition, rest = _condition(words, (*CONDITIONS, "modifiers"))
+    if rest:
+        raise _UsageError
+    return answers.ClearCondition(fighter, condition)
+
+
+def _modifier(state: State, fighter: int, words: Words) -> answers.Answer:
+    if not words:
+        raise _UsageError
+    amount, rest = _number(words[0]), words[1:]
+    kinds = get_args(Modified)
+    if len(rest) > 1 and folded(rest[0]) in ("to", "on") and folded(rest[1]) in kinds:
+        rest = rest[1:]
+    to = next((kind for kind in kinds if rest and folded(rest[0]) == kind), None)
+    return answers.Modify(fighter, amount, to or "attack", " ".join(rest[1:] if to else rest))
+
+
+def _next(state: State, fighter: int, words: Words) -> answers.Answer:
+    if not words:
+        raise _UsageError
+    return answers.Modify(fighter, _number(words[0]), "next", " ".join(words[1:]))
+
+
+def _keys(text: str) -> tuple[str, dict[str, Any]]:
+    """What stands before the first `key=value`, and the pairs. A value runs on to the next key."""
+    head, *rest = re.split(r"(?:^|,?\s+)([A-Za-z][\w.-]*)\s*=\s*", text)
+    keys = [folded(key) for key in rest[::2]]
+    if len(set(keys)) < len(keys):
+        raise UnknownAnswerError("a key is given twice: give each once")
+    return head, dict(zip(keys, (value.strip('"') for value in rest[1::2]), strict=True))
+
+
+def _edit(state: State, fighter: int, words: Words) -> answers.Answer:
+    head, changes = _keys(" ".join(words))
+    if not changes and len(words) > 1:
+        return answers.Edit(fighter, {folded(words[0]): " ".join(words[1:])})
+    if head or not changes:
+        raise _UsageError
+    return answers.Edit(fighter, changes)
+
+
+def _add(state: State, words: Words) -> answers.Answer:
+    name, keys = _keys(" ".join(words))
+    if not name:
+        raise _UsageError
+    after = naming.fighter_named(state, keys.pop("after")) if "after" in keys else None
+    kin = [stats.sheet for stats in state.rules.cast if folded(kind_of(stats.name)) == folded(kind_of(name))]
+    if not kin:
+        return answers.Add({"name": name.strip('"'), **keys}, after)
+    model = kin[-1]
+    whole = {
+        "name": kind_of(model.name),
+        "hp": model.max_hp or model.hp,
+        "max_hp": None,
+        "nonlethal": 0,
+        "modifiers": (),
+    }
+    try:
+        return answers.Add(model.model_copy(update=whole).edited(keys).to_dict(), after)
+    except ScenarioError as error:
+        raise SheetRefusedError(error) from None
+
+
+def _reroll(state: State, words: Words) -> answers.Answer:
+    purposes = {purpose.value: (purpose.value,) for purpose in Purpose}
+    purpose = naming.exactly(words[-1], purposes) if words else []
+    name = " ".join(words[:-1] if purpose else words)
+    return answers.Reroll(
+        purpose[0] if purpose else None, naming.fighter_named(state, name) if name else None
+    )
+
+
+def _other(state: State, words: Words) -> answers.Answer:
+    note, *parts = re.split(
+        rf"(?:^|\s*;\s*)(?=(?:{'|'.join(_SIDE_EFFECTS)})\s)", " ".join(words), flags=re.IGNORECASE
+    )
+    effects = [read(state, part) for part in parts if part]
+    return answers.Other(note, tuple(effect for effect in effects if isinstance(effect, answers.SideEffect)))
+
+
+_SIDE_EFFECTS = ("damage", "heal", "set", "clear", "modifier", "next", "remove")
+
+COMMANDS = {
+    "other": Command(
+        "other NOTE[; damage NAME N][; set NAME CONDITION]",
+        "spend the turn on a spell, an arrow or anything else",
+        _other,
+    ),
+    "heal": Command("heal NAME N", "give back hit points", _heal),
+    "damage": Command("damage NAME N [nonlethal]", "take hit points away", _damage),
+    "set": Command(
+        "set NAME CONDITION",
+        "prone; asleep 3; grappling Bo; held by Bo in hammerlock 2; held by Orc 1, Orc 2",
+        _on_fighter(_set),
+    ),
+    "clear": Command(
+        "clear NAME CONDITION", "end a condition, or with `modifiers` all of his", _on_fighter(_clear)
+    ),
+    "modifier": Command(
+        "modifier NAME +N [attack|ac|damage|grapple|reflex] [NOTE]",
+        "a standing modifier",
+        _on_fighter(_modifier),
+    ),
+    "next": Command(
+        "next NAME +N [NOTE]", "a modifier on his next attack, reply or check", _on_fighter(_next)
+    ),
+    "reroll": Command("reroll [NAME] [attack|reply|damage|...]", "roll the latest such roll again", _reroll),
+    "edit": Command(
+        "edit NAME KEY=VALUE ...", "change a sheet: edit Bo ac=18 weapon=club 1d6+2", _on_fighter(_edit)
+    ),
+    "add": Command(
+        "add NAME [KEY=VALUE ...] [after=NAME]",
+        "one more of a kind, or a new one: add Dog hp=6 ac=13 side=Guards",
+        _add,
+    ),
+    "remove": Command(
+        "remove NAME",
+        "take a fighter out of the fight",
+        lambda state, words: answers.Remove(naming.fighter_named(state, " ".join(words))),
+    ),
+    "order": Command(
+        "order NAME, NAME, ...",
+        "these come first; nobody gains or loses a turn this round",
+        lambda state, words: answers.Reorder(naming.fighters_named(state, " ".join(words))),
+    ),
+    "finish": Command(
+        "finish [SIDE]",
+        "end the fight, with a winner or without",
+        lambda state, words: answers.Finish(naming.side_named(state, " ".join(words)) if words else None),
+    ),
+}

@@ -1,0 +1,116 @@
+"""The answers so far and what followed from each, with those that undo has taken back."""
+
+from typing import NamedTuple
+
+from hiptoss.core import events
+from hiptoss.core.errors import AnswerError, IllegalAnswerError
+from hiptoss.core.machine import Log
+from hiptoss.table import answers
+from hiptoss.table.overrides import overridden
+from hiptoss.table.state import Checkpoint, State
+
+
+class Entry(NamedTuple):
+    answer: answers.Answer | None  # None for the opening
+    by_person: bool
+    events: tuple[events.Event, ...]
+    checkpoint: Checkpoint | None  # None in the middle of a move
+
+
+class History:
+    """Finished moves are never played again: only the one under way is, from its checkpoint."""
+
+    def __init__(self, opening: Entry) -> None:
+        self.entries = [opening]
+        self.undone: list[Entry] = []  # the next to be redone comes last
+
+    def add(self, entries: list[Entry]) -> None:
+        self.entries += entries
+        self.undone.clear()
+
+    def undo(self, count: int) -> None:
+        if not 0 < count < len(self.entries):
+            raise ValueError("more is undone than was answered")
+        self.undone += [self.entries.pop() for _ in range(count)]
+
+    def redo(self, count: int) -> None:
+        if not 0 < count <= len(self.undone):
+            raise ValueError("more is redone than was undone")
+        self.entries += [self.undone.pop() for _ in range(count)]
+
+    def to_undo(self) -> int:
+        """How many entries go with the last answer that a person gave; 0 if there is none."""
+        return next((n for n, entry in enumerate(reversed(self.entries), 1) if entry.by_person), 0)
+
+    def to_redo(self) -> int:
+        later = (n for n, entry in enumerate(reversed(self.undone)) if n and entry.by_person)
+        return next(later, len(self.undone))
+
+    def state_after(self, length: int) -> tuple[State, int]:
+        """The state after the first `length` entries, and the length that it really stands for.
+
+        That is shorter if a move was under way which today's rules would have played otherwise: it
+        is then to be made again, from its start.
+        """
+        start = next(at for at in range(length - 1, -1, -1) if self.entries[at].checkpoint)
+        checkpoint = self.entries[start].checkpoint
+        assert checkpoint
+        state = first = checkpoint.resume()
+        for at in range(start + 1, length):
+            entry, log = self.entries[at], Log()
+            assert entry.answer
+            try:
+                state = self.answered(state, entry.answer, at, log)
+            except AnswerError:
+                return first, start + 1
+            if _results(log) != _results(entry.events):
+                return first, start + 1
+        return state, length
+
+    def answered(self, state: State, answer: answers.Answer, length: int, log: Log) -> State:
+        """The state after one more answer, `state` being the one after `length` entries."""
+        match answer:
+            case answers.Move():
+                return state.moved(answer.action, log)
+            case answers.Reply(reply):
+                return state.replied(reply, log)
+            case answers.Dice(shown):
+                return state.rolled(shown, log)
+            case answers.Reroll(back=back):
+                earlier, reached = self.state_after(length - back)
+                if reached != length - back:
+                    raise IllegalAnswerError(
+                        "that roll was made under older rules, and cannot be rolled again"
+                    )
+                roll = _roll_of(self.entries[reached])
+                log.append(events.Ruled("reroll", roll.fighter, roll.purpose.value))
+                return earlier._replace(rolls=state.rolls)
+        return overridden(state, answer, log)
+
+    def find_roll(self, wanted: answers.Reroll) -> answers.Reroll:
+        """Looks back as far as the last move or override of a person's, which would be lost."""
+        at = len(self.entries) - 1
+        while isinstance(
+            answer := self.entries[at].answer, answers.Dice | answers.Reply | answers.Move | answers.Reroll
+        ):
+            if isinstance(answer, answers.Move) and self.entries[at].by_person:
+                break
+            if isinstance(answer, answers.Dice):
+                roll = _roll_of(self.entries[at])
+                if wanted.purpose in (None, roll.purpose) and wanted.fighter in (None, roll.fighter):
+                    return answers.Reroll(wanted.purpose, wanted.fighter, len(self.entries) - at)
+            at -= 1 + (answer.back if isinstance(answer, answers.Reroll) else 0)
+        what = "such roll" if wanted.purpose or wanted.fighter is not None else "roll"
+        raise IllegalAnswerError(f"there is no {what} since the last move or override: undo back to it first")
+
+
+def _roll_of(entry: Entry) -> events.Rolled:
+    return next(event for event in entry.events if isinstance(event, events.Rolled))
+
+
+def _results(log: Log | tuple[events.Event, ...]) -> list[object]:
+    return [
+        (event.total, event.verdict) if isinstance(event, events.Rolled) else event.amount
+        for event in log
+        if isinstance(event, events.Rolled | events.Damaged)
+    ]

@@ -1,0 +1,111 @@
+"""A journal on disk: one writer, append only, and every line synced before it counts."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from hiptoss.core.errors import JournalError
+
+MOST_BYTES = 200_000_000
+
+
+def read(path: Path) -> bytes:
+    with _explained(path, "read"):
+        if not path.is_file():
+            raise JournalError(f"{path}: there is no such journal. `hiptoss fights` lists the saved ones")
+        if path.stat().st_size > MOST_BYTES:
+            raise JournalError(f"{path} is too large for a journal: the limit is {MOST_BYTES // 10**6} MB")
+        return path.read_bytes()
+
+
+class JournalFile:
+    """Holds the lock from when it is made until `close`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with _explained(path, "write"):
+            self._real = path.resolve()
+            if self._real.exists() and not self._real.is_file():
+                raise JournalError(f"{path} is not a file: name a file for the journal, like fight.jsonl")
+            self._real.parent.mkdir(parents=True, exist_ok=True)
+            # Beside the journal, not on it: on Windows a locked file cannot be read by `hiptoss log`.
+            self._lock = FileLock(self._beside("lock"), thread_local=False)
+            try:
+                self._lock.acquire(timeout=0)
+            except Timeout:
+                raise JournalError(f"{path} is open in another hiptoss: close that one first") from None
+
+    def create(self, text: bytes) -> None:
+        """All of it appears, or none."""
+        with _explained(self.path, "write"):
+            if self._real.exists() and self._real.stat().st_size:
+                raise JournalError(
+                    f"{self.path} exists already, and is never overwritten: "
+                    f"pick another name, or go on with that fight with `hiptoss play {self.path}`"
+                )
+            self._replace(self._real, text)
+
+    def append(self, text: bytes) -> None:
+        with _explained(self.path, "write"), self._real.open("r+b", buffering=0) as file:
+            end = file.seek(0, os.SEEK_END)
+            try:
+                rest = memoryview(text)
+                while rest:
+                    rest = rest[file.write(rest) :]
+                os.fsync(file.fileno())
+            except BaseException:  # Ctrl-C too: the answer is not acknowledged, so it must not stay
+                with suppress(OSError):
+                    file.truncate(end)
+                raise
+
+    def mend(self, whole: bytes) -> None:
+        """Keeps only the whole part."""
+        with _explained(self.path, "write"):
+            self._replace(self._real, whole)
+
+    def keep_copy(self, text: bytes) -> Path:
+        names = (f"{self._real.name}.damaged{f'-{n}' if n > 1 else ''}" for n in count(1))
+        copy = next(path for name in names if not (path := self._real.with_name(name)).exists())
+        with _explained(copy, "write"):
+            self._replace(copy, text)
+        return copy
+
+    def close(self) -> None:
+        self._lock.release()
+
+    def _beside(self, suffix: str) -> Path:
+        return self._real.with_name(f".{self._real.name}.{suffix}")
+
+    def _replace(self, path: Path, text: bytes) -> None:
+        draft = self._beside("new")
+        try:
+            with draft.open("wb") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+        with suppress(OSError):  # Windows cannot open a folder, and has no need to
+            folder = os.open(path.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+
+@contextmanager
+def _explained(path: Path, verb: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        fix = (
+            "Nothing was changed. Make room, or save elsewhere"
+            if verb == "write"
+            else "Check its permissions"
+        )
+        raise JournalError(f"cannot {verb} {path}: {error.strerror or error}. {fix}") from None

@@ -1,0 +1,144 @@
+"""Finding what a person meant by a name: in any letter case, or by a prefix that fits only one."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from hiptoss.core.errors import AmbiguousAnswerError, AnswerError, UnknownAnswerError, listed
+from hiptoss.core.text import folded, nearest, plain, quoted
+from hiptoss.table.state import State
+
+T = TypeVar("T")
+
+Labels = Mapping[T, Sequence[str]]  # the first label is the one shown
+
+
+def exactly(typed: str, labels: Labels[T]) -> list[T]:
+    """Those that `typed` names in full. Accents, spaces and punctuation count only to tell two apart."""
+    for form in (folded, _squeezed):
+        wanted = {form(typed), form(plain(typed).strip("\"'"))} - {""}
+        if found := [key for key, names in labels.items() if any(form(name) in wanted for name in names)]:
+            return found
+    return []
+
+
+def loosely(typed: str, labels: Labels[T], likely: Collection[T] = ()) -> list[T]:
+    """Those that `typed` begins (`gob 2`, `g2`), or else a later word of (`carry`). The likely come first."""
+    words = _words(typed)
+    if not words:
+        return []
+    for among in ([key for key in labels if key in likely], list(labels)):
+        for later in (False, True):
+            if found := [key for key in among if any(_begins(words, name, later) for name in labels[key])]:
+                return found
+    return []
+
+
+def pick(typed: str, labels: Labels[T], what: str, likely: Collection[T] = ()) -> T:
+    """The one that `typed` means. `what` is the kind of thing, for the message if there is none."""
+    return only(typed, exactly(typed, labels) or loosely(typed, labels, likely), labels, what, likely)
+
+
+def only(typed: str, found: Sequence[T], labels: Labels[T], what: str, likely: Collection[T] = ()) -> T:
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise AmbiguousAnswerError(typed, [labels[key][0] for key in found])
+    close = nearest(typed, [name for names in labels.values() for name in names])
+    offered = [labels[key][0] for key in likely or labels]
+    fix = (
+        f"did you mean {close}?"
+        if close
+        else f"pick {listed(offered, 'or')}"
+        if len(offered) <= 20
+        else "see the list"
+    )
+    raise UnknownAnswerError(
+        f"there is no {what} {quoted(typed)}: {fix}" if typed else f"name the {what}: {fix}"
+    )
+
+
+def fighter_labels(state: State) -> Labels[int]:
+    return {fighter: (state.rules.names[fighter],) for fighter in state.present}
+
+
+def fighter_named(state: State, typed: str, likely: Collection[int] = ()) -> int:
+    labels = fighter_labels(state)
+    everyone = {fighter: (name,) for fighter, name in enumerate(state.rules.names)}
+    if not exactly(typed, labels) and (gone := exactly(typed, everyone)):
+        raise UnknownAnswerError(f"{state.rules.names[gone[0]]} has been removed from the fight")
+    return pick(typed, labels, "fighter", likely)
+
+
+def fighters_named(state: State, typed: str, likely: Collection[int] = ()) -> tuple[int, ...]:
+    """A list with commas or `and` between the names, which may themselves hold either."""
+    pieces = re.split(r"(\s*,\s*(?:and\s+)?|\s+and\s+)", typed.strip(" ,"), flags=re.IGNORECASE)
+    labels, found = fighter_labels(state), []
+    while pieces:
+        longest = min(len(pieces), 2 * _MOST_COMMAS + 1)
+        take = next((n for n in range(longest, 1, -2) if _is_named("".join(pieces[:n]), labels)), 1)
+        found.append(fighter_named(state, "".join(pieces[:take]), likely))
+        del pieces[: take + 1]
+    return tuple(found)
+
+
+_MOST_COMMAS = 4
+
+
+def _is_named(typed: str, labels: Labels[int]) -> bool:
+    return any(folded(typed).strip('"') == folded(names[0]) for names in labels.values())
+
+
+def leading_fighter(state: State, words: Sequence[str]) -> Iterator[tuple[int, Sequence[str]]]:
+    """Each way to read a fighter off the front of `words`, best first, with the words left over."""
+    labels = fighter_labels(state)
+    heads = [(" ".join(words[:n]), words[n:]) for n in range(min(len(words), _MOST_WORDS), 0, -1)]
+    problem: AnswerError | None = None
+    for match in (exactly, loosely):
+        for head, rest in heads:
+            # A signed number or a `key=value` belongs to what follows, unless the name has it too.
+            if re.search(r"\s[-+]|=", plain(head)) and not _is_named(head, labels):
+                continue
+            found = match(head, labels)
+            if len(found) == 1:
+                yield found[0], rest
+            elif found:
+                problem = problem or AmbiguousAnswerError(head, [labels[key][0] for key in found])
+    if problem:
+        raise problem
+    fighter_named(state, words[0] if words else "")
+
+
+_MOST_WORDS = 50
+
+
+def side_named(state: State, typed: str) -> str:
+    """A side, by its own name or by one of its fighters'."""
+    sides = {side: (side,) for side in state.rules.sides}
+    if not exactly(typed, sides) and len(found := exactly(typed, fighter_labels(state))) == 1:
+        return state.rules.sides[found[0]]
+    return pick(typed, sides, "side")
+
+
+def _words(text: str) -> list[str]:
+    bare = "".join(c for c in unicodedata.normalize("NFKD", folded(text)) if not unicodedata.combining(c))
+    return re.findall(r"\d+|[^\W\d_]+", bare.replace("'", ""))
+
+
+def _squeezed(text: str) -> str:
+    # Two numbers stay two: `Goblin 1 2` is not `Goblin 12`.
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(_words(text)))
+
+
+def _begins(typed: Sequence[str], name: str, later: bool) -> bool:
+    words = _words(name)
+    starts: Iterable[int] = range(1, len(words)) if later else (0,)
+    return any(
+        len(typed) <= len(words) - start
+        and all(
+            word == part or (word.startswith(part) and not part.isdigit())
+            for part, word in zip(typed, words[start:], strict=False)
+        )
+        for start in starts
+    )

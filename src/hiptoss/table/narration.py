@@ -1,0 +1,194 @@
+"""Events as sentences. Names go in as they were typed: whoever shows a line escapes it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from hiptoss.core import events
+from hiptoss.core.errors import listed
+from hiptoss.core.rolls import Modifiers, Purpose, Verdict
+
+Kind = Literal["round", "turn", "move", "roll", "damage", "condition", "ruling", "end"]
+
+
+class Line(NamedTuple):
+    kind: Kind
+    text: str
+
+
+def narrate(happened: Iterable[events.Event], names: Sequence[str]) -> Iterator[Line]:
+    for event in happened:
+        if line := _line(event, names):
+            yield line
+
+
+def explained(modifiers: Modifiers) -> str:
+    """`+6 base +3 Str -1 Hiptoss`."""
+    return " ".join(f"{amount:+} {source}".rstrip() for source, amount in modifiers)
+
+
+def _line(event: events.Event, names: Sequence[str]) -> Line | None:
+    match event:
+        case events.RoundBegan(number):
+            return Line("round", f"Round {number}")
+        case events.OrderSet(order):
+            return Line("condition", f"Order: {', '.join(names[fighter] for fighter in order)}")
+        case events.TurnBegan(fighter):
+            return Line("turn", f"{names[fighter]}'s turn")
+        case events.TurnMissed(fighter, because):
+            why = "is asleep" if because == "asleep" else "has only just been grabbed"
+            return Line("turn", f"{names[fighter]} {why}, and misses the turn")
+        case events.Moved():
+            return Line("move", _moved(event, names))
+        case events.Replied(fighter, _, name):
+            return Line("move", f"{names[fighter]} replies: {name}")
+        case events.Rolled():
+            return Line("roll", _rolled(event, names))
+        case events.Damaged():
+            return Line("damage", _damaged(event, names[event.fighter]))
+        case events.Healed(fighter, amount, hp):
+            return Line(
+                "damage", f"{names[fighter]} is healed" + ("" if hp is None else f" by {amount}, to {hp} hp")
+            )
+        case events.Became():
+            return Line("condition", _became(event, names))
+        case events.Ceased():
+            return Line("condition", _ceased(event, names))
+        case events.Stepped(fighter):
+            return Line("condition", f"{names[fighter]} may step 5 feet")
+        case events.Ruled():
+            return Line("move" if event.what == "other" else "ruling", _ruled(event, names))
+        case events.Ended(winner, how):
+            return Line("end", ending(winner, how))
+    return None
+
+
+def ending(winner: str | None, how: str) -> str:
+    if how == "called":
+        return f"The fight is called for {winner}" if winner else "The fight is called off, with no winner"
+    if winner is None:
+        return "The fight is over, with nobody left standing"
+    return f"Victory for {winner}, " + (
+        "with the last enemy asleep" if how == "sleep" else "the last side standing"
+    )
+
+
+def _moved(event: events.Moved, names: Sequence[str]) -> str:
+    text = f"{names[event.fighter]}{' strikes first' if event.opportunity else ''}: {event.name}"
+    if event.target is not None:
+        text += f" on {names[event.target]}"
+    if event.allies:
+        text += f", with {listed([names[ally] for ally in event.allies])}"
+    notes = [f"{event.arm} arm"] * bool(event.arm) + [f"count {event.held_for}"] * bool(event.held_for)
+    notes += ["attack of opportunity"] * event.opportunity
+    return f"{text} ({', '.join(notes)})" if notes else text
+
+
+_PURPOSES = {
+    Purpose.INITIATIVE: "initiative",
+    Purpose.ATTACK: "attack",
+    Purpose.REPLY: "reply",
+    Purpose.CONFIRM: "critical hit?",
+    Purpose.CHECK: "grapple check",
+    Purpose.DAMAGE: "damage",
+    Purpose.REFLEX: "Reflex",
+    Purpose.SLEEP: "rounds of sleep",
+}
+_VERDICTS = {
+    Purpose.ATTACK: {Verdict.MISS: "miss", Verdict.HIT: "hit", Verdict.THREAT: "hit, a threat"},
+    Purpose.REPLY: {Verdict.MISS: "fails", Verdict.HIT: "succeeds", Verdict.THREAT: "succeeds, a threat"},
+    Purpose.CONFIRM: {Verdict.MISS: "an ordinary hit", Verdict.HIT: "critical hit"},
+    Purpose.CHECK: {Verdict.MISS: "loses", Verdict.HIT: "wins", Verdict.TIE: "a tie, roll again"},
+}
+
+
+def purpose_name(purpose: Purpose) -> str:
+    return "confirmation" if purpose is Purpose.CONFIRM else _PURPOSES[purpose]
+
+
+def _rolled(event: events.Rolled, names: Sequence[str]) -> str:
+    parts = []
+    if event.shown:
+        dice = (
+            event.dice.removeprefix("1")
+            if event.dice.startswith("1d") and "+" not in event.dice
+            else event.dice
+        )
+        faces = f" ({' '.join(map(str, event.shown))})" if len(event.shown) > 1 else ""
+        parts.append(f"{dice} {sum(event.shown)}{faces}")
+    if event.modifiers:
+        parts.append(f"{explained(event.modifiers)} =")
+    if event.total is not None and (event.modifiers or not event.shown):
+        parts.append(str(event.total))
+    if mark := event.against:
+        working = f" ({mark.base} {explained(mark.modifiers)})" if mark.modifiers else ""
+        parts.append(f"against {f'{mark.label} {mark.value}'.strip()}{working}")
+    verdict = _VERDICTS.get(event.purpose, {}).get(event.verdict, "")
+    if verdict and event.purpose is not Purpose.CHECK and event.shown in ((1,), (20,)):
+        verdict += f" (natural {event.shown[0]})"
+    head = f"{names[event.fighter]}'s {purpose_name(event.purpose)}"
+    return ": ".join(filter(None, [head, " ".join(parts), verdict]))
+
+
+def _damaged(event: events.Damaged, name: str) -> str:
+    if not event.amount:
+        return f"{name} blocks all of the damage"
+    text = f"{name} takes {event.amount} {'damage' if event.lethal else 'nonlethal damage'}"
+    text += " through the block" * event.blocked
+    return text if event.hp is None else f"{text}, down to {event.hp} hp"
+
+
+def _became(event: events.Became, names: Sequence[str]) -> str:
+    name, others = names[event.fighter], listed([names[other] for other in event.by])
+    match event.condition:
+        case "grappling":
+            return f"{name} and {others} are grappling"
+        case "held" if event.how:
+            return f"{others} holds {name}: {event.how}, count {event.number}"
+        case "held" | "pinned":
+            return f"{name} is {event.condition} by {others}"
+        case "asleep":
+            return f"{name} falls asleep for {event.number} turn{'s' * (event.number > 1)}"
+        case "hurt-right-arm" | "hurt-left-arm":
+            return f"{name}'s {event.condition.split('-')[1]} arm is hurt"
+        case "out":
+            return f"{name} is out: {event.how}" if event.how else f"{name} is out"
+    return f"{name} is {event.condition}"
+
+
+def _ceased(event: events.Ceased, names: Sequence[str]) -> str:
+    name, others = names[event.fighter], listed([names[other] for other in event.by])
+    match event.condition:
+        case "grappling":
+            return f"The grapple of {name} and {others} ends"
+        case "held":
+            return f"{others} {'lose their' if len(event.by) > 1 else 'loses the'} hold on {name}"
+        case "hurt-right-arm" | "hurt-left-arm":
+            return f"{name}'s {event.condition.split('-')[1]} arm is mended"
+    said = {"prone": "stands up", "asleep": "wakes", "out": "is back in the fight"}
+    return f"{name} {said.get(event.condition, f'is not {event.condition} any more')}"
+
+
+def _ruled(event: events.Ruled, names: Sequence[str]) -> str:
+    name = "" if event.fighter is None else names[event.fighter]
+    match event.what:
+        case "other":
+            return f"{name}: {event.note or 'does something else'}"
+        case "cancelled":
+            return "The move under way is cancelled"
+        case "reroll":
+            return f"Reroll: play goes back to {name}'s {purpose_name(Purpose(event.note))} roll"
+        case "modifier":
+            amount, _, to = event.detail.partition(" ")
+            what = (
+                f"{amount} on {'the next roll' if to == 'next' else 'AC' if to == 'ac' else to}"
+                if to
+                else "a modifier"
+            )
+            return f"{name} gets {what}" + (f" ({event.note})" if event.note else "")
+    text = {
+        "add": f"{name} joins the fight",
+        "remove": f"{name} leaves the fight",
+        "edit": f"{name}'s sheet is changed",
+        "clear-modifiers": f"{name}'s modifiers end",
+    }[event.what]
+    return f"{text}: {event.detail}" if event.detail else text

@@ -1,0 +1,242 @@
+"""The game master's overrides. Each is checked, journalled and undone like any other answer."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from hiptoss.core.dice import MOST_BONUS, Dice
+from hiptoss.core.errors import IllegalAnswerError, ScenarioError, listed
+from hiptoss.core.events import Ceased, Healed, Ruled
+from hiptoss.core.machine import Health, Log, MoveChoice, Over
+from hiptoss.core.rolls import Damage, Modifier
+from hiptoss.core.text import folded, quoted
+from hiptoss.rules import conditions, lineup
+from hiptoss.rules.board import Nudge
+from hiptoss.rules.draft import Draft
+from hiptoss.rules.machine import Rules
+from hiptoss.rules.stats import Stats
+from hiptoss.sheets import Fighter, check_fighter, limits
+from hiptoss.table import answers
+from hiptoss.table.state import State
+
+LONGEST_NOTE = 500
+
+
+def overridden(state: State, override: answers.Override, log: Log) -> State:
+    desk = _Desk(state, log)
+    try:
+        desk.apply(override)
+    except ScenarioError as error:
+        raise SheetRefusedError(error) from None
+    before, changed = state.position.scene.ask(), desk.state
+    position = changed.rules.carry_on(state.position.scene, desk.draft.board, log)
+    after = position.scene.ask()
+    same_dice = isinstance(before, Damage) and isinstance(after, Damage) and before.dice == after.dice
+    return changed._replace(position=position, shown=state.shown if same_dice else ()).settled(log)
+
+
+def present_sheet(state: State, fighter: int) -> Fighter:
+    """His sheet, with his hit points as they are now."""
+    hp, max_hp, nonlethal = state.healths[fighter]
+    hp = max(hp, -limits.MOST_HIT_POINTS)
+    wounds = {"hp": hp, "max_hp": max_hp if hp < max_hp else None, "nonlethal": min(nonlethal, max_hp - hp)}
+    return state.rules.cast[fighter].sheet.model_copy(update=wounds)
+
+
+def kind_of(name: str) -> str:
+    """`Orc`, for `Orc 2`."""
+    return re.sub(r" [0-9]{1,9}$", "", name)
+
+
+class SheetRefusedError(IllegalAnswerError):
+    """An added or edited sheet has mistakes."""
+
+    def __init__(self, cause: ScenarioError) -> None:
+        self.mistakes = cause.mistakes
+        super().__init__(str(cause))
+
+
+class _Desk:
+    """One override at work: the board in `draft`, and the cast and hit points in `state`."""
+
+    def __init__(self, state: State, log: Log) -> None:
+        self.state = state
+        self.log = log
+        self.draft = Draft(state.board, log)
+
+    def apply(self, override: answers.Override) -> None:
+        named = (getattr(override, "fighter", None), *getattr(override, "others", ()))
+        self.state._replace(position=self.state.position._replace(board=self.draft.board)).check_present(
+            *named
+        )
+        if len(getattr(override, "note", "")) > LONGEST_NOTE:
+            raise IllegalAnswerError(f"that note is too long: the limit is {LONGEST_NOTE} characters")
+        match override:
+            case answers.Heal(fighter, amount):
+                self.heal(fighter, _hit_points(amount))
+            case answers.Hurt(fighter, amount, lethal):
+                self.hurt(fighter, _hit_points(amount), lethal)
+            case answers.SetCondition(fighter, "out") if not self.draft[fighter].out:
+                self.hurt(fighter, self.state.healths[fighter].hp, lethal=False)
+            case answers.SetCondition(fighter, condition, others, number, move):
+                conditions.impose(self.state.rules, self.draft, fighter, condition, others, number, move)
+            case answers.ClearCondition(fighter, "modifiers"):
+                self.clear_modifiers(fighter)
+            case answers.ClearCondition(fighter, condition):
+                conditions.lift(self.state.rules, self.draft, fighter, condition)
+            case answers.Modify():
+                self.modify(override)
+            case answers.Edit(fighter, changes):
+                self.edit(fighter, changes)
+            case answers.Add(sheet, after):
+                self.add(Fighter.from_dict(sheet), after)
+            case answers.Remove(fighter):
+                self.log.append(Ruled("remove", fighter))
+                lineup.leave(self.draft, fighter)
+            case answers.Reorder(first):
+                self.reorder(first)
+            case answers.Finish(winner):
+                self.finish(winner)
+            case answers.Other():
+                self.other(override)
+
+    def heal(self, fighter: int, amount: int) -> None:
+        before = self.state.healths[fighter]
+        health = self.state.rules.health.healed(before, amount)
+        self.log.append(Healed(fighter, health.hp - before.hp, health.hp))
+        self.set_health(fighter, health)
+
+    def hurt(self, fighter: int, amount: int, lethal: bool) -> None:
+        self.state = self.state.harmed(Damage(fighter, fighter, Dice(), lethal=lethal), amount, self.log)
+        self.set_health(fighter, self.state.healths[fighter])
+        self.draft.wake(fighter)
+
+    def set_health(self, fighter: int, health: Health) -> None:
+        self.state = self.state.with_health(fighter, health)
+        out, was_out = self.state.rules.health.is_out(health), self.draft[fighter].out
+        if out and not was_out:
+            self.draft.go_out(fighter)
+        elif was_out and not out:
+            self.draft.set(fighter, out=False)
+            self.log.append(Ceased(fighter, "out"))
+
+    def modify(self, modify: answers.Modify) -> None:
+        fighter, amount, note = modify.fighter, modify.amount, modify.note
+        if not 0 < abs(amount) <= MOST_BONUS:
+            raise IllegalAnswerError(
+                f"a modifier is 1 to {MOST_BONUS} either way; `clear NAME modifiers` ends them"
+            )
+        self.log.append(Ruled("modifier", fighter, note, f"{amount:+} {modify.to}"))
+        if modify.to == "next":
+            nudge = Nudge(fighter, Modifier(note or "GM", amount))
+            self.draft.board = self.draft.board._replace(nudges=(*self.draft.board.nudges, nudge))
+        else:
+            sheet = self.state.rules.cast[fighter].sheet
+            standing = [
+                *sheet.to_dict().get("modifiers", ()),
+                {"to": modify.to, "amount": amount, "note": note},
+            ]
+            self.recast(fighter, sheet.edited({"modifiers": standing}))
+
+    def clear_modifiers(self, fighter: int) -> None:
+        board, sheet = self.draft.board, self.state.rules.cast[fighter].sheet
+        self.draft.board = board._replace(nudges=tuple(n for n in board.nudges if n.fighter != fighter))
+        if sheet.modifiers:
+            self.recast(fighter, sheet.model_copy(update={"modifiers": ()}))
+        self.log.append(Ruled("clear-modifiers", fighter))
+
+    def edit(self, fighter: int, changes: dict[str, Any]) -> None:
+        health, rules = self.state.healths[fighter], self.state.rules
+        sheet = _edited(present_sheet(self.state, fighter), health.max_hp, changes)
+        if (sheet.count or 1) > 1:
+            raise IllegalAnswerError("count cannot be edited: add fighters instead")
+        if any(
+            folded(name) == folded(sheet.name) for other, name in enumerate(rules.names) if other != fighter
+        ):
+            raise IllegalAnswerError(f"the name {quoted(sheet.name)} has been taken in this fight")
+        warnings = check_fighter(sheet, rules.book)
+        detail = ", ".join(f"{key} = {value}" for key, value in changes.items())
+        self.log.append(Ruled("edit", fighter, detail="; ".join([detail, *warnings])))
+        self.recast(fighter, sheet.model_copy(update={"side": self.side(sheet), "count": None}))
+        lineup.refit(rules, self.state.rules, self.draft, fighter)
+        self.set_health(fighter, rules.health.of(sheet))
+
+    def add(self, sheet: Fighter, after: int | None) -> None:
+        self.state.check_present(after)
+        count, book = sheet.count or 1, self.state.rules.book
+        if len(self.state.healths) + count > limits.MOST_FIGHTERS:
+            raise IllegalAnswerError(
+                f"a fight holds at most {limits.MOST_FIGHTERS} fighters, removed ones included"
+            )
+        warnings, side = check_fighter(sheet, book), self.side(sheet)
+        for name in _fresh_names(self.state.rules.names, sheet.name, count):
+            newcomer = sheet.model_copy(update={"side": side, "count": None}).edited({"name": name})
+            rules = Rules(book, (*self.state.rules.cast, newcomer))
+            health, number = rules.health.of(newcomer), len(rules.cast) - 1
+            self.state = self.state._replace(rules=rules, healths=(*self.state.healths, health))
+            self.log.append(Ruled("add", number, detail="; ".join(warnings)))
+            lineup.join(rules, self.draft, after, out=rules.health.is_out(health))
+            after = None if after is None else number
+
+    def side(self, sheet: Fighter) -> str:
+        """His side, spelled as the fight already spells it."""
+        wanted = sheet.side or sheet.name
+        return next((side for side in self.state.rules.sides if folded(side) == folded(wanted)), wanted)
+
+    def recast(self, fighter: int, sheet: Fighter) -> None:
+        rules = self.state.rules
+        cast = (*rules.cast[:fighter], Stats(sheet, rules.book), *rules.cast[fighter + 1 :])
+        self.state = self.state._replace(rules=Rules(rules.book, cast))
+
+    def reorder(self, first: tuple[int, ...]) -> None:
+        self.state.check_present(*first)
+        if not first or len(set(first)) < len(first):
+            raise IllegalAnswerError("name the fighters in their new order, each once")
+        lineup.reorder(self.state.rules, self.draft, first)
+
+    def finish(self, winner: str | None) -> None:
+        sides = list(dict.fromkeys(self.state.rules.sides[fighter] for fighter in self.state.present))
+        if isinstance(self.state.question, Over):
+            raise IllegalAnswerError("the fight is over already")
+        if winner is not None and winner not in sides:
+            raise IllegalAnswerError(
+                f"there is no side {quoted(winner)}: name {listed(sides, 'or')}, or none"
+            )
+        self.draft.board = self.draft.board._replace(called=Over(winner, "called"))
+
+    def other(self, other: answers.Other) -> None:
+        question = self.state.question
+        if not isinstance(question, MoveChoice):
+            raise self.state.not_asked("another action")
+        self.log.append(Ruled("other", question.fighter, other.note))
+        lineup.spend_turn(self.state.rules, self.draft, question.fighter)
+        for effect in other.effects:
+            self.apply(effect)
+
+
+def _hit_points(amount: int) -> int:
+    if not 1 <= amount <= limits.MOST_HIT_POINTS:
+        raise IllegalAnswerError(f"give 1 to {limits.MOST_HIT_POINTS:,} hit points")
+    return amount
+
+
+def _edited(sheet: Fighter, max_hp: int, changes: dict[str, Any]) -> Fighter:
+    """New hit points leave the old maximum standing, unless they pass it; a lower maximum caps them."""
+    given = {Fighter.key_for(key) for key in changes}
+    room = {"hp": min(sheet.hp, 1), "max_hp": limits.MOST_HIT_POINTS, "nonlethal": 0}
+    edited = sheet.model_copy(update=room).edited(changes)
+    hp = edited.hp if "hp" in given else sheet.hp
+    max_hp = (edited.max_hp or hp) if "max_hp" in given else max(max_hp, hp)
+    hp = min(hp, max_hp)
+    nonlethal = min(edited.nonlethal if "nonlethal" in given else sheet.nonlethal, max_hp - hp)
+    return edited.edited({"hp": hp, "max_hp": max_hp, "nonlethal": nonlethal})
+
+
+def _fresh_names(taken: Sequence[str], name: str, count: int) -> list[str]:
+    """A number is never used twice, even if its fighter has left."""
+    kind = kind_of(name)
+    kin = [other for other in taken if folded(kind_of(other)) == folded(kind)]
+    if count == 1 and (not kin or (name != kind and folded(name) not in map(folded, kin))):
+        return [name]
+    last = max((int(other[len(kind_of(other)) :] or 1) for other in kin), default=0)
+    return [f"{kind} {number}" for number in range(last + 1, last + 1 + count)]

@@ -1,0 +1,129 @@
+"""Where a fight stands, by name, for people and programs."""
+
+from typing import Any, Literal, NamedTuple
+
+from hiptoss.core.errors import listed
+from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
+from hiptoss.rules.board import LEFT, RIGHT
+from hiptoss.rules.martial_arts import LAST_COUNT
+from hiptoss.sheets import Scenario
+from hiptoss.table.overrides import present_sheet
+from hiptoss.table.state import State
+
+
+class Question(NamedTuple):
+    """What is asked next, and of whom."""
+
+    kind: Literal["move", "reply", "roll"]
+    fighter: str
+    options: tuple[str, ...] = ()  # the legal moves or replies
+    dice: str | None = None  # for a roll
+
+
+class Standing(NamedTuple):
+    """How one fighter is doing."""
+
+    name: str
+    side: str
+    hp: int  # never below 0
+    max_hp: int
+    conditions: tuple[str, ...]
+    nonlethal: int  # how much of his damage
+    below_zero: int
+    fate: str | None  # for whoever is out: "knocked out", "dying" or "dead"
+
+
+def question(state: State) -> Question | None:
+    asked = state.question
+    if isinstance(asked, Over):
+        return None
+    name = state.rules.names[asked.fighter]
+    if isinstance(asked, MoveChoice):
+        return Question("move", name, tuple(sorted(option.move for option in asked.options)))
+    if isinstance(asked, ReplyChoice):
+        return Question("reply", name, tuple(sorted(option.reply for option in asked.options)))
+    return Question("roll", name, dice=str(asked.dice))
+
+
+def standing(state: State, fighter: int) -> Standing:
+    rules, health = state.rules, state.healths[fighter]
+    return Standing(
+        rules.names[fighter],
+        rules.sides[fighter],
+        max(0, health.hp),
+        health.max_hp,
+        state.board.conditions(fighter),
+        health.nonlethal,
+        max(0, -health.hp),
+        rules.health.fate(health),
+    )
+
+
+def in_turn_order(state: State) -> list[int]:
+    return list(dict.fromkeys((*state.board.turn.order, *state.present)))
+
+
+def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
+    """His conditions in full: with whom, and for how long. Without `numbers`, nothing from his sheet."""
+    board, names = state.board, state.rules.names
+    status, hold, how = board.fighters[fighter], board.hold_by(fighter), standing(state, fighter)
+    if status.out:
+        return [
+            f"{how.fate} at {-how.below_zero} hp, {how.nonlethal} nonlethal" if numbers else f"{how.fate}"
+        ]
+    said = {name: name.replace("-", " ") if name.startswith("hurt") else name for name in how.conditions}
+    if status.asleep:
+        said["asleep"] = (
+            f"asleep, {status.sleep_turns} to miss" if status.sleep_turns else "asleep until his turn"
+        )
+    if status.grappling is not None:
+        said["grappling"] = f"grappling {names[status.grappling]}"
+    if holders := board.holders_of(fighter):
+        said["held"] = f"held by {listed([names[holder] for holder in holders])}"
+        said["held"] += " since this round" * status.newly_held
+    if hold:
+        said["holding"] = f"holds {names[hold.victim]}"
+        if hold.move:
+            arm = f", {hold.arm} arm" if hold.arm else ""
+            said["holding"] += (
+                f": {state.rules.book.moves[hold.move].name}{arm}, {hold.held_for} of {LAST_COUNT}"
+            )
+    if holders or hold:
+        said.pop("grappling", None)  # a hold says as much
+    found = list(said.values())
+    if numbers:
+        found += [f"{m.amount:+} {m.to} {m.note}".rstrip() for m in state.rules.cast[fighter].sheet.modifiers]
+        found += [
+            f"{nudge.modifier.amount:+} next roll" for nudge in board.nudges if nudge.fighter == fighter
+        ]
+    return found
+
+
+def summary(state: State) -> dict[str, Any]:
+    """What `play --json` prints."""
+    asked, over, prompt = question(state), state.question, None
+    if asked:
+        detail = {"dice": asked.dice} if asked.dice else {"options": list(asked.options)}
+        prompt = {"kind": asked.kind, "fighter": asked.fighter, **detail}
+    fighters = [standing(state, fighter)._asdict() for fighter in state.present]
+    return {
+        "round": state.round,
+        "active": None if state.active is None else state.rules.names[state.active],
+        "winner": over.winner if isinstance(over, Over) else None,
+        "prompt": prompt,
+        "fighters": {each.pop("name"): each | {"conditions": list(each["conditions"])} for each in fighters},
+    }
+
+
+def as_scenario(state: State, original: Scenario) -> Scenario:
+    """Everyone who is still in the fight, with his wounds, ready for a new one."""
+    present = state.present
+    start = {
+        f"hurt_{arm}_arm": [state.rules.names[f] for f in present if arm in state.board.fighters[f].hurt_arms]
+        for arm in (RIGHT, LEFT)
+    }
+    changed = {
+        "fighters": [present_sheet(state, fighter).to_dict() for fighter in present],
+        "start": {key: names for key, names in start.items() if names},
+    }
+    return Scenario.from_dict(original.to_dict() | changed, rulebook=state.rules.book)
