@@ -1,10 +1,12 @@
 """The legal answers to a choice, each with its modifiers and its odds."""
 
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from hiptoss.analysis.odds import Odds, reply_odds, unanswered_odds
-from hiptoss.core.machine import Action, MoveChoice, MoveOption, ReplyChoice
-from hiptoss.core.rolls import Roll
+from hiptoss.core.machine import NO_REPLY, Action, MoveChoice, MoveOption, ReplyChoice
+from hiptoss.core.rolls import Roll, total
 from hiptoss.rules.legality import refusal
 from hiptoss.rules.martial_arts import LAST_COUNT, hold_attempted, usual_arm
 from hiptoss.table.state import State
@@ -22,6 +24,7 @@ _EFFECTS = {
     "pile-on": "hold",
     "let-go": "then another move",
 }
+_GISTS = {"prone": "prone", "grapple": "grab", "pin": "pin", "pile-on": "hold"}
 
 
 class MoveItem(NamedTuple):
@@ -32,7 +35,12 @@ class MoveItem(NamedTuple):
     roll: Roll | None  # the first that the move itself calls for
     odds: Odds  # if the target does not reply
     effect: str  # what it does beside damage
+    gist: str  # the same in a word
     provokes: bool
+
+    @property
+    def bonus(self) -> str:
+        return _bonus(self.roll)
 
 
 class ReplyItem(NamedTuple):
@@ -42,21 +50,41 @@ class ReplyItem(NamedTuple):
     odds: Odds  # of the move that is being answered
     effect: str
 
+    @property
+    def bonus(self) -> str:
+        return _bonus(self.roll)
+
+    @property
+    def stops(self) -> Fraction:
+        return 1 - self.odds.lands
+
+
+def _bonus(roll: Roll | None) -> str:
+    return f"{total(roll.modifiers):+}" if roll else ""
+
+
+def move_choice(state: State) -> MoveChoice:
+    if not isinstance(state.question, MoveChoice):
+        raise state.not_asked("a move")
+    return state.question
+
+
+def move_option(state: State, move: str) -> MoveOption:
+    """That of a legal move."""
+    return next(option for option in move_choice(state).options if option.move == move)
+
 
 def move_menu(state: State) -> list[MoveItem]:
     """In the order of the menu's numbers. The figures are for the first legal target, and no allies."""
-    question = state.question
-    assert isinstance(question, MoveChoice)
     return [
-        move_item(state, option, Action(option.move, next(iter(option.targets), None)))
-        for option in question.options
+        move_item(state, Action(option.move, next(iter(option.targets), None)))
+        for option in move_choice(state).options
     ]
 
 
-def move_item(state: State, option: MoveOption, action: Action) -> MoveItem:
+def move_item(state: State, action: Action) -> MoveItem:
     """The figures for one legal action, such as the same move against another target."""
-    rules, question = state.rules, state.question
-    assert isinstance(question, MoveChoice)
+    rules, question, option = state.rules, move_choice(state), move_option(state, action.move)
     move, actor = rules.book.moves[action.move], question.fighter
     weapons = rules.cast[actor].weapons
     name = (
@@ -64,15 +92,27 @@ def move_item(state: State, option: MoveOption, action: Action) -> MoveItem:
     )
     roll, provokes = rules.first_roll(state.board, action)
     effects = [_EFFECTS[effect] for effect in move.effects if effect in _EFFECTS]
+    gist = next((_GISTS[effect] for effect in move.effects if effect in _GISTS), "")
     if "hold" in move.effects and action.target is not None:
         arm = action.arm or (
             usual_arm(state.board, actor, action.move, action.target) if option.arms else None
         )
         count = hold_attempted(state.board, actor, action.move, action.target, arm).held_for
         finish = ", ".join(_EFFECTS[effect] for effect in move.finish) or "ends"
+        gist = finish.split()[-1] if count == LAST_COUNT else f"hold {count}"
         effects = [finish if count == LAST_COUNT else f"hold {count}, {finish} at {LAST_COUNT}"]
     odds = unanswered_odds(rules, state.position, state.healths, action)
-    return MoveItem(option, action, name, move.family, roll, odds, ", ".join(effects), provokes)
+    return MoveItem(option, action, name, move.family, roll, odds, ", ".join(effects), gist, provokes)
+
+
+def with_all(state: State, item: MoveItem) -> MoveItem:
+    """The same move, with every ally who may join."""
+    return move_item(state, item.action._replace(allies=item.option.allies))
+
+
+def usual_target(items: Sequence[MoveItem]) -> int | None:
+    """Whom a menu's figures are for, unless an item says otherwise."""
+    return next((item.action.target for item in items if item.action.target is not None), None)
 
 
 def reply_menu(state: State) -> list[ReplyItem]:
@@ -90,10 +130,18 @@ def reply_menu(state: State) -> list[ReplyItem]:
     return items
 
 
+def reply_name(state: State, reply: str) -> str:
+    counter = state.rules.book.counters.get(reply)
+    return counter.name if counter else reply.capitalize()
+
+
+def surest_reply(replies: Mapping[str, Odds]) -> str | None:
+    """The one that stops a move most often and, of those, lets the least damage through."""
+    return min((reply for reply in replies if reply != NO_REPLY), key=lambda r: replies[r][:2], default=None)
+
+
 def closed_moves(state: State) -> dict[str, str]:
     """The moves that whoever is up knows but cannot make now, each with the reason."""
-    question = state.question
-    assert isinstance(question, MoveChoice)
-    ring, actor = state.rules.ring(state.board), question.fighter
+    ring, actor = state.rules.ring(state.board), move_choice(state).fighter
     reasons = {move: refusal(ring, actor, Action(move)) for move in state.rules.cast[actor].moves}
     return {move: reason for move, reason in reasons.items() if reason}

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from hiptoss.core import events
 from hiptoss.core.errors import listed
-from hiptoss.core.rolls import Modifiers, Purpose, Verdict
+from hiptoss.core.rolls import Mark, Modifiers, Purpose, Roll, Verdict
 
 Kind = Literal["round", "turn", "move", "roll", "damage", "condition", "ruling", "end"]
 
@@ -24,6 +24,21 @@ def narrate(happened: Iterable[events.Event], names: Sequence[str]) -> Iterator[
 def explained(modifiers: Modifiers) -> str:
     """`+6 base +3 Str -1 Hiptoss`."""
     return " ".join(f"{amount:+} {source}".rstrip() for source, amount in modifiers)
+
+
+def called_for(roll: Roll) -> str:
+    """A roll that is still to be made: `d20 +6 base +3 Str against AC 16`."""
+    parts = (dice_name(str(roll.dice)), explained(roll.modifiers), roll.against and _against(roll.against))
+    return " ".join(filter(None, parts))
+
+
+def dice_name(dice: str) -> str:
+    return dice.removeprefix("1") if dice.startswith("1d") and "+" not in dice else dice
+
+
+def _against(mark: Mark) -> str:
+    working = f" ({mark.base} {explained(mark.modifiers)})" if mark.modifiers else ""
+    return f"against {f'{mark.label} {mark.value}'.strip()}{working}"
 
 
 def _line(event: events.Event, names: Sequence[str]) -> Line | None:
@@ -108,20 +123,14 @@ def purpose_name(purpose: Purpose) -> str:
 def _rolled(event: events.Rolled, names: Sequence[str]) -> str:
     parts = []
     if event.shown:
-        dice = (
-            event.dice.removeprefix("1")
-            if event.dice.startswith("1d") and "+" not in event.dice
-            else event.dice
-        )
         faces = f" ({' '.join(map(str, event.shown))})" if len(event.shown) > 1 else ""
-        parts.append(f"{dice} {sum(event.shown)}{faces}")
+        parts.append(f"{dice_name(event.dice)} {sum(event.shown)}{faces}")
     if event.modifiers:
         parts.append(f"{explained(event.modifiers)} =")
     if event.total is not None and (event.modifiers or not event.shown):
         parts.append(str(event.total))
-    if mark := event.against:
-        working = f" ({mark.base} {explained(mark.modifiers)})" if mark.modifiers else ""
-        parts.append(f"against {f'{mark.label} {mark.value}'.strip()}{working}")
+    if event.against:
+        parts.append(_against(event.against))
     verdict = _VERDICTS.get(event.purpose, {}).get(event.verdict, "")
     if verdict and event.purpose is not Purpose.CHECK and event.shown in ((1,), (20,)):
         verdict += f" (natural {event.shown[0]})"

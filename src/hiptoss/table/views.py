@@ -4,9 +4,11 @@ from typing import Any, Literal, NamedTuple
 
 from hiptoss.core.errors import listed
 from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
+from hiptoss.core.rolls import Roll
 from hiptoss.rules.board import LEFT, RIGHT
 from hiptoss.rules.martial_arts import LAST_COUNT
 from hiptoss.sheets import Scenario
+from hiptoss.table import narration
 from hiptoss.table.overrides import present_sheet
 from hiptoss.table.state import State
 
@@ -45,6 +47,38 @@ def question(state: State) -> Question | None:
     return Question("roll", name, dice=str(asked.dice))
 
 
+def waiting_for(state: State) -> str | None:
+    """The pending question, as a sentence."""
+    asked = question(state)
+    if asked is None:
+        return None
+    return f"Waiting for {asked.fighter}'s {asked.kind}: {asked.dice or listed(asked.options, 'or')}"
+
+
+def heading(state: State) -> str:
+    """The round and whose turn it is, or how the fight ended."""
+    if isinstance(over := state.question, Over):
+        return f"Round {state.round}: {narration.ending(*over)}"
+    if state.active is None:
+        return f"Round {state.round}: initiative"
+    attacks = len(state.rules.cast[state.active].bases)
+    which = f", attack {state.board.turn.spent + 1} of {attacks}" if attacks > 1 else ""
+    return f"Round {state.round}: {state.rules.names[state.active]}'s turn{which}"
+
+
+def progress(state: State) -> str:
+    """How far the fight has come, in a few words."""
+    if isinstance(over := state.question, Over):
+        return f"won by {over.winner}" if over.winner else "over, no winner"
+    return f"in round {state.round}"
+
+
+def line_up(state: State, most: int = 4) -> str:
+    """The sides: `Edda vs Goblins`."""
+    sides = list(dict.fromkeys(state.rules.sides))
+    return " vs ".join(sides if len(sides) <= most else [*sides[: most - 1], f"{len(sides) - most + 1} more"])
+
+
 def standing(state: State, fighter: int) -> Standing:
     rules, health = state.rules, state.healths[fighter]
     return Standing(
@@ -60,7 +94,20 @@ def standing(state: State, fighter: int) -> Standing:
 
 
 def in_turn_order(state: State) -> list[int]:
-    return list(dict.fromkeys((*state.board.turn.order, *state.present)))
+    present = state.present
+    return [fighter for fighter in dict.fromkeys((*state.board.turn.order, *present)) if fighter in present]
+
+
+def by_concern(state: State, also: int | None = None) -> list[int]:
+    """Everyone, for a screen too small for all: first those in this exchange, then those who are up next."""
+    asked, board, order = state.question, state.board, in_turn_order(state)
+    first = [state.active, None if isinstance(asked, Over) else asked.fighter, also]
+    if isinstance(asked, Roll) and asked.against:
+        first.append(asked.against.owner)
+    if state.active is not None:
+        first += [board.opponent_of(state.active), *board.holders_of(state.active)]
+    rest = sorted((*board.turn.waiting, *order), key=lambda fighter: board.fighters[fighter].out)
+    return [fighter for fighter in dict.fromkeys((*first, *rest)) if fighter is not None and fighter in order]
 
 
 def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:

@@ -1,0 +1,3 @@
+from hiptoss.cli import main
+
+main()

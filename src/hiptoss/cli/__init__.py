@@ -1,0 +1,23 @@
+"""The command line. It shows and asks; every rule and figure comes from `table`."""
+
+import sys
+
+from hiptoss.cli import streams
+from hiptoss.core.errors import HiptossError
+
+BAD_INPUT = 2
+
+
+def main() -> None:
+    streams.prepare()
+    from hiptoss.cli.app import app
+
+    try:
+        app(prog_name="hiptoss")
+    except HiptossError as error:
+        streams.warn(str(error))
+        sys.exit(BAD_INPUT)
+    except OSError as error:  # files have errors of their own, so this is the output: a full disk, say
+        streams.abandon_output()
+        streams.warn(f"cannot go on: {error.strerror or error}")
+        sys.exit(1)

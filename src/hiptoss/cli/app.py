@@ -1,0 +1,45 @@
+"""The commands, gathered."""
+
+from typing import Annotated
+
+import typer
+
+from hiptoss import __version__
+from hiptoss.cli import streams
+from hiptoss.cli.commands import examples, fights, log, odds, play, resume
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for command in (play.play, resume.resume, odds.odds, examples.examples, fights.fights, log.log):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        streams.say(f"hiptoss {__version__}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def hiptoss(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A referee for unarmed fights in tabletop role-playing games.
+
+    \b
+    Try one of these:
+      hiptoss play duel --auto Rook      spar against the program
+      hiptoss play goblins --dice typed  run a fight with your own dice
+      hiptoss odds duel Mei              compare Mei's moves
+      hiptoss examples duel mine.toml    start a fight of your own
+    """
+    if context.invoked_subcommand is None:
+        streams.say(*context.get_help().splitlines())

@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hiptoss.cli.commands.options import Auto, Dice, Json
+
+
+def play(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A scenario, an example's name, or a saved fight.")
+    ],
+    dice: Dice = None,
+    auto: Auto = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed rolls the same dice.")] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="JOURNAL", help="Save the fight here, in a new file.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Run a fight.
+
+    At a terminal, every answer is saved as you give it; type help there to see what you can say.
+    From a pipe, it reads one answer a line, and saves only with --save.
+    """
+    from hiptoss.cli.sitting import Sitting
+
+    sitting = Sitting(dice, auto, json=json)
+    sitting.play(file, seed, save)

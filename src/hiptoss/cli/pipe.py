@@ -1,0 +1,37 @@
+"""Playing without a terminal: one answer a line."""
+
+import sys
+
+from hiptoss.cli import streams
+from hiptoss.cli.controls import Game
+from hiptoss.core.errors import AnswerError, HiptossError
+from hiptoss.table import views
+from hiptoss.table.commands import LONGEST_LINE
+
+
+def read_answers(game: Game) -> None:
+    """Past the end of the fight it reads on only while the lines still apply, as `undo` does."""
+    lines = enumerate(streams.input_lines(LONGEST_LINE), 1)
+    while not (game.left or (game.over and streams.is_terminal(sys.stdin))):
+        number, line = next(lines, (0, None))
+        if line is None:
+            return
+        # An overlong comment comes in pieces, and the later ones must not pass for answers.
+        if len(line) > LONGEST_LINE:
+            raise HiptossError(f"line {number} is too long: the limit is {LONGEST_LINE:,} characters")
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        try:
+            game.take(line)
+        except HiptossError as error:
+            if not (game.over and isinstance(error, AnswerError)):
+                raise HiptossError(f"line {number}: {error}") from None
+            streams.warn(f"line {number}, and any after it, went unused: {error}")
+            return
+
+
+def sign_off(game: Game) -> None:
+    game.screen.say("")
+    game.show_status()
+    if asked := views.waiting_for(game.state):
+        game.screen.say(asked)

@@ -1,0 +1,40 @@
+"""Everyone's hit points and conditions."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from hiptoss.cli.show.screen import literal, table
+from hiptoss.table import views
+from hiptoss.table.state import State
+
+_ROOMY = 60  # columns
+
+
+def roster(state: State, fighters: Sequence[int], console: Console) -> Table:
+    rows = []
+    for fighter in fighters:
+        how, up = views.standing(state, fighter), fighter == state.active
+        rows.append(
+            (
+                Text("> " if up else "  ") + literal(how.name, "dim" if how.fate else "bold" if up else ""),
+                _bar(how, 10 if console.width >= _ROOMY else 4, ascii_only=console.options.ascii_only),
+                f"{how.hp}/{how.max_hp}",
+                literal("; ".join(views.remarks(state, fighter)), "dim" if how.fate else "yellow"),
+            )
+        )
+    grid = table(("",) * 4, rows, figures=(2,), gap=1)
+    grid.columns[1].no_wrap = True
+    return grid
+
+
+def _bar(how: views.Standing, length: int, *, ascii_only: bool) -> Text:
+    share = min(1, how.hp / max(1, how.max_hp))
+    # Any wound shows, and so does the last hit point.
+    filled = length if share == 1 else min(length - 1, ceil(share * length))
+    full, empty = "#." if ascii_only else "█░"
+    colour = "green" if share > 1 / 2 else "yellow" if share > 1 / 4 else "red"
+    return Text.assemble((full * filled, colour), (empty * (length - filled), "dim"))

@@ -1,0 +1,46 @@
+"""`help`, during a fight."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from rich.console import RenderableType
+
+from hiptoss.cli.show.screen import literal, table
+from hiptoss.table import naming
+from hiptoss.table.commands import COMMANDS
+
+
+class Described(Protocol):
+    @property
+    def usage(self) -> str: ...
+
+    @property
+    def summary(self) -> str: ...
+
+
+_ANSWERS = (
+    ("a move", "its number or name: 3, kick, kick Guard 2, hammerlock left"),
+    ("a pile", "grapple Edda with Goblin 2, Goblin 3 (or: with all)"),
+    ("a reply", "its number or name: 1, block, none"),
+    ("a roll", "what the dice show, without modifiers: 7, or 3 4. Enter rolls"),
+    ("anything else", "other casts a spell; damage Rook 7 (this spends the turn)"),
+)
+
+
+def overview(controls: Mapping[str, Described]) -> list[RenderableType]:
+    rows = [(literal(name, "cyan"), control.summary) for name, control in controls.items() if name != "help"]
+    overrides = ", ".join(name for name in COMMANDS if name != "other")
+    return [
+        literal("Answer with (the start of a name will do, and Tab completes it)", "bold"),
+        table(("", ""), [(literal(f"  {what}"), how) for what, how in _ANSWERS], whole=1),
+        literal("At any time", "bold"),
+        table(("", ""), [(literal("  ") + name, summary) for name, summary in rows], whole=1),
+        literal("The game master overrules with (help heal, help set, ... say how)", "bold"),
+        literal(f"  {overrides}", "cyan"),
+    ]
+
+
+def about(topic: str, controls: Mapping[str, Described]) -> list[RenderableType]:
+    known: dict[str, Described] = {**controls, **COMMANDS}
+    command = known[naming.pick(topic, {name: (name,) for name in known}, "command")]
+    return [literal(command.usage, "cyan"), literal(f"  {command.summary}")]

@@ -1,0 +1,104 @@
+"""The legal answers, numbered, with their figures."""
+
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from hiptoss.cli.show.screen import literal, mean, percent, table
+from hiptoss.core.errors import IllegalAnswerError
+from hiptoss.core.machine import MoveChoice, ReplyChoice
+from hiptoss.table import menu, narration
+from hiptoss.table.menu import MoveItem, ReplyItem
+from hiptoss.table.state import State
+
+Row = Sequence[str | Text]
+
+_FIGURES = (0, 2, 3, 4)
+
+
+def moves(state: State, items: Sequence[MoveItem]) -> Table:
+    rows = [
+        (*_move_row(number, _marked(item), item), literal(_remark(state, item, items), "dim"))
+        for number, item in enumerate(items, 1)
+    ]
+    return table(("", "Move", "Roll", "Lands", "Damage", ""), rows, figures=_FIGURES)
+
+
+def moves_in_two_columns(items: Sequence[MoveItem]) -> Table:
+    rows = [
+        (*_move_row(number, _marked(item), item), literal(item.gist, "dim"))
+        for number, item in enumerate(items, 1)
+    ]
+    return _two_columns(("", "Move", "Roll", "Lands", "Dmg", ""), rows)
+
+
+def targets(state: State, items: Mapping[int, MoveItem], *, two_columns: bool) -> Table:
+    """The same move against each target, by his number on this menu."""
+    rows = [
+        _move_row(number, state.rules.names[item.action.target] + " !" * item.provokes, item)
+        for number, item in items.items()
+        if item.action.target is not None
+    ]
+    headings = ("", "Target", "Roll", "Lands", "Damage")
+    return _two_columns(headings, rows) if two_columns else table(headings, rows, figures=_FIGURES)
+
+
+def replies(items: Sequence[ReplyItem]) -> Table:
+    rows = [
+        (
+            literal(str(number), "cyan"),
+            item.name,
+            item.bonus,
+            percent(item.stops),
+            mean(item.odds.damage_to_target),
+            mean(item.odds.damage_to_actor),
+            literal(item.effect, "dim"),
+        )
+        for number, item in enumerate(items, 1)
+    ]
+    return table(("", "Reply", "Roll", "Stops it", "Takes", "Deals", ""), rows, figures=(*_FIGURES, 5))
+
+
+def working(state: State) -> list[RenderableType]:
+    """Each roll on the menu in full, and what closes the moves that are not on it."""
+    items: Sequence[MoveItem | ReplyItem]
+    closed: dict[str, list[str]] = {}
+    if isinstance(state.question, MoveChoice):
+        items = menu.move_menu(state)
+        for move, reason in menu.closed_moves(state).items():
+            closed.setdefault(reason, []).append(state.rules.book.moves[move].name)
+    elif isinstance(state.question, ReplyChoice):
+        items = menu.reply_menu(state)
+    else:
+        raise IllegalAnswerError("why explains a menu of moves or replies, and there is none now")
+    rolls = [(item.name, narration.called_for(item.roll)) for item in items if item.roll]
+    reasons = [literal(", ".join(names), "bold") + literal(f": {why}") for why, names in closed.items()]
+    return [table(("", ""), rolls), *([literal("Closed now", "dim")] if reasons else []), *reasons]
+
+
+def _marked(item: MoveItem) -> str:
+    return item.name + " !" * item.provokes
+
+
+def _move_row(number: int, name: str, item: MoveItem) -> Row:
+    figures = (percent(item.odds.lands), mean(item.odds.damage_to_target)) if item.roll else ("", "")
+    return literal(str(number), "cyan"), name, item.bonus, *figures
+
+
+def _remark(state: State, item: MoveItem, items: Sequence[MoveItem]) -> str:
+    notes = [item.effect]
+    if item.action.target is not None and item.action.target != menu.usual_target(items):
+        notes.append(f"on {state.rules.names[item.action.target]}")
+    if item.option.allies:
+        notes.append(f"{percent(menu.with_all(state, item).odds.lands)} if all join")
+    return "; ".join(filter(None, notes))
+
+
+def _two_columns(headings: Sequence[str], rows: Sequence[Row]) -> Table:
+    half, width = (len(rows) + 1) // 2, len(headings)
+    pairs = zip_longest(rows[:half], rows[half:], fillvalue=("",) * width)
+    figures = [*_FIGURES, *(width + at for at in _FIGURES)]
+    return table((*headings, *headings), [(*left, *right) for left, right in pairs], figures=figures, gap=1)

@@ -1,0 +1,103 @@
+"""Printing with Rich. Everything goes in through `literal`, so that no name is taken for markup."""
+
+from collections.abc import Collection, Iterable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from hiptoss.core.text import printable
+
+if TYPE_CHECKING:
+    from hiptoss.table.narration import Line
+
+# Each kind of line in the log has an indent and a style.
+_LOOKS = {
+    "round": (0, "bold underline"),
+    "turn": (0, "bold"),
+    "move": (2, "cyan"),
+    "roll": (4, ""),
+    "damage": (4, "red"),
+    "condition": (4, "yellow"),
+    "ruling": (2, "magenta"),
+    "end": (0, "bold green"),
+}
+
+
+class Screen:
+    """Standard output or, when that is kept for JSON, standard error."""
+
+    def __init__(self, *, stderr: bool = False) -> None:
+        self.console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+    def show(self, *parts: RenderableType) -> None:
+        for part in parts:
+            for line in self.lines(part):
+                self.console.print(line, soft_wrap=True)
+
+    def say(self, text: str, style: str = "", *, wrap: bool = True) -> None:
+        """Without `wrap`, a long path or command stays in one piece, to be copied."""
+        for line in text.split("\n"):
+            self._print(literal(line, style), wrap=wrap)
+
+    def narrate(self, lines: Iterable["Line"]) -> None:
+        with self.console:  # one write
+            for kind, text in lines:
+                indent, style = _LOOKS[kind]
+                self._print(literal(text, style), indent)
+
+    def lines(self, part: RenderableType, width: int | None = None) -> list[Text]:
+        """As it would be printed, without the spaces that Rich pads lines with."""
+        options = self.console.options.update(width=width or self.console.width)
+        rendered = self.console.render_lines(part, options, pad=False)
+        lines = [Text.assemble(*((text, style or "") for text, style, _ in line)) for line in rendered]
+        for line in lines:
+            line.rstrip()
+        return lines
+
+    def _print(self, line: Text, indent: int = 0, *, wrap: bool = True) -> None:
+        if wrap and self.console.is_terminal and indent + line.cell_len > self.console.width:
+            self.show(Padding.indent(line, indent))
+        else:
+            self.console.print(Text(" " * indent) + line, soft_wrap=True)
+
+
+def literal(text: str, style: str = "") -> Text:
+    return Text.assemble((printable(text), style))
+
+
+def table(
+    headings: Sequence[str],
+    rows: Iterable[Sequence[str | Text]],
+    *,
+    figures: Collection[int] = (),
+    whole: int = 0,
+    gap: int = 2,
+) -> Table:
+    """`figures` are the columns to align right. The first `whole` columns are the last to be wrapped."""
+    grid = Table(
+        box=None, padding=(0, gap, 0, 0), pad_edge=False, header_style="dim", show_header=any(headings)
+    )
+    for at, heading in enumerate(headings):
+        grid.add_column(
+            literal(heading),
+            justify="right" if at in figures else "left",
+            overflow="fold",
+            no_wrap=at in figures or at < whole,
+        )
+    for row in rows:
+        grid.add_row(*(literal(cell) if isinstance(cell, str) else cell for cell in row))
+    return grid
+
+
+def percent(chance: Fraction) -> str:
+    """Only what is certain shows as 0% or 100%."""
+    text = f"{float(chance):.0%}"
+    return text if chance in (0, 1) else {"0%": "<1%", "100%": ">99%"}.get(text, text)
+
+
+def mean(damage: Fraction) -> str:
+    return f"{float(damage):.1f}" if damage else "-"

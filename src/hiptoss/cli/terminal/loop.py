@@ -1,0 +1,61 @@
+"""Ask, take the answer, and ask again."""
+
+from hiptoss.cli import files
+from hiptoss.cli.controls import Game, control_of
+from hiptoss.cli.terminal import questions
+from hiptoss.cli.terminal.prompt import Prompt
+from hiptoss.cli.terminal.questions import Question
+from hiptoss.core.errors import HiptossError
+from hiptoss.core.text import folded
+from hiptoss.table import saved
+from hiptoss.table.commands import COMMANDS
+
+
+class Terminal:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.prompt = Prompt(game.screen)
+        self.question: Question = questions.pending(game.state)
+        self.complaint = ""
+        self.reading = False  # something was just printed that the menu would push off the screen
+
+    def run(self) -> None:
+        try:
+            while not self.game.left:
+                self._take(self.prompt.ask(self.question, self.complaint, bare=self.reading).strip())
+        except (KeyboardInterrupt, EOFError):
+            pass  # as good as `quit`: every answer is on disk already
+        self._sign_off()
+
+    def _take(self, line: str) -> None:
+        was_reading, self.reading, self.complaint = self.reading, False, ""
+        if was_reading and not line:
+            return
+        try:
+            self.question = self._next_question("help" if line == "?" else line)
+        except HiptossError as error:
+            self.complaint = str(error)
+
+    def _next_question(self, line: str) -> Question:
+        control, verb = control_of(line), folded(line).partition(" ")[0]
+        if verb == "undo" and isinstance(self.question, questions.Stage):
+            return questions.pending(self.game.state)  # the half-chosen move is all there is to take back
+        if control or verb in COMMANDS:
+            self.game.take(line)
+            if control and control.to_read:
+                self.reading = True
+                return self.question
+        elif isinstance(answer := self.question.read(line), Question):
+            return answer
+        else:
+            self.game.answer(answer)
+        return questions.pending(self.game.state)
+
+    def _sign_off(self) -> None:
+        game, journal = self.game, self.game.referee.path
+        assert journal
+        name = files.as_argument(journal.stem if journal.parent == saved.fights_folder() else journal)
+        game.screen.say("")
+        game.show_status()
+        then = "Read it again with: hiptoss log" if game.over else "Go on with: hiptoss resume"
+        game.screen.say(f"Saved. {then} {name}", wrap=False)

@@ -1,0 +1,210 @@
+"""What the terminal asks: each question has a prompt, a menu, and its own way to read a line."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from rich.console import RenderableType
+
+from hiptoss.cli.show import menus
+from hiptoss.cli.show.screen import literal, percent
+from hiptoss.core.errors import IllegalAnswerError, TargetNeededError
+from hiptoss.core.machine import Action, MoveChoice, ReplyChoice
+from hiptoss.core.rolls import Roll
+from hiptoss.core.text import folded
+from hiptoss.table import answers, commands, menu, naming, narration, reading
+from hiptoss.table.state import State
+
+_TWO_COLUMNS = 78  # the least width for them
+_PROVOKES = "! provokes an attack of opportunity"
+
+
+class Question:
+    """By itself, what is asked once the fight is over."""
+
+    prompt = ""
+    hint = "undo, heal, add, export FILE or quit"
+    target: int | None = None  # who should stay in view
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.names = state.rules.names
+
+    def menu(self, width: int, rows: int) -> list[RenderableType]:
+        """What to show above the prompt, if possible in no more than `rows` lines."""
+        return []
+
+    def choices(self) -> Sequence[str]:
+        """For completion."""
+        return ()
+
+    def read(self, line: str) -> "answers.Answer | Question":
+        """The answer, or what has to be asked next to complete it."""
+        return commands.read(self.state, line) if line else self
+
+
+def pending(state: State) -> Question:
+    match state.question:
+        case MoveChoice() as choice:
+            return WhichMove(state, choice)
+        case ReplyChoice() as choice:
+            return WhichReply(state, choice)
+        case Roll() as roll:
+            return WhatRoll(state, roll)
+    return Question(state)
+
+
+class WhatRoll(Question):
+    hint = "what the dice show, or Enter to roll"
+
+    def __init__(self, state: State, roll: Roll) -> None:
+        super().__init__(state)
+        self.roll = roll
+        self.prompt = narration.dice_name(str(roll.dice))
+
+    def menu(self, width: int, rows: int) -> list[RenderableType]:
+        what = f"{self.names[self.roll.fighter]}'s {narration.purpose_name(self.roll.purpose)}: "
+        return [literal(what, "bold") + literal(narration.called_for(self.roll))]
+
+    def read(self, line: str) -> answers.Answer:
+        return commands.read(self.state, line)
+
+
+class WhichReply(Question):
+    hint = "a number or a name"
+
+    def __init__(self, state: State, choice: ReplyChoice) -> None:
+        super().__init__(state)
+        self.choice = choice
+        self.items = menu.reply_menu(state)
+        self.prompt = f"{self.names[choice.fighter]}'s reply"
+
+    def menu(self, width: int, rows: int) -> list[RenderableType]:
+        choice = self.choice
+        move = self.state.rules.book.moves[choice.move].name
+        blow = f"{self.names[choice.attacker]}'s {move} hits {self.names[choice.fighter]} with {choice.total}"
+        return [literal(blow, "bold"), menus.replies(self.items)]
+
+    def choices(self) -> Sequence[str]:
+        return [item.reply for item in self.items]
+
+
+class WhichMove(Question):
+    hint = "a number or a name; help lists the rest"
+
+    def __init__(self, state: State, choice: MoveChoice) -> None:
+        super().__init__(state)
+        self.items = menu.move_menu(state)
+        self.target = menu.usual_target(self.items)
+        self.prompt = f"{self.names[choice.fighter]}'s move"
+
+    def menu(self, width: int, rows: int) -> list[RenderableType]:
+        notes = [] if self.target is None else [f"Figures against {self.names[self.target]}, with no reply"]
+        notes += [_PROVOKES] * any(item.provokes for item in self.items)
+        crowded = len(self.items) + 2 > rows and width >= _TWO_COLUMNS
+        listing = menus.moves_in_two_columns(self.items) if crowded else menus.moves(self.state, self.items)
+        return [listing, literal("; ".join(notes), "dim")] if notes else [listing]
+
+    def choices(self) -> Sequence[str]:
+        return [item.action.move for item in self.items]
+
+    def read(self, line: str) -> answers.Answer | Question:
+        answer = super().read(line)
+        return _completed(self.state, answer.action) if isinstance(answer, answers.Move) else answer
+
+
+def _completed(state: State, action: Action) -> answers.Answer | Question:
+    try:
+        action = state.legal(action)
+    except TargetNeededError:
+        return WhichTarget(state, action)
+    if menu.move_option(state, action.move).allies and not action.allies:
+        return WhoJoins(state, action)
+    return answers.Move.of(action)
+
+
+class Stage(Question):
+    """The rest of a move that is half chosen: a pick among fighters."""
+
+    def __init__(self, state: State, action: Action, fighters: Sequence[int]) -> None:
+        super().__init__(state)
+        self.action = action
+        self.move = state.rules.book.moves[action.move].name
+        # Goblin 3 is number 3 wherever that can be, so that a bare number has only one meaning.
+        own = [int(end[1]) for each in fighters if (end := re.search(r" ([0-9]{1,9})$", self.names[each]))]
+        numbers = own if len(set(own)) == len(fighters) else range(1, len(fighters) + 1)
+        self.numbered = dict(zip(numbers, fighters, strict=True))
+
+    def choices(self) -> Sequence[str]:
+        return [self.names[fighter] for fighter in self.numbered.values()]
+
+    def by_number(self, number: str) -> int:
+        if int(number) not in self.numbered:
+            raise IllegalAnswerError(f"there is no number {int(number)} on the list: pick one, or a name")
+        return self.numbered[int(number)]
+
+
+class WhichTarget(Stage):
+    hint = "a number or a name; Enter goes back"
+
+    def __init__(self, state: State, action: Action) -> None:
+        super().__init__(state, action, menu.move_option(state, action.move).targets)
+        self.prompt = f"{self.move} on whom"
+
+    def menu(self, width: int, rows: int) -> list[RenderableType]:
+        rows = max(2, rows - 2)
+        crowded = len(self.numbered) > rows and width >= _TWO_COLUMNS
+        shown = list(self.numbered.items())[: 2 * rows if crowded else rows]
+        items = {n: menu.move_item(self.state, self.action._replace(target=each)) for n, each in shown}
+        notes = [_PROVOKES] * any(item.provokes for item in items.values())
+        if more := len(self.numbered) - len(shown):
+            notes.append(f"and {more} more, by name")
+        listing = menus.targets(self.state, items, two_columns=crowded)
+        return [listing, literal("; ".join(notes), "dim")] if notes else [listing]
+
+    def read(self, line: str) -> answers.Answer | Question:
+        if not line:
+            return pending(self.state)
+        if re.fullmatch(r"[0-9]{1,9}", line):
+            target = self.by_number(line)
+        else:
+            target = naming.fighter_named(self.state, line, self.numbered.values())
+        return _completed(self.state, self.action._replace(target=target))
+
+
+class WhoJoins(Stage):
+    prompt = "Who joins"
+    hint = "Enter for all; none; or numbers or names"
+    _MOST_LISTED = 12
+
+    def __init__(self, state: State, action: Action) -> None:
+        self.alone = menu.move_item(state, action)
+        super().__init__(state, action, self.alone.option.allies)
+        self.target = action.target
+
+    @cached_property
+    def together(self) -> menu.MoveItem:
+        return menu.with_all(self.state, self.alone)
+
+    def menu(self, width: int, rows: int) -> list[RenderableType]:
+        listing = literal("")
+        for number, fighter in list(self.numbered.items())[: self._MOST_LISTED]:
+            listing += literal(f"{number} ", "cyan") + literal(f"{self.names[fighter]}   ")
+        if len(self.numbered) > self._MOST_LISTED:
+            listing += literal(f"and {len(self.numbered) - self._MOST_LISTED} more", "dim")
+        alone, together = percent(self.alone.odds.lands), percent(self.together.odds.lands)
+        return [literal(f"{self.move} lands {alone} alone, and {together} if all join", "bold"), listing]
+
+    def choices(self) -> Sequence[str]:
+        return ["all", "none", *super().choices()]
+
+    def read(self, line: str) -> answers.Answer:
+        if not line:
+            allies = self.alone.option.allies
+        elif folded(line) in ("none", "no", "n", "nobody", "alone"):
+            allies = ()
+        elif re.fullmatch(r"[0-9]{1,9}([ ,]+[0-9]{1,9})*", line):
+            allies = tuple(map(self.by_number, re.findall(r"[0-9]+", line)))
+        else:
+            allies = reading.read_allies(self.state, self.alone.option, line)
+        return answers.Move.of(self.action._replace(allies=allies))
