@@ -1,0 +1,57 @@
+"""What the benchmarks share: timing, running a command, and printing a row."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+HIPTOSS = [sys.executable, "-m", "hiptoss"]
+ROOT = Path(__file__).parent.parent
+
+
+def timed(work):
+    """The seconds that it took, and what it returned."""
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def in_turns(*works, repeats=5):
+    """The median seconds of each, run turn and turn about so that all meet the same noise."""
+    rounds = [[timed(work)[0] for work in works] for _ in range(repeats)]
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+
+def run(command, typed=""):
+    return subprocess.run(command, input=typed, capture_output=True, text=True, check=True).stdout
+
+
+def peak_megabytes(command, stdin=None):
+    """Runs a command, and returns the most memory that its process had resident."""
+    with subprocess.Popen(command, stdin=stdin, stdout=subprocess.DEVNULL) as process:
+        watched, peak = psutil.Process(process.pid), 0
+        while process.poll() is None:
+            try:
+                peak = max(peak, watched.memory_info().rss)
+            except psutil.NoSuchProcess:
+                break
+            time.sleep(0.005)
+    assert process.returncode == 0, command
+    return peak / 1e6
+
+
+def row(work, measured, target, met):
+    print(f"| {work} | {measured} | {target} | {'met' if met else 'MISSED'} |", flush=True)
+    return met
+
+
+def heading(title):
+    print(f"\n## {title}\n\n| work | measured | target | |\n|---|---|---|---|", flush=True)
+
+
+def machine():
+    return f"Python {sys.version.split()[0]}, {os.cpu_count()} cores"
