@@ -82,18 +82,31 @@ def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Ch
     if cast or count != len(rules.cast):
         rules = Rules(rules.book, [cast[at] if at in cast else rules.cast[at] for at in range(count)])
 
+    # What has not changed is shared with the checkpoint before, or a long fight would fill the memory.
     turn = board.turn._asdict() | patch.get("turn", {})
     if isinstance(turn["waiting"], int):
         turn["waiting"] = _last(tuple(turn["order"]), turn["waiting"])
+    checked = reader(Turn)(turn)
     changes = {key: reader(shape)(patch[key]) for key, shape in _BOARD.items() if key in patch}
-    board = board._replace(fighters=tuple(statuses), turn=reader(Turn)(turn), **changes)
+    board = board._replace(
+        fighters=_shared(tuple(statuses), board.fighters),
+        turn=checked._replace(order=_shared(checked.order, board.turn.order)),
+        **changes,
+    )
     _check_numbers(board, count, len(healths))
-    return Checkpoint(rules, board, tuple(healths), int(patch["round"]), int(patch["rolls"]))
+    return Checkpoint(
+        rules, board, _shared(tuple(healths), old_healths), int(patch["round"]), int(patch["rolls"])
+    )
+
+
+def _shared(new: tuple[Any, ...], old: tuple[Any, ...]) -> tuple[Any, ...]:
+    return old if new == old else new
 
 
 def _check_numbers(board: Board, count: int, healths: int) -> None:
     named = [*board.turn.order, *board.turn.waiting, board.turn.active or 0]
     named += [party for hold in board.holds for party in hold[:2]]
+    named += [status.grappling for status in board.fighters if status.grappling]
     if not (len(board.fighters) == healths == count and min(named) >= 0 and max(named) < count):
         raise ValueError("a fighter who is not in the fight")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, get_args
 
-from hiptoss.core.errors import ScenarioError, UnknownAnswerError
+from hiptoss.core.errors import AmbiguousAnswerError, ScenarioError, UnknownAnswerError, listed
 from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Purpose, Roll
 from hiptoss.core.text import folded, plain, quoted
@@ -53,21 +53,22 @@ def read(state: State, text: str) -> answers.Answer:
 def _on_fighter(
     read_rest: Callable[[State, int, Words], answers.Answer],
 ) -> Callable[[State, Words], answers.Answer]:
-    """A command that begins with a name. `heal Guard 1 5` is read so that the rest fits, too."""
+    """A command that begins with a name."""
 
     def read_command(state: State, words: Words) -> answers.Answer:
         if not words:
             raise _UsageError
-        fighter, rest = next(naming.leading_fighter(state, words), (None, words))
-        if fighter is None:
-            raise _UsageError
-        return read_rest(state, fighter, rest)
+        return read_rest(state, *naming.leading_fighter(state, words))
 
     return read_command
 
 
+def _is_number(word: str) -> bool:
+    return re.fullmatch(r"[-+]?[0-9]{1,9}", plain(word)) is not None
+
+
 def _number(word: str) -> int:
-    if not re.fullmatch(r"[-+]?[0-9]{1,9}", plain(word)):
+    if not _is_number(word):
         raise _UsageError
     return int(plain(word))
 
@@ -76,9 +77,11 @@ def _amount(state: State, words: Words) -> tuple[int, int]:
     """`NAME N`. Without its number, `heal Guard 1` is refused rather than read as 1 for Guard."""
     if len(words) < 2:
         raise _UsageError
-    amount, name, labels = _number(words[-1]), " ".join(words[:-1]), naming.fighter_labels(state)
-    if naming.exactly(" ".join(words), labels) and not naming.exactly(name, labels):
-        raise _UsageError
+    amount, name, whole = _number(words[-1]), " ".join(words[:-1]), " ".join(words)
+    if naming.could_be_name(state, whole):
+        if not naming.exactly(name, naming.fighter_labels(state)):
+            raise _UsageError
+        raise AmbiguousAnswerError(whole, [f"{name} +{amount}", f"{whole} with the amount left out"])
     return naming.fighter_named(state, name), amount
 
 
@@ -102,13 +105,16 @@ def _condition(words: Words, known: Sequence[str]) -> tuple[str, Words]:
 
 def _set(state: State, fighter: int, words: Words) -> answers.Answer:
     condition, rest = _condition(words, CONDITIONS)
-    text = re.sub(r"^(by|with|for) ", "", " ".join(rest), flags=re.IGNORECASE)
+    text, labels = " ".join(rest), naming.fighter_labels(state)
+    if not naming.exactly(text, labels):
+        text = re.sub(r"^(by|with|for) ", "", text, flags=re.IGNORECASE)
     if condition == "asleep" and text:
-        return answers.SetCondition(fighter, condition, number=_number(re.sub(r" (turn|round)s?$", "", text)))
+        turns = _number(re.sub(r" (turn|round)s?$", "", folded(text)))
+        return answers.SetCondition(fighter, condition, number=turns)
     move = count = None
+    holds = {name: (m.name, name) for name, m in state.rules.book.moves.items() if "hold" in m.effects}
     hold = re.fullmatch(r"(?:(.*) )?in (.+?)(?: ([0-9]{1,9}))?", text, re.IGNORECASE)
-    if hold and not naming.exactly(text, naming.fighter_labels(state)):
-        holds = {name: (m.name, name) for name, m in state.rules.book.moves.items() if "hold" in m.effects}
+    if holds and hold and not naming.exactly(text, labels):
         text, move, count = hold[1], naming.pick(hold[2], holds, "hold"), int(hold[3] or 1)
     return answers.SetCondition(
         fighter, condition, naming.fighters_named(state, text) if text else (), count, move
@@ -122,10 +128,19 @@ def _clear(state: State, fighter: int, words: Words) -> answers.Answer:
     return answers.ClearCondition(fighter, condition)
 
 
-def _modifier(state: State, fighter: int, words: Words) -> answers.Answer:
+def _bonus(words: Words) -> tuple[int, Words]:
+    """In `Guard 3 +2`, the 3 is a slip in the name: it is not a bonus with the note "+2"."""
     if not words:
         raise _UsageError
-    amount, rest = _number(words[0]), words[1:]
+    if len(words) > 1 and _is_number(words[1]) and plain(words[0]).isdigit():
+        raise UnknownAnswerError(
+            f"{quoted(' '.join(words[:2]))} is two numbers: check the name, and give one modifier"
+        )
+    return _number(words[0]), words[1:]
+
+
+def _modifier(state: State, fighter: int, words: Words) -> answers.Answer:
+    amount, rest = _bonus(words)
     kinds = get_args(Modified)
     if len(rest) > 1 and folded(rest[0]) in ("to", "on") and folded(rest[1]) in kinds:
         rest = rest[1:]
@@ -134,9 +149,8 @@ def _modifier(state: State, fighter: int, words: Words) -> answers.Answer:
 
 
 def _next(state: State, fighter: int, words: Words) -> answers.Answer:
-    if not words:
-        raise _UsageError
-    return answers.Modify(fighter, _number(words[0]), "next", " ".join(words[1:]))
+    amount, rest = _bonus(words)
+    return answers.Modify(fighter, amount, "next", " ".join(rest))
 
 
 def _keys(text: str) -> tuple[str, dict[str, Any]]:
@@ -145,7 +159,7 @@ def _keys(text: str) -> tuple[str, dict[str, Any]]:
     keys = [folded(key) for key in rest[::2]]
     if len(set(keys)) < len(keys):
         raise UnknownAnswerError("a key is given twice: give each once")
-    return head, dict(zip(keys, (value.strip('"') for value in rest[1::2]), strict=True))
+    return head, dict(zip(keys, map(naming.unquoted, rest[1::2]), strict=True))
 
 
 def _edit(state: State, fighter: int, words: Words) -> answers.Answer:
@@ -161,13 +175,14 @@ def _add(state: State, words: Words) -> answers.Answer:
     name, keys = _keys(" ".join(words))
     if not name:
         raise _UsageError
+    name = naming.unquoted(name)
     after = naming.fighter_named(state, keys.pop("after")) if "after" in keys else None
     kin = [stats.sheet for stats in state.rules.cast if folded(kind_of(stats.name)) == folded(kind_of(name))]
     if not kin:
-        return answers.Add({"name": name.strip('"'), **keys}, after)
+        return answers.Add({"name": name, **keys}, after)
     model = kin[-1]
     whole = {
-        "name": kind_of(model.name),
+        "name": kind_of(model.name) + name.removeprefix(kind_of(name)),
         "hp": model.max_hp or model.hp,
         "max_hp": None,
         "nonlethal": 0,
@@ -180,8 +195,10 @@ def _add(state: State, words: Words) -> answers.Answer:
 
 
 def _reroll(state: State, words: Words) -> answers.Answer:
-    purposes = {purpose.value: (purpose.value,) for purpose in Purpose}
-    purpose = naming.exactly(words[-1], purposes) if words else []
+    purposes: dict[str, tuple[str, ...]] = {purpose.value: (purpose.value,) for purpose in Purpose}
+    purposes[Purpose.CONFIRM.value] = (Purpose.CONFIRM.value, "confirmation")  # as the log calls it
+    only_a_name = naming.exactly(" ".join(words), naming.everyones_labels(state))
+    purpose = naming.exactly(words[-1], purposes) if words and not only_a_name else []
     name = " ".join(words[:-1] if purpose else words)
     return answers.Reroll(
         purpose[0] if purpose else None, naming.fighter_named(state, name) if name else None
@@ -189,11 +206,26 @@ def _reroll(state: State, words: Words) -> answers.Answer:
 
 
 def _other(state: State, words: Words) -> answers.Answer:
-    note, *parts = re.split(
-        rf"(?:^|\s*;\s*)(?=(?:{'|'.join(_SIDE_EFFECTS)})\s)", " ".join(words), flags=re.IGNORECASE
+    """A note in quotes may hold anything. Outside them, a misspelled effect must not pass for a note."""
+    text, said = " ".join(words).rstrip("; "), ""
+    if in_quotes := re.match(r'["“]([^"”]*)["”]\s*(?=;|$)', text):
+        said, text = in_quotes[1], text[in_quotes.end() :]
+    note, *parts = re.split(rf"(?:^|\s*;\s*)(?=(?:{'|'.join(_SIDE_EFFECTS)})\s)", text, flags=re.IGNORECASE)
+    try:
+        effects = [read(state, part) for part in parts]
+    except UnknownAnswerError as error:
+        if said or note:
+            raise
+        raise UnknownAnswerError(f"{error} (if that is only a note, put it in quotes)") from None
+    for each in (note, *(getattr(effect, "note", "") for effect in effects)):
+        if ";" in each:
+            raise UnknownAnswerError(
+                f"{quoted(each.partition(';')[2].strip())} is not an effect: "
+                f"begin it with {listed(_SIDE_EFFECTS, 'or')}, or put the whole note in quotes"
+            )
+    return answers.Other(
+        said or note, tuple(each for each in effects if isinstance(each, answers.SideEffect))
     )
-    effects = [read(state, part) for part in parts if part]
-    return answers.Other(note, tuple(effect for effect in effects if isinstance(effect, answers.SideEffect)))
 
 
 _SIDE_EFFECTS = ("damage", "heal", "set", "clear", "modifier", "next", "remove")

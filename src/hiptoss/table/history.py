@@ -55,17 +55,32 @@ class History:
         start = next(at for at in range(length - 1, -1, -1) if self.entries[at].checkpoint)
         checkpoint = self.entries[start].checkpoint
         assert checkpoint
-        state = first = checkpoint.resume()
-        for at in range(start + 1, length):
+        if not (state := self._replayed(length)):
+            return checkpoint.resume(), start + 1
+        # Dice that a reroll set aside count too, so that they do not come up again.
+        rolls = sum(isinstance(entry.answer, answers.Dice) for entry in self.entries[start + 1 : length])
+        return state._replace(rolls=checkpoint.rolls + rolls), length
+
+    def _replayed(self, length: int) -> State | None:
+        """Plays the answers that still stand since a checkpoint; None if they now go otherwise."""
+        standing, at = [], length - 1
+        while not (checkpoint := self.entries[at].checkpoint):
+            if isinstance(answer := self.entries[at].answer, answers.Reroll):
+                at -= answer.back
+            else:
+                standing.append(at)
+            at -= 1
+        state = checkpoint.resume()
+        for at in reversed(standing):
             entry, log = self.entries[at], Log()
             assert entry.answer
             try:
                 state = self.answered(state, entry.answer, at, log)
             except AnswerError:
-                return first, start + 1
+                return None
             if _results(log) != _results(entry.events):
-                return first, start + 1
-        return state, length
+                return None
+        return state
 
     def answered(self, state: State, answer: answers.Answer, length: int, log: Log) -> State:
         """The state after one more answer, `state` being the one after `length` entries."""

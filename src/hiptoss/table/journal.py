@@ -3,11 +3,12 @@
 import dataclasses
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple, get_args
 
+from hiptoss.analysis import tactics
 from hiptoss.core.errors import HiptossError, JournalError
-from hiptoss.core.events import Event
+from hiptoss.core.events import Event, Rolled, Ruled
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules.machine import Rules
 from hiptoss.sheets import Scenario
@@ -23,7 +24,8 @@ _EVENTS: dict[str, type] = {
     re.sub(r"(?<=.)(?=[A-Z])", "-", cls.__name__).lower(): cls for cls in get_args(Event)
 }
 _EVENT_NAMES = {cls: name for name, cls in _EVENTS.items()}
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError, HiptossError)
+_BY_PERSON = {"person": True, "program": False}
+_DAMAGE = (ValueError, ArithmeticError, LookupError, TypeError, AttributeError, RecursionError, HiptossError)
 
 
 class Settings(NamedTuple):
@@ -98,6 +100,11 @@ def is_journal(start: bytes) -> bool:
     return re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"' + MARK.encode(), start) is not None
 
 
+def check_is_journal(start: bytes, source: str) -> None:
+    if not is_journal(start):
+        raise JournalError(f"{source} is not a hiptoss journal: name a file that `hiptoss play` saved")
+
+
 class Reader:
     """Reads as far as the lines are whole."""
 
@@ -120,8 +127,7 @@ class Reader:
         self.torn = self.lost_lines == 1 and not text.endswith(b"\n")
 
     def _begin(self, first: bytes, source: str) -> None:
-        if not is_journal(first):
-            raise JournalError(f"{source} is not a hiptoss journal: name a file that `hiptoss play` saved")
+        check_is_journal(first, source)
         try:
             record = json.loads(first)
             if record[MARK] <= FORMAT:
@@ -129,6 +135,7 @@ class Reader:
                 scenario = Scenario.from_dict(record["scenario"], source, rulebook=self._book)
                 self.header = Header(scenario, int(record["seed"]), str(record["began"]))
                 self._cast = Rules(self._book, scenario.cast)
+                self._most = len(self._cast.names)
                 self.history = History(
                     self._entry(None, False, {"events": record["events"], "state": record["state"]})
                 )
@@ -150,14 +157,35 @@ class Reader:
             self.history.redo(record["redo"])
         elif "settings" in record:
             found = record["settings"]
+            if not set(found["auto"].values()) <= set(tactics.FIXED):
+                raise ValueError("an unknown tactic")
             self.settings = reader(Settings)((found["dice"], tuple(found["auto"].items())))
         else:
             answer = reader(answers.Tagged)(record["answer"])
-            self.history.add([self._entry(answer, record["by"] == "person", record)])
+            if isinstance(answer, answers.Reroll) and not (
+                answer.back > 0 and isinstance(self.history.entries[-answer.back].answer, answers.Dice)
+            ):
+                raise ValueError("a reroll of what is not a roll")
+            self.history.add([self._entry(answer, _BY_PERSON[record["by"]], record)])
 
     def _entry(self, answer: answers.Answer | None, by_person: bool, record: dict[str, Any]) -> Entry:
         events = tuple(reader(_EVENTS[fields.pop("event")])(fields) for fields in record["events"])
-        checkpoint = None
-        if "state" in record:
-            checkpoint = self.last = checkpoints.patched(self.last, record["state"], self._cast)
+        if isinstance(answer, answers.Dice) and not any(isinstance(event, Rolled) for event in events):
+            raise ValueError("dice that were not rolled")
+        checkpoint = (
+            checkpoints.patched(self.last, record["state"], self._cast) if "state" in record else None
+        )
+        # Fighters can join in the middle of a move, where no checkpoint counts them.
+        self._most += sum(isinstance(event, Ruled) and event.what == "add" for event in events)
+        if not all(0 <= fighter < self._most for event in events for fighter in _fighters_in(event)):
+            raise ValueError("a fighter who is not in the fight")
+        self.last = checkpoint or self.last
         return Entry(answer, by_person, events, checkpoint)
+
+
+def _fighters_in(event: Event) -> Iterator[int]:
+    for key, value in zip(event._fields, event, strict=True):
+        if key in ("fighter", "target") and isinstance(value, int):
+            yield value
+        elif key in ("order", "allies", "by"):
+            yield from getattr(event, key)

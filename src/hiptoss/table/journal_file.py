@@ -1,6 +1,7 @@
 """A journal on disk: one writer, append only, and every line synced before it counts."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -13,17 +14,28 @@ from hiptoss.core.errors import JournalError
 MOST_BYTES = 200_000_000
 
 
-def read(path: Path) -> bytes:
+def read(path: Path, most: int = -1) -> bytes:
     with _explained(path, "read"):
         if not path.is_file():
             raise JournalError(f"{path}: there is no such journal. `hiptoss fights` lists the saved ones")
         if path.stat().st_size > MOST_BYTES:
             raise JournalError(f"{path} is too large for a journal: the limit is {MOST_BYTES // 10**6} MB")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(most)
+
+
+def check_unused(path: Path) -> None:
+    """An empty file will do: it is what a program gets when it asks for a temporary one."""
+    with _explained(path, "write"):
+        if path.is_file() and path.stat().st_size:
+            raise JournalError(
+                f"{path} exists already, and is never overwritten: "
+                f"pick another name, or go on with that fight with `hiptoss play {path}`"
+            )
 
 
 class JournalFile:
-    """Holds the lock from when it is made until `close`."""
+    """Holds the lock from when it is made until it is closed or collected, or the process ends."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -33,25 +45,33 @@ class JournalFile:
                 raise JournalError(f"{path} is not a file: name a file for the journal, like fight.jsonl")
             self._real.parent.mkdir(parents=True, exist_ok=True)
             # Beside the journal, not on it: on Windows a locked file cannot be read by `hiptoss log`.
+            # It is never deleted: a writer that had just opened it would lock a file that others cannot see.
             self._lock = FileLock(self._beside("lock"), thread_local=False)
             try:
                 self._lock.acquire(timeout=0)
             except Timeout:
                 raise JournalError(f"{path} is open in another hiptoss: close that one first") from None
+            self._size = self._real.stat().st_size if self._real.exists() else 0  # of what counts
+        self._unfinished = False  # a failed write may have left bytes past that
 
     def create(self, text: bytes) -> None:
         """All of it appears, or none."""
-        with _explained(self.path, "write"):
-            if self._real.exists() and self._real.stat().st_size:
-                raise JournalError(
-                    f"{self.path} exists already, and is never overwritten: "
-                    f"pick another name, or go on with that fight with `hiptoss play {self.path}`"
-                )
-            self._replace(self._real, text)
+        check_unused(self.path)
+        self.mend(text)
 
     def append(self, text: bytes) -> None:
+        if self._size + len(text) > MOST_BYTES:
+            raise JournalError(
+                f"{self.path} is full: the limit is {MOST_BYTES // 10**6} MB. Go on from a new scenario"
+            )
         with _explained(self.path, "write"), self._real.open("r+b", buffering=0) as file:
-            end = file.seek(0, os.SEEK_END)
+            if self._unfinished and file.seek(0, os.SEEK_END) > self._size:
+                file.truncate(self._size)
+            if file.seek(0, os.SEEK_END) != self._size:
+                raise JournalError(
+                    f"{self.path} has been changed by another program: open it again, or save elsewhere"
+                )
+            self._unfinished = True
             try:
                 rest = memoryview(text)
                 while rest:
@@ -59,13 +79,15 @@ class JournalFile:
                 os.fsync(file.fileno())
             except BaseException:  # Ctrl-C too: the answer is not acknowledged, so it must not stay
                 with suppress(OSError):
-                    file.truncate(end)
+                    file.truncate(self._size)
                 raise
+        self._size, self._unfinished = self._size + len(text), False
 
     def mend(self, whole: bytes) -> None:
         """Keeps only the whole part."""
         with _explained(self.path, "write"):
             self._replace(self._real, whole)
+        self._size = len(whole)
 
     def keep_copy(self, text: bytes) -> Path:
         names = (f"{self._real.name}.damaged{f'-{n}' if n > 1 else ''}" for n in count(1))
@@ -87,6 +109,8 @@ class JournalFile:
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())
+            with suppress(OSError):  # a private journal stays private
+                shutil.copymode(self._real, draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

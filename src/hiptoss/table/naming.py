@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from hiptoss.core.errors import AmbiguousAnswerError, AnswerError, UnknownAnswerError, listed
+from hiptoss.core.errors import AmbiguousAnswerError, UnknownAnswerError, listed
 from hiptoss.core.text import folded, nearest, plain, quoted
 from hiptoss.table.state import State
 
@@ -14,19 +14,25 @@ T = TypeVar("T")
 Labels = Mapping[T, Sequence[str]]  # the first label is the one shown
 
 
+def unquoted(text: str) -> str:
+    """The text without a pair of quotes round it."""
+    bare = plain(text)
+    return text.strip()[1:-1] if len(bare) > 1 and bare[0] == bare[-1] and bare[0] in "\"'" else text
+
+
 def exactly(typed: str, labels: Labels[T]) -> list[T]:
     """Those that `typed` names in full. Accents, spaces and punctuation count only to tell two apart."""
-    for form in (folded, _squeezed):
-        wanted = {form(typed), form(plain(typed).strip("\"'"))} - {""}
-        if found := [key for key, names in labels.items() if any(form(name) in wanted for name in names)]:
-            return found
+    for form in (folded,) if _has_loose_end(typed) else (folded, _squeezed):
+        for wanted in filter(None, dict.fromkeys((form(typed), form(unquoted(typed))))):
+            if found := [key for key, names in labels.items() if wanted in map(form, names)]:
+                return found
     return []
 
 
 def loosely(typed: str, labels: Labels[T], likely: Collection[T] = ()) -> list[T]:
     """Those that `typed` begins (`gob 2`, `g2`), or else a later word of (`carry`). The likely come first."""
     words = _words(typed)
-    if not words:
+    if not words or _has_loose_end(typed):
         return []
     for among in ([key for key in labels if key in likely], list(labels)):
         for later in (False, True):
@@ -63,18 +69,23 @@ def fighter_labels(state: State) -> Labels[int]:
     return {fighter: (state.rules.names[fighter],) for fighter in state.present}
 
 
+def everyones_labels(state: State) -> Labels[int]:
+    """Removed fighters too: their names must not pass for the start of someone else's."""
+    return {fighter: (name,) for fighter, name in enumerate(state.rules.names)}
+
+
 def fighter_named(state: State, typed: str, likely: Collection[int] = ()) -> int:
     labels = fighter_labels(state)
-    everyone = {fighter: (name,) for fighter, name in enumerate(state.rules.names)}
-    if not exactly(typed, labels) and (gone := exactly(typed, everyone)):
-        raise UnknownAnswerError(f"{state.rules.names[gone[0]]} has been removed from the fight")
+    named = exactly(typed, everyones_labels(state))
+    if named and not any(fighter in labels for fighter in named):
+        raise UnknownAnswerError(f"{state.rules.names[named[0]]} has been removed from the fight")
     return pick(typed, labels, "fighter", likely)
 
 
 def fighters_named(state: State, typed: str, likely: Collection[int] = ()) -> tuple[int, ...]:
     """A list with commas or `and` between the names, which may themselves hold either."""
     pieces = re.split(r"(\s*,\s*(?:and\s+)?|\s+and\s+)", typed.strip(" ,"), flags=re.IGNORECASE)
-    labels, found = fighter_labels(state), []
+    labels, found = everyones_labels(state), []
     while pieces:
         longest = min(len(pieces), 2 * _MOST_COMMAS + 1)
         take = next((n for n in range(longest, 1, -2) if _is_named("".join(pieces[:n]), labels)), 1)
@@ -87,27 +98,32 @@ _MOST_COMMAS = 4
 
 
 def _is_named(typed: str, labels: Labels[int]) -> bool:
-    return any(folded(typed).strip('"') == folded(names[0]) for names in labels.values())
+    spellings = folded(typed), folded(unquoted(typed))
+    return any(folded(names[0]) in spellings for names in labels.values())
 
 
-def leading_fighter(state: State, words: Sequence[str]) -> Iterator[tuple[int, Sequence[str]]]:
-    """Each way to read a fighter off the front of `words`, best first, with the words left over."""
-    labels = fighter_labels(state)
+def could_be_name(state: State, typed: str) -> bool:
+    """Whether all of this may be meant as one fighter's name, and not as a name with something after it."""
+    labels = everyones_labels(state)
+    if _runs_past_name(typed):
+        return _is_named(typed, labels)
+    return bool(exactly(typed, labels) or loosely(typed, labels))
+
+
+def _runs_past_name(typed: str) -> bool:
+    """A closing quote, a signed number or a `key=value` ends a name, unless the name has it too."""
+    return re.search(r'^".*" |\s[-+]|=', plain(typed)) is not None
+
+
+def leading_fighter(state: State, words: Sequence[str]) -> tuple[int, Sequence[str]]:
+    """The fighter whom the most words at the front name, and the words left over."""
+    labels = everyones_labels(state)
     heads = [(" ".join(words[:n]), words[n:]) for n in range(min(len(words), _MOST_WORDS), 0, -1)]
-    problem: AnswerError | None = None
     for match in (exactly, loosely):
         for head, rest in heads:
-            # A signed number or a `key=value` belongs to what follows, unless the name has it too.
-            if re.search(r"\s[-+]|=", plain(head)) and not _is_named(head, labels):
-                continue
-            found = match(head, labels)
-            if len(found) == 1:
-                yield found[0], rest
-            elif found:
-                problem = problem or AmbiguousAnswerError(head, [labels[key][0] for key in found])
-    if problem:
-        raise problem
-    fighter_named(state, words[0] if words else "")
+            if match(head, labels) and (not _runs_past_name(head) or _is_named(head, labels)):
+                return fighter_named(state, head), rest
+    return fighter_named(state, " ".join(words[:1])), words[1:]
 
 
 _MOST_WORDS = 50
@@ -119,6 +135,12 @@ def side_named(state: State, typed: str) -> str:
     if not exactly(typed, sides) and len(found := exactly(typed, fighter_labels(state))) == 1:
         return state.rules.sides[found[0]]
     return pick(typed, sides, "side")
+
+
+def _has_loose_end(typed: str) -> bool:
+    """A first or last word with no letter or digit may be a name: `punch ???` is more than `punch`."""
+    words = typed.split()
+    return not (words and _words(words[0]) and _words(words[-1]))
 
 
 def _words(text: str) -> list[str]:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from hiptoss.core.dice import MOST_BONUS, Dice
+from hiptoss.core.dice import Dice
 from hiptoss.core.errors import IllegalAnswerError, ScenarioError, listed
 from hiptoss.core.events import Ceased, Healed, Ruled
 from hiptoss.core.machine import Health, Log, MoveChoice, Over
 from hiptoss.core.rolls import Damage, Modifier
-from hiptoss.core.text import folded, quoted
+from hiptoss.core.text import folded, printable, quoted
 from hiptoss.rules import conditions, lineup
 from hiptoss.rules.board import Nudge
 from hiptoss.rules.draft import Draft
@@ -66,11 +66,10 @@ class _Desk:
 
     def apply(self, override: answers.Override) -> None:
         named = (getattr(override, "fighter", None), *getattr(override, "others", ()))
-        self.state._replace(position=self.state.position._replace(board=self.draft.board)).check_present(
-            *named
-        )
-        if len(getattr(override, "note", "")) > LONGEST_NOTE:
-            raise IllegalAnswerError(f"that note is too long: the limit is {LONGEST_NOTE} characters")
+        self.state.check_present(*named)
+        if any(fighter is not None and self.draft[fighter].removed for fighter in named):
+            raise IllegalAnswerError("that fighter has just been removed: put `remove` last")
+        _check_note(getattr(override, "note", ""))
         match override:
             case answers.Heal(fighter, amount):
                 self.heal(fighter, _hit_points(amount))
@@ -122,9 +121,9 @@ class _Desk:
 
     def modify(self, modify: answers.Modify) -> None:
         fighter, amount, note = modify.fighter, modify.amount, modify.note
-        if not 0 < abs(amount) <= MOST_BONUS:
+        if not 0 < abs(amount) <= limits.MOST_MODIFIER:
             raise IllegalAnswerError(
-                f"a modifier is 1 to {MOST_BONUS} either way; `clear NAME modifiers` ends them"
+                f"a modifier is 1 to {limits.MOST_MODIFIER} either way; `clear NAME modifiers` ends them"
             )
         self.log.append(Ruled("modifier", fighter, note, f"{amount:+} {modify.to}"))
         if modify.to == "next":
@@ -168,6 +167,8 @@ class _Desk:
             raise IllegalAnswerError(
                 f"a fight holds at most {limits.MOST_FIGHTERS} fighters, removed ones included"
             )
+        if after is not None and self.draft.board.turn.rolling:
+            raise IllegalAnswerError("there is no order yet: leave `after` out, or finish initiative first")
         warnings, side = check_fighter(sheet, book), self.side(sheet)
         for name in _fresh_names(self.state.rules.names, sheet.name, count):
             newcomer = sheet.model_copy(update={"side": side, "count": None}).edited({"name": name})
@@ -214,6 +215,13 @@ class _Desk:
             self.apply(effect)
 
 
+def _check_note(note: str) -> None:
+    if len(note) > LONGEST_NOTE:
+        raise IllegalAnswerError(f"that note is too long: the limit is {LONGEST_NOTE} characters")
+    if printable(note) != note:
+        raise IllegalAnswerError(f"the note {quoted(note)} has a character that cannot be shown: take it out")
+
+
 def _hit_points(amount: int) -> int:
     if not 1 <= amount <= limits.MOST_HIT_POINTS:
         raise IllegalAnswerError(f"give 1 to {limits.MOST_HIT_POINTS:,} hit points")
@@ -236,7 +244,11 @@ def _fresh_names(taken: Sequence[str], name: str, count: int) -> list[str]:
     """A number is never used twice, even if its fighter has left."""
     kind = kind_of(name)
     kin = [other for other in taken if folded(kind_of(other)) == folded(kind)]
-    if count == 1 and (not kin or (name != kind and folded(name) not in map(folded, kin))):
+    if count == 1 and name != kind and folded(name) in map(folded, kin):
+        raise IllegalAnswerError(
+            f"the name {quoted(name)} has been taken: write `add {kind}`, with count=N for several"
+        )
+    if count == 1 and (not kin or name != kind):
         return [name]
     last = max((int(other[len(kind_of(other)) :] or 1) for other in kin), default=0)
     return [f"{kind} {number}" for number in range(last + 1, last + 1 + count)]

@@ -19,21 +19,22 @@ def read_move(state: State, question: MoveChoice, text: str) -> Action:
     """`MOVE [TARGET] [left|right] [with ALLIES]`. Nothing is yet checked against the rules."""
     move, rest = _leading_move(state, question, text.split())
     option = next((option for option in question.options if option.move == move), MoveOption(move))
-    labels = naming.fighter_labels(state)
+    labels = naming.everyones_labels(state)
 
     def names_a_fighter(words: Sequence[str]) -> bool:
         return bool(naming.exactly(" ".join(words), labels))
 
-    allies: tuple[int, ...] = ()
-    withs = [at for at, word in enumerate(rest) if folded(word) == "with"]
-    if withs and not names_a_fighter(rest):
-        at = next((at for at in reversed(withs) if names_a_fighter(rest[:at])), withs[0])
-        rest, allies = rest[:at], read_allies(state, option, " ".join(rest[at + 1 :]))
     arm = None
-    if takes_arm(state.rules.book.moves[move]) and not names_a_fighter(rest):
+    in_reach = {fighter: labels[fighter] for fighter in option.targets} or labels
+    if takes_arm(state.rules.book.moves[move]) and not naming.exactly(" ".join(rest), in_reach):
         side = rest[:-1] if rest[1:] and folded(rest[-1]) == "arm" else rest
         if side and (arm := next((arm for arm in ARMS if folded(side[-1]) == arm), None)):
             rest = side[:-1]
+    allies: tuple[int, ...] = ()
+    withs = [at for at, word in enumerate(rest) if folded(word) == "with"]
+    if withs and not names_a_fighter(rest):
+        at = next((at for at in reversed(withs) if rest[at + 1 :] and names_a_fighter(rest[:at])), withs[0])
+        rest, allies = rest[:at], read_allies(state, option, " ".join(rest[at + 1 :]))
     target = naming.fighter_named(state, " ".join(rest), option.targets) if rest else None
     return Action(move, target, arm, allies)
 
@@ -101,8 +102,9 @@ def _is_number(word: str) -> bool:
 
 
 def _numbered(options: Sequence[str], word: str) -> str:
-    if not 1 <= int(word) <= len(options):
+    number = int(plain(word))
+    if not 1 <= number <= len(options):
         raise IllegalAnswerError(
-            f"there is no number {int(word)} on the menu: pick 1 to {len(options)}, or a name"
+            f"there is no number {number} on the menu: pick 1 to {len(options)}, or a name"
         )
-    return options[int(word) - 1]
+    return options[number - 1]

@@ -1,5 +1,6 @@
 """The referee: takes answers, rolls and plays for the program, and has it all on disk before it says so."""
 
+import operator
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -55,7 +56,7 @@ class Referee:
         log: Log = []
         state = State.first(Opening.of(scenario), log)
         began = datetime.now().astimezone().isoformat(timespec="seconds")
-        header = Header(scenario, secrets.randbits(32) if seed is None else seed, began)
+        header = Header(scenario, secrets.randbits(32) if seed is None else operator.index(seed), began)
         referee = cls(header, Settings(), History(Entry(None, False, tuple(log), state.checkpoint())))
         referee.configure(dice=dice, auto=auto)
         if save:
@@ -72,8 +73,8 @@ class Referee:
         cls, path: Path, *, dice: DiceMode | None = None, auto: Mapping[str, str] | None = None
     ) -> Self:
         """Goes on with a saved fight. Settings that are not given stay as they were."""
-        if not path.is_file():
-            journal_file.read(path)  # raises, before a lock is left beside nothing
+        # Asked first, so that no lock is left beside what is not a journal.
+        journal.check_is_journal(journal_file.read(path, most=100), str(path))
         with _closed_on_error(JournalFile(path)) as file:
             text = journal_file.read(path)
             reader = journal.Reader(text, str(path))
@@ -83,12 +84,15 @@ class Referee:
             if reader.lost_lines or not text.endswith(b"\n"):
                 file.mend(reader.whole.rstrip(b"\r\n") + b"\n")
             referee._file, referee._writer = file, journal.Writer(reader.last)
+            undoing = bool(referee.history.undone)
             if stale := len(referee.history.entries) - referee._playable:
                 referee.notices.append(
                     "The move under way goes otherwise under today's rules: make it again."
                 )
                 referee._rewind(stale)
-            referee.configure(dice=dice, auto=auto)
+            # After an undo the program waits, as it did then: running on would throw the redo away.
+            if stale or not undoing or referee._settings(dice, auto) != referee.settings:
+                referee.configure(dice=dice, auto=auto)
             return referee
 
     @classmethod
@@ -116,6 +120,7 @@ class Referee:
 
     def save_as(self, path: Path) -> None:
         """Writes the whole fight to a new journal, and goes on in that one."""
+        journal_file.check_unused(path)
         writer = journal.Writer()
         with _closed_on_error(JournalFile(path)) as file:
             file.create(writer.whole(self.header, self.settings, self.history))
@@ -131,11 +136,7 @@ class Referee:
         self, *, dice: DiceMode | None = None, auto: Mapping[str, str] | None = None
     ) -> list[Event]:
         """Changes who rolls, or which sides the program plays (side or "all": tactic), and runs on."""
-        if dice not in (None, "rolled", "typed"):
-            raise UnknownAnswerError(f'dice are "rolled" or "typed", not {quoted(str(dice))}')
-        settings = Settings(
-            dice or self.settings.dice, self.settings.auto if auto is None else self._sides(auto)
-        )
+        settings = self._settings(dice, auto)
         changed = journal.settings_line(settings) if settings != self.settings else b""
         return self._commit(self.state, [], settings, changed)
 
@@ -175,6 +176,11 @@ class Referee:
         self.history.undo(count)
         self.state = state
         return undone
+
+    def _settings(self, dice: DiceMode | None, auto: Mapping[str, str] | None) -> Settings:
+        if dice not in (None, "rolled", "typed"):
+            raise UnknownAnswerError(f'dice are "rolled" or "typed", not {quoted(str(dice))}')
+        return Settings(dice or self.settings.dice, self.settings.auto if auto is None else self._sides(auto))
 
     def _sides(self, auto: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
         sides = list(dict.fromkeys(self.state.rules.sides))

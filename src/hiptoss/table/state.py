@@ -11,6 +11,7 @@ from hiptoss.rules.board import Board
 from hiptoss.rules.legality import refusal
 from hiptoss.rules.machine import Rules
 from hiptoss.rules.opening import Opening
+from hiptoss.rules.scenes import Nudged
 
 Asked = MoveChoice | ReplyChoice | Roll | Over
 
@@ -44,7 +45,9 @@ class State(NamedTuple):
     @property
     def board(self) -> Board:
         board: Board = self.position.board
-        return board
+        scene = self.position.scene
+        # Until a move ends, only its scene knows which next-roll modifiers have been used.
+        return board._replace(nudges=scene.nudges) if isinstance(scene, Nudged) else board
 
     @property
     def question(self) -> Asked:
@@ -129,7 +132,8 @@ class State(NamedTuple):
     def not_asked(self, what: str) -> IllegalAnswerError:
         question = self.question
         if isinstance(question, Over):
-            return IllegalAnswerError("the fight is over: undo, or bring someone back into it")
+            fix = "undo to go on with it" if self.board.called else "undo, or bring someone back into it"
+            return IllegalAnswerError(f"the fight is over: {fix}")
         if isinstance(question, Roll):
             wanted = f"what {question.dice} shows"
         else:
