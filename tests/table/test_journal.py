@@ -1,0 +1,253 @@
+"""A journal loses nothing that was acknowledged, and never rewrites what happened."""
+
+import errno
+import gc
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from hiptoss import Fight, JournalError
+from hiptoss.rules import d20
+from hiptoss.table import journal_file
+from hiptoss.table.referee import Referee
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "fight.jsonl"
+
+
+@pytest.fixture
+def saved(fight_of, say, path):
+    """A closed fight of a few answers, stopped in the middle of a move."""
+    with fight_of("Åsa", "Bo", save=path) as fight:
+        say(fight, "set Åsa prone", "punch", 15, 2, "other 叫ぶ", "punch", 18)
+    return fight
+
+
+def stands(fight):
+    return fight.to_dict(), fight.log()
+
+
+def reopened(path):
+    with Fight.resume(path) as fight:
+        return fight
+
+
+def test_an_answer_is_synced_before_it_is_acknowledged(fight_of, path, monkeypatch):
+    synced = []
+    with fight_of("Ana", "Bo", save=path) as fight:
+        monkeypatch.setattr(os, "fsync", lambda _: synced.append(path.read_bytes().splitlines()[-1]))
+        for typed in ("punch", "undo", "redo"):
+            fight.answer(typed)
+    assert [next(iter(json.loads(line))) for line in synced] == ["answer", "undo", "redo"]
+
+
+def test_the_same_question_is_pending_after_a_reload(saved, path):
+    assert stands(reopened(path)) == stands(saved)
+
+
+def test_tied_fighters_keep_their_order_after_a_reload(fight_of, say, path):
+    with fight_of("A", "B", "C", ordered=False, save=path) as fight:
+        say(fight, 9, 9, 9)
+    with Fight.resume(path) as fight:
+        assert [say(fight, "end")[-8] for _ in range(3)] == ["B", "C", "A"]
+
+
+def test_a_fight_saved_late_keeps_what_was_undone(fight_of, say, path):
+    with fight_of("Ana", "Bo") as fight:
+        say(fight, "add Bo", "damage Bo 2 3", "undo", "undo")
+        fight.save(path)
+    with Fight.resume(path) as fight:
+        assert "Bo 2 takes 3" in say(fight, "redo", "redo")
+
+
+def test_a_reload_keeps_the_redo_when_the_program_has_taken_over_the_dice(saved, path):
+    with Fight.resume(path, dice="rolled") as fight:
+        finished = stands(fight)
+        fight.undo()
+    with Fight.resume(path) as again:
+        assert stands(again) == stands(fight)
+        again.redo()
+        assert stands(again) == finished
+
+
+def test_a_last_line_torn_at_any_byte_is_recovered_from_and_reported(saved, path, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # only for speed
+    whole = path.read_bytes()
+    with Fight.resume(path) as fight:
+        fight.answer("modifier Åsa +1 叫ぶ")
+    last = path.read_bytes().removeprefix(whole)
+    for size in range(1, len(last) - 1):
+        path.write_bytes(whole + last[:size])
+        again = reopened(path)
+        assert "torn" in again.warnings[-1]
+        assert (stands(again), path.read_bytes()) == (stands(saved), whole)
+    path.write_bytes(whole + last[:-1])
+    assert (stands(reopened(path)), path.read_bytes()) == (stands(fight), whole + last)
+
+
+def test_the_programs_rolls_come_out_the_same_when_a_write_was_cut_between_them(path):
+    with Fight("duel", seed=3, auto="all", save=path) as fight:
+        path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:9]))
+    assert stands(reopened(path)) == stands(fight)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        b"\0\0\0\0",
+        b"\xff{",
+        b"[]",
+        b'{"undo":99}',
+        b'{"settings":{"dice":"typed","auto":{"Bo":"sly"}}}',
+        b'{"answer":{"kind":"reroll","back":-1},"by":"person","events":[]}',
+        b'{"answer":{"kind":"dice","shown":[3]},"by":"person","events":[]}',
+        b'{"answer":{"kind":"finish"},"by":"person","events":[{"event":"turn-began","fighter":7}]}',
+        b'{"answer":{"kind":"finish"},"by":"person","events":[],"state":{"round":1e999,"rolls":0}}',
+    ],
+)
+def test_damage_in_the_middle_keeps_the_original_and_all_that_came_before(saved, path, line):
+    lines = path.read_bytes().splitlines(keepends=True)
+    damaged = b"".join([*lines[:3], line + b"\n", *lines[3:]])
+    for copy in ("fight.jsonl.damaged", "fight.jsonl.damaged-2"):
+        path.write_bytes(damaged)
+        fight = reopened(path)
+        assert "line 4 is damaged" in fight.warnings[0]
+        assert copy in fight.warnings[1]
+        assert path.with_name(copy).read_bytes() == damaged
+        assert fight.log()[-1] == "Åsa is prone"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        (b'journal":1', b'journal":2', "update hiptoss"),
+        (b'"scenario"', b'"scena', "line 1"),
+        (b"hiptoss-journal", b"shopping", "not a hiptoss journal"),
+    ],
+)
+def test_a_journal_that_cannot_be_opened_is_left_as_it_is(saved, path, old, new, why):
+    path.write_bytes(text := path.read_bytes().replace(old, new))
+    with pytest.raises(JournalError, match=why):
+        Fight.resume(path)
+    assert path.read_bytes() == text
+
+
+def test_an_existing_file_is_never_overwritten_and_nothing_is_left_beside_it(path):
+    path.write_text("notes")
+    with pytest.raises(JournalError, match="never overwritten"):
+        Fight("duel", save=path)
+    with pytest.raises(JournalError, match="not a hiptoss journal"):
+        Fight.resume(path)
+    assert (path.read_text(), list(path.parent.iterdir())) == ("notes", [path])
+
+
+def test_a_seed_that_could_not_be_read_back_is_refused_at_once(path):
+    with pytest.raises(TypeError):
+        Fight("duel", seed="lucky", save=path)
+    assert not path.exists()
+
+
+def test_a_second_process_is_refused_until_the_first_has_closed(saved, path):
+    command = [sys.executable, "-c", "import hiptoss, sys; hiptoss.Fight.resume(sys.argv[1])", path]
+    with Fight.resume(path):
+        assert b"open in another hiptoss" in subprocess.run(command, capture_output=True).stderr
+        assert Referee.read(path).state.round == 2
+    assert subprocess.run(command).returncode == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+def test_a_second_writer_is_refused_through_a_link(saved, path):
+    (soft := path.with_name("soft")).symlink_to(path)
+    (hard := path.with_name("hard")).hardlink_to(path)
+    with Fight.resume(path) as first, Fight.resume(hard) as second:
+        with pytest.raises(JournalError, match="open in another"):
+            Fight.resume(soft)
+        first.answer(1)
+        with pytest.raises(JournalError, match="changed by another program"):
+            second.answer(2)
+    assert stands(reopened(soft)) == stands(first)
+
+
+def test_a_fight_that_is_dropped_frees_its_journal(saved, path):
+    Fight.resume(path).answer(3)
+    gc.collect()
+    assert reopened(path).fighters["Bo"].hp == 15
+
+
+def test_a_closed_fight_takes_no_more_answers(saved):
+    with pytest.raises(JournalError, match="closed"):
+        saved.answer(1)
+
+
+def no_room(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+@pytest.mark.parametrize("typed", ["add Bo", "undo", "redo"])
+def test_a_failed_write_changes_nothing(saved, path, monkeypatch, typed):
+    with Fight.resume(path) as fight:
+        fight.undo()
+        before = stands(fight), path.read_bytes()
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", no_room)
+            with pytest.raises(JournalError, match="No space"):
+                fight.answer(typed)
+        assert (stands(fight), path.read_bytes()) == before
+        fight.answer(typed)
+    assert stands(reopened(path)) == stands(fight)
+
+
+def test_what_a_failed_write_left_behind_does_not_spoil_the_next(saved, path, monkeypatch):
+    with Fight.resume(path) as fight:
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", no_room)
+            with pytest.raises(JournalError):
+                fight.answer(1)
+        with path.open("ab") as file:  # as if cutting it off had failed too
+            file.write(b'{"answer":{"ki')
+        fight.answer(2)
+    assert stands(reopened(path)) == stands(fight)
+
+
+def test_a_journal_never_grows_past_what_can_be_opened(saved, path, monkeypatch):
+    monkeypatch.setattr(journal_file, "MOST_BYTES", path.stat().st_size + 5)
+    with Fight.resume(path) as fight, pytest.raises(JournalError, match="full"):
+        fight.answer(1)
+    assert stands(reopened(path)) == stands(saved)
+
+
+def test_a_journal_that_an_editor_gave_crlf_and_a_byte_order_mark_goes_on(saved, path):
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    with Fight.resume(path) as fight:
+        assert (stands(fight), fight.warnings) == (stands(saved), ())
+        fight.answer(1)
+    assert stands(reopened(path)) == stands(fight)
+
+
+def test_a_fight_goes_on_under_the_rulebook_that_it_holds(saved, path, say):
+    first, rest = path.read_bytes().split(b"\n", 1)
+    header = json.loads(first)
+    header["rulebook"]["moves"]["punch"]["damage"] = 5
+    path.write_bytes(json.dumps(header).encode() + b"\n" + rest)
+    with Fight.resume(path) as fight:
+        assert stands(fight) == stands(saved)
+        assert "Bo takes 6" in say(fight, 1)
+
+
+def test_a_corrected_rule_does_not_rewrite_finished_moves(saved, path, monkeypatch):
+    monkeypatch.setattr(d20, "PRONE", -15)
+    assert stands(reopened(path)) == stands(saved)
+
+
+def test_a_move_under_way_that_a_corrected_rule_changes_is_made_again(fight_of, say, path, monkeypatch):
+    with fight_of("Ana", "Bo", save=path) as fight:
+        say(fight, "set Ana prone", "punch", 15)
+    monkeypatch.setattr(d20, "PRONE", -15)
+    fight = reopened(path)
+    assert "make it again" in fight.warnings[0]
+    assert fight.question[:2] == ("move", "Ana")

@@ -1,0 +1,146 @@
+"""What holds in every fight, however it is played. HIPTOSS_EXAMPLES sets how many are tried."""
+
+import os
+import re
+import shutil
+import tempfile
+from contextlib import suppress
+from math import prod
+from pathlib import Path
+
+import drawn
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hiptoss import AnswerError, Fight, Scenario
+from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
+from hiptoss.core.rolls import Damage, Roll
+
+STEPS = 60
+seeded = settings(
+    max_examples=int(os.environ.get("HIPTOSS_EXAMPLES", 12)), derandomize=True, deadline=None, database=None
+)
+
+
+def snapshot(fight):
+    state = fight._referee.state
+    sheets = [stats.sheet.to_dict() for stats in state.rules.cast]
+    return sheets, state.board, state.question, state[2:], fight.to_dict(), fight.log()
+
+
+def check_ties(state):
+    board, sides = state.board, state.rules.sides
+    for fighter, status in enumerate(board.fighters):
+        assert status.out == (status.removed or state.healths[fighter].hp <= 0)
+        if status.out:
+            assert board.conditions(fighter) == ("out",)
+        if (partner := status.grappling) is not None:
+            assert board.fighters[partner].grappling == fighter
+            assert sides[partner] != sides[fighter]
+            assert status.awake
+        assert not status.pinned or partner is not None
+    assert len({hold.holder for hold in board.holds}) == len(board.holds)
+    for hold in board.holds:
+        assert sides[hold.holder] != sides[hold.victim]
+        assert board.fighters[hold.holder].awake
+        assert not board.holders_of(hold.holder)
+        assert not hold.move or board.fighters[hold.holder].grappling == hold.victim
+
+
+def check_question(state):
+    question = state.question
+    if not isinstance(question, Over):
+        assert not state.board.fighters[question.fighter].out
+    if isinstance(question, MoveChoice | ReplyChoice):
+        assert question.options
+    if isinstance(question, Roll):
+        assert sum(ways for _, ways in question.grades()) == prod(question.dice.sides)
+    if isinstance(damage := state.position.scene.ask(), Damage):
+        every_way = prod(sides for roll in damage.rolls() for sides in roll.dice.sides)
+        assert sum(ways for _, ways in damage.distribution().items()) == every_way
+
+
+def check_written_out(fight):
+    if len({each.side for each in fight.fighters.values()}) > 1:
+        scenario = Scenario.from_dict(fight.to_scenario().to_dict())
+        wounds = [
+            (each.hp, each.max_hp, each.fate) for each in Fight(scenario, dice="typed").fighters.values()
+        ]
+        assert wounds == [(each.hp, each.max_hp, each.fate) for each in fight.fighters.values()]
+
+
+def check_reload(fight, journal, random):
+    with Fight.resume(shutil.copy(journal, journal.with_name("copy.jsonl"))) as twin:
+        assert twin.warnings == fight.warnings
+        assert snapshot(twin) == snapshot(fight)
+        for step in random.choices(("undo", "redo"), k=4):
+            for each in (fight, twin):
+                with suppress(AnswerError):
+                    each.answer(step)
+            assert snapshot(twin) == snapshot(fight)
+
+
+def play(fight, random, meddling):
+    state, before = fight._referee.state, snapshot(fight)
+    if random.random() < meddling:
+        typed = random.choice(("undo", "redo", *[drawn.random_override(random, state)] * 8))
+        try:
+            fight.answer(typed)
+        except AnswerError:
+            assert snapshot(fight) == before
+            return
+        if typed in ("undo", "redo"):
+            return
+    elif fight.question:
+        fight.answer(drawn.random_answer(random, state))
+    else:
+        return
+    after = snapshot(fight)
+    fight.undo()
+    assert snapshot(fight) == before
+    fight.redo()
+    assert snapshot(fight) == after
+
+
+@pytest.mark.parametrize("meddling", [0, 0.4], ids=["by the rules", "with overrides"])
+@pytest.mark.parametrize("rules", drawn.RULE_SETS)
+@seeded
+@given(data=st.data(), random=drawn.randoms)
+def test_a_fight_stays_sound_and_undo_and_the_journal_lose_nothing(rules, meddling, data, random):
+    scenario = data.draw(drawn.brawls(rules) | drawn.duels(rules))
+    dice = random.choice(("typed", "typed", "rolled"))
+    auto = {scenario.cast[0].side: random.choice(("basic", "grappler"))} if random.random() < 0.3 else {}
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda _: None)  # only for speed
+        journal = Path(folder, "fight.jsonl")
+        with Fight(scenario, seed=random.randrange(1000), dice=dice, auto=auto, save=journal) as fight:
+            for step in range(1, STEPS + 1):
+                play(fight, random, meddling)
+                check_ties(fight._referee.state)
+                check_question(fight._referee.state)
+                if step % 20 == 0:
+                    check_written_out(fight)
+                    check_reload(fight, journal, random)
+
+
+WORDS = re.findall(
+    r"\S+",
+    """heal damage set clear modifier next edit add remove order other reroll finish punch grapple hammerlock
+    with and in by left held asleep prone Ann Guard g 1 0 -2 ² 9999999999 , ; " = hp= name= after= \udcff""",
+)
+
+
+@pytest.mark.parametrize("rules", drawn.RULE_SETS)
+@seeded
+@given(random=drawn.randoms, noise=st.text(max_size=8))
+def test_nonsense_is_refused_by_name_and_changes_nothing(rules, random, noise):
+    fight = Fight(drawn.random_brawl(random, rules), dice="typed")
+    for _ in range(STEPS):
+        before = snapshot(fight)
+        try:
+            fight.answer(" ".join(random.choices((*WORDS, noise), k=random.randint(0, 5))))
+        except AnswerError:
+            assert snapshot(fight) == before
+        if fight.question:
+            fight.answer(drawn.random_answer(random, fight._referee.state))
