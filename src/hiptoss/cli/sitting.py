@@ -22,7 +22,7 @@ class Sitting:
         self.json = json
         self.screen = Screen(stderr=json)
         self.at_terminal = streams.is_terminal(sys.stdin) and self.screen.console.file.isatty()
-        self.dice: referee.DiceMode | None = dice and ("typed" if dice is DiceMode.TYPED else "rolled")
+        self.dice: referee.DiceMode | None = dice.value if dice else None
         self.auto = _tactics(auto) if auto else None
         if not self.at_terminal:  # a script means the same, whoever played the fight last
             self.dice, self.auto = self.dice or "rolled", self.auto or {}

@@ -8,7 +8,6 @@ from hiptoss.core.rolls import Roll
 from hiptoss.rules.board import LEFT, RIGHT
 from hiptoss.rules.martial_arts import LAST_COUNT
 from hiptoss.sheets import Scenario
-from hiptoss.table import narration
 from hiptoss.table.overrides import present_sheet
 from hiptoss.table.state import State
 
@@ -57,8 +56,8 @@ def waiting_for(state: State) -> str | None:
 
 def heading(state: State) -> str:
     """The round and whose turn it is, or how the fight ended."""
-    if isinstance(over := state.question, Over):
-        return f"Round {state.round}: {narration.ending(*over)}"
+    if isinstance(state.question, Over):
+        return f"Round {state.round}: {progress(state)}"
     if state.active is None:
         return f"Round {state.round}: initiative"
     attacks = len(state.rules.cast[state.active].bases)

@@ -6,14 +6,15 @@ from hiptoss.core.errors import JournalError
 
 def fights() -> None:
     """List the saved fights, the last played first."""
-    from hiptoss.cli.show.screen import Screen, table
+    from hiptoss.cli.show.screen import Screen
+    from hiptoss.cli.show.tables import Table
     from hiptoss.table import saved
 
     screen, journals = Screen(), saved.journals()
     if not journals:
         screen.say("No fight is saved yet. Start one with: hiptoss play duel")
         return
-    screen.show(table(("Name", "Played", "Who", "How it stands"), map(_row, journals), whole=2))
+    screen.show(Table(("Name", "Played", "Who", "How it stands"), map(_row, journals), whole=2))
     screen.say(f"\nThey are kept in {saved.fights_folder()}", "dim", wrap=False)
     screen.say("Go on with one: hiptoss resume NAME", "dim")
 

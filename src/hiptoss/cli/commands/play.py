@@ -25,5 +25,4 @@ def play(
     """
     from hiptoss.cli.sitting import Sitting
 
-    sitting = Sitting(dice, auto, json=json)
-    sitting.play(file, seed, save)
+    Sitting(dice, auto, json=json).play(file, seed, save)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import ceil
 
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
-from hiptoss.cli.show.screen import literal, table
+from hiptoss.cli.show.screen import literal
+from hiptoss.cli.show.tables import Table
 from hiptoss.table import views
 from hiptoss.table.state import State
 
@@ -26,9 +26,7 @@ def roster(state: State, fighters: Sequence[int], console: Console) -> Table:
                 literal("; ".join(views.remarks(state, fighter)), "dim" if how.fate else "yellow"),
             )
         )
-    grid = table(("",) * 4, rows, figures=(2,), gap=1)
-    grid.columns[1].no_wrap = True
-    return grid
+    return Table(("",) * 4, rows, figures=(1, 2), gap=1)
 
 
 def _bar(how: views.Standing, length: int, *, ascii_only: bool) -> Text:

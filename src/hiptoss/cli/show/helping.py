@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from rich.console import RenderableType
+from rich.padding import Padding
 
-from hiptoss.cli.show.screen import literal, table
+from hiptoss.cli.show.screen import literal
+from hiptoss.cli.show.tables import Table
 from hiptoss.table import naming
 from hiptoss.table.commands import COMMANDS
 
@@ -32,15 +34,15 @@ def overview(controls: Mapping[str, Described]) -> list[RenderableType]:
     overrides = ", ".join(name for name in COMMANDS if name != "other")
     return [
         literal("Answer with (the start of a name will do, and Tab completes it)", "bold"),
-        table(("", ""), [(literal(f"  {what}"), how) for what, how in _ANSWERS], whole=1),
+        Table(("", ""), [(literal(f"  {what}"), how) for what, how in _ANSWERS], whole=1),
         literal("At any time", "bold"),
-        table(("", ""), [(literal("  ") + name, summary) for name, summary in rows], whole=1),
-        literal("The game master overrules with (help heal, help set, ... say how)", "bold"),
-        literal(f"  {overrides}", "cyan"),
+        Table(("", ""), [(literal("  ") + name, summary) for name, summary in rows], whole=1),
+        literal("Overrides for the game master (for more on one: help heal)", "bold"),
+        Padding.indent(literal(overrides, "cyan"), 2),
     ]
 
 
 def about(topic: str, controls: Mapping[str, Described]) -> list[RenderableType]:
     known: dict[str, Described] = {**controls, **COMMANDS}
     command = known[naming.pick(topic, {name: (name,) for name in known}, "command")]
-    return [literal(command.usage, "cyan"), literal(f"  {command.summary}")]
+    return [literal(command.usage, "cyan"), Padding.indent(literal(command.summary), 2)]

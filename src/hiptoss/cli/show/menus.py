@@ -4,17 +4,14 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from rich.console import RenderableType
-from rich.table import Table
-from rich.text import Text
 
-from hiptoss.cli.show.screen import literal, mean, percent, table
+from hiptoss.cli.show.screen import literal, mean, percent
+from hiptoss.cli.show.tables import Row, Table
 from hiptoss.core.errors import IllegalAnswerError
 from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.table import menu, narration
 from hiptoss.table.menu import MoveItem, ReplyItem
 from hiptoss.table.state import State
-
-Row = Sequence[str | Text]
 
 _FIGURES = (0, 2, 3, 4)
 
@@ -24,7 +21,7 @@ def moves(state: State, items: Sequence[MoveItem]) -> Table:
         (*_move_row(number, _marked(item), item), literal(_remark(state, item, items), "dim"))
         for number, item in enumerate(items, 1)
     ]
-    return table(("", "Move", "Roll", "Lands", "Damage", ""), rows, figures=_FIGURES)
+    return Table(("", "Move", "Roll", "Lands", "Damage", ""), rows, figures=_FIGURES)
 
 
 def moves_in_two_columns(items: Sequence[MoveItem]) -> Table:
@@ -32,7 +29,7 @@ def moves_in_two_columns(items: Sequence[MoveItem]) -> Table:
         (*_move_row(number, _marked(item), item), literal(item.gist, "dim"))
         for number, item in enumerate(items, 1)
     ]
-    return _two_columns(("", "Move", "Roll", "Lands", "Dmg", ""), rows)
+    return _two_columns(("", "Move", "Mod", "Hit", "Dmg", ""), rows)
 
 
 def targets(state: State, items: Mapping[int, MoveItem], *, two_columns: bool) -> Table:
@@ -43,7 +40,7 @@ def targets(state: State, items: Mapping[int, MoveItem], *, two_columns: bool) -
         if item.action.target is not None
     ]
     headings = ("", "Target", "Roll", "Lands", "Damage")
-    return _two_columns(headings, rows) if two_columns else table(headings, rows, figures=_FIGURES)
+    return _two_columns(headings, rows) if two_columns else Table(headings, rows, figures=_FIGURES)
 
 
 def replies(items: Sequence[ReplyItem]) -> Table:
@@ -59,7 +56,7 @@ def replies(items: Sequence[ReplyItem]) -> Table:
         )
         for number, item in enumerate(items, 1)
     ]
-    return table(("", "Reply", "Roll", "Stops it", "Takes", "Deals", ""), rows, figures=(*_FIGURES, 5))
+    return Table(("", "Reply", "Roll", "Stops it", "Takes", "Deals", ""), rows, figures=(*_FIGURES, 5))
 
 
 def working(state: State) -> list[RenderableType]:
@@ -76,7 +73,7 @@ def working(state: State) -> list[RenderableType]:
         raise IllegalAnswerError("why explains a menu of moves or replies, and there is none now")
     rolls = [(item.name, narration.called_for(item.roll)) for item in items if item.roll]
     reasons = [literal(", ".join(names), "bold") + literal(f": {why}") for why, names in closed.items()]
-    return [table(("", ""), rolls), *([literal("Closed now", "dim")] if reasons else []), *reasons]
+    return [Table(("", ""), rolls), *([literal("Closed now", "dim")] if reasons else []), *reasons]
 
 
 def _marked(item: MoveItem) -> str:
@@ -100,5 +97,6 @@ def _remark(state: State, item: MoveItem, items: Sequence[MoveItem]) -> str:
 def _two_columns(headings: Sequence[str], rows: Sequence[Row]) -> Table:
     half, width = (len(rows) + 1) // 2, len(headings)
     pairs = zip_longest(rows[:half], rows[half:], fillvalue=("",) * width)
-    figures = [*_FIGURES, *(width + at for at in _FIGURES)]
-    return table((*headings, *headings), [(*left, *right) for left, right in pairs], figures=figures, gap=1)
+    figures = [*_FIGURES, *(width + 1 + at for at in _FIGURES)]
+    joined = [(*left, "", *right) for left, right in pairs]
+    return Table((*headings, "", *headings), joined, figures=figures, gap=1)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from hiptoss.analysis.odds import Odds
-from hiptoss.cli.show.screen import Screen, mean, percent, table
+from hiptoss.cli.show.screen import Screen, mean, percent
+from hiptoss.cli.show.tables import Table
 from hiptoss.core.errors import listed
 from hiptoss.core.machine import NO_REPLY, Action
 from hiptoss.table import menu, narration
@@ -30,8 +31,8 @@ def show_replies(state: State, found: Found) -> None:
         for reply, (lands, dealt, taken) in replies.items()
     ]
     screen.say("")
-    screen.show(table(("Reply", "Lands", f"{target} takes", f"{actor} takes"), rows, figures=(1, 2, 3)))
-    screen.say("\nDamage is the mean of all tries, misses included.", "dim")
+    screen.show(Table(("Reply", "Lands", f"{target} takes", f"{actor} takes"), rows, figures=(1, 2, 3)))
+    screen.say("\nDamage is the mean, misses included.", "dim")
 
 
 def show_moves(state: State, found: Found) -> None:
@@ -49,8 +50,8 @@ def show_moves(state: State, found: Found) -> None:
     shown = len(headings) if any(row[5] for row in rows) else 5
     against = "" if target is None else f" against {names[target]}"
     screen.say(f"{names[menu.move_choice(state).fighter]}'s moves{against}\n", "bold")
-    screen.show(table(headings[:shown], [row[:shown] for row in rows], figures=(1, 2, 3, 4, 6, 7, 8)))
-    screen.say("\nDamage is the mean of all tries, misses included. Name a move to see every reply.", "dim")
+    screen.show(Table(headings[:shown], [row[:shown] for row in rows], figures=(1, 2, 3, 4, 6, 7, 8)))
+    screen.say("\nDamage is the mean, misses included. Name a move to see every reply.", "dim")
     if provoking:
         screen.say("! provokes an attack of opportunity", "dim")
 

@@ -1,12 +1,10 @@
 """Printing with Rich. Everything goes in through `literal`, so that no name is taken for markup."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from rich.console import Console, RenderableType
-from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from hiptoss.core.text import printable
@@ -25,6 +23,7 @@ _LOOKS = {
     "ruling": (2, "magenta"),
     "end": (0, "bold green"),
 }
+_HANG = 2  # how much further a wrapped line goes on
 
 
 class Screen:
@@ -59,38 +58,14 @@ class Screen:
         return lines
 
     def _print(self, line: Text, indent: int = 0, *, wrap: bool = True) -> None:
-        if wrap and self.console.is_terminal and indent + line.cell_len > self.console.width:
-            self.show(Padding.indent(line, indent))
-        else:
-            self.console.print(Text(" " * indent) + line, soft_wrap=True)
+        room = self.console.width - indent
+        too_long = wrap and self.console.is_terminal and line.cell_len > room
+        for at, piece in enumerate(self.lines(line, max(room - _HANG, 1)) if too_long else [line]):
+            self.console.print(Text(" " * (indent + _HANG * bool(at))) + piece, soft_wrap=True)
 
 
 def literal(text: str, style: str = "") -> Text:
     return Text.assemble((printable(text), style))
-
-
-def table(
-    headings: Sequence[str],
-    rows: Iterable[Sequence[str | Text]],
-    *,
-    figures: Collection[int] = (),
-    whole: int = 0,
-    gap: int = 2,
-) -> Table:
-    """`figures` are the columns to align right. The first `whole` columns are the last to be wrapped."""
-    grid = Table(
-        box=None, padding=(0, gap, 0, 0), pad_edge=False, header_style="dim", show_header=any(headings)
-    )
-    for at, heading in enumerate(headings):
-        grid.add_column(
-            literal(heading),
-            justify="right" if at in figures else "left",
-            overflow="fold",
-            no_wrap=at in figures or at < whole,
-        )
-    for row in rows:
-        grid.add_row(*(literal(cell) if isinstance(cell, str) else cell for cell in row))
-    return grid
 
 
 def percent(chance: Fraction) -> str:

@@ -29,19 +29,22 @@ class Prompt:
 
     def ask(self, question: Question, complaint: str, *, bare: bool) -> str:
         """`bare` leaves the panel out."""
+        prompt = literal(f"{question.prompt}> ", "bold")
+        hint = literal("Enter goes back to the fight" if bare else question.hint, "dim")
+        fits = prompt.cell_len + hint.cell_len < self.screen.console.width
 
         @cache  # it is asked for at every key, and changes only with the size of the window
         def message(width: int, height: int) -> ANSI:
             lines = [] if bare else panel(self.screen, question)
             for line in complaint.splitlines():
                 lines += self.screen.lines(literal(line, "bold red"))
-            lines.append(literal(f"{question.prompt}> ", "bold"))
+            lines.append(prompt)
             return _as_ansi(Text("\n").join(lines[-height:]))
 
         return self.session.prompt(
             lambda: message(*self.screen.console.size),
             completer=Completion(question),
-            placeholder=_as_ansi(literal("Enter goes back to the fight" if bare else question.hint, "dim")),
+            placeholder=_as_ansi(hint) if fits else "",
         )
 
 

@@ -1,0 +1,66 @@
+"""Rows under headings, in a window of any width."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from rich import table
+from rich.console import Console, ConsoleOptions, JustifyMethod, RenderResult
+from rich.text import Text
+
+from hiptoss.cli.show.screen import literal
+
+Row = Sequence[str | Text]
+
+_NARROWEST = 10  # a column of words is not worth wrapping to less
+
+
+class Table:
+    def __init__(
+        self,
+        headings: Sequence[str],
+        rows: Iterable[Row],
+        *,
+        figures: Collection[int] = (),
+        whole: int = 0,
+        gap: int = 2,
+    ) -> None:
+        """`figures` are the columns to align right. They, and the first `whole`, are never wrapped."""
+        self.headings = headings
+        self.rows = [[literal(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+        self.figures = figures
+        self.unwrapped = {*figures, *range(whole)}
+        self.gap = gap
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        # Left to itself, Rich would drop whole columns to make the table fit.
+        if self._least_width() > options.max_width:
+            yield from map(self._as_sentence, self.rows)
+        else:
+            yield self._as_grid()
+
+    def _least_width(self) -> int:
+        columns = zip(map(literal, self.headings), *self.rows, strict=True)
+        widths = [max(cell.cell_len for cell in column) for column in columns]
+        least = [width if at in self.unwrapped else min(width, _NARROWEST) for at, width in enumerate(widths)]
+        return sum(least) + self.gap * (len(least) - 1)
+
+    def _as_sentence(self, row: Sequence[Text]) -> Text:
+        return Text(" ").join(
+            literal(f"{heading.lower()} ", "dim") + cell if heading and at in self.figures else cell
+            for at, (heading, cell) in enumerate(zip(self.headings, row, strict=True))
+            if cell
+        )
+
+    def _as_grid(self) -> table.Table:
+        grid = table.Table(
+            box=None,
+            padding=(0, self.gap, 0, 0),
+            pad_edge=False,
+            header_style="dim",
+            show_header=any(self.headings),
+        )
+        for at, heading in enumerate(self.headings):
+            justify: JustifyMethod = "right" if at in self.figures else "left"
+            grid.add_column(literal(heading), justify=justify, overflow="fold", no_wrap=at in self.unwrapped)
+        for row in self.rows:
+            grid.add_row(*row)
+        return grid

@@ -1,0 +1,59 @@
+from hiptoss import __version__, odds
+
+
+def test_version_and_help_need_no_fight(hiptoss):
+    assert hiptoss("--version").stdout == f"hiptoss {__version__}\n"
+    assert "hiptoss play duel" in hiptoss().stdout
+
+
+def test_a_mistake_in_a_scenario_is_status_2_and_names_the_file(hiptoss):
+    (hiptoss.folder / "bad.toml").write_text('[[fighters]]\nname = "Ana"\nhp = 3\n')
+    done = hiptoss("play", "bad.toml", status=2)
+    assert "bad.toml" in done.stderr
+    assert done.stdout == ""
+
+
+def test_odds_as_json_are_exact_fractions(hiptoss):
+    replies = hiptoss.json("odds", "duel", "mei", "kick")["replies"]
+    assert {reply: each["lands"] for reply, each in replies.items()} == {
+        reply: str(each.lands) for reply, each in odds("duel", "Mei", "kick").items()
+    }
+
+
+def test_odds_with_no_move_compare_them_all(hiptoss):
+    rows = [line.split() for line in hiptoss("odds", "duel", "Mei").stdout.splitlines()]
+    assert ["Kick", "+6", "70%"] in [row[:3] for row in rows]
+    assert ["Grab", "+6"] in [row[:2] for row in rows]
+
+
+def test_a_fighter_in_the_place_of_the_move_is_the_target(hiptoss):
+    moves = hiptoss.json("odds", "goblins", "Edda", "Goblin 3")["moves"]
+    assert {move: each["target"] for move, each in moves.items()} == {
+        "attack": "Goblin 3",
+        "grapple": "Goblin 3",
+    }
+
+
+def test_the_odds_of_a_pile_name_who_joins(hiptoss):
+    out = hiptoss("odds", "goblins", "Goblin 1", "grapple", "--with", "all").stdout
+    assert "Grapple on Edda, with Goblin 2, Goblin 3 and Goblin 4" in out
+
+
+def test_odds_load_nothing_that_only_play_needs(hiptoss):
+    imported = hiptoss("odds", "duel", "Mei", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "hiptoss.table.posing" in imported
+    for heavy in ("table.referee", "table.journal", "filelock", "prompt_toolkit"):
+        assert heavy not in imported
+
+
+def test_an_example_is_listed_and_copied_out_but_never_over_a_file(hiptoss):
+    assert "tavern-brawl" in hiptoss("examples").stdout
+    hiptoss("examples", "duel")
+    assert "Mei" in (hiptoss.folder / "duel.toml").read_text()
+    assert "never overwritten" in hiptoss("examples", "goblins", "duel.toml", status=2).stderr
+
+
+def test_a_narrow_window_drops_no_column(hiptoss):
+    out = " ".join(hiptoss("odds", "duel", "Mei", env={"COLUMNS": "40"}).stdout.split())
+    assert "Kick roll +6 lands 70%" in out
+    assert "Field Goal" in out
