@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 from hiptoss import Fight
@@ -13,12 +14,14 @@ def tell(process, text):
     process.stdin.flush()
 
 
-def test_a_kill_at_any_moment_loses_no_acknowledged_answer(hiptoss):
-    journal, chance, hp = hiptoss.folder / "f.jsonl", Random(1), 8030
-    hiptoss("play", hiptoss.scenario(), "--save", "f.jsonl", typed="edit Bo max_hp=9000\nheal Bo 8000\n")
-    for _ in range(50):
+def kill_again_and_again(hiptoss, seed, times):
+    journal, chance, hp = hiptoss.folder / f"{seed}.jsonl", Random(seed), 8030
+    with Fight(hiptoss.folder / "fight.toml", save=journal) as fight:
+        fight.answer("edit Bo max_hp=9000")
+        fight.answer("heal Bo 8000")
+    for _ in range(times):
         acknowledged = chance.randint(1, 8)
-        with hiptoss.start("play", "f.jsonl") as process:
+        with hiptoss.start("play", journal.name) as process:
             tell(process, "damage Bo 1\n" * 40)  # more than is waited for, so that the kill finds it busy
             for _ in range(acknowledged):
                 wait_for(process, b"Bo takes 1 damage")
@@ -28,6 +31,13 @@ def test_a_kill_at_any_moment_loses_no_acknowledged_answer(hiptoss):
             # One more may have reached the disk without being acknowledged.
             assert hp - fight.fighters["Bo"].hp in (acknowledged, acknowledged + 1)
             hp = fight.fighters["Bo"].hp
+
+
+def test_fifty_kills_at_random_moments_lose_no_acknowledged_answer(hiptoss):
+    hiptoss.scenario()
+    with ThreadPoolExecutor() as pool:
+        for run in [pool.submit(kill_again_and_again, hiptoss, seed, 25) for seed in (1, 2)]:
+            run.result()
 
 
 def test_a_journal_in_play_can_be_read_but_not_written_by_another(hiptoss):

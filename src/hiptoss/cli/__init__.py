@@ -1,5 +1,6 @@
 """The command line. It shows and asks; every rule and figure comes from `table`."""
 
+import gc
 import sys
 
 from hiptoss.cli import streams
@@ -9,6 +10,7 @@ BAD_INPUT = 2
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # start-up is mostly imports, which leave nothing to collect
     streams.prepare()
     from hiptoss.cli.app import app
 
@@ -21,3 +23,5 @@ def main() -> None:
         streams.abandon_output()
         streams.warn(f"cannot go on: {error.strerror or error}")
         sys.exit(1)
+    finally:
+        gc.freeze()  # spares a last collection on the way out
