@@ -12,6 +12,9 @@ import psutil
 HIPTOSS = [sys.executable, "-m", "hiptoss"]
 ROOT = Path(__file__).parent.parent
 
+# An installed package has its bytecode, as the libraries that it is compared with do.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 def timed(work):
     """The seconds that it took, and what it returned."""

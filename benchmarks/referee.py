@@ -31,7 +31,9 @@ def start_up():
         repeats=15,
     )
     measured = f"{odds / imports:.1f} times ({odds * 1000:.0f} ms and {imports * 1000:.0f} ms)"
-    return row("`odds`, the whole command, against importing its libraries", measured, "3 times", odds <= 3 * imports)
+    return row(
+        "`odds`, the whole command, against importing its libraries", measured, "3 times", odds <= 3 * imports
+    )
 
 
 def long_fight():
@@ -54,7 +56,9 @@ def menus():
     state = Referee.begin(hiptoss.Scenario.from_dict(grapple)).state
     assert isinstance(state.question, MoveChoice)
     seconds, items = timed(lambda: menu.move_menu(state))
-    return row(f"a first menu of {len(items)} moves with odds", f"{seconds * 1000:.0f} ms", "100 ms", seconds < 0.1)
+    return row(
+        f"a first menu of {len(items)} moves with odds", f"{seconds * 1000:.0f} ms", "100 ms", seconds < 0.1
+    )
 
 
 def memory(typed):

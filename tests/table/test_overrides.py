@@ -217,21 +217,27 @@ def test_a_move_that_can_no_longer_be_made_is_cancelled_and_spends_nothing(fight
     assert fight.question[:2] == ("move", "Ana")
 
 
-@pytest.mark.parametrize("answers", [[], ["block"], ["block", 19], ["leg-trip", 19], ["block", 19, 4]])
+@pytest.mark.parametrize("answers", [[], ["block"], ["block", 19], ["leg-trip", 19]])
 def test_play_goes_on_when_an_edit_takes_the_reply_away(fight_of, say, answers):
     fight = fight_of(ANA, BO)
     say(fight, "kick", 12, *answers, "edit Bo feats=none")
-    assert fight.question.fighter == "Ana"
+    assert fight.question == Question("roll", "Ana", dice="1d6")
 
 
-@pytest.mark.xfail(strict=True, reason="Exchange.replanned cancels the move")
+def test_damage_that_has_been_rolled_lands_in_full_when_an_edit_takes_the_block_away(fight_of, say):
+    fight = fight_of(ANA, BO)
+    say(fight, "kick", 12, "block", 19, 4)
+    log = say(fight, "edit Bo feats=none")
+    assert "Bo takes" in log
+    assert "through the block" not in log
+
+
 def test_a_hit_stands_when_its_target_can_no_longer_reply(fight_of, say):
     fight = fight_of(ANA, BO)
     say(fight, "kick", 12, "set Bo flat-footed")
     assert fight.question == Question("roll", "Ana", dice="1d6")
 
 
-@pytest.mark.xfail(strict=True, reason="kept_for starts initiative again")
 @pytest.mark.parametrize(
     ("rules", "typed"), [("d20", "remove A"), ("d20", "edit A initiative=3"), ("group-grapple", "add A")]
 )
@@ -306,7 +312,6 @@ def test_a_fight_that_nobody_can_finish_is_called_off(fight_of, monkeypatch):
     assert "called off" in fight.log()[-1]
 
 
-@pytest.mark.xfail(strict=True, reason="as_scenario leaves only one side")
 def test_a_fight_is_written_out_after_the_last_enemy_has_run_away(fight_of, say):
     fight = fight_of("Ana", "Bo")
     say(fight, "damage Ana 5", "remove Bo")

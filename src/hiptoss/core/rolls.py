@@ -28,6 +28,7 @@ def total(modifiers: Modifiers) -> int:
 
 class Purpose(StrEnum):
     INITIATIVE = "initiative"
+    SIDE_INITIATIVE = "side-initiative"
     ATTACK = "attack"
     REPLY = "reply"
     CONFIRM = "confirm"

@@ -95,6 +95,11 @@ class Move(Row):
     finish: tuple[Effect, ...] = ()  # what a hold does at its last count
     sleep: DiceText | None = None  # rounds
 
+    @property
+    def idle(self) -> bool:
+        """It does nothing but give up the turn."""
+        return self.effects == ("end-turn",)
+
 
 class Counter(Row):
     name: str

@@ -94,15 +94,12 @@ class Exchange(NamedTuple):
                     aftermath.after(Change("out" if answer else "hurt", damage.dealer, damage.victim))
                 )
 
-    def replanned(self, fresh: "Exchange") -> "Exchange | None":
-        """This exchange with new numbers for the rolls to come, if it can still go on."""
-        offered = [reply.id for reply in fresh.plan.replies]
+    def replanned(self, plan: Plan) -> "Exchange | Outcome":
+        """With new numbers for the rolls to come. A hit lands in full if its reply has become impossible."""
+        going_on, offered = self._replace(plan=plan), [reply.id for reply in plan.replies]
         if self.reply not in (NO_REPLY, *offered) or (self.stage is Stage.CHOOSE_REPLY and not offered):
-            return None
-        going_on = self._replace(plan=fresh.plan)
-        return (
-            going_on if self.stage is Stage.ATTACK or going_on._blow(self.reply).damage or offered else None
-        )
+            return going_on._strike(NO_REPLY, self.threat and self.stage is not Stage.DAMAGE)
+        return going_on
 
     def _attacked(self, grade: Grade) -> "Exchange | Outcome":
         if not grade.verdict.succeeded:

@@ -25,22 +25,22 @@ class ByFighter(NamedTuple):
         return Roll(fighter, Purpose.INITIATIVE, itemised(("initiative", modifier)))
 
     def answer(self, grade: Grade, log: Log, /) -> "ByFighter | Outcome":
-        totals = (*self.totals, grade.total)
-        if len(totals) < len(self.rollers):
-            return ByFighter(self.rollers, self.fallen, totals)
-        ranked = sorted((-t, -modifier, who) for t, (who, modifier) in zip(totals, self.rollers, strict=True))
-        return Outcome(Order((*(who for _, _, who in ranked), *self.fallen), fixed=True))
+        return ByFighter(self.rollers, self.fallen, (*self.totals, grade.total))._ranked()
 
-    def kept_for(self, fresh: "ByFighter | BySide") -> "ByFighter | BySide":
-        """The rolls so far, if those who made them are still the first to roll."""
-        done = len(self.totals)
-        if (
-            isinstance(fresh, ByFighter)
-            and fresh.rollers[:done] == self.rollers[:done]
-            and fresh.rollers[done:]
-        ):
-            return fresh._replace(totals=self.totals)
-        return fresh
+    def kept_for(self, fresh: "ByFighter | BySide") -> "ByFighter | Outcome":
+        """The totals so far stand, for those who are still in the fight."""
+        assert isinstance(fresh, ByFighter)
+        rolled = {fighter: total for (fighter, _), total in zip(self.rollers, self.totals, strict=False)}
+        rollers = tuple(sorted(fresh.rollers, key=lambda roller: roller[0] not in rolled))
+        totals = tuple(rolled[fighter] for fighter, _ in rollers if fighter in rolled)
+        return ByFighter(rollers, fresh.fallen, totals)._ranked()
+
+    def _ranked(self) -> "ByFighter | Outcome":
+        if len(self.totals) < len(self.rollers):
+            return self
+        rolled = zip(self.totals, self.rollers, strict=True)
+        ranked = sorted((-total, -modifier, fighter) for total, (fighter, modifier) in rolled)
+        return Outcome(Order((*(fighter for _, _, fighter in ranked), *self.fallen), fixed=True))
 
 
 class BySide(NamedTuple):
@@ -48,7 +48,7 @@ class BySide(NamedTuple):
     totals: tuple[int, ...] = ()
 
     def ask(self) -> Roll:
-        return Roll(self.ranks[self._tie()][len(self.totals)][0], Purpose.INITIATIVE, dice=D6)
+        return Roll(self.ranks[self._tie()][len(self.totals)][0], Purpose.SIDE_INITIATIVE, dice=D6)
 
     def answer(self, grade: Grade, log: Log, /) -> "BySide | Outcome":
         at, totals = self._tie(), (*self.totals, grade.total)
@@ -61,10 +61,15 @@ class BySide(NamedTuple):
             return BySide(ranks)
         return Outcome(Order(tuple(fighter for (team,) in ranks for fighter in team), fixed=False))
 
-    def kept_for(self, fresh: "ByFighter | BySide") -> "ByFighter | BySide":
-        """The rolls so far, if the sides are as they were."""
-        mine = sorted(team for rank in self.ranks for team in rank)
-        return self if isinstance(fresh, BySide) and sorted(fresh.ranks[0]) == mine else fresh
+    def kept_for(self, fresh: "ByFighter | BySide") -> "BySide":
+        """The rolls so far stand, unless a whole side has come or gone."""
+        assert isinstance(fresh, BySide)
+        (teams,) = fresh.ranks
+        ranks = tuple(
+            tuple(next((team for team in teams if set(team) & set(old)), ()) for old in rank)
+            for rank in self.ranks
+        )
+        return BySide(ranks, self.totals) if sorted(sum(ranks, ())) == sorted(teams) else fresh
 
     def _tie(self) -> int:
         return next(at for at, rank in enumerate(self.ranks) if len(rank) > 1)

@@ -95,7 +95,7 @@ def move_choice(ring: Ring, actor: int) -> MoveChoice:
             continue
         if not takes_target(move):
             if not _unmet(Attempt(ring, actor, name, actor)):
-                options.append(MoveOption(name, idle=move.effects == ("end-turn",)))
+                options.append(MoveOption(name, idle=move.idle))
         elif targets := tuple(t for t in enemies if not _unmet(Attempt(ring, actor, name, t))):
             arms = ARMS if takes_arm(move) else ()
             options.append(MoveOption(name, targets, arms, _free_allies(ring, actor, move)))

@@ -97,7 +97,7 @@ class Rules:
             return None
         fresh = self._stage(ring, intent)
         if isinstance(scene, Exchange) and isinstance(fresh, Exchange):
-            return scene.replanned(fresh)
+            return scene.replanned(fresh.plan)
         if isinstance(scene, Contest) and isinstance(fresh, Contest):
             return fresh._replace(first=scene.first)
         return fresh

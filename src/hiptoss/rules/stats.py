@@ -46,7 +46,8 @@ class Stats:
         shut = {move for feat in book.feats.values() for move in feat.grants}
         shut -= {move for feat in feats for move in feat.grants}
         shut |= {move for feat in feats for move in feat.replaces}
-        self.moves = tuple(move for move in book.moves if move not in shut)
+        known = (move for move in book.moves if move not in shut)
+        self.moves = tuple(sorted(known, key=lambda move: book.moves[move].idle))  # menus end with `end`
 
         shut = {block for feat in book.feats.values() for block in feat.blocks}
         shut -= {block for feat in feats for block in feat.blocks}

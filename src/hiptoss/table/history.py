@@ -112,7 +112,11 @@ class History:
                 break
             if isinstance(answer, answers.Dice):
                 roll = _roll_of(self.entries[at])
-                if wanted.purpose in (None, roll.purpose) and wanted.fighter in (None, roll.fighter):
+                if wanted.purpose in (
+                    None,
+                    roll.purpose,
+                    roll.purpose.removeprefix("side-"),
+                ) and wanted.fighter in (None, roll.fighter):
                     return answers.Reroll(wanted.purpose, wanted.fighter, len(self.entries) - at)
             at -= 1 + (answer.back if isinstance(answer, answers.Reroll) else 0)
         what = "such roll" if wanted.purpose or wanted.fighter is not None else "roll"

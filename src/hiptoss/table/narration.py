@@ -100,6 +100,7 @@ def _moved(event: events.Moved, names: Sequence[str]) -> str:
 
 _PURPOSES = {
     Purpose.INITIATIVE: "initiative",
+    Purpose.SIDE_INITIATIVE: "side's initiative",
     Purpose.ATTACK: "attack",
     Purpose.REPLY: "reply",
     Purpose.CONFIRM: "critical hit?",

@@ -162,8 +162,10 @@ def summary(state: State) -> dict[str, Any]:
 
 
 def as_scenario(state: State, original: Scenario) -> Scenario:
-    """Everyone who is still in the fight, with his wounds, ready for a new one."""
+    """Everyone with his wounds, ready for a new fight. Those who left stay out of it, unless a side did."""
     present = state.present
+    if len({state.rules.sides[fighter] for fighter in present}) < 2:
+        present = list(range(len(state.healths)))
     start = {
         f"hurt_{arm}_arm": [state.rules.names[f] for f in present if arm in state.board.fighters[f].hurt_arms]
         for arm in (RIGHT, LEFT)
