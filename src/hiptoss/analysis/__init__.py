@@ -1,1 +1,1 @@
-"""Odds and tactics. Nothing here knows a rule: it all comes from walking the machine."""
+"""Odds, exact chances, simulation and advice. Nothing here knows a rule: it walks the machine."""

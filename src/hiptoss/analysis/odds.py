@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from hiptoss.analysis.scripts import Exit, Script, script_of
 from hiptoss.core.events import Settled
 from hiptoss.core.machine import (
     NO_REPLY,
@@ -12,13 +13,13 @@ from hiptoss.core.machine import (
     Log,
     Machine,
     MoveChoice,
+    Outcome,
     Position,
     ReplyChoice,
-    advance,
+    Scene,
 )
-from hiptoss.core.rolls import Damage, Roll
 
-_ZERO, _ONE = Fraction(0), Fraction(1)
+_ZERO = Fraction(0)
 
 
 class Odds(NamedTuple):
@@ -33,94 +34,73 @@ def move_odds(
     machine: Machine, position: Position, healths: Sequence[Health], action: Action
 ) -> dict[str, Odds]:
     """The odds for each reply that the target could pick, supposing that he does whenever he is hit."""
-    plain = _Walk.of_move(machine, position, healths, NO_REPLY)
-    found = {NO_REPLY: plain.odds(position, action)}
-    for reply in plain.offered:
-        if reply != NO_REPLY:
-            found[reply] = _Walk.of_move(machine, position, healths, reply).odds(position, action)
-    return found
+    walk = _Walk(machine, position, healths)
+    after = position.scene.answer(action, [])
+    found = {NO_REPLY: walk.odds(position.board, after, NO_REPLY)}
+    return found | {reply: walk.odds(position.board, after, reply) for reply in list(walk.offered)}
 
 
 def unanswered_odds(machine: Machine, position: Position, healths: Sequence[Health], action: Action) -> Odds:
     """The odds if the target does not reply."""
-    return _Walk.of_move(machine, position, healths, NO_REPLY).odds(position, action)
+    walk = _Walk(machine, position, healths, only=NO_REPLY)
+    return walk.odds(position.board, position.scene.answer(action, []), NO_REPLY)
 
 
 def reply_odds(machine: Machine, position: Position, healths: Sequence[Health]) -> dict[str, Odds]:
     """The odds of the move that has just hit, for each reply to it."""
-    question = position.scene.ask()
+    question, walk = position.scene.ask(), _Walk(machine, position, healths)
     assert isinstance(question, ReplyChoice)
-    walk = _Walk(machine, healths, question.attacker, NO_REPLY)
-    return {option.reply: walk.odds(position, option.reply) for option in question.options}
-
-
-class _Sum(NamedTuple):
-    """Odds so far, and the chance of having to start again from a roll that is still being walked."""
-
-    odds: Odds
-    again: Fraction = _ZERO
-    from_roll: Position | None = None
+    return {option.reply: walk.odds(*position, option.reply) for option in question.options}
 
 
 class _Walk:
-    def __init__(self, machine: Machine, healths: Sequence[Health], actor: int, reply: str) -> None:
+    def __init__(
+        self, machine: Machine, position: Position, healths: Sequence[Health], only: str | None = None
+    ) -> None:
+        question = position.scene.ask()
+        assert isinstance(question, MoveChoice | ReplyChoice)
+        self.actor = question.fighter if isinstance(question, MoveChoice) else question.attacker
         self.machine = machine
         self.healths = healths
-        self.actor = actor
-        self.reply = reply
+        self.only = only
         self.offered: dict[str, None] = {}
-        self._known: dict[Position, _Sum] = {}
+        self._scripts: dict[Scene, Script[Fraction]] = {}
 
-    @staticmethod
-    def of_move(machine: Machine, position: Position, healths: Sequence[Health], reply: str) -> "_Walk":
-        question = position.scene.ask()
-        assert isinstance(question, MoveChoice)
-        return _Walk(machine, healths, question.fighter, reply)
+    def odds(self, board: object, scene: Scene | Outcome, reply: str) -> Odds:
+        if isinstance(scene, Outcome):
+            log: Log = []
+            laid = self.machine.lay(board, scene, log)
+            if isinstance(laid, Position):
+                return self.odds(*laid, reply)
+            return Odds(Fraction(any(event.landed for event in log if isinstance(event, Settled))))
+        if scene not in self._scripts:
+            self._scripts[scene] = script_of(scene, Fraction, only=self.only)
+        script, chances = self._scripts[scene], dict[int, Fraction]()
+        for branch in script.branches:
+            if branch.choice:
+                self.offered |= dict.fromkeys(branch.options)
+            for number, chance in branch.options[reply if branch.choice else ""].items():
+                chances[number] = chances.get(number, _ZERO) + branch.chance * chance
+        return _mixed(
+            [(chance, self._exit(board, script.exits[at], reply)) for at, chance in chances.items()]
+        )
 
-    def odds(self, position: Position, answer: object) -> Odds:
-        return self._after(position, answer).odds
-
-    def _after(self, position: Position, answer: object) -> _Sum:
-        log: Log = []
-        position = advance(self.machine, position, answer, log)
-        for event in log:
-            if isinstance(event, Settled):
-                return _Sum(Odds(Fraction(event.landed)))
-        if (known := self._known.get(position)) is None:
-            self._known[position] = _Sum(Odds(), _ONE, position)
-            known = self._known[position] = self._walk(position)
-        return known
-
-    def _walk(self, position: Position) -> _Sum:
-        question = position.scene.ask()
-        if isinstance(question, Roll):
-            ways = question.dice.distribution().ways
-            return self._mix(position, [(grade, Fraction(n, ways)) for grade, n in question.grades()])
-        if isinstance(question, Damage):
-            return self._damage(position, question)
-        assert isinstance(question, ReplyChoice)
-        self.offered.update(dict.fromkeys(option.reply for option in question.options))
-        return self._after(position, self.reply)
-
-    def _damage(self, position: Position, damage: Damage) -> _Sum:
+    def _exit(self, board: object, end: Exit, reply: str) -> Odds:
+        outcome, damage, if_out = end
+        if not (damage and if_out):
+            return self.odds(board, outcome, reply)
         model, health, amounts = self.machine.health, self.healths[damage.victim], damage.distribution()
         out = amounts.chance(lambda amount: model.is_out(model.harmed(health, amount, damage)))
-        lands, to_target, to_actor = self._mix(position, [(True, out), (False, 1 - out)]).odds
-        if damage.victim == self.actor:
-            return _Sum(Odds(lands, to_target, to_actor + amounts.mean()))
-        return _Sum(Odds(lands, to_target + amounts.mean(), to_actor))
+        ways = [
+            (chance, self.odds(board, way, reply))
+            for chance, way in ((out, if_out), (1 - out, outcome))
+            if chance
+        ]
+        dealt = (
+            Odds(_ZERO, _ZERO, amounts.mean()) if damage.victim == self.actor else Odds(_ZERO, amounts.mean())
+        )
+        return _mixed([*ways, (Fraction(1), dealt)])
 
-    def _mix(self, position: Position, branches: Sequence[tuple[object, Fraction]]) -> _Sum:
-        sums, again, from_roll = [_ZERO] * 3, _ZERO, None
-        for answer, chance in branches:
-            if chance:
-                branch = self._after(position, answer)
-                sums = [
-                    so_far + chance * part if part else so_far
-                    for so_far, part in zip(sums, branch.odds, strict=True)
-                ]
-                if branch.from_roll:
-                    again, from_roll = again + chance * branch.again, branch.from_roll
-        if from_roll == position:  # a tie is rolled again: the other results share out its chance
-            return _Sum(Odds(*(part / (1 - again) for part in sums)))
-        return _Sum(Odds(*sums), again, from_roll)
+
+def _mixed(parts: Sequence[tuple[Fraction, Odds]]) -> Odds:
+    return Odds(*(sum((chance * odds[at] for chance, odds in parts if odds[at]), _ZERO) for at in range(3)))

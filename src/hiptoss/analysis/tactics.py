@@ -1,15 +1,106 @@
-"""Fixed tactics: how the program picks a move or a reply for a side."""
+"""Fixed tactics. Each looks at the position alone, never at hit points, so that it can be tabulated."""
 
-from hiptoss.core.machine import NO_REPLY, Action, Machine, MoveChoice, ReplyChoice
+from collections.abc import Sequence
+from functools import lru_cache
+from operator import truediv
+from random import Random
 
-FIXED = ("basic", "grappler")
+from hiptoss.analysis.scripts import Exit, Script, script_of
+from hiptoss.core.machine import (
+    NO_REPLY,
+    Action,
+    Machine,
+    MoveChoice,
+    Outcome,
+    Position,
+    ReplyChoice,
+    Scene,
+)
+
+BEST = "best"
+FIXED = ("basic", "grappler", "greedy", "random")
+TACTICS = (*FIXED, BEST)
+
+Pick = Action | str
+Picks = Sequence[tuple[Pick, float]]  # each with its chance
+
+_EQUAL = 1e-9  # mean damage this close is a tie, which the first listed takes
 
 
-def preferred(machine: Machine, tactic: str, question: MoveChoice | ReplyChoice) -> Action | str:
+def picks(machine: Machine, tactic: str, position: Position) -> Picks:
+    """What a fixed tactic answers to the pending move or reply."""
+    question = position.scene.ask()
+    assert isinstance(question, MoveChoice | ReplyChoice)
+    if tactic == "random":
+        return _any(question)
+    if tactic == "greedy":
+        return [(_greediest(machine, position, question), 1.0)]
+    return [(_preferred(machine, tactic, question), 1.0)]
+
+
+def drawn(picked: Picks, random: Random) -> Pick:
+    left = random.random() if len(picked) > 1 else 0.0
+    return next((pick for pick, chance in picked if (left := left - chance) < 0), picked[-1][0])
+
+
+def tries(question: MoveChoice | ReplyChoice) -> list[Pick]:
+    """What best play chooses among. It gives up a turn only after its first move, or with nothing else."""
+    if isinstance(question, ReplyChoice):
+        return [option.reply for option in question.options]
+    options = [option for option in question.options if question.attack or not option.idle]
+    return [action for option in options or question.options for action in option.actions()]
+
+
+def _preferred(machine: Machine, tactic: str, question: MoveChoice | ReplyChoice) -> Pick:
     """The first legal answer on the tactic's list, at the first legal target, with all who may join."""
     moves, replies = machine.preference(tactic)
     if isinstance(question, ReplyChoice):
         offered = [option.reply for option in question.options]
         return next((reply for reply in replies if reply in offered), NO_REPLY)
     options = {option.move: option for option in question.options}
-    return next(next(options[move].actions()) for move in moves if move in options)
+    option = next(options[move] for move in moves if move in options)
+    return next(option.actions())._replace(arm=None)
+
+
+def _any(question: MoveChoice | ReplyChoice) -> Picks:
+    """Each legal move is as likely, then each target and arm. Allies join all together, or not at all."""
+    if isinstance(question, ReplyChoice):
+        return [(option.reply, 1 / len(question.options)) for option in question.options]
+    found: list[tuple[Pick, float]] = []
+    for option in question.options:
+        actions = [*option.actions(), *(option._replace(allies=()).actions() if option.allies else ())]
+        found += [(action, 1 / len(actions) / len(question.options)) for action in actions]
+    return found
+
+
+def _greediest(machine: Machine, position: Position, question: MoveChoice | ReplyChoice) -> Pick:
+    side, options = machine.sides[question.fighter], tries(question)
+    gains = [_gain(machine, side, position.board, position.scene.answer(pick, [])) for pick in options]
+    return next(pick for pick, gain in zip(options, gains, strict=True) if gain > max(gains) - _EQUAL)
+
+
+def _gain(machine: Machine, side: str, board: object, scene: Scene | Outcome) -> float:
+    """Mean damage dealt less taken in the rest of this move, the target replying as greedily."""
+    if isinstance(scene, Outcome):
+        laid = machine.lay(board, scene, [])
+        return _gain(machine, side, *laid) if isinstance(laid, Position) else 0.0
+
+    def at_exit(end: Exit) -> float:
+        later = _gain(machine, side, board, end.outcome)
+        if not end.damage:
+            return later
+        mean = float(end.damage.distribution().mean())
+        return later + (-mean if machine.sides[end.damage.victim] == side else mean)
+
+    script = float_script(scene)
+    gains = [at_exit(end) for end in script.exits]
+    return sum(
+        branch.chance
+        * min(sum(gains[at] * p for at, p in exits.items()) for exits in branch.options.values())
+        for branch in script.branches
+    )
+
+
+@lru_cache(maxsize=4096)
+def float_script(scene: Scene) -> Script[float]:
+    return script_of(scene, truediv)

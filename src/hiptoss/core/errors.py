@@ -72,6 +72,14 @@ class TargetNeededError(AmbiguousAnswerError):
         return f"{self.typed} needs a target: {listed(self.candidates, 'or')}"
 
 
+class TooLargeError(HiptossError):
+    """A job past what can be worked out exactly, or held in memory."""
+
+
+class JobError(HiptossError):
+    """A question about a fight that cannot be put that way, or whose worker failed."""
+
+
 class JournalError(HiptossError):
     """A journal that cannot be created, opened or written."""
 

@@ -3,7 +3,8 @@
 A position is a *board* (who is prone, who holds whom, whose turn it is) and a *scene*: a stretch of
 play, such as one attack with its reply and its damage, that needs nothing from the board. A scene
 asks questions until it ends in an *outcome*; the machine then lays that on the board and sets the
-next scene. Many positions share a scene, so a search can walk each scene just once.
+next scene. Many positions share a scene, so a search can walk each scene just once. A scene offers
+at most one choice, and damage is the last thing that it asks for.
 
 Positions are immutable, hashable and canonical: they hold no hit points, round number or history.
 Fighters are numbers, in listed order.
@@ -94,6 +95,12 @@ class Position(NamedTuple):
     scene: Scene
 
 
+class Between(NamedTuple):
+    """The board as a move, or the initiative, has left it: the next turn has not begun."""
+
+    board: Any
+
+
 class Health(NamedTuple):
     hp: int  # below 0 for whoever went that far
     max_hp: int
@@ -104,6 +111,9 @@ class HealthModel(Protocol):
     def harmed(self, health: Health, amount: int, damage: Damage) -> Health: ...
 
     def is_out(self, health: Health) -> bool: ...
+
+    def endurance(self, health: Health) -> int:
+        """How much more damage puts him out."""
 
 
 class Machine(Protocol):
@@ -119,7 +129,14 @@ class Machine(Protocol):
     @property
     def health(self) -> HealthModel: ...
 
-    def resolve(self, board: Any, outcome: Outcome, log: Log) -> Position: ...
+    def lay(self, board: Any, outcome: Outcome, log: Log) -> Position | Between:
+        """Lays a scene's outcome on the board. The move goes on in a further scene, or is over."""
+
+    def resume(self, board: Any, log: Log) -> Position:
+        """Runs on from between two moves to the next question."""
+
+    def representative(self, board: Any, watched: str | None) -> Any:
+        """One board to stand for all that play exactly as this one does, in the `watched` condition too."""
 
     def conditions(self, board: Any, fighter: int) -> tuple[str, ...]: ...
 
@@ -130,6 +147,7 @@ class Machine(Protocol):
 def advance(machine: Machine, position: Position, answer: Any, log: Log) -> Position:
     """The position after a legal answer to the pending question."""
     after = position.scene.answer(answer, log)
-    if isinstance(after, Outcome):
-        return machine.resolve(position.board, after, log)
-    return Position(position.board, after)
+    if not isinstance(after, Outcome):
+        return Position(position.board, after)
+    laid = machine.lay(position.board, after, log)
+    return machine.resume(laid.board, log) if isinstance(laid, Between) else laid

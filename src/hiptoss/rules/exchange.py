@@ -1,6 +1,6 @@
 """The order of an exchange: attack, reply, confirmation, damage."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
 from hiptoss.core.events import Replied
@@ -36,7 +36,7 @@ class Plan(NamedTuple):
     replies: tuple[Reply, ...] = ()
 
 
-class Stage(Enum):
+class Stage(IntEnum):
     ATTACK = auto()
     CHOOSE_REPLY = auto()
     ROLL_REPLY = auto()

@@ -23,6 +23,9 @@ class HitPoints(NamedTuple):
     def is_out(self, health: Health) -> bool:
         return health.hp <= 0
 
+    def endurance(self, health: Health) -> int:
+        return max(0, health.hp)
+
     def fate(self, health: Health) -> str | None:
         """For whoever is out, what the lethal part of his damage has left him."""
         if not self.is_out(health):

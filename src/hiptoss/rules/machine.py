@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from hiptoss.core.events import Ended, OrderSet, Ruled, Settled
-from hiptoss.core.machine import Action, Log, Outcome, Position, Scene
+from hiptoss.core.machine import Action, Between, Log, Outcome, Position, Scene
 from hiptoss.core.rolls import Roll
 from hiptoss.rulebook import Rulebook
-from hiptoss.rules import d20_moves, effects, group_grapple, turns
+from hiptoss.rules import d20_moves, effects, group_grapple, symmetry, turns
 from hiptoss.rules.board import Board
 from hiptoss.rules.draft import Draft
 from hiptoss.rules.effects import Aftermath, Intent
@@ -37,6 +37,9 @@ class Rules:
     def ring(self, board: Board) -> Ring:
         return Ring(self.book, self.cast, board)
 
+    def representative(self, board: Board, watched: str | None) -> Board:
+        return symmetry.representative(self.ring(board), watched)
+
     def conditions(self, board: Board, fighter: int) -> tuple[str, ...]:
         return board.conditions(fighter)
 
@@ -44,13 +47,19 @@ class Rules:
         preference = self.book.tactics[tactic]
         return preference.moves, preference.replies
 
-    def resolve(self, board: Board, outcome: Outcome, log: Log) -> Position:
+    def lay(self, board: Board, outcome: Outcome, log: Log) -> Position | Between:
         return self._set(Draft(board, log), outcome)
 
     def resume(self, board: Board, log: Log) -> Position:
-        """Runs on from a board between moves to the next question."""
+        if over := turns.verdict(self.cast, board):
+            log.append(Ended(*over))
+            return Position(board, Finished(over))
         draft = Draft(board, log)
-        return self._set(draft, self._next_scene(draft))
+        actor = turns.find_actor(self.cast, draft)
+        ring = self.ring(draft.board)
+        return Position(
+            draft.board, initiative(ring) if actor is None else Choosing(move_choice(ring, actor))
+        )
 
     def first_roll(self, board: Board, action: Action) -> tuple[Roll | None, bool]:
         """The roll that a legal action calls for, and whether an attack of opportunity comes before it."""
@@ -79,7 +88,8 @@ class Rules:
         if isinstance(scene, Finished) and scene.over == turns.verdict(self.cast, board):
             return Position(board, scene)
         if not turns.verdict(self.cast, board) and (going_on := self._replanned(scene, board)):
-            return self._set(draft, going_on)
+            laid = self._set(draft, going_on)
+            return self.resume(laid.board, log) if isinstance(laid, Between) else laid
         if isinstance(scene, Exchange | Contest | Dozing):
             log.append(Ruled("cancelled"))
         return self.resume(board, log)
@@ -102,14 +112,16 @@ class Rules:
             return fresh._replace(first=scene.first)
         return fresh
 
-    def _set(self, draft: Draft, scene: Scene | Outcome) -> Position:
+    def _set(self, draft: Draft, scene: Scene | Outcome | None) -> Position | Between:
         while isinstance(scene, Outcome):
             scene = self._lay(draft, scene.result)
+        if scene is None:
+            return Between(draft.board)
         if draft.board.nudges and isinstance(scene, Exchange | Contest):
             scene = Nudged(scene, draft.board.nudges)
         return Position(draft.board, scene)
 
-    def _lay(self, draft: Draft, result: object) -> Scene | Outcome:
+    def _lay(self, draft: Draft, result: object) -> Scene | Outcome | None:
         match result:
             case Aftermath():
                 return self._follow_up(draft, result)
@@ -119,13 +131,13 @@ class Rules:
             case Order(order, fixed):
                 draft.set_turn(order=order, fixed=fixed, rolling=False, waiting=order)
                 draft.log.append(OrderSet(order))
-                return self._next_scene(draft)
+                return None
             case Nudged(outcome, nudges):
                 draft.board = draft.board._replace(nudges=nudges)
                 return self._lay(draft, outcome.result)
         raise AssertionError(result)
 
-    def _follow_up(self, draft: Draft, aftermath: Aftermath) -> Scene | Outcome:
+    def _follow_up(self, draft: Draft, aftermath: Aftermath) -> Scene | Outcome | None:
         actor, spent = draft.board.turn.active, draft.board.turn.spent
         assert actor is not None
         for change in aftermath.changes:
@@ -141,12 +153,4 @@ class Rules:
             draft.set(actor, may_wait=False)
         if aftermath.spends and draft.board.turn.active is not None:
             draft.set_turn(spent=spent + 1)
-        return self._next_scene(draft)
-
-    def _next_scene(self, draft: Draft) -> Scene:
-        if over := turns.verdict(self.cast, draft.board):
-            draft.log.append(Ended(*over))
-            return Finished(over)
-        actor = turns.find_actor(self.cast, draft)
-        ring = self.ring(draft.board)
-        return initiative(ring) if actor is None else Choosing(move_choice(ring, actor))
+        return None

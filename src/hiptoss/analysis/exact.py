@@ -1,0 +1,115 @@
+"""Exact chances for a whole fight."""
+
+from functools import cached_property
+from itertools import accumulate
+from operator import mul
+from typing import NamedTuple
+
+import numpy as np
+
+from hiptoss.analysis import threads
+from hiptoss.analysis.duel import solve_duel, unsolved
+from hiptoss.analysis.graph import flatten
+from hiptoss.analysis.job import Job, Progress
+from hiptoss.analysis.kernels import flow
+from hiptoss.analysis.kernels.scores import Scores, score_of
+from hiptoss.analysis.scripts import Budget
+from hiptoss.analysis.tabulate import Table, Use
+from hiptoss.core.errors import TooLargeError
+from hiptoss.core.machine import Over
+
+# For a fight of three or more. A duel is limited by memory alone.
+MOST_STEPS = 250_000  # of the machine, to find every position
+MOST_STATES = 1_000_000  # positions, each with everyone's hit points
+
+
+class Course(NamedTuple):
+    """How a fight goes, on average."""
+
+    endings: dict[Over, float]
+    stalemate: float
+    reached: float
+    rounds: float | None  # None if the fight may never end
+    uses: dict[Use, float]
+
+
+class Exact:
+    """A fight, tabulated. Each further stage is worked out when something first needs it."""
+
+    def __init__(
+        self, job: Job, workers: int | None = None, progress: Progress | None = None, steps: int = MOST_STEPS
+    ) -> None:
+        self.job = job
+        self.workers = workers
+        self.progress = progress
+        self.table = Table(job, Budget() if job.is_duel else Budget(steps))
+        self.flat = flatten(self.table, max(1, *job.endurances))
+
+    @cached_property
+    def scores(self) -> Scores:
+        """Of a duel."""
+        return solve_duel(self.job, self.flat, self.workers, self.progress)
+
+    @property
+    def policy(self) -> Scores:
+        return self.scores if self.job.plays_best else unsolved()
+
+    def chances(self) -> tuple[dict[str, float], float, float]:
+        """Each side's chance to win, that of a stalemate, and that of reaching what was asked."""
+        job, sides = self.job, self.job.machine.sides
+        win = dict.fromkeys(sides, 0.0)
+        if job.is_duel and not (job.until or job.last_round) and self.flat.graph.loops.max() < 2:
+            # Somebody has to win, so the score alone tells both chances.
+            first, second = job.standing
+            score = self.score(self.table.root, job.endurances)
+            return win | {sides[first]: (1 + score) / 2, sides[second]: (1 - score) / 2}, 0.0, 0.0
+        drawn = 0.0
+        for over, chance in self.course.endings.items():
+            if over.winner is None:
+                drawn += chance
+            else:
+                win[over.winner] += chance
+        return win, self.course.stalemate + drawn, self.course.reached
+
+    def score(self, node: int, endurances: tuple[int, ...]) -> float:
+        """The first duellist's chance to win less the second's, at a rest of the table."""
+        solved = self.scores
+        a, b = endurances[solved.first], endurances[solved.second]
+        return min(1.0, max(-1.0, score_of(self.flat.graph, solved, self.flat.number[node], a, b)))
+
+    @cached_property
+    def course(self) -> Course:
+        job, flat = self.job, self.flat
+        start = [*job.endurances, job.rounds_left or 0]
+        *places, codes = accumulate((digit + 1 for digit in start), mul, initial=1)
+        if codes * len(flat.number) >= 2**63:
+            raise TooLargeError("this fight has too many combinations of hit points")
+        control = np.zeros(3, np.int64)
+        control[flow.MOST_STATES] = 2**62 if job.is_duel else MOST_STATES
+        tally = flow.Tally(np.zeros(len(flat.endings)), np.zeros(len(flat.uses)), np.zeros(3), control)
+        arguments = (
+            flat.graph,
+            self.policy,
+            flat.root,
+            np.array(start, np.int64),
+            np.array(places, np.int64),
+            tally,
+        )
+        kernel, finished = flow.pour.bound(*arguments), []
+        threads.run_together(
+            lambda _: finished.append(kernel(*arguments)), 1, lambda: control.put(flow.STOP, 1)
+        )
+        if not finished[0]:
+            raise TooLargeError(f"this fight can reach more than {MOST_STATES:,} states")
+        stalemate, reached, new_rounds = tally.others.tolist()
+        return Course(
+            {
+                over: chance
+                for over, chance in zip(flat.endings, tally.endings.tolist(), strict=True)
+                if chance
+            },
+            stalemate,
+            reached,
+            None if stalemate and not job.last_round else 1 + new_rounds,
+            {use: times for use, times in zip(flat.uses, tally.uses.tolist(), strict=True) if times},
+        )

@@ -1,0 +1,1 @@
+"""Loops compiled by Numba. They see only arrays, and hold no rule."""

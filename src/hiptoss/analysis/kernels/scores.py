@@ -1,0 +1,83 @@
+"""A solved duel as arrays, and looking things up in it.
+
+A *score* is the first fighter's chance to win less the second's. Scores are kept for some nodes at
+every pair of hit points (a, b). The pairs lie diagonal by diagonal (a + b), so that damage to either
+fighter shifts a run of neighbouring pairs onto another such run. Each diagonal is padded with -1 on
+the side where the first fighter is out, and +1 on the other.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hiptoss.analysis.graph import HARM, OVER, Floats, Graph, Ints
+from hiptoss.analysis.kernels.compiling import helper
+
+# A later option has to be better by this much, so that rounding never decides between equals.
+BETTER = 1e-13
+
+
+class Scores(NamedTuple):
+    first: int  # the two fighters
+    second: int
+    most_a: int
+    most_b: int
+    cells: int
+    diagonal: NDArray[np.int64]  # the pair (a, b) is cell `diagonal[a + b] + a`
+    payoff: Floats  # by ending
+    harms: Ints
+    scored: Ints  # the nodes whose scores are kept
+    score_row: Ints  # by node: its place among those, or -1
+    scores: Floats
+    picking: Ints  # the nodes at which a move is chosen
+    pick_row: Ints
+    picks: NDArray[np.uint8]
+
+
+@helper
+def score_of(graph: Graph, solved: Scores, node: int, a: int, b: int) -> float:
+    """For an ending, a harm, or a node whose scores are kept."""
+    if graph.kind[node] == OVER:
+        return float(solved.payoff[graph.subject[node]])
+    if graph.kind[node] != HARM:
+        return float(solved.scores[solved.score_row[node] * solved.cells + solved.diagonal[a + b] + a])
+    row = solved.score_row[graph.children[graph.first_child[node]]] * solved.cells
+    start, end = graph.first_amount[graph.subject[node]], graph.first_amount[graph.subject[node] + 1]
+    on_first = graph.who[node] == solved.first
+    survived = min(end - start, a if on_first else b)
+    score = 0.0
+    for amount in range(survived):
+        cell = solved.diagonal[a + b - amount] + a - (amount if on_first else 0)
+        score += graph.amount_chance[start + amount] * solved.scores[row + cell]
+    if start + survived < end:
+        score += graph.amount_or_more[start + survived] * (-1.0 if on_first else 1.0)
+    return score
+
+
+@helper
+def weigh_children(graph: Graph, solved: Scores, node: int, a: int, b: int, worth: Floats) -> None:
+    """Readies `worth` for `option_at`, where that needs it."""
+    if graph.who[node] >= 0 and solved.pick_row[node] < 0:
+        start = graph.first_child[node]
+        for at in range(graph.first_child[node + 1] - start):
+            worth[at] = score_of(graph, solved, graph.children[start + at], a, b)
+
+
+@helper
+def option_at(graph: Graph, solved: Scores, node: int, branch: int, a: int, b: int, worth: Floats) -> int:
+    """The option that best play takes. Replies are too many to keep, and are worked out again."""
+    start, end = graph.first_option[branch], graph.first_option[branch + 1]
+    if end - start == 1:
+        return int(start)
+    if solved.pick_row[node] >= 0:
+        return int(start + solved.picks[solved.pick_row[node] * solved.cells + solved.diagonal[a + b] + a])
+    sign = 1.0 if graph.who[node] == solved.first else -1.0
+    best, chosen = -2.0, start
+    for option in range(start, end):
+        score = 0.0
+        for term in range(graph.first_term[option], graph.first_term[option + 1]):
+            score += graph.term_chance[term] * worth[graph.term_child[term]]
+        if sign * score > best + BETTER:
+            best, chosen = sign * score, option
+    return int(chosen)
