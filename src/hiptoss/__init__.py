@@ -13,12 +13,16 @@ if TYPE_CHECKING:
         AnswerError,
         HiptossError,
         IllegalAnswerError,
+        JobError,
         JournalError,
         ScenarioError,
+        TooLargeError,
         UnknownAnswerError,
     )
+    from hiptoss.forecast import Simulation, Situation, Solution, simulate, solve
     from hiptoss.sheets import Fighter, Scenario, Weapon, load_scenario
     from hiptoss.table.fight import Fight, odds
+    from hiptoss.table.hints import Hint
     from hiptoss.table.views import Question, Standing
 
 __version__ = "0.1.0"
@@ -28,22 +32,30 @@ __all__ = [
     "AnswerError",
     "Fight",
     "Fighter",
+    "Hint",
     "HiptossError",
     "IllegalAnswerError",
+    "JobError",
     "JournalError",
     "Odds",
     "Question",
     "Scenario",
     "ScenarioError",
+    "Simulation",
+    "Situation",
+    "Solution",
     "Standing",
+    "TooLargeError",
     "UnknownAnswerError",
     "Weapon",
     "load_scenario",
     "odds",
+    "simulate",
+    "solve",
 ]
 
 # Loaded on first use, so that each command pays only for what it needs.
-_HOMES = ("core.errors", "sheets", "table.fight")
+_HOMES = ("core.errors", "sheets", "table.fight", "forecast")
 
 
 def __getattr__(name: str) -> Any:

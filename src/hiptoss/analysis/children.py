@@ -12,67 +12,85 @@ import subprocess
 import sys
 import threading
 import weakref
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Collection
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import cloudpickle
 
 from hiptoss.core.errors import JobError
 
+T = TypeVar("T")
+
 _RESULT, _ERROR, _NOTE = range(3)
+_STOPPED = "a worker process stopped, most likely for want of memory: try a smaller job"
 
 
 class Child:
     """Runs calls one at a time, in order. Each gets the child's own dict, to keep things in between calls."""
 
-    def __init__(self, replies: "queue.SimpleQueue[Any] | None" = None) -> None:
-        """Children that are given one queue can be waited on together."""
-        self._replies: queue.SimpleQueue[Any] = replies or queue.SimpleQueue()
+    def __init__(self) -> None:
         # Its own process group keeps a terminal's Ctrl-C for the parent, which then decides.
-        apart: dict[str, Any] = (
-            {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-            if sys.platform == "win32"
-            else {"process_group": 0}
-        )
-        self._process = subprocess.Popen(
+        apart: dict[str, Any] = {"process_group": 0}
+        if sys.platform == "win32":
+            apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+        process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ
-            | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
             **apart,
         )
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self.close = weakref.finalize(self, _end, self._process, self._requests)
-        for target, arguments in (
-            (_send, (self._requests, self._process.stdin)),
-            (_listen, (self._process.stdout, self._replies, self.pid)),
-        ):
-            threading.Thread(target=target, args=arguments, daemon=True).start()
+        self._calls = _Calls()
+        self.close = weakref.finalize(self, _end, process, self._requests)
+        threading.Thread(target=_send, args=(self._requests, process.stdin), daemon=True).start()
+        threading.Thread(target=self._calls.listen, args=(process.stdout,), daemon=True).start()
 
     @property
-    def pid(self) -> int:
-        return self._process.pid
+    def alive(self) -> bool:
+        return self._calls.open
 
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> None:
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         """Never waits for the child."""
-        self._requests.put(cloudpickle.dumps((function, arguments)))
+        request, future = cloudpickle.dumps((function, arguments)), Future[T]()
+        with self._calls.lock:
+            if self._calls.open:
+                self._calls.waiting.append(future)
+                self._requests.put(request)
+            else:
+                future.set_exception(JobError(_STOPPED))
+        return future
 
-    def result(self) -> Any:
-        return next_result(self._replies)[1]
+
+class _Calls:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.waiting: deque[Future[Any]] = deque()
+        self.open = True
+
+    def listen(self, pipe: IO[bytes]) -> None:
+        with suppress(Exception), pipe:
+            while True:
+                kind, value = pickle.load(pipe)
+                if kind == _NOTE:
+                    logging.getLogger("hiptoss").warning("%s", value)
+                elif kind == _ERROR:
+                    self.waiting.popleft().set_exception(value)
+                else:
+                    self.waiting.popleft().set_result(value)
+        with self.lock:
+            self.open = False
+        for future in self.waiting:
+            future.set_exception(JobError(_STOPPED))
 
 
-def next_result(replies: "queue.SimpleQueue[Any]") -> tuple[int, Any]:
-    """The process id of whichever child finishes a call next, and what the call returned."""
-    while True:
-        with suppress(queue.Empty):  # on Windows, Ctrl-C cannot end a wait that has no limit
-            pid, kind, value = replies.get(timeout=0.2)
-            if kind == _RESULT:
-                return pid, value
-            if kind == _ERROR:
-                raise value
-            logging.getLogger("hiptoss").warning("%s", value)
+def first_done(futures: Collection[Future[T]]) -> Future[T]:
+    while True:  # on Windows, Ctrl-C cannot end a wait that has no limit
+        for future in wait(futures, 0.2, FIRST_COMPLETED).done:
+            return future
 
 
 def _end(process: "subprocess.Popen[bytes]", requests: "queue.SimpleQueue[bytes | None]") -> None:
@@ -86,15 +104,6 @@ def _send(requests: "queue.SimpleQueue[bytes | None]", pipe: IO[bytes]) -> None:
         while request := requests.get():
             pickle.dump(request, pipe)
             pipe.flush()
-
-
-def _listen(pipe: IO[bytes], replies: "queue.SimpleQueue[Any]", pid: int) -> None:
-    with suppress(Exception), pipe:
-        while True:
-            replies.put((pid, *pickle.load(pipe)))
-    replies.put(
-        (pid, _ERROR, JobError("a worker process stopped, most likely for want of memory: try a smaller job"))
-    )
 
 
 def _serve() -> None:

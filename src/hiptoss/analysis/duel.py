@@ -63,7 +63,8 @@ def _laid_out(job: Job, flat: Flat) -> Scores:
             else "this computer has not that much free"
         )
         raise TooLargeError(
-            f"solving {most_a:,} against {most_b:,} hit points takes {size / 1e9:,.1f} GB of memory, and {limit}"
+            f"solving {most_a:,} against {most_b:,} hit points "
+            f"takes {size / 1e9:,.1f} GB of memory, and {limit}"
         ) from None
     side = job.machine.sides[first]
     payoff = np.array(

@@ -41,7 +41,7 @@ def components(edges: Edges, rests: Collection[int]) -> list[list[int]]:
 
 
 def _sweep_order(group: list[int], edges: Edges, rests: Collection[int]) -> list[int]:
-    """Later play first, and each rest after the moves that it offers, so that a sweep carries news furthest."""
+    """Later play first, and each rest after its moves, so that one sweep carries news furthest."""
     left = set(group)
 
     def moves(node: int) -> Iterator[int]:

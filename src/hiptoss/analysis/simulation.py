@@ -1,12 +1,11 @@
 """Many fights with dice: from a table where the fight fits one, and otherwise by stepping the machine."""
 
-import queue
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing
 from typing import Any
 
 from hiptoss.analysis import threads
 from hiptoss.analysis.advice import BestPlay
-from hiptoss.analysis.children import Child, next_result
+from hiptoss.analysis.children import Child, first_done
 from hiptoss.analysis.exact import MOST_STEPS, Exact
 from hiptoss.analysis.job import Job, Progress
 from hiptoss.analysis.sample import Sample
@@ -26,9 +25,12 @@ def simulate(
     """The way is picked from the job alone, so that one seed gives one result on any number of workers."""
     workers, seed = workers or threads.cores(), seed % 2**63
     if all(isinstance(tactic, str) for tactic in job.tactics):
-        with suppress(*() if job.plays_best else (TooLargeError,)):
+        try:
             exact = Exact(job, workers, steps=min(MOST_STEPS, fights * _STEPS_A_FIGHT))
             return sample_table(job, exact.flat, exact.policy, fights, seed, workers, progress)
+        except TooLargeError:
+            if job.plays_best:
+                raise
     batches = (
         range(first, min(first + _FIGHTS_A_CALL, fights)) for first in range(0, fights, _FIGHTS_A_CALL)
     )
@@ -46,18 +48,14 @@ def simulate(
             took(_play(kept, seed, batch))
         return sample
     with ExitStack() as stack:
-        replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        children = {}
-        for _ in range(workers):
-            child = Child(replies)
-            stack.callback(child.close)
-            child.submit(_prepare, job)
-            children[child.pid] = child
-        while sample.endings.total() < fights:
-            pid, part = next_result(replies)
+        children = [stack.enter_context(closing(Child())) for _ in range(workers)]
+        busy = {child.submit(_prepare, job): child for child in children}
+        while busy:
+            done = first_done(busy)
+            child = busy.pop(done)
+            took(done.result())
             if following := next(batches, None):
-                children[pid].submit(_play, seed, following)
-            took(part)
+                busy[child.submit(_play, seed, following)] = child
     return sample
 
 

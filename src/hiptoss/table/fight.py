@@ -11,6 +11,7 @@ from hiptoss.core.machine import Over
 from hiptoss.core.text import folded
 from hiptoss.sheets import Scenario, load_scenario
 from hiptoss.table import commands, narration, posing, views
+from hiptoss.table.hints import Hint, hints
 from hiptoss.table.referee import Referee
 from hiptoss.table.views import Question, Standing
 
@@ -108,6 +109,11 @@ class Fight:
         state = self._referee.state
         return posing.odds_of(state, posing.action_named(state, move, target, allies))
 
+    def hint(self) -> list[Hint]:
+        """The answers to the pending move or reply, best first. The first call in a duel has to solve it."""
+        state = self._referee.state
+        return hints(state, self._referee.advisor.ask(state).result())
+
     def log(self) -> list[str]:
         """All that has happened, a sentence a line."""
         return self._lines(self._referee.events())
@@ -125,7 +131,7 @@ class Fight:
         self._referee.save_as(Path(journal))
 
     def close(self) -> None:
-        """Frees the journal for another program."""
+        """Frees the journal for another program, and stops any solving."""
         self._referee.close()
 
     def __enter__(self) -> Self:

@@ -157,7 +157,7 @@ class Reader:
             self.history.redo(record["redo"])
         elif "settings" in record:
             found = record["settings"]
-            if not set(found["auto"].values()) <= set(tactics.FIXED):
+            if not set(found["auto"].values()) <= set(tactics.TACTICS):
                 raise ValueError("an unknown tactic")
             self.settings = reader(Settings)((found["dice"], tuple(found["auto"].items())))
         else:

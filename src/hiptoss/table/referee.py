@@ -10,15 +10,17 @@ from random import Random
 from typing import Literal, Self
 
 from hiptoss.analysis import tactics
-from hiptoss.core.errors import IllegalAnswerError, JournalError, UnknownAnswerError, listed
+from hiptoss.core.errors import IllegalAnswerError, JournalError, UnknownAnswerError
 from hiptoss.core.events import Event
-from hiptoss.core.machine import Action, Log, Over
+from hiptoss.core.machine import Action, Log, MoveChoice, Over, ReplyChoice
 from hiptoss.core.rolls import Roll
 from hiptoss.core.text import quoted
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
 from hiptoss.table import answers, journal, journal_file, naming
+from hiptoss.table.advisor import Advisor
 from hiptoss.table.history import Entry, History
+from hiptoss.table.jobs import check_tactic, is_duel
 from hiptoss.table.journal import Header, Settings
 from hiptoss.table.journal_file import JournalFile
 from hiptoss.table.state import State
@@ -42,6 +44,9 @@ class Referee:
         self._file: JournalFile | None = None
         self._writer = journal.Writer()
         self._closed = False
+        self.advisor = Advisor(header.seed)
+        # If False, a side that plays its best is left to think; `run_on` picks up its answer later.
+        self.waits_for_solver = True
 
     @classmethod
     def begin(
@@ -124,10 +129,12 @@ class Referee:
         writer = journal.Writer()
         with _closed_on_error(JournalFile(path)) as file:
             file.create(writer.whole(self.header, self.settings, self.history))
-        self.close()
+        if self._file:
+            self._file.close()
         self._file, self._writer, self._closed = file, writer, False
 
     def close(self) -> None:
+        self.advisor.close()
         if self._file:
             self._file.close()
             self._closed = True
@@ -139,6 +146,16 @@ class Referee:
         settings = self._settings(dice, auto)
         changed = journal.settings_line(settings) if settings != self.settings else b""
         return self._commit(self.state, [], settings, changed)
+
+    @property
+    def thinking(self) -> bool:
+        """Whether the pending question is the program's to answer."""
+        question = self.state.question
+        asked = isinstance(question, MoveChoice | ReplyChoice) and self.state.rules.sides[question.fighter]
+        return dict(self.settings.auto).get(asked or "") == tactics.BEST
+
+    def run_on(self) -> list[Event]:
+        return self._commit(self.state, [], self.settings)
 
     def answer(self, answer: answers.Answer) -> list[Event]:
         """Takes a person's answer, runs on to the next question for a person, and returns what happened."""
@@ -186,10 +203,7 @@ class Referee:
         sides = list(dict.fromkeys(self.state.rules.sides))
         played: dict[str, str] = {}
         for typed, tactic in auto.items():
-            if tactic not in tactics.FIXED:
-                raise UnknownAnswerError(
-                    f"there is no tactic {quoted(tactic)}: pick {listed(tactics.FIXED, 'or')}"
-                )
+            check_tactic(self.state, tactic)
             if typed.casefold() == EVERY_SIDE and typed not in sides:
                 played = dict.fromkeys(sides, tactic) | played
             else:
@@ -210,7 +224,7 @@ class Referee:
         self, state: State, entries: list[Entry], settings: Settings, first: bytes = b""
     ) -> list[Event]:
         last_round = state.round + MOST_ROUNDS_ALONE
-        while answer := _programs_answer(state, settings):
+        while answer := self._programs_answer(state, settings, len(entries)):
             state, entry = self._play(
                 state, answer if state.round < last_round else answers.Finish(), by_person=False
             )
@@ -224,24 +238,34 @@ class Referee:
         self.state, self.settings = state, settings
         return [event for entry in entries for event in entry.events]
 
+    def _programs_answer(self, state: State, settings: Settings, pending: int) -> answers.Answer | None:
+        question = state.question
+        if isinstance(question, Over):
+            return None
+        tactic = dict(settings.auto).get(state.rules.sides[question.fighter])
+        if isinstance(question, Roll):
+            return answers.Dice() if tactic or settings.dice == "rolled" else None
+        if not tactic:
+            return None
+        if tactic == tactics.BEST and is_duel(state):
+            advice = self.advisor.ask(state)
+            if not (self.waits_for_solver or advice.done()):
+                return None
+            pick = advice.result()[0].pick
+        else:  # a duel that others have joined is past the solver
+            picked = tactics.picks(
+                state.rules, "greedy" if tactic == tactics.BEST else tactic, state.position
+            )
+            pick = tactics.drawn(
+                picked, Random(f"{self.header.seed}/pick/{len(self.history.entries) + pending}")
+            )
+        return answers.Move.of(pick) if isinstance(pick, Action) else answers.Reply(pick)
+
     def _write(self, text: bytes) -> None:
         if self._closed:
             raise JournalError(f"{self.path} has been closed: open it again to go on")
         if self._file:
             self._file.append(text)
-
-
-def _programs_answer(state: State, settings: Settings) -> answers.Answer | None:
-    question = state.question
-    if isinstance(question, Over):
-        return None
-    tactic = dict(settings.auto).get(state.rules.sides[question.fighter])
-    if isinstance(question, Roll):
-        return answers.Dice() if tactic or settings.dice == "rolled" else None
-    if not tactic:
-        return None
-    choice = tactics.preferred(state.rules, tactic, question)
-    return answers.Move.of(choice) if isinstance(choice, Action) else answers.Reply(choice)
 
 
 @contextmanager

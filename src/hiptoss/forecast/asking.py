@@ -1,0 +1,116 @@
+"""Putting a question by name: which fight, whose tactics, until when."""
+
+import operator
+import secrets
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from hiptoss.analysis.job import Job, Until
+from hiptoss.analysis.sample import MOST_ROUNDS
+from hiptoss.analysis.tactics import BEST
+from hiptoss.core.errors import JobError
+from hiptoss.core.text import quoted
+from hiptoss.forecast.own_tactics import OwnTactic, Tactic
+from hiptoss.forecast.simulation import Simulation
+from hiptoss.forecast.solution import Solution
+from hiptoss.rules.conditions import conditions_of
+from hiptoss.rules.opening import Opening
+from hiptoss.sheets import Scenario
+from hiptoss.table import naming, saved
+from hiptoss.table.fight import Fight, ScenarioLike, as_scenario
+from hiptoss.table.jobs import check_tactic, job_of
+from hiptoss.table.referee import EVERY_SIDE, Referee
+from hiptoss.table.state import State
+
+MOST_FIGHTS = 10**10
+MOST_WORKERS = 256
+
+Tactics = str | Tactic | Mapping[str, str | Tactic] | None
+
+
+def solve(
+    fight: ScenarioLike | Fight,
+    *,
+    tactics: str | Mapping[str, str] | None = None,
+    until: str | None = None,
+    rounds: int | None = None,
+    workers: int | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Solution:
+    """Exact chances for a scenario, or from where a fight or a journal stands.
+
+    `tactics` is one for all, or one for each side; whoever has none plays his best, which needs a duel.
+    `until="prone:Brand"` stops when a move leaves him so, and `rounds` after that round.
+    """
+    state = _state_of(fight)
+    job = _job(state, tactics, BEST, until, rounds)
+    if not all(isinstance(tactic, str) for tactic in job.tactics):
+        raise JobError("a tactic written in Python can be simulated, but not solved: use simulate")
+    return Solution(state, job, _within("workers", workers, MOST_WORKERS), progress)
+
+
+def simulate(
+    fight: ScenarioLike | Fight,
+    fights: int = 10_000,
+    *,
+    tactics: Tactics = None,
+    until: str | None = None,
+    rounds: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Simulation:
+    """Plays a fight many times. A side with no tactic plays `basic`; a function is a tactic of your own."""
+    from hiptoss.analysis import simulation  # loads Numba
+
+    state = _state_of(fight)
+    job = _job(state, tactics, "basic", until, rounds)
+    _within("fights", fights, MOST_FIGHTS)
+    seed = secrets.randbits(32) if seed is None else operator.index(seed)
+    sample = simulation.simulate(job, fights, seed, _within("workers", workers, MOST_WORKERS), progress)
+    return Simulation(state, job, seed, sample)
+
+
+def _state_of(fight: ScenarioLike | Fight) -> State:
+    if isinstance(fight, Fight):
+        return fight._referee.state
+    if not isinstance(fight, Scenario) and saved.is_journal(Path(fight)):
+        return Referee.read(Path(fight)).state
+    return State.first(Opening.of(as_scenario(fight)), [])
+
+
+def _job(state: State, tactics: Tactics, usual: str, until: str | None, rounds: int | None) -> Job:
+    rules = state.rules
+    given = tactics if isinstance(tactics, Mapping) else {} if tactics is None else {EVERY_SIDE: tactics}
+    by_side: dict[str, str | Tactic] = {}
+    for typed, tactic in given.items():
+        if typed.casefold() == EVERY_SIDE and (typed not in rules.sides or given is not tactics):
+            by_side = dict.fromkeys(rules.sides, tactic) | by_side
+        else:
+            by_side[naming.side_named(state, typed)] = tactic
+    chosen = {side: by_side.get(side, usual) for side in rules.sides}
+    for side in {rules.sides[fighter] for fighter in job_of(state).standing} | by_side.keys():
+        if not callable(named := chosen[side]):
+            check_tactic(state, named)
+    played = {side: OwnTactic(rules, each) if callable(each) else each for side, each in chosen.items()}
+    if _within("rounds", rounds, MOST_ROUNDS) and rounds and rounds < state.round:
+        raise JobError(
+            f"this fight is in round {state.round} already: stop it after that round, or a later one"
+        )
+    job = job_of(state, [played[side] for side in rules.sides])
+    return job._replace(until=None if until is None else _until(state, until), last_round=rounds)
+
+
+def _until(state: State, text: str) -> Until:
+    condition, colon, name = text.partition(":")
+    if not colon:
+        example = f"prone:{state.rules.names[0]}"
+        raise JobError(f"until takes a condition and a name, like {quoted(example)}, not {quoted(text)}")
+    labels = {each: (each,) for each in conditions_of(state.rules.book)}
+    return Until(naming.pick(condition, labels, "condition"), naming.fighter_named(state, name.strip()))
+
+
+def _within(what: str, number: int | None, most: int) -> int | None:
+    if number is not None and not 1 <= operator.index(number) <= most:
+        raise JobError(f"{what} is {number:,}: give 1 to {most:,}")
+    return number

@@ -1,0 +1,93 @@
+"""Tactics that users write in Python."""
+
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+
+from hiptoss.analysis.odds import Odds
+from hiptoss.analysis.tactics import Pick
+from hiptoss.core.errors import AnswerError, JobError
+from hiptoss.core.machine import Health, MoveChoice, Position, ReplyChoice
+from hiptoss.core.text import quoted
+from hiptoss.rules.machine import Rules
+from hiptoss.table import posing, reading, views
+from hiptoss.table.state import State
+from hiptoss.table.views import Question, Standing
+
+_MOST_KEPT = 100_000
+
+
+class Situation:
+    """What a tactic sees when one of its side has a move or a reply to pick."""
+
+    def __init__(self, state: State, random: Random) -> None:
+        self._state = state
+        self.random = random
+        """Draw from this, and one seed will give one result."""
+
+    @property
+    def question(self) -> Question:
+        question = views.question(self._state)
+        assert question
+        return question
+
+    @property
+    def round(self) -> int:
+        return self._state.round
+
+    @property
+    def fighters(self) -> dict[str, Standing]:
+        state = self._state
+        return {state.rules.names[fighter]: views.standing(state, fighter) for fighter in state.present}
+
+    @property
+    def targets(self) -> dict[str, tuple[str, ...]]:
+        """For each legal move, whom it may be aimed at."""
+        question, names = self._state.question, self._state.rules.names
+        options = question.options if isinstance(question, MoveChoice) else ()
+        return {option.move: tuple(names[target] for target in option.targets) for option in options}
+
+    def odds(self, move: str, target: str | None = None, *, allies: Iterable[str] = ()) -> dict[str, Odds]:
+        return posing.odds_of(self._state, posing.action_named(self._state, move, target, allies))
+
+
+Tactic = Callable[[Situation], str]
+
+
+class OwnTactic:
+    """Shows a user's function the fight, and reads its answer as `play` would."""
+
+    def __init__(self, rules: Rules, function: Tactic) -> None:
+        self.rules = rules
+        self.function = function
+        self.name: str = getattr(function, "__name__", type(function).__name__)
+        self._read: dict[tuple[Position, str], Pick] = {}
+
+    def __call__(self, position: Position, healths: Sequence[Health], round_: int, random: Random) -> Pick:
+        state = State(self.rules, position, tuple(healths), round_)
+        answer = self.function(Situation(state, random))
+        if not isinstance(answer, str):
+            raise JobError(
+                f'the tactic {self.name} returned {quoted(repr(answer))}: return text, like "punch Bo"'
+            )
+        if len(self._read) > _MOST_KEPT:
+            self._read.clear()
+        if (position, answer) not in self._read:
+            try:
+                self._read[position, answer] = _legal(state, answer)
+            except AnswerError as error:
+                raise JobError(
+                    f"the tactic {self.name} answered {quoted(answer)} in round {round_}: {error}"
+                ) from None
+        return self._read[position, answer]
+
+
+def _legal(state: State, answer: str) -> Pick:
+    question = state.question
+    if isinstance(question, MoveChoice):
+        return state.legal(reading.read_move(state, question, answer))
+    assert isinstance(question, ReplyChoice)
+    if not answer.strip():
+        raise state.not_asked("an empty line")
+    reply = reading.read_reply(state, question, answer).reply
+    state.replied(reply, [])
+    return reply

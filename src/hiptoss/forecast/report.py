@@ -1,0 +1,137 @@
+"""A result as titled tables of text, which a terminal, a notebook and `print` each lay out."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+
+from hiptoss.analysis.job import Job
+from hiptoss.analysis.tabulate import Use
+from hiptoss.core.machine import NO_REPLY, Over
+from hiptoss.core.text import printable
+from hiptoss.table.state import State
+
+_RELIED_ON = 0.02  # of a fighter's moves, or of his replies
+_MOST_USERS = 8
+
+
+class Section(NamedTuple):
+    title: str
+    headings: tuple[str, ...]
+    rows: Sequence[tuple[str, ...]]
+    words: int = 1  # how many of the columns hold words; the rest hold numbers
+    note: str = ""
+
+
+class Report(ABC):
+    """What a solution and a simulation have in common."""
+
+    def __init__(self, state: State, job: Job) -> None:
+        self._state = state
+        self._job = job
+        self._sides = list(dict.fromkeys(state.rules.sides[fighter] for fighter in state.present))
+
+    @abstractmethod
+    def _sections(self) -> list[Section]: ...
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(_as_text, self._sections()))
+
+    def _repr_html_(self) -> str:
+        return "".join(map(_as_html, self._sections()))
+
+    def _tactics(self) -> dict[str, str]:
+        played = dict(zip(self._state.rules.sides, self._job.tactics, strict=True))
+        return {side: str(getattr(played[side], "name", played[side])) for side in self._sides}
+
+    def _question(self) -> str:
+        """How the fight was played, for a title."""
+        tactics, job = self._tactics(), self._job
+        if len(kinds := set(tactics.values())) == 1:
+            text = "best play" if kinds == {"best"} else f"{kinds.pop()} tactics"
+        else:
+            text = ", ".join(f"{side} playing {tactic}" for side, tactic in tactics.items())
+        return text + (f", to the end of round {job.last_round}" if job.last_round else "")
+
+    def _goal(self) -> str:
+        until = self._job.until
+        return f"{self._state.rules.names[until.fighter]} is {until.condition}" if until else ""
+
+    def _undecided(self) -> str:
+        return "Still open" if self._job.last_round else "Stalemate"
+
+    def _by_ending(self, endings: Iterable[tuple[Over, float]]) -> dict[str, dict[str, float]]:
+        found: dict[str, dict[str, float]] = {side: {} for side in self._sides}
+        for over, share in endings:
+            if over.winner in found:
+                found[over.winner][over.how] = share
+        return found
+
+    def _by_fighter(self, uses: Mapping[Use, float], kind: str) -> dict[str, dict[str, float]]:
+        names = self._state.rules.names
+        found: dict[str, dict[str, float]] = {names[fighter]: {} for fighter in self._state.present}
+        for use, times in sorted(uses.items(), key=lambda item: (-item[1], item[0])):
+            if use.kind == kind:
+                found[names[use.fighter]][use.id] = times
+        return found
+
+    def _usage(
+        self, title: str, moves: Mapping[str, Mapping[str, float]], replies: Mapping[str, Mapping[str, float]]
+    ) -> list[Section]:
+        book, rules = self._state.rules.book, self._state.rules
+        move_names = {name: move.name for name, move in book.moves.items()}
+        reply_names = {NO_REPLY: "no reply"} | {name: counter.name for name, counter in book.counters.items()}
+        # In a crowd, a side is shown as one.
+        crowd = len(moves) > _MOST_USERS or len(self._sides) < len(moves) - 2
+        owner = dict(zip(rules.names, rules.sides if crowd else rules.names, strict=True))
+        rows = []
+        for who in dict.fromkeys(owner[name] for name in moves):
+            for kind, used, labels in (("moves", moves, move_names), ("replies", replies, reply_names)):
+                times: dict[str, float] = {}
+                for name in (name for name in used if owner[name] == who):
+                    for each, count in used[name].items():
+                        times[each] = times.get(each, 0.0) + count
+                whole = sum(times.values())
+                shown = sorted(
+                    (-count / whole, each) for each, count in times.items() if count >= _RELIED_ON * whole
+                )
+                if shown:
+                    listed = ", ".join(
+                        f"{labels.get(each, each.title())} {-share:.0%}" for share, each in shown
+                    )
+                    rows.append((who if kind == "moves" or not moves.get(who, True) else "", kind, listed))
+        return [Section(title, (), rows, words=3)] if rows else []
+
+
+def percent(share: float) -> str:
+    """Nothing possible is shown as 0%, and nothing uncertain as 100%."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 < share < 1 - 1e-12 else f"{share:.1%}"
+
+
+def _as_text(section: Section) -> str:
+    rows = [[printable(cell) for cell in row] for row in (section.headings, *section.rows) if row]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        "  ".join(
+            cell.ljust(widths[at]) if at < section.words else cell.rjust(widths[at])
+            for at, cell in enumerate(row)
+        )
+        for row in rows
+    ]
+    return "\n".join(filter(None, [section.title, *(f"  {line}".rstrip() for line in lines), section.note]))
+
+
+def _as_html(section: Section) -> str:
+    def row(cells: Sequence[str], tag: str) -> str:
+        aligned = (
+            f'<{tag} style="text-align:{"left" if at < section.words else "right"}">{escape(cell)}</{tag}>'
+            for at, cell in enumerate(cells)
+        )
+        return f"<tr>{''.join(aligned)}</tr>"
+
+    head = f"<thead>{row(section.headings, 'th')}</thead>" if section.headings else ""
+    body = "".join(row(cells, "td") for cells in section.rows)
+    note = f"<p>{escape(section.note)}</p>" if section.note else ""
+    return f"<p><strong>{escape(section.title)}</strong></p><table>{head}<tbody>{body}</tbody></table>{note}"

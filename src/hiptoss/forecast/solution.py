@@ -1,0 +1,135 @@
+"""Exact chances, by name."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from hiptoss.analysis.advice import Oracle
+from hiptoss.analysis.job import Job, Progress
+from hiptoss.analysis.tactics import BEST, float_script
+from hiptoss.core.errors import TooLargeError
+from hiptoss.core.machine import Between, MoveChoice, Position, ReplyChoice
+from hiptoss.core.rolls import Roll
+from hiptoss.forecast.report import Report, Section, percent
+from hiptoss.table.hints import Hint, hints
+from hiptoss.table.state import State
+
+if TYPE_CHECKING:
+    from hiptoss.analysis.exact import Course
+
+
+class Solution(Report):
+    """`win`, `stalemate` and `reached` sum to 1. The rest is worked out when it is first read."""
+
+    def __init__(self, state: State, job: Job, workers: int | None, progress: Progress | None) -> None:
+        from hiptoss.analysis.exact import Exact  # loads Numba
+
+        super().__init__(state, job)
+        with self._way_out():
+            self._exact = Exact(job, workers, progress)
+            win, stalemate, reached = self._exact.chances()
+        self.win: dict[str, float] = {side: win[side] for side in self._sides}
+        self.stalemate: float = stalemate
+        self.reached: float | None = reached if job.until else None
+
+    @property
+    def rounds(self) -> float | None:
+        """The round in which the fight ends, on average; None if it may never end."""
+        rounds = self._course.rounds
+        return None if rounds is None else self._job.round - 1 + rounds
+
+    @property
+    def endings(self) -> dict[str, dict[str, float]]:
+        """For each side, its chance to win by "knockout" and by "sleep"."""
+        return self._by_ending(self._course.endings.items())
+
+    @property
+    def moves(self) -> dict[str, dict[str, float]]:
+        """For each fighter, how often he makes each move in a fight, on average."""
+        return self._by_fighter(self._course.uses, "move")
+
+    @property
+    def replies(self) -> dict[str, dict[str, float]]:
+        return self._by_fighter(self._course.uses, "reply")
+
+    @cached_property
+    def openings(self) -> dict[str, list[Hint]]:
+        """For each fighter who plays his best and may be the first to choose: his answers, best first."""
+        job, found = self._job, {}
+        for position in self._first_choices() if job.plays_best and job.is_duel else ():
+            question = position.scene.ask()
+            if isinstance(question, MoveChoice | ReplyChoice) and job.tactics[question.fighter] == BEST:
+                ranked = Oracle(self._exact).ranked(position, job.endurances)
+                state = self._state._replace(position=position)
+                found[state.rules.names[question.fighter]] = hints(state, ranked)
+        return found
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `hiptoss solve --json` prints it."""
+        return {
+            "win": self.win,
+            "stalemate": self.stalemate,
+            **({} if self.reached is None else {"reached": self.reached}),
+            "tactics": self._tactics(),
+            "rounds": self.rounds,
+            "endings": self.endings,
+            "openings": {
+                name: [{"answer": hint.answer, "chance": hint.chance} for hint in ranked]
+                for name, ranked in self.openings.items()
+            },
+            "moves": self.moves,
+            "replies": self.replies,
+        }
+
+    @property
+    def _course(self) -> "Course":
+        with self._way_out():
+            return self._exact.course
+
+    @contextmanager
+    def _way_out(self) -> Iterator[None]:
+        try:
+            yield
+        except TooLargeError as error:
+            job = self._job
+            fix = " with fixed tactics" if job.plays_best else ""
+            rolls = (
+                self._state.board.turn.rolling and self._state.rules.book.host == "d20" and not job.is_duel
+            )
+            order = " A fixed order under [start] may bring it within the limit." * rolls
+            raise TooLargeError(
+                f"{error}, so it is not solved exactly: use simulate{fix} for an estimate.{order}"
+            ) from None
+
+    def _first_choices(self) -> list[Position]:
+        machine, position = self._job.machine, self._job.position
+        if not (isinstance(position.scene.ask(), Roll) and position.board.turn.rolling):
+            return [position]
+        laid = [machine.lay(position.board, end.outcome, []) for end in float_script(position.scene).exits]
+        return [machine.resume(self._job.alike(each.board), []) for each in laid if isinstance(each, Between)]
+
+    def _sections(self) -> list[Section]:
+        endings = self.endings
+        hows = sorted({how for each in endings.values() for how in each})
+        hows = hows if hows != ["knockout"] else []
+        rows = [
+            (f"Victory for {side}", percent(chance), *(percent(endings[side].get(how, 0)) for how in hows))
+            for side, chance in self.win.items()
+        ]
+        if self.reached is not None:
+            rows.insert(0, (self._goal(), percent(self.reached), *[""] * len(hows)))
+        if self.stalemate:
+            rows.append((self._undecided(), percent(self.stalemate), *[""] * len(hows)))
+        headings = ("", "Chance", *(f"By {how}" for how in hows)) if hows else ()
+        length = (
+            "It may never end." if self.rounds is None else f"It lasts {self.rounds:.1f} rounds on average."
+        )
+        sections = [Section(f"Exact chances, with {self._question()}", headings, rows, note=length)]
+        for name, ranked in self.openings.items():
+            title = f"{name}'s chance to win after each answer" + (
+                ", going first" * self._state.board.turn.rolling
+            )
+            sections.append(Section(title, (), [(hint.name, percent(hint.chance)) for hint in ranked]))
+        title = "What best play relies on" if self._job.plays_best else "What is played"
+        return sections + self._usage(title, self.moves, self.replies)
