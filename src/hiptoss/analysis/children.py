@@ -26,6 +26,7 @@ T = TypeVar("T")
 
 _RESULT, _ERROR, _NOTE = range(3)
 _STOPPED = "a worker process stopped, most likely for want of memory: try a smaller job"
+_children: "weakref.WeakSet[Child]" = weakref.WeakSet()
 
 
 class Child:
@@ -46,6 +47,7 @@ class Child:
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._calls = _Calls()
         self.close = weakref.finalize(self, _end, process, self._requests)
+        _children.add(self)
         threading.Thread(target=_send, args=(self._requests, process.stdin), daemon=True).start()
         threading.Thread(target=self._calls.listen, args=(process.stdout,), daemon=True).start()
 
@@ -55,7 +57,10 @@ class Child:
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         """Never waits for the child."""
-        request, future = cloudpickle.dumps((function, arguments)), Future[T]()
+        try:
+            request, future = cloudpickle.dumps((function, arguments)), Future[T]()
+        except (pickle.PicklingError, TypeError) as error:
+            raise JobError(f"the job cannot be sent to another process ({error}): use one worker") from None
         with self._calls.lock:
             if self._calls.open:
                 self._calls.waiting.append(future)
@@ -91,6 +96,12 @@ def first_done(futures: Collection[Future[T]]) -> Future[T]:
     while True:  # on Windows, Ctrl-C cannot end a wait that has no limit
         for future in wait(futures, 0.2, FIRST_COMPLETED).done:
             return future
+
+
+def close_all() -> None:
+    """For a process that is about to end without unwinding."""
+    for child in list(_children):
+        child.close()
 
 
 def _end(process: "subprocess.Popen[bytes]", requests: "queue.SimpleQueue[bytes | None]") -> None:
@@ -136,7 +147,16 @@ def _serve() -> None:
             function, arguments = pickle.loads(requests.get())
             reply(_RESULT, function(kept, *arguments))
         except Exception as error:
-            reply(_ERROR, error)
+            reply(_ERROR, _portable(error))
+
+
+def _portable(error: Exception) -> Exception:
+    """A user's own kind of error may not survive the way to the parent."""
+    try:
+        pickle.loads(cloudpickle.dumps(error))
+    except Exception:
+        return JobError(f"a worker process failed: {type(error).__name__}: {error}")
+    return error
 
 
 if __name__ == "__main__":

@@ -7,15 +7,18 @@ from hiptoss.cli import streams
 from hiptoss.core.errors import HiptossError
 
 BAD_INPUT = 2
+INTERRUPTED = 130
 
 
 def main() -> None:
     gc.set_threshold(100_000)  # start-up is mostly imports, which leave nothing to collect
     streams.prepare()
-    from hiptoss.cli.app import app
-
     try:
+        from hiptoss.cli.app import app
+
         app(prog_name="hiptoss")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except HiptossError as error:
         streams.warn(str(error))
         sys.exit(BAD_INPUT)

@@ -6,7 +6,7 @@ import typer
 
 from hiptoss import __version__
 from hiptoss.cli import streams
-from hiptoss.cli.commands import examples, fights, log, odds, play, resume
+from hiptoss.cli.commands import examples, fights, log, odds, play, resume, simulate, solve
 
 app = typer.Typer(
     add_completion=False,
@@ -15,7 +15,16 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for command in (play.play, resume.resume, odds.odds, examples.examples, fights.fights, log.log):
+for command in (
+    play.play,
+    resume.resume,
+    odds.odds,
+    solve.solve,
+    simulate.simulate,
+    examples.examples,
+    fights.fights,
+    log.log,
+):
     app.command()(command)
 
 
@@ -39,6 +48,8 @@ def hiptoss(
       hiptoss play duel --auto Rook      spar against the program
       hiptoss play goblins --dice typed  run a fight with your own dice
       hiptoss odds duel Mei              compare Mei's moves
+      hiptoss solve duel                 who wins, and with which moves
+      hiptoss simulate tavern-brawl      play a brawl 10,000 times
       hiptoss examples duel mine.toml    start a fight of your own
     """
     if context.invoked_subcommand is None:

@@ -29,4 +29,4 @@ def _refusal(path: Path, error: Exception) -> HiptossError:
 
 def as_argument(path: Path | str) -> str:
     """The path as it has to be typed. Double quotes are the ones that every shell knows."""
-    return str(path) if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'
+    return str(path) if re.fullmatch(r"[\w./\\:=-]+", str(path)) else f'"{path}"'

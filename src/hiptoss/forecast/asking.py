@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from hiptoss.analysis.job import Job, Until
+from hiptoss.analysis.job import Job, Progress, Until
 from hiptoss.analysis.sample import MOST_ROUNDS
 from hiptoss.analysis.tactics import BEST
 from hiptoss.core.errors import JobError
@@ -17,7 +17,7 @@ from hiptoss.rules.conditions import conditions_of
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
 from hiptoss.table import naming, saved
-from hiptoss.table.fight import Fight, ScenarioLike, as_scenario
+from hiptoss.table.fight import Fight, ScenarioLike, as_scenario, state_of
 from hiptoss.table.jobs import check_tactic, job_of
 from hiptoss.table.referee import EVERY_SIDE, Referee
 from hiptoss.table.state import State
@@ -42,7 +42,17 @@ def solve(
     `tactics` is one for all, or one for each side; whoever has none plays his best, which needs a duel.
     `until="prone:Brand"` stops when a move leaves him so, and `rounds` after that round.
     """
-    state = _state_of(fight)
+    return solve_from(_starting_point(fight), tactics, until, rounds, workers, progress)
+
+
+def solve_from(
+    state: State,
+    tactics: Tactics,
+    until: str | None,
+    rounds: int | None,
+    workers: int | None,
+    progress: Progress | None,
+) -> Solution:
     job = _job(state, tactics, BEST, until, rounds)
     if not all(isinstance(tactic, str) for tactic in job.tactics):
         raise JobError("a tactic written in Python can be simulated, but not solved: use simulate")
@@ -61,19 +71,31 @@ def simulate(
     progress: Callable[[float], None] | None = None,
 ) -> Simulation:
     """Plays a fight many times. A side with no tactic plays `basic`; a function is a tactic of your own."""
-    from hiptoss.analysis import simulation  # loads Numba
+    return simulate_from(_starting_point(fight), fights, tactics, until, rounds, seed, workers, progress)
 
-    state = _state_of(fight)
+
+def simulate_from(
+    state: State,
+    fights: int,
+    tactics: Tactics,
+    until: str | None,
+    rounds: int | None,
+    seed: int | None,
+    workers: int | None,
+    progress: Progress | None,
+) -> Simulation:
     job = _job(state, tactics, "basic", until, rounds)
     _within("fights", fights, MOST_FIGHTS)
+    from hiptoss.analysis import simulation  # loads Numba
+
     seed = secrets.randbits(32) if seed is None else operator.index(seed)
     sample = simulation.simulate(job, fights, seed, _within("workers", workers, MOST_WORKERS), progress)
     return Simulation(state, job, seed, sample)
 
 
-def _state_of(fight: ScenarioLike | Fight) -> State:
+def _starting_point(fight: ScenarioLike | Fight) -> State:
     if isinstance(fight, Fight):
-        return fight._referee.state
+        return state_of(fight)
     if not isinstance(fight, Scenario) and saved.is_journal(Path(fight)):
         return Referee.read(Path(fight)).state
     return State.first(Opening.of(as_scenario(fight)), [])

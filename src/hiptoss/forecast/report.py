@@ -103,6 +103,11 @@ class Report(ABC):
         return [Section(title, (), rows, words=3)] if rows else []
 
 
+def sections_of(report: Report) -> list[Section]:
+    """Not a method, which would be public."""
+    return report._sections()
+
+
 def percent(share: float) -> str:
     """Nothing possible is shown as 0%, and nothing uncertain as 100%."""
     if 0 < share < 0.0005:

@@ -13,6 +13,7 @@ from hiptoss.sheets import Scenario, load_scenario
 from hiptoss.table import commands, narration, posing, views
 from hiptoss.table.hints import Hint, hints
 from hiptoss.table.referee import Referee
+from hiptoss.table.state import State
 from hiptoss.table.views import Question, Standing
 
 ScenarioLike = Scenario | str | PathLike[str]
@@ -160,6 +161,11 @@ def odds(
     """Exact odds of one move from a scenario's `[start]`, for each reply that the target could pick."""
     state = posing.posed(as_scenario(scenario), actor, attack)
     return posing.odds_of(state, posing.action_named(state, move, target, allies))
+
+
+def state_of(fight: Fight) -> State:
+    """Not a property, which would be public."""
+    return fight._referee.state
 
 
 def as_scenario(scenario: ScenarioLike) -> Scenario:

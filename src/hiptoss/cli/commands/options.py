@@ -21,7 +21,17 @@ Auto = Annotated[
     list[str] | None,
     typer.Option(
         metavar="SIDE[=TACTIC]",
-        help="Let the program play a side, or all. The tactic is basic or grappler. May be repeated.",
+        help="Let the program play a side, or all: basic (the default), grappler, greedy, random, "
+        "or in a duel best. May be repeated.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON, for other programs.")]
+FightFile = Annotated[
+    str, typer.Argument(metavar="FILE", help="A scenario, an example's name, or a saved fight.")
+]
+Until = Annotated[
+    str | None,
+    typer.Option(metavar="CONDITION:NAME", help="Stop when a move leaves that fighter so, as in prone:Edda."),
+]
+Rounds = Annotated[int | None, typer.Option(metavar="N", help="Stop after round N.")]
+Workers = Annotated[int | None, typer.Option(metavar="N", help="How many cores to use. The default is all.")]

@@ -3,13 +3,11 @@ from typing import Annotated
 
 import typer
 
-from hiptoss.cli.commands.options import Auto, Dice, Json
+from hiptoss.cli.commands.options import Auto, Dice, FightFile, Json
 
 
 def play(
-    file: Annotated[
-        str, typer.Argument(metavar="FILE", help="A scenario, an example's name, or a saved fight.")
-    ],
+    file: FightFile,
     dice: Dice = None,
     auto: Auto = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed rolls the same dice.")] = None,

@@ -1,0 +1,60 @@
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hiptoss.cli import files, streams
+from hiptoss.cli.commands.options import FightFile, Json, Rounds, Until, Workers
+from hiptoss.core.errors import JobError
+
+if TYPE_CHECKING:
+    from hiptoss.forecast.report import Section
+
+
+def solve(
+    file: FightFile,
+    tactics: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[SIDE=]NAME",
+            help="How all play, or one side: best (the default; duels only), basic, grappler, greedy "
+            "or random. May be repeated.",
+        ),
+    ] = None,
+    until: Until = None,
+    rounds: Rounds = None,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Work out the exact chances to win a fight.
+
+    A duel is solved for best play. A group fight needs --tactics, and has to be small.
+    A saved fight is solved from where it stands.
+    """
+    from hiptoss.cli import forecasts, tactic_files
+    from hiptoss.cli.waiting import Wait
+    from hiptoss.forecast.asking import solve_from
+    from hiptoss.forecast.report import sections_of
+    from hiptoss.table.jobs import job_of
+
+    state, wait = forecasts.opened(file), Wait("Solving")
+    played = forecasts.tactics_by_side(state, tactics or ())
+    if any(map(tactic_files.names_a_file, played.values())):
+        raise JobError("a tactic written in Python can be simulated, but not solved: use hiptoss simulate")
+    standing = job_of(state).standing
+    if len(standing) > 2 and any(state.rules.sides[fighter] not in played for fighter in standing):
+        given = [("--tactics", each) for each in ("basic", *(tactics or ()))]
+        given += [("--until", until or ""), ("--rounds", str(rounds or ""))]
+        flags = " ".join(f"{flag} {files.as_argument(value)}" for flag, value in given if value)
+        raise JobError(
+            f"best play is known only for a duel, and {len(standing)} fighters are in this fight. "
+            f"Say how they fight:\n  hiptoss solve {files.as_argument(file)} {flags}\n"
+            "In place of basic you can write grappler, greedy or random."
+        )
+
+    def work() -> "list[Section] | dict[str, object]":
+        named = {side: tactic.lower() for side, tactic in played.items()}
+        goal = until and streams.as_typed(until)
+        solution = solve_from(state, named, goal, rounds, workers, wait.progress)
+        return solution.to_dict() if json else sections_of(solution)
+
+    forecasts.show(wait.run(work))

@@ -1,0 +1,118 @@
+"""Waiting for long work: its notes, and at a terminal a spinner or a bar, all on standard error."""
+
+import logging
+import os
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, redirect_stdout
+from typing import TypeVar
+
+from rich.console import RenderableType
+from rich.live import Live
+from rich.spinner import Spinner
+
+from hiptoss.cli import INTERRUPTED, streams
+from hiptoss.cli.show.screen import Screen, literal
+
+T = TypeVar("T")
+
+_LOOK_UP_SECONDS = 0.1
+_PATIENCE_SECONDS = 0.3  # anything quicker needs no spinner
+_BAR = 20  # columns
+
+
+class _Notes(logging.Handler):
+    """A note comes from any thread at any time, so it is held until no prompt is on the screen."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.held: deque[str] = deque()
+        self.seen: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (note := record.getMessage()) not in self.seen:
+            self.seen.add(note)
+            self.held.append(note)
+
+
+_notes = _Notes()
+
+
+def hold_notes() -> None:
+    logger = logging.getLogger("hiptoss")
+    logger.addHandler(_notes)
+    logger.propagate = False
+
+
+def show_notes(screen: Screen | None = None) -> None:
+    while _notes.held:
+        (screen or Screen(stderr=True)).say(_notes.held.popleft(), "yellow")
+
+
+class Wait:
+    def __init__(self, doing: str) -> None:
+        self.doing = doing
+        self.share = 0.0
+
+    def progress(self, share: float) -> None:
+        self.share = share
+
+    def result(self, future: Future[T]) -> T:
+        with ExitStack() as stack:
+            screen, live = Screen(stderr=True), None
+            spinner = Spinner("line" if screen.console.options.ascii_only else "dots")
+            due = time.monotonic() + _PATIENCE_SECONDS
+            while not wait([future], _LOOK_UP_SECONDS).done:
+                show_notes(screen)
+                if streams.is_terminal(sys.stderr) and time.monotonic() > due:
+                    live = live or stack.enter_context(
+                        Live(
+                            console=screen.console, auto_refresh=False, transient=True, redirect_stdout=False
+                        )
+                    )
+                    live.update(self._line(spinner, screen), refresh=True)
+        show_notes()
+        return future.result()
+
+    def run(self, work: Callable[[], T]) -> T:
+        """For a command's one job: Ctrl-C ends the process.
+
+        The compiler is deaf to Ctrl-C for seconds on end, and may swallow it. So the work gets a thread,
+        which is not waited for.
+        """
+        from hiptoss.analysis import children
+
+        future = Future[T]()
+
+        def finish() -> None:
+            try:
+                future.set_result(work())
+            except BaseException as error:
+                future.set_exception(error)
+
+        hold_notes()
+        with redirect_stdout(sys.stderr):  # what a tactic prints is no part of the result
+            try:
+                threading.Thread(target=finish, daemon=True).start()
+                return self.result(future)
+            except KeyboardInterrupt:
+                try:
+                    children.close_all()
+                    streams.warn("Stopped.")
+                finally:
+                    os._exit(INTERRUPTED)
+
+    def _line(self, spinner: Spinner, screen: Screen) -> RenderableType:
+        line = literal(self.doing)
+        if 0 < self.share < 1:
+            full, empty = "#." if screen.console.options.ascii_only else "█░"
+            filled = int(self.share * _BAR)
+            line += literal(f" {full * filled}{empty * (_BAR - filled)} {int(self.share * 100)}%", "cyan")
+        # A second line, made by the echo of Ctrl-C, would not be wiped.
+        line.truncate(max(1, screen.console.width - 6))
+        spinner.update(text=line)
+        return spinner
