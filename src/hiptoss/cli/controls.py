@@ -2,18 +2,20 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from hiptoss.analysis import tactics
-from hiptoss.cli import files
+from hiptoss.cli import files, hinting, waiting
 from hiptoss.cli.show import fighters, helping, menus
 from hiptoss.cli.show.screen import Screen
-from hiptoss.core.errors import UnknownAnswerError, listed
+from hiptoss.core.errors import TooLargeError, UnknownAnswerError, listed
 from hiptoss.core.events import Event
 from hiptoss.core.machine import Over
 from hiptoss.core.text import folded, quoted
 from hiptoss.table import answers, commands, naming, narration, views
+from hiptoss.table.jobs import is_duel
 from hiptoss.table.referee import EVERY_SIDE, Referee
 from hiptoss.table.state import State
 
@@ -47,7 +49,18 @@ class Game:
         control.run(self, "".join(rest).strip())
 
     def answer(self, answer: answers.Answer) -> None:
-        self.narrate(self.referee.answer(answer))
+        self.go_on(self.referee.answer(answer))
+
+    def go_on(self, happened: Iterable[Event]) -> None:
+        """Shows what is saved already, and only then lets a side that plays its best think."""
+        referee = self.referee
+        self.narrate(happened)
+        while referee.thinking:
+            if is_duel(self.state):
+                with suppress(TooLargeError):  # the referee says so, and plays on
+                    waiting.Wait("Working out the best play").result(referee.advisor.solved(self.state))
+            self.narrate(referee.run_on())
+        waiting.show_notes()
 
     def narrate(self, happened: Iterable[Event]) -> None:
         self.screen.narrate(narration.narrate(happened, self.state.rules.names))
@@ -82,7 +95,8 @@ def _undo(game: Game, _: str) -> None:
 def _redo(game: Game, _: str) -> None:
     happened = game.referee.redo()
     game.screen.say("Put back:" if happened else "Put back: the last answer", "magenta")
-    game.narrate(happened)
+    # Thinking would throw away what is still to be put back.
+    (game.narrate if game.referee.history.undone else game.go_on)(happened)
 
 
 def _log(game: Game, length: str) -> None:
@@ -99,13 +113,13 @@ def _dice(game: Game, mode: str) -> None:
     typed = folded(mode) == "typed"
     happened = game.referee.configure(dice="typed" if typed else "rolled")
     game.screen.say("You roll the dice." if typed else "The program rolls the dice.", "magenta")
-    game.narrate(happened)
+    game.go_on(happened)
 
 
 def _auto(game: Game, text: str) -> None:
     side, _, tactic = text.rpartition(" ")
     tactic = folded(tactic)
-    if tactic not in (*tactics.FIXED, "off"):
+    if tactic not in (*tactics.TACTICS, "off"):
         side, tactic = text, USUAL_TACTIC
     if not side and tactic != "off":
         raise UnknownAnswerError(f"name the side: write {CONTROLS['auto'].usage}")
@@ -116,7 +130,7 @@ def _auto(game: Game, text: str) -> None:
     happened = game.referee.configure(auto=played)
     named = listed([f"{side} ({tactic})" for side, tactic in played.items()])
     game.screen.say(f"The program plays {named or 'nobody'}.", "magenta")
-    game.narrate(happened)
+    game.go_on(happened)
 
 
 def _export(game: Game, name: str) -> None:
@@ -138,6 +152,12 @@ def _quit(game: Game, _: str) -> None:
 CONTROLS = {
     "undo": Control("undo", "take back the last answer, and all that followed from it", _undo),
     "redo": Control("redo", "put back what undo took", _redo),
+    "hint": Control(
+        "hint",
+        "rank the moves or replies by the chance to win",
+        lambda game, _: hinting.show_hints(game.referee, game.screen),
+        to_read=True,
+    ),
     "why": Control(
         "why",
         "the modifiers behind the menu, and why the other moves are closed",
@@ -148,7 +168,7 @@ CONTROLS = {
     "log": Control("log [all]", "show what has happened lately, or all of it", _log, to_read=True),
     "dice": Control("dice typed|rolled", "type what your own dice show, or let the program roll", _dice),
     "auto": Control(
-        f"auto SIDE [{'|'.join(tactics.FIXED)}|off]", "let the program play a side, or all", _auto
+        f"auto SIDE [{'|'.join(tactics.TACTICS)}|off]", "let the program play a side, or all", _auto
     ),
     "export": Control("export FILE", "write the fighters, with their wounds, as a new scenario", _export),
     "help": Control("help [COMMAND]", "list what can be typed, or explain one command", _help, to_read=True),

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from hiptoss.cli import pipe, streams
+from hiptoss.cli import pipe, streams, waiting
 from hiptoss.cli.commands.options import DiceMode
 from hiptoss.cli.controls import USUAL_TACTIC, Game
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import JournalError
+from hiptoss.core.events import Event
 from hiptoss.sheets import load_scenario
 from hiptoss.table import referee, saved, views
 from hiptoss.table.referee import Referee
@@ -19,6 +20,7 @@ _RECAP = 8  # lines of the log
 
 class Sitting:
     def __init__(self, dice: DiceMode | None, auto: list[str] | None, *, json: bool) -> None:
+        waiting.hold_notes()
         self.json = json
         self.screen = Screen(stderr=json)
         self.at_terminal = streams.is_terminal(sys.stdin) and self.screen.console.file.isatty()
@@ -40,7 +42,7 @@ class Sitting:
         self.resume(journal)
 
     def resume(self, journal: Path) -> None:
-        with closing(Referee.resume(journal)) as fight:
+        with closing(Referee.resume(journal, waits_for_solver=False)) as fight:
             for notice in fight.notices:
                 streams.warn(notice)
             game = Game(fight, self.screen)
@@ -48,26 +50,25 @@ class Sitting:
             happened = fight.configure(dice=self.dice, auto=self.auto)
             self._introduce(fight)
             self.screen.narrate(recap)
-            game.narrate(happened)
-            self._run(game, asks=True)
+            self._run(game, happened, resumed=True)
 
     def _begin(self, file: str, seed: int | None, save: Path | None) -> None:
         scenario = load_scenario(file)
         for warning in scenario.warnings:
             streams.warn(f"{file}: {warning}")
-        fight = Referee.begin(scenario, seed=seed, dice=self.dice or "rolled", auto=self.auto, save=save)
+        fight = Referee.begin(
+            scenario, seed=seed, dice=self.dice or "rolled", auto=self.auto, save=save, waits_for_solver=False
+        )
         with closing(fight):
             if self.at_terminal and not save:
                 _save_in_data_folder(fight, Path(file).stem)
             game = Game(fight, self.screen)
             self._introduce(fight)
-            game.narrate(fight.events())
-            # A fight that the program has played out by itself must not wait on an idle pipe.
-            self._run(game, asks=not game.over)
+            self._run(game, fight.events(), resumed=False)
 
     def _copy(self, journal: Path, copy: Path) -> None:
         if self.auto:  # a misspelled side is refused before there is a copy to be in the way
-            Referee.read(journal).configure(auto=self.auto)
+            Referee.read(journal).sides_played(self.auto)
         with closing(Referee.read(journal)) as fight:
             for notice in fight.notices:
                 streams.warn(notice)
@@ -79,13 +80,15 @@ class Sitting:
         if self.at_terminal:
             self.screen.say(f"Every answer is saved in {fight.path}", "dim", wrap=False)
 
-    def _run(self, game: Game, *, asks: bool) -> None:
+    def _run(self, game: Game, happened: Iterable[Event], *, resumed: bool) -> None:
         if self.at_terminal:
             from hiptoss.cli.terminal import Terminal
 
-            Terminal(game).run()
+            Terminal(game).run(happened)
         else:
-            if asks:
+            game.go_on(happened)
+            # A fight that the program has played out by itself must not wait on an idle pipe.
+            if resumed or not game.over:
                 pipe.read_answers(game)
             pipe.sign_off(game)
         if self.json:

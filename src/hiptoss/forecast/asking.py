@@ -9,6 +9,7 @@ from hiptoss.analysis.job import Job, Progress, Until
 from hiptoss.analysis.sample import MOST_ROUNDS
 from hiptoss.analysis.tactics import BEST
 from hiptoss.core.errors import JobError
+from hiptoss.core.machine import Over
 from hiptoss.core.text import quoted
 from hiptoss.forecast.own_tactics import OwnTactic, Tactic
 from hiptoss.forecast.simulation import Simulation
@@ -111,6 +112,8 @@ def _job(state: State, tactics: Tactics, usual: str, until: str | None, rounds: 
         else:
             by_side[naming.side_named(state, typed)] = tactic
     chosen = {side: by_side.get(side, usual) for side in rules.sides}
+    if isinstance(state.question, Over):  # nothing is left to choose, or to solve
+        chosen = {side: "basic" if tactic == BEST else tactic for side, tactic in chosen.items()}
     for side in {rules.sides[fighter] for fighter in job_of(state).standing} | by_side.keys():
         if not callable(named := chosen[side]):
             check_tactic(state, named)

@@ -9,6 +9,7 @@ from hiptoss.analysis.job import Job
 from hiptoss.analysis.tabulate import Use
 from hiptoss.core.machine import NO_REPLY, Over
 from hiptoss.core.text import printable
+from hiptoss.table import views
 from hiptoss.table.state import State
 
 _RELIED_ON = 0.02  # of a fighter's moves, or of his replies
@@ -35,10 +36,10 @@ class Report(ABC):
     def _sections(self) -> list[Section]: ...
 
     def __repr__(self) -> str:
-        return "\n\n".join(map(_as_text, self._sections()))
+        return "\n\n".join(map(_as_text, sections_of(self)))
 
     def _repr_html_(self) -> str:
-        return "".join(map(_as_html, self._sections()))
+        return "".join(map(_as_html, sections_of(self)))
 
     def _tactics(self) -> dict[str, str]:
         played = dict(zip(self._state.rules.sides, self._job.tactics, strict=True))
@@ -105,6 +106,9 @@ class Report(ABC):
 
 def sections_of(report: Report) -> list[Section]:
     """Not a method, which would be public."""
+    state = report._state
+    if isinstance(state.question, Over):
+        return [Section(views.heading(state), (), (), note="Nothing is left to chance.")]
     return report._sections()
 
 

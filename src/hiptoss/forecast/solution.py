@@ -130,6 +130,7 @@ class Solution(Report):
             title = f"{name}'s chance to win after each answer" + (
                 ", going first" * self._state.board.turn.rolling
             )
+            title += ", in the whole fight" * bool(self._job.until or self._job.last_round)
             sections.append(Section(title, (), [(hint.name, percent(hint.chance)) for hint in ranked]))
         title = "What best play relies on" if self._job.plays_best else "What is played"
         return sections + self._usage(title, self.moves, self.replies)

@@ -11,6 +11,7 @@ from hiptoss.core.machine import Over
 from hiptoss.core.text import folded
 from hiptoss.sheets import Scenario, load_scenario
 from hiptoss.table import commands, narration, posing, views
+from hiptoss.table.advisor import awaited
 from hiptoss.table.hints import Hint, hints
 from hiptoss.table.referee import Referee
 from hiptoss.table.state import State
@@ -113,7 +114,7 @@ class Fight:
     def hint(self) -> list[Hint]:
         """The answers to the pending move or reply, best first. The first call in a duel has to solve it."""
         state = self._referee.state
-        return hints(state, self._referee.advisor.ask(state).result())
+        return hints(state, awaited(self._referee.advisor.ask(state)))
 
     def log(self) -> list[str]:
         """All that has happened, a sentence a line."""

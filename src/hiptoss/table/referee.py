@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from random import Random
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from hiptoss.analysis import tactics
 from hiptoss.core.errors import IllegalAnswerError, JournalError, UnknownAnswerError
@@ -20,7 +20,7 @@ from hiptoss.sheets import Scenario
 from hiptoss.table import answers, journal, journal_file, naming
 from hiptoss.table.advisor import Advisor
 from hiptoss.table.history import Entry, History
-from hiptoss.table.jobs import check_tactic, is_duel
+from hiptoss.table.jobs import check_tactic
 from hiptoss.table.journal import Header, Settings
 from hiptoss.table.journal_file import JournalFile
 from hiptoss.table.state import State
@@ -30,6 +30,7 @@ MOST_ROUNDS_ALONE = 1000
 EVERY_SIDE = "all"
 
 DiceMode = Literal["rolled", "typed"]
+Closable = TypeVar("Closable", JournalFile, "Referee")
 
 
 class Referee:
@@ -47,6 +48,7 @@ class Referee:
         self.advisor = Advisor(header.seed)
         # If False, a side that plays its best is left to think; `run_on` picks up its answer later.
         self.waits_for_solver = True
+        self._alone_since = self.state.round
 
     @classmethod
     def begin(
@@ -57,15 +59,18 @@ class Referee:
         dice: DiceMode = "rolled",
         auto: Mapping[str, str] | None = None,
         save: Path | None = None,
+        waits_for_solver: bool = True,
     ) -> Self:
         log: Log = []
         state = State.first(Opening.of(scenario), log)
         began = datetime.now().astimezone().isoformat(timespec="seconds")
         header = Header(scenario, secrets.randbits(32) if seed is None else operator.index(seed), began)
         referee = cls(header, Settings(), History(Entry(None, False, tuple(log), state.checkpoint())))
-        referee.configure(dice=dice, auto=auto)
-        if save:
-            referee.save_as(save)
+        referee.waits_for_solver = waits_for_solver
+        with _closed_on_error(referee):
+            referee.configure(dice=dice, auto=auto)
+            if save:
+                referee.save_as(save)
         return referee
 
     @classmethod
@@ -75,7 +80,12 @@ class Referee:
 
     @classmethod
     def resume(
-        cls, path: Path, *, dice: DiceMode | None = None, auto: Mapping[str, str] | None = None
+        cls,
+        path: Path,
+        *,
+        dice: DiceMode | None = None,
+        auto: Mapping[str, str] | None = None,
+        waits_for_solver: bool = True,
     ) -> Self:
         """Goes on with a saved fight. Settings that are not given stay as they were."""
         # Asked first, so that no lock is left beside what is not a journal.
@@ -84,6 +94,7 @@ class Referee:
             text = journal_file.read(path)
             reader = journal.Reader(text, str(path))
             referee = cls._of(reader, path)
+            referee.waits_for_solver = waits_for_solver
             if reader.lost_lines and not reader.torn:
                 referee.notices.append(f"The file as it was is kept as {file.keep_copy(text)}.")
             if reader.lost_lines or not text.endswith(b"\n"):
@@ -97,7 +108,8 @@ class Referee:
                 referee._rewind(stale)
             # After an undo the program waits, as it did then: running on would throw the redo away.
             if stale or not undoing or referee._settings(dice, auto) != referee.settings:
-                referee.configure(dice=dice, auto=auto)
+                with _closed_on_error(referee):
+                    referee.configure(dice=dice, auto=auto)
             return referee
 
     @classmethod
@@ -155,7 +167,7 @@ class Referee:
         return dict(self.settings.auto).get(asked or "") == tactics.BEST
 
     def run_on(self) -> list[Event]:
-        return self._commit(self.state, [], self.settings)
+        return self._commit(self.state, [], self.settings, since=self._alone_since)
 
     def answer(self, answer: answers.Answer) -> list[Event]:
         """Takes a person's answer, runs on to the next question for a person, and returns what happened."""
@@ -197,17 +209,21 @@ class Referee:
     def _settings(self, dice: DiceMode | None, auto: Mapping[str, str] | None) -> Settings:
         if dice not in (None, "rolled", "typed"):
             raise UnknownAnswerError(f'dice are "rolled" or "typed", not {quoted(str(dice))}')
-        return Settings(dice or self.settings.dice, self.settings.auto if auto is None else self._sides(auto))
+        return Settings(
+            dice or self.settings.dice, self.settings.auto if auto is None else self.sides_played(auto)
+        )
 
-    def _sides(self, auto: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    def sides_played(self, auto: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
         sides = list(dict.fromkeys(self.state.rules.sides))
         played: dict[str, str] = {}
         for typed, tactic in auto.items():
-            check_tactic(self.state, tactic)
             if typed.casefold() == EVERY_SIDE and typed not in sides:
                 played = dict.fromkeys(sides, tactic) | played
             else:
                 played[naming.side_named(self.state, typed)] = tactic
+        for side, tactic in played.items():
+            if (side, tactic) not in self.settings.auto:  # best may stay in a duel that others have joined
+                check_tactic(self.state, tactic)
         return tuple(played.items())
 
     def _play(self, state: State, answer: answers.Answer, *, by_person: bool) -> tuple[State, Entry]:
@@ -221,9 +237,15 @@ class Referee:
         return state, Entry(answer, by_person, tuple(log), state.checkpoint())
 
     def _commit(
-        self, state: State, entries: list[Entry], settings: Settings, first: bytes = b""
+        self,
+        state: State,
+        entries: list[Entry],
+        settings: Settings,
+        first: bytes = b"",
+        since: int | None = None,
     ) -> list[Event]:
-        last_round = state.round + MOST_ROUNDS_ALONE
+        since = state.round if since is None else since
+        last_round = since + MOST_ROUNDS_ALONE
         while answer := self._programs_answer(state, settings, len(entries)):
             state, entry = self._play(
                 state, answer if state.round < last_round else answers.Finish(), by_person=False
@@ -235,7 +257,7 @@ class Referee:
             self._writer = writer
         if entries:
             self.history.add(entries)
-        self.state, self.settings = state, settings
+        self.state, self.settings, self._alone_since = state, settings, since
         return [event for entry in entries for event in entry.events]
 
     def _programs_answer(self, state: State, settings: Settings, pending: int) -> answers.Answer | None:
@@ -247,18 +269,9 @@ class Referee:
             return answers.Dice() if tactic or settings.dice == "rolled" else None
         if not tactic:
             return None
-        if tactic == tactics.BEST and is_duel(state):
-            advice = self.advisor.ask(state)
-            if not (self.waits_for_solver or advice.done()):
-                return None
-            pick = advice.result()[0].pick
-        else:  # a duel that others have joined is past the solver
-            picked = tactics.picks(
-                state.rules, "greedy" if tactic == tactics.BEST else tactic, state.position
-            )
-            pick = tactics.drawn(
-                picked, Random(f"{self.header.seed}/pick/{len(self.history.entries) + pending}")
-            )
+        random = Random(f"{self.header.seed}/pick/{len(self.history.entries) + pending}")
+        if (pick := self.advisor.pick(state, tactic, random, waits=self.waits_for_solver)) is None:
+            return None
         return answers.Move.of(pick) if isinstance(pick, Action) else answers.Reply(pick)
 
     def _write(self, text: bytes) -> None:
@@ -269,9 +282,9 @@ class Referee:
 
 
 @contextmanager
-def _closed_on_error(file: JournalFile) -> Iterator[JournalFile]:
+def _closed_on_error(opened: Closable) -> Iterator[Closable]:
     try:
-        yield file
+        yield opened
     except BaseException:
-        file.close()
+        opened.close()
         raise

@@ -41,7 +41,7 @@ class Completion(completion.Completer):
             case "dice":
                 return ["typed", "rolled"]
             case "auto" if rest:
-                return [*tactics.FIXED, "off"]
+                return [*tactics.TACTICS, "off"]
             case "auto" | "finish":
                 return list(dict.fromkeys(state.rules.sides))
             case "set" | "clear" if rest in map(folded, names):

@@ -1,11 +1,15 @@
 """Ask, take the answer, and ask again."""
 
-from hiptoss.cli import files
+from collections.abc import Iterable
+from contextlib import suppress
+
+from hiptoss.cli import files, waiting
 from hiptoss.cli.controls import Game, control_of
 from hiptoss.cli.terminal import questions
 from hiptoss.cli.terminal.prompt import Prompt
 from hiptoss.cli.terminal.questions import Question
 from hiptoss.core.errors import HiptossError
+from hiptoss.core.events import Event
 from hiptoss.core.text import folded
 from hiptoss.table import saved
 from hiptoss.table.commands import COMMANDS
@@ -19,9 +23,15 @@ class Terminal:
         self.complaint = ""
         self.reading = False  # something was just printed that the menu would push off the screen
 
-    def run(self) -> None:
+    def run(self, happened: Iterable[Event]) -> None:
+        game = self.game
         try:
-            while not self.game.left:
+            game.go_on(happened)
+            self.question = questions.pending(game.state)
+            while not game.left:
+                with suppress(OSError):  # with no process to spare there are no hints, but there is a fight
+                    game.referee.advisor.prepare(game.state)
+                waiting.show_notes()
                 self._take(self.prompt.ask(self.question, self.complaint, bare=self.reading).strip())
         except (KeyboardInterrupt, EOFError):
             pass  # as good as `quit`: every answer is on disk already
@@ -35,12 +45,18 @@ class Terminal:
             self.question = self._next_question("help" if line == "?" else line)
         except HiptossError as error:
             self.complaint = str(error)
+            if self.question.state is not self.game.state:  # the answer was taken, and the thinking failed
+                self.question = questions.pending(self.game.state)
 
     def _next_question(self, line: str) -> Question:
         control, verb = control_of(line), folded(line).partition(" ")[0]
         if verb == "undo" and isinstance(self.question, questions.Stage):
             return questions.pending(self.game.state)  # the half-chosen move is all there is to take back
-        if control or verb in COMMANDS:
+        if verb == "hint":
+            with suppress(KeyboardInterrupt):
+                self.game.take(line)
+                self.reading = True
+        elif control or verb in COMMANDS:
             self.game.take(line)
             if control and control.to_read:
                 self.reading = True

@@ -90,7 +90,7 @@ class WhichReply(Question):
 
 
 class WhichMove(Question):
-    hint = "a number or a name; help lists the rest"
+    hint = "a number or a name; hint advises; help lists the rest"
 
     def __init__(self, state: State, choice: MoveChoice) -> None:
         super().__init__(state)

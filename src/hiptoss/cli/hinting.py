@@ -1,0 +1,45 @@
+"""`hint`, during a fight."""
+
+from collections.abc import Sequence
+
+from hiptoss.analysis.advice import TRIAL_TACTIC
+from hiptoss.cli.show import reports
+from hiptoss.cli.show.screen import Screen
+from hiptoss.cli.waiting import Wait
+from hiptoss.core.errors import TooLargeError
+from hiptoss.core.machine import MoveChoice, ReplyChoice
+from hiptoss.forecast.report import Section, percent
+from hiptoss.table.hints import Hint, hints
+from hiptoss.table.jobs import is_duel
+from hiptoss.table.referee import Referee
+
+
+def show_hints(referee: Referee, screen: Screen) -> None:
+    state, advisor, ranked = referee.state, referee.advisor, None
+    if not isinstance(question := state.question, MoveChoice | ReplyChoice):
+        raise state.not_asked("a hint")
+    if is_duel(state):
+        try:
+            ranked = Wait("Solving the duel (Ctrl-C stops waiting)").result(advisor.solved(state))
+        except TooLargeError as error:
+            screen.say(f"This duel is too large to solve: {error}.", "yellow")
+    if ranked is None:
+        try:
+            ranked = Wait("Trying each answer (Ctrl-C stops)").result(advisor.tried(state))
+        except KeyboardInterrupt:
+            advisor.close()  # unlike a solved duel, these trials are of no later use
+            raise
+    reports.show(screen, [_section(state.rules.sides[question.fighter], hints(state, ranked))])
+
+
+def _section(side: str, ranked: Sequence[Hint]) -> Section:
+    if ranked[0].exact:
+        rows = [(hint.name, percent(hint.chance)) for hint in ranked]
+        return Section(f"Exact chance to win for {side}, with best play from then on", (), rows)
+    return Section(
+        f"Estimated chance to win for {side}",
+        ("", "About", "95% interval"),
+        [(hint.name, f"{hint.chance:.0%}", "{:.0%} to {:.0%}".format(*hint.interval)) for hint in ranked],
+        note=f"From {ranked[0].trials:,} trials of each answer, in which everyone then fights with "
+        f"{TRIAL_TACTIC} tactics. Where intervals overlap, the order may be luck.",
+    )
