@@ -42,3 +42,17 @@ def test_the_odds_of_a_move_are_exact(case):
         reply: {key: Fraction(value) for key, value in odds.items()}
         for reply, odds in case["expect"]["replies"].items()
     }
+
+
+@cases("duels")
+def test_the_chances_of_a_whole_fight_are_exact(case):
+    tactics, asked = {}, {}
+    for flag, value in zip(case["args"][::2], case["args"][1::2], strict=True):
+        if flag == "--tactics":
+            side, _, tactic = value.rpartition("=")
+            tactics[side or "all"] = tactic
+        else:
+            asked[flag.removeprefix("--")] = int(value) if flag == "--rounds" else value
+    found = hiptoss.solve(hiptoss.Scenario.from_dict(case["scenario"]), tactics=tactics, **asked)
+    for key, expected in case["expect"].items():
+        assert getattr(found, key) == pytest.approx(expected, abs=1e-8)
