@@ -60,6 +60,13 @@ class Hiptoss:
         (self.folder / file).write_text(text, encoding="utf-8")
         return file
 
+    def scuffle(self, first="Ana", second="Bo", hp=6):
+        """A duel under the plain d20 rules, which is quick to solve."""
+        fighters = [{"name": name, "hp": hp, "ac": 10, "base_attack": 4} for name in (first, second)]
+        scenario = {"rules": "d20", "fighters": fighters, "start": {"order": [first, second]}}
+        (self.folder / "fight.json").write_text(json.dumps(scenario))
+        return "fight.json"
+
 
 @pytest.fixture
 def hiptoss(tmp_path, tmp_path_factory):

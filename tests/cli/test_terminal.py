@@ -3,6 +3,7 @@
 import re
 import sys
 
+import psutil
 import pytest
 
 from hiptoss import Fight
@@ -103,3 +104,22 @@ def test_a_data_folder_that_cannot_be_written_says_the_way_out(hiptoss):
     player = Player(hiptoss, "play", "duel")
     assert "cannot write" in player.sees("--save")
     assert player.child.wait() == 2
+
+
+def test_ctrl_c_leaves_a_hint_for_the_prompt_and_a_thinking_opponent_with_nothing_lost(hiptoss):
+    hiptoss.env["HIPTOSS_CACHE"] = str(hiptoss.folder / "empty")  # so that solving takes a while
+    player = Player(hiptoss, "play", hiptoss.scuffle(), "--auto", "Bo=best", "--save", "f.jsonl")
+    player.sees("Ana's move>")
+    player.types("hint", then="Solving the duel")
+    (solver,) = psutil.Process(player.child.pid).children()
+    player.child.sendintr()
+    player.sees("Ana's move>")
+    assert "Bo's turn" in player.types("end", then="Working out the best play")
+    assert "Saved." in player.leaves("\x03")
+    assert not solver.is_running()
+
+    del hiptoss.env["HIPTOSS_CACHE"]
+    player = Player(hiptoss, "resume", "f.jsonl")
+    assert "Bo's turn" in player.sees("Bo: ")
+    player.sees(">")
+    player.leaves()

@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 _RESULT, _ERROR, _NOTE = range(3)
 _STOPPED = "a worker process stopped, most likely for want of memory: try a smaller job"
-_children: "weakref.WeakSet[Child]" = weakref.WeakSet()
+_processes: "weakref.WeakSet[subprocess.Popen[bytes]]" = weakref.WeakSet()
 
 
 class Child:
@@ -47,7 +47,7 @@ class Child:
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._calls = _Calls()
         self.close = weakref.finalize(self, _end, process, self._requests)
-        _children.add(self)
+        _processes.add(process)
         threading.Thread(target=_send, args=(self._requests, process.stdin), daemon=True).start()
         threading.Thread(target=self._calls.listen, args=(process.stdout,), daemon=True).start()
 
@@ -100,8 +100,9 @@ def first_done(futures: Collection[Future[T]]) -> Future[T]:
 
 def close_all() -> None:
     """For a process that is about to end without unwinding."""
-    for child in list(_children):
-        child.close()
+    for process in list(_processes):
+        process.kill()
+        process.wait()
 
 
 def _end(process: "subprocess.Popen[bytes]", requests: "queue.SimpleQueue[bytes | None]") -> None:

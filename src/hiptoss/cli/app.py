@@ -49,7 +49,7 @@ def hiptoss(
       hiptoss play goblins --dice typed  run a fight with your own dice
       hiptoss odds duel Mei              compare Mei's moves
       hiptoss solve duel                 who wins, and with which moves
-      hiptoss simulate tavern-brawl      play a brawl 10,000 times
+      hiptoss simulate goblins           play a fight 10,000 times
       hiptoss examples duel mine.toml    start a fight of your own
     """
     if context.invoked_subcommand is None:
