@@ -116,7 +116,6 @@ def test_a_sleeper_with_a_friend_awake_comes_back_into_the_fight(duel, both_solv
     assert fast == plain
 
 
-ONE_LEFT = pytest.mark.xfail(strict=True, reason="the duel solver is run on one fighter")
 CALLED = pytest.mark.xfail(strict=True, reason="a fight called off counts as half a win each")
 
 
@@ -127,8 +126,8 @@ CALLED = pytest.mark.xfail(strict=True, reason="a fight called off counts as hal
         ("remove Bo", "Ana", "basic"),
         ("set Ana asleep 2", "Bo", "basic"),
         ("set Ana asleep 2", "Bo", "best"),
-        pytest.param("damage Bo 9", "Ana", "best", marks=ONE_LEFT),
-        pytest.param("remove Bo", "Ana", "best", marks=ONE_LEFT),
+        ("damage Bo 9", "Ana", "best"),
+        ("remove Bo", "Ana", "best"),
         pytest.param("finish", None, "basic", marks=CALLED),
         pytest.param("finish", None, "best", marks=CALLED),
     ],
