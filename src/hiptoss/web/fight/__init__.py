@@ -1,0 +1,1 @@
+"""One fight on the web: its room, its views and its routes."""

@@ -1,0 +1,249 @@
+"""What the templates `fight/page.html` and `fight/live.html` get as `view`, ready to print.
+
+Fighters are numbers, as answers name them. What a viewer may not see is None or empty: it never
+reaches the template. Text is plain, and the template escapes it.
+"""
+
+from typing import Literal, NamedTuple
+
+from hiptoss.table.narration import Line
+
+Role = Literal["master", "seat", "screen"]
+
+
+class Named(NamedTuple):
+    """Something to pick: `id` is posted, and `name` is shown."""
+
+    id: str
+    name: str
+
+
+class Who(NamedTuple):
+    fighter: int
+    name: str
+
+
+class Points(NamedTuple):
+    """Hit points."""
+
+    hp: int  # never below 0
+    max_hp: int
+    nonlethal: int
+
+
+class SheetField(NamedTuple):
+    """One key of a sheet, for `edit` and `add`. Both take the value as text."""
+
+    key: str
+    label: str
+    value: str  # empty if the rules work it out
+    choices: tuple[str, ...] = ()
+
+
+class Card(NamedTuple):
+    fighter: int
+    name: str
+    side: str
+    side_number: int  # from 0, for a colour and a sign
+    up: bool  # it is his turn
+    asked: bool  # the pending question is his
+    mine: bool  # the viewer's own fighter
+    out: bool
+    state: str  # "unhurt", "hurt", "bloodied" or "out"
+    conditions: tuple[str, ...]  # ids, such as "prone"
+    remarks: tuple[str, ...]  # the same in full: "held by Bo"
+    points: Points | None
+    numbers: tuple[tuple[str, str], ...]  # ("AC", "16")
+    feats: tuple[str, ...]
+    tactic: str | None  # if the program plays him
+
+
+class Tie(NamedTuple):
+    """A grapple, listed once for the pair, or one holder's hold."""
+
+    kind: Literal["grapple", "pin", "hold", "pile"]
+    by: Who
+    on: Who
+    name: str  # "Hammerlock, right arm", "grappling", "pins" or "holds"
+    count: int  # of a martial artist's hold, else 0
+    last_count: int
+    text: str  # the whole as a sentence
+
+
+class Figures(NamedTuple):
+    """Each is empty where there is no such figure, or it is secret."""
+
+    bonus: str = ""  # "+9"
+    working: str = ""  # "d20 +6 base +3 Str against AC 16"
+    chance: str = ""  # "65%": that a move lands if it gets no reply, or that a reply stops it
+    share: float | None = None  # the same, from 0 to 1
+    deals: str = ""  # mean damage: "4.2"
+    takes: str = ""
+    effect: str = ""  # "hold 2, sleep at 3"
+    provokes: bool = False
+
+
+class Target(NamedTuple):
+    fighter: int
+    name: str
+    figures: Figures | None  # None in a crowd: ask the route `figures`
+
+
+class Arm(NamedTuple):
+    arm: str
+    figures: Figures
+
+
+class MoveButton(NamedTuple):
+    move: str
+    name: str
+    number: int  # from 1 over the whole menu, as at the terminal
+    figures: Figures  # against the first target, alone
+    targets: tuple[Target, ...]  # with just one, an answer may leave it out
+    arms: tuple[Arm, ...]  # an answer may leave it out
+    allies: tuple[Who, ...]  # any of these may join
+    with_all: Figures | None  # if they all do
+    idle: bool  # it only gives up the turn
+
+
+class Family(NamedTuple):
+    name: str
+    moves: tuple[MoveButton, ...]
+
+
+class Closed(NamedTuple):
+    """A move that he knows, and cannot make now."""
+
+    move: str
+    name: str
+    family: str
+    reason: str
+
+
+class ReplyButton(NamedTuple):
+    reply: str
+    name: str
+    number: int
+    figures: Figures
+
+
+class DiceWanted(NamedTuple):
+    dice: str  # "d20", "2d6"
+    purpose: str  # "attack"
+    working: str
+    least: int  # of their sum
+    most: int
+
+
+class Question(NamedTuple):
+    """Whoever may not answer gets no more than `kind`, `who` and `prompt`."""
+
+    kind: Literal["move", "reply", "roll"]
+    who: Who
+    prompt: str  # "Rook's Kick hits Mei with 21. How does Mei reply?"
+    yours: bool = False  # this viewer may answer
+    thinking: bool = False  # the program is working out its answer
+    families: tuple[Family, ...] = ()
+    closed: tuple[Closed, ...] = ()
+    replies: tuple[ReplyButton, ...] = ()
+    to_beat: int | None = None  # the total of the attack that is replied to
+    roll: DiceWanted | None = None
+
+
+class Ending(NamedTuple):
+    winner: str | None
+    text: str
+
+
+class Chance(NamedTuple):
+    side: str
+    side_number: int
+    share: float  # from 0 to 1
+    percent: str
+
+
+class Moment(NamedTuple):
+    round: int
+    share: float  # the first side's chance to win
+
+
+class Duel(NamedTuple):
+    """The chance to win under best play."""
+
+    chances: tuple[Chance, ...]  # both sides', or none until it is solved
+    history: tuple[Moment, ...]  # after each move, the earliest first
+    solving: bool  # `chances` is still that of an earlier moment
+    note: str  # why there is no figure
+
+
+class Hint(NamedTuple):
+    name: str
+    line: str  # post it as a typed line
+    percent: str  # the chance to win: "54%", or "about 54%"
+    share: float
+
+
+class Advice(NamedTuple):
+    """Asked for with the route `hint`. It lasts as long as the question."""
+
+    hints: tuple[Hint, ...] = ()  # the best first
+    thinking: bool = False
+    note: str = ""
+
+
+class Seat(NamedTuple):
+    fighter: int | None  # None for the shared screen
+    name: str
+    link: str | None  # None until it is given out, with the route `seat`
+    qr: str | None  # the address of an SVG image of the link
+    connected: bool
+
+
+class Side(NamedTuple):
+    name: str
+    number: int
+    tactic: str | None  # if the program plays it
+
+
+class Desk(NamedTuple):
+    """The game master's controls."""
+
+    can_undo: bool
+    can_redo: bool
+    can_hint: bool
+    sides: tuple[Side, ...]
+    tactics: tuple[Named, ...]
+    seats: tuple[Seat, ...]  # the shared screen comes last
+    lan: bool  # phones can reach this server
+    lan_note: str  # if not, how to let them
+    conditions: tuple[Named, ...]  # for `set` and `clear`
+    holds: tuple[Named, ...]  # for `move` in `set`
+    modified: tuple[Named, ...]  # for `to` in `modifier`
+    purposes: tuple[Named, ...]  # for `reroll`
+    sheets: dict[int, tuple[SheetField, ...]]  # each fighter's, for `edit`
+    blank_sheet: tuple[SheetField, ...]  # for `add`
+    commands: tuple[Named, ...]  # what a typed line may say: the usage, and what it does
+    notices: tuple[str, ...]  # a mended journal, a doubtful sheet, a write that failed
+    saved_as: str  # for `hiptoss resume`
+
+
+class View(NamedTuple):
+    role: Role
+    base: str  # this viewer's page, under which are all of his routes
+    asked: str  # the id of the pending question, which every answer names
+    title: str
+    rules: str
+    round: int
+    heading: str  # "Round 2: Mei's turn"
+    dice: Literal["rolled", "typed"]
+    revealed: bool  # players see every number
+    me: Who | None  # a seat's fighter
+    cards: tuple[Card, ...]  # in turn order
+    ties: tuple[Tie, ...]
+    question: Question | None
+    ending: Ending | None  # in place of a question
+    log: tuple[Line, ...]  # the latest lines, the earliest first; each has `kind` and `text`
+    log_start: int  # how many lines come before those; the route `log` has all
+    duel: Duel | None  # for the game master, and for all once he reveals
+    advice: Advice | None  # for the game master
+    desk: Desk | None  # for the game master

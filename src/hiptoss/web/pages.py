@@ -1,0 +1,25 @@
+"""Templates, and the pages made from them."""
+
+from http import HTTPStatus
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+
+TEMPLATES = Environment(
+    loader=PackageLoader("hiptoss.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+
+
+def render(request: Request, template: str, status_code: int = 200, **context: object) -> HTMLResponse:
+    return HTMLResponse(TEMPLATES.get_template(template).render(context, request=request), status_code)
+
+
+def error_page(request: Request, status: int, message: str) -> HTMLResponse:
+    title = HTTPStatus(status).phrase
+    return render(request, "error.html", status, status=status, title=title, message=message)
