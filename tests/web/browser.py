@@ -1,0 +1,89 @@
+"""A real browser for the tests of pages. Import the fixtures `chromium` and `open_page` to use them."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import Browser, ConsoleMessage, Page, sync_playwright
+
+LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 360, "height": 740}
+THEMES = ("light", "dark")
+NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+MISSING = "needs Chromium: install it (on Debian, apt install chromium), or set HIPTOSS_CHROMIUM to its path"
+
+
+def find_chromium() -> str | None:
+    return os.environ.get("HIPTOSS_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+
+
+# For a module, not the session: Playwright's event loop would be in the way of later tests that run their own.
+@pytest.fixture(scope="module")
+def chromium() -> Iterator[Browser]:
+    path = find_chromium()
+    if path is None:
+        pytest.skip(MISSING)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def open_page(chromium: Browser) -> Iterator[Callable[..., Page]]:
+    """`open_page(url, phone=False, theme="light")` is a new device, with cookies of its own.
+
+    The test fails if a page throws, logs an error or breaks the content security policy.
+    """
+    devices = []
+    faults: list[str] = []
+
+    def note(message: ConsoleMessage) -> None:
+        # Refusals and lost connections are tested on purpose. A missing static file never is.
+        refused = message.text.startswith("Failed to load") and "/static/" not in message.location["url"]
+        if message.type == "error" and not refused:
+            faults.append(f"{message.text} ({message.location['url']})")
+
+    def opened(url: str, *, phone: bool = False, theme: str = "light") -> Page:
+        device = chromium.new_context(
+            viewport=PHONE if phone else LAPTOP,
+            has_touch=phone,
+            is_mobile=phone,
+            color_scheme=theme,
+            reduced_motion="reduce",
+        )
+        devices.append(device)
+        device.set_default_timeout(15_000)
+        page = device.new_page()
+        page.on("console", note)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.goto(url)
+        return page
+
+    yield opened
+    for device in devices:
+        device.close()
+    assert faults == []
+
+
+def serious_faults(page: Page) -> list[str]:
+    """What axe-core holds against the page as it stands, in both themes."""
+    faults = []
+    before = page.evaluate("document.documentElement.dataset.theme")
+    wear = "theme => { document.documentElement.dataset.theme = theme }"
+    for theme in THEMES:
+        page.evaluate(wear, theme)
+        faults += [
+            f"{theme}: {violation['id']}: {node['html'][:120]}: {node['failureSummary']}"
+            for violation in Axe().run(page).response["violations"]
+            if violation["impact"] in ("serious", "critical")
+            for node in violation["nodes"]
+        ]
+    page.evaluate(wear, before)
+    return faults
+
+
+def spills_sideways(page: Page) -> bool:
+    return page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]
