@@ -19,7 +19,7 @@ def find_chromium() -> str | None:
     return os.environ.get("HIPTOSS_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
 
 
-# For a module, not the session: Playwright's event loop would be in the way of later tests that run their own.
+# For one module at a time: Playwright's event loop is in the way of any test that runs its own.
 @pytest.fixture(scope="module")
 def chromium() -> Iterator[Browser]:
     path = find_chromium()

@@ -1,0 +1,81 @@
+// What taps and forms do.
+
+import { noteChange, openDialog, tickAll } from "./dialogs.js";
+import { clearFaults, showFault } from "./faults.js";
+import { bodyOf } from "./forms.js";
+import { Refusal, asked, post } from "./server.js";
+
+// The next question can arrive between the halves of a double tap, with another button under the finger.
+const DOUBLE_TAP = 350;
+const CATCH_UP = 2_000;
+
+let busy = false;
+let reconnect;
+
+// True if it was taken.
+async function send(route, makeBody, place) {
+  if (busy) return false;
+  busy = true;
+  clearFaults(place);
+  const before = asked();
+  try {
+    const { question } = await post(route, makeBody());
+    // An answer that is taken and never shown means that the stream has died quietly.
+    if (question && question !== before) {
+      const table = document.getElementById("table");
+      const seen = table.updates;
+      if (asked() === before) setTimeout(() => table.updates === seen && reconnect(), CATCH_UP);
+    }
+    return true;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    showFault(error, place);
+    return false;
+  } finally {
+    busy = false;
+  }
+}
+
+function settle() {
+  document.body.classList.add("settling");
+  setTimeout(() => document.body.classList.remove("settling"), DOUBLE_TAP);
+}
+
+async function onClick(event) {
+  const button = event.target.closest("button");
+  if (!button) return;
+  const { answer, line, open, fighter, close, tick, post: route, body, then } = button.dataset;
+  const dialog = button.closest("dialog");
+  const answers = answer || line || (button.form && button.type === "submit");
+  if (event.detail && (answers || open || route === "seat")) settle();
+
+  if (answer) await send("answer", () => ({ answer: JSON.parse(answer) }));
+  else if (line) await send("answer", () => ({ line }));
+  else if (open) openDialog(open, fighter);
+  else if (close !== undefined) dialog.close();
+  else if (tick) tickAll(button.form, tick === "all");
+  else if (route && (await send(route, () => JSON.parse(body ?? "{}"), dialog)) && then) location.assign(then);
+}
+
+async function onSubmit(event) {
+  event.preventDefault();
+  const form = event.target;
+  const button = event.submitter ?? form.querySelector("button:not([type=button])");
+  if (!(await send("answer", () => bodyOf(form, button), form))) return;
+  form.reset();
+  form.closest("dialog")?.close();
+}
+
+async function onChange(event) {
+  const { side, value } = event.target.dataset;
+  if (side === undefined) return noteChange(event);
+  const body = { auto: { [side]: event.target.value || null } };
+  if (!(await send("settings", () => body, event.target.closest("dialog")))) event.target.value = value;
+}
+
+export function takeActions(connect) {
+  reconnect = connect;
+  document.addEventListener("click", onClick);
+  document.addEventListener("submit", onSubmit);
+  document.addEventListener("change", onChange);
+}

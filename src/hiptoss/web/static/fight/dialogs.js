@@ -1,0 +1,82 @@
+// Opens dialogs, and keeps their parts in step with what has been chosen in them.
+
+import { clearFaults } from "./faults.js";
+import { ANSWERS, inPickedOrder, sheetFields } from "./forms.js";
+import { post } from "./server.js";
+
+const MOST_TARGETS_REFIGURED = 8;
+const byId = (id) => document.getElementById(id);
+
+export function openDialog(id, fighter) {
+  const dialog = byId(id);
+  for (const other of document.querySelectorAll("dialog[open]")) other.close();
+  clearFaults(dialog);
+  if (id.startsWith("aim-")) dialog.querySelector("form").reset();
+  if (id === "adjust") {
+    byId("adjust-fighter").value = fighter ?? document.querySelector("[aria-current] [data-fighter]")?.dataset.fighter ?? "";
+    if (!byId("adjust-fighter").value) byId("adjust-fighter").selectedIndex = 0;
+    fillSheet(true);
+  }
+  dialog.showModal();
+  refreshDialog();
+  [...dialog.querySelectorAll("[data-first]")].find((each) => !each.closest("[hidden]"))?.focus();
+}
+
+export function refreshDialog() {
+  const dialog = document.querySelector("dialog[open]");
+  if (!dialog) return;
+  for (const part of dialog.querySelectorAll("[data-when]")) {
+    const [name, ...values] = part.dataset.when.split(" ");
+    part.hidden = !values.includes(dialog.querySelector(`select[name=${name}], [name=${name}]:checked`).value);
+  }
+  for (const select of dialog.querySelectorAll("select[data-value]")) select.value = select.dataset.value;
+  if (dialog.id === "adjust") {
+    const conditions = adjustedCard()?.dataset.conditions.split(" ") ?? [];
+    for (const button of dialog.querySelectorAll("[data-has]")) button.hidden = !conditions.includes(button.dataset.has);
+    fillSheet(false);
+  }
+  if (dialog.id === "order") numberPicks(dialog.querySelector("form"));
+  if (dialog.querySelector("[name=allies]")) refigure(dialog.querySelector("form"));
+}
+
+export function noteChange({ target }) {
+  target.pickedAt = performance.now();
+  if (target.id === "adjust-fighter") fillSheet(true);
+  refreshDialog();
+}
+
+export function tickAll(form, checked) {
+  for (const box of form.querySelectorAll("[name=allies]")) box.checked = checked;
+  refreshDialog();
+}
+
+const adjustedCard = () => byId(`card-${byId("adjust-fighter").value}`);
+
+// Unless `afresh`, a field that has been typed in is left alone.
+function fillSheet(afresh) {
+  const values = JSON.parse(adjustedCard()?.dataset.sheet ?? "[]");
+  sheetFields(document.querySelector("[data-form=edit]")).forEach((field, at) => {
+    if (afresh || field.value === field.saved) field.value = field.saved = values[at] ?? "";
+  });
+}
+
+function numberPicks(form) {
+  const order = inPickedOrder(form);
+  for (const box of form.querySelectorAll("[name=first]")) {
+    box.parentElement.querySelector(".place").textContent = order.indexOf(box) + 1 || "";
+  }
+}
+
+// The odds depend on who joins. A figure that cannot be brought up to date is hidden rather than left wrong.
+function refigure(form) {
+  form.querySelectorAll(".option").forEach(async (button, at) => {
+    const request = at < MOST_TARGETS_REFIGURED && post("figures", { answer: ANSWERS.move(form, button) }).catch(() => null);
+    button.latest = request;
+    const figures = await request;
+    if (button.latest !== request) return;
+    for (const part of button.querySelectorAll(".figures, .share")) part.toggleAttribute("hidden", !figures);
+    if (!figures) return;
+    for (const figure of button.querySelectorAll("[data-figure]")) figure.textContent = figures[figure.dataset.figure];
+    button.querySelector(".share rect")?.setAttribute("width", `${100 * figures.share}%`);
+  });
+}

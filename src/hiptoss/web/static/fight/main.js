@@ -1,0 +1,23 @@
+// A fight's page: the game master's, a seat's or the shared screen's.
+
+import { takeActions } from "./actions.js";
+import { takeKeys } from "./keys.js";
+import { base, live } from "./server.js";
+import { follow } from "./stream.js";
+import { settleIn, update } from "./update.js";
+
+const OFFLINE = "Offline. Trying to reach the table: this page will catch up by itself.";
+
+function showConnection(state, why) {
+  if (document.body.dataset.connection === state) return;
+  document.body.dataset.connection = state;
+  document.getElementById("connection").textContent = state === "offline" ? OFFLINE : (why ?? "");
+  if (state !== "closed") return;
+  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+  live.inert = true;
+  for (const tool of document.querySelectorAll(".masthead [data-key]")) tool.disabled = true;
+}
+
+settleIn();
+takeActions(follow(base, { onLive: update, onState: showConnection }));
+takeKeys();

@@ -1,0 +1,72 @@
+// Shows a new state of the fight, without losing the reader's place.
+
+import { refreshDialog } from "./dialogs.js";
+import { clearFaults } from "./faults.js";
+import { morph } from "./morph.js";
+import { asked, live } from "./server.js";
+
+const MOST_LINES_SPOKEN = 8;
+const byId = (id) => document.getElementById(id);
+const logLines = () => [...byId("lines").children].map((line) => `${line.id} ${line.textContent}`);
+const upCard = () => document.querySelector("#cards [aria-current]");
+const mustAnswer = () => byId("question").matches(".yours");
+
+export function update(html) {
+  const lines = byId("lines");
+  const before = {
+    asked: asked(),
+    lines: new Set(logLines()),
+    up: upCard(),
+    focus: document.activeElement,
+    mustAnswer: mustAnswer(),
+    atEnd: lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40,
+  };
+  morph(live, html);
+  byId("table").updates = (byId("table").updates ?? 0) + 1;
+  refreshDialog();
+  enableTools();
+  if (before.atEnd) showLatest();
+  if (upCard() !== before.up) showWhoIsUp();
+  keepFocus(before.focus);
+  if (asked() === before.asked) return;
+  clearFaults(byId("question"));
+  byId("question").scrollTop = 0;
+  speak(before.lines);
+  if (mustAnswer() && !before.mustAnswer && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(80);
+}
+
+export function settleIn() {
+  enableTools();
+  showWhoIsUp();
+  showLatest();
+  new ResizeObserver(showLatest).observe(byId("lines"));
+}
+
+function enableTools() {
+  for (const tool of ["undo", "redo"]) {
+    if (byId(tool)) byId(tool).disabled = !(tool in byId("table").dataset);
+  }
+}
+
+function showLatest() {
+  byId("lines").scrollTop = byId("lines").scrollHeight;
+}
+
+// Only the list scrolls: on a phone, the page must not jump.
+function showWhoIsUp() {
+  const [list, card] = [byId("cards"), upCard()];
+  if (!card) return;
+  const top = card.offsetTop - list.scrollTop;
+  if (top < 0 || top + card.offsetHeight > list.clientHeight) list.scrollTop = card.offsetTop - 80;
+}
+
+function keepFocus(focused) {
+  if (focused === document.body || document.activeElement === focused) return;
+  (focused.isConnected ? focused : byId("prompt"))?.focus({ preventScroll: true });
+}
+
+function speak(known) {
+  const news = [...byId("lines").children].filter((line) => !known.has(`${line.id} ${line.textContent}`));
+  const said = [...news.slice(-MOST_LINES_SPOKEN), byId("prompt")].map((each) => each?.textContent.trim());
+  byId("spoken").textContent = said.join(". ");
+}
