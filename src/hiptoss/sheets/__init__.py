@@ -1,13 +1,15 @@
 """Fighters and scenarios: read as people write them, checked against the rules, and written back."""
 
+from hiptoss.sheets.feat_tree import FeatTree, feat_tree
 from hiptoss.sheets.feats import TakenFeat, check_fighter, feats_of
 from hiptoss.sheets.fighter import Fighter, Modifier
-from hiptoss.sheets.files import examples, load_scenario, read_text
+from hiptoss.sheets.files import examples, load_scenario, read_text, scenario_from_bytes
 from hiptoss.sheets.scenario import Scenario
 from hiptoss.sheets.start import Start, StartHold
 from hiptoss.sheets.weapon import Weapon
 
 __all__ = [
+    "FeatTree",
     "Fighter",
     "Modifier",
     "Scenario",
@@ -17,7 +19,9 @@ __all__ = [
     "Weapon",
     "check_fighter",
     "examples",
+    "feat_tree",
     "feats_of",
     "load_scenario",
     "read_text",
+    "scenario_from_bytes",
 ]

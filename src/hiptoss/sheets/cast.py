@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from hiptoss.core.errors import ScenarioError
 from hiptoss.core.text import folded, quoted
@@ -87,8 +86,7 @@ def _tables(written: object) -> list[object]:
 
 
 def _enroll(sheet: Reading, roll: Roll, rulebook: Rulebook | None) -> None:
-    stand_ins: dict[str, Any] = {"name": "", "hp": 1}
-    fighter = Fighter.model_construct(**stand_ins | sheet.values)
+    fighter = Fighter.so_far(sheet)
     roll.sheets.append(fighter)
     feats = check_feats(fighter, rulebook, sheet) if rulebook else None
     if not fighter.name or "count" in sheet.unread or len(roll.members) > MOST_FIGHTERS:

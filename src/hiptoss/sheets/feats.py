@@ -50,7 +50,7 @@ def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
     reading = Reading()
     taken = check_feats(fighter, rulebook, reading)
     _finish(reading, fighter)
-    idle = [written for written in fighter.feats if not _named(written, rulebook)]
+    idle = idle_feats(fighter, rulebook)
     verb = "does" if len(idle) == 1 else "do"
     warnings = (
         [f"{fighter.name}: {listed(idle)} {verb} nothing under the {rulebook.name} rules"] if idle else []
@@ -69,13 +69,22 @@ def check_feats(fighter: Fighter, rulebook: Rulebook, reading: Reading) -> tuple
     if fighter.waive_prerequisites or "waive_prerequisites" in reading.unread:
         return taken
     for feat in {each.id: each.feat for each in taken}.values():
-        if unmet := list(_unmet(feat, fighter, rulebook, reading.unread)):
+        if lacking := list(unmet(feat, fighter, rulebook, reading.unread)):
             reading.refuse(
                 "feats",
-                f"{feat.name} needs {listed(unmet)}",
+                f"{feat.name} needs {listed(lacking)}",
                 "Change the sheet, or add waive_prerequisites = true",
             )
     return taken
+
+
+def idle_feats(fighter: Fighter, rulebook: Rulebook) -> tuple[str, ...]:
+    """Those on the sheet that this rule set does not have."""
+    return tuple(written for written in fighter.feats if not _named(written, rulebook))
+
+
+def label_of(feat: Feat, choice: str | None) -> str:
+    return f"{feat.name} ({choice})" if choice else feat.name
 
 
 def _finish(reading: Reading, fighter: Fighter) -> None:
@@ -113,7 +122,7 @@ def _read(written: str, rulebook: Rulebook) -> Iterator[TakenFeat]:
         choice = next((each for each in choices if word in (each, f"{each}s", f"{each}es")), None)
         if choice is None:
             raise refusal(f"{feat.name} cannot be taken for {quoted(word)}", suggestion(word, choices))
-        yield TakenFeat(feat_id, feat, choice, f"{feat.name} ({choice})")
+        yield TakenFeat(feat_id, feat, choice, label_of(feat, choice))
 
 
 def _refuse_unless_known(written: str, rulebook: Rulebook) -> None:
@@ -140,7 +149,14 @@ def _named(written: str, rulebook: Rulebook) -> tuple[str, list[str]] | None:
     return None
 
 
-def _unmet(feat: Feat, fighter: Fighter, rulebook: Rulebook, unread: Collection[str]) -> Iterator[str]:
+def prerequisites(feat: Feat, rulebook: Rulebook) -> tuple[str, ...]:
+    """All that the feat needs, in words."""
+    scores = (_SCORES[key][0].format(least) for key, least in feat.needs.scores.items())
+    return (*(rulebook.feats[needed].name for needed in feat.needs.feats), *scores)
+
+
+def unmet(feat: Feat, fighter: Fighter, rulebook: Rulebook, unread: Collection[str]) -> Iterator[str]:
+    """What the feat needs and the sheet lacks. Keys that could not be read are passed over."""
     if "feats" not in unread:  # the missing one may be the one that was misspelled
         has = {named[0] for written in fighter.feats if (named := _named(written, rulebook))}
         yield from (rulebook.feats[needed].name for needed in feat.needs.feats if needed not in has)

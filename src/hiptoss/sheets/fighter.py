@@ -216,6 +216,12 @@ class Fighter(Table):
         return reading
 
     @classmethod
+    def so_far(cls, reading: Reading) -> Self:
+        """What could be read of a sheet, with stand-ins for what it must have."""
+        stand_ins: dict[builtins.str, Any] = {"name": "", "hp": 1}
+        return cls.model_construct(**stand_ins | reading.values)
+
+    @classmethod
     def _checked(cls, written: object) -> dict[builtins.str, Any]:
         reading = cls.read(written)
         if reading.mistakes:

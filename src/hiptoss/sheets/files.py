@@ -27,12 +27,20 @@ def examples() -> dict[str, Path]:
 def load_scenario(path_or_example_name: str | os.PathLike[str]) -> Scenario:
     """Reads a TOML or JSON file or, if there is no such file, the bundled scenario of that name."""
     typed = os.fspath(path_or_example_name)
-    text = read_text(_find(typed), MOST_FILE_BYTES)
+    return _scenario(read_text(_find(typed), MOST_FILE_BYTES), typed)
+
+
+def scenario_from_bytes(data: bytes, source: str = "") -> Scenario:
+    """Reads an upload. `source` is only a name for mistakes: no file is opened, whatever the text names."""
+    return _scenario(text_from_bytes(data, MOST_FILE_BYTES, source), source)
+
+
+def _scenario(text: str, source: str) -> Scenario:
     try:
         written = parse(text)
     except ScenarioError as error:
-        raise ScenarioError(error.mistakes, printable(typed)) from None
-    return Scenario.from_dict(written, printable(typed))
+        raise ScenarioError(error.mistakes, printable(source)) from None
+    return Scenario.from_dict(written, printable(source))
 
 
 def read_text(path: str | os.PathLike[str], most_bytes: int) -> str:
@@ -43,12 +51,17 @@ def read_text(path: str | os.PathLike[str], most_bytes: int) -> str:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise _refusal(path, f"it cannot be read ({reason})", "Check the path and its permissions") from None
+    return text_from_bytes(data, most_bytes, os.fspath(path))
+
+
+def text_from_bytes(data: bytes, most_bytes: int, source: str = "") -> str:
+    """The same for a file that has been read already."""
     if len(data) > most_bytes:
-        raise _refusal(path, "the file is too large", f"The limit is {most_bytes:,} bytes")
+        raise _refusal(source, "the file is too large", f"The limit is {most_bytes:,} bytes")
     text = _decoded(data)
     if text is None or "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         raise _refusal(
-            path, "the file is not plain text", "Save it from a text editor, as plain text in UTF-8"
+            source, "the file is not plain text", "Save it from a text editor, as plain text in UTF-8"
         )
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
