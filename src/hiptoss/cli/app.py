@@ -6,7 +6,7 @@ import typer
 
 from hiptoss import __version__
 from hiptoss.cli import streams
-from hiptoss.cli.commands import examples, fights, log, odds, play, resume, simulate, solve
+from hiptoss.cli.commands import examples, fights, log, odds, play, resume, serve, simulate, solve
 
 app = typer.Typer(
     add_completion=False,
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 
 for command in (
+    serve.serve,
     play.play,
     resume.resume,
     odds.odds,

@@ -1,11 +1,11 @@
 """What happened, as data. Text is made from these at the edge.
 
-Every event is for all to see, but for the fields marked with who may see them. Such a field has a
-default, which stands in for it in the copy that others get.
+Every field says who may see it. One that is not `Open` has a default, which stands in for it in the
+copy that others get.
 """
 
 from enum import Enum
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, TypeVar
 
 from hiptoss.core.rolls import Mark, Modifiers, Purpose, Verdict
 
@@ -13,109 +13,114 @@ from hiptoss.core.rolls import Mark, Modifiers, Purpose, Verdict
 class Seen(Enum):
     """Who may see a field, beside the game master."""
 
+    EVERYONE = "everyone"
     OWN_SIDE = "the side of the event's fighter"
     BOTH_PARTIES = "his side, and the side of whoever owns the mark"
     MARK_OWNER = "the side of whoever owns the mark"
     NOBODY = "nobody else"
 
 
+T = TypeVar("T")
+Open = Annotated[T, Seen.EVERYONE]
+
+
 class RoundBegan(NamedTuple):
-    number: int = 0  # filled in by whoever counts the rounds
+    number: Open[int] = 0  # filled in by whoever counts the rounds
 
 
 class OrderSet(NamedTuple):
-    order: tuple[int, ...]
+    order: Open[tuple[int, ...]]
 
 
 class TurnBegan(NamedTuple):
-    fighter: int
+    fighter: Open[int]
 
 
 class TurnMissed(NamedTuple):
-    fighter: int
-    because: str  # a condition
+    fighter: Open[int]
+    because: Open[str]  # a condition
 
 
 class Moved(NamedTuple):
-    fighter: int
-    move: str
-    name: str
-    target: int | None = None
-    arm: str | None = None
-    allies: tuple[int, ...] = ()
-    held_for: int = 0  # the count that a hold is attempted at
-    opportunity: bool = False
+    fighter: Open[int]
+    move: Open[str]
+    name: Open[str]
+    target: Open[int | None] = None
+    arm: Open[str | None] = None
+    allies: Open[tuple[int, ...]] = ()
+    held_for: Open[int] = 0  # the count that a hold is attempted at
+    opportunity: Open[bool] = False
 
 
 class Replied(NamedTuple):
-    fighter: int
-    reply: str
-    name: str
+    fighter: Open[int]
+    reply: Open[str]
+    name: Open[str]
 
 
 class Rolled(NamedTuple):
-    fighter: int
-    purpose: Purpose
+    fighter: Open[int]
+    purpose: Open[Purpose]
     dice: Annotated[str, Seen.OWN_SIDE] = ""
     shown: Annotated[tuple[int, ...], Seen.OWN_SIDE] = ()  # each face, or their sum
     modifiers: Annotated[Modifiers, Seen.OWN_SIDE] = ()
     total: Annotated[int | None, Seen.BOTH_PARTIES] = None
     against: Annotated[Mark | None, Seen.MARK_OWNER] = None
-    verdict: Verdict = Verdict.NONE
+    verdict: Open[Verdict] = Verdict.NONE
 
 
 class Damaged(NamedTuple):
-    fighter: int
-    amount: int
-    lethal: bool
-    critical: bool = False
-    blocked: bool = False
+    fighter: Open[int]
+    amount: Open[int]
+    lethal: Open[bool]
+    critical: Open[bool] = False
+    blocked: Open[bool] = False
     hp: Annotated[int | None, Seen.OWN_SIDE] = None
 
 
 class Healed(NamedTuple):
-    fighter: int
+    fighter: Open[int]
     amount: Annotated[int | None, Seen.OWN_SIDE] = None
     hp: Annotated[int | None, Seen.OWN_SIDE] = None
 
 
 class Became(NamedTuple):
-    fighter: int
-    condition: str
-    by: tuple[int, ...] = ()
-    how: str = ""  # the hold's name, or for whoever is out, his fate
-    number: int = 0  # the hold's count, or turns of sleep
+    fighter: Open[int]
+    condition: Open[str]
+    by: Open[tuple[int, ...]] = ()
+    how: Open[str] = ""  # the hold's name, or for whoever is out, his fate
+    number: Open[int] = 0  # the hold's count, or turns of sleep
 
 
 class Ceased(NamedTuple):
-    fighter: int
-    condition: str
-    by: tuple[int, ...] = ()
+    fighter: Open[int]
+    condition: Open[str]
+    by: Open[tuple[int, ...]] = ()
 
 
 class Stepped(NamedTuple):
-    fighter: int
+    fighter: Open[int]
 
 
 class Settled(NamedTuple):
     """A move is over."""
 
-    fighter: int
-    landed: bool
+    fighter: Open[int]
+    landed: Open[bool]
 
 
 class Ruled(NamedTuple):
     """The game master stepped in."""
 
-    what: str
-    fighter: int | None = None
-    note: str = ""
+    what: Open[str]
+    fighter: Open[int | None] = None
+    note: Open[str] = ""
     detail: Annotated[str, Seen.NOBODY] = ""
 
 
 class Ended(NamedTuple):
-    winner: str | None
-    how: str
+    winner: Open[str | None]
+    how: Open[str]
 
 
 Event = (

@@ -63,6 +63,12 @@ def _bonus(roll: Roll | None) -> str:
     return f"{total(roll.modifiers):+}" if roll else ""
 
 
+def percent(chance: Fraction | float) -> str:
+    """Only what is certain shows as 0% or 100%."""
+    text = f"{float(chance):.0%}"
+    return text if chance in (0, 1) else {"0%": "<1%", "100%": ">99%"}.get(text, text)
+
+
 def move_choice(state: State) -> MoveChoice:
     if not isinstance(state.question, MoveChoice):
         raise state.not_asked("a move")

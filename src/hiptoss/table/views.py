@@ -54,14 +54,14 @@ def waiting_for(state: State) -> str | None:
     return f"Waiting for {asked.fighter}'s {asked.kind}: {asked.dice or listed(asked.options, 'or')}"
 
 
-def heading(state: State) -> str:
-    """The round and whose turn it is, or how the fight ended."""
+def heading(state: State, *, numbers: bool = True) -> str:
+    """The round and whose turn it is, or how the fight ended. Without `numbers`, nothing from a sheet."""
     if isinstance(state.question, Over):
         return f"Round {state.round}: {progress(state)}"
     if state.active is None:
         return f"Round {state.round}: initiative"
     attacks = len(state.rules.cast[state.active].bases)
-    which = f", attack {state.board.turn.spent + 1} of {attacks}" if attacks > 1 else ""
+    which = f", attack {state.board.turn.spent + 1} of {attacks}" if numbers and attacks > 1 else ""
     return f"Round {state.round}: {state.rules.names[state.active]}'s turn{which}"
 
 
@@ -114,9 +114,7 @@ def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
     board, names = state.board, state.rules.names
     status, hold, how = board.fighters[fighter], board.hold_by(fighter), standing(state, fighter)
     if status.out:
-        return [
-            f"{how.fate} at {-how.below_zero} hp, {how.nonlethal} nonlethal" if numbers else f"{how.fate}"
-        ]
+        return [f"{how.fate} at {-how.below_zero} hp, {how.nonlethal} nonlethal" if numbers else "out"]
     said = {name: name.replace("-", " ") if name.startswith("hurt") else name for name in how.conditions}
     if status.asleep:
         said["asleep"] = (

@@ -30,10 +30,195 @@ and gets {"error": a sentence, "fields": {a key of the answer or of the sheet: w
     400  not the JSON described here        413  too large
     403  not this viewer's to do            422  the rules refuse it
     404  no such fight or seat              423  the fight is open in another program
-    409  the question is no longer pending  429  too many requests or streams
+    409  the question is no longer pending  429  too many requests or open fights
     507  it could not be written to disk
 """
 
-from starlette.routing import BaseRoute
+import io
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from http import HTTPStatus
 
-ROUTES: list[BaseRoute] = []
+import segno
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response, StreamingResponse
+from starlette.routing import BaseRoute, Route
+
+from hiptoss.core.errors import AnswerError, JournalError, TargetNeededError
+from hiptoss.table import answers
+from hiptoss.table.overrides import SheetRefusedError
+from hiptoss.web.fight import asking, bodies
+from hiptoss.web.fight.desk import SHARED_SCREEN
+from hiptoss.web.fight.model import Figures
+from hiptoss.web.fight.room import Room
+from hiptoss.web.fight.viewers import Viewer
+from hiptoss.web.hall import Hall
+from hiptoss.web.keys import Ticket
+from hiptoss.web.pages import render
+from hiptoss.web.refusals import RefusedError
+
+_NOT_YOURS = "Only the game master can do that."
+_NOT_SAVED = "The game master's computer could not save that, so it has not happened. Try again."
+# The field at fault when the rules refuse an answer that has only one to get wrong.
+_FIELDS: dict[type, str] = {answers.Dice: "shown", answers.Heal: "amount", answers.Hurt: "amount"}
+
+
+def _hall(request: Request) -> Hall:
+    hall: Hall = request.app.state.hall
+    return hall
+
+
+async def _entered(request: Request) -> tuple[Room, Viewer]:
+    hall, viewer = _hall(request), request.state.ticket
+    return await (hall.room_for(viewer) if viewer else hall.room(request.path_params["name"])), viewer
+
+
+async def _masters(request: Request) -> Room:
+    if request.state.ticket:
+        raise RefusedError(HTTPStatus.FORBIDDEN, _NOT_YOURS)
+    return await _hall(request).room(request.path_params["name"])
+
+
+def _taken(asked: str, **more: str) -> Response:
+    return JSONResponse({"question": asked, **more})
+
+
+async def page(request: Request) -> Response:
+    if not request.state.ticket:
+        await _hall(request).open(request.path_params["name"])
+    room, viewer = await _entered(request)
+    return await room.show(viewer, lambda view: render(request, "fight/page.html", view=view))
+
+
+async def stream(request: Request) -> Response:
+    room, viewer = await _entered(request)
+
+    async def framed() -> AsyncIterator[str]:
+        async with aclosing(room.watch(viewer)) as updates:
+            async for event, text in updates:
+                data = text.replace("\r", "").replace("\n", "\ndata: ")
+                yield f"event: {event}\ndata: {data}\n\n"
+
+    return StreamingResponse(framed(), media_type="text/event-stream")
+
+
+async def log(request: Request) -> Response:
+    room, viewer = await _entered(request)
+    lines = await room.call(lambda: room.stage.log(room.stage.sight(viewer)))
+    return PlainTextResponse("".join(f"{line.text}\n" for line in lines))
+
+
+async def answer(request: Request) -> Response:
+    room, viewer = await _entered(request)
+    body = await bodies.read(request, bodies.Answering)
+    asked, given, line = body.question, body.answer, body.line
+    try:
+        if given and line is None:
+            return _taken(await room.change(lambda: room.match.answer(viewer, asked, given)))
+        if given or line is None:
+            raise RefusedError(HTTPStatus.BAD_REQUEST, "Give either an answer or a line.")
+        if viewer:
+            raise RefusedError(HTTPStatus.FORBIDDEN, _NOT_YOURS)
+        return _taken(await room.change(lambda: room.match.say(asked, line)))
+    except AnswerError as error:
+        raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY, str(error), _at_fault(error, given)) from None
+    except JournalError as error:
+        raise JournalError(_NOT_SAVED) if viewer else error from None
+
+
+def _at_fault(error: AnswerError, given: answers.Answer | None) -> dict[str, str]:
+    if given and isinstance(error, SheetRefusedError):
+        return {each.key: str(each._replace(place="")) for each in error.mistakes if each.key}
+    if given and isinstance(error, TargetNeededError):
+        return {"target": str(error)}
+    field = _FIELDS.get(type(given)) if given else "line"
+    return {field: str(error)} if field else {}
+
+
+async def figures(request: Request) -> Response:
+    room, viewer = await _entered(request)
+    body, match = await bodies.read(request, bodies.Weighing), room.match
+
+    def weigh() -> Figures:
+        match.check_may_give(viewer, body.question, body.answer)
+        return asking.figures(match.state, match.state.legal(body.answer.action), room.stage.sight(viewer))
+
+    return JSONResponse((await room.call(weigh))._asdict())
+
+
+async def undo(request: Request) -> Response:
+    room, body = await _masters(request), await bodies.read(request, bodies.Naming)
+    return _taken(await room.change(lambda: room.match.undo(body.question)))
+
+
+async def redo(request: Request) -> Response:
+    room, body = await _masters(request), await bodies.read(request, bodies.Naming)
+    return _taken(await room.change(lambda: room.match.redo(body.question)))
+
+
+async def hint(request: Request) -> Response:
+    room, body = await _masters(request), await bodies.read(request, bodies.Naming)
+    await room.counsel.hint(body.question)
+    return _taken(body.question)
+
+
+async def settings(request: Request) -> Response:
+    room, body = await _masters(request), await bodies.read(request, bodies.Settings)
+
+    def settle() -> None:
+        if body.dice or body.auto:
+            room.match.configure(body.dice, body.auto or {})
+        if body.revealed is not None:
+            _hall(request).venue.keys.reveal(room.saved, body.revealed)
+
+    return _taken(await room.change(settle))
+
+
+async def seat(request: Request) -> Response:
+    room, body = await _masters(request), await bodies.read(request, bodies.Seating)
+    venue, match, fighter = _hall(request).venue, room.match, body.fighter
+    given: list[Ticket] = []
+
+    def give() -> None:
+        match.state.check_present(fighter)
+        ticket = venue.keys.tickets(room.saved).get(fighter)
+        if not (ticket and match.honours(ticket)):
+            name = SHARED_SCREEN if fighter is None else match.state.rules.names[fighter]
+            ticket = Ticket(fight=room.saved, fighter=fighter, name=name)
+            venue.keys.seat(room.saved, fighter, ticket)
+        given.append(ticket)
+
+    return _taken(await room.change(give), link=venue.link(given[0]))
+
+
+async def revoke(request: Request) -> Response:
+    room, body = await _masters(request), await bodies.read(request, bodies.Seating)
+    return _taken(await room.change(lambda: _hall(request).venue.keys.seat(room.saved, body.fighter, None)))
+
+
+async def put_away(request: Request) -> Response:
+    room = await _masters(request)
+    await _hall(request).put_away(room.saved.name)
+    return _taken(room.match.asked)
+
+
+async def qr(request: Request) -> Response:
+    room, venue = await _masters(request), _hall(request).venue
+    if not (ticket := venue.keys.ticket(request.path_params["seat"])):
+        raise RefusedError(HTTPStatus.NOT_FOUND, "There is no such seat.")
+    image = io.BytesIO()
+    await room.call(lambda: segno.make_qr(venue.link(ticket)).save(image, "svg", light="#fff", omitsize=True))
+    return Response(image.getvalue(), media_type="image/svg+xml")
+
+
+_GETS = {"": page, "/stream": stream, "/log": log, "/qr/{seat}": qr}
+_POSTS = (answer, figures, undo, redo, hint, settings, seat, revoke, put_away)
+
+ROUTES: list[BaseRoute] = [
+    route
+    for base in ("/fight/{name}", "/seat/{token}")
+    for route in (
+        *(Route(base + path, get) for path, get in _GETS.items()),
+        *(Route(f"{base}/{post.__name__.replace('_', '-')}", post, methods=["POST"]) for post in _POSTS),
+    )
+]

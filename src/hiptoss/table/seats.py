@@ -1,0 +1,91 @@
+"""What a player may see and say. A player shares all that his side knows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple, get_type_hints
+
+from hiptoss.core import events
+from hiptoss.core.events import Event, Seen
+from hiptoss.core.machine import Over
+from hiptoss.core.rolls import Mark, Roll
+from hiptoss.table import answers
+from hiptoss.table.state import State
+
+_RULINGS_ON_A_SHEET = ("edit", "modifier", "clear-modifiers")
+
+
+class Sight(NamedTuple):
+    """Whose numbers somebody may see: everyone's, one side's, or nobody's."""
+
+    everything: bool = False
+    side: str | None = None
+
+    def covers(self, side: str) -> bool:
+        return self.everything or side == self.side
+
+
+EVERYTHING = Sight(everything=True)
+
+
+def may_give(state: State, fighter: int | None, answer: answers.Answer) -> bool:
+    """A player gives the move, reply or dice that his own fighter is asked for, and nothing else."""
+    return is_asked(state, fighter) and isinstance(answer, answers.Move | answers.Reply | answers.Dice)
+
+
+def is_asked(state: State, fighter: int | None) -> bool:
+    question = state.question
+    return not isinstance(question, Over) and question.fighter == fighter
+
+
+def rough_state(state: State, fighter: int) -> str:
+    """As much of his hit points as anyone can see."""
+    hp, max_hp, _ = state.healths[fighter]
+    if state.board.fighters[fighter].out:
+        return "out"
+    return "unhurt" if hp == max_hp else "hurt" if 2 * hp > max_hp else "bloodied"
+
+
+def roll_seen(roll: Roll, sight: Sight, sides: Sequence[str]) -> Roll:
+    """One of his own side's that is still to be made."""
+    hidden = roll.against and not (sight.covers(sides[roll.against.owner]) or _was_rolled(roll.against))
+    return roll._replace(against=None) if hidden else roll
+
+
+def events_seen(happened: Iterable[Event], sight: Sight, sides: Sequence[str]) -> Iterator[Event]:
+    """Each is built anew from the fields that he may see. One with nothing left to tell is dropped."""
+    for event in happened:
+        if seen := event if sight.everything else _event_seen(event, sight, sides):
+            yield seen
+
+
+def _event_seen(event: Event, sight: Sight, sides: Sequence[str]) -> Event | None:
+    fighter, mark = getattr(event, "fighter", None), getattr(event, "against", None)
+    own = fighter is not None and sight.covers(sides[fighter])
+    own_mark = mark is not None and sight.covers(sides[mark.owner])
+    allowed = {
+        Seen.EVERYONE: True,
+        Seen.OWN_SIDE: own,
+        Seen.BOTH_PARTIES: own or own_mark,
+        Seen.MARK_OWNER: own_mark or (own and mark is not None and _was_rolled(mark)),
+        Seen.NOBODY: False,
+    }
+    kind: Any = type(event)
+    seen: Event = kind(**{name: getattr(event, name) for name, who in _marks(kind) if allowed[who]})
+    match seen:
+        case events.Became(condition="out") if not own:
+            return seen._replace(how="")  # his fate tells how far below 0 he went
+        case events.Ruled(what) if what in _RULINGS_ON_A_SHEET and not own:
+            return None
+        case events.Rolled(total=None, verdict=verdict) if not verdict:
+            return None
+    return seen
+
+
+def _was_rolled(mark: Mark) -> bool:
+    """The total of an attack or a check is known to whoever has to beat it. An AC is not."""
+    return not mark.label
+
+
+@cache
+def _marks(kind: type) -> list[tuple[str, Seen]]:
+    return [(name, hint.__metadata__[0]) for name, hint in get_type_hints(kind, include_extras=True).items()]

@@ -1,0 +1,38 @@
+"""The routes, gathered behind the guard."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from hiptoss.core.errors import HiptossError
+from hiptoss.web.fight import routes as fight
+from hiptoss.web.guards import Guard
+from hiptoss.web.hall import Hall
+from hiptoss.web.refusals import refusal
+from hiptoss.web.setup import routes as setup
+
+
+def make_app(hall: Hall) -> Starlette:
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        sweeping = asyncio.create_task(hall.sweep())
+        try:
+            yield
+        finally:
+            sweeping.cancel()
+            await hall.close()
+
+    app = Starlette(
+        routes=[*fight.ROUTES, *setup.ROUTES, Mount("/static", StaticFiles(packages=["hiptoss.web"]))],
+        middleware=[Middleware(Guard, hall.venue.keys, lan=hall.venue.lan)],
+        exception_handlers={HiptossError: refusal, HTTPException: refusal},
+        lifespan=lifespan,
+    )
+    app.state.hall = hall
+    return app

@@ -1,0 +1,118 @@
+"""The pending question, with its buttons and their figures."""
+
+from fractions import Fraction
+
+from hiptoss.core.machine import Action, MoveChoice, Over, ReplyChoice
+from hiptoss.core.rolls import Roll
+from hiptoss.table import menu, narration, seats
+from hiptoss.table.menu import MoveItem, ReplyItem
+from hiptoss.table.seats import Sight
+from hiptoss.table.state import State
+from hiptoss.web.fight import model
+from hiptoss.web.fight.cards import who
+
+MOST_TARGETS = 6  # whose figures come with the menu
+
+
+def awaited(state: State) -> model.Question:
+    """For whoever only watches."""
+    asked = state.question
+    assert not isinstance(asked, Over)
+    him = who(state, asked.fighter)
+    match asked:
+        case MoveChoice():
+            return model.Question("move", him, f"Waiting for {him.name}'s move")
+        case ReplyChoice():
+            return model.Question("reply", him, f"Waiting for {him.name}'s reply")
+    return model.Question("roll", him, f"Waiting for {him.name}'s roll")
+
+
+def question(state: State, sight: Sight) -> model.Question:
+    """For whoever may answer."""
+    asked, plain = state.question, awaited(state)._replace(yours=True)
+    name, moves = plain.who.name, state.rules.book.moves
+    if isinstance(asked, MoveChoice):
+        closed = tuple(
+            model.Closed(move, moves[move].name, _family_name(moves[move].family), reason)
+            for move, reason in menu.closed_moves(state).items()
+        )
+        return plain._replace(prompt=f"What does {name} do?", families=_families(state, sight), closed=closed)
+    if isinstance(asked, ReplyChoice):
+        replies = tuple(
+            model.ReplyButton(item.reply, item.name, number, _reply_figures(state, item, sight))
+            for number, item in enumerate(menu.reply_menu(state), 1)
+        )
+        attack = f"{state.rules.names[asked.attacker]}'s {moves[asked.move].name}"
+        prompt = f"{attack} hits with {asked.total}. How does {name} reply?"
+        return plain._replace(prompt=prompt, replies=replies, to_beat=asked.total)
+    assert isinstance(asked, Roll)
+    dice, purpose = narration.dice_name(str(asked.dice)), narration.purpose_name(asked.purpose)
+    sides = asked.dice.sides
+    roll = model.DiceWanted(dice, purpose, _working(state, asked, sight), len(sides), sum(sides))
+    return plain._replace(prompt=f"Roll {dice} for {name}'s {purpose}", roll=roll)
+
+
+def figures(state: State, action: Action, sight: Sight) -> model.Figures:
+    return _move_figures(state, menu.move_item(state, action), sight)
+
+
+def _families(state: State, sight: Sight) -> tuple[model.Family, ...]:
+    families: dict[str, list[model.MoveButton]] = {}
+    for number, item in enumerate(menu.move_menu(state), 1):
+        families.setdefault(item.family, []).append(_button(state, item, number, sight))
+    return tuple(model.Family(_family_name(family), tuple(moves)) for family, moves in families.items())
+
+
+def _family_name(family: str) -> str:
+    return family.replace("-", " ").capitalize()
+
+
+def _button(state: State, item: MoveItem, number: int, sight: Sight) -> model.MoveButton:
+    option, usual = item.option, _move_figures(state, item, sight)
+
+    def varied(action: Action) -> model.Figures:
+        return usual if action == item.action else figures(state, action, sight)
+
+    targets = tuple(
+        model.Target(*who(state, each), varied(Action(option.move, each)) if at < MOST_TARGETS else None)
+        for at, each in enumerate(option.targets)
+    )
+    return model.MoveButton(
+        move=option.move,
+        name=item.name,
+        number=number,
+        figures=usual,
+        targets=targets,
+        arms=tuple(model.Arm(arm, varied(item.action._replace(arm=arm))) for arm in option.arms),
+        allies=tuple(who(state, ally) for ally in option.allies),
+        with_all=varied(item.action._replace(allies=option.allies)) if option.allies else None,
+        idle=option.idle,
+    )
+
+
+def _move_figures(state: State, item: MoveItem, sight: Sight) -> model.Figures:
+    own = model.Figures(item.bonus, _working(state, item.roll, sight), effect=item.effect)
+    if not (sight.everything and item.roll):
+        return own
+    lands, deals, takes = item.odds
+    return _with_odds(own, lands, deals, takes)._replace(provokes=item.provokes)
+
+
+def _reply_figures(state: State, item: ReplyItem, sight: Sight) -> model.Figures:
+    own = model.Figures(item.bonus, _working(state, item.roll, sight), effect=item.effect)
+    _, takes, deals = item.odds
+    return _with_odds(own, item.stops, deals, takes) if sight.everything else own
+
+
+def _with_odds(own: model.Figures, chance: Fraction, deals: Fraction, takes: Fraction) -> model.Figures:
+    return own._replace(
+        chance=menu.percent(chance), share=float(chance), deals=_mean(deals), takes=_mean(takes)
+    )
+
+
+def _mean(damage: Fraction) -> str:
+    return f"{float(damage):.1f}" if damage else ""
+
+
+def _working(state: State, roll: Roll | None, sight: Sight) -> str:
+    return narration.called_for(seats.roll_seen(roll, sight, state.rules.sides)) if roll else ""

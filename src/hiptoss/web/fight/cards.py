@@ -1,0 +1,74 @@
+"""The fighters, and who has hold of whom."""
+
+from collections.abc import Iterator, Mapping
+
+from hiptoss.core.rolls import total
+from hiptoss.rules.martial_arts import LAST_COUNT
+from hiptoss.rules.stats import Stats
+from hiptoss.table import seats, views
+from hiptoss.table.seats import Sight
+from hiptoss.table.state import State
+from hiptoss.web.fight.model import Card, Points, Tie, Who
+
+
+def who(state: State, fighter: int) -> Who:
+    return Who(fighter, state.rules.names[fighter])
+
+
+def cards(state: State, sight: Sight, me: int | None, auto: Mapping[str, str]) -> tuple[Card, ...]:
+    sides, active = list(dict.fromkeys(state.rules.sides)), state.active
+
+    def card(fighter: int) -> Card:
+        how, stats = views.standing(state, fighter), state.rules.cast[fighter]
+        known = sight.covers(how.side)
+        return Card(
+            fighter=fighter,
+            name=how.name,
+            side=how.side,
+            side_number=sides.index(how.side),
+            up=fighter == active,
+            asked=seats.is_asked(state, fighter),
+            mine=fighter == me,
+            out=how.fate is not None,
+            state=seats.rough_state(state, fighter),
+            conditions=how.conditions,
+            remarks=tuple(views.remarks(state, fighter, numbers=known)),
+            points=Points(how.hp, how.max_hp, how.nonlethal) if known else None,
+            numbers=_numbers(stats, state.rules.book.host) if known else (),
+            feats=stats.sheet.feats if known else (),
+            tactic=auto.get(how.side) if known else None,
+        )
+
+    return tuple(map(card, views.in_turn_order(state)))
+
+
+def _numbers(stats: Stats, host: str) -> tuple[tuple[str, str], ...]:
+    numbers = [("AC", str(stats.ac)), ("Base attack", "/".join(f"{base:+}" for base in stats.bases))]
+    if host == "d20":
+        numbers += [("Grapple", f"{total(stats.grapple):+}"), ("Reflex", f"{stats.reflex:+}")]
+    return tuple(numbers)
+
+
+def ties(state: State) -> Iterator[Tie]:
+    board, names = state.board, state.rules.names
+    for holder, victim, move, count, arm in board.holds:
+        by, on, text = who(state, holder), who(state, victim), f"{names[holder]} holds {names[victim]}"
+        if move:
+            name = state.rules.book.moves[move].name + (f", {arm} arm" if arm else "")
+            yield Tie("hold", by, on, name, count, LAST_COUNT, f"{text}: {name}, {count} of {LAST_COUNT}")
+        else:
+            yield Tie("pile", by, on, "holds", 0, 0, text)
+    for fighter, status in enumerate(board.fighters):
+        if (partner := status.grappling) is None:
+            continue
+        by, on = who(state, fighter), who(state, partner)
+        others = (
+            board.fighters[partner].pinned
+            or status.pinned
+            or board.hold_by(fighter)
+            or board.hold_by(partner)
+        )
+        if board.fighters[partner].pinned:
+            yield Tie("pin", by, on, "pins", 0, 0, f"{by.name} pins {on.name}")
+        elif fighter < partner and not others:  # a pin or a hold says as much
+            yield Tie("grapple", by, on, "grappling", 0, 0, f"{by.name} and {on.name} are grappling")

@@ -1,0 +1,112 @@
+"""A referee whose questions have ids, so that an answer counts only for the question that it names."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from http import HTTPStatus
+from random import Random
+
+from hiptoss.analysis.tactics import BEST, Pick
+from hiptoss.table import answers, commands, seats
+from hiptoss.table.advisor import Advisor
+from hiptoss.table.referee import DiceMode, Referee
+from hiptoss.table.state import State
+from hiptoss.web.fight.viewers import Viewer
+from hiptoss.web.keys import Ticket
+from hiptoss.web.refusals import RefusedError
+
+
+class RationedAdvisor(Advisor):
+    """Plays its best only while the fight has been granted a solver."""
+
+    granted = False
+
+    def pick(self, state: State, tactic: str, random: Random, *, waits: bool) -> Pick | None:
+        if tactic == BEST and not self.granted:
+            return None
+        return super().pick(state, tactic, random, waits=waits)
+
+
+class Match:
+    """Used from one thread only: its room's."""
+
+    def __init__(self, referee: Referee) -> None:
+        referee.advisor.close()
+        referee.advisor = self.advisor = RationedAdvisor(referee.header.seed)
+        self.referee = referee
+        self.asked = _new_id()
+        self._paused = bool(referee.history.undone)  # playing on would throw the redo away
+
+    @property
+    def state(self) -> State:
+        return self.referee.state
+
+    @property
+    def thinking(self) -> bool:
+        return self.referee.thinking and not self._paused
+
+    def fighter_of(self, viewer: Viewer) -> int | None:
+        return viewer.fighter if viewer and self.honours(viewer) else None
+
+    def honours(self, ticket: Ticket) -> bool:
+        """A latecomer's number goes to another if his joining is undone, so his name has to fit too."""
+        fighter = ticket.fighter
+        if fighter is None or fighter < len(self.referee.header.scenario.cast):
+            return True
+        return ticket.name in self.state.rules.names[fighter : fighter + 1]
+
+    def may_answer(self, viewer: Viewer) -> bool:
+        return viewer is None or (seats.is_asked(self.state, self.fighter_of(viewer)) and not self.thinking)
+
+    def check(self, asked: str) -> None:
+        if asked != self.asked:
+            raise RefusedError(HTTPStatus.CONFLICT, "The fight has moved on, so that tap did nothing.")
+
+    def check_may_give(self, viewer: Viewer, asked: str, answer: answers.Answer) -> None:
+        self.check(asked)
+        if viewer and not self.may_answer(viewer):
+            raise RefusedError(HTTPStatus.FORBIDDEN, "This question is not yours to answer.")
+        if viewer and not seats.may_give(self.state, viewer.fighter, answer):
+            raise RefusedError(HTTPStatus.FORBIDDEN, "Only the game master can do that.")
+
+    def answer(self, viewer: Viewer, asked: str, answer: answers.Answer) -> None:
+        self.check_may_give(viewer, asked, answer)
+        self._step(lambda: self.referee.answer(answer))
+
+    def say(self, asked: str, line: str) -> None:
+        self.check(asked)
+        if step := {"undo": self.undo, "redo": self.redo}.get(line.strip().casefold()):
+            step(asked)
+        else:
+            self.answer(None, asked, commands.read(self.state, line))
+
+    def undo(self, asked: str) -> None:
+        self.check(asked)
+        self._step(self.referee.undo)
+
+    def redo(self, asked: str) -> None:
+        self.check(asked)
+        self._step(self.referee.redo)
+
+    def configure(self, dice: DiceMode | None, handed: Mapping[str, str | None]) -> None:
+        auto = {
+            side: tactic for side, tactic in {**dict(self.referee.settings.auto), **handed}.items() if tactic
+        }
+        self._step(lambda: self.referee.configure(dice=dice, auto=auto))
+        self._paused = False
+
+    def run_on(self) -> None:
+        if self.thinking:
+            self._step(self.referee.run_on)
+
+    def _step(self, step: Callable[[], object]) -> None:
+        history = self.referee.history
+        last = history.entries[-1]
+        step()
+        self._paused = bool(history.undone)
+        if history.entries[-1] is not last:
+            self.asked = _new_id()
+
+
+def _new_id() -> str:
+    """Random rather than counted, so that no restart can use one again."""
+    return secrets.token_urlsafe(9)

@@ -1,0 +1,169 @@
+"""One open fight and all who watch it.
+
+Whatever touches the fight runs on the room's own thread, in order of arrival. So nothing needs a
+lock, and one fight's disk or odds never hold up the event loop.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
+from typing import NamedTuple, TypeVar
+
+from hiptoss.core.errors import JournalError
+from hiptoss.table.referee import Referee
+from hiptoss.web.fight.counsel import Counsel
+from hiptoss.web.fight.match import Match
+from hiptoss.web.fight.model import View
+from hiptoss.web.fight.showing import Around, Stage
+from hiptoss.web.fight.solvers import Solvers
+from hiptoss.web.fight.viewers import Venue, Viewer
+from hiptoss.web.guards import NO_SEAT
+from hiptoss.web.keys import Saved
+from hiptoss.web.pages import TEMPLATES
+from hiptoss.web.refusals import RefusedError
+
+BEAT_SECONDS = 5
+MOST_STREAMS = 8  # for one seat, or for the game master
+
+T = TypeVar("T")
+
+
+class Update(NamedTuple):
+    event: str
+    text: str
+
+
+class Room:
+    def __init__(self, referee: Referee, venue: Venue, solvers: Solvers) -> None:
+        assert referee.path
+        self.saved = Saved(name=referee.path.stem, began=referee.header.began)
+        self.match = Match(referee)
+        self.stage = Stage(self.match, self.saved, venue)
+        self._keys = venue.keys
+        self._thread = ThreadPoolExecutor(1)
+        self._watchers: dict[asyncio.Event, Viewer] = {}  # the longest connected first
+        self._rendered: dict[Viewer, str] = {}
+        self._trouble = ""
+        self._touched = time.monotonic()
+        self._closed: str | None = None  # why
+        self.counsel = Counsel(self, solvers)
+
+    @property
+    def shows_chances(self) -> bool:
+        viewers = self._watchers.values()
+        return None in viewers or (bool(viewers) and self._keys.is_revealed(self.saved))
+
+    async def call(self, work: Callable[[], T]) -> T:
+        if self._closed is not None:
+            raise RefusedError(HTTPStatus.LOCKED, "This fight has just been closed: load the page again.")
+        return await asyncio.wrap_future(self._thread.submit(work))
+
+    async def change(self, work: Callable[[], object]) -> str:
+        """Shows the change to everyone, and returns the id of the question after it."""
+
+        def changed() -> str:
+            work()
+            return self.match.asked
+
+        try:
+            asked = await self.call(changed)
+        except JournalError as error:
+            self._trouble = str(error)  # the game master has to know, whoever was answering
+            self.refresh(None)
+            raise
+        self._trouble = ""
+        self.refresh()
+        self.counsel.wake()
+        return asked
+
+    def refresh(self, *only: Viewer) -> None:
+        """Those screens are out of date; with none named, all are."""
+        self._rendered = {v: html for v, html in self._rendered.copy().items() if only and v not in only}
+        for changed, viewer in self._watchers.items():
+            if not only or viewer in only:
+                changed.set()
+
+    def refresh_advice(self) -> None:
+        self.refresh(*() if self._keys.is_revealed(self.saved) else (None,))
+
+    async def show(self, viewer: Viewer, render: Callable[[View], T]) -> T:
+        around = self._around()
+        return await self.call(lambda: render(self.stage.view(viewer, around)))
+
+    async def watch(self, viewer: Viewer) -> AsyncGenerator[Update, None]:
+        """A viewer who is slow to read skips to the latest state."""
+        changed, sent = self._join(viewer), ""
+        try:
+            while self._closed is None and changed in self._watchers:
+                if viewer and not self._keys.ticket(viewer.token):
+                    yield Update("closed", NO_SEAT)
+                    return
+                changed.clear()
+                if (html := await self._live(viewer)) != sent:
+                    yield Update("live", sent := html)
+                while not await _is_set_within(changed, BEAT_SECONDS):
+                    yield Update("beat", "beat")
+            if self._closed is None:
+                yield Update("closed", "This page is open in too many windows.")
+            elif self._closed:
+                yield Update("closed", self._closed)
+        finally:
+            self._watchers.pop(changed, None)
+            self._company_changed(viewer)
+
+    def touch(self) -> None:
+        self._touched = time.monotonic()
+
+    def idle_for(self) -> float:
+        return 0 if self._watchers else time.monotonic() - self._touched
+
+    async def close(self, why: str) -> None:
+        """With no reason given, streams just end, and their pages connect again."""
+        self._closed = why
+        self.counsel.stop()
+        self.refresh()
+        closing = self._thread.submit(self.match.referee.close)
+        self._thread.shutdown(wait=False)
+        await asyncio.wrap_future(closing)
+
+    def _join(self, viewer: Viewer) -> asyncio.Event:
+        # The oldest makes way: a phone that lost its signal leaves a dead stream behind.
+        others = [changed for changed, each in self._watchers.items() if each == viewer]
+        if len(others) >= MOST_STREAMS:
+            del self._watchers[others[0]]
+            others[0].set()
+        changed = asyncio.Event()
+        self._watchers[changed] = viewer
+        self._company_changed(viewer)
+        return changed
+
+    def _company_changed(self, viewer: Viewer) -> None:
+        self.touch()
+        self.counsel.wake()
+        if viewer:
+            self.refresh(None)  # the game master sees who is connected
+
+    async def _live(self, viewer: Viewer) -> str:
+        # A refresh meanwhile replaces the dictionary, so a late render is never kept.
+        rendered, around = self._rendered, self._around()
+
+        def render() -> str:
+            if viewer not in rendered:
+                view = self.stage.view(viewer, around)
+                rendered[viewer] = TEMPLATES.get_template("fight/live.html").render(view=view)
+            return rendered[viewer]
+
+        return rendered.get(viewer) or await self.call(render)
+
+    def _around(self) -> Around:
+        return Around(frozenset(self._watchers.values()), self._trouble, self.counsel.known)
+
+
+async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:
+    try:
+        async with asyncio.timeout(seconds):
+            return await event.wait()
+    except TimeoutError:
+        return False

@@ -1,0 +1,97 @@
+"""The fight as one viewer may see it. A secret is put in only for a sight that covers it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hiptoss.core.machine import Over
+from hiptoss.table import narration, seats, views
+from hiptoss.table.history import Entry
+from hiptoss.table.narration import Line
+from hiptoss.table.seats import Sight
+from hiptoss.web.fight import asking, cards, desk, model
+from hiptoss.web.fight.counsel import Known
+from hiptoss.web.fight.match import Match
+from hiptoss.web.fight.viewers import Venue, Viewer, fight_url, role_of, seat_url
+from hiptoss.web.keys import Saved
+
+LOG_LINES = 80
+
+
+class Around(NamedTuple):
+    """What a view shows beside the fight itself."""
+
+    watching: frozenset[Viewer]
+    trouble: str
+    known: Known
+
+
+class Stage:
+    """Keeps what is costly to work out again: the pending question's odds, and the log."""
+
+    def __init__(self, match: Match, saved: Saved, venue: Venue) -> None:
+        self._match = match
+        self._saved = saved
+        self._venue = venue
+        self._asked = ""
+        self._questions: dict[Sight, model.Question] = {}
+        self._rules = match.state.rules
+        self._logs: dict[Sight, list[tuple[Entry, list[Line]]]] = {}
+
+    def sight(self, viewer: Viewer) -> Sight:
+        if viewer is None or self._venue.keys.is_revealed(self._saved):
+            return seats.EVERYTHING
+        fighter = self._match.fighter_of(viewer)
+        return Sight() if fighter is None else Sight(side=self._match.state.rules.sides[fighter])
+
+    def view(self, viewer: Viewer, around: Around) -> model.View:
+        match, known, sight = self._match, around.known, self.sight(viewer)
+        state, referee, me = match.state, match.referee, match.fighter_of(viewer)
+        over, log = state.question, self.log(sight)
+        own_turn = state.active is not None and sight.covers(state.rules.sides[state.active])
+        return model.View(
+            role=role_of(viewer),
+            base=seat_url(viewer) if viewer else fight_url(self._saved.name),
+            asked=match.asked,
+            title=referee.header.scenario.title or views.line_up(state),
+            rules=state.rules.book.name,
+            round=state.round,
+            heading=views.heading(state, numbers=own_turn),
+            dice=referee.settings.dice,
+            revealed=self._venue.keys.is_revealed(self._saved),
+            me=None if me is None else cards.who(state, me),
+            cards=cards.cards(state, sight, me, dict(referee.settings.auto)),
+            ties=tuple(cards.ties(state)),
+            question=None if isinstance(over, Over) else self._question(viewer, sight),
+            ending=model.Ending(over.winner, narration.ending(*over)) if isinstance(over, Over) else None,
+            log=tuple(log[-LOG_LINES:]),
+            log_start=max(0, len(log) - LOG_LINES),
+            duel=known.fortunes.duel(state, known.note) if sight.everything else None,
+            advice=known.advice if viewer is None and known.hinted == match.asked else None,
+            desk=None
+            if viewer
+            else desk.desk(match, self._saved, self._venue, around.watching, around.trouble),
+        )
+
+    def log(self, sight: Sight) -> list[Line]:
+        rules, entries = self._match.state.rules, self._match.referee.history.entries
+        if (rules.names, rules.sides) != (self._rules.names, self._rules.sides):
+            self._rules, self._logs = rules, {}
+        told = self._logs.setdefault(sight, [])
+        while told and (len(told) > len(entries) or told[-1][0] is not entries[len(told) - 1]):
+            told.pop()
+        told += [(entry, list(self._lines(entry, sight))) for entry in entries[len(told) :]]
+        return [line for _, lines in told for line in lines]
+
+    def _lines(self, entry: Entry, sight: Sight) -> Iterator[Line]:
+        rules = self._match.state.rules
+        return narration.narrate(seats.events_seen(entry.events, sight, rules.sides), rules.names)
+
+    def _question(self, viewer: Viewer, sight: Sight) -> model.Question:
+        match = self._match
+        if not match.may_answer(viewer):
+            return asking.awaited(match.state)._replace(thinking=match.thinking)
+        if self._asked != match.asked:
+            self._asked, self._questions = match.asked, {}
+        if sight not in self._questions:
+            self._questions[sight] = asking.question(match.state, sight)
+        return self._questions[sight]._replace(thinking=match.thinking)

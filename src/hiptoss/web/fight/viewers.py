@@ -1,0 +1,30 @@
+"""Who is looking at a fight, and at which address."""
+
+from typing import NamedTuple
+from urllib.parse import quote
+
+from hiptoss.web.fight.model import Role
+from hiptoss.web.keys import Keys, Ticket
+
+Viewer = Ticket | None  # the game master needs no ticket
+
+
+class Venue(NamedTuple):
+    keys: Keys
+    origin: str  # at which players reach the server
+    lan: bool
+
+    def link(self, ticket: Ticket) -> str:
+        return self.origin + seat_url(ticket)
+
+
+def fight_url(name: str) -> str:
+    return f"/fight/{quote(name, safe='', errors='replace')}"
+
+
+def seat_url(ticket: Ticket) -> str:
+    return f"/seat/{ticket.token}"
+
+
+def role_of(viewer: Viewer) -> Role:
+    return "master" if viewer is None else "screen" if viewer.fighter is None else "seat"

@@ -1,0 +1,172 @@
+"""The fights that are open, and those that could be."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import datetime
+from functools import lru_cache
+from http import HTTPStatus
+from pathlib import Path
+from typing import NamedTuple
+
+from hiptoss.core.errors import JournalError
+from hiptoss.core.machine import Over
+from hiptoss.sheets import Scenario
+from hiptoss.table import saved, views
+from hiptoss.table.referee import DiceMode, Referee
+from hiptoss.web.fight.room import Room
+from hiptoss.web.fight.solvers import Solvers
+from hiptoss.web.fight.viewers import Venue, fight_url
+from hiptoss.web.guards import NO_SEAT
+from hiptoss.web.keys import Ticket
+from hiptoss.web.refusals import RefusedError
+
+MOST_ROOMS = 32
+IDLE_SECONDS = 30.0  # with nobody connected, after which a fight is free for the terminal
+
+_PUT_AWAY = "The game master has put this fight away."
+
+
+class SavedFight(NamedTuple):
+    name: str
+    url: str
+    played: datetime
+    title: str = ""
+    line_up: str = ""  # "Edda vs Goblins"
+    progress: str = "cannot be opened"  # "in round 3", "won by Edda"
+    over: bool = False
+    readable: bool = False
+
+
+class Hall:
+    def __init__(self, venue: Venue) -> None:
+        self.venue = venue
+        self._rooms: dict[str, Room] = {}
+        self._doors: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # held to open or to close
+        self._naming = asyncio.Lock()
+        self._put_away: set[str] = set()  # a phone that wakes must not take these back from the terminal
+        self._elsewhere: dict[str, Path] = {}  # journals outside the data folder
+        self._solvers = Solvers()
+
+    async def begin(
+        self,
+        scenario: Scenario,
+        *,
+        dice: DiceMode = "rolled",
+        auto: Mapping[str, str] | None = None,
+        title: str = "",
+    ) -> str:
+        """Saves a new fight under a name made from `title`, and returns the address of its page."""
+
+        def begin() -> Referee:
+            path = saved.new_journal_path(title or scenario.title)
+            referee = Referee.begin(scenario, dice=dice, auto=auto, save=path, waits_for_solver=False)
+            referee.notices += scenario.warnings
+            return referee
+
+        async with self._naming:
+            self._check_space()
+            return fight_url(self._furnish(await asyncio.to_thread(begin)).saved.name)
+
+    async def open(self, saved_name: str) -> str:
+        """Goes on with a fight of the data folder, and returns the address of its page."""
+        self._put_away.discard(saved_name)
+        await self.room(saved_name)
+        return fight_url(saved_name)
+
+    async def open_file(self, journal: Path) -> str:
+        """The same for a journal anywhere. Only the command line names one."""
+        known = await asyncio.to_thread(self._journal, journal.stem)
+        if not (known and known.samefile(journal)):
+            self._elsewhere[journal.stem] = journal
+        return await self.open(journal.stem)
+
+    async def saved(self) -> list[SavedFight]:
+        """The last played first."""
+        return await asyncio.to_thread(lambda: [_summary(p, p.stat().st_mtime) for p in saved.journals()])
+
+    async def room(self, name: str) -> Room:
+        if name in self._put_away:
+            raise RefusedError(HTTPStatus.LOCKED, _PUT_AWAY)
+        if name not in self._rooms:
+            if not (journal := await asyncio.to_thread(self._journal, name)):
+                raise RefusedError(HTTPStatus.NOT_FOUND, "There is no saved fight of that name.")
+            async with self._doors[name]:
+                if name not in self._rooms:
+                    self._check_space()
+                    self._furnish(await asyncio.to_thread(_resumed, journal))
+        self._rooms[name].touch()
+        return self._rooms[name]
+
+    async def room_for(self, ticket: Ticket) -> Room:
+        """A player is told nothing about the game master's files."""
+        try:
+            room = await self.room(ticket.fight.name)
+        except RefusedError as error:
+            if error.status is HTTPStatus.NOT_FOUND:
+                raise RefusedError(error.status, NO_SEAT) from None
+            raise RefusedError(error.status, "The game master does not have this fight open now.") from None
+        if room.saved != ticket.fight:
+            raise RefusedError(HTTPStatus.NOT_FOUND, NO_SEAT)
+        return room
+
+    async def put_away(self, name: str) -> None:
+        self._put_away.add(name)
+        await self._close(name, _PUT_AWAY)
+
+    async def sweep(self) -> None:
+        """Closes idle fights, until it is cancelled."""
+        while True:
+            await asyncio.sleep(IDLE_SECONDS / 6)
+            for name in list(self._rooms):
+                if name in self._rooms and self._rooms[name].idle_for() > IDLE_SECONDS:
+                    await self._close(name)
+
+    async def close(self) -> None:
+        for name in list(self._rooms):
+            await self._close(name)
+
+    async def _close(self, name: str, why: str = "") -> None:
+        async with self._doors[name]:
+            if room := self._rooms.pop(name, None):
+                await room.close(why)
+
+    def _journal(self, name: str) -> Path | None:
+        """A name is looked for among the journals, and never made into a path."""
+        return self._elsewhere.get(name) or next((p for p in saved.journals() if p.stem == name), None)
+
+    def _furnish(self, referee: Referee) -> Room:
+        room = Room(referee, self.venue, self._solvers)
+        self._rooms[room.saved.name] = room
+        self._put_away.discard(room.saved.name)
+        return room
+
+    def _check_space(self) -> None:
+        if len(self._rooms) >= MOST_ROOMS:
+            raise RefusedError(
+                HTTPStatus.TOO_MANY_REQUESTS, f"{MOST_ROOMS} fights are open: put one away first."
+            )
+
+
+def _resumed(journal: Path) -> Referee:
+    try:
+        return Referee.resume(journal, waits_for_solver=False)
+    except JournalError as error:
+        raise RefusedError(HTTPStatus.LOCKED, str(error)) from None
+
+
+@lru_cache(maxsize=1024)
+def _summary(journal: Path, modified: float) -> SavedFight:
+    listed = SavedFight(journal.stem, fight_url(journal.stem), datetime.fromtimestamp(modified))
+    try:
+        referee = Referee.read(journal)
+    except JournalError:
+        return listed
+    state = referee.state
+    return listed._replace(
+        title=referee.header.scenario.title or views.line_up(state),
+        line_up=views.line_up(state),
+        progress=views.progress(state),
+        over=isinstance(state.question, Over),
+        readable=True,
+    )

@@ -1,0 +1,38 @@
+"""Requests that are refused, and how each is told why."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from hiptoss.core.errors import HiptossError, JournalError
+from hiptoss.web.pages import error_page
+
+
+class RefusedError(HiptossError):
+    """With the status to reply with, and what is wrong with each field at fault."""
+
+    def __init__(self, status: HTTPStatus, message: str, fields: Mapping[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.fields = dict(fields or {})
+
+
+def refusal(request: Request, error: Exception) -> Response:
+    """A page for a browser that came for one, and JSON for a script."""
+    message, fields = str(error), {}
+    match error:
+        case RefusedError():
+            status, fields = int(error.status), error.fields
+        case HTTPException():
+            status = error.status_code
+            message = "There is no such page." if status == HTTPStatus.NOT_FOUND else error.detail
+        case JournalError():
+            status = HTTPStatus.INSUFFICIENT_STORAGE
+        case _:
+            status = HTTPStatus.UNPROCESSABLE_ENTITY
+    if "text/html" in request.headers.get("accept", ""):
+        return error_page(request, status, message)
+    return JSONResponse({"error": message, "fields": fields}, status)

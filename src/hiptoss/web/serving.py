@@ -1,0 +1,112 @@
+"""Listening, and stopping."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import Callable
+from contextlib import closing
+from ipaddress import IPv4Address
+from pathlib import Path
+
+import ifaddr
+import uvicorn
+
+from hiptoss.core.errors import HiptossError
+from hiptoss.sheets import load_scenario
+from hiptoss.table import saved
+from hiptoss.web.app import make_app
+from hiptoss.web.fight.viewers import Venue
+from hiptoss.web.hall import Hall
+from hiptoss.web.keys import Keys
+
+LOOPBACK = "127.0.0.1"
+
+_MOST_CONNECTIONS = 500
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual", "hyper-v", "tun", "utun", "wg")
+
+
+def serve(file: str | None, port: int, *, lan: bool, ready: Callable[[str, Venue], None]) -> None:
+    """Until Ctrl-C. `ready` gets the game master's address, once that answers."""
+    address = lan_address() if lan else LOOPBACK
+    with _listening("0.0.0.0" if lan else LOOPBACK, port) as listener:
+        port = listener.getsockname()[1]
+        with closing(Keys(saved.data_folder())) as keys:
+            venue = Venue(keys, f"http://{address}:{port}", lan)
+
+            def announce(page: str) -> None:
+                ready(f"http://{LOOPBACK}:{port}{page}?key={keys.master}", venue)
+
+            asyncio.run(_run(Hall(venue), listener, file, announce))
+
+
+def lan_address() -> str:
+    """The one that phones are likeliest to reach: a real adapter's, on a home network."""
+    found = [
+        (any(word in adapter.nice_name.casefold() for word in _VIRTUAL), IPv4Address(each.ip))
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if each.is_IPv4
+    ]
+    ranked = [
+        (virtual, not address.is_private, not str(address).startswith("192.168."), address)
+        for virtual, address in found
+        if not (address.is_loopback or address.is_link_local)
+    ]
+    if not ranked:
+        raise HiptossError("this computer is on no network: join the players' Wi-Fi, or leave --lan out")
+    return str(min(ranked)[-1])
+
+
+def _listening(address: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((address, port))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise HiptossError(
+                f"port {port} is in use, perhaps by another `hiptoss serve`: "
+                "stop that, or pick another with --port"
+            ) from None
+        raise HiptossError(
+            f"cannot listen on port {port}: {error.strerror}. Pick another with --port"
+        ) from None
+    # Connections inherit this. Without it, a small update can wait 40 ms for the one before.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+async def _run(hall: Hall, listener: socket.socket, file: str | None, ready: Callable[[str], None]) -> None:
+    if file is None:
+        page = "/"
+    elif journal := saved.find(file):
+        page = await hall.open_file(journal)
+    else:
+        page = await hall.begin(load_scenario(file), title=Path(file).stem)
+    await _Server(hall, lambda: ready(page)).serve([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, hall: Hall, ready: Callable[[], None]) -> None:
+        super().__init__(
+            uvicorn.Config(
+                make_app(hall),
+                ws="none",
+                log_level="error",
+                access_log=False,  # addresses hold tokens
+                proxy_headers=False,
+                server_header=False,
+                limit_concurrency=_MOST_CONNECTIONS,
+                timeout_graceful_shutdown=2,
+            )
+        )
+        self._hall = hall
+        self._ready = ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        for server in self.servers:
+            server.close()
+        await self._hall.close()  # or uvicorn would wait for streams, which never end by themselves
+        await super().shutdown(sockets)
