@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from hiptoss.analysis import tactics
-from hiptoss.core.machine import MoveChoice, ReplyChoice
+from hiptoss.core.errors import ScenarioError
+from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
 from hiptoss.core.rolls import Purpose
 from hiptoss.rules.conditions import conditions_of
 from hiptoss.sheets import Fighter, Weapon
 from hiptoss.sheets.fighter import SIZES
-from hiptoss.table import commands, narration
+from hiptoss.table import commands, narration, views
 from hiptoss.table.jobs import is_duel
 from hiptoss.table.overrides import present_sheet
 from hiptoss.web.fight.match import Match
@@ -74,7 +75,15 @@ def desk(match: Match, saved: Saved, venue: Venue, watching: Collection[Viewer],
         commands=_COMMANDS,
         notices=tuple(filter(None, (trouble, *referee.notices))),
         saved_as=saved.name,
+        scenario=_scenario(match) if isinstance(state.question, Over) else "",
     )
+
+
+def _scenario(match: Match) -> str:
+    try:
+        return views.as_scenario(match.state, match.referee.header.scenario).to_toml()
+    except ScenarioError:  # edits can leave everyone on one side
+        return ""
 
 
 def _named(ids: Iterable[str]) -> tuple[Named, ...]:

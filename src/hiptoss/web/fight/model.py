@@ -225,6 +225,7 @@ class Desk(NamedTuple):
     commands: tuple[Named, ...]  # what a typed line may say: the usage, and what it does
     notices: tuple[str, ...]  # a mended journal, a doubtful sheet, a write that failed
     saved_as: str  # for `hiptoss resume`
+    scenario: str  # once the fight is over: everyone with his wounds, as TOML
 
 
 class View(NamedTuple):
