@@ -5,7 +5,7 @@ import threading
 import numpy as np
 
 from hiptoss.analysis import threads
-from hiptoss.analysis.graph import HARM, OVER, PLAY, Flat, Floats, Graph, Ints
+from hiptoss.analysis.graph import HARM, OVER, PLAY, Flat, Floats, Graph, Ints, terms_of
 from hiptoss.analysis.job import Job, Progress
 from hiptoss.analysis.kernels.lanes import WIDTH
 from hiptoss.analysis.kernels.scores import Scores
@@ -15,6 +15,7 @@ from hiptoss.core.errors import TooLargeError
 
 MOST_BYTES = 2_000_000_000
 
+_SMALL_LOOP = 24  # rests
 _NODES_A_CALL = 30_000  # a few milliseconds' work, between looks at Ctrl-C and at the other threads
 _WORTH_THREADS = 200_000  # nodes in all
 
@@ -30,7 +31,24 @@ def unsolved() -> Scores:
     """For kernels to be given when nobody chooses."""
     none = np.zeros(0, np.int32)
     floats, picks = np.zeros(0), np.zeros(0, np.uint8)
-    return Scores(0, 0, 0, 0, 0, np.zeros(0, np.int64), floats, none, none, none, floats, none, none, picks)
+    return Scores(
+        0,
+        0,
+        0,
+        0,
+        0,
+        np.zeros(0, np.int64),
+        floats,
+        none,
+        none,
+        none,
+        floats,
+        none,
+        none,
+        picks,
+        none,
+        floats,
+    )
 
 
 def _laid_out(job: Job, flat: Flat) -> Scores:
@@ -87,6 +105,7 @@ def _laid_out(job: Job, flat: Flat) -> Scores:
         picking,
         rows[1],
         moves,
+        *_shortcuts(graph),
     )
 
 
@@ -96,6 +115,35 @@ def _picks_a_child(graph: Graph, flat: Flat) -> Ints:
     form = np.where(graph.kind == PLAY, graph.subject, 0)
     found: Ints = is_move[graph.option_use[graph.first_option[graph.first_branch[form]]]]
     return found
+
+
+def _shortcuts(graph: Graph) -> tuple[Ints, Floats]:
+    """For each small loop with no choice in it: the matrix that turns a first sweep into the last."""
+    firsts, matrices = np.full(len(graph.loops), -1, np.int32), [np.zeros(0)]
+    for component in np.flatnonzero(graph.loops == 1):
+        nodes = range(graph.first_node[component], graph.first_node[component + 1])
+        rests = [node for node in nodes if graph.is_rest[node]]
+        if len(rests) > _SMALL_LOOP or any(
+            graph.kind[node] == PLAY and graph.who[node] >= 0 for node in nodes
+        ):
+            continue
+        # How much of each rest's score, before a sweep, is in each node's after it.
+        shares = dict(zip(rests, np.eye(len(rests)), strict=True))
+        for node in nodes:
+            ways = _harmless_ways(graph, node)
+            shares[node] = sum(
+                (chance * shares[child] for child, chance in ways if child in nodes), np.zeros(len(rests))
+            )
+        firsts[component] = sum(map(len, matrices))
+        matrices.append(np.linalg.inv(np.eye(len(rests)) - [shares[rest] for rest in rests]).ravel())
+    return firsts, np.concatenate(matrices)
+
+
+def _harmless_ways(graph: Graph, node: int) -> list[tuple[int, float]]:
+    children = graph.children[graph.first_child[node] :]
+    if graph.kind[node] == HARM:
+        return [(int(children[0]), graph.amount_chance[graph.first_amount[graph.subject[node]]])]
+    return [(int(children[at]), chance) for at, _, chance in terms_of(graph, node)]
 
 
 def _where(flags: Ints) -> Ints:
@@ -135,8 +183,11 @@ class _Strips:
     def _work(self, worker: int) -> None:
         self._pad(worker)
         stride = max(1, _NODES_A_CALL // len(self.graph.kind))
+        bench = self._bench()
+        fresh = bench.lanes.copy()
         for strip in range(worker, len(self.starts), self.workers):
-            bench, diagonals = self._bench(), self._diagonals(strip)
+            # A strip starts alike whichever thread takes it, so that the last digits do too.
+            bench.lanes[:], bench.contenders[:], diagonals = fresh, EVERY_MOVE, self._diagonals(strip)
             for start in diagonals[::stride]:
                 end = min(start + stride, diagonals.stop)
                 if not self._await(strip, end):

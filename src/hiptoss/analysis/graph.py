@@ -119,6 +119,21 @@ def flatten(table: Table, most_damage: int) -> Flat:
     return Flat(graph, number[table.root], number, list(endings), list(uses))
 
 
+def terms_of(graph: Graph, node: int) -> list[tuple[int, int, float]]:
+    """Which child, by which use, and how likely, at a node where nobody chooses."""
+    form = graph.subject[node]
+    return [
+        (
+            graph.term_child[term],
+            graph.option_use[option],
+            graph.branch_chance[branch] * graph.term_chance[term],
+        )
+        for branch in range(graph.first_branch[form], graph.first_branch[form + 1])
+        for option in [graph.first_option[branch]]
+        for term in range(graph.first_term[option], graph.first_term[option + 1])
+    ]
+
+
 def _loop(table: Table, forms: list[Form], group: list[int], harmless: Sequence[Sequence[int]]) -> int:
     if len(group) == 1 and group[0] not in harmless[group[0]]:
         return 0

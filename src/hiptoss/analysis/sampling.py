@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -25,7 +25,7 @@ _APART = 16  # words of padding, so that two threads' counts never share a cache
 def sample_table(
     job: Job, flat: Flat, solved: Scores, fights: int, seed: int, workers: int, progress: Progress | None
 ) -> Sample:
-    layout, rounds = Layout(flat.graph), job.rounds_left or MOST_ROUNDS
+    layout, rounds = Layout(flat.graph, len(job.healths)), job.rounds_left or MOST_ROUNDS
     start = np.array(job.endurances, np.int64)
     counts = [_no_counts(flat, layout, len(start)) for _ in range(workers)]
     fixed = flat.root, start, rounds, seed
@@ -62,18 +62,22 @@ def _counted(keys: Iterable[T], counts: Longs) -> Counter[T]:
 
 
 def _no_counts(flat: Flat, layout: Layout, fighters: int) -> Counts:
+    def zeros(size: int, kind: type = np.int64) -> Any:
+        return np.zeros(size + 2 * _APART, kind)[_APART:-_APART]
+
     ways = len(layout.wheels.ways) // sampler.FIELDS
-    sizes = (
-        len(flat.endings) + 2,
-        MOST_ROUNDS + 1,
-        fighters,
-        fighters,
-        ways,
-        ways,
-        ways,
-        len(flat.uses),
-        fighters,
+    counts = Counts(
+        endings=zeros(len(flat.endings) + 2),
+        lengths=zeros(MOST_ROUNDS + 1),
+        lost=zeros(fighters),
+        outs=zeros(fighters),
+        taken=zeros(ways),
+        strides=zeros(len(layout.wheels.strides.steps) // 2),
+        out_by=zeros(ways),
+        cut_in=zeros(ways),
+        uses=zeros(len(flat.uses)),
+        left=zeros(fighters + 1),
+        worth=zeros(np.diff(flat.graph.first_child).max(), np.float64),
     )
-    longs = [np.zeros(size + 2 * _APART, np.int64)[_APART:-_APART] for size in sizes]
-    worth = np.zeros(np.diff(flat.graph.first_child).max(initial=0) + 2 * _APART)[_APART:-_APART]
-    return Counts(*longs, worth)  # type: ignore[arg-type, call-arg]
+    counts.left[-1] = 1
+    return counts

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hiptoss.analysis.graph import HARM, OVER, Graph, Ints
+from hiptoss.analysis.alias import alias_table
+from hiptoss.analysis.graph import HARM, OVER, PLAY, Graph, Ints, terms_of
 from hiptoss.analysis.kernels import sampler
 from hiptoss.analysis.kernels.sampler import Counts, Longs, Wheels
+from hiptoss.analysis.strides import no_strides, strides_of
 from hiptoss.analysis.tabulate import NEW_ROUND, NOBODY, REACHED
 from hiptoss.core.errors import TooLargeError
 
@@ -21,12 +23,13 @@ class _Wheel(NamedTuple):
     amount: Ints
     use: Ints
     threshold: Ints
+    results: list[tuple[int, float]]  # one way for each result, with its whole chance
 
 
 class Layout:
     """Nodes at which nothing is drawn or chosen are stepped over, and their moves counted afterwards."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, fighters: int) -> None:
         self.graph = graph
         self._lists = Graph(*(array.tolist() for array in graph))  # quicker to read one item at a time
         nodes = range(len(graph.kind))
@@ -46,7 +49,7 @@ class Layout:
                 *slots,
                 sum(self._lists.mark[n] == NEW_ROUND for n in passed),
             )
-        arrivals[:, sampler.CHILD] = nodes
+        arrivals[:, sampler.CHILD], arrivals[:, sampler.VICTIM] = nodes, fighters
 
         parent = np.repeat(list(spun), sizes).astype(np.int32)
         child, amount, use, threshold = (
@@ -63,15 +66,24 @@ class Layout:
         ways[harms, sampler.IF_OUT] = graph.children[first[harms] + 1]
         ways[:, sampler.AMOUNT], ways[:, sampler.THRESHOLD] = amount, threshold
         self._use = use
-        self.wheels = Wheels(np.concatenate([ways, arrivals]).ravel(), len(ways))
+        every_way, strides = np.concatenate([ways, arrivals]), no_strides()
+        if fighters == 2 and spun and not np.any((graph.kind == PLAY) & (graph.who != NOBODY)):
+            played = (node for node in spun if graph.kind[node] == PLAY)
+            results = {
+                starts[n]: [(starts[n] + way, chance) for way, chance in spun[n].results] for n in played
+            }
+            strides = strides_of(every_way, results) if results else strides
+        self.wheels = Wheels(every_way.ravel(), len(ways), strides)
 
     def uses(self, counts: Counts) -> Longs:
         graph, found = self._lists, counts.uses.copy()
+        taken, runs = counts.taken.copy(), self.wheels.strides.runs
+        np.add.at(taken, runs[runs >= 0], np.repeat(counts.strides, sampler.LONGEST_RUN)[runs >= 0])
         drawn = self._use >= 0
-        np.add.at(found, self._use[drawn], counts.taken[: len(drawn)][drawn])
+        np.add.at(found, self._use[drawn], taken[: len(drawn)][drawn])
         child = self.wheels.ways[sampler.CHILD :: sampler.FIELDS]
         arrived, cut = np.zeros((2, len(graph.kind)), np.int64)
-        np.add.at(arrived, child, counts.taken - counts.out_by)
+        np.add.at(arrived, child, taken - counts.out_by)
         np.add.at(cut, child, counts.cut_in)
         for node in np.flatnonzero(arrived).tolist():
             times = arrived[node]
@@ -89,25 +101,11 @@ class Layout:
             chain.append(following)
         return chain
 
-    def _terms(self, node: int) -> list[tuple[int, int, float]]:
-        """Which child, by which use, and how likely, at a node where nobody chooses."""
-        graph, form = self._lists, self._lists.subject[node]
-        return [
-            (
-                graph.term_child[term],
-                graph.option_use[option],
-                graph.branch_chance[branch] * graph.term_chance[term],
-            )
-            for branch in range(graph.first_branch[form], graph.first_branch[form + 1])
-            for option in [graph.first_option[branch]]
-            for term in range(graph.first_term[option], graph.first_term[option + 1])
-        ]
-
     def _only_child(self, node: int) -> int | None:
         graph = self._lists
         if graph.kind[node] in (HARM, OVER) or graph.who[node] != NOBODY or graph.mark[node] == REACHED:
             return None
-        if graph.first_child[node + 1] - graph.first_child[node] > 1 or len(self._terms(node)) > 1:
+        if graph.first_child[node + 1] - graph.first_child[node] > 1 or len(terms_of(graph, node)) > 1:
             return None
         # An endless loop has to be stepped through, for its rounds to be counted.
         endless = graph.is_rest[node] and graph.loops[graph.component[node]] == 2
@@ -131,13 +129,15 @@ class Layout:
         if key not in self._wheels:
             results = [
                 (child, amount, use, chance * share)
-                for child, use, chance in ([(0, NOBODY, 1.0)] if is_harm else self._terms(node))
+                for child, use, chance in ([(0, NOBODY, 1.0)] if is_harm else terms_of(graph, node))
                 for amount, share in enumerate(self._amounts(dealt[child]))
                 if share
             ]
-            picks, thresholds = _alias([result[-1] for result in results])
-            columns = np.array([result[:-1] for result in results], np.int32)[picks].T
-            self._wheels[key] = _Wheel(columns[0], columns[1], columns[2], np.repeat(thresholds, 2))
+            chances = [result[-1] for result in results]
+            picks, thresholds = alias_table(chances)
+            child, amount, use = np.array([result[:-1] for result in results], np.int32)[picks].T
+            one_of_each = {pick: (way, chances[pick]) for way, pick in enumerate(picks)}
+            self._wheels[key] = _Wheel(child, amount, use, thresholds, list(one_of_each.values()))
         return self._wheels[key]
 
     def _amounts(self, distribution: int) -> Sequence[float]:
@@ -147,21 +147,3 @@ class Layout:
             if distribution < 0
             else list(self._lists.amount_chance[first[distribution] : first[distribution + 1]])
         )
-
-
-def _alias(chances: list[float]) -> tuple[list[int], Ints]:
-    """Vose's alias method, with a power of two of slots: two results for each, and where the first ends."""
-    width = 1 << (len(chances) - 1).bit_length()
-    shares = [chance * width for chance in chances] + [0.0] * (width - len(chances))
-    pairs = [[min(slot, len(chances) - 1)] * 2 for slot in range(width)]
-    small = [slot for slot, share in enumerate(shares) if share < 1]
-    large = [slot for slot, share in enumerate(shares) if share >= 1]
-    while small and large:
-        short, long = small.pop(), large[-1]
-        pairs[short][1] = long
-        shares[long] -= 1 - shares[short]
-        if shares[long] < 1:
-            small.append(large.pop())
-    whole = 1 << sampler.THRESHOLD_BITS
-    thresholds = np.array([min(round(share * whole), whole - 1) for share in shares], np.int32)
-    return [pick for pair in pairs for pick in pair], thresholds

@@ -19,6 +19,7 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import llvmlite.binding
 import numba
+import numpy as np
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
@@ -32,11 +33,17 @@ _compiling = threading.Lock()
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
     """A function for kernels to call. It allocates nothing, and so need not count references."""
-    return cast(Callable[P, R], register_jitable(_nrt=False, error_model="numpy")(function))
+    return cast(Callable[P, R], register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function))
 
 
 def allocating_helper(function: Callable[P, R]) -> Callable[P, R]:
-    return cast(Callable[P, R], register_jitable(error_model="numpy")(function))
+    return cast(Callable[P, R], register_jitable(forceinline=True, error_model="numpy")(function))
+
+
+@helper
+def run(first: Any, item: Any) -> Any:
+    """The indices that belong to one item of a `first_...` array. Unsigned, they are not tested for a minus."""
+    return range(np.uint64(first[np.uint64(item)]), np.uint64(first[np.uint64(item) + np.uint64(1)]))
 
 
 class Kernel(Generic[P, R]):

@@ -17,7 +17,22 @@ SLOTS, MASK, ROUNDS, VICTIM, AMOUNT, THRESHOLD, CHILD, IF_OUT = range(8)
 FIELDS = 8
 THRESHOLD_BITS = 31
 
-_STEP = np.uint64(0x9E3779B97F4A7C15)
+RUN_SLOTS = 512
+LONGEST_RUN = 8
+DIGIT = 20  # bits, for each of the two fighters' hit points and the rounds, in one number
+_ONE_DIGIT = (1 << DIGIT) - 1
+_BORROWED = sum(1 << (DIGIT * place - 1) for place in (1, 2, 3))  # set once any of them is below 0
+_ONE = np.uint64(1)
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Strides(NamedTuple):
+    """Alias tables over runs of ways. Empty unless the fight is a small duel with no choices."""
+
+    steps: Longs  # for each stride: its threshold and the next slots; then what it takes off
+    runs: Ints  # for each stride: its ways, padded with -1
+    after: Ints  # by way: the slots of the strides that follow it
 
 
 class Wheels(NamedTuple):
@@ -25,6 +40,7 @@ class Wheels(NamedTuple):
 
     ways: Ints  # in pairs for each slot; then one for each node, which leads to it
     to_node: int  # where those begin
+    strides: Strides
 
 
 class Counts(NamedTuple):
@@ -33,11 +49,12 @@ class Counts(NamedTuple):
     lost: Longs  # hit points, by fighter
     outs: Longs
     taken: Longs  # by way
+    strides: Longs
     out_by: Longs  # by way: how often it put the victim out
     cut_in: Longs  # by way: how often the last round ended along it
     uses: Longs  # of options that were chosen, not drawn
     # Working space.
-    left: Longs
+    left: Longs  # hit points; then a spare that stays above 0, as the victim of a way that hurts nobody
     worth: Floats
 
 
@@ -71,44 +88,113 @@ def _play_fights(
     first: int,
     end: int,
 ) -> None:
-    ways, left, taken = wheels.ways, counts.left, counts.taken
+    left, scrambled_seed = counts.left, _scrambled(np.uint64(seed))
     for fight in range(first, end):
-        stream = _scrambled(_scrambled(np.uint64(seed)) + np.uint64(fight) * _STEP)
-        for fighter in range(len(left)):
+        stream = _scrambled(scrambled_seed + np.uint64(fight) * _GOLDEN)
+        for fighter in range(len(start)):
             left[fighter] = start[fighter]
-        way, played, ending = np.uint64(wheels.to_node + root), 1, -1
+        way, to_go = np.uint64(wheels.to_node + root), rounds
         while True:
-            at = way * np.uint64(FIELDS)
-            taken[way] += 1
-            victim = np.uint32(ways[at + np.uint64(VICTIM)])
-            remaining = left[victim] - ways[at + np.uint64(AMOUNT)]
-            left[victim] = remaining
-            if remaining <= 0 and ways[at + np.uint64(AMOUNT)]:
+            way, to_go, stream = _spin(wheels, counts, way, to_go, stream)
+            node = -1 - _field(wheels.ways, way, SLOTS)
+            if left[_field(wheels.ways, way, VICTIM)] <= 0:
                 counts.out_by[way] += 1
-                way = np.uint64(wheels.to_node + ways[at + np.uint64(IF_OUT)])
-                continue
-            played += ways[at + np.uint64(ROUNDS)]
-            if played > rounds:
+                node = _field(wheels.ways, way, IF_OUT)
+                if graph.kind[node] != OVER:
+                    way = np.uint64(wheels.to_node + node)
+                    continue
+            if to_go <= 0:
                 counts.cut_in[way] += 1
-                played = rounds
-                break
-            stream += _STEP
-            drawn, slots = _scrambled(stream), ways[at + np.uint64(SLOTS)]
-            if slots >= 0:
-                way = np.uint64(slots) + (drawn & np.uint64(ways[at + np.uint64(MASK)]))
-                threshold = np.uint64(ways[way * np.uint64(FIELDS) + np.uint64(THRESHOLD)])
-                way += np.uint64(drawn >> np.uint64(64 - THRESHOLD_BITS) >= threshold)
+                ending = -1
+            elif graph.kind[node] == OVER:
+                ending = graph.subject[node]
+            elif graph.mark[node] == REACHED:
+                ending = -2
+            else:
+                stream = _stepped(stream)
+                way = np.uint64(wheels.to_node + _choose(graph, solved, counts, node, _scrambled(stream)))
                 continue
-            node = -1 - slots
-            if graph.kind[node] == OVER or graph.mark[node] == REACHED:
-                ending = graph.subject[node] if graph.kind[node] == OVER else -2
-                break
-            way = np.uint64(wheels.to_node + _choose(graph, solved, counts, node, drawn))
+            break
         counts.endings[ending] += 1
-        counts.lengths[played] += 1
-        for fighter in range(len(left)):
+        counts.lengths[np.uint64(rounds + 1 - max(1, to_go))] += 1
+        for fighter in range(len(start)):
             counts.lost[fighter] += start[fighter] - max(0, left[fighter])
             counts.outs[fighter] += left[fighter] <= 0
+
+
+@helper
+def _spin(
+    wheels: Wheels, counts: Counts, way: np.uint64, to_go: int, stream: np.uint64
+) -> tuple[np.uint64, int, np.uint64]:
+    """Takes way after way, until one puts somebody out, ends the last round, or needs a closer look.
+
+    Nearly all of the time goes here. Indices are unsigned, so that none is tested for a minus.
+    """
+    ways, strides = wheels.ways, wheels.strides
+    to_go, goes_on = _take(ways, counts, way, to_go)
+    if goes_on and len(strides.steps):
+        stride, to_go, stream = _stride(strides, counts, np.uint64(strides.after[way]), to_go, stream)
+        at = stride * np.uint64(LONGEST_RUN)
+        while goes_on:
+            way, at = np.uint64(strides.runs[at]), at + _ONE
+            to_go, goes_on = _take(ways, counts, way, to_go)
+    while goes_on:
+        stream = _stepped(stream)
+        way = np.uint64(_field(ways, way, SLOTS)) + (_slot_bits(stream) & np.uint64(_field(ways, way, MASK)))
+        way += np.uint64(_threshold_bits(stream) >= _field(ways, way, THRESHOLD))
+        to_go, goes_on = _take(ways, counts, way, to_go)
+    return way, to_go, stream
+
+
+@helper
+def _take(ways: Ints, counts: Counts, way: np.uint64, to_go: int) -> tuple[int, bool]:
+    counts.taken[way] += 1
+    victim = np.uint64(_field(ways, way, VICTIM))
+    counts.left[victim] -= _field(ways, way, AMOUNT)
+    if counts.left[victim] <= 0:
+        return to_go, False
+    to_go -= _field(ways, way, ROUNDS)
+    return to_go, ((to_go - 1) | _field(ways, way, SLOTS)) >= 0
+
+
+@helper
+def _stride(
+    strides: Strides, counts: Counts, slots: np.uint64, to_go: int, stream: np.uint64
+) -> tuple[np.uint64, int, np.uint64]:
+    """Takes run after run, and returns the first that cannot be taken whole."""
+    spare = (counts.left[0] - 1) | (counts.left[1] - 1) << DIGIT | (to_go - 1) << 2 * DIGIT
+    while True:
+        stream = _stepped(stream)
+        stride = slots + (_slot_bits(stream) & np.uint64(2 * RUN_SLOTS - 2))
+        stride += np.uint64(_threshold_bits(stream) >= strides.steps[stride << _ONE] >> 32)
+        after = spare - strides.steps[(stride << _ONE) + _ONE]
+        if after & _BORROWED:
+            break
+        counts.strides[stride] += 1
+        spare, slots = after, np.uint64(np.uint32(strides.steps[stride << _ONE]))
+    counts.left[0], counts.left[1] = (spare & _ONE_DIGIT) + 1, (spare >> DIGIT & _ONE_DIGIT) + 1
+    return stride, (spare >> 2 * DIGIT) + 1, stream
+
+
+@helper
+def _slot_bits(stream: np.uint64) -> np.uint64:
+    return stream ^ (stream >> np.uint64(24))
+
+
+@helper
+def _threshold_bits(stream: np.uint64) -> int:
+    return int(np.int64(stream >> np.uint64(64 - THRESHOLD_BITS)))
+
+
+@helper
+def _field(ways: Ints, way: np.uint64, field: int) -> int:
+    return int(ways[way * np.uint64(FIELDS) + np.uint64(field)])
+
+
+@helper
+def _stepped(stream: np.uint64) -> np.uint64:
+    """Knuth's 64-bit congruential generator. Its low bits are weak, and are never used alone."""
+    return stream * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
 
 
 @helper

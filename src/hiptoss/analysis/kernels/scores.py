@@ -33,6 +33,8 @@ class Scores(NamedTuple):
     picking: Ints  # the nodes at which a move is chosen
     pick_row: Ints
     picks: NDArray[np.uint8]
+    first_shortcut: Ints  # by component: where its matrix begins, or -1
+    shortcuts: Floats
 
 
 @helper

@@ -6,8 +6,10 @@ hurt, and these are swept until they settle.
 
 from typing import Any
 
+import numpy as np
+
 from hiptoss.analysis.graph import HARM, OVER, Graph
-from hiptoss.analysis.kernels.compiling import Kernel, helper
+from hiptoss.analysis.kernels.compiling import Kernel, helper, run
 from hiptoss.analysis.kernels.lanes import WIDTH, any_above, if_above, lane_numbers, load, splat, store
 from hiptoss.analysis.kernels.scores import BETTER, Scores
 from hiptoss.analysis.kernels.strategies import Bench, settle_exactly
@@ -35,6 +37,8 @@ def _solve_strip(graph: Graph, solved: Scores, bench: Bench, least_a: int, start
             if graph.loops[component] == 0:
                 if graph.kind[node] != OVER:
                     _update(graph, solved, bench, node, True)
+            elif solved.first_shortcut[component] >= 0:
+                _cut_short(graph, solved, bench, component)
             elif graph.loops[component] == 2 or not _settle(graph, solved, bench, component):
                 for lane in range(low - least_a, high - least_a + 1):
                     settle_exactly(graph, solved.first, bench, component, lane)
@@ -54,11 +58,39 @@ def _take_damage(
         beyond = graph.amount_or_more[amounts + survived] if survived < count else 0.0
         score = splat(-beyond if on_first else beyond)
         for amount in range(1, survived):
-            chance = graph.amount_chance[amounts + amount]
+            chance = graph.amount_chance[np.uint64(amounts + amount)]
             if chance != 0:
-                cell = solved.diagonal[diagonal - amount] - amount * on_first
+                cell = solved.diagonal[np.uint64(diagonal - amount)] - amount * on_first
                 score = score + splat(chance) * load(solved.scores, row + cell)
         store(bench.hurt, node * WIDTH, score)
+
+
+@helper
+def _cut_short(graph: Graph, solved: Scores, bench: Bench, component: int) -> None:
+    """With no choice in a loop, one sweep from nothing and a fixed matrix give where sweeps would settle."""
+    nodes, count = run(graph.first_node, component), 0
+    for node in nodes:
+        if graph.is_rest[node]:
+            store(bench.lanes, np.intp(node) * WIDTH, splat(0.0))
+            bench.short_list[count] = node
+            count += 1
+    for again in range(2):
+        for node in nodes:
+            _update(graph, solved, bench, np.intp(node), True)
+        if not again:
+            at = solved.first_shortcut[component]
+            for row in range(count):
+                score = splat(0.0)
+                for column in range(count):
+                    first_sweep = load(bench.lanes, bench.short_list[column] * WIDTH)
+                    score = score + splat(solved.shortcuts[at + row * count + column]) * first_sweep
+                store(bench.hurt, bench.short_list[row] * WIDTH, score)
+            for row in range(count):
+                store(
+                    bench.lanes,
+                    bench.short_list[row] * WIDTH,
+                    load(bench.hurt, bench.short_list[row] * WIDTH),
+                )
 
 
 @helper
@@ -72,12 +104,11 @@ def _settle(graph: Graph, solved: Scores, bench: Bench, component: int) -> bool:
             moving, sweeps = False, sweeps + 1
             for at in range(count - 1, -1, -1):
                 moving |= _update(graph, solved, bench, bench.short_list[at], False)
-        if solved.picks.size:
-            moving = False
-            for node in range(start, end):
-                moving |= _update(graph, solved, bench, node, True)
+        for node in range(start, end):
+            moving |= _update(graph, solved, bench, node, True)
         if not moving:
             return True
+        sweeps += 1
     return False
 
 
@@ -124,15 +155,16 @@ def _update(graph: Graph, solved: Scores, bench: Bench, node: int, every_move: b
 @helper
 def _play(graph: Graph, solved: Scores, bench: Bench, node: int) -> Any:
     sign = -1.0 if graph.who[node] == solved.second else 1.0
-    children, form = graph.first_child[node], graph.subject[node]
+    children, form = np.uint64(graph.first_child[node]), graph.subject[node]
     total = splat(0.0)
-    for branch in range(graph.first_branch[form], graph.first_branch[form + 1]):
+    for branch in run(graph.first_branch, form):
         best = splat(-2.0)
-        for option in range(graph.first_option[branch], graph.first_option[branch + 1]):
+        for option in run(graph.first_option, branch):
             score = splat(0.0)
-            for term in range(graph.first_term[option], graph.first_term[option + 1]):
-                child = graph.children[children + graph.term_child[term]]
-                score = score + splat(sign * graph.term_chance[term]) * load(bench.lanes, child * WIDTH)
+            for term in run(graph.first_term, option):
+                child = graph.children[children + np.uint64(graph.term_child[term])]
+                score = score + splat(graph.term_chance[term]) * load(bench.lanes, child * WIDTH)
+            score = splat(sign) * score
             best = if_above(score, best, score, best)
         total = total + splat(sign * graph.branch_chance[branch]) * best
     return total
