@@ -116,9 +116,6 @@ def test_a_sleeper_with_a_friend_awake_comes_back_into_the_fight(duel, both_solv
     assert fast == plain
 
 
-CALLED = pytest.mark.xfail(strict=True, reason="a fight called off counts as half a win each")
-
-
 @pytest.mark.parametrize(
     ("typed", "winner", "tactic"),
     [
@@ -128,8 +125,8 @@ CALLED = pytest.mark.xfail(strict=True, reason="a fight called off counts as hal
         ("set Ana asleep 2", "Bo", "best"),
         ("damage Bo 9", "Ana", "best"),
         ("remove Bo", "Ana", "best"),
-        pytest.param("finish", None, "basic", marks=CALLED),
-        pytest.param("finish", None, "best", marks=CALLED),
+        ("finish", None, "basic"),
+        ("finish", None, "best"),
     ],
 )
 def test_a_fight_that_is_over_stays_as_it_ended(duel, typed, winner, tactic):
@@ -158,7 +155,6 @@ def test_a_fighter_who_starts_out_changes_nothing(duel, out):
         "basic",
         "grappler",
         "greedy",
-        pytest.param("random", marks=pytest.mark.xfail(strict=True, reason="too many positions")),
     ],
 )
 def test_one_fighter_against_six_goblins_is_solved_exactly(tactic):

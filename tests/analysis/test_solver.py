@@ -96,11 +96,7 @@ def test_arms_are_merged_only_where_nothing_tells_them_apart(duel, both_solvers,
 @pytest.mark.parametrize(
     ("tactic", "until"),
     [
-        pytest.param(
-            "greedy",
-            None,
-            marks=pytest.mark.xfail(strict=True, reason="greedy takes the right arm of a mirrored board"),
-        ),
+        ("greedy", None),
         ("greedy", "hurt-right-arm:Bo"),
         ("random", None),
         ("random", "hurt-right-arm:Bo"),
@@ -120,7 +116,6 @@ def test_a_fixed_tactic_locks_the_same_arm_in_the_solver_as_at_the_table(duel, b
     assert fast == plain
 
 
-@pytest.mark.xfail(strict=True, reason="openings are worded from a mirrored board")
 def test_an_opening_move_names_the_arm_as_the_scenario_does(duel):
     ana = ARTIST | {"unarmed_damage": "1", "str": 10, "base_attack": 5, "hp": 20}
     start = {"grants": ["hammerlock"], "grappling": [ORDER], "hurt_left_arm": ["Bo"]}

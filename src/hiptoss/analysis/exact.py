@@ -58,7 +58,8 @@ class Exact:
         """Each side's chance to win, that of a stalemate, and that of reaching what was asked."""
         job, sides = self.job, self.job.machine.sides
         win = dict.fromkeys(sides, 0.0)
-        if job.is_duel and not (job.until or job.last_round) and self.flat.graph.loops.max() < 2:
+        cut_short = job.until or job.last_round or isinstance(job.position.scene.ask(), Over)
+        if job.is_duel and not cut_short and self.flat.graph.loops.max() < 2:
             # Somebody has to win, so the score alone tells both chances.
             first, second = job.standing
             score = self.score(self.table.root, job.endurances)

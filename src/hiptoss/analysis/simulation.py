@@ -14,7 +14,7 @@ from hiptoss.analysis.stepping import Stepper
 from hiptoss.analysis.tactics import BEST
 from hiptoss.core.errors import TooLargeError
 
-_STEPS_A_FIGHT = 50  # worth spending on a table, for each fight that it will speed up
+_STEPS_A_FIGHT = 10  # worth spending on a table, for each fight that it will speed up
 _FIGHTS_A_CALL = 50
 _WORTH_CHILDREN = 4000  # fights, times the number of fighters
 

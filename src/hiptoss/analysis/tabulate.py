@@ -1,6 +1,8 @@
 """Walks the machine, once, through every position that a fight can reach. Hit points play no part."""
 
-from collections.abc import Hashable
+import gc
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from operator import truediv
 from typing import NamedTuple
 
@@ -83,10 +85,11 @@ class Table:
         self._laid: dict[Hashable, dict[int, int]] = {}  # for each board, the node after each outcome
         self._resumed: dict[Hashable, int] = {}
 
-        self.root = self._rest(job.position)
-        while self._unexplored:
-            position, number = self._unexplored.pop()
-            self.nodes[number] = self._node(position)
+        with _no_collecting():
+            self.root = self._rest(job.position)
+            while self._unexplored:
+                position, number = self._unexplored.pop()
+                self.nodes[number] = self._node(position)
         del self._numbers, self._scenes, self._outcomes, self._laid, self._resumed
 
     def _number(self, node: Node) -> int:
@@ -212,6 +215,18 @@ class Table:
                 node = self._number(Play(0, (node,), NEW_ROUND))
             self._resumed[board] = node
         return node
+
+
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """The walk makes a million tuples and no cycles, and looking for some takes a fifth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class _Way(NamedTuple):

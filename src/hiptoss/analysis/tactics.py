@@ -74,7 +74,9 @@ def _any(question: MoveChoice | ReplyChoice) -> Picks:
 
 
 def _greediest(machine: Machine, position: Position, question: MoveChoice | ReplyChoice) -> Pick:
-    side, options = machine.sides[question.fighter], tries(question)
+    # It leaves the arm to the rules: ties broken by left and right would tell mirrored boards apart.
+    either = (pick._replace(arm=None) if isinstance(pick, Action) else pick for pick in tries(question))
+    side, options = machine.sides[question.fighter], list(dict.fromkeys(either))
     gains = [_gain(machine, side, position.board, position.scene.answer(pick, [])) for pick in options]
     return next(pick for pick, gain in zip(options, gains, strict=True) if gain > max(gains) - _EQUAL)
 

@@ -137,6 +137,12 @@ class Machine(Protocol):
     def resume(self, board: Any, log: Log) -> Position:
         """Runs on from between two moves to the next question."""
 
+    def split(self, board: Any) -> tuple[Any, Hashable]:
+        """A board with no turn order, on which a move plays out just the same; and that order."""
+
+    def joined(self, board: Any, order: Any) -> Any:
+        """Undoes `split`, unless the board has got an order of its own since."""
+
     def representative(self, board: Any, watched: str | None) -> Any:
         """One board to stand for all that play exactly as this one does, in the `watched` condition too."""
 

@@ -19,7 +19,7 @@ Modifiers = tuple[Modifier, ...]
 
 def itemised(*items: tuple[str, int]) -> Modifiers:
     """The items that make a difference."""
-    return tuple(Modifier(*item) for item in items if item[1])
+    return tuple([Modifier(*item) for item in items if item[1]])
 
 
 def total(modifiers: Modifiers) -> int:

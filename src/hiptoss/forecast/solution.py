@@ -107,7 +107,7 @@ class Solution(Report):
         if not (isinstance(position.scene.ask(), Roll) and position.board.turn.rolling):
             return [position]
         laid = [machine.lay(position.board, end.outcome, []) for end in float_script(position.scene).exits]
-        return [machine.resume(self._job.alike(each.board), []) for each in laid if isinstance(each, Between)]
+        return [machine.resume(each.board, []) for each in laid if isinstance(each, Between)]
 
     def _sections(self) -> list[Section]:
         endings = self.endings

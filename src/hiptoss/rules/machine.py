@@ -7,7 +7,7 @@ from hiptoss.core.machine import Action, Between, Log, Outcome, Position, Scene
 from hiptoss.core.rolls import Roll
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules import d20_moves, effects, group_grapple, symmetry, turns
-from hiptoss.rules.board import Board
+from hiptoss.rules.board import Board, Turn
 from hiptoss.rules.draft import Draft
 from hiptoss.rules.effects import Aftermath, Intent
 from hiptoss.rules.exchange import Exchange
@@ -17,6 +17,10 @@ from hiptoss.rules.legality import Ring, move_choice, refusal
 from hiptoss.rules.scenes import Choosing, Contest, Dozing, Finished, Nudged
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Fighter
+
+Queue = tuple[tuple[int, ...], tuple[int, ...]]  # the order, and those of it who are still to come
+
+_MOST_REMEMBERED = 100_000  # choices of move, times the number of fighters
 
 
 class Rules:
@@ -28,6 +32,7 @@ class Rules:
         self.names = tuple(stats.name for stats in self.cast)
         self.sides = tuple(stats.side for stats in self.cast)
         self.health = HitPoints(book.dead_at)
+        self._choices: dict[object, Choosing] = {}
         self._declare, self._stage = (
             (d20_moves.declare, d20_moves.stage)
             if book.host == "d20"
@@ -36,6 +41,18 @@ class Rules:
 
     def ring(self, board: Board) -> Ring:
         return Ring(self.book, self.cast, board)
+
+    def split(self, board: Board) -> tuple[Board, Queue]:
+        fighters, holds, (order, fixed, rolling, active, spent, waiting), nudges, called = board
+        return Board(fighters, holds, Turn((), fixed, rolling, active, spent), nudges, called), (
+            order,
+            waiting,
+        )
+
+    def joined(self, board: Board, order: Queue) -> Board:
+        fighters, holds, (own, fixed, rolling, active, spent, _), nudges, called = board
+        turn = Turn(order[0], fixed, rolling, active, spent, order[1])
+        return board if own else Board(fighters, holds, turn, nudges, called)
 
     def representative(self, board: Board, watched: str | None) -> Board:
         return symmetry.representative(self.ring(board), watched)
@@ -56,10 +73,20 @@ class Rules:
             return Position(board, Finished(over))
         draft = Draft(board, log)
         actor = turns.find_actor(self.cast, draft)
-        ring = self.ring(draft.board)
-        return Position(
-            draft.board, initiative(ring) if actor is None else Choosing(move_choice(ring, actor))
-        )
+        board = draft.board
+        return Position(board, initiative(self.ring(board)) if actor is None else self._choice(board, actor))
+
+    def _choice(self, board: Board, actor: int) -> Choosing:
+        """Remembered, as a simulation meets the same one under many turn orders."""
+        key = board.fighters, board.holds, actor, board.turn.spent
+        if (choice := self._choices.get(key)) is None:
+            if len(self._choices) * len(self.cast) > _MOST_REMEMBERED:
+                self._choices.clear()
+            choice = self._choices[key] = Choosing(move_choice(self.ring(board), actor))
+        return choice
+
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"_choices": {}}
 
     def first_roll(self, board: Board, action: Action) -> tuple[Roll | None, bool]:
         """The roll that a legal action calls for, and whether an attack of opportunity comes before it."""

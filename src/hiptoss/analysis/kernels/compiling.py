@@ -27,7 +27,6 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _CHECKSUM = "checksum"
-_UNUSED_SECONDS = 30 * 24 * 3600
 _compiling = threading.Lock()
 
 
@@ -124,7 +123,8 @@ def _checksum(folder: Path) -> bytes:
 
 
 def _clear_out(folder: Path) -> None:
-    """Removes this folder, and any beside it that has not been used for a month."""
+    """Removes this folder, and any beside it that has not been used for long."""
     for each in folder.parent.iterdir():
-        if each == folder or each.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+        days = 1 if each.name.startswith("tmp") else 30  # a draft is left by an interrupted compilation
+        if each == folder or each.stat().st_mtime < time.time() - days * 24 * 3600:
             shutil.rmtree(each, ignore_errors=True)
