@@ -1,4 +1,4 @@
-"""Every benchmark, or those named: python benchmarks/run.py [referee] [solver].
+"""Every benchmark, or those named: python benchmarks/run.py [referee] [solver] [web].
 
 Exits with 1 if a target is missed.
 """
@@ -10,5 +10,5 @@ from measure import machine
 
 if __name__ == "__main__":
     print(machine())
-    met = [each for name in sys.argv[1:] or ["referee", "solver"] for each in import_module(name).main()]
+    met = [each for name in sys.argv[1:] or ["referee", "solver", "web"] for each in import_module(name).main()]
     sys.exit(not all(met))

@@ -7,7 +7,7 @@ from hiptoss.analysis.kernels.sampler import THRESHOLD_BITS
 
 
 def alias_table(chances: list[float], least_slots: int = 1) -> tuple[list[int], Ints]:
-    """A power of two of slots, each with two results. For each result: which it is, and where the first ends."""
+    """A power of two of slots with two results each: which they are, and where the first ends."""
     width = max(least_slots, 1 << (len(chances) - 1).bit_length())
     shares = [chance * width for chance in chances] + [0.0] * (width - len(chances))
     pairs = [[min(slot, len(chances) - 1)] * 2 for slot in range(width)]

@@ -41,7 +41,7 @@ def allocating_helper(function: Callable[P, R]) -> Callable[P, R]:
 
 @helper
 def run(first: Any, item: Any) -> Any:
-    """The indices that belong to one item of a `first_...` array. Unsigned, they are not tested for a minus."""
+    """The indices of one item of a `first_...` array. Unsigned, they are not tested for a minus."""
     return range(np.uint64(first[np.uint64(item)]), np.uint64(first[np.uint64(item) + np.uint64(1)]))
 
 
