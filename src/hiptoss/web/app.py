@@ -1,6 +1,7 @@
 """The routes, gathered behind the guard."""
 
 import asyncio
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -28,8 +29,14 @@ def make_app(hall: Hall) -> Starlette:
             sweeping.cancel()
             await hall.close()
 
+    # The Windows registry may call scripts plain text, which a browser would refuse to run.
+    mimetypes.add_type("text/javascript", ".js")
     app = Starlette(
-        routes=[*fight.ROUTES, *setup.ROUTES, Mount("/static", StaticFiles(packages=["hiptoss.web"]))],
+        routes=[
+            *fight.ROUTES,
+            *setup.ROUTES,
+            Mount("/static", StaticFiles(packages=[("hiptoss.web", "static")])),
+        ],
         middleware=[Middleware(Guard, hall.venue.keys, lan=hall.venue.lan)],
         exception_handlers={HiptossError: refusal, HTTPException: refusal},
         lifespan=lifespan,

@@ -118,9 +118,12 @@ class Hall:
         """Closes idle fights, until it is cancelled."""
         while True:
             await asyncio.sleep(IDLE_SECONDS / 6)
-            for name in list(self._rooms):
-                if name in self._rooms and self._rooms[name].idle_for() > IDLE_SECONDS:
-                    await self._close(name)
+            await self.close_idle(IDLE_SECONDS)
+
+    async def close_idle(self, seconds: float) -> None:
+        for name in list(self._rooms):
+            if name in self._rooms and self._rooms[name].is_idle(seconds):
+                await self._close(name)
 
     async def close(self) -> None:
         for name in list(self._rooms):

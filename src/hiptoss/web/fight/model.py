@@ -4,6 +4,7 @@ Fighters are numbers, as answers name them. What a viewer may not see is None or
 reaches the template. Text is plain, and the template escapes it.
 """
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from hiptoss.table.narration import Line
@@ -58,7 +59,8 @@ class Card(NamedTuple):
     tactic: str | None  # if the program plays him
 
 
-class Tie(NamedTuple):
+@dataclass(frozen=True)
+class Tie:
     """A grapple, listed once for the pair, or one holder's hold."""
 
     kind: Literal["grapple", "pin", "hold", "pile"]

@@ -116,8 +116,8 @@ class Room:
     def touch(self) -> None:
         self._touched = time.monotonic()
 
-    def idle_for(self) -> float:
-        return 0 if self._watchers else time.monotonic() - self._touched
+    def is_idle(self, seconds: float) -> bool:
+        return not self._watchers and time.monotonic() - self._touched >= seconds
 
     async def close(self, why: str) -> None:
         """With no reason given, streams just end, and their pages connect again."""
