@@ -1,0 +1,1 @@
+"""Other people's stat blocks and rosters in, fighters out."""
