@@ -1,0 +1,196 @@
+"""The builder: a draft's rules, fighters and sides, until it is started or downloaded."""
+
+import re
+from collections.abc import Callable
+from functools import wraps
+from urllib.parse import quote
+
+from starlette.datastructures import FormData
+from starlette.requests import Request
+from starlette.responses import Response
+
+from hiptoss.analysis.tactics import FIXED, TACTICS
+from hiptoss.core.errors import HiptossError, Mistake, ScenarioError
+from hiptoss.core.text import folded, quoted
+from hiptoss.rulebook import BUILTIN
+from hiptoss.sheets import Fighter, Scenario
+from hiptoss.table.roster import NameTakenError, Roster
+from hiptoss.web.pages import error_page, render
+from hiptoss.web.setup import drafts, wording
+from hiptoss.web.setup.drafts import Draft
+from hiptoss.web.setup.fighter_page import Destination, fighter_page
+from hiptoss.web.setup.handling import begin, go_to, status_of, typed
+from hiptoss.web.setup.roster_pages import listing
+
+
+def _on_a_draft(
+    page: Callable[[Request, FormData, Draft], Response],
+) -> Callable[[Request, FormData], Response]:
+    @wraps(page)
+    def found(request: Request, form: FormData) -> Response:
+        with drafts.EDITING:
+            if draft := drafts.find(request.path_params["draft"]):
+                return page(request, form, draft)
+        return error_page(request, 404, "There is no such draft. It may have been discarded.")
+
+    return found
+
+
+@_on_a_draft
+def builder(request: Request, form: FormData, draft: Draft) -> Response:
+    """The whole page is one form, so that every button first saves what was typed."""
+    if request.method != "POST":
+        return _show(request, draft)
+    _take_fields(form, draft)
+    verb, _, subject = typed(form, "do").partition(":")
+    try:
+        if verb not in ("discard", "download"):  # these two are the way out of a full disk
+            draft.save()
+        if (number := _number(subject, draft)) is not None:
+            return _on_a_fighter(request, draft, verb, number)
+        return _on_the_fight(request, draft, verb, subject)
+    except HiptossError as error:
+        return _show(request, draft, error)
+
+
+@_on_a_draft
+def fighter(request: Request, form: FormData, draft: Draft) -> Response:
+    """One that was removed while his form was open joins again."""
+    number = _number(request.query_params.get("number", ""), draft)
+    others = {folded(sheet["name"]) for key, sheet in draft.fighters.items() if key != number}
+
+    def save(fighter: Fighter) -> Response:
+        if folded(fighter.name) in others:
+            cause = f"another fighter is already called {quoted(fighter.name)}"
+            raise ScenarioError([Mistake("name", cause, "Pick another name", key="name")])
+        if number is None:
+            draft.add(fighter.to_dict())
+        else:
+            draft.replace(number, fighter.to_dict())
+        draft.save()
+        return go_to(draft.url)
+
+    destination = Destination(draft.top.get("title") or "The fight", draft.url, save, draft.sides)
+    sheet = None if number is None else draft.fighters[number]
+    return fighter_page(request, form, sheet, draft.rulebook, destination)
+
+
+@_on_a_draft
+def from_roster(request: Request, form: FormData, draft: Draft) -> Response:
+    if request.method != "POST":
+        return listing(request, draft)
+    try:
+        draft.add(Roster().fighter(typed(form, "add")).to_dict())
+        draft.save()
+    except HiptossError as error:
+        return listing(request, draft, error)
+    place = {key: value for key, value in request.query_params.items() if key in ("q", "page")}
+    return go_to(f"{draft.url}/roster", added=draft.fighters[draft.last_number]["name"], **place)
+
+
+def _number(text: str, draft: Draft) -> int | None:
+    return next((number for number in draft.fighters if str(number) == text), None)
+
+
+def _take_fields(form: FormData, draft: Draft) -> None:
+    draft.top |= {key: typed(form, key) for key in ("title", "description") if key in form}
+    if typed(form, "rules") in BUILTIN:
+        draft.top["rules"] = typed(form, "rules")
+    for number, sheet in draft.fighters.items():
+        sheet |= {
+            key: typed(form, f"{key}.{number}") for key in ("side", "count") if f"{key}.{number}" in form
+        }
+    if "dice" in form:
+        draft.dice = "typed" if form["dice"] == "typed" else "rolled"
+    tactics = {side: form.get(f"auto.{side}", draft.auto.get(side)) for side in draft.sides}
+    draft.auto = {side: str(tactic) for side, tactic in tactics.items() if tactic in _tactics(draft)}
+
+
+def _tactics(draft: Draft) -> tuple[str, ...]:
+    return TACTICS if len(draft.cast) == 2 else FIXED
+
+
+def _on_a_fighter(request: Request, draft: Draft, verb: str, number: int) -> Response:
+    sheet = draft.fighters[number]
+    match verb:
+        case "edit":
+            return go_to(f"{draft.url}/fighter", number=str(number))
+        case "keep" | "overwrite":
+            try:
+                kept = Fighter.from_dict(sheet | {"side": None, "count": None})
+                Roster().add(kept, replace=verb == "overwrite")
+            except NameTakenError:
+                return _show(request, draft, namesake=number)
+            return go_to(draft.url, kept=kept.name)
+        case "duplicate":
+            draft.add(sheet | {"count": ""})
+        case "remove":
+            draft.removed = draft.fighters.pop(number)
+            draft.save()
+            return go_to(draft.url, removed="1")
+    draft.save()
+    return go_to(f"{draft.url}#fighters")
+
+
+def _on_the_fight(request: Request, draft: Draft, verb: str, subject: str) -> Response:
+    match verb:
+        case "start":
+            return begin(request, Scenario.from_dict(draft.written()), draft.dice, draft.auto)
+        case "download":
+            return _download(Scenario.from_dict(draft.written()))
+        case "fighter" | "roster":
+            return go_to(f"{draft.url}/{verb}")
+        case "discard":
+            draft.discard()
+            return go_to("/")
+        case "restore" if draft.removed:
+            draft.add(draft.removed)
+            draft.removed = None
+            draft.save()
+        case "drop":
+            draft.top.get("start", {}).pop(subject, None)
+            draft.save()
+    return go_to(draft.url)
+
+
+def _download(scenario: Scenario) -> Response:
+    name = "-".join(re.findall(r"\w+", scenario.title.lower()))[:60] or "fight"
+    ascii_name = name if name.isascii() else "fight"
+    disposition = f"attachment; filename=\"{ascii_name}.toml\"; filename*=UTF-8''{quote(name)}.toml"
+    return Response(scenario.to_toml(), 200, {"Content-Disposition": disposition}, "application/toml")
+
+
+def _show(
+    request: Request, draft: Draft, error: HiptossError | None = None, namesake: int | None = None
+) -> Response:
+    faults: dict[str, list[str]] = {}  # by the id of what is at fault
+    warnings: tuple[str, ...] = ()
+    try:
+        warnings = Scenario.from_dict(draft.written()).warnings
+    except ScenarioError as found:
+        numbers = list(draft.fighters)
+        for mistake in found.mistakes:
+            place = mistake.key.partition(".")[0]
+            if mistake.fighter is not None:
+                place = f"{place if place in ('side', 'count') else 'fighter'}.{numbers[mistake.fighter]}"
+            faults.setdefault(place, []).append(wording.advice(mistake))
+    sides = draft.sides
+    corners = {folded(side): corner for corner, side in enumerate(sides)}
+    return render(
+        request,
+        "setup/builder.html",
+        status_of(error) if error else 200,
+        draft=draft,
+        sides=sides,
+        corners={
+            number: corners.get(folded(sheet.get("side", "")) or folded(sheet["name"]), 0)
+            for number, sheet in draft.fighters.items()
+        },
+        tactics=_tactics(draft),
+        wording=wording,
+        faults=faults,
+        warnings=warnings,
+        refused=isinstance(error, ScenarioError),
+        problem=wording.sentence(error) if error and not isinstance(error, ScenarioError) else "",
+        namesake=namesake,
+    )

@@ -1,0 +1,145 @@
+"""Fights that are being built. Each is a file, so that it outlives a reload and a restart."""
+
+import secrets
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from threading import Lock
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, Field
+
+from hiptoss.core.errors import HiptossError
+from hiptoss.core.text import folded
+from hiptoss.rulebook import Rulebook, builtin
+from hiptoss.sheets import Fighter, Scenario
+from hiptoss.sheets.cast import cast_of
+from hiptoss.sheets.limits import LONGEST_NAME, MOST_FIGHTERS
+from hiptoss.table.roster import Sheet, write_whole
+from hiptoss.table.saved import data_folder
+
+USUAL_RULES: str = Scenario.model_fields["rules"].default
+# Held from reading a draft to saving it: the page saves by itself while its buttons are pressed.
+EDITING = Lock()
+
+
+class DraftError(HiptossError):
+    """A change that a draft cannot take."""
+
+
+class DraftFileError(DraftError):
+    """A draft that cannot be read or written."""
+
+
+class Draft(BaseModel):
+    """A scenario's keys as they were typed, mistakes and all, and how the fight is to be run."""
+
+    id: str = Field(default_factory=lambda: secrets.token_hex(6))
+    top: dict[str, Any] = {"rules": USUAL_RULES}  # every key but the fighters
+    fighters: dict[int, Sheet] = {}  # by a number that is never reused, so that a double tap does no harm
+    last_number: int = 0
+    removed: Sheet | None = None
+    dice: Literal["rolled", "typed"] = "rolled"
+    auto: dict[str, str] = {}  # side: tactic
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> Self:
+        top = scenario.to_dict()
+        fighters = dict(enumerate(top.pop("fighters"), 1))
+        return cls(top=top, fighters=fighters, last_number=len(fighters))
+
+    @property
+    def url(self) -> str:
+        return f"/setup/drafts/{self.id}"
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return builtin(self.top["rules"])
+
+    @property
+    def blank(self) -> bool:
+        return not (self.fighters or self.top.get("title") or self.top.get("description"))
+
+    @property
+    def cast(self) -> tuple[Fighter, ...]:
+        return _cast(*self.fighters.values())
+
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(fighter.side or "" for fighter in self.cast))
+
+    def written(self) -> dict[str, Any]:
+        return self.top | {"fighters": list(self.fighters.values())}
+
+    def add(self, sheet: Sheet) -> None:
+        """A second Orc joins as Orc 2."""
+        if len(self.fighters) >= MOST_FIGHTERS:
+            raise DraftError(f"a fight takes at most {MOST_FIGHTERS} fighters. Remove one first")
+        used = {folded(fighter.name) for fighter in self.cast}
+        used |= {folded(other["name"]) for other in self.fighters.values()}
+        name = sheet["name"]
+        if folded(name) in used:
+            stem = name.rstrip("0123456789").strip()[: LONGEST_NAME - 8]
+            name = next(f"{stem} {n}".strip() for n in count(2) if folded(f"{stem} {n}") not in used)
+        self.last_number += 1
+        self.fighters[self.last_number] = sheet | {"name": name}
+
+    def replace(self, number: int, sheet: Sheet) -> None:
+        """The starting position follows a change of name."""
+        pairs = zip(_cast(self.fighters[number]), _cast(sheet), strict=False)
+        self.fighters[number] = sheet
+        if "start" in self.top:
+            self.top["start"] = _renamed(self.top["start"], {old.name: new.name for old, new in pairs})
+
+    def save(self) -> None:
+        try:
+            _folder().mkdir(parents=True, exist_ok=True)
+            write_whole(_folder() / f"{self.id}.json", self.model_dump_json().encode())
+        except OSError as error:
+            raise DraftFileError(
+                f"cannot write in {_folder()}: {error.strerror or error}. "
+                "This change is not saved. Make room, or check its permissions"
+            ) from None
+
+    def discard(self) -> None:
+        try:
+            (_folder() / f"{self.id}.json").unlink(missing_ok=True)
+        except OSError as error:
+            raise DraftFileError(f"cannot delete the draft: {error.strerror or error}") from None
+
+
+def find(draft_id: str) -> Draft | None:
+    return next((_read(path) for path in _files() if path.stem == draft_id), None)
+
+
+def latest(most: int) -> list[Draft]:
+    """The last changed first."""
+    return [draft for path in _files()[:most] if (draft := _read(path))]
+
+
+def _folder() -> Path:
+    return data_folder() / "drafts"
+
+
+def _files() -> list[Path]:
+    with suppress(OSError):
+        return sorted(_folder().glob("*.json"), key=lambda path: path.stat().st_mtime, reverse=True)
+    return []
+
+
+def _read(path: Path) -> Draft | None:
+    with suppress(OSError, ValueError):
+        return Draft.model_validate_json(path.read_bytes()).model_copy(update={"id": path.stem})
+    return None
+
+
+def _cast(*sheets: Sheet) -> tuple[Fighter, ...]:
+    return cast_of(Fighter.so_far(Fighter.read(sheet)) for sheet in sheets)
+
+
+def _renamed(start: Any, names: dict[str, str], key: str = "") -> Any:
+    if isinstance(start, dict):
+        return {names.get(k, k) if key == "held" else k: _renamed(v, names, k) for k, v in start.items()}
+    if isinstance(start, list):
+        return [_renamed(each, names) for each in start]
+    return start if key in ("move", "arm") else names.get(start, start)

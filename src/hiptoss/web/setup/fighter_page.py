@@ -1,0 +1,66 @@
+"""The fighter form, whether he is bound for a fight or for the roster."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, get_args
+
+from starlette.datastructures import FormData
+from starlette.requests import Request
+from starlette.responses import Response
+
+from hiptoss.core.errors import HiptossError, ScenarioError
+from hiptoss.rulebook import Rulebook
+from hiptoss.sheets import Fighter, feat_tree, limits
+from hiptoss.sheets.fighter import Modified
+from hiptoss.table.roster import NameTakenError, Sheet
+from hiptoss.web.pages import render
+from hiptoss.web.setup import fields, wording
+from hiptoss.web.setup.handling import status_of, typed
+from hiptoss.web.setup.sheet_form import SheetForm, faults_by_field, label_for
+
+
+class Destination(NamedTuple):
+    name: str
+    url: str
+    save: Callable[[Fighter], Response]
+    sides: Sequence[str] | None = None  # None: he is in no fight, so he has no side and any rules may apply
+
+
+def fighter_page(
+    request: Request, form: FormData, sheet: Sheet | None, rulebook: Rulebook, destination: Destination
+) -> Response:
+    """Saves only on `do=save`. Any other post shows the form again, with the feat tree brought up to date."""
+    if request.method == "POST":
+        filled = SheetForm.posted(form)
+    else:
+        filled = SheetForm.of(sheet) if sheet else SheetForm()
+    faults: dict[str, str] = {}
+    problem, status = "", 200
+    if typed(form, "do") == "save":
+        try:
+            return destination.save(filled.fighter(rulebook))
+        except ScenarioError as error:
+            faults, status = faults_by_field(error, rulebook), 422
+        except NameTakenError as error:
+            faults, status = {"name": wording.sentence(error)}, 422
+        except HiptossError as error:
+            problem, status = wording.sentence(error), status_of(error)
+    first, rest = fields.layout(rulebook, filled.values)
+    return render(
+        request,
+        "setup/fighter.html",
+        status,
+        editing=sheet["name"] if sheet else "",
+        destination=destination,
+        rulebook=rulebook,
+        rule_sets=wording.rule_sets(),
+        filled=filled,
+        fields=fields,
+        first=first,
+        rest=rest,
+        modified=get_args(Modified),
+        limits=limits,
+        tree=feat_tree(filled.written(), rulebook),
+        faults=faults,
+        label_for=label_for,
+        problem=problem,
+    )

@@ -1,0 +1,50 @@
+"""What the set-up pages share: reading a form, and working on files without holding up the fights."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial, wraps
+from urllib.parse import urlencode
+
+from anyio import from_thread
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import FormData
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from hiptoss.core.errors import HiptossError, JournalError
+from hiptoss.sheets import Scenario
+from hiptoss.table.roster import RosterFileError
+from hiptoss.web.refusals import RefusedError
+from hiptoss.web.setup.drafts import DraftFileError
+
+
+def in_thread(page: Callable[[Request, FormData], Response]) -> Callable[[Request], Awaitable[Response]]:
+    """An endpoint from a page that may wait for the disk. On a GET its form is empty."""
+
+    @wraps(page)
+    async def endpoint(request: Request) -> Response:
+        if request.method != "POST":
+            return await run_in_threadpool(page, request, FormData())
+        async with request.form(max_files=1) as form:
+            return await run_in_threadpool(page, request, form)
+
+    return endpoint
+
+
+def typed(form: FormData, field: str) -> str:
+    value = form.get(field)
+    return value if isinstance(value, str) else ""
+
+
+def go_to(url: str, **query: str) -> Response:
+    return RedirectResponse(f"{url}?{urlencode(query)}" if query else url, 303)
+
+
+def status_of(error: HiptossError) -> int:
+    if isinstance(error, RefusedError):
+        return error.status
+    return 500 if isinstance(error, DraftFileError | JournalError | RosterFileError) else 422
+
+
+def begin(request: Request, scenario: Scenario, dice: str, auto: Mapping[str, str]) -> Response:
+    hall = request.app.state.hall
+    return go_to(from_thread.run(partial(hall.begin, scenario, dice=dice, auto=auto, title=scenario.title)))

@@ -1,0 +1,82 @@
+"""The home page: the ways into a fight. Examples and saved fights are picked from a list, never by path."""
+
+from functools import cache
+
+from anyio import from_thread
+from starlette.datastructures import FormData, UploadFile
+from starlette.requests import Request
+from starlette.responses import Response
+
+from hiptoss.core.errors import HiptossError, ScenarioError
+from hiptoss.sheets import Scenario, examples, load_scenario, scenario_from_bytes
+from hiptoss.sheets.limits import MOST_FILE_BYTES
+from hiptoss.web.pages import render
+from hiptoss.web.setup import drafts
+from hiptoss.web.setup.drafts import Draft
+from hiptoss.web.setup.handling import begin, go_to, status_of, typed
+from hiptoss.web.setup.wording import rules_name, sentence
+
+_FEW = 3  # saved fights, and drafts, that are shown unasked
+_ALL = 500
+
+
+def home(request: Request, form: FormData) -> Response:
+    if request.method != "POST":
+        return _show(request)
+    verb, _, name = typed(form, "do").partition(":")
+    try:
+        if verb == "build":
+            unused = any(draft.blank for draft in drafts.latest(1))
+            return _open(drafts.latest(1)[0] if unused else Draft())
+        if verb == "resume":
+            return go_to(from_thread.run(request.app.state.hall.open, name))
+        if name not in _examples():
+            raise HiptossError("there is no such example. Pick one below")
+        if verb == "start":
+            return begin(request, _examples()[name], "rolled", {})
+        return _open(Draft.of(_examples()[name]))
+    except HiptossError as error:
+        return _show(request, error)
+
+
+def upload(request: Request, form: FormData) -> Response:
+    if request.method != "POST":
+        return go_to("/")
+    file = form.get("scenario")
+    try:
+        if not isinstance(file, UploadFile) or not file.filename:
+            raise HiptossError("no file was picked. Pick a scenario in TOML or JSON")
+        return _open(Draft.of(scenario_from_bytes(file.file.read(MOST_FILE_BYTES + 1), file.filename)))
+    except HiptossError as error:
+        return _show(request, error)
+
+
+@cache
+def _examples() -> dict[str, Scenario]:
+    return {name: load_scenario(path) for name, path in examples().items()}
+
+
+def _open(draft: Draft) -> Response:
+    with drafts.EDITING:
+        draft.save()
+    return go_to(draft.url)
+
+
+def _show(request: Request, error: HiptossError | None = None) -> Response:
+    most = _ALL if "all" in request.query_params else _FEW
+    fights = from_thread.run(request.app.state.hall.saved)
+    begun = [draft for draft in drafts.latest(most + 2) if not draft.blank]
+    return render(
+        request,
+        "setup/home.html",
+        status_of(error) if error else 200,
+        examples=_examples(),
+        fights=fights[:most],
+        more_fights=len(fights) > most == _FEW,
+        drafts=begun[:most],
+        more_drafts=len(begun) > most == _FEW,
+        upload=error if isinstance(error, ScenarioError) else None,
+        problem=sentence(error) if error and not isinstance(error, ScenarioError) else "",
+        sentence=sentence,
+        rules_name=rules_name,
+    )

@@ -1,0 +1,83 @@
+"""The roster: finding, adding, changing and removing the fighters that are kept between fights."""
+
+from starlette.datastructures import FormData
+from starlette.requests import Request
+from starlette.responses import Response
+
+from hiptoss.core.errors import HiptossError
+from hiptoss.rulebook import BUILTIN, Rulebook, builtin
+from hiptoss.sheets import Fighter
+from hiptoss.table.roster import Roster, RosterError, Sheet
+from hiptoss.web.pages import render
+from hiptoss.web.setup.drafts import USUAL_RULES, Draft
+from hiptoss.web.setup.fighter_page import Destination, fighter_page
+from hiptoss.web.setup.handling import go_to, status_of, typed
+from hiptoss.web.setup.wording import sentence, summary
+
+_PAGE = 48
+
+
+def roster(request: Request, form: FormData) -> Response:
+    search = {"q": request.query_params["q"]} if request.query_params.get("q") else {}
+    try:
+        if name := typed(form, "remove"):
+            Roster().remove(name)
+            return go_to("/roster", removed=name, **search)
+        if name := typed(form, "restore"):
+            Roster().restore(name)
+            return go_to("/roster", saved=name, **search)
+    except RosterError as error:
+        return listing(request, error=error)
+    return listing(request)
+
+
+def listing(request: Request, draft: Draft | None = None, error: HiptossError | None = None) -> Response:
+    """With a draft, the fighters are there to be picked for it."""
+    query = request.query_params
+    try:
+        sheets, removed, readable = Roster().sheets(query.get("q", "")), Roster().removed(), True
+    except RosterError as unreadable:
+        sheets, removed, readable, error = [], [], False, unreadable
+    pages = {str(start // _PAGE + 1): start for start in range(0, len(sheets), _PAGE)}
+    start = pages.get(query.get("page", ""), 0)
+    return render(
+        request,
+        "setup/roster.html",
+        status_of(error) if error else 200,
+        draft=draft,
+        fighters=[summary(sheet) for sheet in sheets[start : start + _PAGE]],
+        total=len(sheets),
+        page=start // _PAGE + 1,
+        pages=len(pages),
+        removed=[sheet["name"] for sheet in removed],
+        readable=readable,
+        problem=sentence(error) if error else "",
+    )
+
+
+def fighter(request: Request, form: FormData) -> Response:
+    name = request.query_params.get("name")
+    sheet: Sheet | None = None
+    if name and request.method == "POST":
+        sheet = {"name": name}  # if he has gone meanwhile, saving says so and keeps what was typed
+    elif name:
+        try:
+            sheet = Roster().sheet(name)
+        except RosterError as error:
+            return listing(request, error=error)
+
+    def save(fighter: Fighter) -> Response:
+        if name:
+            Roster().replace(name, fighter)
+        else:
+            Roster().add(fighter)
+        return go_to("/roster", saved=fighter.name)
+
+    rules = typed(form, "show") or typed(form, "rules")
+    rulebook = builtin(rules) if rules in BUILTIN else _likely_rules(sheet or {})
+    return fighter_page(request, form, sheet, rulebook, Destination("Roster", "/roster", save))
+
+
+def _likely_rules(sheet: Sheet) -> Rulebook:
+    host = "old-school" if sheet.keys() & {"descending_ac", "thac0"} and "feats" not in sheet else "d20"
+    return next(book for book in map(builtin, (USUAL_RULES, *BUILTIN)) if book.host == host)
