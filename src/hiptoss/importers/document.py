@@ -1,0 +1,70 @@
+"""A file or a paste, as every reader is given it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.text import printable
+from hiptoss.importers import from_html, from_markdown
+from hiptoss.importers.lines import Line
+from hiptoss.sheets.files import text_from_bytes
+
+__all__ = ["MOST_BYTES", "Document", "Line", "refusal"]
+
+MOST_BYTES = 32_000_000
+_ZIP = b"PK\x03\x04"
+_SAMPLE = 100_000  # bytes that are enough to guess an encoding from
+
+
+@dataclass(frozen=True)
+class Document:
+    data: bytes  # as it came
+    text: str  # decoded, with plain line ends and nothing else changed; empty for a workbook
+    source: str = ""  # a name for messages
+
+    @classmethod
+    def of(cls, data: bytes | str, source: str = "") -> "Document":
+        """Refuses what is too large, and what is neither text nor a workbook."""
+        if len(data) > MOST_BYTES:
+            raise refusal(source, "the file is too large", f"The limit is {MOST_BYTES:,} bytes: split it")
+        if isinstance(data, str):
+            data = data.encode(errors="replace")
+        return cls(data, "" if data.startswith(_ZIP) else _decoded(data, source), source)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """The text without its markup, be that HTML or Markdown."""
+        reader = from_html if from_html.is_html(self.text) else from_markdown
+        return list(reader.lines(self.text))
+
+    @property
+    def tables(self) -> list[list[Line]]:
+        """Each run of lines that have cells."""
+        return [
+            list(rows) for is_table, rows in groupby(self.lines, lambda line: bool(line.cells)) if is_table
+        ]
+
+    def keeping(self, lines: Iterable[Line]) -> "Document":
+        """The same file with other `lines`: what one reader leaves for the next."""
+        rest = Document(self.data, self.text, self.source)
+        vars(rest)["lines"] = list(lines)
+        return rest
+
+
+def refusal(source: str, cause: str, fix: str) -> ScenarioError:
+    """The error for a whole file."""
+    return ScenarioError([Mistake("", cause, fix)], printable(source))
+
+
+def _decoded(data: bytes, source: str) -> str:
+    try:
+        return text_from_bytes(data, MOST_BYTES, source)
+    except ScenarioError:
+        from charset_normalizer import from_bytes  # slow to import, and seldom needed
+
+        guess = from_bytes(data[:_SAMPLE]).best()
+        if guess is None:
+            raise
+        return text_from_bytes(data.decode(guess.encoding, "replace").encode(), MOST_BYTES, source)

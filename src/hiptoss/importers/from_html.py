@@ -1,0 +1,126 @@
+"""Lines out of a web page, or a piece of one, as a browser would set them."""
+
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from hiptoss.importers.lines import Line, row, tidy
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = {*_HEADINGS, "p", "div", "br", "hr", "li", "dt", "pre", "table", "caption", "tr", "td", "th"}
+_BLOCKS |= {"ul", "ol", "dl", "section", "article", "blockquote", "header", "footer", "center"}
+_UNSEEN = ["head", "script", "style", "nav", "noscript", "template", "select", "svg"]
+_ORDINALS = ("st", "nd", "rd", "th")
+_MOST_SPAN = 30
+_MOST_BREAKS_IN_CELL = 3  # a cell with more is page layout, and holds a whole block
+
+_OPENING = re.compile(rf"<(?:{'|'.join(sorted(_BLOCKS))})(?=[\s/>])", re.IGNORECASE)
+_BEGINS_WITH_TAG = re.compile(r"\s*<(?:[!?]|[a-z]\w*[\s/>])", re.IGNORECASE)
+_TABLE_ROW = re.compile(r"</tr>", re.IGNORECASE)
+
+
+def is_html(text: str) -> bool:
+    """Markdown may hold a stray tag too, and must keep its line ends."""
+    if _TABLE_ROW.search(text):
+        return True
+    return bool(_BEGINS_WITH_TAG.match(text) and _OPENING.search(text)) and "**" not in text[:2000]
+
+
+def lines(text: str) -> list[Line]:
+    page = LexborHTMLParser(_numbered(text))
+    page.strip_tags(_UNSEEN)
+    setter = _Setter()
+    if page.body:
+        setter.set(page.body)
+    return setter.lines
+
+
+def _numbered(text: str) -> str:
+    """The parser forgets where a tag stood, so each block is told its line."""
+    return "\n".join(
+        _OPENING.sub(rf'\g<0> data-line="{number}" ', line + " ") if "<" in line else line
+        for number, line in enumerate(text.split("\n"), 1)
+    )
+
+
+class _Setter:
+    """Gathers runs of text until a block begins or ends."""
+
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self._runs: list[str] = []
+        self._number = 1
+        self._heading = 0
+        self._all_bold = True
+
+    def set(self, root: LexborNode) -> None:
+        # A stack, since a page may nest deeper than Python recurses. None closes a block.
+        stack: list[tuple[LexborNode | None, bool, bool]] = [(None, False, False), (root, False, False)]
+        while stack:
+            node, bold, preformatted = stack.pop()
+            if node is None:
+                self._end_line()
+            elif node.tag == "-text":
+                self._add(node.text_content or "", bold, preformatted)
+            elif node.tag != "sup" or node.text() in _ORDINALS:
+                if node.tag in _BLOCKS:
+                    self._begin(node)
+                    if node.tag == "tr" and (cells := _cells(node)):
+                        self.lines.append(row(self._number, cells))
+                        continue
+                    stack.append((None, False, False))
+                elif node.tag == "dd":
+                    self._runs.append(" ")
+                bold, preformatted = bold or node.tag in ("b", "strong"), preformatted or node.tag == "pre"
+                stack += [(child, bold, preformatted) for child in [*node.iter(include_text=True)][::-1]]
+
+    def _add(self, text: str, bold: bool, preformatted: bool) -> None:
+        first, *further = text.split("\n") if preformatted else [text]
+        self._runs.append(first)
+        self._all_bold &= bold or not text.strip()
+        for line in further:
+            self._end_line()
+            self._number += 1
+            self._runs.append(line)
+            self._all_bold = bold
+
+    def _begin(self, block: LexborNode) -> None:
+        self._end_line()
+        self._number = max(self._number, _whole(block, "data-line"))
+        self._heading = _HEADINGS.get(block.tag or "", 0)
+        if block.tag in ("p", "table", "hr") and self.lines and self.lines[-1].text:
+            self.lines.append(Line(self._number, ""))
+
+    def _end_line(self) -> None:
+        if text := tidy("".join(self._runs)):
+            self.lines.append(Line(self._number, text, self._heading, self._all_bold))
+        self._runs, self._heading, self._all_bold = [], 0, True
+
+
+def _cells(tr: LexborNode) -> list[str]:
+    """A cell that spans columns stands in each of them. There are none if the row only lays out the page."""
+    cells: list[str] = []
+    for cell in tr.iter():
+        runs, breaks = [], 0
+        for node in _inside(cell):
+            breaks += node.tag in _BLOCKS
+            if node.tag == "table" or breaks > _MOST_BREAKS_IN_CELL:
+                return []
+            runs.append(" " if node.tag in _BLOCKS else node.text_content or "")
+        cells += [tidy("".join(runs))] * min(max(1, _whole(cell, "colspan")), _MOST_SPAN)
+    return cells[:1] if len(set(cells)) == 1 else cells
+
+
+def _inside(cell: LexborNode) -> Iterator[LexborNode]:
+    stack = [*cell.iter(include_text=True)][::-1]
+    while stack:
+        node = stack.pop()
+        if node.tag != "sup" or node.text() in _ORDINALS:
+            yield node
+            stack += [*node.iter(include_text=True)][::-1]
+
+
+def _whole(node: LexborNode, attribute: str) -> int:
+    value = node.attributes.get(attribute) or ""
+    return int(value) if value.isdecimal() and len(value) < 10 else 0

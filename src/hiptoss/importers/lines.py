@@ -1,0 +1,36 @@
+"""A line of a stat block with its markup and typography taken off."""
+
+import re
+from typing import NamedTuple
+
+
+class Line(NamedTuple):
+    number: int  # in the file, from 1; the lines made of one line of HTML share it
+    text: str  # empty for a blank line or a rule; a table row's cells are joined by spaces
+    heading: int = 0  # the level of a heading, from 1
+    bold: bool = False  # the whole line was
+    cells: tuple[str, ...] = ()  # of a table row, empty ones included
+
+
+# Not NFKC, which would turn 1d6² into 1d62 and 2½ into 21⁄2.
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("‐‑‒–—―−﹣－\x96\x97", "-")
+    | dict.fromkeys("‘’ʼ′", "'")
+    | dict.fromkeys("“”″", '"')
+    | dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff⁰¹²³⁴⁵⁶⁷⁸⁹ᴮ†‡", "")
+    | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+    | {"½": " 1/2", "⅓": " 1/3", "¼": " 1/4", "¾": " 3/4", "⅙": " 1/6", "⅛": " 1/8", "⁄": "/"}
+    | {"✕": "×", "⨯": "×", "＋": "+"}
+)
+_DASHES = re.compile(r"--+")  # pandoc's way to write a long one
+
+
+def tidy(text: str) -> str:
+    """The text with plain letters, dashes and quotes, and single ordinary spaces."""
+    if not text.isascii():
+        text = text.translate(_TYPOGRAPHY)
+    return " ".join(_DASHES.sub("-", text).split())
+
+
+def row(number: int, cells: list[str], *, heading: int = 0) -> Line:
+    return Line(number, " ".join(filter(None, cells)), heading, cells=tuple(cells))
