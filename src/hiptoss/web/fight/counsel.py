@@ -6,8 +6,8 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from hiptoss.core.errors import HiptossError
-from hiptoss.core.machine import MoveChoice, ReplyChoice
+from hiptoss.core.errors import HiptossError, JournalError, TooLargeError
+from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
 from hiptoss.table import hints, menu
 from hiptoss.table.jobs import is_duel
 from hiptoss.table.state import State
@@ -85,12 +85,13 @@ class Counsel:
 
     def _now(self) -> _Now:
         match = self._match
-        return _Now(match.state, match.asked, match.thinking, is_duel(match.state))
+        duel = is_duel(match.state) and not isinstance(match.state.question, Over)
+        return _Now(match.state, match.asked, match.thinking, duel)
 
     async def _work(self, now: _Now) -> None:
         known = self.known
         hinting = known.hinted == now.asked and known.advice is not None and known.advice.thinking
-        charting = now.duel and self._room.shows_chances and known.fortunes.is_open(now.state)
+        charting = now.duel and self._room.shows_chances
         need = Need.ANSWER if now.thinking or hinting else Need.CHANCES if charting else Need.NONE
         self._match.advisor.granted = self._solvers.claim(self, need)
         if not self._match.advisor.granted:
@@ -103,13 +104,15 @@ class Counsel:
             await self._chart(now)
 
     async def _play(self, now: _Now) -> None:
-        if now.duel:
-            with suppress(HiptossError):  # the referee falls back on another tactic, or tries again
-                await self._solved(self._match.advisor.solved, now.state)
         try:
+            if now.duel:
+                with suppress(TooLargeError):  # the referee falls back on another tactic
+                    await self._solved(self._match.advisor.solved, now.state)
             await self._room.change(self._match.run_on)
-        except HiptossError:
+        except JournalError:
             asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.wake)
+        except HiptossError as error:
+            self._learn(self.known._replace(note=f"The program cannot play its best: {error}"))
 
     async def _advise(self, now: _Now) -> None:
         try:
@@ -123,14 +126,17 @@ class Counsel:
 
     async def _chart(self, now: _Now) -> None:
         """The earliest moment first: the table that is solved for it holds the later ones too."""
-        fortunes, note = self.known.fortunes, ""
+        fortunes = self.known.fortunes
         try:
-            for moment in await self._room.call(lambda: fortunes.missing(self._match.state)):
+            moments = await self._room.call(lambda: fortunes.missing(now.state) if now == self._now() else [])
+            for moment in moments:
                 fortunes.record(moment, await self._solved(self._match.advisor.chances, moment.state))
         except HiptossError as error:
-            note = f"There is no chance to win to show: {error}"
-        self.known = self.known._replace(note=note)
-        self._room.refresh_advice()
+            self._learn(self.known._replace(note=f"There is no chance to win to show: {error}"))
+        else:
+            self._learn(self.known._replace(note=""))
+            if moments:
+                self._room.refresh_advice()
 
     async def _solved(self, ask: Callable[[State], Future[T]], state: State) -> T:
         """Gives up waiting if anything changes. The solver goes on, and keeps what it finds."""

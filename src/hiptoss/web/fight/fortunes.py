@@ -30,24 +30,17 @@ class Fortunes:
         self._history = history
         self._readings: dict[int, _Reading] = {}
 
-    @staticmethod
-    def is_open(state: State) -> bool:
-        return not isinstance(state.question, Over)
-
     def missing(self, state: State) -> list[Moment]:
-        """The present, and the end of each earlier move that was played with the present sheets."""
+        """The present, and the end of each move since these two began their duel with these sheets."""
         *earlier, (now, last) = self._recent()
-        moments = []
-        for at, entry in earlier:
-            if (
-                entry.checkpoint
-                and not self._reading(at)
-                and _sheets(entry.checkpoint.resume()) == _sheets(state)
-            ):
-                moments.append(Moment(at, entry, entry.checkpoint.resume()))
-        moments += [] if self._reading(now) else [Moment(now, last, state)]
-        standing = job_of(state).standing
-        return [m for m in moments if self.is_open(m.state) and job_of(m.state).standing == standing]
+        moments = [] if self._reading(now) else [Moment(now, last, state)]
+        for at, entry in reversed(earlier):
+            if entry.checkpoint and not self._reading(at):
+                then = entry.checkpoint.resume()
+                if _duel_of(then) != _duel_of(state):
+                    break
+                moments.append(Moment(at, entry, then))
+        return [moment for moment in reversed(moments) if not isinstance(moment.state.question, Over)]
 
     def record(self, moment: Moment, chances: Mapping[str, float]) -> None:
         sides = [moment.state.rules.sides[fighter] for fighter in job_of(moment.state).standing]
@@ -90,5 +83,5 @@ class Fortunes:
         return reading if reading and reading.entry is self._history.entries[at] else None
 
 
-def _sheets(state: State) -> list[object]:
-    return [stats.sheet for stats in state.rules.cast]
+def _duel_of(state: State) -> object:
+    return [stats.sheet for stats in state.rules.cast], job_of(state).standing

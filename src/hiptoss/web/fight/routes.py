@@ -164,14 +164,12 @@ async def hint(request: Request) -> Response:
 
 async def settings(request: Request) -> Response:
     room, body = await _masters(request), await bodies.read(request, bodies.Settings)
-
-    def settle() -> None:
-        if body.dice or body.auto:
-            room.match.configure(body.dice, body.auto or {})
-        if body.revealed is not None:
-            _hall(request).venue.keys.reveal(room.saved, body.revealed)
-
-    return _taken(await room.change(settle))
+    keys, asked, revealed = _hall(request).venue.keys, room.match.asked, body.revealed
+    if body.dice or body.auto:
+        asked = await room.change(lambda: room.match.configure(body.dice, body.auto or {}))
+    if revealed is not None:
+        asked = await room.change(lambda: keys.reveal(room.saved, revealed))
+    return _taken(asked)
 
 
 async def seat(request: Request) -> Response:

@@ -1,0 +1,160 @@
+"""The web table: the time from an answer to the last of its fight's screens, and the server's memory.
+
+Each fight is watched by its game master, the shared screen and six phones, and gets an answer about
+once a second, which is several times the pace of a real table. All of it runs over loopback.
+"""
+
+import asyncio
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from contextlib import AsyncExitStack, contextmanager
+from pathlib import Path
+from random import Random
+
+import httpx
+import psutil
+from measure import HIPTOSS, heading, row
+
+import hiptoss
+from hiptoss.sheets import load_scenario
+from hiptoss.table.referee import Referee
+
+FIGHTS, PHONES, ANSWERS = 10, 6, 15  # answers for each fight, in each of two runs
+EXAMPLES = ("tavern-brawl", "goblins")
+
+
+def main():
+    heading("The web table")
+    with tempfile.TemporaryDirectory() as home:
+        scripts = [saved_fight(Path(home), number) for number in range(FIGHTS)]
+        save(Path(home), "duel", sturdy("duel", hp=150))
+        with serving(home) as (address, server):
+            quiet, solving, megabytes = asyncio.run(asyncio.wait_for(play(address, server, scripts), 180))
+    return [
+        delays(f"an answer to all 8 screens, in {FIGHTS} fights at once", quiet),
+        delays("the same while a duel is being solved", solving),
+        row("the server's memory, solver aside", f"{megabytes:.0f} MB", "200 MB", megabytes < 200),
+    ]
+
+
+def delays(work, seconds):
+    median, late = statistics.median(seconds) * 1000, statistics.quantiles(seconds, n=20)[-1] * 1000
+    return row(work, f"{late:.0f} ms at the 95th percentile, {median:.0f} ms median", "100 ms", late < 100)
+
+
+def sturdy(example, hp):
+    written = load_scenario(example).to_dict()
+    return hiptoss.Scenario.from_dict(written | {"fighters": [f | {"hp": hp} for f in written["fighters"]]})
+
+
+def save(home, name, scenario, seed=0):
+    Referee.begin(scenario, seed=seed, save=home / "fights" / f"{name}.jsonl").close()
+
+
+def saved_fight(home, number):
+    """Returns random legal answers for it: the same seed rolls the same dice here as in the server."""
+    scenario = sturdy(EXAMPLES[number % len(EXAMPLES)], hp=500)
+    save(home, number, scenario, seed=number)
+    random, fight, script = Random(number), hiptoss.Fight(scenario, seed=number), []
+    while len(script) < 2 * ANSWERS:
+        line = random.choice(fight.question.options)
+        try:
+            fight.answer(line)
+        except hiptoss.AmbiguousAnswerError as error:
+            line += f" {random.choice(error.candidates)}"
+            fight.answer(line)
+        script.append(line)
+    return script, len(scenario.cast)
+
+
+@contextmanager
+def serving(home):
+    command = [*HIPTOSS, "serve", "--no-browser", "--port", "0"]
+    environment = os.environ | {"HIPTOSS_HOME": home}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://\S+", process.stdout.readline())[0], psutil.Process(process.pid)
+        finally:
+            process.terminate()
+
+
+class Screen:
+    def __init__(self, response):
+        self._chunks = response.aiter_bytes()
+
+    async def shown(self, asked=r'[^"]+'):
+        """Reads on to the end of the update that shows that question, and returns its id."""
+        wanted, text = re.compile(rf'data-asked="({asked})"'.encode()), b""
+        while not ((found := wanted.search(text)) and b"\n\n" in text[found.end() :]):
+            text += await anext(self._chunks)
+        return found[1].decode()
+
+
+class Table:
+    def __init__(self, address, name, stack):
+        self._address, self._base, self._stack = address, f"/fight/{name}", stack
+        self._http = httpx.AsyncClient(base_url=address.partition("/?")[0], trust_env=False, timeout=60)
+
+    async def sit(self, seats):
+        await self._stack.enter_async_context(self._http)
+        await self._http.get(self._address)
+        links = [(await self._post("seat", fighter=fighter))["link"] for fighter in seats]
+        streams = [self._http.stream("GET", f"{base}/stream") for base in (self._base, *links)]
+        self._screens = [Screen(await self._stack.enter_async_context(stream)) for stream in streams]
+        (self._asked,) = {await screen.shown() for screen in self._screens}
+        return self
+
+    async def say(self, line):
+        start = time.perf_counter()
+        self._asked = (await self._post("answer", question=self._asked, line=line))["question"]
+        for screen in self._screens:
+            await screen.shown(self._asked)
+        return time.perf_counter() - start
+
+    async def play(self, lines, random):
+        seconds = []
+        for line in lines:
+            await asyncio.sleep(random.uniform(0, 2))
+            seconds.append(await self.say(line))
+        return seconds
+
+    async def _post(self, route, **body):
+        return (await self._http.post(f"{self._base}/{route}", json=body)).raise_for_status().json()
+
+
+async def play(address, server, scripts):
+    async def run(part):
+        plays = (table.play(script[part], random) for table, (script, _) in zip(tables, scripts, strict=True))
+        return [each for seconds in await asyncio.gather(*plays) for each in seconds]
+
+    async with AsyncExitStack() as stack:
+        random, tables = Random(1), []
+        for number, (_, fighters) in enumerate(scripts):
+            seats = [None, *(phone % fighters for phone in range(PHONES))]
+            tables.append(await Table(address, number, stack).sit(seats))
+        quiet = await run(slice(ANSWERS))
+
+        editing = asyncio.create_task(keep_solving(await Table(address, "duel", stack).sit([]), server))
+        solving = await run(slice(ANSWERS, None))
+        assert not editing.done(), editing.exception()
+        assert server.children(), "no solver ran"
+        editing.cancel()
+        return quiet, solving, server.memory_info().rss / 1e6
+
+
+async def keep_solving(duel, server):
+    """Whenever the solver rests, a changed sheet makes it begin again."""
+    worked, ac = None, 10
+    while True:
+        await asyncio.sleep(0.2)
+        before, worked = worked, sum(child.cpu_times().user for child in server.children())
+        if worked == before:
+            await duel.say(f"edit Rook ac={(ac := ac + 1)}")
+
+
+if __name__ == "__main__":
+    main()

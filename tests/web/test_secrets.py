@@ -1,0 +1,97 @@
+import re
+from typing import get_args, get_type_hints
+
+import pytest
+from web.clients import MEI, PUNCH, THE_OGRE, saved_fight
+
+from hiptoss.core.events import Event, Seen
+
+# The ogre's hit points as they go, his AC, base attack, Reflex and bonus, and what the game master gives him.
+NUMBERS = (137, 130, 133, 171, 43, 57, 29, 47, 31, 37)
+WORDS = ("Improved Grapple", "Cursed", "1 of 4", "2d6", "dying", "dead", "%")
+
+
+@pytest.fixture
+def master(shared_server):
+    return saved_fight(shared_server, dice="typed")
+
+
+def received(viewer):
+    """All that he can get now, but for the random ids and the drawings."""
+    asked = viewer.asked
+    texts = [viewer.get().text, viewer.live(), viewer.log]
+    texts += [viewer.post("figures", question=asked, answer=PUNCH).text]
+    texts += [viewer.post("answer", question=asked, answer={"kind": "move", "move": "escape"}).text]
+    text = "\n".join(texts).replace(asked, "").replace(viewer.base, "")
+    return re.sub(r"<svg.*?</svg>", lambda svg: re.sub(r"<[^>]*>", " ", svg[0]), text, flags=re.DOTALL)
+
+
+def secrets_in(text):
+    numbers = [number for number in NUMBERS if re.search(rf"(?<![\w#.]){number}(?!\w)", text)]
+    return numbers + [word for word in WORDS if word in text]
+
+
+def test_an_enemys_numbers_are_in_nothing_that_a_player_receives(master):
+    viewers, seen_by_master = (master.seat(MEI), master.seat(None)), ""
+    script = [
+        ["damage Ogre 7", "heal Ogre 3", "modifier Ogre +37 attack Cursed"],
+        ["edit Ogre ac=57 max_hp=171", "punch"],
+        ["2", "end"],
+        ["punch"],
+        ["10"],
+        ["none"],
+        ["7", "damage Ogre 500"],
+    ]
+    for lines in script:
+        master.say(*lines)
+        assert [secrets_in(received(viewer)) for viewer in viewers] == [[], []], lines
+        seen_by_master += master.live()
+    assert set(secrets_in(seen_by_master)) >= {137, 130, 133, 57, 29, 37, "Cursed", "2d6", "dead", "%"}
+
+
+def test_a_player_sees_his_own_rolls_the_total_against_him_damage_and_conditions(master):
+    phone, screen = master.seat(MEI), master.seat(None)
+    master.say("damage Ogre 80", "punch", "2", "end", "punch", "10")
+    assert "hits with 70" in phone.live()
+    assert "bloodied" in phone.live().casefold()
+    master.say("none", "7", "set Ogre prone")
+    assert {
+        "Ogre takes 80 damage",
+        "Mei's attack: d20 2 +6 base +3 Str = 11: miss",
+        "Ogre's attack: 70 against AC 16: hit",
+        "Mei takes 7 nonlethal damage, down to 893 hp",
+        "Ogre is prone",
+    } <= set(phone.log.splitlines())
+    assert {"Mei's attack: miss", "Ogre's attack: hit", "Mei takes 7 nonlethal damage"} <= set(
+        screen.log.splitlines()
+    )
+
+
+def test_the_game_master_can_reveal_all_and_hide_it_again(master):
+    phone = master.seat(MEI)
+    master.post("settings", revealed=True)
+    assert {137, 43, "%"} <= set(secrets_in(received(phone)))
+    master.post("settings", revealed=False)
+    assert not secrets_in(received(phone))
+
+
+def test_a_seat_does_not_pass_to_whoever_takes_its_fighters_number(master):
+    master.say("add Squire hp=5 ac=10 side=Mei")
+    phone = master.seat(THE_OGRE + 1)
+    master.say("undo", "add Ogre")
+    assert not secrets_in(received(phone))
+
+
+def test_a_seat_does_not_pass_to_another_fight_of_the_same_name(master):
+    phone = master.seat(MEI)
+    master.post("put-away")
+    text = master.journal.read_text(encoding="utf-8")
+    master.journal.write_text(re.sub(r'("began": ?")\d{4}', r"\g<1>2001", text), encoding="utf-8")
+    assert master.get().status_code == 200
+    assert phone.get().status_code == 404
+
+
+@pytest.mark.parametrize("event", get_args(Event))
+def test_every_field_of_an_event_says_who_may_see_it(event):
+    for name, hint in get_type_hints(event, include_extras=True).items():
+        assert hint.__metadata__ == (Seen.EVERYONE,) or name in event._field_defaults

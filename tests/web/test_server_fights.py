@@ -1,0 +1,172 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from web.clients import MEI, OGRE, PUNCH, THE_OGRE, last_word, saved_fight, until
+
+from hiptoss.table.referee import Referee
+
+
+@pytest.fixture
+def master(shared_server):
+    return saved_fight(shared_server)
+
+
+def terminal(server, *arguments, typed=""):
+    command = [sys.executable, "-m", "hiptoss", *map(str, arguments)]
+    return subprocess.run(command, input=typed, env=server.environment, capture_output=True, text=True)
+
+
+def test_an_answer_reaches_every_screen(master):
+    phone, screen = master.seat(MEI), master.seat(None)
+    with master.stream() as first, screen.stream() as second:
+        asked = phone.answer(PUNCH).json()["question"]
+        assert "Punch on Ogre" in until(first, asked)
+        assert "Punch on Ogre" in until(second, asked)
+
+
+def test_taps_that_arrive_together_count_once(master):
+    asked, heal = master.asked, {"kind": "damage", "fighter": MEI, "amount": 1}
+    with ThreadPoolExecutor(4) as pool:
+        replies = pool.map(lambda _: master.post("answer", question=asked, answer=heal), range(4))
+    assert sorted(reply.status_code for reply in replies) == [200, 409, 409, 409]
+    assert master.log.count("takes 1 damage") == 1
+
+
+def test_undo_brings_back_the_question_but_not_its_id(master):
+    first, log = master.asked, master.log
+    second = master.answer(PUNCH).json()["question"]
+    third = master.post("undo", question=second).json()["question"]
+    assert master.log == log
+    assert master.post("answer", question=first, answer=PUNCH).status_code == 409
+    assert master.post("undo", question=second).status_code == 409
+    assert master.post("redo", question=third).json()["question"] not in (first, second, third)
+
+
+def test_giving_out_a_seat_does_not_spoil_a_tap(master):
+    asked = master.asked
+    master.seat(MEI)
+    master.post("settings", dice="typed")
+    assert master.post("answer", question=asked, answer=PUNCH).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "field"),
+    [
+        ({"kind": "heal", "fighter": MEI, "amount": "some"}, 400, "amount"),
+        ({"kind": "heal", "fighter": MEI, "amount": 0}, 422, "amount"),
+        ({"kind": "edit", "fighter": MEI, "changes": {"ac": "high"}}, 422, "ac"),
+        ({"kind": "add", "sheet": {"name": "Dog", "ac": "13"}}, 422, "hp"),
+        ({"kind": "dice", "shown": [3]}, 422, "shown"),
+        ({"kind": "juggle"}, 400, "answer"),
+    ],
+)
+def test_a_refusal_names_the_field_at_fault_and_changes_nothing(master, answer, status, field):
+    asked = master.asked
+    reply = master.answer(answer)
+    assert (reply.status_code, list(reply.json()["fields"])) == (status, [field])
+    assert master.asked == asked
+
+
+def test_names_are_text(master):
+    master.answer({"kind": "edit", "fighter": MEI, "changes": {"name": "<b>O'Mal & Co</b>"}})
+    assert "<b>O" not in master.live() + master.get().text
+    assert "&lt;b&gt;O&#39;Mal &amp; Co" in master.live()
+
+
+def test_a_side_is_handed_to_the_program_and_taken_back(master):
+    master.post("settings", auto={"Ogre": "basic"})
+    master.say("end")
+    assert "Ogre's attack" in master.log
+    master.post("settings", auto={"Ogre": None})
+    assert Referee.read(master.journal).settings.auto == ()
+
+
+def test_revoking_a_seat_ends_its_stream_and_its_link(master):
+    phone = master.seat(MEI)
+    with phone.stream() as events:
+        master.post("revoke", fighter=MEI)
+        assert "new link" in last_word(events)
+    assert phone.get().status_code == 404
+    assert master.seat(MEI).base != phone.base
+
+
+def test_the_game_master_sees_a_phone_come_and_go(master):
+    master.say("add Ogre")  # no duel, so no chances arrive meanwhile
+    phone = master.seat(MEI)
+    with master.stream() as events:
+        alone = next(events)
+        with phone.stream():
+            assert next(events) != alone
+        assert until(events, "data-asked") == alone[1]
+
+
+def test_a_seat_has_a_qr_code(master):
+    token = master.seat(MEI).base.removeprefix("/seat/")
+    assert "<svg" in master.get(f"/qr/{token}").text
+
+
+def test_a_write_that_fails_is_shown_and_not_acknowledged(master):
+    phone, asked, log = master.seat(MEI), master.asked, master.log
+    aside = master.journal.rename(master.journal.with_suffix(".aside"))
+    refused = phone.answer(PUNCH)
+    assert refused.status_code == 507
+    assert master.journal.name not in refused.text
+    assert "cannot write" in master.live()
+    assert (master.asked, master.log) == (asked, log)
+    aside.rename(master.journal)
+    assert phone.answer(PUNCH).status_code == 200
+    assert "cannot write" not in master.live()
+
+
+def test_a_fight_goes_from_the_web_to_the_terminal_and_back(shared_server, master):
+    phone = master.seat(MEI)
+    master.say("damage Ogre 7")
+    assert "open in another hiptoss" in terminal(shared_server, "resume", master.journal.stem).stderr
+    with phone.stream() as events:
+        master.post("put-away")
+        assert "put this fight away" in last_word(events)
+    assert phone.get().status_code == 423
+    assert terminal(shared_server, "resume", master.journal.stem, typed="damage Ogre 10").returncode == 0
+    assert master.get().status_code == 200
+    assert "down to 120 hp" in master.log
+    assert phone.answer(PUNCH).status_code == 200
+
+
+def test_a_fight_that_is_open_in_the_terminal_says_so(master):
+    held = Referee.resume(master.journal)
+    assert "open in another hiptoss" in master.get().json()["error"]
+    held.close()
+    assert master.get().status_code == 200
+
+
+def test_keys_seats_and_the_question_outlive_a_crash_but_its_id_does_not(server):
+    master = saved_fight(server, dice="typed")
+    phone, revoked, url = master.seat(MEI), master.seat(THE_OGRE), server.url
+    master.post("revoke", fighter=THE_OGRE)
+    asked = phone.answer(PUNCH).json()["question"]
+    server.restart(kill=True)
+    assert server.url == url
+    assert revoked.get().status_code == 404
+    assert phone.post("answer", question=asked, answer={"kind": "dice", "shown": [2]}).status_code == 409
+    assert phone.answer({"kind": "dice", "shown": [2]}).status_code == 200
+
+    with phone.stream() as events:
+        next(events)
+        server.stop()
+        assert last_word(events) is None  # so the phone will try again
+    assert server.errors == ""
+
+
+def test_the_program_plays_its_best_and_the_game_master_gets_chances_and_hints(shared_server):
+    small = OGRE.replace("900", "9").replace("137", "7").replace('["Martial Artist"]', "[]")
+    master = saved_fight(shared_server, small.replace("ac = 43", "ac = 12"), dice="typed")
+    phone = master.seat(MEI)
+    with master.stream() as events:
+        master.post("hint", question=master.asked)
+        assert "%" in until(events, 'data-line="')
+        assert "data-line" not in phone.live()
+        master.post("settings", auto={"Ogre": "best"})
+        master.say("end")
+        until(events, "Ogre&#39;s attack")

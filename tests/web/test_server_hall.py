@@ -1,0 +1,65 @@
+import asyncio
+from contextlib import closing
+
+import pytest
+
+from hiptoss.core.errors import JournalError
+from hiptoss.sheets import load_scenario
+from hiptoss.table import saved
+from hiptoss.table.referee import Referee
+from hiptoss.web import hall
+from hiptoss.web.fight.solvers import MOST_SOLVERS, Need, Solvers
+from hiptoss.web.fight.viewers import Venue
+from hiptoss.web.keys import Keys
+
+
+def test_a_fight_that_nobody_watches_is_freed_for_the_terminal(tmp_path, monkeypatch):
+    monkeypatch.setenv("HIPTOSS_HOME", str(tmp_path))
+
+    async def leave_one(keys):
+        rooms = hall.Hall(Venue(keys, "", lan=False))
+        for title in ("left", "watched"):
+            await rooms.begin(load_scenario("goblins"), title=title)
+        left, watched = sorted(saved.journals())
+        updates = (await rooms.room(watched.stem)).watch(None)
+        await anext(updates)
+        await rooms.close_idle(0)
+        Referee.resume(left).close()
+        with pytest.raises(JournalError, match="open in another"):
+            Referee.resume(watched)
+        await updates.aclose()
+        await rooms.close()
+
+    with closing(Keys(tmp_path)) as keys:
+        asyncio.run(leave_one(keys))
+
+
+class Fight:
+    woken = dismissed = False
+
+    def wake(self):
+        self.woken = True
+
+    def dismiss(self):
+        self.dismissed = True
+
+
+@pytest.fixture
+def busy():
+    solvers, holders = Solvers(), [Fight() for _ in range(MOST_SOLVERS)]
+    assert all(solvers.claim(holder, Need.CHANCES) for holder in holders)
+    return solvers, holders
+
+
+def test_one_fight_too_many_waits_for_a_solver(busy):
+    (solvers, holders), late = busy, Fight()
+    assert not solvers.claim(late, Need.CHANCES)
+    solvers.release(holders[0])
+    assert late.woken
+    assert solvers.claim(late, Need.CHANCES)
+
+
+def test_a_move_that_is_waited_for_takes_a_solver_from_a_chance_bar(busy):
+    solvers, holders = busy
+    assert solvers.claim(Fight(), Need.ANSWER)
+    assert sum(holder.dismissed for holder in holders) == 1
