@@ -111,3 +111,12 @@ def test_a_draft_outlives_a_restart_and_a_damaged_roster_is_reported(server):
     assert "Sentry" in server.master.get(draft).text
     assert "is damaged" in server.master.get("/roster").text
     assert "is damaged" in server.master.post(draft, data={"do": "keep:1"}).text
+
+
+def test_a_stored_sheet_with_a_mistake_says_so_before_it_is_saved_over(shared_server):
+    roster = Roster(shared_server.home / "roster.json")
+    roster.add(Fighter(name="Ogre", hp=29, ac=16, weapon="club 2d8"))
+    roster.path.write_text(roster.path.read_text().replace("2d8", "2q8"))
+    page = shared_server.master.get("/roster/fighter?name=Ogre").text
+    assert "This sheet has mistakes" in page
+    assert "2q8" in page

@@ -52,7 +52,7 @@ class Branch(NamedTuple):
             return f"{'Waived: needs' if self.waived else 'Needs'} {listed(self.unmet)}."
         if self.rivals:
             return f"The rules advise against having it with {listed(self.rivals)}."
-        return f"Has {listed(self.needs)}." if self.needs else ""
+        return f"Met: {listed(self.needs)}." if self.needs else ""
 
 
 class FeatTree(NamedTuple):
@@ -120,7 +120,7 @@ def _effects(feat: Feat, rulebook: Rulebook) -> Iterator[str]:
 
 
 def _granted(feat: Feat, rulebook: Rulebook) -> list[str]:
-    """`3 throws` says more than their three names."""
+    """`3 throw moves` says more than their three names."""
     families: dict[str, list[str]] = {}
     for move in (rulebook.moves[each] for each in feat.grants):
         families.setdefault(move.family, []).append(move.name)

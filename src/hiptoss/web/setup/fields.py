@@ -55,7 +55,7 @@ FLAGS = _by_key(
 )
 WEAPON = _by_key(
     Field("name", "Called"),
-    Field("damage", "Damage", example="1d8+2"),
+    Field("damage", "Damage", example="1d8"),
     Field("threat", "Threat range"),
     Field("multiplier", "Critical ×"),
     Field("bonus", "To hit"),

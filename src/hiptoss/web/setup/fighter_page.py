@@ -29,10 +29,10 @@ def fighter_page(
     request: Request, form: FormData, sheet: Sheet | None, rulebook: Rulebook, destination: Destination
 ) -> Response:
     """Saves only on `do=save`. Any other post shows the form again, with the feat tree brought up to date."""
-    if request.method == "POST":
-        filled = SheetForm.posted(form)
-    else:
-        filled = SheetForm.of(sheet) if sheet else SheetForm()
+    filled, slips = SheetForm.posted(form), []
+    if request.method != "POST":
+        filled = SheetForm.of(sheet or {})
+        slips = [wording.sentence(mistake) for mistake in Fighter.read(sheet).mistakes] if sheet else []
     faults: dict[str, str] = {}
     problem, status = "", 200
     if typed(form, "do") == "save":
@@ -60,6 +60,7 @@ def fighter_page(
         modified=get_args(Modified),
         limits=limits,
         tree=feat_tree(filled.written(), rulebook),
+        slips=slips,
         faults=faults,
         label_for=label_for,
         problem=problem,

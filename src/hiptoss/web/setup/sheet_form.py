@@ -33,7 +33,9 @@ class SheetForm:
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
         reading = Fighter.read(sheet)
-        keys = Fighter.so_far(reading).to_dict()
+        keys = {
+            key: value for key, value in Fighter.so_far(reading).to_dict().items() if key in reading.values
+        }
         # A value that cannot be read is shown as it is, to be mended.
         keys |= {key: sheet[key] for key in reading.unread if key in sheet and key in FIELDS}
         return cls(

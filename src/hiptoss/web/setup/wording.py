@@ -69,8 +69,10 @@ def start_line(value: object) -> str:
 
 
 def _about(book: Rulebook) -> str:
-    parts = {"moves": book.moves, "counters": book.counters, "feats": book.feats}
-    return f"For {book.host} games: {listed([f'{len(rows)} {kind}' for kind, rows in parts.items() if rows])}"
+    parts = {"moves": len(book.moves), "counters": len(book.counters), "feats": len(book.feats)}
+    return (
+        f"For {book.host} games: {listed([f'{number} {kind}' for kind, number in parts.items() if number])}"
+    )
 
 
 def _numbers(fighter: Fighter) -> Iterator[str]:
