@@ -21,11 +21,7 @@ async function send(route, makeBody, place) {
   try {
     const { question } = await post(route, makeBody());
     // An answer that is taken and never shown means that the stream has died quietly.
-    if (question && question !== before) {
-      const table = document.getElementById("table");
-      const seen = table.updates;
-      if (asked() === before) setTimeout(() => table.updates === seen && reconnect(), CATCH_UP);
-    }
+    if (question !== before) setTimeout(() => asked() === before && reconnect(), CATCH_UP);
     return true;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -47,7 +43,7 @@ async function onClick(event) {
   const { answer, line, open, fighter, close, tick, post: route, body, then } = button.dataset;
   const dialog = button.closest("dialog");
   const answers = answer || line || (button.form && button.type === "submit");
-  if (event.detail && (answers || open || route === "seat")) settle();
+  if (event.detail && (answers || open || route === "seat" || route === "revoke")) settle();
 
   if (answer) await send("answer", () => ({ answer: JSON.parse(answer) }));
   else if (line) await send("answer", () => ({ line }));

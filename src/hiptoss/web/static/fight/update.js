@@ -22,7 +22,6 @@ export function update(html) {
     atEnd: lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40,
   };
   morph(live, html);
-  byId("table").updates = (byId("table").updates ?? 0) + 1;
   refreshDialog();
   enableTools();
   if (before.atEnd) showLatest();
