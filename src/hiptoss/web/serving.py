@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from ipaddress import IPv4Address
@@ -22,11 +23,13 @@ from hiptoss.web.keys import Keys
 LOOPBACK = "127.0.0.1"
 
 _MOST_CONNECTIONS = 500
+_SWITCH_SECONDS = 0.001  # after each write, the event loop may wait this long for a thread that is rendering
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual", "hyper-v", "tun", "utun", "wg")
 
 
 def serve(file: str | None, port: int, *, lan: bool, ready: Callable[[str, Venue], None]) -> None:
     """Until Ctrl-C. `ready` gets the game master's address, once that answers."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
     address = lan_address() if lan else LOOPBACK
     with _listening("0.0.0.0" if lan else LOOPBACK, port) as listener:
         port = listener.getsockname()[1]

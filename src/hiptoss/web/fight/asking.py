@@ -1,6 +1,7 @@
 """The pending question, with its buttons and their figures."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from hiptoss.core.machine import Action, MoveChoice, Over, ReplyChoice
 from hiptoss.core.rolls import Roll
@@ -12,6 +13,11 @@ from hiptoss.web.fight import model
 from hiptoss.web.fight.cards import who
 
 MOST_TARGETS = 6  # whose figures come with the menu
+
+# The game master's menu and the player's rest on the same figures.
+_move_menu = lru_cache(maxsize=32)(menu.move_menu)
+_move_item = lru_cache(maxsize=1024)(menu.move_item)
+_reply_menu = lru_cache(maxsize=32)(menu.reply_menu)
 
 
 def awaited(state: State) -> model.Question:
@@ -40,7 +46,7 @@ def question(state: State, sight: Sight) -> model.Question:
     if isinstance(asked, ReplyChoice):
         replies = tuple(
             model.ReplyButton(item.reply, item.name, number, _reply_figures(state, item, sight))
-            for number, item in enumerate(menu.reply_menu(state), 1)
+            for number, item in enumerate(_reply_menu(state), 1)
         )
         attack = f"{state.rules.names[asked.attacker]}'s {moves[asked.move].name}"
         prompt = f"{attack} hits with {asked.total}. How does {name} reply?"
@@ -53,12 +59,12 @@ def question(state: State, sight: Sight) -> model.Question:
 
 
 def figures(state: State, action: Action, sight: Sight) -> model.Figures:
-    return _move_figures(state, menu.move_item(state, action), sight)
+    return _move_figures(state, _move_item(state, action), sight)
 
 
 def _families(state: State, sight: Sight) -> tuple[model.Family, ...]:
     families: dict[str, list[model.MoveButton]] = {}
-    for number, item in enumerate(menu.move_menu(state), 1):
+    for number, item in enumerate(_move_menu(state), 1):
         families.setdefault(item.family, []).append(_button(state, item, number, sight))
     return tuple(model.Family(_family_name(family), tuple(moves)) for family, moves in families.items())
 

@@ -34,6 +34,7 @@ class Match:
         referee.advisor = self.advisor = RationedAdvisor(referee.header.seed)
         self.referee = referee
         self.asked = _new_id()
+        self._first_latecomer = len(referee.header.scenario.cast)
         self._paused = bool(referee.history.undone)  # playing on would throw the redo away
 
     @property
@@ -50,7 +51,7 @@ class Match:
     def honours(self, ticket: Ticket) -> bool:
         """A latecomer's number goes to another if his joining is undone, so his name has to fit too."""
         fighter = ticket.fighter
-        if fighter is None or fighter < len(self.referee.header.scenario.cast):
+        if fighter is None or fighter < self._first_latecomer:
             return True
         return ticket.name in self.state.rules.names[fighter : fighter + 1]
 

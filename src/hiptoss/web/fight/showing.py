@@ -14,7 +14,7 @@ from hiptoss.web.fight.match import Match
 from hiptoss.web.fight.viewers import Venue, Viewer, fight_url, role_of, seat_url
 from hiptoss.web.keys import Saved
 
-LOG_LINES = 80
+LOG_LINES = 60
 
 
 class Around(NamedTuple):
