@@ -1,6 +1,7 @@
 """Advice during play, worked out in a child process so that play goes on meanwhile."""
 
 import logging
+import os
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -88,7 +89,9 @@ class Advisor:
             self.close()  # nobody waits for that work any more
         if numbers != self._numbers:
             self._numbers, self._last = numbers, {}
-        self._child = self._child or Child()
+        if not self._child:
+            self._child = Child()
+            self._child.submit(_give_way)
         asked = job.position, job.healths
         if function not in self._last or self._last[function][0] != asked:
             self._last[function] = asked, self._child.submit(function, job, numbers, self._seed)
@@ -99,6 +102,12 @@ def awaited(future: Future[T]) -> T:
     while not wait([future], 0.2).done:  # on Windows, Ctrl-C cannot end a wait that has no limit
         pass
     return future.result()
+
+
+def _give_way(kept: dict[str, Any]) -> None:
+    """A solve uses every core. Where the system allows it, play comes first."""
+    if hasattr(os, "nice"):
+        os.nice(5)
 
 
 def _numbers_of(state: State, job: Job) -> Hashable:
