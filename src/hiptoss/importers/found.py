@@ -38,3 +38,7 @@ class Found:
     keys: dict[str, Any] = field(default_factory=dict)  # as in a scenario's [[fighters]], and fit for JSON
     remarks: list[Remark] = field(default_factory=list)
     obstacles: list[Obstacle] = field(default_factory=list)
+
+    def remark(self, basis: Basis, key: str, text: str) -> None:
+        if (remark := Remark(basis, key, text)) not in self.remarks:
+            self.remarks.append(remark)

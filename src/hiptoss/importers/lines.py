@@ -12,7 +12,7 @@ class Line(NamedTuple):
     cells: tuple[str, ...] = ()  # of a table row, empty ones included
 
 
-# Not NFKC, which would turn 1d6² into 1d62 and 2½ into 21⁄2.
+# Not NFKC, which would turn 1d6² into 1d62 and 2½ into 21/2.
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("‐‑‒–—―−﹣－\x96\x97", "-")
     | dict.fromkeys("‘’ʼ′", "'")
@@ -20,15 +20,16 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff⁰¹²³⁴⁵⁶⁷⁸⁹ᴮ†‡", "")
     | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
     | {"½": " 1/2", "⅓": " 1/3", "¼": " 1/4", "¾": " 3/4", "⅙": " 1/6", "⅛": " 1/8", "⁄": "/"}
-    | {"✕": "×", "⨯": "×", "＋": "+"}
+    | {"✕": "×", "⨯": "×", "\uf0b4": "×", "＋": "+"}
 )
+_HYPHENATED = re.compile("\xad$")  # a soft hyphen shows where it has broken a word
 _DASHES = re.compile(r"--+")  # pandoc's way to write a long one
 
 
 def tidy(text: str) -> str:
     """The text with plain letters, dashes and quotes, and single ordinary spaces."""
     if not text.isascii():
-        text = text.translate(_TYPOGRAPHY)
+        text = _HYPHENATED.sub("-", text).translate(_TYPOGRAPHY)
     return " ".join(_DASHES.sub("-", text).split())
 
 

@@ -1,9 +1,7 @@
 """Recognising what a file holds, and checking every creature that is read from it."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
 from hiptoss.core.errors import ScenarioError
+from hiptoss.importers import d20, foundry, old_school, rosters
 from hiptoss.importers.document import Document, refusal
 from hiptoss.importers.found import Found, Obstacle, Settled
 from hiptoss.sheets import Fighter
@@ -22,9 +20,7 @@ def read_fighters(data: bytes | str, source: str = "", settled: Settled = _NOTHI
     """
     document = Document.of(data, source)
     creatures = (
-        _read("foundry", document, settled)
-        or _read("rosters", document, settled)
-        or _read("old_school", document, settled)
+        foundry.read(document, settled) or rosters.read(document, settled) or _blocks(document, settled)
     )
     if not creatures:
         raise refusal(source, "no stat block was found", _LOOKED_FOR)
@@ -33,10 +29,10 @@ def read_fighters(data: bytes | str, source: str = "", settled: Settled = _NOTHI
     return creatures
 
 
-def _read(family: str, document: Document, settled: Settled) -> list[Found]:
-    name = f"hiptoss.importers.{family}"
-    reader = getattr(import_module(name), "read", None) if find_spec(name) else None
-    return reader(document, settled) if reader else []
+def _blocks(document: Document, settled: Settled) -> list[Found]:
+    """A page of notes may mix games. The d20 reader, which has more to go by, takes its own first."""
+    creatures, rest = d20.read(document, settled)
+    return sorted([*creatures, *old_school.read(rest, settled)], key=lambda found: found.line)
 
 
 def _check(found: Found) -> None:

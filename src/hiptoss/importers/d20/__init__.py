@@ -1,0 +1,25 @@
+"""Stat blocks of the d20 games: D&D 3.0 and 3.5, Pathfinder 1e and Star Wars d20.
+
+They print much the same labels, in several orders. So the text is searched for labels wherever they stand
+(`labels`), cut where a new creature's labels begin (`blocks`), and read by label (`sheet`).
+"""
+
+from hiptoss.importers.d20 import columns
+from hiptoss.importers.d20.blocks import blocks
+from hiptoss.importers.d20.run_together import parted
+from hiptoss.importers.d20.sheet import read_block
+from hiptoss.importers.document import Document, Line
+from hiptoss.importers.found import Found, Settled
+
+__all__ = ["read"]
+
+
+def read(document: Document, settled: Settled) -> tuple[list[Found], Document]:
+    """The d20 creatures, and the document with their lines blank, for another family's reader."""
+    lines = columns.one_after_another(document.lines)
+    rest, creatures = list(lines), list[Found]()
+    for block in blocks(lines):
+        creatures += [read_block(each, settled) for each in parted(block)]
+        for index in block.extent:
+            rest[index] = Line(lines[index].number, "")
+    return creatures, document.keeping(rest) if creatures else document

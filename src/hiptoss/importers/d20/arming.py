@@ -1,0 +1,120 @@
+"""Giving a fighter the weapon or routine that plays as his attack line is printed."""
+
+import re
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from hiptoss.core.text import quoted
+from hiptoss.importers.attack_totals import attack_totals, weapon_bonus
+from hiptoss.importers.d20.attacks import Attack, Damage, choices
+from hiptoss.importers.d20.labels import Field
+from hiptoss.importers.found import Found
+from hiptoss.sheets.limits import LONGEST_NAME, MOST_ATTACKS
+
+_NATURAL = re.compile(
+    r"\b(?:arm|beak|bite|butt|claw|fang|foreclaw|gore|hoof|hoove|horn|mandible|pincer|pseudopod|quill|rake"
+    r"|ram|slam|slap|snake|spike|stamp|sting|stinger|tail|talon|tendril|tentacle|tongue|touch|tusk|vine|wing)s?$"
+)
+_UNARMED = re.compile(r"\b(?:unarmed|punch|fist|flurry|martial arts)")
+_LIGHT = re.compile(
+    r"\b(?:light (?!flail)|short ?sword|hand ?axe|throwing axe|(?:vibro)?dagger|knife|kukri|kama|nunchaku|sai\b"
+    r"|siangham|sickle|sap\b|gauntlet|armor spike|starknife|cestus|brass knuckle|dogslicer|wakizashi|gladius)"
+)
+_LINES = (Field.FULL_ATTACK, Field.MELEE, Field.ATTACK)  # the fullest first
+_LONGEST_QUOTE = 200
+
+
+class _Swing(NamedTuple):
+    name: str
+    total: int
+    damage: Damage
+
+
+def printed_routines(fields: dict[Field, str]) -> list[list[Attack]]:
+    lines = [choices(fields[line], fields.get(Field.DAMAGE, "")) for line in _LINES if line in fields]
+    usable = (routines for routines in lines if main_routine(routines))
+    return next(usable, None) or next(filter(None, lines), [])
+
+
+def main_routine(routines: list[list[Attack]]) -> list[Attack]:
+    """The melee attacks of the first routine that has any. Touches come last, as these rules have none."""
+    melee = [attacks for routine in routines if (attacks := [each for each in routine if each.is_melee])]
+    return min(melee, key=lambda attacks: attacks[0].touch, default=[])
+
+
+def arm(found: Found, routines: list[list[Attack]], fields: dict[Field, str]) -> None:
+    main = main_routine(routines)
+    if unused := [each.text for routine in routines for each in routine if each not in main]:
+        found.remark(
+            "left out", "", f"attacks that are not used: {quoted('; '.join(unused), _LONGEST_QUOTE)}"
+        )
+    if not main:
+        found.remark(
+            "missing", "weapon", "no melee attack with a roll to hit and damage was read, so he has no weapon"
+        )
+        return
+    swings = [swing for attack in main for swing in _swings(attack)]
+    if len(swings) > MOST_ATTACKS:
+        found.remark("left out", "routine", f"all but the first {MOST_ATTACKS} of {len(swings)} attacks")
+    key = _equip(found, swings[:MOST_ATTACKS])
+    for attack in main:
+        _remark_on(found, key, attack)
+    if Field.DAMAGE in fields and "(" not in main[0].text:
+        found.remark("assumed", key, "a threat on 20 for double damage, unless the Damage line gives another")
+
+
+def _swings(attack: Attack) -> list[_Swing]:
+    # "2 short swords +8/+8/+3" lists every roll already.
+    lists_all = len(attack.totals) > 1 and attack.totals[0] == attack.totals[1]
+    damages = attack.damages * (1 if lists_all or len(attack.damages) > 1 else max(1, attack.count))
+    name = attack.name.lower()[:LONGEST_NAME] or "weapon"
+    return [_Swing(name, total, damage) for damage in damages for total in attack.totals]
+
+
+def _equip(found: Found, swings: list[_Swing]) -> str:
+    """One weapon if the rules' own further attacks give the printed totals, or else a routine. Returns its key."""
+    keys, first = found.keys, swings[0]
+    bonus = weapon_bonus(keys, first.total)
+    usual = [first._replace(total=total + bonus) for total in attack_totals(keys)]
+    if swings == usual[: len(swings)]:
+        key, keys["weapon"] = "weapon", _weapon(keys, first, light_by_default=False)
+        if len(swings) < len(usual) or (len(swings) == 1 and _NATURAL.search(first.name)):
+            keys["attacks"] = len(swings)
+    else:
+        key, keys["routine"] = "routine", []
+        for swing, alike in groupby(swings):
+            count = len(list(alike))
+            entry = _weapon(keys, swing, light_by_default=True)
+            keys["routine"].append(entry | ({"count": count} if count > 1 else {}))
+    if any(weapon_bonus(keys, swing.total) for swing in (swings if key == "routine" else [first])):
+        totals = "/".join(f"{swing.total:+}" for swing in swings)
+        found.remark("worked out", key, f"bonus: the printed {totals}, less base attack, Strength and size")
+    if _UNARMED.search(first.name) and "d" in first.damage.dice:
+        keys["unarmed_damage"] = re.split("[-+]", first.damage.dice)[0]
+        found.remark(
+            "assumed", key, f"his {first.name} is a weapon, to keep its printed roll: so he counts as armed"
+        )
+    return key
+
+
+def _weapon(keys: dict[str, Any], swing: _Swing, *, light_by_default: bool) -> dict[str, Any]:
+    usual = {"threat": 20, "multiplier": 2, "bonus": 0, "light": light_by_default}
+    own = {
+        "name": swing.name,
+        "damage": swing.damage.dice,
+        "threat": swing.damage.threat,
+        "multiplier": swing.damage.multiplier,
+        "bonus": weapon_bonus(keys, swing.total),
+        "light": any(kind.search(swing.name) for kind in (_NATURAL, _UNARMED, _LIGHT)),
+    }
+    return {key: value for key, value in own.items() if value != usual.get(key)}
+
+
+def _remark_on(found: Found, key: str, attack: Attack) -> None:
+    name = attack.name.lower() or "attack"
+    if rider := attack.damages[0].rider:
+        found.remark("left out", key, f"{quoted(rider)} on the {name}")
+    if attack.touch:
+        found.remark("assumed", key, f"the {name} is a touch attack, and is rolled here against the full AC")
+    if attack.count_varies:
+        found.remark("assumed", key, f"one {name} a turn, where the block rolls for how many")

@@ -1,0 +1,145 @@
+"""An attack line as it is printed: `2 claws +6 melee (1d6+4) and bite +1 melee (1d8+2); or rock +3 ranged`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*+\)|\([^()]*$")
+_JOINT = re.compile(r"(?:[,;] ?| )(?:(or)|and|plus) |[,;] ?(?![ (])", re.IGNORECASE)
+_TOTALS = re.compile(
+    r"(?<![\d/])([-+] ?\d{1,3}(?: ?/ ?[-+]? ?\d{1,3})*+)"
+    r"((?: ?(?:melee|ranged|incorporeal|touch|attack))*+),? ?(?:(?=\()|(?<=[a-z]) |\.?$)",
+    re.IGNORECASE,
+)
+_COUNT = re.compile(r"(\d{1,2}|two|three|four|five|six|\d?d\d{1,2}) ?[x×]? ", re.IGNORECASE)
+_COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_DICE = r"(?:\d{1,3} ?)?d\d{1,3}(?: ?[-+] ?\d{1,3}(?![\dd]))*|\d{1,3}"
+_DAMAGE = re.compile(rf"({_DICE})(?=$|[/,;x×]|\+\d+d| [^-+\d]| ?\+ ?\d*d| \+ [a-z]| 1\d-20)", re.IGNORECASE)
+_THREAT = re.compile(r"(?<![\dd])(1\d) ?[-\ufffd] ?20\b|/ ?20\b")
+_MULTIPLIER = re.compile(r"(?<![a-z])[x×*\ufffd] ?(\d)\b|/ ?[^\w\s+-]?([2-6])(?![\dd])", re.IGNORECASE)
+_ABILITIES = "str|strength|dex|dexterity|con|constitution|int|intelligence|wis|wisdom|cha|charisma"
+_ABILITY = re.compile(
+    rf" ?(?:points? of )?(?:permanent |temporary )?(?:{_ABILITIES}|negative levels?)\b", re.I
+)
+_NEXT_DAMAGE = re.compile(r", (?=\d+d\d)")
+_LEFT_OVER = re.compile(r"^(?:[ /,;+]|\bcrit(?:ical)?\b|\bplus\b|\band\b)+", re.IGNORECASE)
+
+
+class Damage(NamedTuple):
+    dice: str
+    threat: int = 20
+    multiplier: int = 2
+    rider: str = ""  # "poison", "1d6 fire"
+
+
+class Attack(NamedTuple):
+    text: str
+    name: str = ""
+    count: int = 1
+    totals: tuple[int, ...] = ()  # none if no roll is printed, as for a swarm
+    damages: tuple[Damage, ...] = ()  # one, or one for each of `count`; none if no hit points are taken
+    ranged: bool = False
+    touch: bool = False
+    count_varies: bool = False
+
+    @property
+    def is_melee(self) -> bool:
+        """A roll to hit, at arm's length, for hit points."""
+        return bool(self.totals and self.damages) and not self.ranged
+
+
+def choices(line: str, damage_line: str = "") -> list[list[Attack]]:
+    """The routines between which "or" stands. D&D 3.0 gives their damage a line of its own."""
+    routines: list[list[Attack]] = []
+    for is_other, text in _pieces(" ".join(line.split())):
+        if is_other or not routines:
+            routines.append([])
+        routines[-1].append(_attack(text, " ".join(damage_line.split())))
+    return routines
+
+
+def singular(name: str) -> str:
+    for plural, one in (("hooves", "hoof"), ("knives", "knife"), ("ches", "ch"), ("ss", "ss"), ("s", "")):
+        if name.lower().endswith(plural):
+            return name[: -len(plural)] + one
+    return name
+
+
+def _masked(text: str) -> str:
+    """The text with what is in brackets hidden, and all else in its place."""
+    return _BRACKETS.sub(lambda brackets: "(" + "_" * (len(brackets[0]) - 1), text)
+
+
+def _pieces(line: str) -> Iterator[tuple[bool, str]]:
+    """Each attack, and whether "or" comes before it."""
+    masked, start, is_other = _masked(line), 0, False
+    for joint in _JOINT.finditer(masked):
+        piece = masked[start : joint.start()]
+        # Otherwise it is part of a name: "+1 keen, flaming rapier", "ball and chain".
+        if "(" in piece or _TOTALS.search(piece):
+            yield is_other, line[start : joint.start()]
+            start, is_other = joint.end(), bool(joint[1])
+    if line[start:].strip(" .;,-").lower() not in ("", "none"):
+        yield is_other, line[start:].rstrip(" .;,")
+
+
+def _attack(text: str, damage_line: str) -> Attack:
+    masked = _masked(text)
+    totals = _TOTALS.search(masked)
+    if not totals:
+        return Attack(text)
+    name, manner = text[: totals.start()].strip(" :"), totals[2].lower()
+    effect = ""
+    if brackets := _BRACKETS.match(text, totals.end()):
+        stray_critical = re.match(r"/\S+", text[brackets.end() :])
+        effect = brackets[0][1:].removesuffix(")").strip() + (stray_critical[0] if stray_critical else "")
+        text = text[: brackets.end()]
+    if not name:  # "+4 melee (1d8+2/19-20, longsword)"
+        effect, name = _named_last(effect)
+    count, varies = 1, False
+    if number := _COUNT.match(name):
+        word, name = number[1].lower(), singular(name[number.end() :])
+        count, varies = int(word) if word.isdecimal() else _COUNTS.get(word, 1), "d" in word
+    effects = _NEXT_DAMAGE.split(effect or _listed_damage(name, damage_line))
+    damages = [_damage(each) for each in (effects if len(effects) == count else [", ".join(effects)])]
+    return Attack(
+        text,
+        " ".join(_BRACKETS.sub("", name).split()),
+        count,
+        tuple(int(total.replace(" ", "")) for total in totals[1].split("/")),
+        tuple(filter(None, damages)) if all(damages) else (),
+        ranged="ranged" in manner,
+        touch="touch" in manner or name.lower().endswith("touch"),
+        count_varies=varies,
+    )
+
+
+def _named_last(effect: str) -> tuple[str, str]:
+    before, comma, name = effect.rpartition(", ")
+    is_name = comma and re.match(r"(?:\+?\d+ )?(?!crit|[x×]\d)[a-z]", name, re.IGNORECASE)
+    return (before, name) if is_name else (effect, "")
+
+
+def _listed_damage(name: str, damage_line: str) -> str:
+    """Out of `Claw 1d6+4, bite 1d8+2 and poison`."""
+    entries = re.split(r"[,;] (?:or )?| or ", damage_line)
+    word = singular(name.lower().rpartition(" ")[2])
+    named = [entry for entry in entries if word in entry.lower() or len(entries) == 1]
+    dice = re.search(r"(?<![\w+-])\d.*", named[0]) if named else None
+    return dice[0] if dice else ""
+
+
+def _damage(effect: str) -> Damage | None:
+    dice = _DAMAGE.match(effect)
+    if not dice or _ABILITY.match(effect, dice.end()) or dice[1] == "0":
+        return None
+    rest = effect[dice.end() :]
+    threat = _THREAT.search(rest)
+    rest = _THREAT.sub("", rest, count=1)
+    multiplier = _MULTIPLIER.search(rest)
+    return Damage(
+        dice[1].replace(" ", "").lower(),
+        int(threat[1] or 20) if threat else 20,
+        int(multiplier[1] or multiplier[2]) if multiplier else 2,
+        _LEFT_OVER.sub("", _MULTIPLIER.sub("", rest, count=1)).strip(" /,"),
+    )

@@ -1,0 +1,79 @@
+"""Hit points and level, or a Star Wars character's vitality and wounds."""
+
+import re
+
+from hiptoss.importers.d20.labels import Field
+from hiptoss.importers.document import Line
+from hiptoss.importers.found import Found, Obstacle
+
+_POINTS = r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?![\dd])"
+_PRINTED = re.compile(rf"{_POINTS}((?:, ?\d+\b)*)")
+_AFTER_DICE = re.compile(rf"(?<![\d,+d-]){_POINTS} ?(?:hp|hit points?)\b|\({_POINTS}\)")
+_HIT_DICE = re.compile(r"(?<![\d/])(?:(\d/\d) ?|(\d{1,3}) ?)?d(\d{1,3})((?: ?[-+] ?\d{1,4}(?![\dd]))*)")
+_COUNTED = re.compile(r"\b(\d{1,3}|\d/\d) ?hd\b|^(\d{1,3})(?:[;,]| \(|$)")
+_DICE_END = re.compile(r"[a-z]{3}(?<!plu)(?<!lus)(?<!eac)(?<!ach)(?<!and)|\)(?! ?(?:plus|\+))")
+_VITALITY = re.compile(r"(\d{1,4}|-) ?/ ?(\d{1,4})\b")
+_CLASS_LEVEL = re.compile(r"[a-z)] ?(\d{1,2})(?=[/;,]|$)", re.IGNORECASE)
+
+
+def read(found: Found, fields: dict[Field, str], head: list[Line]) -> None:
+    """`fields` are in lower case."""
+    if Field.VITALITY in fields:
+        _vitality(found, fields[Field.VITALITY])
+        _class_levels(found, head)
+        return
+    points = fields.get(Field.HIT_POINTS, "")
+    dice = fields.get(Field.HIT_DICE) or points.partition("(")[2]
+    only_dice = _DICE_END.split(dice, maxsplit=1)[0]
+    _level(found, only_dice)
+    if printed := _PRINTED.match(points):
+        found.keys["hp"] = int(printed[1].replace(",", ""))
+        if printed[2]:
+            found.remark("assumed", "hp", f"{printed[1]}, the first of {printed[0]}")
+    elif printed := _AFTER_DICE.search(dice[:150]):
+        found.keys["hp"] = int((printed[1] or printed[2]).replace(",", ""))
+    elif mean := _mean(only_dice or points):
+        found.keys["hp"] = mean
+        found.remark("worked out", "hp", f"{mean}, the mean of his Hit Dice")
+    else:
+        found.obstacles.append(Obstacle("hp", "no hit points could be read", 'Add them, like "hp 20"'))
+
+
+def _level(found: Found, dice: str) -> None:
+    if counted := _COUNTED.search(dice):
+        count = counted[1] or counted[2]
+        found.keys["level"] = int(count) if count.isdecimal() else 1
+    elif groups := _HIT_DICE.findall(dice):
+        found.keys["level"] = sum(int(count or 1) for _, count, _, _ in groups)
+    else:
+        found.remark("missing", "level", "no Hit Dice were found, so he is of level 1")
+
+
+def _mean(dice: str) -> int | None:
+    groups = _HIT_DICE.findall(dice)
+    total = 0.0
+    for fraction, count, sides, bonuses in groups:
+        many = int(fraction[0]) / max(1, int(fraction[2])) if fraction else int(count or 1)
+        total += many * (int(sides) + 1) / 2 + sum(map(int, re.findall(r"[-+]\d+", bonuses.replace(" ", ""))))
+    return max(1, int(total)) if groups else None
+
+
+def _vitality(found: Found, value: str) -> None:
+    printed = _VITALITY.match(value)
+    if not printed:
+        found.obstacles.append(
+            Obstacle("wounds", "VP/WP could not be read", 'Write both, like "VP/WP 20/12"')
+        )
+        return
+    found.keys |= {"vitality": 0 if printed[1] == "-" else int(printed[1]), "wounds": int(printed[2])}
+    if printed[1] == "-":
+        found.remark("missing", "vitality", "he has none (a dash), so all damage goes to his wounds")
+
+
+def _class_levels(found: Found, head: list[Line]) -> None:
+    """Out of `Name: Human Soldier 3/Scout 2;`."""
+    classes = " ".join(line.text for line in head[-2:]).rpartition(":")[2]
+    if levels := _CLASS_LEVEL.findall(classes):
+        found.keys["level"] = sum(map(int, levels))
+    else:
+        found.remark("missing", "level", "no class levels were found, so he is of level 1")

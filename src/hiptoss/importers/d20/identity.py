@@ -1,0 +1,107 @@
+"""Who a block is about: the name, the head count and the size, which come before its fields."""
+
+import re
+from typing import NamedTuple
+
+from hiptoss.importers.document import Line
+from hiptoss.sheets.fighter import SIZES
+from hiptoss.sheets.limits import LONGEST_NAME
+
+_SIZE = rf"({'|'.join(SIZES)})(?:-sized?)?"
+_TYPES = (
+    "aberration|animal|beast|construct|deathless|dragon|elemental|fey|giant|humanoid|magical beast"
+    "|monstrous humanoid|ooze|outsider|plant|shapechanger|undead|vermin"
+)
+SIZE_AND_TYPE = re.compile(rf"\b{_SIZE}[ /,]{{1,3}}(?:{_TYPES})\b", re.IGNORECASE)
+_SIZE_ALONE = re.compile(rf"(?:^|\bsize(?:/type)?:? |[;:] |\b(?:[LNC][GNE]|N) ){_SIZE}\b", re.IGNORECASE)
+_SIZE_LABEL = re.compile(r"(?:size(?: ?/ ?| and )type|size|type):?$|(?<!\S)(?:[LNC][GNE]|N)$", re.IGNORECASE)
+_RATING = re.compile(r"(?:CR|\bcr):? ?(?:\d|-)")
+_RUN_IN = re.compile(r"(?!size|type|name|source|xp)([^:;]{1,90}):(?: |$)", re.IGNORECASE)
+_NO_NAME = re.compile(
+    r"(?:xp|source|size|type|cr|male|female|always|usually|often)\b|.*(?:[.!?:;]|[a-z] \d+)$", re.IGNORECASE
+)
+_AROUND_NAME = re.compile(r"^(?:name: |srd:)|, (?:fe)?male\b.*| ?\[edit\]| \(3\.5e \w+\)$", re.IGNORECASE)
+_HEAD_COUNT = re.compile(r"(\d{1,3}) ?[x×]? (\D.*)|(.*?) ?(?:\([x×]?(\d{1,3})\)| [x×] ?(\d{1,3}))")
+_SENTENCE = re.compile(r"^.*[a-z)]{3}[.!?] ")
+_TITLE_WITHIN = 7  # lines of the first field
+_MOST_WORDS = 9
+
+
+class Identity(NamedTuple):
+    name: str  # empty if there is none
+    count: int | None
+    line: int | None
+    sure: bool  # False if the name was not where names are
+
+
+def size_in(head: list[Line]) -> str | None:
+    near = [line.text for line in head[-_TITLE_WITHIN:]]
+    if with_type := SIZE_AND_TYPE.findall(" ".join(near)):
+        return str(with_type[-1]).lower()
+    alone = [
+        size for text in near[-2:] if not _RATING.search(text[-8:]) for size in _SIZE_ALONE.findall(text)
+    ]
+    return str(alone[-1]).lower() if alone else None
+
+
+def identify(head: list[Line]) -> Identity:
+    title = _before_rating(head) or _run_in(head) or _above_size(head)
+    sure = title is not None
+    title = title or _farther_up(head)
+    if title is None:
+        return Identity("", None, None, sure=False)
+    name = _AROUND_NAME.sub("", _SENTENCE.sub("", title.text[-2 * LONGEST_NAME :])).strip(" :;,-")
+    name, count = name.removesuffix("(").strip(), None
+    if group := _HEAD_COUNT.fullmatch(name):
+        name, count = group[2] or group[3], int(group[1] or group[4] or group[5])
+    if len(words := name.split()) > _MOST_WORDS:
+        name, sure = " ".join(words[-_MOST_WORDS:]), False
+    return Identity(name[: LONGEST_NAME - 4].strip(), count, title.number, sure)
+
+
+def _before_rating(head: list[Line]) -> Line | None:
+    """`Ogre CR 3`, or `Ogre: CR 3; Large giant`."""
+    for at in reversed(range(len(head))[-_TITLE_WITHIN:]):
+        if rating := _RATING.search(head[at].text):
+            before = head[at].text[: rating.start()].strip()
+            if before.endswith(";"):
+                return None
+            return head[at]._replace(text=before) if before else _above_size(head[:at])
+    return None
+
+
+def _run_in(head: list[Line]) -> Line | None:
+    """`Trooper: Human Thug 4;`, with the fields following on."""
+    if head and head[-1].text.endswith((";", ":", ",")):
+        for line in reversed(head[-3:]):
+            if name := _RUN_IN.match(line.text):
+                return line._replace(text=name[1])
+    return None
+
+
+def _above_size(head: list[Line]) -> Line | None:
+    """What stands just before `Large Giant`, or before the fields if no size does."""
+    above = list(head)
+    for at in reversed(range(len(head))[-3:]):
+        if sizes := [*SIZE_AND_TYPE.finditer(head[at].text)]:
+            above = [*head[:at], head[at]._replace(text=head[at].text[: sizes[-1].start()].strip())]
+            break
+    while above and (bare := _SIZE_LABEL.sub("", above[-1].text).strip()) != above[-1].text:
+        above[-1] = above[-1]._replace(text=bare)
+    above = [line for line in above if line.text and not _SIZE_LABEL.fullmatch(line.text)]
+    if not above or not (above[-1].heading or _may_be_name(_SENTENCE.sub("", above[-1].text[-200:]))):
+        return None
+    # A race is headed "Orc", and its table "Orc, 1st-Level Warrior".
+    if len(above) > 1 and not above[-1].heading and above[-1].text.startswith(f"{above[-2].text},"):
+        return above[-2]
+    return above[-1]
+
+
+def _farther_up(head: list[Line]) -> Line | None:
+    marked = [line for line in head if line.heading] or [line for line in head if line.bold]
+    names = [line for line in marked or head if _may_be_name(line.text)]
+    return names[-1] if names else None
+
+
+def _may_be_name(text: str) -> bool:
+    return len(text.split()) <= _MOST_WORDS and any(map(str.isalpha, text)) and not _NO_NAME.match(text)

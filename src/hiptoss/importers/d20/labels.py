@@ -1,0 +1,119 @@
+"""The labels of d20 stat blocks, and how to tell one from the same word in a sentence."""
+
+import re
+import string
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Field(Enum):
+    HIT_DICE = auto()
+    HIT_POINTS = auto()
+    VITALITY = auto()
+    INITIATIVE = auto()
+    SENSES = auto()
+    SPEED = auto()
+    ARMOR_CLASS = auto()
+    DEFENSE = auto()
+    BASE_ATTACK = auto()
+    BASE_AND_GRAPPLE = auto()
+    GRAPPLE = auto()
+    CMB = auto()
+    ATTACK = auto()
+    FULL_ATTACK = auto()
+    MELEE = auto()
+    RANGED = auto()
+    DAMAGE = auto()
+    SPECIAL_ATTACKS = auto()
+    SPECIAL_QUALITIES = auto()
+    DEFENSIVE_ABILITIES = auto()
+    SPELLS = auto()
+    REFLEX = auto()
+    ABILITIES = auto()
+    FEATS = auto()
+    SIZE = auto()
+    ASIDE = auto()  # begins a sentence with a second set of numbers: without his spells, or when not raging
+    OTHER = auto()  # of no use here, but it ends the field before it
+
+
+class Label(NamedTuple):
+    field: Field
+    start: int
+    end: int  # where its value begins
+
+
+_NUMBER = r"[-+]? ?\d"
+_SIGNED = r"[-+] ?\d"
+_AN_ATTACK = r"-(?!\d)|none|swarm|[^;.,]{0,60}?[-+] ?\d[-+/\d ]{0,40}(?:melee|ranged|touch|\()"
+_WORDS = None  # anything may follow, so it takes a capital or a colon to make these labels
+
+# The field, its spellings, and how its value has to begin.
+_VOCABULARY = (
+    (Field.HIT_DICE, "hit dice, hit die, hd", r"\(?\d"),
+    (Field.HIT_POINTS, "hp, hit points", r"\d"),
+    (Field.VITALITY, "vp/wp, vp / wp, vp/ wp, vitality/wounds, vitality/wound points", r"[-\d]"),
+    (Field.INITIATIVE, "init, init., initiative", _NUMBER),
+    (Field.SENSES, "senses, aura", _WORDS),
+    (Field.SPEED, "speed, spd", r"\d|(?:fly|swim|burrow|climb) \d"),
+    (Field.ARMOR_CLASS, "ac, armor class, armour class", r"-?\d"),
+    (Field.DEFENSE, "defense, defence, def", r"\d"),
+    (Field.BASE_ATTACK, "base attack bonus, base attack, base atk, base atk., bab", _NUMBER),
+    (Field.BASE_AND_GRAPPLE, "base attack/grapple, base attack / grapple, base attack/ grapple", _NUMBER),
+    (Field.BASE_AND_GRAPPLE, "base atk/grapple, base atk/grp, bab/grapple, bab/grp", _NUMBER),
+    (Field.GRAPPLE, "grp, grap, grapple", rf"{_SIGNED}|0|-"),
+    (Field.CMB, "cmb", r"[-+\d]"),
+    (Field.ATTACK, "attack, attacks, atk, atks, single attack", _AN_ATTACK),
+    (Field.FULL_ATTACK, "full attack, full attacks, full atk", _AN_ATTACK),
+    (Field.MELEE, "melee", r"(?!touch \(|attack|weapon|or |and )[-+\w]"),
+    (Field.RANGED, "ranged", r"(?!touch \(|attack|weapon|or |and )[-+\w]"),
+    (Field.DAMAGE, "damage, dmg", r"(?!reduction)[-+a-z' ]{0,40}\d"),
+    (Field.SPECIAL_ATTACKS, "special attacks, special attack, sa, atk options, attack options", _WORDS),
+    (Field.SPECIAL_QUALITIES, "special qualities, sq", _WORDS),
+    (Field.DEFENSIVE_ABILITIES, "defensive abilities", _WORDS),
+    (Field.SPELLS, "spell-like abilities, spells known, spells prepared, extracts prepared", _WORDS),
+    (Field.REFLEX, "ref, reflex, ref lex", rf"{_SIGNED}|0|-"),
+    (Field.ABILITIES, "str, strength", r"[-\d][^a-z]{0,14}dex|dex\w* con"),
+    (Field.FEATS, "feats, skills and feats, skills & feats, skills/feats", _WORDS),
+    (Field.SIZE, "sz", r"[fdtsmlhgc]"),
+    (Field.ASIDE, "base statistics, when not raging", _WORDS),
+    (Field.OTHER, "fort, fortitude, cmd, space, reach, space/reach, face/reach", _NUMBER),
+    (Field.OTHER, "saves, sv, al, abilities, skills, languages, immune, resist, weaknesses, special actions", _WORDS),
+    (Field.OTHER, "offense, tactics, statistics, ecology, special abilities, environment, climate/terrain", _WORDS),
+    (Field.OTHER, "organization, challenge rating, treasure, alignment, advancement, level adjustment", _WORDS),
+    (Field.OTHER, "combat gear, other gear, gear, possessions, equipment", _WORDS),
+)  # fmt: skip
+_NO_LABELS = ("touch ac", "footed ac", "reflex defense", "fortitude defense", "will defense")
+_ALSO_WORDS = {Field.ATTACK, Field.MELEE, Field.RANGED, Field.DAMAGE, Field.GRAPPLE, Field.SIZE}
+_ATTACK_LINES = {Field.ATTACK, Field.FULL_ATTACK}  # kept even if unreadable, so that it can be said
+
+_MEANINGS = {
+    spelling: (field, re.compile(value) if value else None)
+    for field, spellings, value in _VOCABULARY
+    for spelling in spellings.split(", ")
+}
+_SPELLINGS = "|".join(map(re.escape, sorted([*_MEANINGS, *_NO_LABELS], key=len, reverse=True)))
+_CANDIDATE = re.compile(rf"\b({_SPELLINGS})(?![a-z])( ?[:=])? ?")
+# One character for one, so that a place in the folded text is the same place in the text.
+_FOLD = str.maketrans(string.ascii_uppercase + "\n\f", string.ascii_lowercase + "  ")
+
+
+def labels(text: str) -> Iterator[Label]:
+    folded, has_capitals = text.translate(_FOLD), not text.islower()
+    for word in _CANDIDATE.finditer(folded):
+        if word[1] not in _MEANINGS:
+            continue
+        (field, value), (start, end) = _MEANINGS[word[1]], word.span()
+        if value and not value.match(folded, end) and not (word[2] and field in _ATTACK_LINES):
+            continue
+        if (value is _WORDS or field in _ALSO_WORDS) and not word[2]:
+            stands_out = text[start].isupper() if has_capitals else text[start - 1] in "\n\f"
+            if not stands_out:
+                continue
+        yield Label(field, start, start if field is Field.ABILITIES else end)
+
+
+def field_named(cell: str) -> Field | None:
+    """The field that a table's cell is the label of."""
+    meaning = _MEANINGS.get(cell.lower().rstrip(": "))
+    return meaning[0] if meaning else None
