@@ -20,17 +20,24 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff⁰¹²³⁴⁵⁶⁷⁸⁹ᴮ†‡", "")
     | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
     | {"½": " 1/2", "⅓": " 1/3", "¼": " 1/4", "¾": " 3/4", "⅙": " 1/6", "⅛": " 1/8", "⁄": "/"}
-    | {"✕": "×", "⨯": "×", "\uf0b4": "×", "＋": "+"}
+    | {"✕": "×", "⨯": "×", "＋": "+"}
+    | {"\uf0b4": "×", "\uf0d7": "×", "\uf02b": "+", "\uf02d": "-"}  # where the Symbol font keeps them
 )
 _HYPHENATED = re.compile("\xad$")  # a soft hyphen shows where it has broken a word
+_MISDECODED = re.compile("â€[“”™‘]|âˆ’|Ã—|Â[\xa0½]")  # UTF-8 that has been through Windows-1252
 _DASHES = re.compile(r"--+")  # pandoc's way to write a long one
 
 
 def tidy(text: str) -> str:
     """The text with plain letters, dashes and quotes, and single ordinary spaces."""
     if not text.isascii():
+        text = _MISDECODED.sub(_decoded_again, text)
         text = _HYPHENATED.sub("-", text).translate(_TYPOGRAPHY)
     return " ".join(_DASHES.sub("-", text).split())
+
+
+def _decoded_again(garbled: re.Match[str]) -> str:
+    return garbled[0].encode("cp1252").decode()
 
 
 def row(number: int, cells: list[str], *, heading: int = 0) -> Line:

@@ -13,7 +13,8 @@ from hiptoss.sheets.limits import LONGEST_NAME, MOST_ATTACKS
 
 _NATURAL = re.compile(
     r"\b(?:arm|beak|bite|butt|claw|fang|foreclaw|gore|hoof|hoove|horn|mandible|pincer|pseudopod|quill|rake"
-    r"|ram|slam|slap|snake|spike|stamp|sting|stinger|tail|talon|tendril|tentacle|tongue|touch|tusk|vine|wing)s?$"
+    r"|ram|slam|slap|snake|spike|stamp|sting|stinger|tail|talon|tendril|tentacle|tongue"
+    r"|touch|tusk|vine|wing)s?$"
 )
 _UNARMED = re.compile(r"\b(?:unarmed|punch|fist|flurry|martial arts)")
 _LIGHT = re.compile(
@@ -72,7 +73,7 @@ def _swings(attack: Attack) -> list[_Swing]:
 
 
 def _equip(found: Found, swings: list[_Swing]) -> str:
-    """One weapon if the rules' own further attacks give the printed totals, or else a routine. Returns its key."""
+    """One weapon if the usual further attacks give the printed totals, else a routine. Returns its key."""
     keys, first = found.keys, swings[0]
     bonus = weapon_bonus(keys, first.total)
     usual = [first._replace(total=total + bonus) for total in attack_totals(keys)]

@@ -1,14 +1,15 @@
-"""An attack line as it is printed: `2 claws +6 melee (1d6+4) and bite +1 melee (1d8+2); or rock +3 ranged`."""
+"""An attack line as printed: `2 claws +6 melee (1d6+4) and bite +1 melee (1d8+2); or rock +3 ranged`."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*+\)|\([^()]*$")
 _JOINT = re.compile(r"(?:[,;] ?| )(?:(or)|and|plus) |[,;] ?(?![ (])", re.IGNORECASE)
 _TOTALS = re.compile(
     r"(?<![\d/])([-+] ?\d{1,3}(?: ?/ ?[-+]? ?\d{1,3})*+)"
-    r"((?: ?(?:melee|ranged|incorporeal|touch|attack))*+),? ?(?:(?=\()|(?<=[a-z]) |\.?$)",
+    r"((?: ?(?:melee|ranged|incorporeal|touch|attack|each))*+),? ?(?:(?=\()|(?<=[a-z]) |\.?$)",
     re.IGNORECASE,
 )
 _COUNT = re.compile(r"(\d{1,2}|two|three|four|five|six|\d?d\d{1,2}) ?[x×]? ", re.IGNORECASE)
@@ -16,7 +17,7 @@ _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _DICE = r"(?:\d{1,3} ?)?d\d{1,3}(?: ?[-+] ?\d{1,3}(?![\dd]))*|\d{1,3}"
 _DAMAGE = re.compile(rf"({_DICE})(?=$|[/,;x×]|\+\d+d| [^-+\d]| ?\+ ?\d*d| \+ [a-z]| 1\d-20)", re.IGNORECASE)
 _THREAT = re.compile(r"(?<![\dd])(1\d) ?[-\ufffd] ?20\b|/ ?20\b")
-_MULTIPLIER = re.compile(r"(?<![a-z])[x×*\ufffd] ?(\d)\b|/ ?[^\w\s+-]?([2-6])(?![\dd])", re.IGNORECASE)
+_MULTIPLIER = re.compile(r"(?<![a-z])[x×*\ufffd] ?(\d)\b|/ ?([2-6])(?![\dd])", re.IGNORECASE)
 _ABILITIES = "str|strength|dex|dexterity|con|constitution|int|intelligence|wis|wisdom|cha|charisma"
 _ABILITY = re.compile(
     rf" ?(?:points? of )?(?:permanent |temporary )?(?:{_ABILITIES}|negative levels?)\b", re.I
@@ -32,7 +33,8 @@ class Damage(NamedTuple):
     rider: str = ""  # "poison", "1d6 fire"
 
 
-class Attack(NamedTuple):
+@dataclass(frozen=True)
+class Attack:
     text: str
     name: str = ""
     count: int = 1

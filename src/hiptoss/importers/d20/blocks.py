@@ -24,7 +24,7 @@ _TOUCH = re.compile(r"\d.{0,150}?\b(?:touch|flat)", re.IGNORECASE | re.DOTALL)
 _D20_HIT_DICE = re.compile(r"d\d.{0,60}\(\d[\d,]*\s?hp\)", re.IGNORECASE | re.DOTALL)
 _ONLY_NUMBERS = re.compile(r"(?:[-+\d\s/(),;.d]|plus|each|hp|hd)*", re.IGNORECASE)
 _AFTER_TITLE = re.compile(r"CR\s[-\d/]+\s$")
-_SENTENCE_END = re.compile(r"(?<!ft)\.(?:\s|$)|\f|(?<!Base\s)(?:Statistics|STATISTICS)")
+_SENTENCE_END = re.compile(r"(?<!ft)\.(?:\s|$)|\f|S(?i:tatistics\s+Str)")
 _BROKEN_WORD = re.compile(r"[A-Za-z]-\n[a-z]")
 _BROKEN_NUMBER = re.compile(r"(?:\d[-+/]|[-+]?/|\+)\n[-+x×\d]")
 
@@ -67,7 +67,7 @@ class _Page:
         return self._indices[bisect_right(self._starts, place) - 1]
 
     def between(self, start: int, end: int) -> list[Line]:
-        """The last lines from one place up to another. One that began earlier counts if it is the only one."""
+        """The last lines between two places. One that began earlier counts if it is the only one."""
         last = bisect_right(self._starts, end) - 1
         first = max(min(bisect_right(self._starts, start - 1), last), last - _LONGEST_HEAD)
         whole = [self.lines[index] for index in self._indices[first:last]]

@@ -29,7 +29,7 @@ _MOST_WORDS = 9
 
 class Identity(NamedTuple):
     name: str  # empty if there is none
-    count: int | None
+    head_count: int | None
     line: int | None
     sure: bool  # False if the name was not where names are
 

@@ -45,7 +45,7 @@ class Label(NamedTuple):
 
 _NUMBER = r"[-+]? ?\d"
 _SIGNED = r"[-+] ?\d"
-_AN_ATTACK = r"-(?!\d)|none|swarm|[^;.,]{0,60}?[-+] ?\d[-+/\d ]{0,40}(?:melee|ranged|touch|\()"
+_AN_ATTACK = r"-(?!\d)|none|swarm|[^;.,]{0,60}?[-+] ?\d[-+/\d ]{0,40}(?:melee|ranged|touch|each|\()"
 _WORDS = None  # anything may follow, so it takes a capital or a colon to make these labels
 
 # The field, its spellings, and how its value has to begin.
@@ -78,13 +78,14 @@ _VOCABULARY = (
     (Field.SIZE, "sz", r"[fdtsmlhgc]"),
     (Field.ASIDE, "base statistics, when not raging", _WORDS),
     (Field.OTHER, "fort, fortitude, cmd, space, reach, space/reach, face/reach", _NUMBER),
-    (Field.OTHER, "saves, sv, al, abilities, skills, languages, immune, resist, weaknesses, special actions", _WORDS),
-    (Field.OTHER, "offense, tactics, statistics, ecology, special abilities, environment, climate/terrain", _WORDS),
-    (Field.OTHER, "organization, challenge rating, treasure, alignment, advancement, level adjustment", _WORDS),
+    (Field.OTHER, "saves, sv, al, abilities, skills, languages, immune, resist, weaknesses", _WORDS),
+    (Field.OTHER, "offense, tactics, statistics, ecology, special abilities, special actions", _WORDS),
+    (Field.OTHER, "environment, climate/terrain, organization, challenge rating, treasure", _WORDS),
+    (Field.OTHER, "alignment, advancement, level adjustment", _WORDS),
     (Field.OTHER, "combat gear, other gear, gear, possessions, equipment", _WORDS),
-)  # fmt: skip
+)
 _NO_LABELS = ("touch ac", "footed ac", "reflex defense", "fortitude defense", "will defense")
-_ALSO_WORDS = {Field.ATTACK, Field.MELEE, Field.RANGED, Field.DAMAGE, Field.GRAPPLE, Field.SIZE}
+_ALSO_WORDS = {"attack", "attacks", "melee", "ranged", "damage", "grapple"}
 _ATTACK_LINES = {Field.ATTACK, Field.FULL_ATTACK}  # kept even if unreadable, so that it can be said
 
 _MEANINGS = {
@@ -106,9 +107,9 @@ def labels(text: str) -> Iterator[Label]:
         (field, value), (start, end) = _MEANINGS[word[1]], word.span()
         if value and not value.match(folded, end) and not (word[2] and field in _ATTACK_LINES):
             continue
-        if (value is _WORDS or field in _ALSO_WORDS) and not word[2]:
-            stands_out = text[start].isupper() if has_capitals else text[start - 1] in "\n\f"
-            if not stands_out:
+        if (value is _WORDS or word[1] in _ALSO_WORDS) and not word[2]:
+            opens = text.endswith(("\n", "\f", "; "), 0, start)
+            if not (text[start].isupper() if has_capitals else opens):
                 continue
         yield Label(field, start, start if field is Field.ABILITIES else end)
 

@@ -1,0 +1,244 @@
+"""One invented creature, printed as each book and site would print it."""
+
+import textwrap
+
+import pytest
+
+from hiptoss.core.errors import HiptossError
+from hiptoss.importers import MOST_BYTES, Settled, read_fighters
+
+LURKER = {
+    "name": "Bog Lurker",
+    "size": "large",
+    "level": 8,
+    "hp": 60,
+    "ac": 17,
+    "touch_ac": 10,
+    "flat_footed_ac": 16,
+    "initiative": 1,
+    "reflex": 3,
+    "str": 20,
+    "dex": 12,
+    "con": 16,
+    "feats": ["Improved Grapple"],
+    "base_attack": 6,
+    "grapple_bonus": 19,
+    "weapon": {"name": "falchion", "damage": "2d6+7", "threat": 18, "bonus": 1},
+}
+ROWS = {
+    "Hit Dice": ("8d8+24 (60 hp)", "2d8-2 (7 hp)"),
+    "Initiative": ("+1", "-1"),
+    "Speed": ("30 ft. (6 squares)", "20 ft. (4 squares)"),
+    "Armor Class": (
+        "17 (-1 size, +1 Dex, +7 natural), touch 10, flat-footed 16",
+        "12 (+1 size, -1 Dex, +2 natural), touch 10, flat-footed 12",
+    ),
+    "Base Attack/Grapple": ("+6/+19", "+1/-4"),
+    "Attack": ("Falchion +11 melee (2d6+7/18-20)", "Bite +1 melee (1d4-1)"),
+    "Full Attack": ("Falchion +11/+6 melee (2d6+7/18-20) or rock +6 ranged (1d8+5)", "Bite +1 melee (1d4-1)"),
+    "Space/Reach": ("10 ft./10 ft.", "5 ft./5 ft."),
+    "Special Attacks": ("Drag under", "-"),
+    "Saves": ("Fort +9, Ref +3, Will +2", "Fort +2, Ref -1, Will +0"),
+    "Abilities": (
+        "Str 20, Dex 12, Con 16, Int 6, Wis 10, Cha 7",
+        "Str 8, Dex 9, Con 9, Int 4, Wis 10, Cha 7",
+    ),
+    "Feats": ("Improved Grapple, Power Attack, Weapon Focus (falchion)", "Alertness"),
+    "Environment": ("Marshes", "Marshes"),
+}
+SPAWN = {"name": "Bog Spawn", "size": "small", "hp": 7, "ac": 12, "grapple_bonus": -4, "reflex": -1, "str": 8}
+
+
+def rows(form):
+    return "".join(form.format(label, *values) for label, values in ROWS.items())
+
+
+MANUAL = "Bog Lurker\nLarge Giant\n" + rows("{0}: {1}\n")
+RUN_IN = """Bog Lurker: CR 5; Large giant; HD 8d8+24; hp 60; Init +1; Spd 30 ft.; AC 17, touch 10,
+flat-footed 16; Base Atk +6; Grp +19; Atk +11 melee (2d6+7/18-20, falchion); Full Atk +11/+6 melee
+(2d6+7/18-20, falchion) or +6 ranged (1d8+5, rock); SA drag under; AL CE; SV Fort +9, Ref +3, Will +2;
+Str 20, Dex 12, Con 16, Int 6, Wis 10, Cha 7.
+Skills and Feats: Swim +9; Improved Grapple, Power Attack.
+"""
+LATER = """Bog Lurker CR 5
+Usually CE Large giant
+Init +1; Senses darkvision 60 ft.; Listen +2, Spot +2
+Languages Giant
+AC 17, touch 10, flat-footed 16
+(-1 size, +1 Dex, +7 natural)
+hp 60 (8 HD); DR 5/cold iron
+Fort +9, Ref +3, Will +2
+Speed 30 ft. (6 squares)
+Melee falchion +11/+6 (2d6+7/18-20) or
+Melee 2 slams +10 each (1d6+5)
+Ranged rock +6 (1d8+5)
+Space 10 ft.; Reach 10 ft.
+Base Atk +6; Grp +19
+Atk Options Power Attack
+Abilities Str 20, Dex 12, Con 16, Int 6, Wis 10, Cha 7
+Feats Improved GrappleB, Power Attack
+"""
+PATHFINDER = """Bog Lurker CR 5
+Source Marsh Tales pg. 12
+XP 1,600
+CE Large humanoid (giant)
+Init +1; Senses low-light vision; Perception +2
+DEFENSE
+AC 17, touch 10, flat-footed 16 (+1 Dex, +7 natural, -1 size)
+hp 60 (8d8+24); regeneration 2 (fire)
+Fort +9, Ref +3, Will +2
+OFFENSE
+Speed 30 ft.
+Melee falchion +11/+6 (2d6+7/18-20)
+Special Attacks swallow whole (2d6 acid damage, AC 13, 6 hp)
+TACTICS
+Base Statistics Out of the mud, its statistics are Init +0; AC 15, touch 8, flat-footed 15; hp 44; Melee
+falchion +9/+4 (2d6+4/18-20); Str 16, Dex 10, Con 12; CMB +10.
+STATISTICS
+Str 20, Dex 12, Con 16, Int 6, Wis 10, Cha 7
+Base Atk +6; CMB +12 (+16 grapple); CMD 23
+Feats Improved Grapple, Power Attack
+"""
+PLAIN = {
+    "manual": MANUAL,
+    "run in": RUN_IN,
+    "later 3.5": LATER,
+    "pathfinder": PATHFINDER,
+}
+LAYOUTS = PLAIN | {
+    "encounter page": LATER.replace("hp 60 (8 HD); ", "").replace("CR 5\n", "CR 5\nhp 60 (8 HD)\n"),
+    "ruled sections": PATHFINDER.replace("DEFENSE", "--------\nDefense\n--------").replace(" CR", "\tCR"),
+    "rating below": PATHFINDER.replace(" CR", "\nCR"),
+    "lost ligatures": PATHFINDER.replace("flat", "f lat"),
+    "site with tabs": "Bog Lurker\nSize/Type:\tLarge Giant\n" + rows("{0}:\t{1}\n"),
+    "wiki, no colons": "SRD:Bog Lurker\nSize/Type Large Giant\n" + rows("{0} {1}\n"),
+    "a cell a line": "Bog Lurker\nSize/Type:\nLarge Giant\n" + rows("{0}:\n{1}\n"),
+    "wikitext": "Bog Lurker\nLarge [[SRD:Giant Type|Giant]]\n" + rows("'''{0}:''' {1}\n"),
+    "quoted markdown": "> ## Bog Lurker\n> *Large Giant*\n" + rows("> - **{0}:** {1}\n"),
+    "after a description": "# Bog Lurker\n\nIt waits in the reeds.\n\nLarge Giant\n" + rows("{0}: {1}\n"),
+    "html table": "<html><title>Giants</title><nav>Home</nav><h1>Bog Lurker</h1><table>"
+    "<tr><th>Size/Type:</th><td>Large <a href='#'>Giant</a></td></tr>"
+    + rows("<tr><th><a href='#'>{0}</a>:</th><td>{1}<sup>1</sup></td></tr>"),
+    "html in one cell": "<table><tr><td><span>"
+    + PATHFINDER.replace("\n", "<br>")
+    + "</span></td></tr></table>",
+    "html definitions": "<h2>Bog Lurker</h2><p>Large Giant</p><dl>" + rows("<dt>{0}</dt><dd>{1}</dd>"),
+    "soft hyphens": MANUAL.replace("Falchion", "Fal\xad\nchion").replace("Initiative", "Ini-\ntiative"),
+    "broken numbers": MANUAL.replace("18-20", "18-\n20").replace("+6/+19", "+6/\n+19"),
+    "typeset": MANUAL.replace("flat", "ﬂat").replace("18-", "18–").replace(" ", "\xa0"),
+    "misdecoded": MANUAL.replace("18-", "18â€“"),
+}
+COLUMNS = {
+    "markdown": "| | Bog Lurker | Bog Spawn |\n|-|-|-|\n| | Large Giant | Small Giant |\n"
+    + rows("| {0}: | {1} | {2} |\n"),
+    "tabs, no corner": "Bog Lurker\tBog Spawn\nSize/Type:\tLarge Giant\tSmall Giant\n"
+    + rows("{0}:\t{1}\t{2}\n"),
+    "html": "<table><tr><td><th>Bog Lurker<th>Bog Spawn</tr><tr><td><td>Large Giant<td>Small Giant</tr>"
+    + rows("<tr><th>{0}:<td>{1}<td>{2}</tr>"),
+}
+OLD_SCHOOL = "Mud Imp: HD 1; hp 4; AC 7[12]; Atk claw (1d4); Move 9; Save 17; CL/XP 1/15.\n"
+
+
+def sheets(text):
+    creatures = read_fighters(text)
+    assert [found.obstacles for found in creatures] == [[]] * len(creatures)
+    return [found.keys for found in creatures]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_the_same_fighter(layout):
+    assert sheets(LAYOUTS[layout]) == [LURKER]
+
+
+@pytest.mark.parametrize("layout", PLAIN)
+def test_where_the_lines_break_does_not_matter(layout):
+    for width in (*range(24, 80), 10_000):
+        assert sheets(textwrap.fill(PLAIN[layout], width)) == [LURKER], width
+
+
+@pytest.mark.parametrize("layout", PLAIN)
+@pytest.mark.parametrize("case", [str.upper, str.lower])
+def test_letter_case_changes_only_the_name(layout, case):
+    assert sheets(case(PLAIN[layout])) == [LURKER | {"name": case("Bog Lurker")}]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_encodings_and_line_ends_do_not_matter(encoding):
+    assert sheets(MANUAL.replace("-", "–").replace("\n", "\r\n").encode(encoding)) == [LURKER]
+
+
+@pytest.mark.parametrize("first", PLAIN)
+@pytest.mark.parametrize("second", PLAIN)
+@pytest.mark.parametrize("gap", ["", "\nIts raft has AC 5 and is soon sunk.\n\n"])
+def test_blocks_in_a_row_keep_their_own_numbers(first, second, gap):
+    other = PLAIN[second].replace("Bog", "Fen").replace("60", "61")
+    assert sheets(PLAIN[first] + gap + other) == [LURKER, LURKER | {"name": "Fen Lurker", "hp": 61}]
+
+
+@pytest.mark.parametrize("layout", PLAIN)
+def test_a_file_that_mixes_games_loses_nobody(layout):
+    (imp,) = sheets(OLD_SCHOOL)
+    assert sheets(OLD_SCHOOL + PLAIN[layout] + OLD_SCHOOL) == [imp, LURKER, imp]
+
+
+@pytest.mark.parametrize("layout", COLUMNS)
+def test_each_column_is_a_creature(layout):
+    lurker, spawn, *again = sheets(COLUMNS[layout] * 2)
+    assert lurker == LURKER
+    assert spawn.items() >= SPAWN.items()
+    assert again == [lurker, spawn]
+
+
+def test_columns_that_a_paste_ran_together_are_parted_and_flagged():
+    lurker, spawn = read_fighters("Lurker Spawn\nLarge Giant Small Giant\n" + rows("{0}: {1} {2}\n"))
+    assert lurker.keys | {"name": "Bog Lurker", "feats": ["Improved Grapple"]} == LURKER
+    assert (spawn.keys | {"name": "Bog Spawn"}).items() >= SPAWN.items()
+    assert any("run together" in remark.text for remark in spawn.remarks)
+    assert ("missing", "feats") in [remark[:2] for remark in lurker.remarks]
+
+
+def test_a_block_typed_in_any_order_is_read():
+    typed = "Ana\nHP: 30\nAC: 16 (touch 12, flat-footed 14)\nBAB: +4\nStr 14 Dex 15 Con 12\nInit: +2\nRef: +5"
+    expected = {
+        "name": "Ana",
+        "hp": 30,
+        "ac": 16,
+        "touch_ac": 12,
+        "base_attack": 4,
+        "initiative": 2,
+        "dex": 15,
+    }
+    assert sheets(typed)[0].items() >= expected.items()
+
+
+def test_a_missing_size_is_assumed_aloud_unless_it_is_settled():
+    sizeless = MANUAL.replace("Large Giant\n", "")
+    (assumed,), (settled,) = read_fighters(sizeless), read_fighters(sizeless, settled=Settled(size="large"))
+    assert assumed.keys["size"] == "medium"
+    assert ("assumed", "size") in [remark[:2] for remark in assumed.remarks]
+    assert settled.keys == LURKER
+
+
+@pytest.mark.parametrize("title", ["6 Lurkers", "Lurkers (6)", "Lurkers x6"])
+def test_a_group_is_one_entry_with_a_count(title):
+    assert sheets(RUN_IN.replace("Bog Lurker", title)) == [LURKER | {"name": "Lurkers", "count": 6}]
+
+
+def test_one_bad_block_names_its_line_and_loses_no_other():
+    good, bad, last = read_fighters(LATER + LATER.replace("hp 60", "hp 99999") + LATER)
+    assert (good.keys, last.keys) == (LURKER, LURKER)
+    assert (bad.line, [obstacle.key for obstacle in bad.obstacles]) == (LATER.count("\n") + 1, ["hp"])
+
+
+def test_a_block_in_html_keeps_its_line():
+    assert read_fighters("<p>Intro.</p>\n\n\n" + COLUMNS["html"])[1].line == 4
+
+
+def test_what_is_no_stat_block_is_told_what_was_looked_for():
+    with pytest.raises(HiptossError, match=r"notes\.txt: no stat block was found\. Looked for"):
+        read_fighters("Buy more dice.", "notes.txt")
+
+
+def test_a_file_past_the_limit_is_refused():
+    with pytest.raises(HiptossError, match="too large"):
+        read_fighters(b" " * (MOST_BYTES + 1))
