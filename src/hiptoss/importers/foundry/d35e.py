@@ -1,0 +1,85 @@
+"""An actor of Foundry's D35E system, which stores the totals that its sheet shows."""
+
+from hiptoss.core.text import quoted, slug
+from hiptoss.importers.found import Found, Obstacle, Remark, Settled
+from hiptoss.importers.foundry.d35e_attacks import read_attacks
+from hiptoss.importers.foundry.records import Record
+from hiptoss.rulebook import builtin
+from hiptoss.sheets.fighter import SIZES
+
+_SIZES = dict(zip(("fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col"), SIZES, strict=True))
+_TOTALS = {
+    "ac": "ac.normal",
+    "touch_ac": "ac.touch",
+    "flat_footed_ac": "ac.flatFooted",
+    "base_attack": "bab",
+    "grapple_bonus": "cmb",
+    "reflex": "savingThrows.ref",
+    "initiative": "init",
+}
+
+
+def is_actor(actor: Record) -> bool:
+    return actor.system.at("attributes.ac.normal") is not None
+
+
+def creature(actor: Record, line: int, settled: Settled) -> Found:
+    sheet = actor.system
+    found = Found("Foundry VTT (D35E)", "d20", line, {"name": actor.text("name")})
+    _read_size(found, sheet, settled)
+    _store(found, "level", sheet.number("attributes.hd.total") or sheet.number("details.level.value"))
+    _read_hit_points(found, sheet)
+    for key, path in _TOTALS.items():
+        _store(found, key, sheet.number(f"attributes.{path}.total"))
+    if not found.keys.get("ac"):
+        cause = "the export has no total for the armor class"
+        found.obstacles.append(
+            Obstacle("ac", cause, "Open the actor's sheet in Foundry, and export it again")
+        )
+    for score in ("str", "dex", "con"):
+        # A creature with no such score is stored with 0.
+        _store(found, score, sheet.number(f"abilities.{score}.total", f"abilities.{score}.value") or None)
+    if ranks := sheet.number("skills.coc.rank"):
+        found.keys["concentration"] = ranks
+    if actor.has_only_item_ids:
+        text = "the export has only the ids of its items: export the actor from within Foundry"
+        found.remarks += [Remark("missing", "weapon", text), Remark("missing", "feats", text)]
+    else:
+        _read_feats(found, actor)
+        read_attacks(found, actor)
+    return found
+
+
+def _store(found: Found, key: str, value: int | None) -> None:
+    if value is None:
+        found.remarks.append(Remark("missing", key, "the actor has none"))
+    else:
+        found.keys[key] = value
+
+
+def _read_size(found: Found, sheet: Record, settled: Settled) -> None:
+    size = _SIZES.get(sheet.text("traits.actualSize")) or _SIZES.get(sheet.text("traits.size"))
+    found.keys["size"] = size or settled.size or "medium"
+    if not size and not settled.size:
+        found.remarks.append(
+            Remark("assumed", "size", "the actor has none: medium, unless --size says otherwise")
+        )
+
+
+def _read_hit_points(found: Found, sheet: Record) -> None:
+    now, most = sheet.number("attributes.hp.value"), sheet.number("attributes.hp.max")
+    if most and now is not None and now < most:
+        found.keys |= {"hp": now, "max_hp": most}
+    elif most or now:
+        found.keys["hp"] = most or now
+
+
+def _read_feats(found: Found, actor: Record) -> None:
+    known = {slug(feat.name) for feat in builtin("d20").feats.values()}
+    names = dict.fromkeys(item.text("name") for item in actor.items("feat"))
+    if feats := [name for name in names if slug(name) in known]:
+        found.keys["feats"] = feats
+    if others := ", ".join(name for name in names if slug(name) not in known):
+        found.remarks.append(Remark("left out", "", f"feats and special abilities: {quoted(others, 200)}"))
+    if actor.system.number("damageReduction.any") or actor.system.each("damageReduction.types"):
+        found.remarks.append(Remark("left out", "", "damage reduction"))

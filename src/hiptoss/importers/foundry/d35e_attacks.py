@@ -1,0 +1,137 @@
+"""A D35E actor's attacks. An export has their parts, and Foundry adds those up only as it rolls."""
+
+import re
+from itertools import groupby
+from math import floor
+from typing import Any
+
+from hiptoss.core.dice import Dice
+from hiptoss.core.errors import DiceError
+from hiptoss.core.text import quoted
+from hiptoss.importers.found import Found, Remark
+from hiptoss.importers.foundry.records import Record
+from hiptoss.sheets.fighter import SIZES
+from hiptoss.sheets.limits import MOST_ATTACKS
+
+_SECONDARY, _SECONDARY_WITH_MULTIATTACK, _NOT_PROFICIENT = -5, -2, -4
+_SIZE_ROLL = re.compile(r"sizeRoll\( ?(\d{1,2}), ?(\d{1,2})(?:, ?(@size|-?\d))?(?:, ?(?:@critMult|1))? ?\)")
+# A medium creature's dice, and what they become at each size from fine to colossal.
+_BY_SIZE = {
+    "1d2": "1 1 1 1 1d2 1d3 1d4 1d6 1d8",
+    "1d3": "1 1 1 1d2 1d3 1d4 1d6 1d8 2d6",
+    "1d4": "1 1 1d2 1d3 1d4 1d6 1d8 2d6 3d6",
+    "1d6": "1 1d2 1d3 1d4 1d6 1d8 2d6 3d6 4d6",
+    "1d8": "1d2 1d3 1d4 1d6 1d8 2d6 3d6 4d6 6d6",
+    "1d10": "1d3 1d4 1d6 1d8 1d10 2d8 3d8 4d8 6d8",
+    "1d12": "1d4 1d6 1d8 1d10 1d12 3d6 4d6 6d6 8d6",
+    "2d4": "1d2 1d3 1d4 1d6 2d4 2d6 3d6 4d6 6d6",
+    "2d6": "1d4 1d6 1d8 1d10 2d6 3d6 4d6 6d6 8d6",
+    "2d8": "1d6 1d8 1d10 2d6 2d8 3d8 4d8 6d8 8d8",
+    "2d10": "1d8 1d10 2d6 2d8 2d10 4d8 6d8 8d8 12d8",
+}
+_MEDIUM = SIZES.index("medium")
+
+
+def read_attacks(found: Found, actor: Record) -> None:
+    """The first melee weapon, or else every natural attack as a routine."""
+    attacks = actor.items("attack")
+    melee = [item for item in attacks if item.system.text("actionType") == "mwak" and _dice(item, found)]
+    armed = [item for item in melee if not _is_natural(item)]
+    used = armed[:1] or sorted(melee, key=_is_secondary)[:MOST_ATTACKS]
+    if armed:
+        found.keys["weapon"] = _weapon(armed[0], actor, found)
+    elif used:
+        routine = [weapon for item in used for weapon in _each_strike(item, _weapon(item, actor, found))]
+        runs = ((weapon, len(list(same))) for weapon, same in groupby(routine[:MOST_ATTACKS]))
+        found.keys["routine"] = [weapon | ({"count": count} if count > 1 else {}) for weapon, count in runs]
+    if used:
+        text = (
+            "attack and damage from the item, abilities and size; what feats and buffs add in Foundry is not"
+        )
+        found.remarks.append(Remark("worked out", "weapon" if armed else "routine", f"{text} counted"))
+    else:
+        found.remarks.append(Remark("missing", "weapon", "it has no melee attack whose damage could be read"))
+    in_use = {id(item) for item in used}
+    others = [item.text("name") for item in attacks if id(item) not in in_use]
+    others += [
+        f"the further damage of {item.text('name')}" for item in used if item.system.each("damage.parts")[1:]
+    ]
+    if others:
+        found.remarks.append(Remark("left out", "", f"other attacks: {quoted(', '.join(others), 200)}"))
+
+
+def _is_natural(item: Record) -> bool:
+    return item.system.text("attackType") == "natural"
+
+
+def _is_secondary(item: Record) -> bool:
+    return _is_natural(item) and item.system.at("primaryAttack") is False
+
+
+def _each_strike(item: Record, weapon: dict[str, Any]) -> list[dict[str, Any]]:
+    further = [
+        Record({"bonus": _first(part)}).number("bonus") or 0 for part in item.system.each("attackParts")
+    ]
+    return [weapon | {"bonus": weapon["bonus"] + bonus} for bonus in (0, *further[:MOST_ATTACKS])]
+
+
+def _weapon(item: Record, actor: Record, found: Found) -> dict[str, Any]:
+    attack, dice = item.system, _dice(item, found) or Dice()
+    magic = attack.number("enh") or 0
+    return {
+        "name": item.text("name") or "weapon",
+        "damage": str(dice._replace(bonus=dice.bonus + magic + _damage_bonus(item, actor))),
+        "threat": attack.number("ability.critRange") or 20,
+        "multiplier": attack.number("ability.critMult") or 2,
+        "bonus": (magic or int(bool(attack.at("masterwork")))) + _attack_bonus(item, actor, found),
+        "light": _is_natural(item) or attack.text("weaponSubtype") == "light",
+    }
+
+
+def _attack_bonus(item: Record, actor: Record, found: Found) -> int:
+    """What is added to base attack, Strength and size, which the rules count for themselves."""
+    attack, sheet = item.system, actor.system
+    bonus = _modifier(actor, attack.text("ability.attack")) - _modifier(actor, "str")
+    bonus += sum(sheet.number(f"attributes.attack.{kind}") or 0 for kind in ("general", "melee"))
+    if _is_secondary(item):
+        has_multiattack = any(feat.text("name").lower() == "multiattack" for feat in actor.items("feat"))
+        bonus += _SECONDARY_WITH_MULTIATTACK if has_multiattack else _SECONDARY
+    elif not _is_natural(item) and attack.at("proficient") is False:
+        bonus += _NOT_PROFICIENT
+    if attack.number("attackBonus") is None and (formula := attack.text("attackBonus")):
+        found.remarks.append(
+            Remark("left out", "", f"the attack bonus {quoted(formula)}, which is a formula")
+        )
+    return bonus + (attack.number("attackBonus") or 0)
+
+
+def _damage_bonus(item: Record, actor: Record) -> int:
+    ability = _modifier(actor, item.system.text("ability.damage"))
+    stored = str(item.system.at("ability.damageMult"))
+    times = 0.5 if _is_secondary(item) else float(stored) if re.fullmatch(r"[0-9](\.[0-9]+)?", stored) else 1
+    standing = sum(actor.system.number(f"attributes.damage.{kind}") or 0 for kind in ("general", "weapon"))
+    return standing + (floor(ability * times) if ability > 0 else ability)
+
+
+def _modifier(actor: Record, ability: str) -> int:
+    score = actor.system.number(f"abilities.{ability}.total", f"abilities.{ability}.value")
+    return (score - 10) // 2 if score else 0
+
+
+def _dice(item: Record, found: Found) -> Dice | None:
+    def at_size(roll: re.Match[str]) -> str:
+        medium, steps = f"{roll[1]}d{roll[2]}", roll[3] or "0"
+        size = SIZES.index(found.keys["size"]) if steps == "@size" else _MEDIUM + int(steps)
+        if size == _MEDIUM:
+            return medium
+        return _BY_SIZE[medium].split()[size] if medium in _BY_SIZE and 0 <= size < len(SIZES) else roll[0]
+
+    formula = _first(_first(item.system.each("damage.parts")))
+    try:
+        return Dice.parse(_SIZE_ROLL.sub(at_size, str(formula)))
+    except DiceError:
+        return None
+
+
+def _first(parts: object) -> object:
+    return parts[0] if isinstance(parts, list) and parts else None

@@ -1,0 +1,91 @@
+"""The JSON of an export, read without trusting any value to have its usual type."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hiptoss.importers.lines import tidy
+
+_BETWEEN = re.compile(r"[\s,\[\]]*")
+_NEXT_RECORD = re.compile(r"^\{", re.MULTILINE)
+_ACTOR_KEY = re.compile(r'"(?:system|data)"\s*:\s*\{')
+_WHOLE = re.compile(r"[-+]?[0-9]{1,9}")
+_MOST_BROKEN = 100  # each costs a count of the lines before it
+
+
+class Record(NamedTuple):
+    """An actor or an item, or a part of one."""
+
+    value: object
+
+    def at(self, path: str) -> object:
+        """What stands at a dotted path, or None."""
+        value = self.value
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+    def text(self, path: str) -> str:
+        value = self.at(path)
+        return tidy(str(value)) if isinstance(value, str) or type(value) is int else ""
+
+    def number(self, *paths: str) -> int | None:
+        """The first whole number at these paths. Sheets store some as text."""
+        for path in paths:
+            value = self.at(path)
+            text = f"{value:g}" if isinstance(value, float) else self.text(path)
+            if _WHOLE.fullmatch(text):
+                return int(text)
+        return None
+
+    def each(self, path: str) -> list[object]:
+        value = self.at(path)
+        return value if isinstance(value, list) else []
+
+    @property
+    def system(self) -> "Record":
+        """The game's own part, which was called `data` before Foundry 10."""
+        return Record(self.at("system") or self.at("data"))
+
+    @property
+    def is_document(self) -> bool:
+        return isinstance(self.system.value, dict) and bool(self.text("name"))
+
+    @property
+    def has_only_item_ids(self) -> bool:
+        return any(isinstance(item, str) for item in self.each("items"))
+
+    def items(self, kind: str) -> list["Record"]:
+        return [item for item in map(Record, self.each("items")) if item.text("type") == kind]
+
+
+class Broken(NamedTuple):
+    line: int
+    why: str
+    is_actor: bool
+
+
+def records(text: str) -> Iterator[tuple[int, Record | Broken]]:
+    """Each object and the line where it begins. One that is broken does not lose those on later lines."""
+    decoder = json.JSONDecoder(strict=False)
+    start = end = broken = 0
+    line = 1
+    while broken < _MOST_BROKEN and (between := _BETWEEN.match(text, end)) and between.end() < len(text):
+        line += text.count("\n", start, between.end())
+        start = between.end()
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            following = _NEXT_RECORD.search(text, start + 1)
+            end = following.start() if following else len(text)
+            is_actor = bool(_ACTOR_KEY.search(text, start, end))
+            broken += 1
+            if isinstance(error, json.JSONDecodeError):
+                yield line, Broken(error.lineno if error.pos < end else line, error.msg.lower(), is_actor)
+            else:
+                yield line, Broken(line, "it is nested too deeply, or a number is too long", is_actor)
+        else:
+            yield line, Record(value)
+    if broken == _MOST_BROKEN:
+        yield line, Broken(line, "so much is broken that the rest was not read", is_actor=False)

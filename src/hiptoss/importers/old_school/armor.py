@@ -1,0 +1,103 @@
+"""Armor class, and which way it runs."""
+
+import re
+
+from hiptoss.core.text import quoted
+from hiptoss.importers.found import Found, Obstacle, Remark, Settled
+from hiptoss.importers.old_school.blocks import Block
+from hiptoss.importers.old_school.games import BASIC_FANTASY, Edition
+
+UNARMORED = 10  # the worst descending AC, and the worst usual ascending one
+_TWINS_ADD_UP_TO = (19, 20)
+_TOO_LOW_TO_ASCEND = 2
+
+_FIGURE = r"([-+]? ?\d{1,3})(?![\d%]|d\d)"
+_ARMOR = re.compile(rf"{_FIGURE}\*? ?(?:([\[(/]) ?(?:aac:? ?)?{_FIGURE} ?(?:[\])]|$))?", re.IGNORECASE)
+_SIDE_BY_SIDE = re.compile(r"(?:-?\d{1,2}(?: ?[\[(][^\])]{1,4}[\])])?(?: |$)){2,}+")
+_SIGNED_MORALE = re.compile(r"[-+][0-4](?![\d%])")
+_MOVE_AND_ENCOUNTER_MOVE = re.compile(r"\d'? ?\(\d{1,3}'?\)|\d\"")
+
+
+def read_armor(found: Found, block: Block, edition: Edition, settled: Settled) -> None:
+    values = block.values
+    for label, key in (("aac", "ac"), ("dac", "descending_ac")):
+        if figure := _ARMOR.match(values.get(label, "")):
+            found.keys[key] = _number(figure[1])
+    printed = values.get("ac", "")
+    armor = _ARMOR.match(printed)
+    if not armor:
+        if not found.keys.keys() & {"ac", "descending_ac"}:
+            cause = f"{quoted(printed)} is not an armor class" if printed else "the block has no armor class"
+            found.obstacles.append(Obstacle("ac", cause, "Add one to the block, like AC 7 [12]"))
+        return
+    whole_hit_dice = re.sub(r"\*|[-+/]\d", "", values.get("hd", ""))
+    if _SIDE_BY_SIDE.fullmatch(printed) and _SIDE_BY_SIDE.fullmatch(whole_hit_dice):
+        cause = f"{quoted(printed)} is several creatures side by side, and their columns are lost"
+        found.obstacles.append(Obstacle("ac", cause, "Keep one column, or put tabs or | between them"))
+        return
+
+    first, rest = _number(armor[1]), printed[armor.end() :]
+    if armor[3] and _are_twins(first, _number(armor[3]), armor[2]):
+        _read_twins(found, first, _number(armor[3]))
+    elif "ac" in found.keys or "descending_ac" in found.keys:
+        found.keys.setdefault("descending_ac" if "ac" in found.keys else "ac", first)
+    else:
+        rest = printed[armor.end(1) :]
+        _read_alone(found, first, block, edition, settled)
+    if any(map(str.isdigit, rest)):
+        found.remarks.append(Remark("left out", "ac", f"all but the first armor class of {quoted(printed)}"))
+    elif "(m)" in rest.lower() or "(s)" in rest.lower():
+        found.remarks.append(Remark("left out", "", "only magic or silver weapons harm it"))
+
+
+def _number(text: str) -> int:
+    return int(text.replace(" ", ""))
+
+
+def _are_twins(first: int, second: int, bracket: str) -> bool:
+    """Round brackets may instead hold the AC without armor, as in Basic Fantasy's `15 (13)`."""
+    if bracket == "[" and min(first, second) <= UNARMORED < max(first, second):
+        return True
+    return first + second in (_TWINS_ADD_UP_TO if bracket == "[" or first != second else ())
+
+
+def _read_twins(found: Found, first: int, second: int) -> None:
+    descending, ascending = (second, first) if first > UNARMORED else (first, second)
+    found.keys |= {"ac": ascending, "descending_ac": descending}
+    if first + second not in _TWINS_ADD_UP_TO:
+        text = f"the two armor classes, {descending} and {ascending}, disagree: the ascending one counts"
+        found.remarks.append(Remark("assumed", "ac", text))
+
+
+def _read_alone(found: Found, armor: int, block: Block, edition: Edition, settled: Settled) -> None:
+    if settled.ac:
+        found.keys["ac" if settled.ac == "ascending" else "descending_ac"] = armor
+    elif armor > UNARMORED or (armor == UNARMORED and edition is BASIC_FANTASY):
+        found.keys["ac"] = armor
+    elif 0 <= armor < UNARMORED and _SIGNED_MORALE.match(block.values.get("morale", "")):
+        cause = f"with morale as a modifier this may be ACKS, whose AC {armor} counts up from 0"
+        fix = f"If so, write AC {armor + UNARMORED}. If lower is better, add --ac descending"
+        found.obstacles.append(Obstacle("ac", cause, fix))
+    elif clue := _sign_of_descending(armor, block, edition):
+        found.keys["descending_ac"] = armor
+        text = f"AC {armor} is descending, since {clue}; --ac ascending says otherwise"
+        found.remarks.append(Remark("worked out", "descending_ac", text))
+    else:
+        cause = f"nothing in the block says whether AC {armor} is ascending or descending"
+        found.obstacles.append(Obstacle("ac", cause, "Say which with --ac ascending|descending"))
+
+
+def _sign_of_descending(armor: int, block: Block, edition: Edition) -> str | None:
+    values = block.values
+    if "thac0" in values:
+        return "the block has a THAC0"
+    if edition.descends:
+        return f"the labels are those of {edition.name}"
+    if armor <= _TOO_LOW_TO_ASCEND:
+        return "no ascending one is so low"
+    # An unarmored 10 is at home in games of both kinds.
+    if armor == UNARMORED or edition is BASIC_FANTASY or "bonus" in values:
+        return None
+    if values.keys() & {"save", "morale"} or _MOVE_AND_ENCOUNTER_MOVE.search(values.get("move", "")):
+        return "the block is laid out as in B/X"
+    return None

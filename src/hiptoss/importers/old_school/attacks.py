@@ -1,0 +1,154 @@
+"""The main melee routine of a block, with each attack matched to its damage."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain, groupby, repeat
+from typing import Any
+
+from hiptoss.core.text import quoted
+from hiptoss.importers.found import Found, Remark
+from hiptoss.importers.old_school.damage import Damage, read_damage
+from hiptoss.importers.old_school.strikes import Strike, choices, options, times_in
+from hiptoss.sheets.limits import MOST_ATTACKS
+
+# Made from afar, or only after other attacks have hit.
+_NOT_MELEE = re.compile(
+    r"\b(?:(?:long|short|cross)?bow|sling|arrow|bolt|dart|javelin|rock|boulder|thrown|hurled|missile|breath"
+    r"|gaze|spray|spit|spell|ray|lightning|heat|hug|swallow|special)(?:s|es)?\b"
+)
+_NATURAL = re.compile(
+    r"\b(?:bite|claw|talon|beak|fang|tusk|horn|gore|butt|hoo[fv]|kick|fist|slam|sting|tail|tentacle|pincer|touch)"
+)
+_NONE = re.compile(r"-?|none|nil|0|n/a|see below")
+_RIDER = re.compile(r"(?:\+|\bplus\b|\band\b) ?(\S.*)")
+_FOR_ALL = re.compile(r"\(?(?:all|each)\b|$")
+_WORD = re.compile(r"[a-z]{3,}")
+
+
+def read_attacks(found: Found, attacks: str, damage: str, attack_bonus: int) -> None:
+    attacks, damage = (("" if _NONE.fullmatch(text.lower()) else text) for text in (attacks, damage))
+    listed = [_damages(parts) for parts in options(damage.lower())]
+    routines = choices(attacks) or [[Strike("", "", len(listed[0]) if listed else 0, None)]]
+    for at, routine in enumerate(routines):
+        strikes = _with_damage(routine, listed, at)
+        if melee := [strike for strike in strikes if _is_melee(strike)]:
+            others = [strike for strike in strikes if not _is_melee(strike)]
+            others += [strike for other in routines if other is not routine for strike in other]
+            _arm(found, melee, attack_bonus)
+            _remark(found, melee, others)
+            if sum(strike.times for strike in strikes) < sum(strike.times for strike in routine):
+                text = (
+                    f"one attack for each damage in {quoted(damage)}, though the block has {quoted(attacks)}"
+                )
+                found.remarks.append(Remark("assumed", _key(found), text))
+            elif at < len(listed) and len(listed[at]) > sum(strike.times for strike in routine) + len(others):
+                found.remarks.append(Remark("left out", "", f"the further damage in {quoted(damage)}"))
+            return
+    printed = ", ".join(filter(None, (attacks, damage)))
+    why = f"{quoted(printed)} has no melee attack with damage" if printed else "the block gives no attack"
+    found.remarks.append(Remark("missing", "weapon", f"{why}, so it fights unarmed"))
+
+
+def weapon_keys(name: str, damage: str, bonus: int = 0) -> dict[str, Any]:
+    keys: dict[str, Any] = {"name": name, "damage": damage, "light": bool(_NATURAL.search(name.lower()))}
+    return keys | ({"bonus": bonus} if bonus else {})
+
+
+def arm(found: Found, weapons: Sequence[dict[str, Any]]) -> None:
+    """Gives a fighter one weapon for each attack of his turn."""
+    if len(weapons) > MOST_ATTACKS:
+        found.remarks.append(Remark("left out", "routine", f"every attack past the first {MOST_ATTACKS}"))
+    if len(weapons) == 1:
+        found.keys["weapon"] = weapons[0]
+    else:
+        runs = ((weapon, len(list(same))) for weapon, same in groupby(weapons[:MOST_ATTACKS]))
+        found.keys["routine"] = [weapon | ({"count": count} if count > 1 else {}) for weapon, count in runs]
+
+
+def _damages(parts: Sequence[str]) -> list[Damage | None]:
+    """One for each attack; None for an effect with no dice."""
+    each = [read_damage(part) for part in parts for _ in range(min(times_in(part), MOST_ATTACKS))]
+    effects = [part for part in parts if not read_damage(part)]
+    while len(each) > 1 and each[-1] is None:
+        each.pop()
+    if effects and each and (last := each[-1]):
+        each[-1] = last._replace(effects=", ".join(effects))
+    return each
+
+
+def _with_damage(routine: list[Strike], listed: list[list[Damage | None]], at: int) -> list[Strike]:
+    """Damage that is printed apart goes by its name if it has one, or else by its place."""
+    if not listed or any(strike.damage for strike in routine):
+        return [strike._replace(damage=strike.damage or read_damage(strike.name)) for strike in routine]
+    named = [_named(strike, listed) for strike in routine]
+    in_order = listed[min(at, len(listed) - 1)]
+    hands_on = [strike for strike in routine if not _NOT_MELEE.search(strike.name)]
+    if len(in_order) > len(hands_on) and not any(_named(strike, listed) for strike in hands_on):
+        singles = [strike._replace(times=1) for strike in routine for _ in range(strike.times)]
+        placed = [strike._replace(damage=damage) for strike, damage in zip(singles, in_order, strict=False)]
+        return placed + [strike for strike in singles[len(placed) :] if _NOT_MELEE.search(strike.name)]
+    if len(in_order) == 1 and _FOR_ALL.match(_rest(in_order[0])):
+        in_order = in_order * len(routine)
+    unclaimed = [None if _rest(damage) and damage in named else damage for damage in in_order]
+    return [
+        strike._replace(damage=own or by_place)
+        for strike, own, by_place in zip(routine, named, chain(unclaimed, repeat(None)), strict=False)
+    ]
+
+
+def _rest(damage: Damage | None) -> str:
+    return damage.rest if damage else ""
+
+
+def _named(strike: Strike, listed: list[list[Damage | None]]) -> Damage | None:
+    stems = _stems(strike.name)
+    printed = (damage for option in listed for damage in option if damage and not damage.is_assumed)
+    return next((damage for damage in printed if stems & _stems(damage.rest)), None)
+
+
+def _stems(text: str) -> set[str]:
+    """Enough of each word to match `hooves` with `hoof`, and `stinger` with `sting`."""
+    return {word.replace("hoov", "hoof").removesuffix("s")[:4] for word in _WORD.findall(text)}
+
+
+def _is_melee(strike: Strike) -> bool:
+    is_missile = _NOT_MELEE.search(strike.name) and not _NATURAL.search(strike.name)
+    return bool(strike.damage and strike.times and not is_missile)
+
+
+def _arm(found: Found, strikes: Sequence[Strike], attack_bonus: int) -> None:
+    weapons = []
+    for strike in strikes:
+        bonus = strike.plus if strike.total is None else strike.total - attack_bonus
+        damage = str(strike.damage and strike.damage.dice)
+        weapons += [weapon_keys(_name(strike), damage, bonus)] * strike.times
+    arm(found, weapons)
+
+
+def _name(strike: Strike) -> str:
+    if not strike.name:
+        beside = re.fullmatch(r"\(?([a-z ]{3,30})\)?", _rest(strike.damage))
+        return beside[1] if beside and not _RIDER.search(beside[1]) and beside[1] != "each" else "attack"
+    is_plural = not strike.printed.startswith("1 ") and not strike.name.endswith(("ss", "us"))
+    return re.sub(r"(?<=ch)es$|s$", "", strike.name.replace("hooves", "hoof")) if is_plural else strike.name
+
+
+def _key(found: Found) -> str:
+    return "routine" if "routine" in found.keys else "weapon"
+
+
+def _remark(found: Found, melee: Sequence[Strike], others: Sequence[Strike]) -> None:
+    remarks = []
+    for strike in melee:
+        if strike.damage and strike.damage.is_assumed:
+            text = f"the damage is by weapon and none is named: {strike.damage.dice}, as for a common one"
+            remarks.append(Remark("assumed", _key(found), text))
+        if strike.is_least:
+            remarks.append(Remark("assumed", _key(found), f"the fewest attacks of {quoted(strike.printed)}"))
+        rider = _RIDER.search(_rest(strike.damage))
+        if effects := rider[1] if rider else strike.damage and strike.damage.effects:
+            remarks.append(Remark("left out", "", f"effects besides damage: {quoted(effects)}"))
+    if others:
+        printed = ", ".join(dict.fromkeys(strike.printed for strike in others))
+        remarks.append(Remark("left out", "", f"other attacks: {quoted(printed, 200)}"))
+    found.remarks += dict.fromkeys(remarks)

@@ -1,0 +1,223 @@
+"""Where each block begins and ends in running text, and which words are the value of each label."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from hiptoss.importers.document import Line
+from hiptoss.importers.old_school.labels import ARMOR, Label, labels
+
+LONGEST_VALUE = 400
+_MOST_STRAY_LINES = 4  # between two labels of one block
+_MOST_LINES_ABOVE = 60  # in which a name is looked for
+_ONCE_EACH = {"name", "ac", "aac", "dac", "hd", "hp", "thac0", "attacks", "damage"}
+
+_OTHER_LABEL = re.compile(r"[^\W\d][\w ./'-]{0,30}:(?: |$)|% |```")
+_FULL_STOP = re.compile(r"(?<![A-Z][a-z])(?<!\b[A-Z])(?<!\bvs)(?<!Mrs)[.!?] (?=[A-Z\d])")
+_UNFINISHED = re.compile(r"(?:[,+/&×(\[]|\w-|\b(?:or|and|by|plus|x))$", re.IGNORECASE)
+_TICK_BOXES = re.compile(r"[\d ]*+[☐□❑○][\d ☐□❑○]*+")
+_BRACKET = re.compile(r"[()\[\]]")
+
+
+@dataclass
+class Block:
+    line: int
+    lead: str  # what stands before its first label, on the same line
+    above: Sequence[Line]  # back to the block before
+    values: dict[str, str] = field(default_factory=dict)  # by the key of each label
+    spellings: set[str] = field(default_factory=set)
+
+
+class _Entry(NamedTuple):
+    """A label, and the text from there to the next."""
+
+    label: Label
+    row: int  # the index of the line that its value begins on
+    pieces: list[str]  # one for each line
+
+
+def blocks(lines: Sequence[Line]) -> Iterator[Block]:
+    """Every run of labels that belong together, be it a creature or not."""
+    text = "\n".join(line.text for line in lines)
+    starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
+    before = None
+    for run in _runs(_entries(text, starts, lines), lines):
+        if len(run) == 1:  # a word of prose, which must not hide the heading above it
+            continue
+        first = run[0].label
+        row = bisect_right(starts, first.start) - 1
+        if before and before.row == row and len(before.pieces) == 1:
+            lead = _after_block(before.pieces[0][-LONGEST_VALUE:])
+        else:
+            lead = text[max(starts[row], first.start - LONGEST_VALUE) : first.start]
+        top = max(before.row + 1 if before else 0, row - _MOST_LINES_ABOVE)
+        block = Block(lines[row].number, _FULL_STOP.split(lead)[-1].strip(), lines[top:row])
+        for entry in run:
+            key, value = entry.label.key, _value(entry, is_last=entry is run[-1])
+            block.spellings.add(entry.label.spelling)
+            if key == "special" and key in block.values:
+                block.values[key] = f"{block.values[key]}; {value}"[:LONGEST_VALUE]
+            block.values.setdefault(key, value)
+        yield block
+        before = run[-1]
+
+
+def _entries(text: str, starts: Sequence[int], lines: Sequence[Line]) -> Iterator[_Entry]:
+    def entry(label: Label, end: int) -> _Entry:
+        return _Entry(label, bisect_right(starts, label.end) - 1, text[label.end : end].split("\n"))
+
+    last = None
+    for label, following in _with_next(labels(text), len(text)):
+        if lines[bisect_right(starts, label.start) - 1].heading and label.key not in {"ac", "hd"}:
+            continue
+        if last and _is_aside(text, last.end, label.start, following):
+            continue
+        if last:
+            yield entry(last, label.start)
+        last = label
+    if last:
+        yield entry(last, len(text))
+
+
+def _with_next(found: Iterator[Label], end: int) -> Iterator[tuple[Label, int]]:
+    """Each label, and where the next one starts."""
+    label = next(found, None)
+    while label:
+        following = next(found, None)
+        yield label, following.start if following else end
+        label = following
+
+
+def _is_aside(text: str, value: int, label: int, following: int) -> bool:
+    """Whether a label stands alone in brackets within another's value, as in `AC 5 (AC 7 from behind)`."""
+    if label - value > LONGEST_VALUE:
+        return False
+    is_open = text.rfind("(", value, label) > text.rfind(")", value, label)
+    return is_open and text.find(")", label, following) >= 0
+
+
+def _runs(entries: Iterator[_Entry], lines: Sequence[Line]) -> Iterator[list[_Entry]]:
+    """A label that comes a second time belongs to the next block, which began at the last likely name."""
+    run: list[_Entry] = []
+    seen: set[str] = set()
+    titled = 0
+    for entry in entries:
+        label, cut = entry.label, 0
+        has_armor = not seen.isdisjoint(ARMOR)
+        if run and (_ends_block(run[-1], label, lines) or (not has_armor and _is_prose(run[-1]))):
+            cut = len(run)
+        elif run:
+            if has_armor and _may_hold_name(run[-1]):
+                titled = len(run)
+            if _kind(label) in seen:
+                cut = titled or (len(run) if label.key in _ONCE_EACH else 0)
+        if cut:
+            yield run[:cut]
+            run, titled = run[cut:], 0
+            seen = {_kind(kept.label) for kept in run}
+            if label.key in seen & _ONCE_EACH:
+                yield run
+                run, seen = [], set()
+        if run or label.key in _ONCE_EACH or not label.follows_word:
+            run.append(entry)
+            seen.add(_kind(label))
+    if run:
+        yield run
+
+
+def _kind(label: Label) -> str:
+    return label.key if label.key in _ONCE_EACH else label.spelling
+
+
+def _is_prose(entry: _Entry) -> bool:
+    """Whether a sentence ends after a label that had no colon to vouch for it."""
+    ends = (piece.rstrip().endswith(".") or _FULL_STOP.search(piece) for piece in entry.pieces)
+    return not entry.label.has_colon and any(ends)
+
+
+def _ends_block(entry: _Entry, following: Label, lines: Sequence[Line]) -> bool:
+    """Whether what follows this entry's value is a heading, prose, or the name of another creature."""
+    pieces = entry.pieces
+    if len(pieces) > _MOST_LINES_ABOVE or len(strays := _strays(entry)) > _MOST_STRAY_LINES:
+        return True
+    if any(line.heading for line in lines[entry.row + 1 : entry.row + len(pieces)]):
+        return True
+    if any(stray.endswith(":") or (stray.endswith(".") and stray[0].isupper()) for stray in strays):
+        return True
+    if _closing(" ".join(pieces)) is not None:
+        return True
+    *earlier, lead = _FULL_STOP.split(pieces[-1].rstrip())
+    if lead.endswith((":", "(", "[")):
+        return True
+    begins_sentence = bool(earlier) or (len(pieces) > 1 and lead[:1].isupper())
+    begins_sentence |= any(map(_OTHER_LABEL.match, pieces[1:]))
+    is_prose = begins_sentence and not following.has_colon and following.key in _ONCE_EACH
+    return is_prose and not lead.endswith((",", ";", ")"))
+
+
+def _strays(entry: _Entry) -> list[str]:
+    """The whole lines after a value that no label accounts for."""
+    return [
+        piece
+        for piece in entry.pieces[1:-1]
+        if piece and not _TICK_BOXES.fullmatch(piece) and not (_OTHER_LABEL.match(piece) and piece[-1] != ":")
+    ]
+
+
+def _may_hold_name(entry: _Entry) -> bool:
+    strays = _strays(entry)
+    return any(
+        line in strays and not line[0].islower() and not _is_unfinished(above) and not _is_unfinished(line)
+        for above, line in pairwise(filter(None, entry.pieces))
+    )
+
+
+def _is_unfinished(text: str) -> bool:
+    return bool(_UNFINISHED.search(text.rstrip()[-5:]))
+
+
+def _closing(text: str) -> int | None:
+    """Where the bracket closes that a whole block stands in."""
+    depth = 0
+    for bracket in _BRACKET.finditer(text):
+        depth += 1 if bracket[0] in "([" else -1
+        if depth < 0:
+            return bracket.start()
+    return None
+
+
+def _after_block(text: str) -> str:
+    """The end of a line's text, past the value that closes the block before."""
+    if (closing := _closing(text)) is not None:
+        return text[closing + 1 :].lstrip(" .,;")
+    *earlier, last = re.split(r"[.;] ", text)
+    return last if earlier else text.partition(" ")[2]
+
+
+def _value(entry: _Entry, *, is_last: bool) -> str:
+    value, *further = entry.pieces
+    for piece in further:
+        if len(value) > LONGEST_VALUE or _OTHER_LABEL.match(piece):
+            break
+        value = value.rstrip()
+        is_open = _is_unfinished(value) or value.count("(") > value.count(")")
+        if is_last and not (is_open or _carries_on(piece)):
+            break
+        is_split_word = value.endswith("-") and value[-2:-1].isalpha() and piece[:1].islower()
+        value = value[:-1] + piece if is_split_word else f"{value} {piece}"
+    value = _FULL_STOP.split(value[:LONGEST_VALUE])[0]
+    value = value[: _closing(value)]
+    value = value.rstrip(" ,;.|(").lstrip(" |")
+    return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
+
+
+def _carries_on(line: str) -> bool:
+    """Whether a line that follows a block's last value is still part of it."""
+    if _TICK_BOXES.fullmatch(line):
+        return True
+    return bool(re.match(r"[a-z(\[+/]|\d+(?:d\d| ?×| [a-z])", line)) and not line.rstrip().endswith(
+        (":", "(")
+    )

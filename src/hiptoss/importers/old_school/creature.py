@@ -1,0 +1,137 @@
+"""One block's values as the keys of a sheet, with a remark on each that was not simply read."""
+
+import re
+
+from hiptoss.core.text import quoted
+from hiptoss.importers.found import Found, Obstacle, Remark, Settled
+from hiptoss.importers.old_school.armor import read_armor
+from hiptoss.importers.old_school.attacks import read_attacks
+from hiptoss.importers.old_school.blocks import Block
+from hiptoss.importers.old_school.games import BASIC_EXPERT, Edition, edition_of
+from hiptoss.importers.old_school.hit_dice import HitDice, printed_bonus, printed_hit_points, read_hit_dice
+from hiptoss.importers.old_school.labels import ARMOR
+from hiptoss.importers.old_school.names import Title, title
+from hiptoss.sheets.fighter import SIZES
+
+THAC0_PLUS_BONUS = 19
+_OLD_SCHOOL_ONLY = {"thac0", "morale", "challenge", "aac", "dac"}
+_SIZES = {size: size for size in SIZES} | {size[0]: size for size in SIZES[2:-1]} | {"man": "medium"}
+
+_D20_ARMOR = re.compile(r"\btouch\b|flat-? ?footed", re.IGNORECASE)
+_THAC0 = re.compile(r"(-?\d{1,2})(?!\d) ?(?:[\[(]([-+]? ?\d{1,2})[\])])?")
+_SIGNED = re.compile(r"[-+]?\d{1,2}(?!\d)")
+_CLASS_AND_LEVEL = re.compile(r"(?!hp)[a-z/-]{1,12} ?(\d{1,2})\b|(\d{1,2})\b", re.IGNORECASE)
+_SO_MANY = re.compile(r"(\d{1,5})(?:[x×]([1-9]\d?))?")  # "7x2" is two who have 7
+_POINTS = rf"{_SO_MANY.pattern}(?![\d-]|d\d)"
+_EACH_ONES_POINTS = re.compile(
+    rf"{_POINTS}(?:(?:, ?|,? and | ?[☐□❑○][ ☐□❑○]*+){_POINTS}(?! (?!ea|and)[a-z]))*"
+)
+_NOTHING = re.compile(r"(?:none|nil|-|see below)?", re.IGNORECASE)
+
+
+def is_creature(block: Block) -> bool:
+    """A block with one figure missing still counts, so that it is reported and not lost."""
+    values = block.values
+    if "d20" in values or _D20_ARMOR.search(values.get("ac", "")):
+        return False
+    has_armor = bool(values.keys() & ARMOR)
+    if has_armor and "hd" in values:
+        return True
+    if has_armor and "hp" in values and not values["hp"].endswith(")"):
+        return bool(values.keys() & {"attacks", "damage", *_OLD_SCHOOL_ONLY})
+    return (has_armor or "hd" in values) and "attacks" in values and bool(values.keys() & _OLD_SCHOOL_ONLY)
+
+
+def creature(block: Block, settled: Settled) -> Found:
+    values, named, edition = block.values, title(block), edition_of(block)
+    found = Found("old-school" if edition is BASIC_EXPERT else edition.name, "old-school", named.line)
+    _read_name(found, named)
+    read_size(found, values.get("size", ""), settled)
+    hit_dice = read_hit_dice(values.get("hd", ""))
+    _read_level(found, block, named, hit_dice)
+    _read_hit_points(found, block, named, hit_dice)
+    read_armor(found, block, edition, settled)
+    attack_bonus = _read_attack_bonus(found, block, edition, hit_dice)
+    read_attacks(found, values.get("attacks", ""), values.get("damage", ""), attack_bonus)
+    if special := [part for part in values.get("special", "").split("; ") if not _NOTHING.fullmatch(part)]:
+        found.remarks.append(Remark("left out", "", f"special: {quoted('; '.join(special), 200)}"))
+    return found
+
+
+def read_size(found: Found, printed: str, settled: Settled) -> None:
+    word = re.match(r"[a-z]*", printed.lower())
+    size = settled.size or _SIZES.get(word[0] if word else "")
+    found.keys["size"] = size or "medium"
+    if not size:
+        text = "no size is given, and grappling turns on it: medium, unless --size says otherwise"
+        found.remarks.append(Remark("assumed", "size", text))
+
+
+def _read_name(found: Found, named: Title) -> None:
+    found.keys["name"] = named.name or "Creature"
+    if not named.name:
+        found.remarks.append(Remark("assumed", "name", "the block has no name"))
+    if named.number and named.number > 1:
+        found.keys["count"] = named.number
+    elif named.how_many and named.number is None:
+        text = f"one of them, though {named.how_many} appear: roll it, and set count"
+        found.remarks.append(Remark("assumed", "count", text))
+
+
+def _read_level(found: Found, block: Block, named: Title, hit_dice: HitDice | None) -> None:
+    if hit_dice:
+        found.keys["level"] = hit_dice.level
+        if hit_dice.is_least:
+            text = f"the first of the Hit Dice in {quoted(block.values['hd'])}"
+            found.remarks.append(Remark("assumed", "level", text))
+    elif level := _CLASS_AND_LEVEL.match(block.values.get("level", named.note)):
+        found.keys["level"] = int(level[1] or level[2])
+    else:
+        found.remarks.append(Remark("missing", "level", "no Hit Dice could be read, so it counts as level 1"))
+
+
+def _read_hit_points(found: Found, block: Block, named: Title, hit_dice: HitDice | None) -> None:
+    values = block.values
+    printed = values.get("hp") or printed_hit_points(values.get("hd", "")) or printed_hit_points(named.note)
+    is_a_choice = hit_dice and hit_dice.is_least and "hp" not in values  # a figure may be the last one's
+    if not is_a_choice and (listed := _EACH_ONES_POINTS.match(printed)):
+        each = [int(points) for points, times in _SO_MANY.findall(listed[0]) for _ in range(int(times or 1))]
+        found.keys["hp"] = sum(each) // len(each)
+        if len(set(each)) > 1:
+            text = f"the mean of {', '.join(map(str, each))}, since a group shares one sheet"
+            found.remarks.append(Remark("worked out", "hp", text))
+        if len(each) > 1 and not named.how_many:
+            found.keys["count"] = len(each)
+            found.remarks.append(Remark("worked out", "count", "one for each figure of hit points"))
+    elif rolled := hit_dice or read_hit_dice(f"{printed} hp"):
+        found.keys["hp"] = rolled.hit_points
+        found.remarks.append(Remark("worked out", "hp", f"the mean of {rolled.rolled}, rounded down"))
+    else:
+        hd = values.get("hd")
+        cause = f"{quoted(hd)} is not Hit Dice" if hd else "the block has neither hit points nor Hit Dice"
+        found.obstacles.append(Obstacle("hp", cause, "Add the hit points to the block, like hp 9"))
+
+
+def _read_attack_bonus(found: Found, block: Block, edition: Edition, hit_dice: HitDice | None) -> int:
+    """Returns the bonus, whichever way it was printed."""
+    keys, values = found.keys, block.values
+    if (bonus := printed_bonus(values.get("hd", ""))) is not None:
+        keys["base_attack"] = bonus
+    if signed := _SIGNED.match(values.get("bonus", "")):
+        is_throw = int(signed[0]) > 9 and signed[0].isdigit() and "tohit" in block.spellings
+        keys["thac0" if is_throw else "base_attack"] = int(signed[0])
+    if thac0 := _THAC0.match(values.get("thac0", "")):
+        keys["thac0"] = int(thac0[1])
+        if thac0[2] and (thac0[2][0] in "+-" or int(thac0[2]) + keys["thac0"] <= THAC0_PLUS_BONUS + 1):
+            keys["base_attack"] = int(thac0[2].replace(" ", ""))
+    if "base_attack" not in keys and "thac0" not in keys:
+        if dice := hit_dice or read_hit_dice(str(keys.get("level", ""))):
+            keys["base_attack"] = edition.attack_bonus(dice)
+            basis = f"Hit Dice {quoted(values['hd'])}" if hit_dice else f"a monster of {dice.level} Hit Dice"
+            text = f"{keys['base_attack']:+} for {basis}, as in {edition.name}"
+            found.remarks.append(Remark("worked out" if hit_dice else "assumed", "base_attack", text))
+        else:
+            found.remarks.append(
+                Remark("missing", "base_attack", "no THAC0 or Hit Dice, so it attacks at +0")
+            )
+    return int(keys.get("base_attack", THAC0_PLUS_BONUS - keys.get("thac0", THAC0_PLUS_BONUS)))

@@ -1,0 +1,151 @@
+"""The labels that old-school blocks put before their figures, and how to tell one from a word of prose."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+ARMOR = frozenset({"ac", "aac", "dac"})
+
+_SPELLINGS = {
+    "name": "name",
+    "ac": "armor class|armour class|ac|armor|armour",
+    "aac": "aac|ascending ac|ascending armor class",
+    "dac": "dac|descending ac|descending armor class",
+    "hd": "hit dice|hit die|hitdice|hd",
+    "level": "level|lvl",
+    "hp": "hit points|hitpoints|hp|hits",
+    "thac0": "thac0|thaco|to hit ac 0",
+    "bonus": "attack bonus|base attack bonus|base hit bonus|atk bonus|to hit|ab|bab|bhb",
+    "attacks": "attacks|attack|att|atk|atks|at|#at|#att|#atk|#attacks|no of attacks|no attacks|no att"
+    "|number of attacks|#of attacks|attack forms",
+    "damage": "damage|dam|dmg|dg|d|damage/attack|damage/attacks|dmg/attack|damage per attack",
+    "size": "size|sz",
+    "special": "special|special attacks|special attack|special defenses|special defences|special abilities"
+    "|sa|sd|sp",
+    "move": "move|movement|mv|speed",
+    "save": "save|saves|save as|saving throw|saving throws|sv|sav|st",
+    "morale": "morale|ml",
+    "alignment": "alignment|al",
+    "xp": "xp|xp value|level/xp|level/xp value",
+    "challenge": "challenge level/xp|challenge level|cl/xp|hde/xp|cl",
+    "appearing": "no appearing|number appearing|no enc|no encountered|number encountered|na|wandering group"
+    "|lair group",
+    "treasure": "treasure|treasure type|hoard class|tt|hc",
+    "frequency": "frequency",
+    "lore": "habitat|climate/terrain|activity cycle|in lair|magic resistance|type|intelligence",
+    "d20": "base attack/grapple|base atk|challenge rating|flat-footed|fort|cmb|vp/wp",
+}
+_DROPPED = str.maketrans("", "", " \n._-")
+_KEYS = {
+    spelling.translate(_DROPPED): key
+    for key, spellings in _SPELLINGS.items()
+    for spelling in spellings.split("|")
+}
+
+# What has to follow a label that has no colon.
+_NUMBER = re.compile(r"[-+]? ?\d")
+_ANYTHING = re.compile(r"[\w(\[+-]")
+_FOLLOWED_BY = {
+    **dict.fromkeys(("aac", "dac", "thac0", "bonus", "hp", "level", "xp", "morale"), _NUMBER),
+    "ac": re.compile(r"[-+]? ?\d|-(?!\w)"),
+    "hd": re.compile(r"<? ?\d|d\d|-(?!\w)", re.IGNORECASE),
+    "damage": re.compile(r"\d|d\d|(?:by |as |per )?weapon", re.IGNORECASE),
+    "name": re.compile(r"(?!)"),
+}
+# Everyday words, which need a colon unless they begin a line or a clause.
+_WORDS = {
+    "armor",
+    "armour",
+    "attack",
+    "attacks",
+    "damage",
+    "hits",
+    "level",
+    "size",
+    "special",
+    "tohit",
+    "treasure",
+}
+_WORDS |= {
+    "at",
+    "d",
+    "sa",
+    "sd",
+    "sp",
+    "st",
+    "na",
+    "attackbonus",
+    "habitat",
+    "inlair",
+    "magicresistance",
+    "type",
+    "intelligence",
+}
+_CAPITALS_ONLY = {"at", "sa", "sd", "sp", "st", "na"}
+_DICE = re.compile(r"\d+ ?[-d] ?\d|d\d|\d\b|by ", re.IGNORECASE)
+
+
+def _pattern(spelling: str) -> str:
+    words = (re.escape(word) for word in spelling.split())
+    return r"\.?[\s_-]?".join(words).replace(r"\#", r"\# ?").replace("/", r"\s?/\s?")
+
+
+def _any_label() -> str:
+    """Grouped by first letter, so that most words are passed over at once."""
+    by_initial: dict[str, list[str]] = {}
+    for spelling in sorted("|".join(_SPELLINGS.values()).split("|"), key=len, reverse=True):
+        by_initial.setdefault(spelling[0], []).append(_pattern(spelling))
+    return "|".join(f"(?={re.escape(first)})(?:{'|'.join(rest)})" for first, rest in by_initial.items())
+
+
+# A figure may touch its label, as in AC7, but D12 is a saving throw and 4hp is a value.
+_LABEL = re.compile(
+    rf"(?<![\w/#'])(?!d\d)({_any_label()})(?![^\W\d]|[/'])\.?( ?[:=])?\s{{0,3}}", re.IGNORECASE | re.ASCII
+)
+
+
+class Label(NamedTuple):
+    key: str
+    spelling: str  # in lower case, with no spaces or stops: "hoardclass"
+    start: int
+    end: int  # where its value begins
+    has_colon: bool
+    before: str  # the last mark before it, spaces aside
+
+    @property
+    def follows_word(self) -> bool:
+        return self.before.isalpha()
+
+
+def key_of(cell: str) -> str | None:
+    """What a table's cell is the label of, if anything."""
+    return _KEYS.get(cell.rstrip(": ").lower().translate(_DROPPED))
+
+
+def labels(text: str) -> Iterator[Label]:
+    for found in _LABEL.finditer(text):
+        spelling = found[1].lower().translate(_DROPPED)
+        if key := _KEYS.get(spelling):
+            before = text[max(0, found.start() - 3) : found.start()].rstrip(" ")[-1:]
+            label = Label(key, spelling, found.start(), found.end(), bool(found[2]), before)
+            if _is_label(label, text):
+                yield label
+
+
+def _is_label(label: Label, text: str) -> bool:
+    before = label.before
+    if label.has_colon:
+        return label.spelling not in _WORDS or not label.follows_word or text[label.start].isupper()
+    if not _FOLLOWED_BY.get(label.key, _ANYTHING).match(text, label.end):
+        return False
+    if len(label.spelling) > 3 and text[label.start : label.end].rstrip().endswith("."):
+        return False  # the end of a sentence, not an abbreviation
+    if label.key == "hp" and before.isdigit() and "\n" in text[label.start : label.end]:
+        return False  # the unit of the figure before it
+    if label.spelling in _CAPITALS_ONLY and not text[label.start : label.start + 2].isupper():
+        return False
+    if label.spelling == "d":
+        return before in ",;\n" and bool(_DICE.match(text, label.end))
+    if label.spelling in _WORDS:
+        return before in ",;(\n" or (text[label.start].isupper() and not label.follows_word)
+    return True

@@ -1,0 +1,91 @@
+"""Whose block it is, and how many of them there are."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hiptoss.importers.document import Line
+from hiptoss.importers.old_school.blocks import LONGEST_VALUE, Block
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_HOW_MANY = rf"\d{{0,2}}d\d{{1,3}}(?:\+\d{{1,2}})?|\d{{1,3}}(?:-\d{{1,3}})?|{'|'.join(_NUMBERS)}"
+_COUNT_BEFORE = re.compile(rf"({_HOW_MANY})(?: ?[x×])? (?=[^\W\d])", re.IGNORECASE)
+_COUNT_AFTER = re.compile(rf" ?\(({_HOW_MANY})\)| [x×] ?(\d{{1,3}})$", re.IGNORECASE)
+_NOUN_PHRASE = re.compile(rf"(?<![\w'-])(?:(?P<count>{_HOW_MANY})|an?|the|some) (?=[^\W\d])", re.IGNORECASE)
+_NOTE = re.compile(r" ?\(((?:[a-z/-]{1,12} ?\d|\d{1,4} ?hp)[^()]*)\)", re.IGNORECASE)
+_KEY_NUMBER = re.compile(r"[A-Z]?\d{1,3}[a-z]?[.):] ")
+_SUBHEADINGS = {"stats", "statistics", "stat block", "statblock", "combat", "combat stats", "description"}
+_MOST_WORDS = 6
+
+
+class Title(NamedTuple):
+    name: str  # empty if there is none
+    line: int
+    how_many: str = ""  # as printed: "6", "1d6"
+    note: str = ""  # from brackets after the name: "Ftr3", "hp 4, 5"
+
+    @property
+    def number(self) -> int | None:
+        if self.how_many.lower() in _NUMBERS:
+            return _NUMBERS.index(self.how_many.lower()) + 1
+        return int(self.how_many) if self.how_many.isdecimal() else None
+
+
+def title(block: Block) -> Title:
+    if name := block.values.get("name"):
+        return _parsed(name, block.line)
+    lead, above = block.lead, block.above
+    last = above[-1] if above else Line(block.line, "")
+    is_broken = lead[:1].islower() or lead == "(" or (not lead and last.text.endswith((":", "(")))
+    if is_broken and not last.heading and not last.text.endswith("."):
+        lead = f"{last.text[-LONGEST_VALUE:].rpartition('. ')[2]} {lead}"
+    lead = lead.partition(";")[0].strip(" :(,.-[")
+    if any(map(str.isalpha, lead)) and lead.lower() not in _SUBHEADINGS:
+        return _parsed(_subject(lead), block.line)
+    line = _name_above(above)
+    return _parsed(line.text, line.number) if line else Title("", block.line)
+
+
+def _name_above(above: Sequence[Line]) -> Line | None:
+    lines = [line for line in above if line.text and line.text.lower().strip(":") not in _SUBHEADINGS]
+    below = ""
+    for line in reversed(lines):
+        if line.heading or (line.bold and _is_short(line.text)):
+            return line
+        if _is_short(line.text) and _is_in_title_case(line.text) and not below[:1].islower():
+            return line
+        below = line.text
+    return next((line for line in lines[-1:] + lines[:1] if _is_short(line.text)), None)
+
+
+def _is_short(text: str) -> bool:
+    is_phrase = len(text.split()) <= _MOST_WORDS and not text.endswith((".", ",", ";")) and ": " not in text
+    return is_phrase and any(map(str.isalpha, text)) and text[0].isalnum() and "](" not in text
+
+
+def _is_in_title_case(text: str) -> bool:
+    words = text.partition("(")[0].split()
+    return not text[0].islower() and not any(word[0].islower() for word in words if len(word) > 3)
+
+
+def _subject(lead: str) -> str:
+    """The creatures that a sentence ends with: `3 goblins`, of `Behind the door wait 3 goblins`."""
+    if _is_in_title_case(lead) and len(lead.split()) <= _MOST_WORDS:
+        return lead
+    phrases = list(_NOUN_PHRASE.finditer(lead.partition("(")[0]))
+    if not phrases:
+        return " ".join(lead.split()[-_MOST_WORDS:]).removeprefix("and ")
+    counted = [phrase for phrase in phrases if phrase["count"] and len(lead[phrase.end() :].split()) <= 3]
+    return lead[counted[-1].start() :] if counted else lead[phrases[-1].end() :]
+
+
+def _parsed(text: str, line: int) -> Title:
+    if numbered := _KEY_NUMBER.match(text):
+        text = text[numbered.end() :]
+    how_many = ""
+    if count := _COUNT_BEFORE.match(text) or _COUNT_AFTER.search(text):
+        how_many = count[1] or count[2]
+        text = text[: count.start()] + text[count.end() :]
+    note = _NOTE.search(text)
+    name = _NOTE.sub("", text).replace("*", "").strip(" :,-")
+    return Title(name[:1].upper() + name[1:], line, how_many, note[1] if note else "")

@@ -1,0 +1,100 @@
+"""The wording of a list of attacks: `2 claws (1d4), bite (1d8) or 1 weapon`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hiptoss.importers.old_school.damage import Damage, has_dice, read_damage
+
+_OR = re.compile(r"[()]|,? ?\bor\b")
+_AND = re.compile(
+    r"[()]|[,;&]|/(?!r)|\band\b|(?<=[a-z)] )(?:\+|plus )(?= ?(?:\d )?[a-z])|(?<=\)) (?=\d+ ?[x×]? [a-z])"
+)
+_NEXT_WITH_DICE = re.compile(r"(?<=\)) (?=(?!or |and |plus )[a-z][a-z ]{0,30}\(\d*d\d)")
+_LISTED_IN_BRACKETS = re.compile(r"(\d{1,2})(?: or \d{1,2})* ?\(([^()]*[a-z]{3}[^()]*)\)")
+_PER_ROUND = re.compile(r"(\d)/([12])(?: rounds?)?")
+_COUNT = re.compile(r"(\d{1,2})(?:(?:-| to )(\d{1,2})(?= [a-z]))?(?: ?[x×](?![a-z])|(?![\d-]|d\d)) ?")
+_TIMES = re.compile(r"\(?(?<![a-z])[x×] ?(\d{1,2})\b\)?")
+_TO_HIT = re.compile(r"([-+]\d{1,2}) (?:to[ -]hit|attack bonus|to attack)")
+_SIGNED = re.compile(r"(?<![\w)])([-+]\d{1,2})\b")
+_ASIDE = re.compile(r"\(([^()]*)\)?")
+_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ '-]){0,40}")
+
+
+class Strike(NamedTuple):
+    printed: str
+    name: str
+    times: int
+    damage: Damage | None
+    plus: int = 0  # of a magic weapon, or printed as a bonus to hit
+    total: int | None = None  # the whole attack bonus, as in `bite +4 (1d6)`
+    is_least: bool = False  # of a range of numbers of attacks
+
+
+def choices(printed: str) -> list[list[Strike]]:
+    """Each routine that the creature may choose from."""
+    text = printed.lower().replace("[", "").replace("]", "").replace(", (", " (")
+    text = _NEXT_WITH_DICE.sub(", ", text)
+    if rate := _PER_ROUND.fullmatch(text):
+        return [[Strike(text, "", max(1, int(rate[1]) // int(rate[2])), None, is_least=rate[2] == "2")]]
+    listed = _LISTED_IN_BRACKETS.fullmatch(text)
+    if not listed or has_dice(listed[2]):
+        return [[_strike(part) for part in parts] for parts in options(text)]
+    routines = [[_strike(part) for part in parts] for parts in options(listed[2])]
+    return [_shared_out(routines[0], int(listed[1])), *routines[1:]] if routines else []
+
+
+def options(text: str) -> list[list[str]]:
+    """The items of a list, within each of its alternatives."""
+    return [parts for option in _split(text, _OR) if (parts := list(_split(option, _AND)))]
+
+
+def times_in(text: str) -> int:
+    found = _TIMES.search(text)
+    return int(found[1]) if found else 1
+
+
+def _split(text: str, separator: re.Pattern[str]) -> Iterator[str]:
+    """Cut at each separator that is outside brackets."""
+    depth = start = 0
+    for found in separator.finditer(text):
+        if found[0] in ("(", ")"):
+            depth = max(0, depth + (1 if found[0] == "(" else -1))
+        elif not depth:
+            yield from filter(None, [text[start : found.start()].strip()])
+            start = found.end()
+    yield from filter(None, [text[start:].strip()])
+
+
+def _shared_out(routine: list[Strike], total: int) -> list[Strike]:
+    """In `3 (claws, bite)`, the plural makes up the number."""
+    spare = total - sum(strike.times for strike in routine)
+    plurals = [strike for strike in routine if strike.name.endswith("s")] if len(routine) > 1 else routine
+    if spare <= 0 or len(plurals) != 1:
+        return routine
+    return [
+        strike._replace(times=strike.times + spare) if strike is plurals[0] else strike for strike in routine
+    ]
+
+
+def _strike(printed: str) -> Strike:
+    count = _COUNT.match(printed)
+    text = printed[count.end() :] if count else printed
+    outside = _ASIDE.sub(" ", text)
+    asides = [aside for aside in _ASIDE.findall(text) if not _TO_HIT.fullmatch(aside)]
+    damage = next(filter(None, map(read_damage, asides)), None)
+    if has_dice(outside) and not damage and (damage := read_damage(outside)):
+        outside = damage.rest
+    outside = _TIMES.sub("", outside).strip().removeprefix("by ")
+    name = _NAME.search(outside)
+    times = int(count[1]) if count else times_in(text)
+    strike = Strike(
+        printed, name[0].strip(" -") if name else "", times, damage, is_least=bool(count and count[2])
+    )
+    if to_hit := _TO_HIT.search(text):
+        return strike._replace(plus=int(to_hit[1]))
+    if not (signed := _SIGNED.search(outside)):
+        return strike
+    # A magic sword +1 shows its plus in the damage too.
+    is_magic = not signed.start() or (damage and 0 < int(signed[1]) <= damage.dice.bonus)
+    return strike._replace(plus=int(signed[1])) if is_magic else strike._replace(total=int(signed[1]))

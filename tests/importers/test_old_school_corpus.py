@@ -1,0 +1,82 @@
+"""Published blocks and actors attack in play as they are printed. The figures are model-labelled."""
+
+import pytest
+
+from hiptoss import Fight, Scenario
+from hiptoss.core.dice import Dice
+from hiptoss.importers import read_fighters
+
+# Each attack of a turn: its total, its damage and, in d20, its least threat.
+# Where a block prints no total, it is the game's for those Hit Dice, or the sum of an actor's stored parts.
+PRINTED = {
+    "oldschool/ose-ape-white.md": "+3 1d4, +3 1d4",
+    "oldschool/ose-mule.md": "+1 1d4",
+    "oldschool/ose-skeleton.md": "+0 1d6",
+    "oldschool/ose-wraith.md": "+3 1d6",
+    "oldschool/ose-giant-bat.md": "+1 1d4",
+    "oldschool/ose-line-air-elemental.md": "+11 3d8",
+    "oldschool/ose-line-albus.md": "+4 1d4, +4 1d4, +4 1d8",
+    "oldschool/ose-line-camel.md": "+1 1, +1 1d4",
+    "oldschool/ose-line-carbuncle.md": "+0 1d3",
+    "oldschool/ose-line-edgar.md": "+6 2d8, +6 1d6",
+    "oldschool/ose-line-esmis-mer.md": "+2 1d4",
+    "oldschool/ose-line-swarm-of-spiders.md": "+3 2",
+    "oldschool/bfrpg-crocodile-giant.txt": "+11 3d8",
+    "oldschool/bfrpg-giant-cloud.txt": "+10 6d6",
+    "oldschool/bfrpg-owlbear.txt": "+5 1d8, +5 1d8, +5 1d8",
+    "oldschool/bfrpg-unicorn.txt": "+4 1d8, +4 1d8, +7 1d6+3",
+    "oldschool/bfrpg-wyvern.txt": "+7 2d8, +7 1d6",
+    "oldschool/bfrpg-line-ghouls.txt": "+2 1d4, +2 1d4, +2 1d4",
+    "oldschool/bfrpg-line-orc-chief.txt": "+4 1d8+1",
+    "oldschool/bfrpg-line-smith.txt": "+0 1d6+1",
+    "oldschool/bfrpg-yaml-cave-bear.md": "+7 1d8, +7 1d8, +7 2d6",
+    "oldschool/bfrpg-yaml-giant-frog.md": "+2 1d4+1",
+    "oldschool/bfrpg-yaml-stone-giant.md": "+8 3d6",
+    "oldschool/bx-line-unnamed-hd-16-ac-2.txt": "+11 3d8",
+    "oldschool/dd-owlbear.txt": "+4 1d8, +4 1d8, +4 1d8",
+    "foundry/ose-ogre.json": "+4 1d10",
+    "foundry/ose-troll.json": "+6 1d6, +6 1d6, +6 1d10",
+    "foundry/ose-ghoul.json": "+1 1d3, +1 1d3, +1 1d3",
+    "foundry/d35e-2020-wolf.json": "+2 1d6+1 20",
+    "foundry/d35e-2020-ghoul.json": "+3 1d6+1 20, +3 1d6+1 20, +3 1d6+1 20",
+    "foundry/d35e-2020-giant-frost.json": "+18 1d8+9 20, +18 1d8+9 20",
+}
+FACES = range(2, 21)
+
+
+def turn_in_play(found):
+    """Each attack as the dice reveal it: its total, its damage and, if it has one, its least threat."""
+    ac = found.keys["base_attack"] + 13
+    fighters = [found.keys | {"name": "Beast", "count": None}, {"name": "Post", "hp": 1000, "ac": ac}]
+    rules = "d20" if found.game == "d20" else "group-grapple"
+    start = {"order": ["Beast", "Post"]}
+    fight = Fight(Scenario.from_dict({"rules": rules, "fighters": fighters, "start": start}), dice="typed")
+    attacks = []
+    while fight.active == "Beast":
+        fight.answer("attack")
+        hp = fight.fighters["Post"].hp
+        asked = {face: asked_after(fight, face) for face in FACES}
+        least_hit = min(face for face in FACES if asked[face])
+        threats = [face for face in FACES if asked[face] == "1d20"]
+        fight.answer(least_hit)
+        dice = Dice.parse(fight.question.dice).bare if fight.question.kind == "roll" else Dice()
+        if dice.groups:
+            fight.answer(sum(dice.sides))
+        damage = dice._replace(bonus=hp - fight.fighters["Post"].hp - sum(dice.sides))
+        attacks.append(" ".join([f"{ac - least_hit:+}", str(damage), *map(str, threats[:1])]))
+    return ", ".join(attacks)
+
+
+def asked_after(fight, face):
+    """The dice that follow this face of an attack roll; true for a hit that needs none."""
+    hp = fight.fighters["Post"].hp
+    fight.answer(face)
+    dice = fight.question.dice or fight.fighters["Post"].hp < hp
+    fight.undo()
+    return dice
+
+
+@pytest.mark.parametrize("file", PRINTED)
+def test_an_imported_fighter_attacks_as_printed(statblocks, file):
+    (found,) = read_fighters((statblocks / file).read_bytes())
+    assert turn_in_play(found) == PRINTED[file]
