@@ -252,6 +252,7 @@ def test_a_choice_of_hit_dice_takes_the_first_and_says_so(hit_dice):
         ("Att [2 × claw (1d4), 1 × bite (2d8)] or breath", ["1d4", "1d4", "2d8"]),
         ("Att 2x Claw (1d8) Bite (1d6)", ["1d8", "1d8", "1d6"]),
         ("Atk longbow x2 (1d6) or sword x2 (1d8)", ["1d8", "1d8"]),
+        ("Atk 1 by weapon, usually spear (1d6) or flail (1d8)", ["1d6"]),
         ("Atk claw (1hp + level drain)", ["1"]),
         ("Atk touch (1d6 + 1 level)", ["1d6"]),
         ("Atk bite (1d6 + 1d4 fire)", ["1d6"]),

@@ -11,6 +11,7 @@ _AND = re.compile(
     r"[()]|[,;&]|/(?!r)|\band\b|(?<=[a-z)] )(?:\+|plus )(?= ?(?:\d )?[a-z])|(?<=\)) (?=\d+ ?[x×]? [a-z])"
 )
 _NEXT_WITH_DICE = re.compile(r"(?<=\)) (?=(?!or |and |plus )[a-z][a-z ]{0,30}\(\d*d\d)")
+_FOR_EXAMPLE = re.compile(r"(?:by )?weapons?[,;]? (?:usually|typically|often|normally|such as) (?:an? )?")
 _LISTED_IN_BRACKETS = re.compile(r"(\d{1,2})(?: or \d{1,2})* ?\(([^()]*[a-z]{3}[^()]*)\)")
 _PER_ROUND = re.compile(r"(\d)/([12])(?: rounds?)?")
 _COUNT = re.compile(r"(\d{1,2})(?:(?:-| to )(\d{1,2})(?= [a-z]))?(?: ?[x×](?![a-z])|(?![\d-]|d\d)) ?")
@@ -34,7 +35,7 @@ class Strike(NamedTuple):
 def choices(printed: str) -> list[list[Strike]]:
     """Each routine that the creature may choose from."""
     text = printed.lower().replace("[", "").replace("]", "").replace(", (", " (")
-    text = _NEXT_WITH_DICE.sub(", ", text)
+    text = _NEXT_WITH_DICE.sub(", ", _FOR_EXAMPLE.sub("", text))
     if rate := _PER_ROUND.fullmatch(text):
         return [[Strike(text, "", max(1, int(rate[1]) // int(rate[2])), None, is_least=rate[2] == "2")]]
     listed = _LISTED_IN_BRACKETS.fullmatch(text)
