@@ -20,9 +20,10 @@ if TYPE_CHECKING:
         UnknownAnswerError,
     )
     from hiptoss.forecast import Simulation, Situation, Solution, simulate, solve
-    from hiptoss.sheets import Fighter, Scenario, Weapon, load_scenario
+    from hiptoss.sheets import Fighter, Scenario, Weapon
     from hiptoss.table.fight import Fight, odds
     from hiptoss.table.hints import Hint
+    from hiptoss.table.loading import Imported, import_fighters, load_scenario
     from hiptoss.table.views import Question, Standing
 
 __version__ = "0.1.0"
@@ -35,6 +36,7 @@ __all__ = [
     "Hint",
     "HiptossError",
     "IllegalAnswerError",
+    "Imported",
     "JobError",
     "JournalError",
     "Odds",
@@ -48,6 +50,7 @@ __all__ = [
     "TooLargeError",
     "UnknownAnswerError",
     "Weapon",
+    "import_fighters",
     "load_scenario",
     "odds",
     "simulate",
@@ -55,7 +58,7 @@ __all__ = [
 ]
 
 # Loaded on first use, so that each command pays only for what it needs.
-_HOMES = ("core.errors", "sheets", "table.fight", "forecast")
+_HOMES = ("core.errors", "table.loading", "sheets", "table.fight", "forecast")
 
 
 def __getattr__(name: str) -> Any:

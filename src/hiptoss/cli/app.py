@@ -6,7 +6,20 @@ import typer
 
 from hiptoss import __version__
 from hiptoss.cli import streams
-from hiptoss.cli.commands import examples, fights, log, odds, play, resume, serve, simulate, solve
+from hiptoss.cli.commands import (
+    examples,
+    fights,
+    import_,
+    log,
+    odds,
+    play,
+    resume,
+    roster,
+    serve,
+    sheet,
+    simulate,
+    solve,
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -22,11 +35,14 @@ for command in (
     odds.odds,
     solve.solve,
     simulate.simulate,
+    import_.import_,
+    sheet.sheet,
+    roster.roster,
     examples.examples,
     fights.fights,
     log.log,
 ):
-    app.command()(command)
+    app.command(command.__name__.rstrip("_"))(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -52,6 +68,7 @@ def hiptoss(
       hiptoss solve duel                 who wins, and with which moves
       hiptoss simulate goblins           play a fight 10,000 times
       hiptoss examples duel mine.toml    start a fight of your own
+      hiptoss import - --keep            paste a stat block into the roster
     """
     if context.invoked_subcommand is None:
         streams.say(*context.get_help().splitlines())

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hiptoss.analysis import tactics
-from hiptoss.cli import files, hinting, waiting
+from hiptoss.cli import files, hinting, streams, waiting
 from hiptoss.cli.show import fighters, helping, menus
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import TooLargeError, UnknownAnswerError, listed
@@ -41,7 +41,7 @@ class Game:
         """A control, an override, or the answer to the pending question."""
         control = control_of(line)
         if control is None:
-            self.answer(commands.read(self.state, line))
+            self.answer(commands.read(self.state, line, warn=streams.warn))
             return
         verb, *rest = line.split(maxsplit=1)
         if rest and control.usage == folded(verb):

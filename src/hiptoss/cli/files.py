@@ -7,9 +7,9 @@ from pathlib import Path
 from hiptoss.core.errors import HiptossError
 
 
-def write_new(path: Path, text: str) -> None:
+def write_new(path: Path, text: str, newline: str | None = None) -> None:
     try:
-        file = path.open("x", encoding="utf-8")
+        file = path.open("x", encoding="utf-8", newline=newline)
     except FileExistsError:
         raise HiptossError(f"{path} exists already, and is never overwritten: pick another name") from None
     except (OSError, ValueError) as error:

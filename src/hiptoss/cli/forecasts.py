@@ -7,8 +7,8 @@ from hiptoss.cli.show import reports
 from hiptoss.cli.show.screen import Screen
 from hiptoss.forecast.report import Section
 from hiptoss.rules.opening import Opening
-from hiptoss.sheets import load_scenario
 from hiptoss.table import naming, saved
+from hiptoss.table.loading import load_scenario
 from hiptoss.table.referee import EVERY_SIDE, Referee
 from hiptoss.table.state import State
 

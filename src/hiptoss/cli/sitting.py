@@ -11,8 +11,8 @@ from hiptoss.cli.controls import USUAL_TACTIC, Game
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import JournalError
 from hiptoss.core.events import Event
-from hiptoss.sheets import load_scenario
 from hiptoss.table import referee, saved, views
+from hiptoss.table.loading import load_scenario
 from hiptoss.table.referee import Referee
 
 _RECAP = 8  # lines of the log

@@ -8,6 +8,7 @@ from hiptoss.core.errors import Mistake, ScenarioError, listed
 from hiptoss.core.text import printable, slug
 from hiptoss.sheets.limits import MOST_FILE_BYTES
 from hiptoss.sheets.scenario import Scenario
+from hiptoss.sheets.sources import Fetch, resolved
 from hiptoss.sheets.syntax import parse
 from hiptoss.sheets.values import suggestion
 
@@ -24,23 +25,27 @@ def examples() -> dict[str, Path]:
     return {path.stem: path for path in sorted((Path(__file__).parent / "examples").glob("*.toml"))}
 
 
-def load_scenario(path_or_example_name: str | os.PathLike[str]) -> Scenario:
-    """Reads a TOML or JSON file or, if there is no such file, the bundled scenario of that name."""
+def load_scenario(path_or_example_name: str | os.PathLike[str], fetch: Fetch | None = None) -> Scenario:
+    """Reads a TOML or JSON file or, if there is no such file, the bundled scenario of that name.
+
+    Without `fetch`, a fighter's `from` is refused.
+    """
     typed = os.fspath(path_or_example_name)
-    return _scenario(read_text(_find(typed), MOST_FILE_BYTES), typed)
+    path = _find(typed)
+    return _scenario(read_text(path, MOST_FILE_BYTES), typed, path.parent, fetch)
 
 
 def scenario_from_bytes(data: bytes, source: str = "") -> Scenario:
     """Reads an upload. `source` is only a name for mistakes: no file is opened, whatever the text names."""
-    return _scenario(text_from_bytes(data, MOST_FILE_BYTES, source), source)
+    return _scenario(text_from_bytes(data, MOST_FILE_BYTES, source), source, Path(), fetch=None)
 
 
-def _scenario(text: str, source: str) -> Scenario:
+def _scenario(text: str, source: str, folder: Path, fetch: Fetch | None) -> Scenario:
     try:
         written = parse(text)
     except ScenarioError as error:
         raise ScenarioError(error.mistakes, printable(source)) from None
-    return Scenario.from_dict(written, printable(source))
+    return resolved(written, printable(source), folder, fetch)
 
 
 def read_text(path: str | os.PathLike[str], most_bytes: int) -> str:

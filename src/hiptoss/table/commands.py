@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, get_args
 
-from hiptoss.core.errors import AmbiguousAnswerError, ScenarioError, UnknownAnswerError, listed
+from hiptoss.core.errors import AmbiguousAnswerError, UnknownAnswerError, listed
 from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Purpose, Roll
 from hiptoss.core.text import folded, plain, quoted
 from hiptoss.rules.conditions import CONDITIONS
 from hiptoss.sheets.fighter import Modified
-from hiptoss.table import answers, naming, reading
-from hiptoss.table.overrides import SheetRefusedError, kind_of
+from hiptoss.table import answers, joining, naming, reading
 from hiptoss.table.state import State
 
 LONGEST_LINE = 5000
@@ -29,15 +28,18 @@ class _UsageError(Exception):
     """The words do not fit the command."""
 
 
-def read(state: State, text: str) -> answers.Answer:
-    """What a line says. A move may still lack its target, and nothing is yet checked against the rules."""
+def read(state: State, text: str, *, warn: joining.Warn | None = None) -> answers.Answer:
+    """What a line says. A move may still lack its target, and nothing is yet checked against the rules.
+
+    A line may name a file only if there is `warn`, to be told what its stat block leaves in doubt.
+    """
     if len(text) > LONGEST_LINE:
         raise UnknownAnswerError(f"that answer is too long: the limit is {LONGEST_LINE:,} characters")
     text = re.sub(r"^end (the )?fight\b", "finish", text.strip(), flags=re.IGNORECASE)
     verb, *words = text.split() or [""]
     if command := COMMANDS.get(folded(verb)):
         try:
-            return command.read(state, words)
+            return _add(state, words, warn) if command.read is _add else command.read(state, words)
         except _UsageError:
             raise UnknownAnswerError(f"{quoted(text)} does not fit: write {command.usage}") from None
     question = state.question
@@ -171,27 +173,12 @@ def _edit(state: State, fighter: int, words: Words) -> answers.Answer:
     return answers.Edit(fighter, changes)
 
 
-def _add(state: State, words: Words) -> answers.Answer:
+def _add(state: State, words: Words, warn: joining.Warn | None = None) -> answers.Answer:
     name, keys = _keys(" ".join(words))
     if not name:
         raise _UsageError
-    name = naming.unquoted(name)
     after = naming.fighter_named(state, keys.pop("after")) if "after" in keys else None
-    kin = [stats.sheet for stats in state.rules.cast if folded(kind_of(stats.name)) == folded(kind_of(name))]
-    if not kin:
-        return answers.Add({"name": name, **keys}, after)
-    model = kin[-1]
-    whole = {
-        "name": kind_of(model.name) + name.removeprefix(kind_of(name)),
-        "hp": model.max_hp or model.hp,
-        "max_hp": None,
-        "nonlethal": 0,
-        "modifiers": (),
-    }
-    try:
-        return answers.Add(model.model_copy(update=whole).edited(keys).to_dict(), after)
-    except ScenarioError as error:
-        raise SheetRefusedError(error) from None
+    return answers.Add(joining.newcomer(state, naming.unquoted(name), keys, warn), after)
 
 
 def _reroll(state: State, words: Words) -> answers.Answer:
@@ -259,8 +246,8 @@ COMMANDS = {
         "edit NAME KEY=VALUE ...", "change a sheet: edit Bo ac=18 weapon=club 1d6+2", _on_fighter(_edit)
     ),
     "add": Command(
-        "add NAME [KEY=VALUE ...] [after=NAME]",
-        "one more of a kind, or a new one: add Dog hp=6 ac=13 side=Guards",
+        "add NAME [from=FILE] [KEY=VALUE ...] [after=NAME]",
+        "from the fight, the roster or a stat block, or new: add Dog hp=6 ac=13 side=Guards",
         _add,
     ),
     "remove": Command(

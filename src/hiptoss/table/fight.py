@@ -9,10 +9,11 @@ from hiptoss.analysis.odds import Odds
 from hiptoss.core.events import Event
 from hiptoss.core.machine import Over
 from hiptoss.core.text import folded
-from hiptoss.sheets import Scenario, load_scenario
+from hiptoss.sheets import Scenario
 from hiptoss.table import commands, narration, posing, views
 from hiptoss.table.advisor import awaited
 from hiptoss.table.hints import Hint, hints
+from hiptoss.table.loading import load_scenario
 from hiptoss.table.referee import Referee
 from hiptoss.table.state import State
 from hiptoss.table.views import Question, Standing
@@ -86,7 +87,7 @@ class Fight:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """About the scenario, and about anything that had to be mended in the journal."""
+        """About the scenario, about stat blocks, and about anything that had to be mended in the journal."""
         return (*self._referee.header.scenario.warnings, *self._referee.notices)
 
     def answer(self, answer: str | int) -> list[str]:
@@ -97,7 +98,10 @@ class Fight:
             return []
         if folded(text) == "redo":
             return self.redo()
-        return self._lines(self._referee.answer(commands.read(self._referee.state, text)))
+        warnings: list[str] = []
+        happened = self._referee.answer(commands.read(self._referee.state, text, warn=warnings.append))
+        self._referee.notices += warnings
+        return self._lines(happened)
 
     def undo(self) -> None:
         """Takes back the last answer that was given, and all that followed from it."""

@@ -31,8 +31,8 @@ def odds(
     The odds are for the position that the scenario starts from. To compare every move against one
     enemy, put that enemy's name in the place of MOVE.
     """
-    from hiptoss.sheets import load_scenario
     from hiptoss.table import posing
+    from hiptoss.table.loading import load_scenario
 
     scenario = load_scenario(file)
     for warning in scenario.warnings:

@@ -35,3 +35,12 @@ Until = Annotated[
 ]
 Rounds = Annotated[int | None, typer.Option(metavar="N", help="Stop after round N.")]
 Workers = Annotated[int | None, typer.Option(metavar="N", help="How many cores to use. The default is all.")]
+Size = Annotated[
+    str | None, typer.Option("--size", metavar="SIZE", help="For stat blocks that give none: small, large...")
+]
+Armor = Annotated[
+    str | None,
+    typer.Option("--ac", metavar="ascending|descending", help="Which way AC runs, where that is left open."),
+]
+Keep = Annotated[bool, typer.Option("--keep", help="Keep in the roster.")]
+Replace = Annotated[bool, typer.Option("--replace", help="Keep in the roster, in place of any namesake.")]

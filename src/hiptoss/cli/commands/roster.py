@@ -1,0 +1,64 @@
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from hiptoss.cli import files, streams
+
+
+def roster(
+    remove: Annotated[str | None, typer.Option(metavar="NAME", help="Take a fighter out.")] = None,
+    restore: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Put back one that was removed.")
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write everyone to a new CSV file, for a spreadsheet.")
+    ] = None,
+) -> None:
+    """List the fighters that are kept between fights."""
+    from hiptoss.table.roster import Roster
+
+    kept = Roster()
+    if remove is not None:
+        name = streams.as_typed(remove)
+        kept.remove(name)
+        streams.say(f"Removed {name}. Put him back with: hiptoss roster --restore {files.as_argument(name)}")
+    if restore is not None:
+        kept.restore(streams.as_typed(restore))
+        streams.say(f"{streams.as_typed(restore)} is back in the roster.")
+    if export is not None:
+        from hiptoss.importers.rosters.export import as_csv
+
+        files.write_new(export, as_csv(kept.sheets()), newline="")
+        streams.say(f"Wrote {export}.")
+    if (remove, restore, export) == (None, None, None):
+        _list(kept.sheets())
+
+
+def _list(sheets: list[dict[str, Any]]) -> None:
+    from hiptoss.cli.show.screen import Screen
+    from hiptoss.cli.show.tables import Table
+
+    screen = Screen()
+    if not sheets:
+        screen.say("The roster is empty. Fill it with: hiptoss import FILE --keep")
+        return
+    screen.show(
+        Table(("Name", "Size", "HP", "AC", "Fights with"), map(_row, sheets), figures=(2, 3), whole=2)
+    )
+    screen.say("\nSee one: hiptoss sheet NAME\nIn a fight, bring one in: add NAME", "dim")
+
+
+def _row(sheet: Mapping[str, Any]) -> tuple[str, ...]:
+    from hiptoss.sheets import Fighter
+
+    reading = Fighter.read(sheet)
+    if reading.mistakes:
+        return sheet["name"], "", "", "", "(this sheet has a mistake)"
+    fighter = Fighter.so_far(reading)
+    weapons = dict.fromkeys([fighter.weapon] if fighter.weapon else fighter.routine)
+    arms = [*(f"{weapon.name} {weapon.damage}" for weapon in weapons), *fighter.feats]
+    descending = "" if fighter.descending_ac is None else f"{fighter.descending_ac} "
+    armor = f"{descending}[{fighter.armor_class}]" if descending else str(fighter.armor_class)
+    return fighter.name, fighter.size, str(fighter.hp), armor, ", ".join(arms)

@@ -1,0 +1,61 @@
+from typing import Annotated
+
+import typer
+
+from hiptoss.cli import streams
+from hiptoss.cli.commands.options import Armor, Keep, Replace, Size
+
+
+def sheet(
+    file: Annotated[
+        str,
+        typer.Argument(metavar="FILE", help="A scenario, an example, a stat block, or a name in the roster."),
+    ],
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Who, if there are several.")] = None,
+    feats: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--feat", metavar="FEAT", help='Give him a feat, like "Martial Artist". May be repeated.'
+        ),
+    ] = None,
+    waive: Annotated[
+        bool, typer.Option("--waive", help="Give the feats without their prerequisites.")
+    ] = False,
+    rules: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Show him under another rule set.")
+    ] = None,
+    size: Size = None,
+    ac: Armor = None,
+    toml: Annotated[bool, typer.Option("--toml", help="Print the sheet ready for a scenario.")] = False,
+    keep: Keep = False,
+    replace: Replace = False,
+) -> None:
+    """Show a fighter's numbers, moves and feats, or give him a feat.
+
+    \b
+      hiptoss sheet duel Mei
+      hiptoss sheet ogre.txt --feat "Martial Artist" --keep
+    """
+    from hiptoss.cli import finding, importing
+    from hiptoss.cli.show import profiles
+    from hiptoss.importers import picking
+    from hiptoss.rulebook import BUILTIN, builtin
+    from hiptoss.table import naming, profile
+
+    fighter, book, kept = finding.fighter_in(
+        file, name and streams.as_typed(name), picking.settled_by(size, ac)
+    )
+    if rules:
+        book = builtin(naming.pick(rules, {each: (each,) for each in BUILTIN}, "rule set"))
+    if feats or waive:
+        # With a feat he is likeliest to fight under rules that have them.
+        likely = book or profile.likely_rules(fighter.edited({"feats": feats}))
+        fighter = profile.trained(fighter, feats or (), likely, waive=waive)
+    if toml:
+        importing.print_tables([fighter.to_dict()])
+    else:
+        profiles.show(profile.profile(fighter, book or profile.likely_rules(fighter)))
+    if keep or replace:
+        importing.keep([fighter], replace=replace or kept)
+    elif feats and not toml:
+        streams.warn("Nothing is saved: --keep puts him in the roster, and --toml prints him for a scenario.")

@@ -1,0 +1,69 @@
+"""Whom `hiptoss sheet` means."""
+
+import os
+import re
+from typing import NamedTuple
+
+from hiptoss.cli import BAD_INPUT, importing, streams
+from hiptoss.core.errors import HiptossError, ScenarioError
+from hiptoss.core.text import folded, quoted, slug
+from hiptoss.importers import Settled, picking
+from hiptoss.rulebook import Rulebook
+from hiptoss.sheets import Fighter, examples, read_text
+from hiptoss.sheets.limits import MOST_FILE_BYTES
+from hiptoss.sheets.values import suggestion
+from hiptoss.table import naming
+from hiptoss.table.loading import load_scenario
+from hiptoss.table.roster import Roster
+
+_FIGHTERS = re.compile(
+    r'^[ \t]*(?:\[\[ *fighters? *\]\]|fighters *=)|"fighters" *:', re.MULTILINE | re.IGNORECASE
+)
+
+
+class Located(NamedTuple):
+    fighter: Fighter
+    rulebook: Rulebook | None = None  # his scenario's
+    in_roster: bool = False
+
+
+def fighter_in(file: str, name: str | None, settled: Settled) -> Located:
+    if file == importing.STANDARD_INPUT or os.path.exists(file):  # noqa: PTH110 (it never raises)
+        return _in_scenario(file, name) if _is_scenario(file) else _in_stat_blocks(file, name, settled)
+    typed, kept = streams.as_typed(file), {folded(sheet["name"]): sheet for sheet in Roster().sheets()}
+    # A name of two words may come without quotes.
+    if sheet := kept.get(folded(f"{typed} {name or ''}")):
+        return Located(Fighter.from_dict(sheet), in_roster=True)
+    if slug(file) in examples():
+        return _in_scenario(file, name)
+    known = [*(sheet["name"] for sheet in kept.values()), *examples()]
+    fix = suggestion(typed, known, "`hiptoss roster` and `hiptoss examples` list them")
+    raise HiptossError(f"{quoted(typed)} is not a file, an example or a name in the roster. {fix}")
+
+
+def _is_scenario(file: str) -> bool:
+    try:
+        # A pipe can be read only once.
+        return os.path.isfile(file) and bool(_FIGHTERS.search(read_text(file, MOST_FILE_BYTES)))  # noqa: PTH113
+    except ScenarioError:
+        return False
+
+
+def _in_scenario(file: str, name: str | None) -> Located:
+    scenario = load_scenario(file)
+    for warning in scenario.warnings:
+        streams.warn(f"{file}: {warning}")
+    labels = {at: (fighter.name,) for at, fighter in enumerate(scenario.fighters)}
+    typed = name or ""
+    # Guard 2 has the sheet of every Guard.
+    found = naming.exactly(typed, labels) or naming.exactly(typed.rstrip("0123456789 "), labels)
+    at = found[0] if found else naming.pick(typed, labels, "fighter")
+    return Located(scenario.fighters[at], scenario.rulebook)
+
+
+def _in_stat_blocks(file: str, name: str | None, settled: Settled) -> Located:
+    found = picking.picked(importing.creatures_in(file, settled), name, file)
+    importing.report([found], file)
+    if found.obstacles:
+        raise SystemExit(BAD_INPUT)
+    return Located(Fighter.from_dict(found.keys))

@@ -1,0 +1,55 @@
+"""What `import` and `sheet` share: reading stat blocks, printing sheets, and keeping them in the roster."""
+
+import os
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from hiptoss.cli import streams
+from hiptoss.core.errors import HiptossError, listed
+from hiptoss.importers import MOST_BYTES, Found, Settled, picking, read_fighters, reports
+from hiptoss.sheets import Fighter
+from hiptoss.sheets.writing import as_toml
+
+STANDARD_INPUT = "-"
+_MOST_NAMED = 5
+
+
+def creatures_in(file: str, settled: Settled) -> list[Found]:
+    if file != STANDARD_INPUT:
+        return picking.read_file(file, settled)
+    if streams.is_terminal(sys.stdin):
+        end = "Ctrl+Z and Enter" if os.name == "nt" else "Ctrl+D"
+        streams.warn(f"Paste the stat block, then press Enter and {end}.")
+    return read_fighters(sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b"", "the paste", settled)
+
+
+def report(creatures: Sequence[Found], file: str) -> None:
+    """Refusals come last, where they are seen."""
+    ready = reports.usable(creatures)
+    lines = list(reports.remarks(ready))
+    where = "" if file == STANDARD_INPUT else f"{file}: "
+    lines += (where + line for line in reports.refusals(creatures))
+    if 0 < len(ready) < len(creatures):
+        lines.append(f"Imported {len(ready):,} of {len(creatures):,}.")
+    if lines:
+        streams.warn("\n".join(lines))
+
+
+def print_tables(sheets: Iterable[Mapping[str, Any]]) -> None:
+    streams.say(*as_toml({"fighters": list(sheets)}).strip("\n").split("\n"))
+
+
+def keep(fighters: Sequence[Fighter], *, replace: bool) -> None:
+    from hiptoss.table.roster import NameTakenError, Roster
+
+    try:
+        Roster().add_many(fighters, replace=replace)
+    except NameTakenError as error:
+        raise HiptossError(f"nobody was kept: {error}, or add --replace") from None
+    who = (
+        listed([each.name for each in fighters])
+        if len(fighters) <= _MOST_NAMED
+        else f"{len(fighters):,} fighters"
+    )
+    streams.warn(f"Kept {who} in the roster.")

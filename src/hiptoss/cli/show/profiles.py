@@ -1,0 +1,42 @@
+"""A fighter's sheet."""
+
+from rich.text import Text
+
+from hiptoss.cli.show.screen import Screen, literal
+from hiptoss.cli.show.tables import Table
+from hiptoss.core.errors import listed
+from hiptoss.sheets.feat_tree import Branch
+from hiptoss.table.profile import Profile
+
+_STYLES = {"taken": "bold green", "open": "cyan", "closed": "dim"}
+
+
+def show(profile: Profile) -> None:
+    screen = Screen()
+    screen.say(profile.heading, "bold")
+    figures = [(label, value, literal(working, "dim")) for label, value, working in profile.figures]
+    tables = [
+        Table(("", "", ""), figures, figures=(1,), whole=1),
+        Table(("Attack", "To hit", "Damage", "Critical"), profile.attacks, whole=4),
+        Table(("Moves", ""), [(kind, ", ".join(names)) for kind, names in profile.moves.items()], whole=1),
+    ]
+    if profile.feats.branches:
+        tables.append(Table(("Feats", "", ""), map(_feat, profile.feats.branches), whole=2))
+    for table in tables:
+        screen.say("")
+        screen.show(table)
+    if profile.feats.idle:
+        screen.say(f"\nOf no use under these rules: {listed(profile.feats.idle)}", "dim")
+
+
+def _feat(branch: Branch) -> tuple[str, Text, str]:
+    chosen = [each.choice for each in branch.choices if each.taken and each.choice]
+    words = branch.why if branch.state == "closed" else branch.does
+    if branch.state != "closed" and (branch.unmet or branch.rivals):
+        words += f" {branch.why}"
+    name = "  " * branch.depth + branch.name
+    return (
+        name,
+        literal(branch.state, _STYLES[branch.state]),
+        f"For {listed(chosen)}. {words}" if chosen else words,
+    )

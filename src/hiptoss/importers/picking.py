@@ -1,0 +1,103 @@
+"""One fighter out of a file, with the user's own keys laid over his: what `from` means."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from hiptoss.core.errors import Mistake, ScenarioError, listed
+from hiptoss.core.text import folded, printable, quoted
+from hiptoss.importers import reports
+from hiptoss.importers.document import MOST_BYTES, refusal
+from hiptoss.importers.found import Found, Settled
+from hiptoss.importers.reading import read_fighters
+from hiptoss.sheets import Fighter
+from hiptoss.sheets.sources import Fetched
+from hiptoss.sheets.values import suggestion
+
+# A key that the user gives also settles what stood in the way of its twin.
+_TWINS = {"descending_ac": "ac", "ac": "descending_ac", "thac0": "base_attack", "routine": "weapon"}
+_KEYS = {
+    "--size": "a size key",
+    "--ac ascending|descending": "an ac key, or a descending_ac key if lower is better",
+    "--ac ascending": "an ac key",
+    "--ac descending": "a descending_ac key",
+}
+_MOST_NAMED = 12
+
+
+def read_file(path: str | os.PathLike[str], settled: Settled) -> list[Found]:
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except FileNotFoundError:
+        raise refusal(os.fspath(path), "there is no such file", "Check its name and its folder") from None
+    except (OSError, ValueError) as error:
+        cause = f"it cannot be read ({getattr(error, 'strerror', None) or error})"
+        raise refusal(os.fspath(path), cause, "Check the path and its permissions") from None
+    return read_fighters(data, os.fspath(path), settled)
+
+
+def settled_by(size: str | None, ac: str | None = None) -> Settled:
+    """From words as they were typed."""
+    reading = Fighter.read({"size": size})
+    if "size" in reading.unread:
+        raise ScenarioError(mistake for mistake in reading.mistakes if mistake.key == "size")
+    match folded(ac or ""):
+        case "":
+            return Settled(reading.values.get("size"))
+        case "ascending":
+            return Settled(reading.values.get("size"), "ascending")
+        case "descending":
+            return Settled(reading.values.get("size"), "descending")
+    raise ScenarioError([Mistake("ac", f"{quoted(ac or '')} is neither ascending nor descending", key="ac")])
+
+
+def picked(creatures: Sequence[Found], name: str | None, source: str) -> Found:
+    """The only creature, whatever he is to be called; or among several, the one of that name."""
+    if len(creatures) == 1:
+        return creatures[0]
+    names = [str(found.keys.get("name", "")) for found in creatures]
+    # "Orc 2" is one more Orc, unless the file has an Orc 2.
+    for wanted in filter(None, (folded(name or ""), folded(name or "").rstrip("0123456789 "))):
+        matches = [found for found, its in zip(creatures, names, strict=True) if folded(its) == wanted]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            lines = listed([str(found.line) for found in matches[:_MOST_NAMED]])
+            raise refusal(source, f"lines {lines} are each called {quoted(name or '')}", "Rename all but one")
+    more = [f"{len(names) - _MOST_NAMED} others"] * (len(names) > _MOST_NAMED)
+    fix = f"Pick one by name: {listed([*map(quoted, names[:_MOST_NAMED]), *more], 'or')}"
+    if not name:
+        raise refusal(source, f"it holds {len(names):,} creatures", fix)
+    raise refusal(source, f"nobody in it is called {quoted(name)}", suggestion(name, names, fix))
+
+
+class Fetcher:
+    """Reads each file once, however many fighters come from it."""
+
+    def __init__(self) -> None:
+        self._read: dict[tuple[Path, Settled], list[Found]] = {}
+
+    def __call__(self, path: Path, own: Mapping[str, object]) -> Fetched:
+        given = {Fighter.key_for(key.partition(".")[0]): value for key, value in own.items()}
+        size, name = given.get("size"), given.get("name")
+        # The reader is told of the size, so that the attack roll still comes to the printed one.
+        settled = settled_by(size if isinstance(size, str) else None)
+        if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 (these never raise)
+            raise refusal(str(path), "it is not a file", "Name a stat block or a roster")
+        if (path, settled) not in self._read:
+            self._read[path, settled] = read_file(path, settled)
+        found = picked(self._read[path, settled], None if name is None else str(name), str(path))
+
+        answered = {key for key in given if key} | {_TWINS[key] for key in given if key in _TWINS}
+        if standing := [each for each in found.obstacles if each.key.partition(".")[0] not in answered]:
+            mistakes = [
+                Mistake(f"line {found.line}", reports.cause(each), reports.without_flags(each.fix, _KEYS))
+                for each in standing
+            ]
+            raise ScenarioError(mistakes, printable(str(path)))
+        fighter = Fighter.so_far(Fighter.read(found.keys)).edited(own)
+        doubts = [each for each in found.remarks if each.basis != "worked out" and each.key not in answered]
+        where = f"{fighter.name}, from {printable(path.name)}"
+        warnings = [f"{where}: {reports.without_flags(line, _KEYS)}" for line in reports.by_basis(doubts)]
+        return Fetched(fighter.to_dict(), warnings)

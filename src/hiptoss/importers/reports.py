@@ -1,0 +1,99 @@
+"""What was made of a file, in words and as JSON, and the fighters that can be used."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, get_args
+
+from hiptoss.core.text import folded
+from hiptoss.importers.found import Basis, Found, Obstacle, Remark
+from hiptoss.sheets import Fighter
+
+_MOST_TOLD = 20  # creatures whose own remarks are spelled out
+
+
+def usable(creatures: Iterable[Found]) -> list[Found]:
+    return [found for found in creatures if not found.obstacles]
+
+
+def fighters(creatures: Iterable[Found]) -> list[Fighter]:
+    """The usable ones, each with a name of his own: a second Orc is Orc 2."""
+    sheets = [Fighter.from_dict(found.keys) for found in usable(creatures)]
+    taken, seen = {folded(sheet.name) for sheet in sheets}, Counter[str]()
+    for at, sheet in enumerate(sheets):
+        name = folded(sheet.name)
+        seen[name] += 1
+        if seen[name] > 1:
+            while f"{name} {seen[name]}" in taken:
+                seen[name] += 1
+            sheets[at] = sheet.edited({"name": f"{sheet.name} {seen[name]}"})
+    return sheets
+
+
+def name_of(found: Found) -> str:
+    return str(found.keys.get("name") or "A creature with no name")[:100]
+
+
+def cause(obstacle: Obstacle) -> str:
+    """With its key in front, unless it names that itself."""
+    named = not obstacle.key or obstacle.key in folded(obstacle.cause).split()
+    return obstacle.cause if named else f"{obstacle.key}: {obstacle.cause}"
+
+
+def without_flags(text: str, instead: Mapping[str, str]) -> str:
+    """The readers give advice for `hiptoss import`. Elsewhere, something else does what a flag would."""
+    for flag, words in instead.items():
+        text = text.replace(flag, words)
+    return text
+
+
+def by_basis(remarks: Sequence[Remark]) -> Iterator[str]:
+    for basis in get_args(Basis):
+        if texts := [remark.text for remark in remarks if remark.basis == basis]:
+            yield f"{basis}: {'; '.join(texts)}"
+
+
+def refusals(creatures: Iterable[Found]) -> Iterator[str]:
+    for found in creatures:
+        for obstacle in found.obstacles:
+            fix = f". {obstacle.fix}" if obstacle.fix else ""
+            yield f"{_heading(found)} is not imported: {cause(obstacle)}{fix}"
+
+
+def remarks(creatures: Sequence[Found]) -> Iterator[str]:
+    """Under each creature's name; what holds for all of several is said once."""
+    counts = Counter(remark for found in creatures for remark in dict.fromkeys(found.remarks))
+    shared = [remark for remark, count in counts.items() if count == len(creatures) > 1]
+    own = [(found, [each for each in found.remarks if each not in shared]) for found in creatures]
+    remarked = [(found, its) for found, its in own if its]
+    for found, its in remarked[:_MOST_TOLD]:
+        yield _heading(found)
+        yield from (f"  {line}" for line in by_basis(its))
+    if len(remarked) > _MOST_TOLD:
+        yield f"{len(remarked) - _MOST_TOLD:,} more have remarks, which --json lists"
+    if shared:
+        yield "Both" if len(creatures) == 2 else f"All {len(creatures):,}"
+        yield from (f"  {line}" for line in by_basis(shared))
+
+
+def as_json(creatures: Sequence[Found]) -> dict[str, Any]:
+    """`remarks` has an entry for each of `fighters`, in the same order."""
+    ready = usable(creatures)
+    return {
+        "fighters": [found.keys for found in ready],
+        "remarks": [
+            _place(found) | {"remarks": [each._asdict() for each in found.remarks]} for found in ready
+        ],
+        "refused": [
+            _place(found) | {"keys": found.keys, "obstacles": [each._asdict() for each in found.obstacles]}
+            for found in creatures
+            if found.obstacles
+        ],
+    }
+
+
+def _place(found: Found) -> dict[str, Any]:
+    return {"source": found.source, "line": found.line}
+
+
+def _heading(found: Found) -> str:
+    return f"{name_of(found)} ({found.source}, line {found.line})"

@@ -1,0 +1,59 @@
+"""Rosters in CSV, TSV and xlsx: a row of headings, and under it one fighter a row."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from hiptoss.core.text import quoted
+from hiptoss.importers.document import Document, refusal
+from hiptoss.importers.found import Found, Remark, Settled
+from hiptoss.importers.rosters import delimited
+from hiptoss.importers.rosters.cells import Row
+from hiptoss.importers.rosters.headings import Headings, headings_in
+from hiptoss.importers.rosters.rows import Entry, fighters_of, is_a_note
+
+MOST_ROWS = 50_000
+_ABOVE_HEADINGS = 50  # rows of titles and notes
+
+
+def read(document: Document, settled: Settled) -> list[Found]:
+    """Nobody, if the document has no roster's headings."""
+    creatures: list[Found] = []
+    for source, rows in _sheets(document):
+        entries, notes = _entries(rows, MOST_ROWS - len(creatures), document)
+        found = fighters_of(entries, source, settled)
+        if found:
+            next((each for each in found if not each.obstacles), found[0]).remarks += notes
+        creatures += found
+    return creatures
+
+
+def _sheets(document: Document) -> Iterable[tuple[str, Iterable[Row]]]:
+    if document.data and not document.text:
+        from hiptoss.importers.rosters import workbooks  # openpyxl is slow to import
+
+        return ((f"roster, sheet {quoted(title)}", rows) for title, rows in workbooks.sheets(document))
+    for separator in delimited.SEPARATORS:
+        if any(map(headings_in, islice(delimited.top(document.text, separator), _ABOVE_HEADINGS))):
+            return [("roster", delimited.rows(document.text, separator))]
+    return []
+
+
+def _entries(rows: Iterable[Row], most: int, document: Document) -> tuple[list[Entry], list[Remark]]:
+    """Each row with the headings that stand above it, and a remark for each that is no fighter."""
+    entries: list[Entry] = []
+    notes: list[Remark] = []
+    headings: Headings | None = None
+    for count, row in enumerate(rows):
+        if count > most:
+            raise refusal(document.source, "there are too many rows", f"The limit is {MOST_ROWS:,}: split it")
+        if fresh := headings_in(row):
+            headings = fresh
+        elif headings is None:
+            if count >= _ABOVE_HEADINGS:
+                break
+        elif is_a_note(entry := Entry(row, headings)):
+            words = quoted(next(filter(None, row.cells)))
+            notes.append(Remark("left out", "", f"line {row.line}, {words}, which is not a fighter"))
+        else:
+            entries.append(entry)
+    return entries, notes

@@ -1,0 +1,117 @@
+"""A row's weapon, from however many columns it is spread over, and the total that it attacks at."""
+
+import re
+from typing import Any
+
+from hiptoss.core.errors import ScenarioError
+from hiptoss.core.text import folded, plain, quoted
+from hiptoss.importers.attack_totals import weapon_bonus
+from hiptoss.importers.found import Found, Obstacle
+from hiptoss.sheets import Weapon
+from hiptoss.sheets.values import dice
+from hiptoss.sheets.weapon import weapon_keys
+
+COLUMNS = ("weapon", "damage", "critical", "threat", "multiplier", "weapon_bonus", "light", "attack")
+
+_BARE_HANDS = ("unarmed", "unarmed strike", "fist", "fists", "punch", "bare hands")
+_TOTALS = r"(?P<total>[-+]\d{1,3})(?: ?/ ?[-+]\d{1,3})*"
+_TOTAL_ALONE = re.compile(r"(?P<total>[-+]?\d{1,3})(?: ?/ ?[-+]?\d{1,3})*")
+_PRINTED = re.compile(rf"(?P<name>[^(),]+?) {_TOTALS}(?: melee)?(?: ?\((?P<damage>[^()]+)\))?")
+_CRITICAL = re.compile(r"(?P<threat>\d\d ?- ?20|1\d|20)?[ /,]*(?P<multiplier>[x×] ?\d|\d ?[x×])?")
+
+
+def take_arms(found: Found, cells: dict[str, str]) -> None:
+    """`cells` are those of `COLUMNS` that hold anything. The rest of the sheet has been read."""
+    try:
+        total = _take_total(cells)
+        weapon = _weapon(found, cells)
+    except ScenarioError as error:
+        found.obstacles += [
+            Obstacle("weapon", mistake.cause, mistake.fix.removesuffix(', like damage = "1d8+2"'))
+            for mistake in error.mistakes
+        ]
+        return
+    if weapon:
+        found.keys["weapon"] = weapon
+    if total is not None:
+        _match_total(found, total)
+
+
+def _take_total(cells: dict[str, str]) -> int | None:
+    """`Attack` holds `+5`, a weapon, or both as a stat block prints them: `club +5 (1d6+2)`."""
+    attack = plain(cells.pop("attack", ""))
+    if alone := _TOTAL_ALONE.fullmatch(attack):
+        return int(alone["total"])
+    if printed := _PRINTED.fullmatch(attack):
+        cells.setdefault("weapon", printed["name"])
+        if printed["damage"]:
+            cells.setdefault("damage", printed["damage"])
+        return int(printed["total"])
+    if attack and ("weapon" in cells or not any(map(str.isalpha, attack))):
+        cells["unread"] = attack
+    elif attack:
+        cells["weapon"] = attack
+    return None
+
+
+def _weapon(found: Found, cells: dict[str, str]) -> dict[str, Any] | None:
+    name = cells.get("weapon", "")
+    if attack := cells.get("unread"):
+        found.obstacles.append(
+            Obstacle("weapon", f"the attack {quoted(attack)} cannot be read", "Write its total, like +5")
+        )
+    if "damage" not in cells and not re.search(r"d\d", name, re.IGNORECASE):
+        if name and folded(name) not in _BARE_HANDS:
+            found.remark("missing", "weapon", f"the damage of {name}, so he fights unarmed")
+        return None
+    if folded(name) in _BARE_HANDS and "light" not in cells:  # only a weapon is light or not
+        _take_bare_hands(found, cells["damage"])
+        return None
+    written = weapon_keys(cells.get("damage", name))
+    assert isinstance(written, dict)
+    if "damage" in cells:
+        written["name"] = name or None
+    if (count := written.pop("count", "1")) != "1":
+        found.remark("left out", "weapon", f"all but one of {count} attacks: use Routine")
+    written |= _critical(found, cells.get("critical", ""))
+    details = {"threat": "threat", "multiplier": "multiplier", "weapon_bonus": "bonus", "light": "light"}
+    written |= {key: cells[column] for column, key in details.items() if column in cells}
+    return Weapon.from_dict(written).to_dict()
+
+
+def _take_bare_hands(found: Found, cell: str) -> None:
+    damage = dice(cell)
+    found.keys.setdefault("unarmed_damage", str(damage.bare if damage.groups else damage))
+    if damage.groups and damage.bonus:
+        said = f"the {damage.bonus:+} of unarmed damage {damage}: the rules add Strength"
+        found.remark("left out", "unarmed_damage", said)
+
+
+def _critical(found: Found, cell: str) -> dict[str, str]:
+    if cell in ("2", "3", "4"):
+        return {"multiplier": cell}
+    if parts := _CRITICAL.fullmatch(folded(cell)):
+        return {key: value for key, value in parts.groupdict().items() if value}
+    found.obstacles.append(
+        Obstacle("weapon", f"{quoted(cell)} is not a critical", "Write it like 19-20/x2, or x3")
+    )
+    return {}
+
+
+def _match_total(found: Found, total: int) -> None:
+    keys = found.keys
+    weapon = keys.get("weapon", {})
+    lacking = weapon_bonus(keys, total) - weapon.get("bonus", 0)
+    if keys.keys().isdisjoint(("base_attack", "thac0")):
+        keys["base_attack"] = lacking
+        key, what = "base_attack", "the base attack is"
+    elif not lacking:
+        return
+    elif weapon:
+        weapon["bonus"] = weapon.get("bonus", 0) + lacking
+        key, what = "weapon", "the weapon has"
+    else:
+        keys["attack_bonus"] = keys.get("attack_bonus", 0) + lacking
+        key, what = "attack_bonus", "every attack has"
+    said = f"{what} {lacking:+}, so that with Strength and size he attacks at {total:+}"
+    found.remark("worked out", key, said)

@@ -1,0 +1,216 @@
+"""From a row of a roster to a fighter."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from hiptoss.core.errors import listed
+from hiptoss.core.text import folded, plain, quoted
+from hiptoss.importers.found import Found, Obstacle, Settled
+from hiptoss.importers.lines import tidy
+from hiptoss.importers.old_school.games import BASIC_EXPERT
+from hiptoss.importers.old_school.hit_dice import HitDice, read_hit_dice
+from hiptoss.importers.rosters import armor, arms
+from hiptoss.importers.rosters.cells import UNCALCULATED, Row, is_dash, is_date
+from hiptoss.importers.rosters.headings import Headings
+from hiptoss.rulebook import BUILTIN, builtin
+from hiptoss.sheets import Fighter
+from hiptoss.sheets.feats import idle_feats
+from hiptoss.sheets.limits import LONGEST_DESCRIPTION, LOWEST_THREAT
+from hiptoss.sheets.values import comma_separated
+
+_WORDS = ("name", "side", "weapon", "feats", "routine", "modifiers")  # kept as typed
+_SCORES = ("str", "dex", "con")
+_SUMS = ("total", "totals", "sum", "subtotal", "grand total", "average")
+# As in "16 (+3)", "1,200", "12,0" and "11 hp". Two plain numbers are left for `armor` to tell apart.
+_NUMBER = re.compile(
+    r"([-+]?) ?(\d{1,2}[, ]\d{3}|\d{1,9})(?:[.,]0{1,2})?(?: ?hp)?(?: \((?!-?\d+\))[^()]*\))?"
+)
+_ACCOUNTANTS = re.compile(r"\((\d{1,3})\)|(\d{1,3})-")  # two ways that spreadsheets write -1
+_SCIENTIFIC = re.compile(r"-?\d(?:\.\d+)?[eE]\+?0?\d")
+_SCORE = re.compile(r"(\d{1,3}) ?\( ?[-+]?\d+ ?\)")
+_ROLLED = re.compile(r"\d{0,3}d\d{1,2}(?: ?[-+] ?\d{1,3})?", re.IGNORECASE)
+
+
+class Entry(NamedTuple):
+    row: Row
+    headings: Headings
+
+    def under(self, meaning: str) -> str:
+        pairs = zip(self.headings, self.row.cells, strict=False)
+        return next((cell for column, cell in pairs if column.meaning == meaning), "")
+
+
+def is_a_note(entry: Entry) -> bool:
+    """A section's title, a footnote or a row of sums."""
+    filled = [cell for cell in entry.row.cells if cell]
+    worded = sum(any(map(str.isalpha, cell)) for cell in filled)
+    return len(filled) == 1 or (worded == 1 and folded(entry.under("name")).rstrip(":") in _SUMS)
+
+
+def fighters_of(entries: Sequence[Entry], source: str, settled: Settled) -> list[Found]:
+    upward = armor.runs_upward(entry.under("ac") for entry in entries)
+    return [_fighter(entry, source, settled, upward=upward) for entry in entries]
+
+
+def _fighter(entry: Entry, source: str, settled: Settled, *, upward: bool) -> Found:
+    found = Found(source, "d20", entry.row.line)
+    cells = _cells(entry, found)
+    weapon = {meaning: cells.pop(meaning) for meaning in arms.COLUMNS if meaning in cells}
+    if re.search(r"[^\W\d]", cells.get("attacks", "")):
+        weapon.setdefault("attack", cells.pop("attacks"))
+    printed_dice = cells.pop("hit_dice", "")
+    found.keys = {meaning: _value(meaning, cell) for meaning, cell in cells.items()}
+    _settle_hit_points(found)
+    hit_dice = _take_hit_dice(found, printed_dice) if printed_dice else None
+    _settle_feats(found)
+    armor.settle_armor(found, {each.meaning for each in entry.headings}, settled, upward=upward)
+    if "size" not in found.keys:
+        found.keys["size"] = settled.size or "medium"
+        if not settled.size:
+            found.remark("assumed", "size", "no size is given: medium, unless --size says otherwise")
+    _as_on_a_sheet(found)
+    arms.take_arms(found, weapon)
+    if "thac0" in found.keys or "descending_ac" in found.keys:
+        found.game = "old-school"
+    elif "defense" in found.keys:
+        found.game = "star-wars"
+    if found.keys.keys().isdisjoint(("base_attack", "thac0")):
+        _supply_base_attack(found, hit_dice)
+    return found
+
+
+def _cells(entry: Entry, found: Found) -> dict[str, str]:
+    """Those that say something that the rules use, by meaning."""
+    cells: dict[str, str] = {}
+    unused: list[str] = []
+    if any(entry.row.cells[len(entry.headings) :]):
+        fix = "Give each column a heading, and put quotes round a cell that has the separator in it"
+        found.obstacles.append(Obstacle("", "the row has more cells than there are headings", fix))
+    for (heading, meaning), written in zip(entry.headings, entry.row.cells, strict=False):
+        cell = _undated(written) if meaning in ("threat", "critical") else written
+        if not cell:
+            continue
+        if meaning is None:
+            unused.append(quoted(heading) if heading else "one with no heading")
+        elif is_dash(cell) and meaning not in ("name", "side"):
+            if meaning not in (*_WORDS, *arms.COLUMNS):
+                effect = "gives no modifier" if meaning in _SCORES else "counts as not given"
+                found.remark("missing", meaning, f"{heading} is a dash, which {effect}")
+        elif fault := _fault(meaning, cell, cells.get(meaning, cell)):
+            found.obstacles.append(Obstacle("weapon" if meaning in arms.COLUMNS else meaning, *fault))
+        else:
+            cells[meaning] = cell
+    if unused:
+        found.remark("left out", "", f"the column{'s' * (len(unused) > 1)} {listed(unused)}")
+    return cells
+
+
+def _undated(cell: str) -> str:
+    """A spreadsheet takes the range 12-20 for 20 December, and some take 19-20 for a 19th in 2020."""
+    if day := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)", cell):
+        year, month, of_month = map(int, day.groups())
+        if of_month == 20 and month >= LOWEST_THREAT:
+            return f"{month}-20"
+        if year % 100 == 20 and LOWEST_THREAT <= of_month < 20:
+            return f"{of_month}-20"
+    return cell
+
+
+def _fault(meaning: str, cell: str, twin: str) -> tuple[str, str] | None:
+    """The cause and the fix, for a cell that would be misread."""
+    if len(cell) > LONGEST_DESCRIPTION:
+        return f"{quoted(cell)} is too long", f"The limit is {LONGEST_DESCRIPTION:,} characters"
+    if cell != twin:
+        return f"two columns give it, as {quoted(twin)} and {quoted(cell)}", "Keep one"
+    if meaning not in _WORDS and is_date(cell):
+        return (
+            f"the spreadsheet has made a date of it, {cell}",
+            "Format the column as text, and type it again",
+        )
+    if cell == UNCALCULATED or (meaning not in _WORDS and cell.startswith("=")):
+        return "it is a formula with no result saved", "Open the file in a spreadsheet, and save it again"
+    if meaning in _SCORES and plain(cell).startswith(("+", "-")):
+        return f"{cell} is a modifier", "Give the score, like 14"
+    return None
+
+
+def _value(meaning: str, cell: str) -> Any:
+    """What cannot be read is left as it is, for the sheet to refuse."""
+    if meaning in ("routine", "modifiers") and cell.startswith("["):
+        with suppress(ValueError, RecursionError):
+            return json.loads(cell)
+    if meaning in ("name", "side"):
+        return " ".join(cell.split()) if "\n" in cell or "\t" in cell else cell
+    if meaning in _WORDS or any(c.isnumeric() and not c.isdecimal() for c in cell):
+        return cell
+    if number := _NUMBER.fullmatch(folded(cell)):
+        return int(number[1] + re.sub("[, ]", "", number[2]))
+    if negative := _ACCOUNTANTS.fullmatch(plain(cell)):
+        return -int(negative[1] or negative[2])
+    if _SCIENTIFIC.fullmatch(cell) and float(cell).is_integer():
+        return int(float(cell))
+    score = _SCORE.fullmatch(plain(cell)) if meaning in _SCORES else None
+    return int(score[1]) if score else plain(cell)
+
+
+def _settle_hit_points(found: Found) -> None:
+    keys = found.keys
+    if "current_hp" in keys:
+        keys |= {"max_hp": keys.pop("hp")} if "hp" in keys and "max_hp" not in keys else {}
+        keys["hp"] = keys.pop("current_hp")
+    if wounded := re.fullmatch(r"(\d{1,9}) ?/ ?(\d{1,9})", str(keys.get("hp"))):
+        keys["hp"], keys["max_hp"] = map(int, wounded.groups())
+    if keys.get("hp", keys.get("max_hp")) == keys.get("max_hp", "none"):
+        keys["hp"] = keys.pop("max_hp")
+    if _ROLLED.fullmatch(str(keys.get("hp"))):
+        _take_hit_dice(found, keys.pop("hp"))
+
+
+def _take_hit_dice(found: Found, cell: str) -> HitDice | None:
+    keys, hit_dice = found.keys, read_hit_dice(tidy(cell))
+    if not hit_dice:
+        found.remark("left out", "level", f"the Hit Dice {quoted(cell)}, which cannot be read")
+        return None
+    keys.setdefault("level", hit_dice.level)
+    if hit_dice.is_least:
+        found.remark("assumed", "level", f"the first of the Hit Dice in {quoted(cell)}")
+    if "hp" not in keys:
+        keys["hp"] = hit_dice.hit_points
+        found.remark("worked out", "hp", f"the mean of {hit_dice.rolled}, rounded down")
+    return hit_dice
+
+
+def _supply_base_attack(found: Found, hit_dice: HitDice | None) -> None:
+    if hit_dice:
+        found.keys["base_attack"] = bonus = BASIC_EXPERT.attack_bonus(hit_dice)
+        found.remark(
+            "assumed", "base_attack", f"{bonus:+} to hit for his Hit Dice, as in {BASIC_EXPERT.name}"
+        )
+    else:
+        found.remark("missing", "base_attack", "base attack or THAC0, so +0 is used")
+
+
+def _settle_feats(found: Found) -> None:
+    feats = comma_separated(found.keys.pop("feats", ""))
+    if known := [feat for feat in feats if _is_known(feat)]:
+        found.keys["feats"] = known
+    if others := [feat for feat in feats if feat not in known]:
+        found.remark("left out", "feats", f"feats that these rules do not use: {listed(others)}")
+
+
+@lru_cache(maxsize=4096)
+def _is_known(feat: str) -> bool:
+    sheet = Fighter.model_construct(name="anyone", hp=1, feats=(feat,))
+    return not all(idle_feats(sheet, builtin(rules)) for rules in BUILTIN)
+
+
+def _as_on_a_sheet(found: Found) -> None:
+    """Spells each value as a scenario does: `large` for `L`, `true` for `yes`."""
+    reading = Fighter.read(found.keys)
+    read = reading.values | Fighter.so_far(reading).to_dict()
+    spelled = {key: read[key] if key in reading.values else value for key, value in found.keys.items()}
+    found.keys = {key: spelled[key] for key in Fighter.model_fields if spelled.get(key, ()) != ()}

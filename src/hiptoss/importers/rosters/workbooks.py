@@ -1,0 +1,73 @@
+"""The rows of each sheet of an xlsx workbook, as text."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from datetime import date
+from io import BytesIO
+from itertools import islice, repeat
+from typing import Any
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+
+from hiptoss.core.errors import ScenarioError
+from hiptoss.importers.document import Document, refusal
+from hiptoss.importers.rosters.cells import UNCALCULATED, Row, unguarded
+
+MOST_UNPACKED_BYTES = 50_000_000
+MOST_COLUMNS = 256
+_LAST_ROW = 1_048_576  # Excel's own; a damaged file may claim any number
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
+_SAVE_AGAIN = "Save it from the spreadsheet as .xlsx or as CSV"
+
+
+def sheets(document: Document) -> list[tuple[str, list[Row]]]:
+    """Each sheet's title, and its rows that hold anything."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and validation, which are not read
+            return list(_sheets(document))
+    except ScenarioError:
+        raise
+    except Exception:  # openpyxl lets out whatever its zip, XML and number parsers raise
+        raise refusal(document.source, "it is not a workbook that can be read", _SAVE_AGAIN) from None
+
+
+def _sheets(document: Document) -> Iterator[tuple[str, list[Row]]]:
+    with ZipFile(BytesIO(document.data)) as archive:
+        # ZipFile never unpacks more of a part than the size that is declared for it.
+        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
+            limit = f"The limit is {MOST_UNPACKED_BYTES:,} bytes: save the roster's sheet by itself"
+            raise refusal(document.source, "the workbook is too large once unpacked", limit)
+        parts = (name for name in archive.namelist() if "worksheets/" in name)
+        has_formulas = any(_FORMULA.search(archive.read(name)) for name in parts)
+    results = load_workbook(BytesIO(document.data), read_only=True, data_only=True, keep_links=False)
+    # Without its formula, a result that was never saved looks like an empty cell.
+    formulas = load_workbook(BytesIO(document.data), read_only=True) if has_formulas else None
+    for sheet in results.worksheets:
+        twins = _cells(formulas[sheet.title]) if formulas else repeat(())
+        rows = []
+        for line, (cells, written) in enumerate(zip(_cells(sheet), twins, strict=False), 1):
+            texts = [_text(*pair) for pair in zip(cells[:MOST_COLUMNS], written or cells, strict=False)]
+            if any(texts):
+                rows.append(Row(line, texts))
+        # Unlike in CSV, no cell can slip into the next column, so a note beside the table is harmless.
+        width = max((len(row.cells) for row in rows), default=0)
+        yield sheet.title, [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+
+
+def _cells(sheet: Any) -> Iterator[Any]:
+    sheet.reset_dimensions()  # some programs declare a sheet smaller than it is
+    return islice(sheet.iter_rows(), _LAST_ROW)
+
+
+def _text(cell: Any, written: Any) -> str:
+    match cell.value:
+        case None:
+            return UNCALCULATED if written.data_type == "f" and cell.data_type == "n" else ""
+        case date() as day:
+            return f"{day.year}-{day.month:02}-{day.day:02}"
+        case float() as number if number.is_integer():
+            return str(int(number))
+        case value:
+            return unguarded(str(value))

@@ -1,0 +1,98 @@
+"""`from = "ogre.txt"`: a scenario's fighter who comes out of another file."""
+
+import os
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.text import slug
+from hiptoss.sheets.fighter import Fighter, on_sheet
+from hiptoss.sheets.limits import LONGEST_DESCRIPTION, MOST_FIGHTERS
+from hiptoss.sheets.scenario import Scenario
+from hiptoss.sheets.table import entries
+from hiptoss.sheets.values import refusal, text
+
+FROM = "from"
+
+
+class Fetched(NamedTuple):
+    sheet: dict[str, Any]
+    warnings: list[str]
+
+
+# Given a file and the keys that stand beside `from`. The stat-block readers are a layer above this one.
+Fetch = Callable[[Path, Mapping[str, object]], Fetched]
+
+
+class _Remarked(Scenario):
+    """A scenario that also warns of what its stat blocks left in doubt."""
+
+    @cached_property
+    def remarks(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (*self.remarks, *super().warnings)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Scenario) and self.to_dict() == other.to_dict()
+
+
+def resolved(written: object, source: str, folder: Path, fetch: Fetch | None) -> Scenario:
+    """The scenario, with each `from` replaced by the keys that it stands for."""
+    tables = _fighters(written)
+    warnings: list[str] = []
+    mistakes: list[Mistake] = []
+    for index, table in enumerate(tables[:MOST_FIGHTERS]):
+        if isinstance(table, dict) and any(slug(key) == FROM for key in table):
+            try:
+                tables[index], its = _fetched(table, folder, fetch)
+                warnings += its
+            except ScenarioError as error:
+                name = table.get("name")
+                mistakes += on_sheet(_placed(error), name if isinstance(name, str) else None, index)
+    if mistakes:
+        raise ScenarioError(mistakes, source)
+    if not warnings:
+        return Scenario.from_dict(written, source)
+    scenario = _Remarked.from_dict(written, source)
+    vars(scenario)["remarks"] = tuple(warnings)
+    return scenario
+
+
+def path_from(typed: str, folder: Path) -> Path:
+    """Backslashes part folders everywhere, so that a scenario written on Windows travels."""
+    return folder / os.path.expanduser(typed.replace("\\", "/"))  # noqa: PTH111 (Path's own may raise)
+
+
+def _fighters(written: object) -> list[object]:
+    pairs = written.items() if isinstance(written, dict) else ()
+    lists = (value for key, value in pairs if Scenario.key_for(key) == "fighters" and isinstance(value, list))
+    return next(lists, [])
+
+
+def _fetched(table: Mapping[str, object], folder: Path, fetch: Fetch | None) -> Fetched:
+    pairs = entries(table, Fighter.SAMPLE)
+    own = {key: value for key, value in pairs if slug(key) != FROM}
+    if len(own) + 1 < len(pairs):
+        raise refusal("a key is given twice", "Keep one")
+    if fetch is None:
+        raise refusal(
+            "no other file is read for this scenario",
+            "Import the stat block by itself, or put what `hiptoss import` prints in its place",
+        )
+    typed = next(value for key, value in pairs if slug(key) == FROM)
+    return fetch(path_from(text(LONGEST_DESCRIPTION)(typed), folder), own)
+
+
+def _placed(error: ScenarioError) -> list[Mistake]:
+    """What is wrong in the other file is a mistake under `from`; what is wrong beside it keeps its key."""
+    if not error.source:
+        return [mistake._replace(key=mistake.key or FROM) for mistake in error.mistakes]
+    return [
+        Mistake("", ": ".join(filter(None, (error.source, place, cause))), fix, key=FROM)
+        for place, cause, fix, *_ in error.mistakes
+    ]

@@ -1,0 +1,61 @@
+"""Scenarios and fighters from files. The stat-block readers are loaded only once there is one to read."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from hiptoss import sheets
+from hiptoss.sheets import Fighter, Scenario
+from hiptoss.sheets.sources import Fetch, Fetched
+
+
+class Imported(NamedTuple):
+    fighters: tuple[Fighter, ...]
+    remarks: tuple[str, ...]  # what was worked out, assumed, missing or left out
+    refusals: tuple[str, ...]  # each creature that is not among the fighters: its line, the cause and the fix
+
+
+def load_scenario(path_or_example_name: str | os.PathLike[str]) -> Scenario:
+    """Reads a TOML or JSON file or, if there is no such file, the bundled scenario of that name."""
+    return sheets.load_scenario(path_or_example_name, fetcher())
+
+
+def import_fighters(
+    source: str | os.PathLike[str] | bytes,
+    *,
+    size: str | None = None,
+    ac: Literal["ascending", "descending"] | None = None,
+) -> Imported:
+    """Reads stat blocks or a roster from a file, or from its bytes.
+
+    `size` and `ac` settle what a block leaves open. It is a `ScenarioError` if there is no creature at all.
+    """
+    from hiptoss.importers import picking, read_fighters, reports
+
+    settled = picking.settled_by(size, ac)
+    found = (
+        read_fighters(source, "", settled)
+        if isinstance(source, bytes)
+        else picking.read_file(source, settled)
+    )
+    remarks = (
+        f"{reports.name_of(each)}: {line}"
+        for each in reports.usable(found)
+        for line in reports.by_basis(each.remarks)
+    )
+    return Imported(tuple(reports.fighters(found)), tuple(remarks), tuple(reports.refusals(found)))
+
+
+def fetcher() -> Fetch:
+    """What reads the files that `from` names."""
+    real: Fetch | None = None
+
+    def fetch(path: Path, own: Mapping[str, object]) -> Fetched:
+        nonlocal real
+        from hiptoss.importers.picking import Fetcher
+
+        real = real or Fetcher()
+        return real(path, own)
+
+    return fetch
