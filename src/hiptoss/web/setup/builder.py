@@ -20,7 +20,6 @@ from hiptoss.web.setup import drafts, wording
 from hiptoss.web.setup.drafts import Draft
 from hiptoss.web.setup.fighter_page import Destination, fighter_page
 from hiptoss.web.setup.handling import begin, go_to, status_of, typed
-from hiptoss.web.setup.roster_pages import listing
 
 
 def _on_a_draft(
@@ -75,19 +74,6 @@ def fighter(request: Request, form: FormData, draft: Draft) -> Response:
     return fighter_page(request, form, sheet, draft.rulebook, destination)
 
 
-@_on_a_draft
-def from_roster(request: Request, form: FormData, draft: Draft) -> Response:
-    if request.method != "POST":
-        return listing(request, draft)
-    try:
-        draft.add(Roster().fighter(typed(form, "add")).to_dict())
-        draft.save()
-    except HiptossError as error:
-        return listing(request, draft, error)
-    place = {key: value for key, value in request.query_params.items() if key in ("q", "page")}
-    return go_to(f"{draft.url}/roster", added=draft.fighters[draft.last_number]["name"], **place)
-
-
 def _number(text: str, draft: Draft) -> int | None:
     return next((number for number in draft.fighters if str(number) == text), None)
 
@@ -138,7 +124,7 @@ def _on_the_fight(request: Request, draft: Draft, verb: str, subject: str) -> Re
             return begin(request, Scenario.from_dict(draft.written()), draft.dice, draft.auto)
         case "download":
             return _download(Scenario.from_dict(draft.written()))
-        case "fighter" | "roster":
+        case "fighter" | "roster" | "import":
             return go_to(f"{draft.url}/{verb}")
         case "discard":
             draft.discard()

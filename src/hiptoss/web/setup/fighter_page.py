@@ -26,9 +26,17 @@ class Destination(NamedTuple):
 
 
 def fighter_page(
-    request: Request, form: FormData, sheet: Sheet | None, rulebook: Rulebook, destination: Destination
+    request: Request,
+    form: FormData,
+    sheet: Sheet | None,
+    rulebook: Rulebook,
+    destination: Destination,
+    notes: Sequence[tuple[str, str]] = (),
 ) -> Response:
-    """Saves only on `do=save`. Any other post shows the form again, with the feat tree brought up to date."""
+    """Saves only on `do=save`. Any other post shows the form again, with the feat tree brought up to date.
+
+    `notes` are an imported sheet's: each a heading and its words.
+    """
     filled, slips = SheetForm.posted(form), []
     if request.method != "POST":
         filled = SheetForm.of(sheet or {})
@@ -60,7 +68,8 @@ def fighter_page(
         modified=get_args(Modified),
         limits=limits,
         tree=feat_tree(filled.written(), rulebook),
-        slips=slips,
+        slips=[] if notes else slips,
+        notes=notes,
         faults=faults,
         label_for=label_for,
         problem=problem,

@@ -5,13 +5,15 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from hiptoss.core.errors import HiptossError
-from hiptoss.rulebook import BUILTIN, Rulebook, builtin
+from hiptoss.importers.rosters.export import as_csv
+from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.sheets import Fighter
+from hiptoss.table.profile import likely_rules
 from hiptoss.table.roster import Roster, RosterError, Sheet
 from hiptoss.web.pages import render
-from hiptoss.web.setup.drafts import USUAL_RULES, Draft
 from hiptoss.web.setup.fighter_page import Destination, fighter_page
 from hiptoss.web.setup.handling import go_to, status_of, typed
+from hiptoss.web.setup.parties import Party, on_side
 from hiptoss.web.setup.wording import sentence, summary
 
 _PAGE = 48
@@ -31,8 +33,27 @@ def roster(request: Request, form: FormData) -> Response:
     return listing(request)
 
 
-def listing(request: Request, draft: Draft | None = None, error: HiptossError | None = None) -> Response:
-    """With a draft, the fighters are there to be picked for it."""
+def pick(request: Request, form: FormData, party: Party) -> Response:
+    """Someone from the roster joins a draft, or a fight in progress."""
+    if request.method != "POST":
+        return listing(request, party)
+    try:
+        [name] = party.take([on_side(Roster().fighter(typed(form, "add")), typed(form, "side"))])
+    except HiptossError as error:
+        return listing(request, party, error)
+    if party.in_progress:
+        return go_to(party.url)
+    place = {key: value for key, value in request.query_params.items() if key in ("q", "page")}
+    return go_to(f"{party.url}/roster", added=name, **place)
+
+
+def download(request: Request, form: FormData) -> Response:
+    disposition = {"Content-Disposition": 'attachment; filename="roster.csv"'}
+    return Response(as_csv(Roster().sheets()).encode(errors="replace"), 200, disposition, "text/csv")
+
+
+def listing(request: Request, party: Party | None = None, error: HiptossError | None = None) -> Response:
+    """With a party, the fighters are there to be picked for it."""
     query = request.query_params
     try:
         sheets, removed, readable = Roster().sheets(query.get("q", "")), Roster().removed(), True
@@ -44,7 +65,7 @@ def listing(request: Request, draft: Draft | None = None, error: HiptossError | 
         request,
         "setup/roster.html",
         status_of(error) if error else 200,
-        draft=draft,
+        party=party,
         fighters=[summary(sheet) for sheet in sheets[start : start + _PAGE]],
         total=len(sheets),
         page=start // _PAGE + 1,
@@ -74,10 +95,5 @@ def fighter(request: Request, form: FormData) -> Response:
         return go_to("/roster", saved=fighter.name)
 
     rules = typed(form, "show") or typed(form, "rules")
-    rulebook = builtin(rules) if rules in BUILTIN else _likely_rules(sheet or {})
+    rulebook = builtin(rules) if rules in BUILTIN else likely_rules(Fighter.so_far(Fighter.read(sheet or {})))
     return fighter_page(request, form, sheet, rulebook, Destination("Roster", "/roster", save))
-
-
-def _likely_rules(sheet: Sheet) -> Rulebook:
-    host = "old-school" if sheet.keys() & {"descending_ac", "thac0"} and "feats" not in sheet else "d20"
-    return next(book for book in map(builtin, (USUAL_RULES, *BUILTIN)) if book.host == host)

@@ -2,17 +2,25 @@
 
 from starlette.routing import Route
 
-from hiptoss.web.setup import builder, home, roster_pages
+from hiptoss.web.setup import builder, home, import_pages, roster_pages
 from hiptoss.web.setup.handling import in_thread
+from hiptoss.web.setup.parties import for_party
 
 _BOTH = ["GET", "POST"]
+_FIGHTS = ("/setup/drafts/{draft}", "/fight/{name}")
 
 ROUTES = [
     Route("/", in_thread(home.home), methods=_BOTH),
     Route("/setup/upload", in_thread(home.upload), methods=_BOTH),
     Route("/setup/drafts/{draft}", in_thread(builder.builder), methods=_BOTH),
     Route("/setup/drafts/{draft}/fighter", in_thread(builder.fighter), methods=_BOTH),
-    Route("/setup/drafts/{draft}/roster", in_thread(builder.from_roster), methods=_BOTH),
     Route("/roster", in_thread(roster_pages.roster), methods=_BOTH),
     Route("/roster/fighter", in_thread(roster_pages.fighter), methods=_BOTH),
+    Route("/roster/csv", in_thread(roster_pages.download)),
+    *(Route(f"{base}/roster", in_thread(for_party(roster_pages.pick)), methods=_BOTH) for base in _FIGHTS),
+    *(
+        Route(base + path, in_thread(for_party(page)), methods=_BOTH)
+        for base in (*_FIGHTS, "/roster")
+        for path, page in import_pages.PAGES.items()
+    ),
 ]
