@@ -6,6 +6,7 @@ import pytest
 
 from hiptoss.core.errors import HiptossError
 from hiptoss.importers import MOST_BYTES, Settled, read_fighters
+from hiptoss.importers.document import MOST_LINES
 
 LURKER = {
     "name": "Bog Lurker",
@@ -107,6 +108,10 @@ PLAIN = {
 }
 LAYOUTS = PLAIN | {
     "encounter page": LATER.replace("hp 60 (8 HD); ", "").replace("CR 5\n", "CR 5\nhp 60 (8 HD)\n"),
+    "name above": RUN_IN.replace("Bog Lurker:", "Bog Lurker\n\nMale giant warrior 2:").replace(
+        "hp 60", "60 hp"
+    ),
+    "number first": RUN_IN.replace(", touch 10,\nflat-footed 16", " (10 touch, 16 flat-footed)"),
     "ruled sections": PATHFINDER.replace("DEFENSE", "--------\nDefense\n--------").replace(" CR", "\tCR"),
     "rating below": PATHFINDER.replace(" CR", "\nCR"),
     "lost ligatures": PATHFINDER.replace("flat", "f lat"),
@@ -211,6 +216,13 @@ def test_a_block_typed_in_any_order_is_read():
     assert sheets(typed)[0].items() >= expected.items()
 
 
+def test_scores_that_come_first_stay_with_their_own_creature():
+    block = "{}; CR 2; Medium humanoid; Str {}, Int 9, Dex 12; Fort +3, Ref +1, Will +0; HD 2d10; HP 15; "
+    block += "Init +1; AC 14, touch AC 11\n"
+    both = sheets(block.format("Ana", 18) + block.format("Bo", 11))
+    assert [(keys["name"], keys["str"], keys["reflex"]) for keys in both] == [("Ana", 18, 1), ("Bo", 11, 1)]
+
+
 def test_a_missing_size_is_assumed_aloud_unless_it_is_settled():
     sizeless = MANUAL.replace("Large Giant\n", "")
     (assumed,), (settled,) = read_fighters(sizeless), read_fighters(sizeless, settled=Settled(size="large"))
@@ -239,6 +251,14 @@ def test_what_is_no_stat_block_is_told_what_was_looked_for():
         read_fighters("Buy more dice.", "notes.txt")
 
 
-def test_a_file_past_the_limit_is_refused():
-    with pytest.raises(HiptossError, match="too large"):
-        read_fighters(b" " * (MOST_BYTES + 1))
+@pytest.mark.parametrize(
+    ("piece", "times", "cause"),
+    [
+        (b" ", MOST_BYTES + 1, "too large"),
+        (b"\n", MOST_LINES + 1, "too long"),
+        (b"<div>", 9000, "too deeply"),
+    ],
+)
+def test_a_file_past_a_limit_is_refused(piece, times, cause):
+    with pytest.raises(HiptossError, match=cause):
+        read_fighters(piece * times)

@@ -38,8 +38,8 @@ Face/Reach: 5 ft. by 5 ft./5 ft.
 Saves: Fort +5, Ref +6, Will +1
 Abilities: Str 14, Dex 15, Con 12, Int 2, Wis 10, Cha 6
 """
-STAR_WARS = """Dock Enforcer: Male Human Soldier 3/Scout 1; Init +1 (Dex); Defense 15 (+4 class, +1 Dex); DR 2;
-Spd 10 m; VP/WP {points}; Atk +6 melee (2d6+2, vibroblade) or +4 ranged (3d6, blaster pistol); SQ none;
+STAR_WARS = """Dock Enforcer: Male Human Soldier 3/Scout 1; Init +1 (Dex); Defense 15 (+4 class, +1 Dex);
+DR 2; Spd 10 m; VP/WP {points}; Atk +6 melee (2d6+2, vibroblade) or +4 ranged (3d6, blaster pistol);
 SV Fort +4, Ref +3, Will +1; SZ M; FP 1; DSP 0; Rep +1; Str 15, Dex 12, Con 12, Int 10, Wis 9, Cha 8.
 Equipment: Vibroblade, comlink.
 """
@@ -79,6 +79,7 @@ def said(found, basis):
         ("2 kukris +6/+6 (1d4/18-20)", ["+6 1d4 18 x2"] * 2),
         ("touch +8 (1d4 Wisdom drain) or slam +7 (1d4)", ["+7 1d4 20 x2"]),
         ("bite +8 (1d6+3 plus 1 Con)", ["+8 1d6+3 20 x2"]),
+        ("+8 melee (1d8+2, lance, or 1d6+2/18-20, scimitar)", ["+8 1d8+2 20 x2"]),
         ("peck -1 (1)", ["-1 1 20 x2"]),
     ],
 )

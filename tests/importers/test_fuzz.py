@@ -17,10 +17,12 @@ SAMPLES = {
     "| Hit Dice: | 2d8 (9 hp) | 1/2 d8 (2 hp) |\n| Initiative: | +1 | +2 |\n"
     "| Armor Class: | 13, touch 12, flat-footed 12 | 14, touch 14, flat-footed 12 |\n"
     "| Base Attack/Grapple: | +1/-3 | +0/-- |\n| Full Attack: | 2 claws +2 melee (1d3/19-20) | --- |\n",
-    "run together": "Newt Eft\nSmall Animal Tiny Animal\nHit Dice: 2d8 (9 hp) 1d8 (4 hp)\nInitiative: +1 +2\n"
+    "run together": "Newt Eft\nSmall Animal Tiny Animal\n"
+    "Hit Dice: 2d8 (9 hp) 1d8 (4 hp)\nInitiative: +1 +2\n"
     "AC: 13 (+3 natural) 14 (+4 natural)\nAttacks: Bite +2 melee\nDamage: Bite 1d4+1\n",
-    "html": "<h1>Newt CR 1</h1><p>N Small animal<br><b>Init</b> +1</p><table><tr><td colspan=2>AC 13, touch 12"
-    "</td></tr></table><pre>hp 9 (2d8)\nMelee +1 axe +7/+2 (1d6+1/x3)\nStr 9, Dex 12, Con 10\nCMB +1</pre>",
+    "html": "<h1>Newt CR 1</h1><p>N Small animal<br><b>Init</b> +1</p><table><tr><td colspan=2>"
+    "AC 13, touch 12</td></tr></table>"
+    "<pre>hp 9 (2d8)\nMelee +1 axe +7/+2 (1d6+1/x3)\nStr 9, Dex 12, Con 10\nCMB +1</pre>",
     "star wars": "Guard (2): Human Thug 2; Init +0; Defense 11; VP/WP 0/12; Atk +3 melee (1d6+1, baton); "
     "SV Fort +4, Ref +0, Will +0; SZ M; Str 12, Dex 10, Con 12.",
     "old school": "Mud Imp: HD 1+1; hp 4; AC 7[12]; Atk 2 claws (1d4); Move 9; Save 17; CL/XP 1/15.\n",

@@ -14,6 +14,8 @@ from hiptoss.sheets.files import text_from_bytes
 __all__ = ["MOST_BYTES", "Document", "Line", "refusal"]
 
 MOST_BYTES = 32_000_000
+MOST_LINES = 2_000_000
+_DEEPEST_PAGE = 5000
 _ZIP = b"PK\x03\x04"
 _SAMPLE = 100_000  # bytes that are enough to guess an encoding from
 
@@ -31,13 +33,19 @@ class Document:
             raise refusal(source, "the file is too large", f"The limit is {MOST_BYTES:,} bytes: split it")
         if isinstance(data, str):
             data = data.encode(errors="replace")
-        return cls(data, "" if data.startswith(_ZIP) else _decoded(data, source), source)
+        text = "" if data.startswith(_ZIP) else _decoded(data, source)
+        if text.count("\n") > MOST_LINES:
+            raise refusal(source, "the file is too long", f"The limit is {MOST_LINES:,} lines: split it")
+        return cls(data, text, source)
 
     @cached_property
     def lines(self) -> list[Line]:
         """The text without its markup, be that HTML or Markdown."""
-        reader = from_html if from_html.is_html(self.text) else from_markdown
-        return list(reader.lines(self.text))
+        if not from_html.is_html(self.text):
+            return list(from_markdown.lines(self.text))
+        if from_html.depth(self.text) > _DEEPEST_PAGE:
+            raise refusal(self.source, "the page's tags nest too deeply", "Copy the text from a browser")
+        return from_html.lines(self.text)
 
     @property
     def tables(self) -> list[list[Line]]:

@@ -11,12 +11,14 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {*_HEADINGS, "p", "div", "br", "hr", "li", "dt", "pre", "table", "caption", "tr", "td", "th"}
 _BLOCKS |= {"ul", "ol", "dl", "section", "article", "blockquote", "header", "footer", "center"}
 _UNSEEN = ["head", "script", "style", "nav", "noscript", "template", "select", "svg"]
+_NEVER_NESTED = {"br", "hr", "img", "input", "link", "meta", "col", "p", "li", "dt", "dd", "tr", "td", "th"}
 _ORDINALS = ("st", "nd", "rd", "th")
 _MOST_SPAN = 30
 _MOST_BREAKS_IN_CELL = 3  # a cell with more is page layout, and holds a whole block
 
 _OPENING = re.compile(rf"<(?:{'|'.join(sorted(_BLOCKS))})(?=[\s/>])", re.IGNORECASE)
 _BEGINS_WITH_TAG = re.compile(r"\s*<(?:[!?]|[a-z]\w*[\s/>])", re.IGNORECASE)
+_TAG = re.compile(r"<(/?)([A-Za-z]\w*)")
 _TABLE_ROW = re.compile(r"</tr>", re.IGNORECASE)
 
 
@@ -25,6 +27,16 @@ def is_html(text: str) -> bool:
     if _TABLE_ROW.search(text):
         return True
     return bool(_BEGINS_WITH_TAG.match(text) and _OPENING.search(text)) and "**" not in text[:2000]
+
+
+def depth(text: str) -> int:
+    """About how deep its tags nest. The parser's time grows with the square of that."""
+    deepest = open_tags = 0
+    for tag in _TAG.finditer(text):
+        if tag[2].lower() not in _NEVER_NESTED:
+            open_tags = max(0, open_tags + (-1 if tag[1] else 1))
+            deepest = max(deepest, open_tags)
+    return deepest
 
 
 def lines(text: str) -> list[Line]:

@@ -12,14 +12,15 @@ from hiptoss.importers.found import Found
 from hiptoss.sheets.limits import LONGEST_NAME, MOST_ATTACKS
 
 _NATURAL = re.compile(
-    r"\b(?:arm|beak|bite|butt|claw|fang|foreclaw|gore|hoof|hoove|horn|mandible|pincer|pseudopod|quill|rake"
-    r"|ram|slam|slap|snake|spike|stamp|sting|stinger|tail|talon|tendril|tentacle|tongue"
-    r"|touch|tusk|vine|wing)s?$"
+    r"\b(?:arm|beak|bite|butt|claw|fang|foreclaw|gore|hoof|hoove|horn|mandible|pincer|pseudopod|quill"
+    r"|rake|ram|slam|slap|snake|spike|stamp|sting|stinger|tail|talon|tendril|tentacle|tongue|touch|tusk"
+    r"|vine|wing)s?$"
 )
 _UNARMED = re.compile(r"\b(?:unarmed|punch|fist|flurry|martial arts)")
 _LIGHT = re.compile(
-    r"\b(?:light (?!flail)|short ?sword|hand ?axe|throwing axe|(?:vibro)?dagger|knife|kukri|kama|nunchaku|sai\b"
-    r"|siangham|sickle|sap\b|gauntlet|armor spike|starknife|cestus|brass knuckle|dogslicer|wakizashi|gladius)"
+    r"\b(?:light (?!flail)|short ?sword|hand ?axe|throwing axe|(?:vibro)?dagger|knife|kukri|kama|nunchaku"
+    r"|sai\b|siangham|sickle|sap\b|gauntlet|armor spike|starknife|cestus|brass knuckle|dogslicer"
+    r"|wakizashi|gladius)"
 )
 _LINES = (Field.FULL_ATTACK, Field.MELEE, Field.ATTACK)  # the fullest first
 _LONGEST_QUOTE = 200

@@ -23,6 +23,7 @@ _ABILITY = re.compile(
     rf" ?(?:points? of )?(?:permanent |temporary )?(?:{_ABILITIES}|negative levels?)\b", re.I
 )
 _NEXT_DAMAGE = re.compile(r", (?=\d+d\d)")
+_OTHER_DAMAGE = re.compile(r",? or (?=\d+d\d)")
 _LEFT_OVER = re.compile(r"^(?:[ /,;+]|\bcrit(?:ical)?\b|\bplus\b|\band\b)+", re.IGNORECASE)
 
 
@@ -74,9 +75,9 @@ def _masked(text: str) -> str:
 
 def _pieces(line: str) -> Iterator[tuple[bool, str]]:
     """Each attack, and whether "or" comes before it."""
-    masked, start, is_other = _masked(line), 0, False
+    masked, start, last, is_other = _masked(line), 0, 0, False
     for joint in _JOINT.finditer(masked):
-        piece = masked[start : joint.start()]
+        piece, last = masked[last : joint.start()], joint.end()
         # Otherwise it is part of a name: "+1 keen, flaming rapier", "ball and chain".
         if "(" in piece or _TOTALS.search(piece):
             yield is_other, line[start : joint.start()]
@@ -95,7 +96,7 @@ def _attack(text: str, damage_line: str) -> Attack:
     if brackets := _BRACKETS.match(text, totals.end()):
         stray_critical = re.match(r"/\S+", text[brackets.end() :])
         effect = brackets[0][1:].removesuffix(")").strip() + (stray_critical[0] if stray_critical else "")
-        text = text[: brackets.end()]
+        effect, text = _OTHER_DAMAGE.split(effect)[0], text[: brackets.end()]
     if not name:  # "+4 melee (1d8+2/19-20, longsword)"
         effect, name = _named_last(effect)
     count, varies = 1, False

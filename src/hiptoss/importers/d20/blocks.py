@@ -14,6 +14,7 @@ PARAGRAPH = "\f"  # in a value, where a blank line or a heading came; "\n" is wh
 _LONGEST_VALUE = 1500
 _LONGEST_HEAD = 60  # lines: a description may come between the name and the numbers
 _FARTHEST_FIELD = 6000  # characters from the one before, which a long list of spells may take
+_MOST_LEADING = 8  # fields before the initiative
 _ARMOR_WITHIN = 8  # fields after the initiative
 
 _ARMOR = {Field.ARMOR_CLASS, Field.DEFENSE}
@@ -22,7 +23,9 @@ _TELLING = {Field.INITIATIVE, Field.REFLEX, Field.BASE_ATTACK, Field.VITALITY, F
 _TELLING |= {Field.BASE_AND_GRAPPLE}
 _TOUCH = re.compile(r"\d.{0,150}?\b(?:touch|flat)", re.IGNORECASE | re.DOTALL)
 _D20_HIT_DICE = re.compile(r"d\d.{0,60}\(\d[\d,]*\s?hp\)", re.IGNORECASE | re.DOTALL)
-_ONLY_NUMBERS = re.compile(r"(?:[-+\d\s/(),;.d]|plus|each|hp|hd)*", re.IGNORECASE)
+_ONLY_NUMBERS = re.compile(  # so that no other creature's name is among them
+    r"(?:[-+\d\s/(),;:.d]|plus|each|hp|hd|str|ex|con|int|wis|cha|will|ft|squares)*", re.IGNORECASE
+)
 _AFTER_TITLE = re.compile(r"CR\s[-\d/]+\s$")
 _SENTENCE_END = re.compile(r"(?<!ft)\.(?:\s|$)|\f|S(?i:tatistics\s+Str)")
 _BROKEN_WORD = re.compile(r"[A-Za-z]-\n[a-z]")
@@ -112,7 +115,7 @@ def _entries(text: str) -> list[_Entry]:
 
 
 def _starts(entries: list[_Entry], text: str) -> Iterator[int]:
-    """Every layout has an initiative just before the armor class, and at most hit points before that.
+    """Every layout has an initiative just before the armor class, and few fields before that.
 
     A block that was typed without one begins at an armor class that has a touch AC.
     """
@@ -126,7 +129,7 @@ def _starts(entries: list[_Entry], text: str) -> Iterator[int]:
             begins = entry.field in _ARMOR and again and bool(_TOUCH.match(entry.value))
         if begins:
             start = at
-            while start > max(earliest, at - 3) and _leads_in(entries[start - 1], text):
+            while start > max(earliest, at - _MOST_LEADING) and _leads_in(entries[start - 1], text):
                 start -= 1
             yield start
             seen, earliest = set(), at + 1
@@ -144,9 +147,7 @@ def _leads_in(entry: _Entry, text: str) -> bool:
         return True
     if entry.field is Field.HIT_POINTS and _AFTER_TITLE.search(text, max(0, entry.start - 12), entry.start):
         return True
-    if entry.field is Field.SPEED:
-        return entry.value.strip().count("\n") == 0 and PARAGRAPH not in entry.value.strip()
-    return entry.field in (Field.HIT_DICE, Field.HIT_POINTS) and bool(_ONLY_NUMBERS.fullmatch(entry.value))
+    return entry.field not in _ARMOR and bool(_ONLY_NUMBERS.fullmatch(entry.value))
 
 
 def _own(entries: list[_Entry]) -> list[_Entry]:

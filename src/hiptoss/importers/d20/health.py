@@ -11,7 +11,7 @@ _PRINTED = re.compile(rf"{_POINTS}((?:, ?\d+\b)*)")
 _AFTER_DICE = re.compile(rf"(?<![\d,+d-]){_POINTS} ?(?:hp|hit points?)\b|\({_POINTS}\)")
 _HIT_DICE = re.compile(r"(?<![\d/])(?:(\d/\d) ?|(\d{1,3}) ?)?d(\d{1,3})((?: ?[-+] ?\d{1,4}(?![\dd]))*)")
 _COUNTED = re.compile(r"\b(\d{1,3}|\d/\d) ?hd\b|^(\d{1,3})(?:[;,]| \(|$)")
-_DICE_END = re.compile(r"[a-z]{3}(?<!plu)(?<!lus)(?<!eac)(?<!ach)(?<!and)|\)(?! ?(?:plus|\+))")
+_DICE_END = re.compile(r"\b(?!plus|each|and)[a-z]{3}|\)(?! ?(?:plus|\+))")
 _VITALITY = re.compile(r"(\d{1,4}|-) ?/ ?(\d{1,4})\b")
 _CLASS_LEVEL = re.compile(r"[a-z)] ?(\d{1,2})(?=[/;,]|$)", re.IGNORECASE)
 

@@ -16,11 +16,14 @@ SIZE_AND_TYPE = re.compile(rf"\b{_SIZE}[ /,]{{1,3}}(?:{_TYPES})\b", re.IGNORECAS
 _SIZE_ALONE = re.compile(rf"(?:^|\bsize(?:/type)?:? |[;:] |\b(?:[LNC][GNE]|N) ){_SIZE}\b", re.IGNORECASE)
 _SIZE_LABEL = re.compile(r"(?:size(?: ?/ ?| and )type|size|type):?$|(?<!\S)(?:[LNC][GNE]|N)$", re.IGNORECASE)
 _RATING = re.compile(r"(?:CR|\bcr):? ?(?:\d|-)")
+_CLASSES = re.compile(r"(?:[-\w]+ )?(?:fe)?male [^:]*\d:$", re.IGNORECASE)  # "Male elf rogue 5:"
 _RUN_IN = re.compile(r"(?!size|type|name|source|xp)([^:;]{1,90}):(?: |$)", re.IGNORECASE)
 _NO_NAME = re.compile(
     r"(?:xp|source|size|type|cr|male|female|always|usually|often)\b|.*(?:[.!?:;]|[a-z] \d+)$", re.IGNORECASE
 )
-_AROUND_NAME = re.compile(r"^(?:name: |srd:)|, (?:fe)?male\b.*| ?\[edit\]| \(3\.5e \w+\)$", re.IGNORECASE)
+_AROUND_NAME = re.compile(
+    r"^(?:name: |creature: |srd:)|, (?:fe)?male\b.*| ?\[\w+\]$| \(3\.5e \w+\)$", re.IGNORECASE
+)
 _HEAD_COUNT = re.compile(r"(\d{1,3}) ?[x×]? (\D.*)|(.*?) ?(?:\([x×]?(\d{1,3})\)| [x×] ?(\d{1,3}))")
 _SENTENCE = re.compile(r"^.*[a-z)]{3}[.!?] ")
 _TITLE_WITHIN = 7  # lines of the first field
@@ -64,9 +67,10 @@ def _before_rating(head: list[Line]) -> Line | None:
     for at in reversed(range(len(head))[-_TITLE_WITHIN:]):
         if rating := _RATING.search(head[at].text):
             before = head[at].text[: rating.start()].strip()
-            if before.endswith(";"):
-                return None
-            return head[at]._replace(text=before) if before else _above_size(head[:at])
+            if before and not _CLASSES.match(before):
+                return head[at]._replace(text=before.partition(";")[0] if before.endswith(";") else before)
+            above = [line for line in head[:at] if not _CLASSES.match(line.text)]
+            return _above_size(above) or (head[at]._replace(text=before) if before else None)
     return None
 
 

@@ -56,9 +56,9 @@ def _cells(block: Block, field: Field, creatures: int) -> list[str]:
 def _heads(block: Block, creatures: int) -> list[list[Line]]:
     sized = [at for at, line in enumerate(block.head) if SIZE_AND_TYPE.search(line.text)]
     sizes = [size[0] for at in sized for size in SIZE_AND_TYPE.finditer(block.head[at].text)]
-    if len(sizes) < creatures:
+    on_one_line = bool(sized) and len(SIZE_AND_TYPE.findall(block.head[sized[-1]].text)) >= creatures
+    if not on_one_line and len(sized) < creatures:
         return [[]] * creatures
-    on_one_line = len(SIZE_AND_TYPE.findall(block.head[sized[-1]].text)) >= creatures
     above = [line.text for line in block.head[: sized[-1 if on_one_line else -creatures]]]
     names = above[-creatures:]
     if on_one_line or len(names) < creatures:

@@ -132,7 +132,7 @@ def _scores(found: Found, value: str) -> None:
     if in_a_row := _SCORE_ROW.match(_BRACKETS.sub("", value).replace("  ", " ")):
         value = "str {} dex {} con {}".format(*in_a_row.groups())
     for key, name in _SCORES.items():
-        score = re.search(rf"\b{key}[a-z]*:? ?(?:(\d{{1,3}})\b|-(?!\d))", value[:120])
+        score = re.search(rf"\b{key}[a-z]*[:,]? ?(?:(\d{{1,3}})\b|-(?!\d))", value[:120])
         if score and score[1]:
             found.keys[key] = int(score[1])
         else:
