@@ -196,3 +196,7 @@ def test_no_name_is_exported_as_a_formula_and_each_comes_back(name):
     [_, (cell, *_)] = csv.reader(io.StringIO(text))
     assert not any(part.lstrip().startswith(tuple("=+-@")) for part in cell.split(";"))
     assert import_fighters(text.encode()).fighters == (fighter,)
+
+
+def test_a_total_beside_an_unreadable_bonus_is_refused():
+    assert "attack_bonus" in read("Name,HP,AC,BAB,Attack,attack_bonus\nOrc,5,13,1,+6,lots").refusals[0]

@@ -46,10 +46,22 @@ def without_flags(text: str, instead: Mapping[str, str]) -> str:
     return text
 
 
-def by_basis(remarks: Sequence[Remark]) -> Iterator[str]:
+def grouped(remarks: Sequence[Remark]) -> Iterator[tuple[str, str]]:
+    """Each basis that there is a remark on, and the words of them all."""
     for basis in get_args(Basis):
-        if texts := [remark.text for remark in remarks if remark.basis == basis]:
-            yield f"{basis}: {'; '.join(texts)}"
+        if texts := [_told(remark) for remark in remarks if remark.basis == basis]:
+            yield basis, "; ".join(texts)
+
+
+def by_basis(remarks: Sequence[Remark]) -> Iterator[str]:
+    return (f"{basis}: {words}" for basis, words in grouped(remarks))
+
+
+def _told(remark: Remark) -> str:
+    """A working may not say what it is the working of."""
+    subject = remark.key.replace("_", " ")
+    unnamed = remark.basis == "worked out" and subject not in remark.text.lower()
+    return f"{subject} ({remark.text})" if unnamed else remark.text
 
 
 def refusals(creatures: Iterable[Found]) -> Iterator[str]:

@@ -33,7 +33,7 @@ def take_arms(found: Found, cells: dict[str, str]) -> None:
         return
     if weapon:
         found.keys["weapon"] = weapon
-    if total is not None:
+    if total is not None and isinstance(found.keys.get("attack_bonus", 0), int):  # else the sheet refuses it
         _match_total(found, total)
 
 

@@ -13,10 +13,9 @@ from openpyxl import load_workbook
 
 from hiptoss.core.errors import ScenarioError
 from hiptoss.importers.document import Document, refusal
-from hiptoss.importers.rosters.cells import UNCALCULATED, Row, unguarded
+from hiptoss.importers.rosters.cells import MOST_COLUMNS, UNCALCULATED, Row, unguarded
 
 MOST_UNPACKED_BYTES = 50_000_000
-MOST_COLUMNS = 256
 _LAST_ROW = 1_048_576  # Excel's own; a damaged file may claim any number
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _SAVE_AGAIN = "Save it from the spreadsheet as .xlsx or as CSV"

@@ -1,7 +1,7 @@
 """Importing: the box, what was made of its contents, and a creature's form before he joins."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
@@ -9,7 +9,6 @@ from starlette.responses import Response
 
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.importers import Found, Obstacle, picking, read_fighters, reports
-from hiptoss.importers.found import Basis
 from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.fighter import SIZES
@@ -151,7 +150,7 @@ def _problem(error: HiptossError) -> str:
 
 
 def _card(at: int, found: Found, party: Party) -> Card:
-    notes = [("Read", " · ".join(_numbers(found)))]
+    notes = [("Numbers", " · ".join(_numbers(found)))]
     if not found.obstacles and (attacks := _attacks(found, party)):
         notes.append(("Attacks", attacks))
     place = f"{found.source}, line {found.line}"
@@ -159,10 +158,8 @@ def _card(at: int, found: Found, party: Party) -> Card:
 
 
 def _numbers(found: Found) -> Iterator[str]:
-    """Those that stand in the block itself."""
-    elsewhere = {"name", *(each.key for each in found.remarks if each.basis in ("worked out", "assumed"))}
     for key, value in found.keys.items():
-        if key in fields.FIELDS and key not in elsewhere:
+        if key in fields.FIELDS and key != "name":
             yield f"{fields.FIELDS[key].label}\N{NO-BREAK SPACE}{value}"
     yield from found.keys.get("feats", ())
 
@@ -177,11 +174,8 @@ def _attacks(found: Found, party: Party) -> str:
 
 
 def _remarks(found: Found) -> list[tuple[str, str]]:
-    return [
-        (basis.capitalize(), reports.without_flags("; ".join(texts), _FIELDS))
-        for basis in get_args(Basis)
-        if (texts := [remark.text for remark in found.remarks if remark.basis == basis])
-    ]
+    grouped = reports.grouped(found.remarks)
+    return [(basis.capitalize(), reports.without_flags(words, _FIELDS)) for basis, words in grouped]
 
 
 def _advice(obstacle: Obstacle) -> str:
