@@ -10,5 +10,7 @@ from measure import machine
 
 if __name__ == "__main__":
     print(machine())
-    met = [each for name in sys.argv[1:] or ["referee", "solver", "web"] for each in import_module(name).main()]
+    met = [
+        each for name in sys.argv[1:] or ["referee", "solver", "web"] for each in import_module(name).main()
+    ]
     sys.exit(not all(met))

@@ -141,7 +141,7 @@ def simulated_mirror(mirror):
         for seed in range(fights):
             fight = Referee.begin(duel, seed=seed)
             while not isinstance(fight.state.question, Over):
-                asked = fight.state.position, tuple(health.hp for health in fight.state.healths)
+                asked = fight.state.position, fight.state.healths
                 pick = picked.get(asked) or picked.setdefault(asked, oracle.ranked(*asked)[0].pick)
                 fight.answer(answers.Move.of(pick) if isinstance(pick, Action) else answers.Reply(pick))
             wins += fight.state.question.winner == "Ana"

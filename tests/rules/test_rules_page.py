@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from hiptoss.rulebook import builtin
-from hiptoss.rulebook.rulings import DEFAULTS
+from hiptoss.rulebook.rulings import Rulings
 
 PAGE = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
 BOOK = builtin("martial-arts")
@@ -69,4 +69,4 @@ def test_the_size_table_agrees_with_the_rulebook():
 
 def test_every_feat_and_every_ruling_has_a_row():
     assert set(table("feat", "requires")) == {feat.name for feat in BOOK.feats.values()}
-    assert set(table("ruling")) == set(DEFAULTS)
+    assert set(table("ruling")) == set(Rulings().written())

@@ -45,8 +45,8 @@ def test_a_name_is_kept_as_typed(name):
         ({"fighters": [GUARDS, RAT | {"name": "guard  2"}]}, "name", 'already called "Guard 2"'),
         ({"fighters": [ANA, GUARDS | {"count": 200}]}, "fighters", "limit is 200"),
         ({"rules": "marital-arts"}, "rules", 'Did you mean "martial-arts"?'),
-        ({"rulings": {"reply-timing": "before-roll"}}, "rulings.reply-timing", 'only as "after-roll"'),
-        ({"rulings": {"held-ac": False}}, "rulings.held-ac", "only as 0"),
+        ({"rulings": {"reply-timing": "sooner"}}, "rulings.reply-timing", "after-roll or before-roll"),
+        ({"rulings": {"held-ac": False}}, "rulings.held-ac", "a number from -20 to 20"),
         ({"rulings": {"critical": "confirm"}}, "rulings.critical", 'Did you mean "criticals"?'),
     ],
 )
@@ -80,7 +80,7 @@ def test_one_slip_is_one_mistake(slip):
 
 def test_rules_and_rulings_take_any_spelling():
     scenario = Scenario(rules="Group Grapple", rulings={"Hold Rounds": "3", "size": True}, fighters=EVERYONE)
-    assert scenario.rulebook is builtin("group-grapple")
+    assert scenario.rulebook == builtin("group-grapple")
     assert scenario.rulings == {"hold-rounds": 3, "size": "on"}
 
 

@@ -24,5 +24,5 @@ def test_a_refused_upload_is_named(data, cause):
 def test_an_uploads_rules_never_name_a_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "house.toml").write_text('name = "house"\nextends = "martial-arts"\n')
-    with pytest.raises(ScenarioError, match="is not a rule set"):
+    with pytest.raises(ScenarioError, match="none can be opened from here"):
         scenario_from_bytes(DUEL.replace('"martial-arts"', '"house.toml"').encode())

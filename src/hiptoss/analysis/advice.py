@@ -5,7 +5,7 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from hiptoss.analysis import tactics
-from hiptoss.analysis.job import Job
+from hiptoss.analysis.job import Job, NotInTableError
 from hiptoss.analysis.sample import STALEMATE, Sample
 from hiptoss.analysis.scripts import Exit
 from hiptoss.analysis.stepping import Stepper
@@ -25,6 +25,8 @@ from hiptoss.core.machine import (
 if TYPE_CHECKING:
     from hiptoss.analysis.exact import Exact
 
+Healths = tuple[Health, ...]
+
 TRIAL_TACTIC = "basic"
 _MOST_TRIALS = 1000
 _FEWEST_TRIALS = 4
@@ -39,56 +41,40 @@ class Ranked(NamedTuple):
     trials: int = 0  # 0 where the chance is exact
 
 
-class NotInTableError(LookupError):
-    """The fight has been moved to a position or hit points that the solved table does not reach."""
-
-
 class Oracle:
     """Looks positions up in a solved duel. One in the middle of a move is walked to the next rests."""
 
     def __init__(self, exact: "Exact") -> None:
         self.exact = exact
         self.job = exact.job
-        self._most = self.job.endurances
         self._first, self._second = self.job.standing
 
-    def ranked(self, position: Position, endurances: tuple[int, ...]) -> list[Ranked]:
+    def ranked(self, position: Position, healths: Healths) -> list[Ranked]:
         question = position.scene.ask()
         assert isinstance(question, MoveChoice | ReplyChoice)
-        self._check(endurances)
         sign = self._sign(question.fighter)
         found = [
             Ranked(
                 pick,
-                (1 + sign * self._score(position.board, position.scene.answer(pick, []), endurances)) / 2,
+                (1 + sign * self._score(position.board, position.scene.answer(pick, []), healths)) / 2,
             )
             for pick in tactics.tries(question)
         ]
         return sorted(found, key=lambda each: -round(each.chance, 13))
 
-    def chances(self, position: Position, endurances: tuple[int, ...]) -> dict[str, float]:
+    def chances(self, position: Position, healths: Healths) -> dict[str, float]:
         """Each side's, a stalemate counting half."""
-        self._check(endurances)
-        score, sides = self._at(position, endurances), self.job.machine.sides
+        score, sides = self._at(position, healths), self.job.machine.sides
         return {sides[self._first]: (1 + score) / 2, sides[self._second]: (1 - score) / 2}
-
-    def _check(self, endurances: tuple[int, ...]) -> None:
-        if any(now > most for now, most in zip(endurances, self._most, strict=True)):
-            raise NotInTableError
 
     def _sign(self, fighter: int) -> int:
         return 1 if fighter == self._first else -1
 
-    def _at(self, position: Position, left: tuple[int, ...]) -> float:
+    def _at(self, position: Position, left: Healths) -> float:
         question = position.scene.ask()
         if isinstance(question, Over):
-            return (
-                0.0
-                if question.winner is None
-                else 1.0
-                if question.winner == self.job.machine.sides[self._first]
-                else -1.0
-            )
+            first_side = self.job.machine.sides[self._first]
+            return {None: 0.0, first_side: 1.0}.get(question.winner, -1.0)
         rests = self.exact.table.rests
         node = rests.get(position, rests.get(Position(self.job.alike(position.board), position.scene)))
         if node is not None:
@@ -97,7 +83,7 @@ class Oracle:
             raise NotInTableError
         return self._score(*position, left)
 
-    def _score(self, board: object, scene: Scene | Outcome, left: tuple[int, ...]) -> float:
+    def _score(self, board: object, scene: Scene | Outcome, left: Healths) -> float:
         if isinstance(scene, Outcome):
             return self._at(self._after(board, scene), left)
         script = float_script(scene)
@@ -121,20 +107,19 @@ class Oracle:
                 score += chance * sign * max(sign * worth(exits) for exits in options.values())
         return score
 
-    def _exit(self, board: object, end: Exit, left: tuple[int, ...]) -> float:
+    def _exit(self, board: object, end: Exit, left: Healths) -> float:
         if not end.damage:
             return self._score(board, end.outcome, left)
-        victim, amounts = end.damage.victim, end.damage.distribution()
+        victim, amounts, model = end.damage.victim, end.damage.distribution(), self.job.machine.health
         score, ways, after = 0.0, amounts.ways, self._after(board, end.outcome)
         node = self.exact.table.rests.get(after)
         for amount, weight in amounts.items():
-            rest = (*left[:victim], left[victim] - amount, *left[victim + 1 :])
-            if rest[victim] <= 0:
-                score -= weight / ways * self._sign(victim)
+            hurt = (*left[:victim], model.harmed(left[victim], amount, end.damage), *left[victim + 1 :])
+            if model.is_out(hurt[victim]):
+                later = -1.0 * self._sign(victim)
             else:
-                score += (
-                    weight / ways * (self._at(after, rest) if node is None else self.exact.score(node, rest))
-                )
+                later = self._at(after, hurt) if node is None else self.exact.score(node, hurt)
+            score += weight / ways * later
         return score
 
     def _after(self, board: object, outcome: Outcome) -> Position:
@@ -156,16 +141,15 @@ class BestPlay:
 
     def __init__(self, job: Job) -> None:
         self._oracle = solved(job)
-        self._known: dict[tuple[Position, tuple[int, ...]], Pick] = {}
+        self._known: dict[tuple[Position, Healths], Pick] = {}
 
     def __call__(self, position: Position, healths: Sequence[Health], round_: int, random: Random) -> Pick:
-        job = self._oracle.job._replace(position=position, healths=tuple(healths))
-        key = position, job.endurances
+        key = position, tuple(health._replace(nonlethal=0) for health in healths)
         if key not in self._known:
             try:
                 ranked = self._oracle.ranked(*key)
             except NotInTableError:  # the other passed, which best play never does
-                self._oracle = solved(job._replace(healths=self._oracle.job.healths))
+                self._oracle = solved(self._oracle.job._replace(position=position))
                 ranked = self._oracle.ranked(*key)
             self._known[key] = ranked[0].pick
         return self._known[key]

@@ -1,5 +1,6 @@
 """Exact chances for a whole fight."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from operator import mul
@@ -10,13 +11,14 @@ import numpy as np
 from hiptoss.analysis import threads
 from hiptoss.analysis.duel import solve_duel, unsolved
 from hiptoss.analysis.graph import flatten
-from hiptoss.analysis.job import Job, Progress
+from hiptoss.analysis.job import Job, NotInTableError, Progress
 from hiptoss.analysis.kernels import flow
 from hiptoss.analysis.kernels.scores import Scores, score_of
+from hiptoss.analysis.ladders import Ladder
 from hiptoss.analysis.scripts import Budget
 from hiptoss.analysis.tabulate import Table, Use
 from hiptoss.core.errors import TooLargeError
-from hiptoss.core.machine import Over
+from hiptoss.core.machine import Health, Over
 
 # For a fight of three or more. A duel is limited by memory alone.
 MOST_STEPS = 250_000  # of the machine, to find every position
@@ -42,8 +44,13 @@ class Exact:
         self.job = job
         self.workers = workers
         self.progress = progress
+        model = job.machine.health
+        self.ladders = [
+            Ladder(model, health if left else None)
+            for health, left in zip(job.healths, job.endurances, strict=True)
+        ]
         self.table = Table(job, Budget() if job.is_duel else Budget(steps))
-        self.flat = flatten(self.table, max(1, *job.endurances))
+        self.flat = flatten(self.table, self.ladders)
 
     @cached_property
     def scores(self) -> Scores:
@@ -62,7 +69,7 @@ class Exact:
         if job.is_duel and not cut_short and self.flat.graph.loops.max() < 2:
             # Somebody has to win, so the score alone tells both chances.
             first, second = job.standing
-            score = self.score(self.table.root, job.endurances)
+            score = self.score(self.table.root, job.healths)
             return win | {sides[first]: (1 + score) / 2, sides[second]: (1 - score) / 2}, 0.0, 0.0
         drawn = 0.0
         for over, chance in self.course.endings.items():
@@ -72,16 +79,18 @@ class Exact:
                 win[over.winner] += chance
         return win, self.course.stalemate + drawn, self.course.reached
 
-    def score(self, node: int, endurances: tuple[int, ...]) -> float:
+    def score(self, node: int, healths: Sequence[Health]) -> float:
         """The first duellist's chance to win less the second's, at a rest of the table."""
         solved = self.scores
-        a, b = endurances[solved.first], endurances[solved.second]
+        a, b = (self.ladders[fighter].rung(healths[fighter]) for fighter in (solved.first, solved.second))
+        if a is None or b is None:
+            raise NotInTableError
         return min(1.0, max(-1.0, score_of(self.flat.graph, solved, self.flat.number[node], a, b)))
 
     @cached_property
     def course(self) -> Course:
         job, flat = self.job, self.flat
-        start = [*job.endurances, job.rounds_left or 0]
+        start = [*flat.tops, job.rounds_left or 0]
         *places, codes = accumulate((digit + 1 for digit in start), mul, initial=1)
         if codes * len(flat.number) >= 2**63:
             raise TooLargeError("this fight has too many combinations of hit points")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hiptoss.analysis.ladders import Ladder
 from hiptoss.analysis.loops import components, may_stall
 from hiptoss.analysis.tabulate import NOBODY, Form, Harm, Option, Play, Table, Use
 from hiptoss.core.machine import Over
@@ -47,6 +48,11 @@ class Graph(NamedTuple):
     first_amount: Ints
     amount_chance: Floats
     amount_or_more: Floats
+    # Only where there is more than one pool: see `ladders`. With one, an amount takes off as many rungs.
+    first_fall: Ints  # by distribution: the column of `falls` for an amount of 0
+    first_rung: Ints  # by fighter: the row for his rung 0
+    falls: Ints
+    heights: Ints
 
 
 class Flat(NamedTuple):
@@ -57,12 +63,16 @@ class Flat(NamedTuple):
     number: list[int]  # of each node of the table
     endings: list[Over]
     uses: list[Use]
+    tops: list[int]  # the rung that each fighter starts on
 
 
-def flatten(table: Table, most_damage: int) -> Flat:
-    """Amounts of `most_damage` or more are one amount: each puts anyone out."""
+def flatten(table: Table, ladders: Sequence[Ladder]) -> Flat:
+    most_damage = max(1, *table.job.endurances)  # that or more is one amount: it puts anyone out
     forms, rests = list(table.forms), set(table.rests.values())
-    chances = [_chances(amounts.items(), most_damage) for amounts in table.distributions]
+    chances = [_chances(amounts.items(), most_damage) for amounts, _ in table.distributions]
+    most = max(map(len, chances), default=1) - 1
+    heights = [ladder.heights() for ladder in ladders] if table.job.machine.health.pools > 1 else []
+    falls = [row for ladder in ladders for row in ladder.falls(most)] if heights else []
     harmless = [
         ()
         if isinstance(node, Over)
@@ -115,8 +125,14 @@ def flatten(table: Table, most_damage: int) -> Flat:
         _runs(chances),
         _floats(chance for each in chances for chance in each),
         _floats(tail for each in chances for tail in reversed(list(accumulate(reversed(each))))),
+        _ints(critical * (most + 1) for _, critical in table.distributions),
+        _runs(heights),
+        np.array(falls, np.int32).reshape(-1, 2 * (most + 1)),
+        _ints(height for each in heights for height in each),
     )
-    return Flat(graph, number[table.root], number, list(endings), list(uses))
+    return Flat(
+        graph, number[table.root], number, list(endings), list(uses), [ladder.top for ladder in ladders]
+    )
 
 
 def terms_of(graph: Graph, node: int) -> list[tuple[int, int, float]]:

@@ -61,3 +61,7 @@ class Job(NamedTuple):
     def rounds_left(self) -> int | None:
         """The present one included."""
         return None if self.last_round is None else self.last_round - self.round + 1
+
+
+class NotInTableError(LookupError):
+    """The fight has been moved to a position or hit points that the solved table does not reach."""

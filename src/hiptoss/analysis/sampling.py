@@ -26,7 +26,7 @@ def sample_table(
     job: Job, flat: Flat, solved: Scores, fights: int, seed: int, workers: int, progress: Progress | None
 ) -> Sample:
     layout, rounds = Layout(flat.graph, len(job.healths)), job.rounds_left or MOST_ROUNDS
-    start = np.array(job.endurances, np.int64)
+    start = np.array(flat.tops, np.int64)
     counts = [_no_counts(flat, layout, len(start)) for _ in range(workers)]
     fixed = flat.root, start, rounds, seed
     kernel = play_fights.bound(flat.graph, solved, layout.wheels, counts[0], *fixed, 0, 0)

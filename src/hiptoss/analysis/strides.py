@@ -49,7 +49,7 @@ def strides_of(ways: Ints, results: Results) -> Strides:
 
 def _runs(wheel: int, results: Results, leads_to: list[int]) -> list[tuple[float, tuple[int, ...]]]:
     growing: list[tuple[float, tuple[int, ...]]] = [(-1.0, ())]
-    done = []
+    done: list[tuple[float, tuple[int, ...]]] = []
     while growing:
         less, run = heappop(growing)
         further = results.get(leads_to[run[-1]] if run else wheel)

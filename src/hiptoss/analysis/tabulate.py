@@ -74,7 +74,7 @@ class Table:
         self.job = job
         self.nodes: list[Node] = []
         self.forms: dict[Form, int] = {_PASS: 0}
-        self.distributions: dict[Distribution, int] = {}
+        self.distributions: dict[tuple[Distribution, bool], int] = {}  # each with whether it is critical
         self.rests: dict[Position, int] = {}  # the positions between moves
         self._budget = budget
         self._endurances = job.endurances
@@ -184,9 +184,8 @@ class Table:
         if not (end.damage and end.if_out):
             return _Way(end, hurt)
         out = self._outcomes.setdefault(end.if_out, len(self._outcomes))
-        return _Way(
-            end, hurt, out, self.distributions.setdefault(end.damage.distribution(), len(self.distributions))
-        )
+        dealt = end.damage.distribution(), end.damage.critical and self.job.machine.health.pools > 1
+        return _Way(end, hurt, out, self.distributions.setdefault(dealt, len(self.distributions)))
 
     def _after(self, board: Hashable, laid: dict[int, int], number: int, outcome: Outcome) -> int:
         node = laid.get(number)

@@ -65,9 +65,11 @@ class Layout:
         ways[harms, sampler.VICTIM] = graph.who[target[harms]]
         ways[harms, sampler.IF_OUT] = graph.children[first[harms] + 1]
         ways[:, sampler.AMOUNT], ways[:, sampler.THRESHOLD] = amount, threshold
+        ways[harms, sampler.AMOUNT] += graph.first_fall[graph.subject[target[harms]]]
         self._use = use
         every_way, strides = np.concatenate([ways, arrivals]), no_strides()
-        if fighters == 2 and spun and not np.any((graph.kind == PLAY) & (graph.who != NOBODY)):
+        chooses = np.any((graph.kind == PLAY) & (graph.who != NOBODY))
+        if fighters == 2 and not chooses and not len(graph.falls):
             played = (node for node in spun if graph.kind[node] == PLAY)
             results = {
                 starts[n]: [(starts[n] + way, chance) for way, chance in spun[n].results] for n in played

@@ -76,12 +76,14 @@ class Damaged(NamedTuple):
     critical: Open[bool] = False
     blocked: Open[bool] = False
     hp: Annotated[int | None, Seen.OWN_SIDE] = None
+    vitality: Annotated[int | None, Seen.OWN_SIDE] = None  # in a game that has it; `hp` is then wounds
 
 
 class Healed(NamedTuple):
     fighter: Open[int]
     amount: Annotated[int | None, Seen.OWN_SIDE] = None
     hp: Annotated[int | None, Seen.OWN_SIDE] = None
+    vitality: Annotated[int | None, Seen.OWN_SIDE] = None  # in a game that has it; `hp` is then wounds
 
 
 class Became(NamedTuple):

@@ -65,7 +65,8 @@ class ReplyChoice(NamedTuple):
     options: tuple[ReplyOption, ...]
     attacker: int
     move: str
-    total: int  # of the attack
+    has_hit: bool  # False where replies are picked before the attack is rolled
+    total: int | None  # of the attack, if a reply has that to reach
 
 
 class Over(NamedTuple):
@@ -107,15 +108,23 @@ class Health(NamedTuple):
     hp: int  # below 0 for whoever went that far
     max_hp: int
     nonlethal: int = 0  # how much of what is lost
+    vitality: int = 0  # in front of `hp`, in a game that has it
+    max_vitality: int = 0
 
 
 class HealthModel(Protocol):
+    @property
+    def pools(self) -> int:
+        """With one, a fighter's endurance is all that matters of his health."""
+
+    def whole(self, health: Health) -> Health: ...
+
     def harmed(self, health: Health, amount: int, damage: Damage) -> Health: ...
 
     def is_out(self, health: Health) -> bool: ...
 
     def endurance(self, health: Health) -> int:
-        """How much more damage puts him out."""
+        """How much more ordinary damage puts him out. Any damage lowers it."""
 
 
 class Machine(Protocol):

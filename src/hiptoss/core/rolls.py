@@ -44,10 +44,11 @@ class Verdict(StrEnum):
     TIE = "tie"
     HIT = "hit"
     THREAT = "threat"
+    CRITICAL = "critical"
 
     @property
     def succeeded(self) -> bool:
-        return self is Verdict.HIT or self is Verdict.THREAT
+        return self is Verdict.HIT or self is Verdict.THREAT or self is Verdict.CRITICAL
 
 
 class Grade(NamedTuple):
@@ -80,6 +81,7 @@ class Roll(NamedTuple):
     naturals: bool = True
     tie: Verdict = Verdict.HIT
     keeps_total: bool = False  # the total of a success matters later, as the mark for a reply
+    sure_critical: bool = False  # a natural 20 that threatens needs no confirmation
 
     def grade(self, shown: int) -> Grade:
         return self._scale().grade(shown)
@@ -102,6 +104,7 @@ class _Scale(NamedTuple):
     naturals: bool
     tie: Verdict
     keeps_total: bool
+    sure_critical: bool
 
     def grade(self, shown: int) -> Grade:
         rolled = shown + self.bonus
@@ -115,7 +118,9 @@ class _Scale(NamedTuple):
             verdict = Verdict.HIT if rolled > self.needed else Verdict.MISS
         if verdict is not Verdict.HIT:
             return Grade(verdict)
-        return Grade(Verdict.THREAT if 0 < self.threat <= shown else verdict, rolled * self.keeps_total)
+        if 0 < self.threat <= shown:
+            verdict = Verdict.CRITICAL if self.sure_critical and shown == 20 else Verdict.THREAT
+        return Grade(verdict, rolled * self.keeps_total)
 
 
 @lru_cache(maxsize=4096)

@@ -60,7 +60,7 @@ class Solution(Report):
         for position in self._first_choices() if job.plays_best and job.is_duel else ():
             question = position.scene.ask()
             if isinstance(question, MoveChoice | ReplyChoice) and job.tactics[question.fighter] == BEST:
-                ranked = Oracle(self._exact).ranked(position, job.endurances)
+                ranked = Oracle(self._exact).ranked(position, job.healths)
                 state = self._state._replace(position=position)
                 found[state.rules.names[question.fighter]] = hints(state, ranked)
         return found

@@ -1,16 +1,28 @@
 """The shape of a rule set, and the closed vocabulary that its rows are built from."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, Strict
 
 from hiptoss.core.dice import Dice
+from hiptoss.core.text import printable
+from hiptoss.rulebook.rulings import Rulings
+
+BLOCK = "block"
+SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
+MOST_ROWS = 60  # in one section
 
 DiceText = Annotated[
     Dice,
     PlainValidator(lambda value: Dice.parse(str(value)), json_schema_input_type=str),
     PlainSerializer(str),
 ]
+Id = Annotated[str, Field(pattern=r"^[^\W\d_][\w-]*$", max_length=40)]
+Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(printable)]
+Amount = Annotated[int, Strict(), Field(ge=-100, le=100)]
+Score = Literal["str", "dex", "con", "base_attack", "reflex", "concentration"]
+Until = Literal["next-turn", "next-action"]
 Height = Literal["low", "medium", "high"]
 
 Procedure = Literal[
@@ -32,6 +44,9 @@ Need = Literal[
     "not-holding",
     "held",
     "old-hold",
+    "piled-on",
+    "mob",
+    "whole-turn",
     "target-awake",
     "target-size",
     "target-unpinned",
@@ -62,10 +77,10 @@ class Row(BaseModel):
 
 
 class Size(Row):
-    attack: int = 0  # on attack rolls and AC
-    grapple: int = 0
+    attack: Amount = 0  # on attack rolls and AC
+    grapple: Amount = 0
     unarmed: DiceText
-    step: int = 0  # for the size modifier of a pile
+    step: Amount = 0  # for the size modifier of a pile
 
 
 class Family(Row):
@@ -80,13 +95,13 @@ class Family(Row):
 
 
 class Move(Row):
-    name: str
+    name: Name
     family: str
     procedure: Procedure = "attack"
     height: Height | None = None
     needs: tuple[Need, ...] = ()  # beside its family's
-    attack: int = 0
-    damage: int = 0  # a hold's is for each count
+    attack: Amount = 0
+    damage: Amount = 0  # a hold's is for each count
     deals: Literal["unarmed", "weapon", "flat", "nothing"] = "unarmed"
     threatens: bool = True
     provokes: bool = False
@@ -94,6 +109,8 @@ class Move(Row):
     effects: tuple[Effect, ...] = ()
     finish: tuple[Effect, ...] = ()  # what a hold does at its last count
     sleep: DiceText | None = None  # rounds
+    prone_until: Until = "next-turn"  # under the ruling prone-ends = "as-written"
+    bonus_in_doubt: bool = False  # the ruling firemans-bonus may move its bonus to the attack roll
 
     @property
     def idle(self) -> bool:
@@ -102,41 +119,43 @@ class Move(Row):
 
 
 class Counter(Row):
-    name: str
+    name: Name
     family: str
     height: Height | None = None
-    roll: int = 0
-    damage: int | None = None  # None: no damage at all, and never a critical hit
+    roll: Amount = 0
+    damage: Amount | None = None  # None: no damage at all, and never a critical hit
     effects: tuple[Effect, ...] = ()
     hold: str | None = None  # the move that keeps up its hold
+    sleep: DiceText | None = None  # rounds
+    prone_until: Until = "next-turn"
 
 
 class Block(Row):
-    name: str
-    roll: int
-    reflex: int
-    specialized: int | None = None  # the Reflex modifier with a feat; None where no block feat applies
+    name: Name
+    roll: Amount
+    reflex: Amount
+    specialized: Amount | None = None  # the Reflex modifier with a feat; None where no block feat applies
 
 
 class Prerequisites(Row):
     feats: tuple[str, ...] = ()
     # Each is the least that the sheet may have.
-    scores: dict[Literal["str", "dex", "con", "base_attack", "reflex", "concentration"], int] = {}
+    scores: dict[Score, Amount] = {}
 
 
 class FeatBonus(Row):
     to: BonusKind
-    amount: int
+    amount: Amount
 
 
 class Feat(Row):
-    name: str
+    name: Name
     per: Literal["family", "block"] | None = None  # taken for one of these, to which it is then limited
     needs: Prerequisites = Prerequisites.model_construct()
     bonuses: tuple[FeatBonus, ...] = ()
     grants: tuple[str, ...] = ()  # moves that nobody has without it
     replaces: tuple[str, ...] = ()
-    replies: bool = False
+    replies: bool = False  # he is a martial artist: he blocks and counters
     blocks: tuple[str, ...] = ()  # blocks that nobody has without it
     specializes: bool = False
     unarmed: DiceText | None = None  # unless his size gives better
@@ -154,28 +173,65 @@ class Preference(Row):
 
 
 class Rulebook(Row):
-    name: str
+    name: Name
+    about: Annotated[str, Field(max_length=300), AfterValidator(printable)] = ""
     host: Literal["d20", "old-school"]
-    dead_at: int  # hit points, counting lethal damage only
-    strength: dict[int, int] = {}  # least score: modifier. Empty where the d20 formula holds
+    health: Literal["hit-points", "vitality-and-wounds"] = "hit-points"
+    dead_at: Amount  # hit points, counting lethal damage only
+    strength: dict[int, Amount] = {}  # least score: modifier. Empty where the d20 formula holds
     opportunity: tuple[str, ...] = ()  # an attack of opportunity is the first of these that he can make
     sizes: dict[str, Size]  # smallest first
-    families: dict[str, Family]
-    moves: dict[str, Move]
-    counters: dict[str, Counter] = {}
-    blocks: dict[str, Block] = {}
-    feats: dict[str, Feat] = {}
+    families: dict[Id, Family] = Field(max_length=MOST_ROWS)
+    moves: dict[Id, Move] = Field(max_length=MOST_ROWS)
+    counters: dict[Id, Counter] = Field({}, max_length=MOST_ROWS)
+    blocks: dict[Id, Block] = Field({}, max_length=MOST_ROWS)
+    feats: dict[Id, Feat] = Field({}, max_length=MOST_ROWS)
     tactics: dict[str, Preference]
+    rulings: Rulings = Rulings.model_construct()
+
+    @cached_property
+    def has_piles(self) -> bool:
+        return any(move.procedure == "pile" for move in self.moves.values())
+
+    @property
+    def has_replies(self) -> bool:
+        return any(feat.replies for feat in self.feats.values())
+
+    def counters_to(self, move: Move) -> dict[str, Counter]:
+        """The counters that answer a move."""
+
+        def in_a_grapple(family: str) -> bool:
+            return "grapple" in self.families[family].needs and self.families[family].focus
+
+        any_of_them = self.rulings.counter_choice == "any-grapple-counter" and in_a_grapple(move.family)
+        return {
+            name: counter
+            for name, counter in self.counters.items()
+            if counter.family == move.family or (any_of_them and in_a_grapple(counter.family))
+        }
+
+    def counter_effects(self, counter: Counter) -> tuple[Effect, ...]:
+        stays = self.rulings.after_counter == "grapple-stays"
+        return tuple(effect for effect in counter.effects if not (stays and effect == "end-grapple"))
+
+    def bonuses_at(self, move: Move, count: int) -> tuple[int, int]:
+        """What a move adds to its attack roll and to its damage, at a hold's count."""
+        if move.bonus_in_doubt and self.rulings.firemans_bonus == "attack":
+            return move.attack + move.damage * count, 0
+        return move.attack, move.damage * count
 
     def ability_modifier(self, score: int) -> int:
         if not self.strength:
             return (score - 10) // 2
         return self.strength[max(least for least in self.strength if least <= score)]
 
-    def feat_choices(self, feat: Feat) -> tuple[str, ...]:
-        """The families or block types that a feat may be taken for."""
-        if feat.per == "family":
-            return tuple(name for name, family in self.families.items() if family.focus)
+    def feat_choices(self, feat: Feat) -> dict[str, str]:
+        """What a feat may be taken for, each with its name: families, block types, or single moves."""
         if feat.per == "block":
-            return tuple(name for name, block in self.blocks.items() if block.specialized is not None)
-        return ()
+            return {name: name for name, block in self.blocks.items() if block.specialized is not None}
+        if feat.per != "family":
+            return {}
+        if self.rulings.feat_types == "family":
+            return {name: name for name, family in self.families.items() if family.focus}
+        rows = self.counters if any(bonus.to == "counter" for bonus in feat.bonuses) else self.moves
+        return {name: row.name for name, row in rows.items() if self.families[row.family].focus}

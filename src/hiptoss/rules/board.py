@@ -14,6 +14,7 @@ class Status(NamedTuple):
     removed: bool = False  # he keeps his number, and counts as out
     flat_footed: bool = False
     prone: bool = False
+    rises: bool = False  # he stands before his next move, even within a turn
     asleep: bool = False
     sleep_turns: int = 0  # still to be missed
     grappling: int | None = None  # with whom
@@ -22,6 +23,7 @@ class Status(NamedTuple):
     may_wait: bool = False
     calm: int = 0  # starts of his turn until Calm is over
     opportunity_spent: bool = False
+    replies_made: int = 0  # counted only where a ruling limits them
     # The rest is for piles, and lasts until the round ends.
     acted: bool = False
     newly_held: bool = False
@@ -81,6 +83,9 @@ class Board(NamedTuple):
 
     def is_piled_on(self, victim: int) -> bool:
         return any(hold.victim == victim and not hold.move for hold in self.holds)
+
+    def is_in_pile(self, fighter: int) -> bool:
+        return any(not hold.move and fighter in hold[:2] for hold in self.holds)
 
     def opponent_of(self, fighter: int) -> int | None:
         """The only one whom he may target, if a grapple or a hold ties him to someone."""

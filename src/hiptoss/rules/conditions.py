@@ -64,7 +64,7 @@ def impose(
                 rules, draft, (fighter,), _one_other(rules, draft, fighter, condition, others), number, move
             )
         case "held":
-            piled = rules.book.host != "d20" and others
+            piled = rules.book.has_piles and not move and others
             holders = others if piled else (_one_other(rules, draft, fighter, condition, others),)
             _hold(rules, draft, holders, fighter, number, move)
 
@@ -129,6 +129,8 @@ def _grapple(rules: Rules, draft: Draft, one: int, other: int) -> None:
     if draft[one].grappling == other:
         return
     for party in (one, other):
+        if draft.board.is_in_pile(party):
+            raise IllegalAnswerError(f"{rules.names[party]} is in a pile: clear that first")
         if draft[party].grappling is not None:
             raise IllegalAnswerError(f"{rules.names[party]} is in another grapple: clear that first")
     draft.start_grapple(one, other)
@@ -137,11 +139,13 @@ def _grapple(rules: Rules, draft: Draft, one: int, other: int) -> None:
 def _hold(
     rules: Rules, draft: Draft, holders: tuple[int, ...], victim: int, count: int | None, move: str | None
 ) -> None:
-    if rules.book.host == "d20":
+    if rules.book.host == "d20" and (move or not rules.book.has_piles):
         _martial_hold(rules, draft, holders[0], victim, 1 if count is None else count, move)
         return
     if count is not None or move:
         raise IllegalAnswerError("a pile has no move and no count")
+    for party in (victim, *holders):
+        draft.end_grapple(party)
     everyone = tuple(sorted({*holders, *draft.board.holders_of(victim)}))
     if len({rules.sides[holder] for holder in everyone}) > 1:
         raise IllegalAnswerError(f"all who hold {rules.names[victim]} have to be on one side")
@@ -160,8 +164,8 @@ def _martial_hold(rules: Rules, draft: Draft, holder: int, victim: int, count: i
         raise IllegalAnswerError(f"{rules.names[holder]} knows no holds: set a grapple or a pin instead")
     if move not in holds:
         raise IllegalAnswerError(f"name the hold as well: {listed(holds, 'or')}")
-    if not 1 <= count < martial_arts.LAST_COUNT:
-        raise IllegalAnswerError(f"a hold's count is 1 to {martial_arts.LAST_COUNT - 1}")
+    if not 1 <= count < rules.book.rulings.hold_rounds:
+        raise IllegalAnswerError(f"a hold's count is 1 to {rules.book.rulings.hold_rounds - 1}")
     _grapple(rules, draft, holder, victim)
     draft.unpin(holder)
     row = rules.book.moves[move]

@@ -2,8 +2,9 @@
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.rolls import Damage, Mark, Modifiers, Purpose, Roll, itemised
-from hiptoss.rulebook import Family, Move
+from hiptoss.rulebook import Family
 from hiptoss.rules.board import ARMS, RIGHT
+from hiptoss.rules.health import health_model
 from hiptoss.rules.legality import Ring
 
 PRONE = -4
@@ -23,23 +24,26 @@ def melee(ring: Ring, fighter: int, base: int) -> Modifiers:
     return itemised(("base", base)) + stats.melee + state + stats.standing("attack")
 
 
-def attack_roll(ring: Ring, actor: int, name: str, target: int, attack: int) -> Roll:
+def attack_roll(ring: Ring, actor: int, name: str, target: int, attack: int, count: int = 1) -> Roll:
     """The roll for a move, made with that attack of the turn (from 0)."""
     move, stats, status = ring.book.moves[name], ring.cast[actor], ring.board.fighters[actor]
     family = ring.book.families[move.family]
-    own, threat = (move.name, move.attack), NATURAL_THREAT
+    own, threat = (move.name, ring.book.bonuses_at(move, count)[0]), NATURAL_THREAT
     if move.deals == "weapon":
         weapon = stats.weapons[attack]
-        own, threat = (weapon.name, weapon.bonus + move.attack), weapon.threat
+        own, threat = (weapon.name, weapon.bonus + own[1]), weapon.threat
     modifiers = melee(ring, actor, stats.bases[attack]) + itemised(
         own,
-        *stats.from_feats("attack", move.family),
+        *stats.from_feats("attack", move.family, name),
+        ("held", held_bonus(ring, target)),
         ("in a grapple", STRIKE_IN_GRAPPLE * (family.strike and status.grappling is not None)),
         ("hurt arm", HURT_ARM * _hampered(family, status.hurt_arms)),
     )
     mark = armor_class(ring, target, actor, touch=move.procedure == "grab")
     threatens = move.threatens or name in stats.threatens
-    return Roll(actor, Purpose.ATTACK, modifiers, mark, threat=threat * threatens)
+    return Roll(
+        actor, Purpose.ATTACK, modifiers, mark, threat=threat * threatens, sure_critical=stats.sure_critical
+    )
 
 
 def _hampered(family: Family, hurt: tuple[str, ...]) -> bool:
@@ -50,7 +54,18 @@ def _hampered(family: Family, hurt: tuple[str, ...]) -> bool:
 
 def off_guard(ring: Ring, fighter: int, attacker: int) -> bool:
     status = ring.board.fighters[fighter]
-    return status.flat_footed or status.asleep or status.grappling not in (None, attacker)
+    tied_up = status.grappling not in (None, attacker) or ring.board.is_in_pile(fighter)
+    return status.flat_footed or status.asleep or tied_up
+
+
+def held_bonus(ring: Ring, target: int) -> int:
+    """For an attack from outside the pile that he is under."""
+    return ring.book.rulings.held_ac if ring.board.is_piled_on(target) else 0
+
+
+def multiplier(ring: Ring, usual: int = 2) -> int:
+    """Of a critical hit's damage."""
+    return usual if health_model(ring.book).multiplies_criticals else 1
 
 
 def armor_class(ring: Ring, target: int, attacker: int, *, touch: bool = False) -> Mark:
@@ -68,7 +83,7 @@ def armor_class(ring: Ring, target: int, attacker: int, *, touch: bool = False) 
         ("asleep", ASLEEP * status.asleep),
         ("pinned", PINNED * (status.pinned and status.grappling != attacker)),
     )
-    return Mark(target, label, base, modifiers + stats.standing("ac"))
+    return Mark(target, label, base, modifiers + stats.from_feats("ac") + stats.standing("ac"))
 
 
 def unarmed_damage(ring: Ring, dealer: int, victim: int, bonuses: Modifiers) -> Damage:
@@ -77,11 +92,10 @@ def unarmed_damage(ring: Ring, dealer: int, victim: int, bonuses: Modifiers) -> 
     return Damage(dealer, victim, stats.unarmed, modifiers, lethal=stats.sheet.lethal)
 
 
-def move_damage(
-    ring: Ring, actor: int, move: Move, target: int, attack: int, count: int = 1
-) -> Damage | None:
-    stats = ring.cast[actor]
-    bonuses = itemised((move.name, move.damage * count)) + stats.from_feats("damage", move.family)
+def move_damage(ring: Ring, actor: int, name: str, target: int, attack: int, count: int = 1) -> Damage | None:
+    stats, move = ring.cast[actor], ring.book.moves[name]
+    own = move.name, ring.book.bonuses_at(move, count)[1]
+    bonuses = itemised(own) + stats.from_feats("damage", move.family, name)
     match move.deals:
         case "unarmed":
             return unarmed_damage(ring, actor, target, bonuses)
@@ -110,6 +124,6 @@ def opportunity(ring: Ring, actor: int, name: str, target: int) -> str | None:
         return None
     if status.flat_footed or status.asleep or status.grappling is not None or status.opportunity_spent:
         return None
-    if not (stats.weapons or stats.armed):
+    if board.is_in_pile(target) or not (stats.weapons or stats.armed):
         return None
-    return next(move for move in book.opportunity if stats.weapons or book.moves[move].deals != "weapon")
+    return next((m for m in book.opportunity if stats.weapons or book.moves[m].deals != "weapon"), None)

@@ -3,7 +3,6 @@
 from hiptoss.core.events import Moved
 from hiptoss.core.machine import Action, Outcome, Scene
 from hiptoss.core.rolls import Purpose, Roll
-from hiptoss.rulebook import Move
 from hiptoss.rules import d20, martial_arts
 from hiptoss.rules.board import Hold
 from hiptoss.rules.draft import Draft
@@ -24,10 +23,10 @@ def declare(ring: Ring, draft: Draft, actor: int, action: Action) -> Intent:
     label = ring.cast[actor].weapons[board.turn.spent].name if move.deals == "weapon" else move.name
     draft.log.append(Moved(actor, name, label, target, action.arm, held_for=hold.held_for if hold else 0))
     if not hold or hold.held_for == 1:  # anything but keeping up his hold loses it
-        draft.let_go(actor)
+        draft.lose_hold(actor)
     if target is not None and (strike := d20.opportunity(ring, actor, name, target)):
-        weapons = ring.cast[target].weapons
-        label = weapons[0].name if weapons else ring.book.moves[strike].name
+        struck = ring.book.moves[strike]
+        label = ring.cast[target].weapons[0].name if struck.deals == "weapon" else struck.name
         draft.log.append(Moved(target, strike, label, actor, opportunity=True))
         return Intent(actor, action, OPPORTUNITY)
     return Intent(actor, action)
@@ -43,27 +42,30 @@ def stage(ring: Ring, intent: Intent) -> Scene | Outcome:
         return Exchange.of(_opportunity(ring, intent, target))
     if phase == SLEEP:
         assert move.sleep
-        return Dozing(intent, target, move.sleep, Aftermath(_hold_over(actor), landed=True))
+        ending = _landed(ring, intent, target).otherwise
+        return Dozing(intent, actor, target, move.sleep, Aftermath(ending, landed=True))
+    if phase.startswith(martial_arts.COUNTERED):
+        sleep = ring.book.counters[phase.removeprefix(martial_arts.COUNTERED)].sleep
+        assert sleep
+        return Dozing(intent, target, actor, sleep, Aftermath())
     if phase == WON:
-        blow = Blow(_landed(ring, intent, target), d20.move_damage(ring, actor, move, target, attack))
+        blow = Blow(_landed(ring, intent, target), d20.move_damage(ring, actor, action.move, target, attack))
         return Exchange.of(Plan(intent, None, blow))
     if phase == CHECK or move.procedure == "check":
         modifiers = d20.check_modifiers(ring, actor, attack), d20.check_modifiers(ring, target)
         return Contest(intent, target, *modifiers, Aftermath(then=Intent(actor, action, WON)), Aftermath())
-    roll = d20.attack_roll(ring, actor, action.move, target, attack)
+    count = hold.held_for if (hold := _hold(ring, actor, action)) else 1
+    roll = d20.attack_roll(ring, actor, action.move, target, attack, count)
     if move.procedure == "grab":
         return Exchange.of(Plan(intent, roll, Blow(Aftermath(then=Intent(actor, action, CHECK)))))
-    return Exchange.of(_attack(ring, intent, roll, target))
+    return Exchange.of(_attack(ring, intent, roll, target, count))
 
 
-def _attack(ring: Ring, intent: Intent, roll: Roll, target: int) -> Plan:
+def _attack(ring: Ring, intent: Intent, roll: Roll, target: int, count: int) -> Plan:
     actor, action, _ = intent
-    move, hold = ring.book.moves[action.move], _hold(ring, actor, action)
-    landed = _landed(ring, intent, target)
-    blow = _blow(ring, roll, move, target, ring.board.turn.spent, landed, hold.held_for if hold else 1)
-    failed = Aftermath((Change("lose-hold", actor, actor),) if hold and hold.held_for > 1 else ())
-    replies = martial_arts.replies(ring, actor, move, target, blow, failed)
-    return Plan(intent, roll._replace(keeps_total=bool(replies)), blow, failed, replies)
+    blow = _blow(ring, roll, action.move, target, ring.board.turn.spent, _landed(ring, intent, target), count)
+    failed = Aftermath((Change("lose-hold", actor, actor),) if count > 1 else ())
+    return martial_arts.with_replies(ring, Plan(intent, roll, blow, failed), target)
 
 
 def _opportunity(ring: Ring, intent: Intent, target: int) -> Plan:
@@ -75,20 +77,19 @@ def _opportunity(ring: Ring, intent: Intent, target: int) -> Plan:
         return Plan(intent, None, Blow(Aftermath(then=Intent(actor, action))))
     hit = Aftermath(spent) if ring.book.moves[action.move].procedure == "grab" else goes_ahead
     roll = d20.attack_roll(ring, target, strike, actor, 0)
-    return Plan(intent, roll, _blow(ring, roll, ring.book.moves[strike], actor, 0, hit), goes_ahead)
+    return Plan(intent, roll, _blow(ring, roll, strike, actor, 0, hit), goes_ahead)
 
 
 def _blow(
-    ring: Ring, roll: Roll, move: Move, target: int, attack: int, then: Aftermath, count: int = 1
+    ring: Ring, roll: Roll, name: str, target: int, attack: int, then: Aftermath, count: int = 1
 ) -> Blow:
-    blow = Blow(
+    weapon = ring.cast[roll.fighter].weapons[attack] if ring.book.moves[name].deals == "weapon" else None
+    return Blow(
         then,
-        d20.move_damage(ring, roll.fighter, move, target, attack, count),
+        d20.move_damage(ring, roll.fighter, name, target, attack, count),
         Roll(roll.fighter, Purpose.CONFIRM, roll.modifiers, roll.against),
+        d20.multiplier(ring, weapon.multiplier) if weapon else d20.multiplier(ring),
     )
-    if move.deals == "weapon":
-        return blow._replace(multiplier=ring.cast[roll.fighter].weapons[attack].multiplier)
-    return blow
 
 
 def _hold(ring: Ring, actor: int, action: Action) -> Hold | None:
@@ -102,12 +103,12 @@ def _landed(ring: Ring, intent: Intent, target: int) -> Aftermath:
     move, hold = ring.book.moves[action.move], _hold(ring, actor, action)
     effects: list[str] = [effect for effect in move.effects if effect != "hold"]
     ending: tuple[Change, ...] = ()
-    if hold and hold.held_for < martial_arts.LAST_COUNT:
+    if hold and hold.held_for < ring.book.rulings.hold_rounds:
         ending = (Change("hold", actor, target, (hold, move.name)), Change("end-turn", actor, actor))
     elif hold:
         effects += move.finish
         ending = _hold_over(actor)
-    changes = tuple(Change(effect, actor, target, action.arm) for effect in effects if effect != "sleep")
+    changes = martial_arts.changes_of(ring, effects, move, actor, target, action.arm)
     if "sleep" in effects:
         return Aftermath(changes, True, Intent(actor, action, SLEEP), otherwise=ending)
     return Aftermath(changes + ending, landed=True, spends=not move.free)

@@ -68,6 +68,11 @@ class Draft:
         if hold := self.board.hold_by(holder):
             self._drop((holder,), hold.victim)
 
+    def lose_hold(self, holder: int) -> None:
+        """A martial artist's, which has to be kept up. A place in a pile stays."""
+        if (hold := self.board.hold_by(holder)) and hold.move:
+            self.let_go(holder)
+
     def free(self, victim: int) -> None:
         if holders := self.board.holders_of(victim):
             self._drop(holders, victim)
@@ -78,15 +83,15 @@ class Draft:
             self.set(victim, newly_held=False)
         self.log.append(Ceased(victim, "held", holders))
 
-    def knock_prone(self, fighter: int) -> None:
+    def knock_prone(self, fighter: int, *, rises: bool = False) -> None:
         if not self[fighter].prone:
-            self.set(fighter, prone=True)
             self.log.append(Became(fighter, "prone"))
+        self.set(fighter, prone=True, rises=rises)
         self.end_grapple(fighter)
 
     def stand_up(self, fighter: int) -> None:
         if self[fighter].prone:
-            self.set(fighter, prone=False)
+            self.set(fighter, prone=False, rises=False)
             self.log.append(Ceased(fighter, "prone"))
 
     def fall_asleep(self, fighter: int, turns: int) -> None:

@@ -46,7 +46,7 @@ def apply(draft: Draft, change: Change) -> None:
     match effect:
         # The rulebook's effects.
         case "prone":
-            draft.knock_prone(on)
+            draft.knock_prone(on, rises=detail is True)
         case "hold":
             draft.take_hold((detail[0],), name=detail[1])
         case "sleep":
@@ -78,6 +78,8 @@ def apply(draft: Draft, change: Change) -> None:
             draft.go_out(on)
         case "lose-hold":
             draft.let_go(on)
+        case "replied":
+            draft.set(on, replies_made=draft[on].replies_made + 1)
         case "mark":
             draft.set(on, **{detail: True})
         case _:
@@ -85,6 +87,7 @@ def apply(draft: Draft, change: Change) -> None:
 
 
 def pile_on(draft: Draft, holders: tuple[int, ...], victim: int) -> None:
+    draft.end_grapple(victim)
     # Letting go and grabbing again must not keep him from ever acting.
     if not draft.board.holders_of(victim) and not draft[victim].was_let_go:
         draft.set(victim, newly_held=True)

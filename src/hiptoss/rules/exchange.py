@@ -21,7 +21,7 @@ class Blow(NamedTuple):
 class Reply(NamedTuple):
     id: str
     name: str
-    roll: Roll
+    roll: Roll  # with no mark, it has the attack's total to reach
     blow: Blow
     counters: bool  # its own die threatens, where a block leaves the attack's threat standing
 
@@ -34,6 +34,8 @@ class Plan(NamedTuple):
     blow: Blow
     missed: Aftermath = Aftermath()
     replies: tuple[Reply, ...] = ()
+    reply_first: bool = False  # the reply is picked before the attack is rolled
+    reply_costs: tuple[Change, ...] = ()  # what rolling any reply leaves behind
 
 
 class Stage(IntEnum):
@@ -47,16 +49,19 @@ class Stage(IntEnum):
 class Exchange(NamedTuple):
     plan: Plan
     stage: Stage = Stage.ATTACK
-    reply: str = NO_REPLY  # the one being rolled, or the one that succeeded
-    threat: bool = False  # by the damage stage: confirmed
+    reply: str = NO_REPLY  # the one picked; from the confirmation on, the one that succeeded
+    hit: Verdict = Verdict.NONE  # how good the blow is, once there is one
     total: int = 0  # of the attack, for as long as it matters
+    costs: tuple[Change, ...] = ()
 
     @staticmethod
     def of(plan: Plan) -> "Exchange | Outcome":
-        return Exchange(plan) if plan.roll else Exchange(plan)._strike(NO_REPLY, threat=False)
+        if not plan.roll:
+            return Exchange(plan)._strike(NO_REPLY, Verdict.HIT)
+        return Exchange(plan, Stage.CHOOSE_REPLY if plan.reply_first and plan.replies else Stage.ATTACK)
 
     def ask(self) -> Question:
-        plan, blow = self.plan, self._blow(self.reply)
+        plan = self.plan
         match self.stage:
             case Stage.ATTACK:
                 assert plan.roll
@@ -64,18 +69,22 @@ class Exchange(NamedTuple):
             case Stage.CHOOSE_REPLY:
                 options = [ReplyOption(NO_REPLY, "No reply", None, plan.blow.damage)]
                 options += [ReplyOption(r.id, r.name, r.roll, r.blow.damage) for r in plan.replies]
-                actor, action, _ = plan.intent
-                return ReplyChoice(
-                    plan.replies[0].roll.fighter, tuple(options), actor, action.move, self.total
-                )
+                (actor, action, _), first = plan.intent, plan.replies[0].roll
+                to_beat = self.total if self.hit and not first.against else None
+                return ReplyChoice(first.fighter, tuple(options), actor, action.move, bool(self.hit), to_beat)
             case Stage.ROLL_REPLY:
-                return self._reply(self.reply).roll._replace(against=Mark(plan.intent.actor, "", self.total))
+                roll = self._reply(self.reply).roll
+                return (
+                    roll if roll.against else roll._replace(against=Mark(plan.intent.actor, "", self.total))
+                )
             case Stage.CONFIRM:
-                assert blow.confirm
-                return blow.confirm
+                confirm = self._blow(self.reply).confirm
+                assert confirm
+                return confirm
             case Stage.DAMAGE:
-                assert blow.damage
-                return blow.damage.multiplied(blow.multiplier) if self.threat else blow.damage
+                _, damage, _, multiplier = self._blow(self.reply)
+                assert damage
+                return damage.multiplied(multiplier) if self.hit is Verdict.CRITICAL else damage
 
     def answer(self, answer: Any, log: Log, /) -> "Exchange | Outcome":
         match self.stage:
@@ -86,50 +95,62 @@ class Exchange(NamedTuple):
             case Stage.ROLL_REPLY:
                 return self._replied(answer)
             case Stage.CONFIRM:
-                return Exchange(self.plan, Stage.DAMAGE, self.reply, answer.verdict.succeeded)
+                return self._strike(self.reply, Verdict.CRITICAL if answer.verdict.succeeded else Verdict.HIT)
             case Stage.DAMAGE:
                 aftermath, damage, *_ = self._blow(self.reply)
                 assert damage
-                return Outcome(
-                    aftermath.after(Change("out" if answer else "hurt", damage.dealer, damage.victim))
-                )
+                harm = Change("out" if answer else "hurt", damage.dealer, damage.victim)
+                return Outcome(aftermath.after(harm, *self.costs))
 
     def replanned(self, plan: Plan) -> "Exchange | Outcome":
         """With new numbers for the rolls to come. A hit lands in full if its reply has become impossible."""
         going_on, offered = self._replace(plan=plan), [reply.id for reply in plan.replies]
-        if self.reply not in (NO_REPLY, *offered) or (self.stage is Stage.CHOOSE_REPLY and not offered):
-            return going_on._strike(NO_REPLY, self.threat and self.stage is not Stage.DAMAGE)
-        return going_on
+        if self.reply in (NO_REPLY, *offered) and (offered or self.stage is not Stage.CHOOSE_REPLY):
+            return going_on
+        if not self.hit:
+            return Exchange(plan)
+        return going_on._strike(NO_REPLY, self.hit if self.stage < Stage.CONFIRM else Verdict.HIT)
 
     def _attacked(self, grade: Grade) -> "Exchange | Outcome":
         if not grade.verdict.succeeded:
             return Outcome(self.plan.missed)
-        threat = grade.verdict is Verdict.THREAT
-        if self.plan.replies:
-            return Exchange(self.plan, Stage.CHOOSE_REPLY, NO_REPLY, threat, grade.total)
-        return self._strike(NO_REPLY, threat)
+        if self.reply != NO_REPLY:
+            return Exchange(self.plan, Stage.ROLL_REPLY, self.reply, *grade)
+        if self.plan.replies and not self.plan.reply_first:
+            return Exchange(self.plan, Stage.CHOOSE_REPLY, NO_REPLY, *grade)
+        return self._strike(NO_REPLY, grade.verdict)
 
     def _chosen(self, choice: str, log: Log) -> "Exchange | Outcome":
+        if choice != NO_REPLY:
+            reply = self._reply(choice)
+            log.append(Replied(reply.roll.fighter, reply.id, reply.name))
+        if not self.hit:
+            return Exchange(self.plan, Stage.ATTACK, choice)
         if choice == NO_REPLY:
-            return self._strike(NO_REPLY, self.threat)
-        reply = self._reply(choice)
-        log.append(Replied(reply.roll.fighter, reply.id, reply.name))
-        return Exchange(self.plan, Stage.ROLL_REPLY, choice, self.threat, self.total)
+            return self._strike(NO_REPLY, self.hit)
+        return Exchange(self.plan, Stage.ROLL_REPLY, choice, self.hit, self.total)
 
     def _replied(self, grade: Grade) -> "Exchange | Outcome":
+        costs = self.plan.reply_costs
         if not grade.verdict.succeeded:
-            return self._strike(NO_REPLY, self.threat)
-        counters = self._reply(self.reply).counters
-        return self._strike(self.reply, grade.verdict is Verdict.THREAT if counters else self.threat)
+            return self._strike(NO_REPLY, self.hit, costs)
+        return self._strike(
+            self.reply, grade.verdict if self._reply(self.reply).counters else self.hit, costs
+        )
 
-    def _strike(self, reply: str, threat: bool) -> "Exchange | Outcome":
-        blow = self._blow(reply)
+    def _strike(self, reply: str, hit: Verdict, costs: tuple[Change, ...] = ()) -> "Exchange | Outcome":
+        blow, costs = self._blow(reply), costs or self.costs
         if not blow.damage:
-            return Outcome(blow.aftermath)
-        return Exchange(self.plan, Stage.CONFIRM if threat else Stage.DAMAGE, reply)
+            return Outcome(blow.aftermath.after(*costs))
+        return Exchange(
+            self.plan, Stage.CONFIRM if hit is Verdict.THREAT else Stage.DAMAGE, reply, hit, 0, costs
+        )
 
     def _reply(self, choice: str) -> Reply:
-        return next(reply for reply in self.plan.replies if reply.id == choice)
+        for reply in self.plan.replies:
+            if reply.id == choice:
+                return reply
+        raise AssertionError(choice)
 
     def _blow(self, reply: str) -> Blow:
         return self.plan.blow if reply == NO_REPLY else self._reply(reply).blow

@@ -7,10 +7,11 @@ from hiptoss.core.events import Moved
 from hiptoss.core.machine import Action, Outcome, Scene
 from hiptoss.core.rolls import Damage, Mark, Modifiers, Purpose, Roll, itemised, total
 from hiptoss.rulebook import Move
+from hiptoss.rules import d20
 from hiptoss.rules.draft import Draft
 from hiptoss.rules.effects import Aftermath, Change, Intent
 from hiptoss.rules.exchange import Blow, Exchange, Plan
-from hiptoss.rules.legality import Ring
+from hiptoss.rules.legality import Ring, free_allies
 
 PER_SIZE_STEP = 2
 PER_ALLY = 1
@@ -21,6 +22,8 @@ PRONE_ESCAPE = -4
 def declare(ring: Ring, draft: Draft, actor: int, action: Action) -> Intent:
     move, weapons = ring.book.moves[action.move], ring.cast[actor].weapons
     label = weapons[ring.board.turn.spent].name if move.deals == "weapon" and weapons else move.name
+    if "mob" in move.needs and _group(ring, actor, action) == (actor,):  # one is no mob: all who can, join
+        action = action._replace(allies=free_allies(ring, actor, move))
     others = tuple(member for member in _group(ring, actor, action) if member != actor)
     draft.log.append(Moved(actor, action.move, label, action.target, allies=others))
     return Intent(actor, action)
@@ -36,19 +39,21 @@ def stage(ring: Ring, intent: Intent) -> Scene | Outcome:
         return Outcome(Aftermath(changes, landed=True, spends=False))
 
     acted = [Change("mark", member, member, "acted") for member in group]
-    if move.deals != "weapon":  # only an attack routine goes on
+    if move.procedure != "attack" or move.deals != "weapon":  # only an attack routine goes on
         acted.append(Change("end-turn", actor, actor))
     missed, landed = Aftermath(tuple(acted)), Aftermath((*acted, *changes), landed=True)
     damage = _damage(ring, actor, move, target)
     match move.procedure:
         case "attack":
             weapons = ring.cast[actor].weapons[ring.board.turn.spent :]
-            own = itemised(*((weapon.name, weapon.bonus) for weapon in weapons[:1]))
-            roll = _roll(ring, actor, move, target, own)
+            wielded = [(each.name, each.bonus) for each in weapons[:1] if move.deals == "weapon"]
+            roll = _roll(
+                ring, actor, move, target, itemised(*wielded, ("held", d20.held_bonus(ring, target)))
+            )
         case "pile":
             main = _main(ring, group)
             own = itemised(_size(ring, main, target), ("allies", PER_ALLY * (len(group) - 1)))
-            roll = _roll(ring, main, move, target, own)
+            roll = _roll(ring, main, move, target, _penalised(ring, own))
             if ring.board.fighters[target].grapple_damaged:
                 damage = None
             elif damage:
@@ -58,7 +63,7 @@ def stage(ring: Ring, intent: Intent) -> Scene | Outcome:
             main = _main(ring, holders)
             prone = ("prone", PRONE_ESCAPE * ring.board.fighters[actor].prone)
             own = itemised(_size(ring, actor, main), ("holders", PER_HOLDER * len(holders)), prone)
-            roll = _roll(ring, actor, move, main, own)
+            roll = _roll(ring, actor, move, main, _penalised(ring, own))
         case _:
             return Outcome(landed)
     return Exchange.of(Plan(intent, roll, Blow(landed, damage), missed))
@@ -67,7 +72,8 @@ def stage(ring: Ring, intent: Intent) -> Scene | Outcome:
 def _group(ring: Ring, actor: int, action: Action) -> tuple[int, ...]:
     if action.target is None or ring.book.moves[action.move].procedure != "pile":
         return (actor,)
-    return tuple(sorted({actor, *action.allies, *ring.board.holders_of(action.target)}))
+    holders = ring.board.holders_of(action.target) if ring.board.is_piled_on(action.target) else ()
+    return tuple(sorted({actor, *action.allies, *holders}))
 
 
 def _main(ring: Ring, group: Iterable[int]) -> int:
@@ -76,24 +82,36 @@ def _main(ring: Ring, group: Iterable[int]) -> int:
 
 def _melee(ring: Ring, fighter: int) -> Modifiers:
     stats = ring.cast[fighter]
-    return itemised(("base", stats.bases[0])) + stats.melee + stats.standing("attack")
+    # Size counts through the pile's own table, and so not through a d20 game's too.
+    own = itemised(("base", stats.bases[0]), ("Str", stats.strength), ("bonus", stats.sheet.attack_bonus))
+    return own + stats.standing("attack")
 
 
 def _size(ring: Ring, roller: int, other: int) -> tuple[str, int]:
-    return "size", PER_SIZE_STEP * (ring.cast[roller].size.step - ring.cast[other].size.step)
+    steps = ring.cast[roller].size.step - ring.cast[other].size.step
+    return "size", PER_SIZE_STEP * steps * (ring.book.rulings.size == "on")
+
+
+def _penalised(ring: Ring, modifiers: Modifiers) -> Modifiers:
+    if ring.book.rulings.penalties == "once-per-source":
+        return modifiers
+    worst = min(modifiers, key=lambda modifier: modifier.amount, default=None)
+    return tuple(modifier for modifier in modifiers if modifier.amount > 0 or modifier is worst)
 
 
 def _roll(ring: Ring, roller: int, move: Move, against: int, own: Modifiers) -> Roll:
     modifiers = _melee(ring, roller) + own + itemised((move.name, move.attack))
+    modifiers += ring.cast[roller].from_feats("attack", move.family)
     if move.procedure != "attack":
-        modifiers += ring.cast[roller].standing("grapple")
+        modifiers += ring.cast[roller].from_feats("grapple") + ring.cast[roller].standing("grapple")
     other = ring.cast[against]
-    return Roll(roller, Purpose.ATTACK, modifiers, Mark(against, "AC", other.ac, other.standing("ac")))
+    mark = Mark(against, "AC", other.ac, other.from_feats("ac") + other.standing("ac"))
+    return Roll(roller, Purpose.ATTACK, modifiers, mark)
 
 
 def _damage(ring: Ring, actor: int, move: Move, target: int) -> Damage | None:
     stats = ring.cast[actor]
-    own = itemised((move.name, move.damage))
+    own = itemised((move.name, move.damage)) + stats.from_feats("damage", move.family)
     if move.deals == "nothing":
         return None
     if move.deals == "flat":

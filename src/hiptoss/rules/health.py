@@ -1,30 +1,45 @@
-"""Hit points: one pool, from which lethal and nonlethal damage both come."""
+"""What damage does: hit points as one pool, or vitality in front of wounds."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import ClassVar
 
 from hiptoss.core.machine import Health
 from hiptoss.core.rolls import Damage
+from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter
 
 
-class HitPoints(NamedTuple):
+@dataclass(frozen=True)
+class HitPoints:
+    """One pool, from which lethal and nonlethal damage both come."""
+
     dead_at: int
+    pools: ClassVar[int] = 1
+    multiplies_criticals: ClassVar[bool] = True
 
     def of(self, sheet: Fighter) -> Health:
-        return Health(sheet.hp, sheet.max_hp or sheet.hp, sheet.nonlethal)
+        """A sheet with vitality and wounds has them as one pool."""
+        vitality, most = _vitality(sheet)
+        return Health(
+            sheet.hp + vitality * (sheet.hp > 0), (sheet.max_hp or sheet.hp) + most, sheet.nonlethal
+        )
 
     def harmed(self, health: Health, amount: int, damage: Damage) -> Health:
-        return Health(health.hp - amount, health.max_hp, health.nonlethal + (0 if damage.lethal else amount))
+        nonlethal = health.nonlethal + (0 if damage.lethal else amount)
+        return Health(health.hp - amount, health.max_hp, nonlethal, *health[3:])
 
     def healed(self, health: Health, amount: int) -> Health:
         hp = min(health.max_hp, health.hp + amount)
-        return Health(hp, health.max_hp, max(0, health.nonlethal - amount))
+        return health._replace(hp=hp, nonlethal=max(0, health.nonlethal - amount))
+
+    def whole(self, health: Health) -> Health:
+        return health._replace(hp=health.max_hp, nonlethal=0, vitality=health.max_vitality)
 
     def is_out(self, health: Health) -> bool:
         return health.hp <= 0
 
     def endurance(self, health: Health) -> int:
-        return max(0, health.hp)
+        return health.hp + health.vitality if health.hp > 0 else 0
 
     def fate(self, health: Health) -> str | None:
         """For whoever is out, what the lethal part of his damage has left him."""
@@ -34,3 +49,31 @@ class HitPoints(NamedTuple):
         if wounded_to <= self.dead_at:
             return "dead"
         return "dying" if wounded_to < 0 else "knocked out"
+
+
+class VitalityAndWounds(HitPoints):
+    """`hp` is wounds. Vitality takes damage first, but a critical hit passes it by, in place of doubling."""
+
+    pools = 2
+    multiplies_criticals = False
+
+    def of(self, sheet: Fighter) -> Health:
+        return Health(sheet.hp, sheet.max_hp or sheet.hp, sheet.nonlethal, *_vitality(sheet))
+
+    def harmed(self, health: Health, amount: int, damage: Damage) -> Health:
+        absorbed = 0 if damage.critical else min(amount, health.vitality)
+        return super().harmed(health._replace(vitality=health.vitality - absorbed), amount - absorbed, damage)
+
+    def healed(self, health: Health, amount: int) -> Health:
+        """Wounds first."""
+        mended = super().healed(health, amount)
+        left_over = amount - (mended.hp - health.hp)
+        return mended._replace(vitality=min(health.max_vitality, health.vitality + left_over))
+
+
+def health_model(book: Rulebook) -> HitPoints:
+    return (VitalityAndWounds if book.health == "vitality-and-wounds" else HitPoints)(book.dead_at)
+
+
+def _vitality(sheet: Fighter) -> tuple[int, int]:
+    return sheet.vitality or 0, sheet.max_vitality or sheet.vitality or 0

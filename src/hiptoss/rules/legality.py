@@ -55,7 +55,18 @@ def _within_reach(attempt: Attempt) -> bool:
 
 def _unclaimed(attempt: Attempt) -> bool:
     _, cast, board = attempt.ring
-    return all(cast[other].side == cast[attempt.actor].side for other in board.holders_of(attempt.target))
+    holders = board.holders_of(attempt.target) if board.is_piled_on(attempt.target) else ()
+    return all(cast[other].side == cast[attempt.actor].side for other in holders)
+
+
+def _holds_in_pile(attempt: Attempt) -> bool:
+    hold = attempt.ring.board.hold_by(attempt.actor)
+    return hold is not None and not hold.move
+
+
+def _has_company(attempt: Attempt) -> bool:
+    ring, actor, name, target = attempt
+    return ring.board.is_piled_on(target) or bool(free_allies(ring, actor, ring.book.moves[name]))
 
 
 # For each need of the rulebook: its tests, each with what to say when it fails.
@@ -68,16 +79,23 @@ _NEEDS: dict[str, tuple[tuple[Callable[[Attempt], object], str], ...]] = {
     "no-grapple": (
         (lambda a: a.his.grappling is None, "{actor} is in a grapple already"),
         (lambda a: a.theirs.grappling is None, "{target} is in a grapple with someone else"),
+        (lambda a: not a.ring.board.is_in_pile(a.target), "{target} is in a pile"),
     ),
     "standing": ((lambda a: not (a.his.prone or a.theirs.prone), "{what} needs both fighters standing"),),
     "same-hold": ((_keeps_up, "{name} only keeps up the counter of that name"),),
     "first-move": ((lambda a: a.his.may_wait, "{name} has to be the first move of round 1"),),
-    "holding": ((lambda a: a.ring.board.hold_by(a.actor), "{actor} holds nobody: grapple first"),),
+    "holding": ((_holds_in_pile, "{actor} holds nobody: grapple first"),),
     "not-holding": ((lambda a: not a.ring.board.hold_by(a.actor), "{actor} has a hold: let go first"),),
     "held": ((lambda a: a.ring.board.holders_of(a.actor), "{actor} is not held"),),
     "old-hold": (
         (lambda a: not a.theirs.newly_held, "the hold on {target} began this round: wait for the next"),
     ),
+    "piled-on": ((lambda a: a.ring.board.is_piled_on(a.actor), "nobody has piled on {actor}"),),
+    "mob": (
+        (lambda a: a.his.grappling is None, "{actor} is in a grapple: escape first"),
+        (_has_company, "{name} takes two or more, and no ally is free to join"),
+    ),
+    "whole-turn": ((lambda a: not a.ring.board.turn.spent, "{name} takes a whole turn"),),
     "target-awake": ((lambda a: not a.theirs.asleep, "{target} is asleep, and cannot be grabbed"),),
     "target-size": ((_within_reach, "{target} is too big for {actor}: two sizes larger, or more"),),
     "target-unpinned": ((lambda a: not a.theirs.pinned, "{target} is pinned already"),),
@@ -98,7 +116,7 @@ def move_choice(ring: Ring, actor: int) -> MoveChoice:
                 options.append(MoveOption(name, idle=move.idle))
         elif targets := tuple(t for t in enemies if not _unmet(Attempt(ring, actor, name, t))):
             arms = ARMS if takes_arm(move) else ()
-            options.append(MoveOption(name, targets, arms, _free_allies(ring, actor, move)))
+            options.append(MoveOption(name, targets, arms, free_allies(ring, actor, move)))
     return MoveChoice(actor, tuple(options), ring.board.turn.spent)
 
 
@@ -129,6 +147,15 @@ def refusal(ring: Ring, actor: int, action: Action) -> str | None:
         if reason := _cannot_join(ring, actor, ally):
             return f"{cast[ally].name} {reason}"
     return None
+
+
+def is_mob_move(book: Rulebook, name: str) -> bool:
+    """Whether the old-school procedures play it, as they do every move of an old-school game."""
+    return book.host != "d20" or _of_a_pile(book.moves[name])
+
+
+def _of_a_pile(move: Move) -> bool:
+    return move.procedure in ("pile", "break-free") or "let-go" in move.effects
 
 
 def takes_target(move: Move) -> bool:
@@ -171,6 +198,9 @@ def _hindrance(ring: Ring, actor: int, move: Move) -> str | None:
         return "{actor} is pinned: escape first"
     if "held" not in despite and board.holders_of(actor):
         return "{actor} is held: escape first"
+    if book.host == "d20" and board.holds and board.is_in_pile(actor) and not (move.idle or _of_a_pile(move)):
+        held = board.holders_of(actor)
+        return "{actor} is under a pile: break free first" if held else "{actor} has a hold: let go first"
     if book.host == "old-school" and board.turn.spent and move.deals != "weapon" and takes_target(move):
         return "{actor} has begun an attack routine: go on with it, or end the turn"
     return None
@@ -191,7 +221,7 @@ def _no_target(ring: Ring, actor: int, target: int) -> str | None:
     return None
 
 
-def _free_allies(ring: Ring, actor: int, move: Move) -> tuple[int, ...]:
+def free_allies(ring: Ring, actor: int, move: Move) -> tuple[int, ...]:
     everyone = range(len(ring.cast)) if takes_allies(move) else ()
     return tuple(ally for ally in everyone if not _cannot_join(ring, actor, ally))
 
@@ -207,6 +237,6 @@ def _cannot_join(ring: Ring, actor: int, ally: int) -> str | None:
         return "is out" if status.out else "is asleep"
     if board.hold_by(ally):
         return "has a hold already (whoever holds the target counts without being named)"
-    if board.holders_of(ally):
-        return "is held"
+    if board.holders_of(ally) or status.grappling is not None:
+        return "is held" if board.holders_of(ally) else "is in a grapple"
     return "has acted this round" if status.acted else None

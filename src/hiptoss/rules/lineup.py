@@ -42,9 +42,8 @@ def reorder(rules: Rules, draft: Draft, first: tuple[int, ...]) -> None:
 
 def spend_turn(rules: Rules, draft: Draft, fighter: int) -> None:
     """It costs what `end` would: a martial artist's hold, but no place in a pile."""
-    if rules.book.host == "d20":
-        draft.let_go(fighter)
-    else:
+    draft.lose_hold(fighter)
+    if rules.book.host != "d20":
         draft.set(fighter, acted=True)
     draft.set(fighter, may_wait=False)
     draft.end_turn()

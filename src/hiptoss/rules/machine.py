@@ -11,9 +11,9 @@ from hiptoss.rules.board import Board, Turn
 from hiptoss.rules.draft import Draft
 from hiptoss.rules.effects import Aftermath, Intent
 from hiptoss.rules.exchange import Exchange
-from hiptoss.rules.health import HitPoints
+from hiptoss.rules.health import health_model
 from hiptoss.rules.initiative import ByFighter, BySide, Order, initiative
-from hiptoss.rules.legality import Ring, move_choice, refusal
+from hiptoss.rules.legality import Ring, is_mob_move, move_choice, refusal
 from hiptoss.rules.scenes import Choosing, Contest, Dozing, Finished, Nudged
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Fighter
@@ -31,23 +31,16 @@ class Rules:
         self.cast = tuple(each if isinstance(each, Stats) else Stats(each, book) for each in cast)
         self.names = tuple(stats.name for stats in self.cast)
         self.sides = tuple(stats.side for stats in self.cast)
-        self.health = HitPoints(book.dead_at)
+        self.health = health_model(book)
         self._choices: dict[object, Choosing] = {}
-        self._declare, self._stage = (
-            (d20_moves.declare, d20_moves.stage)
-            if book.host == "d20"
-            else (group_grapple.declare, group_grapple.stage)
-        )
 
     def ring(self, board: Board) -> Ring:
         return Ring(self.book, self.cast, board)
 
     def split(self, board: Board) -> tuple[Board, Queue]:
         fighters, holds, (order, fixed, rolling, active, spent, waiting), nudges, called = board
-        return Board(fighters, holds, Turn((), fixed, rolling, active, spent), nudges, called), (
-            order,
-            waiting,
-        )
+        turn = Turn((), fixed, rolling, active, spent)
+        return Board(fighters, holds, turn, nudges, called), (order, waiting)
 
     def joined(self, board: Board, order: Queue) -> Board:
         fighters, holds, (own, fixed, rolling, active, spent, _), nudges, called = board
@@ -72,11 +65,11 @@ class Rules:
             log.append(Ended(*over))
             return Position(board, Finished(over))
         draft = Draft(board, log)
-        actor = turns.find_actor(self.cast, draft)
+        actor = turns.find_actor(self.book, self.cast, draft)
         board = draft.board
-        return Position(board, initiative(self.ring(board)) if actor is None else self._choice(board, actor))
+        return Position(board, initiative(self.ring(board)) if actor is None else self.choice(board, actor))
 
-    def _choice(self, board: Board, actor: int) -> Choosing:
+    def choice(self, board: Board, actor: int) -> Choosing:
         """Remembered, as a simulation meets the same one under many turn orders."""
         key = board.fighters, board.holds, actor, board.turn.spent
         if (choice := self._choices.get(key)) is None:
@@ -92,8 +85,10 @@ class Rules:
         """The roll that a legal action calls for, and whether an attack of opportunity comes before it."""
         assert board.turn.active is not None
         ring = self.ring(board)
-        intent = self._declare(ring, Draft(board, []), board.turn.active, action)
-        scene = self._stage(ring, intent._replace(phase=""))
+        intent = _declare(ring, Draft(board, []), board.turn.active, action)
+        scene = _stage(ring, intent._replace(phase=""))
+        if isinstance(scene, Exchange) and scene.plan.roll:
+            scene = Exchange(scene.plan)  # past a reply that is picked first
         question = None if isinstance(scene, Outcome) else Nudged(scene, board.nudges).ask()
         return question if isinstance(question, Roll) else None, bool(intent.phase)
 
@@ -132,7 +127,7 @@ class Rules:
         up = turn.active == actor and board.fighters[actor].awake and turn.spent < len(self.cast[actor].bases)
         if not up or refusal(ring, actor, intent.action):
             return None
-        fresh = self._stage(ring, intent)
+        fresh = _stage(ring, intent)
         if isinstance(scene, Exchange) and isinstance(fresh, Exchange):
             return scene.replanned(fresh.plan)
         if isinstance(scene, Contest) and isinstance(fresh, Contest):
@@ -153,8 +148,8 @@ class Rules:
             case Aftermath():
                 return self._follow_up(draft, result)
             case Intent(actor, action):
-                intent = self._declare(self.ring(draft.board), draft, actor, action)
-                return self._stage(self.ring(draft.board), intent)
+                intent = _declare(self.ring(draft.board), draft, actor, action)
+                return _stage(self.ring(draft.board), intent)
             case Order(order, fixed):
                 draft.set_turn(order=order, fixed=fixed, rolling=False, waiting=order)
                 draft.log.append(OrderSet(order))
@@ -172,7 +167,7 @@ class Rules:
         if intent := aftermath.then:
             assert intent.action.target is not None
             if not (draft[actor].out or draft[intent.action.target].out):
-                return self._stage(self.ring(draft.board), intent)
+                return _stage(self.ring(draft.board), intent)
             for change in aftermath.otherwise:
                 effects.apply(draft, change)
         draft.log.append(Settled(actor, aftermath.landed))
@@ -181,3 +176,13 @@ class Rules:
         if aftermath.spends and draft.board.turn.active is not None:
             draft.set_turn(spent=spent + 1)
         return None
+
+
+def _declare(ring: Ring, draft: Draft, actor: int, action: Action) -> Intent:
+    declare = group_grapple.declare if is_mob_move(ring.book, action.move) else d20_moves.declare
+    return declare(ring, draft, actor, action)
+
+
+def _stage(ring: Ring, intent: Intent) -> Scene | Outcome:
+    stage = group_grapple.stage if is_mob_move(ring.book, intent.action.move) else d20_moves.stage
+    return stage(ring, intent)

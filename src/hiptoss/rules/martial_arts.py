@@ -1,18 +1,18 @@
 """What martial arts add to an exchange: holds with a count, blocks and counters."""
 
+from collections.abc import Iterable
 from typing import get_args
 
-from hiptoss.core.rolls import Purpose, Roll, itemised
+from hiptoss.core.rolls import Mark, Modifiers, Purpose, Roll, itemised
 from hiptoss.rulebook import Counter, Move
-from hiptoss.rulebook.model import Height
+from hiptoss.rulebook.model import BLOCK, Height
 from hiptoss.rules import d20
 from hiptoss.rules.board import LEFT, RIGHT, Board, Hold
-from hiptoss.rules.effects import Aftermath, Change
-from hiptoss.rules.exchange import Blow, Reply
+from hiptoss.rules.effects import Change, Intent
+from hiptoss.rules.exchange import Blow, Plan, Reply
 from hiptoss.rules.legality import Ring, takes_arm
 
-BLOCK = "block"
-LAST_COUNT = 3
+COUNTERED = "countered:"  # and the counter's id: the phase in which it puts the attacker to sleep
 PER_HEIGHT_STEP = -1
 _HEIGHTS = get_args(Height)
 
@@ -32,27 +32,49 @@ def hold_attempted(board: Board, holder: int, name: str, victim: int, arm: str |
     return Hold(holder, victim, name, so_far + 1, arm)
 
 
-def replies(
-    ring: Ring, attacker: int, move: Move, defender: int, blow: Blow, failed: Aftermath
-) -> tuple[Reply, ...]:
-    """What the defender may answer a hit with. `failed` is what follows for an attacker who is stopped."""
-    stats = ring.cast[defender]
-    if not stats.replies or ring.board.fighters[defender].pinned or d20.off_guard(ring, defender, attacker):
-        return ()
-    kind = ring.book.families[move.family].block
-    blocks = [_block(ring, defender, kind, blow, failed)] if kind and kind in stats.blocks else []
-    counters = [
-        _counter(ring, attacker, move, defender, name, failed)
-        for name, counter in ring.book.counters.items()
-        if counter.family == move.family
+def changes_of(
+    ring: Ring, effects: Iterable[str], row: Move | Counter, by: int, on: int, arm: str | None
+) -> tuple[Change, ...]:
+    """For the effects that need no die and no count."""
+    rises = ring.book.rulings.prone_ends == "as-written" and row.prone_until == "next-action"
+    details = {"prone": rises, "hurt-arm": arm}
+    return tuple(
+        [Change(each, by, on, details.get(each)) for each in effects if each not in ("sleep", "hold")]
+    )
+
+
+def with_replies(ring: Ring, plan: Plan, defender: int) -> Plan:
+    """The plan of an attack, with all that the defender may answer it with."""
+    book, cast, board = ring
+    attacker, move, status = plan.intent.actor, book.moves[plan.intent.action.move], board.fighters[defender]
+    limit = book.rulings.replies_per_round
+    if not cast[defender].replies or status.pinned or d20.off_guard(ring, defender, attacker):
+        return plan
+    if limit != "unlimited" and status.replies_made >= limit:
+        return plan
+    their_ac = d20.armor_class(ring, attacker, defender)
+    mark = their_ac if book.rulings.reply_target == "attacker-ac" else None
+    kind, lowest = book.families[move.family].block, d20.melee(ring, defender, cast[defender].bases[-1])
+    replies = [_block(ring, plan, defender, kind, mark)] if kind and kind in cast[defender].blocks else []
+    replies += [
+        _counter(ring, plan, defender, name, lowest, their_ac, mark) for name in book.counters_to(move)
     ]
-    return (*blocks, *counters)
+    assert plan.roll
+    return Plan(
+        plan.intent,
+        plan.roll._replace(keeps_total=bool(replies) and not mark),
+        plan.blow,
+        plan.missed,
+        tuple(replies),
+        book.rulings.reply_timing == "before-roll",
+        () if limit == "unlimited" else (Change("replied", defender, defender),),
+    )
 
 
-def _block(ring: Ring, defender: int, kind: str, blow: Blow, failed: Aftermath) -> Reply:
+def _block(ring: Ring, plan: Plan, defender: int, kind: str, mark: Mark | None) -> Reply:
     stats, block = ring.cast[defender], ring.book.blocks[kind]
     own = itemised((block.name, block.roll)) + stats.from_feats("block", kind)
-    roll = Roll(defender, Purpose.REPLY, d20.melee(ring, defender, stats.bases[0]) + own)
+    roll = Roll(defender, Purpose.REPLY, d20.melee(ring, defender, stats.bases[0]) + own, mark)
     penalty = block.specialized if kind in stats.specialized else None
     reflex = itemised(
         ("Reflex", stats.reflex),
@@ -60,34 +82,47 @@ def _block(ring: Ring, defender: int, kind: str, blow: Blow, failed: Aftermath) 
         *stats.from_feats("reflex", kind),
         *stats.standing("reflex"),
     )
-    softened = blow.damage and blow.damage._replace(reflex=reflex)
-    return Reply(BLOCK, "Block", roll, Blow(failed, softened, blow.confirm, blow.multiplier), counters=False)
+    _, damage, confirm, multiplier = plan.blow
+    softened = Blow(plan.missed, damage and damage._replace(reflex=reflex), confirm, multiplier)
+    return Reply(BLOCK, "Block", roll, softened, counters=False)
 
 
-def _counter(ring: Ring, attacker: int, move: Move, defender: int, name: str, failed: Aftermath) -> Reply:
-    stats, counter = ring.cast[defender], ring.book.counters[name]
-    modifiers = d20.melee(ring, defender, stats.bases[-1]) + itemised(
+def _counter(
+    ring: Ring, plan: Plan, defender: int, name: str, lowest: Modifiers, their_ac: Mark, mark: Mark | None
+) -> Reply:
+    attacker, action, _ = plan.intent
+    stats, counter, move = ring.cast[defender], ring.book.counters[name], ring.book.moves[action.move]
+    subject = move.family if ring.book.rulings.feat_types == "family" else name
+    modifiers = lowest + itemised(
         (counter.name, counter.roll),
         ("height", PER_HEIGHT_STEP * _steps_apart(counter, move)),
-        *stats.from_feats("counter", counter.family),
+        *stats.from_feats("counter", subject),
     )
-    changes = [_counter_change(ring, effect, counter, defender, attacker) for effect in counter.effects]
-    blow = Blow(failed.before(*changes))
-    if counter.damage is not None:
-        damage = d20.unarmed_damage(ring, defender, attacker, itemised((counter.name, counter.damage)))
-        confirm = Roll(defender, Purpose.CONFIRM, modifiers, d20.armor_class(ring, attacker, defender))
-        blow = Blow(blow.aftermath, damage, confirm)
-    roll = Roll(defender, Purpose.REPLY, modifiers, threat=d20.NATURAL_THREAT if blow.damage else 0)
+    aftermath = plan.missed.before(*_counter_changes(ring, counter, defender, attacker))
+    if "sleep" in counter.effects:
+        aftermath = aftermath._replace(then=Intent(attacker, action, COUNTERED + name))
+    if counter.damage is None:
+        return Reply(
+            name, counter.name, Roll(defender, Purpose.REPLY, modifiers, mark), Blow(aftermath), True
+        )
+    damage = d20.unarmed_damage(ring, defender, attacker, itemised((counter.name, counter.damage)))
+    blow = Blow(aftermath, damage, Roll(defender, Purpose.CONFIRM, modifiers, their_ac), d20.multiplier(ring))
+    roll = Roll(
+        defender, Purpose.REPLY, modifiers, mark, threat=d20.NATURAL_THREAT, sure_critical=stats.sure_critical
+    )
     return Reply(name, counter.name, roll, blow, counters=True)
 
 
-def _counter_change(ring: Ring, effect: str, counter: Counter, defender: int, attacker: int) -> Change:
-    if effect != "hold":
-        return Change(effect, defender, attacker)
-    assert counter.hold
+def _counter_changes(ring: Ring, counter: Counter, defender: int, attacker: int) -> tuple[Change, ...]:
+    arm = usual_arm(ring.board, defender, counter.hold or "", attacker)
+    changes = changes_of(ring, ring.book.counter_effects(counter), counter, defender, attacker, arm)
+    if not (counter.hold and "hold" in counter.effects):
+        return changes
     move = ring.book.moves[counter.hold]
-    arm = usual_arm(ring.board, defender, counter.hold, attacker) if takes_arm(move) else None
-    return Change(effect, defender, attacker, (Hold(defender, attacker, counter.hold, 1, arm), move.name))
+    if ring.book.rulings.hold_rounds == 1 and "sleep" not in move.finish:  # its first count is its last
+        return changes + changes_of(ring, move.finish, move, defender, attacker, arm)
+    hold = Hold(defender, attacker, counter.hold, 1, arm if takes_arm(move) else None)
+    return (*changes, Change("hold", defender, attacker, (hold, move.name)))
 
 
 def _steps_apart(counter: Counter, move: Move) -> int:

@@ -53,7 +53,7 @@ class Opening(NamedTuple):
         draft.set_turn(active=actor, spent=attack - 1)
         if attack > 1:
             draft.set(actor, may_wait=False)
-        return self.rules.resume(draft.board, [])
+        return Position(draft.board, self.rules.choice(draft.board, actor))
 
 
 def _can_wait(rules: Rules, fighter: int) -> bool:

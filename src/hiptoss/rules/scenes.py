@@ -60,15 +60,16 @@ class Dozing(NamedTuple):
     """The roll for how long the victim sleeps."""
 
     intent: Intent
+    roller: int
     victim: int
     dice: Dice
     aftermath: Aftermath
 
     def ask(self) -> Roll:
-        return Roll(self.intent.actor, Purpose.SLEEP, itemised(("", self.dice.bonus)), dice=self.dice.bare)
+        return Roll(self.roller, Purpose.SLEEP, itemised(("", self.dice.bonus)), dice=self.dice.bare)
 
     def answer(self, grade: Grade, log: Log, /) -> Outcome:
-        return Outcome(self.aftermath.after(Change("sleep", self.intent.actor, self.victim, grade.total)))
+        return Outcome(self.aftermath.after(Change("sleep", self.roller, self.victim, grade.total)))
 
 
 class Nudged(NamedTuple):

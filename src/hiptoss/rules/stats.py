@@ -30,6 +30,7 @@ class Stats:
         self.reflex = _printed(sheet.reflex, self.dexterity)
         self.initiative = _printed(sheet.initiative, self.dexterity)
         self.grapple = self._grapple(sheet)
+        self.sure_critical = self.replies and book.rulings.criticals == "automatic"
 
         self.bases = _bases(sheet, book)
         # The weapon of each attack of a turn; none for the unarmed.
@@ -67,12 +68,12 @@ class Stats:
         own = itemised(("base", sheet.attack_base), ("Str", self.strength), ("size", self.size.grapple))
         return own + self.from_feats("grapple")
 
-    def from_feats(self, kind: str, subject: str | None = None) -> Modifiers:
-        """What his feats add to a kind of roll, for the family or block type that is its subject."""
+    def from_feats(self, kind: str, *subjects: str) -> Modifiers:
+        """What his feats add to a kind of roll, be they taken for one of `subjects` or for nothing."""
         return tuple(
             Modifier(taken.feat.name, bonus.amount)
             for taken in self.feats
-            if taken.choice in (None, subject)
+            if taken.choice in (None, *subjects)
             for bonus in taken.feat.bonuses
             if bonus.to == kind
         )

@@ -2,6 +2,7 @@
 
 from hiptoss.core.events import Became, Ceased, RoundBegan, TurnBegan, TurnMissed
 from hiptoss.core.machine import Over
+from hiptoss.rulebook import Rulebook
 from hiptoss.rules.board import CALM_TURNS, Board
 from hiptoss.rules.draft import Draft
 from hiptoss.rules.stats import Stats
@@ -18,17 +19,21 @@ def verdict(cast: tuple[Stats, ...], board: Board) -> Over | None:
     return Over(min(sides, default=None), "sleep" if asleep - sides else "knockout")
 
 
-def find_actor(cast: tuple[Stats, ...], draft: Draft) -> int | None:
+def find_actor(book: Rulebook, cast: tuple[Stats, ...], draft: Draft) -> int | None:
     """Runs on until someone has a move to pick; or returns None, if initiative has to be rolled first."""
     while not draft.board.turn.rolling:
         turn = draft.board.turn
         if turn.active is not None and draft[turn.active].awake and turn.spent < len(cast[turn.active].bases):
+            if draft[turn.active].rises or book.rulings.prone_ends == "next-action":
+                _stand_if_free(draft, turn.active)
             return turn.active
         if turn.waiting:
             fighter = turn.waiting[0]
             draft.set_turn(active=fighter, spent=0, waiting=turn.waiting[1:])
-            if not _start_turn(draft, fighter):
+            if not _start_turn(book, draft, fighter):
                 draft.end_turn()
+            elif book.has_piles and book.host == "d20" and _has_allies(cast, fighter):
+                draft.set(fighter, acted=True)  # too late now to join a pile
         else:
             start_round(draft)
     return None
@@ -57,17 +62,21 @@ def start_round(draft: Draft, *, first: bool = False) -> None:
     draft.set_turn(order=order, rolling=not turn.fixed, active=None, spent=0, waiting=order)
 
 
-def _start_turn(draft: Draft, fighter: int) -> bool:
-    """Whether he gets to act."""
+def _has_allies(cast: tuple[Stats, ...], fighter: int) -> bool:
+    return sum(stats.side == cast[fighter].side for stats in cast) > 1
+
+
+def _start_turn(book: Rulebook, draft: Draft, fighter: int) -> bool:
+    """Whether he gets to act. His timers tick even if he does not."""
     status = draft[fighter]
-    if status.out or status.acted:
+    if status.out:
         return False
-    if status.newly_held:
-        draft.log.append(TurnMissed(fighter, "held"))
-        return False
-    draft.log.append(TurnMissed(fighter, "asleep") if status.sleep_turns else TurnBegan(fighter))
-    if status.flat_footed or status.opportunity_spent:
-        draft.set(fighter, flat_footed=False, opportunity_spent=False)
+    passed_over = status.newly_held and book.rulings.first_escape == "next-round"
+    missed = "held" if passed_over else "asleep" if status.sleep_turns else None
+    if not status.acted:
+        draft.log.append(TurnMissed(fighter, missed) if missed else TurnBegan(fighter))
+    if status.flat_footed or status.opportunity_spent or status.replies_made:
+        draft.set(fighter, flat_footed=False, opportunity_spent=False, replies_made=0)
     if status.grappling is not None:
         draft.unpin(status.grappling)
     if status.calm:
@@ -78,8 +87,13 @@ def _start_turn(draft: Draft, fighter: int) -> bool:
             draft.log.append(Ceased(fighter, "calm"))
     if status.sleep_turns:
         draft.set(fighter, sleep_turns=status.sleep_turns - 1)
+    if missed or status.acted:
         return False
     draft.wake(fighter)
-    if status.prone and not status.pinned and not draft.board.is_piled_on(fighter):
-        draft.stand_up(fighter)
+    _stand_if_free(draft, fighter)
     return True
+
+
+def _stand_if_free(draft: Draft, fighter: int) -> None:
+    if draft[fighter].prone and not draft[fighter].pinned and not draft.board.is_piled_on(fighter):
+        draft.stand_up(fighter)

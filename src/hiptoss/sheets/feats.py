@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from hiptoss.core.errors import ScenarioError, listed
@@ -46,7 +47,7 @@ def feats_of(fighter: Fighter, rulebook: Rulebook) -> tuple[TakenFeat, ...]:
 
 
 def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
-    """Warnings about the fighter's feats. Mistakes in them are a `ScenarioError`."""
+    """Warnings about a sheet under a rule set. Mistakes in its feats are a `ScenarioError`."""
     reading = Reading()
     taken = check_feats(fighter, rulebook, reading)
     _finish(reading, fighter)
@@ -55,6 +56,10 @@ def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
     warnings = (
         [f"{fighter.name}: {listed(idle)} {verb} nothing under the {rulebook.name} rules"] if idle else []
     )
+    if fighter.vitality is None and rulebook.health == "vitality-and-wounds":
+        warnings.append(f"{fighter.name} has no vitality, so all {fighter.hp} of his hit points are wounds")
+    elif fighter.vitality and rulebook.health != "vitality-and-wounds":
+        warnings.append(f"{fighter.name}: vitality and wounds are one pool under the {rulebook.name} rules")
     return warnings + [
         f"{fighter.name}: {one.label} and {other.label} are from rival feat trees; the rules advise only one"
         for one in taken
@@ -116,13 +121,29 @@ def _read(written: str, rulebook: Rulebook) -> Iterator[TakenFeat]:
     elif not words:
         raise refusal(
             f"{feat.name} does not say what it is for",
-            f'Add {listed(choices, "or")}, like "{feat.name} ({choices[0]})"',
+            f'Add {listed(list(choices), "or")}, like "{feat.name} ({next(iter(choices))})"',
         )
-    for word in words:
-        choice = next((each for each in choices if word in (each, f"{each}s", f"{each}es")), None)
-        if choice is None:
-            raise refusal(f"{feat.name} cannot be taken for {quoted(word)}", suggestion(word, choices))
+    spellings = {
+        _respelled(f"{each}{plural}"): choice
+        for choice, name in choices.items()
+        for each in (name, choice)
+        for plural in ("es", "s", "")
+    }
+    while words:
+        length = next((n for n in range(len(words), 0, -1) if "-".join(words[:n]) in spellings), 0)
+        if not length:
+            typed = " ".join(words)
+            raise refusal(f"{feat.name} cannot be taken for {quoted(typed)}", suggestion(typed, choices))
+        choice, words = spellings["-".join(words[:length])], words[length:]
         yield TakenFeat(feat_id, feat, choice, label_of(feat, choice))
+
+
+@lru_cache(maxsize=1024)
+def _respelled(written: str) -> str:
+    spelled = slug(re.sub(r"[()\[\]:,;/&]|\band\b", " ", written, flags=re.IGNORECASE))
+    for variant, usual in _RESPELLED.items():
+        spelled = spelled.replace(variant, usual)
+    return spelled
 
 
 def _refuse_unless_known(written: str, rulebook: Rulebook) -> None:
@@ -137,11 +158,9 @@ def _refuse_unless_known(written: str, rulebook: Rulebook) -> None:
 
 def _named(written: str, rulebook: Rulebook) -> tuple[str, list[str]] | None:
     """The id of the feat that the text begins with, and the words that follow its name."""
-    spelled = slug(re.sub(r"[()\[\]:,;/&]|\band\b", " ", written, flags=re.IGNORECASE))
-    for variant, usual in _RESPELLED.items():
-        spelled = spelled.replace(variant, usual)
+    spelled = _respelled(written)
     for feat_id, feat in rulebook.feats.items():
-        for name in (feat_id, slug(feat.name)):
+        for name in (_respelled(feat_id), _respelled(feat.name)):
             if spelled == name:
                 return feat_id, []
             if feat.per and spelled.startswith(f"{name}-"):

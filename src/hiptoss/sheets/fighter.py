@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_a
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import quoted
+from hiptoss.rulebook.model import SIZES as SIZES
 from hiptoss.rulebook.model import DiceText
 from hiptoss.sheets import limits
 from hiptoss.sheets.table import Reading, Table, each
@@ -33,7 +34,6 @@ from hiptoss.sheets.weapon import (
     written_routine,
 )
 
-SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
 Modified = Literal["attack", "damage", "ac", "grapple", "reflex"]
 
 _OLD_SCHOOL_PIVOT = 19  # a descending AC or a THAC0, and its ascending twin, add up to this
@@ -96,6 +96,8 @@ class Fighter(Table):
     hp: Annotated[int, whole(-limits.MOST_HIT_POINTS, limits.MOST_HIT_POINTS)]
     max_hp: Annotated[int | None, whole(1, limits.MOST_HIT_POINTS)] = None
     nonlethal: Annotated[int, whole(0, 2 * limits.MOST_HIT_POINTS)] = 0  # of the hit points already lost
+    vitality: Annotated[int | None, whole(0, limits.MOST_HIT_POINTS)] = None  # in front of `hp`, his wounds
+    max_vitality: Annotated[int | None, whole(0, limits.MOST_HIT_POINTS)] = None
     ac: Annotated[int | None, signed] = None
     descending_ac: Annotated[int | None, signed] = None
     touch_ac: Annotated[int | None, signed] = None
@@ -124,6 +126,14 @@ class Fighter(Table):
         "team": "side",
         "hit-points": "hp",
         "max-hit-points": "max_hp",
+        "wounds": "hp",
+        "wound-points": "hp",
+        "wp": "hp",
+        "max-wounds": "max_hp",
+        "vitality-points": "vitality",
+        "vp": "vitality",
+        "defense": "ac",
+        "defence": "ac",
         "armor-class": "ac",
         "armour-class": "ac",
         "ascending-ac": "ac",
@@ -181,6 +191,11 @@ class Fighter(Table):
             return self.base_attack
         return 0 if self.thac0 is None else _OLD_SCHOOL_PIVOT - self.thac0
 
+    def as_written(self) -> dict[builtins.str, Any]:
+        """As `to_dict`, but a sheet with vitality has the words of its own game."""
+        words = {} if self.vitality is None else {"hp": "wounds", "max_hp": "max_wounds", "ac": "defense"}
+        return {words.get(key, key): value for key, value in self.to_dict().items()}
+
     def edited(self, changes: Mapping[builtins.str, object]) -> Self:
         """A copy with these keys changed. Values may be text as typed; None or "none" clears a key."""
         whole_keys: dict[builtins.str, object] = {}
@@ -211,6 +226,7 @@ class Fighter(Table):
         if not reading.has("ac") and not reading.has("descending_ac"):
             reading.refuse("ac", "it is missing", "Add it, like ac = 14, or descending_ac if lower is better")
         _check_wounds(reading)
+        _check_vitality(reading)
         _check_numbered_name(reading)
         _settle_routine(reading)
         return reading
@@ -254,6 +270,14 @@ def _check_wounds(reading: Reading) -> None:
             f"{nonlethal} is more than the {most - hp} hit points that he has lost",
             "It is the part of the gap between max_hp and hp that was nonlethal",
         )
+
+
+def _check_vitality(reading: Reading) -> None:
+    most = reading.values.get("max_vitality")
+    if most is not None and not reading.has("vitality"):
+        reading.refuse("vitality", "it is missing", "Add how much he has now, or take max_vitality out")
+    elif most is not None and reading.values.get("vitality", 0) > most:
+        reading.refuse("vitality", f"it is more than max_vitality, which is {most}", "Lower it or raise that")
 
 
 def _check_numbered_name(reading: Reading) -> None:

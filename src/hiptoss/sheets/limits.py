@@ -1,6 +1,7 @@
 """How large a scenario may be. Each limit is far above real use, so that absurd input is refused at once."""
 
 MOST_FILE_BYTES = 1_000_000
+MOST_EXTENDS = 10  # house-rule files in a chain
 MOST_FIGHTERS = 200  # with every count expanded
 
 MOST_HIT_POINTS = 10_000

@@ -26,6 +26,8 @@ def read_start(written: object, roll: Roll, rulebook: Rulebook | None) -> Start:
     """The start, with every name made exact."""
     reading = Start.read(written)
     for key, (host, fix) in _HOSTS.items():
+        if key == "held" and rulebook and rulebook.has_piles:
+            continue
         if rulebook and rulebook.host != host and reading.values.pop(key, None):
             reading.refuse(key, f"the {rulebook.name} rules have no such thing", fix)
     start = Start.model_construct(**reading.values)
@@ -37,6 +39,11 @@ def read_start(written: object, roll: Roll, rulebook: Rulebook | None) -> Start:
     grappling = check.grapples(start.grappling)
     hold = check.hold(start.hold, grappling, rulebook) if start.hold and rulebook else None
     held = check.piles(start.held)
+    piled = {*held, *(holder for holders in held.values() for holder in holders)}
+    if both := [quoted(name) for pair in grappling for name in pair if name in piled]:
+        reading.refuse(
+            "held", f"{listed(both)} cannot be in both a grapple and a pile", "Keep one of the two"
+        )
     reading.finished()
     return start.model_copy(
         update={"order": order, "grappling": grappling, "hold": hold, "held": held} | marked
@@ -83,6 +90,9 @@ class _Check:
     def hold(self, hold: StartHold, grapples: Iterable[Sequence[str]], rulebook: Rulebook) -> StartHold:
         holders = self._find("hold.holder", [hold.holder])
         move = self._hold_move(hold, rulebook)
+        if hold.count >= (last := rulebook.rulings.hold_rounds):
+            fix = f"The limits are 1 and {last - 1}" if last > 1 else "Take the hold out"
+            self.refuse("hold.count", f"{hold.count} is out of range: a hold ends at count {last}", fix)
         if len(holders) > 1:
             self.refuse("hold.holder", f"a hold has one holder, not {_quoted(holders)}", "Name one")
         if len(holders) != 1:

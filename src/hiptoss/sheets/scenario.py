@@ -2,47 +2,32 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
-from hiptoss.core.errors import ScenarioError
-from hiptoss.core.text import folded, nearest, slug
+from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.text import nearest, slug
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
-from hiptoss.rulebook.rulings import DEFAULTS
+from hiptoss.rulebook.amending import amended
+from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.cast import cast_of, read_fighters
 from hiptoss.sheets.feats import check_fighter
 from hiptoss.sheets.fighter import Fighter
+from hiptoss.sheets.house_rules import Resolved, load_rules
 from hiptoss.sheets.limits import LONGEST_DESCRIPTION
 from hiptoss.sheets.position import read_start
 from hiptoss.sheets.start import Start
-from hiptoss.sheets.table import Reading, Table, as_key, entries
-from hiptoss.sheets.values import line_text, one_of, refusal, shown, suggestion, text
+from hiptoss.sheets.table import Reading, Table, entries
+from hiptoss.sheets.values import line_text, text
 from hiptoss.sheets.writing import as_toml
 
 _USUAL_RULES = "martial-arts"
-_rule_set = one_of("a rule set", BUILTIN, {"group-grappling": "group-grapple"})
 
 
-def _rulings(value: object) -> dict[str, str | int]:
-    reading = Reading()
-    for typed, choice in entries(value, '[rulings], with reply-timing = "after-roll" on the line below'):
-        ruling = slug(typed)
-        with reading.at(ruling if ruling in DEFAULTS else as_key(typed)):
-            if ruling not in DEFAULTS:
-                raise refusal("there is no such ruling", suggestion(typed, DEFAULTS))
-            if reading.has(ruling):
-                raise refusal("it is given twice", "Keep one")
-            reading.values[ruling] = _only_choice(choice, DEFAULTS[ruling])
-    return reading.finished()
-
-
-def _only_choice(choice: object, usual: str | int) -> str | int:
-    written = choice if isinstance(choice, str) else {"true": "on"}.get(shown(choice), shown(choice))
-    same = slug(written) == usual if isinstance(usual, str) else folded(written) in (f"{usual}", f"{usual}.0")
-    if not same:
-        raise refusal(f"hiptoss plays this ruling only as {shown(usual)}, not {shown(choice)}", "Take it out")
-    return usual
+def _table(value: object) -> dict[str, Any]:
+    return dict(entries(value, "a heading, such as [rulings], with its keys on the lines below"))
 
 
 class Scenario(Table):
@@ -51,7 +36,8 @@ class Scenario(Table):
     rules: Annotated[str, line_text] = _USUAL_RULES
     title: Annotated[str, line_text] = ""
     description: Annotated[str, text(LONGEST_DESCRIPTION, lines=True)] = ""
-    rulings: Annotated[dict[str, str | int], _rulings] = Field(default_factory=dict)
+    rulings: Annotated[dict[str, str | int], _table] = Field(default_factory=dict)
+    house_rules: Annotated[dict[str, Any], _table] = Field(default_factory=dict)  # changes to `rules`
     fighters: tuple[Fighter, ...]  # as written: see `cast`
     start: Start = Field(default_factory=Start.model_construct)
 
@@ -71,24 +57,43 @@ class Scenario(Table):
             title: str = ...,
             description: str = ...,
             rulings: Mapping[str, str | int] = ...,
+            house_rules: Mapping[str, object] = ...,
             fighters: Sequence[Fighter | Mapping[str, object]],
             start: Start | Mapping[str, object] = ...,
         ) -> None: ...
 
     @classmethod
-    def from_dict(cls, written: object, source: str = "", rulebook: Rulebook | None = None) -> Self:
-        """`source` is the file that mistakes name. A given `rulebook` stands in for looking `rules` up."""
+    def from_dict(
+        cls, written: object, source: str = "", rulebook: Rulebook | None = None, folder: Path | None = None
+    ) -> Self:
+        """`source` is the file that mistakes name. A given `rulebook` stands in for looking `rules` up.
+
+        A house-rule file is looked for in `folder`; with none, no file is opened.
+        """
         try:
-            scenario = cls.model_construct(**cls.read(written, rulebook).finished())
+            scenario = cls.model_construct(**cls.read(written, rulebook, folder).finished())
         except ScenarioError as error:
             raise ScenarioError(error.mistakes, source) from None
         if rulebook:
             vars(scenario)["rulebook"] = rulebook  # where the cached property looks first
         return scenario
 
+    @classmethod
+    def _checked(cls, written: object) -> dict[str, Any]:
+        return cls.read(written, folder=Path()).finished()
+
     @cached_property
     def rulebook(self) -> Rulebook:
-        return builtin(self.rules)
+        """With the house rules and the rulings laid over it."""
+        return _amended(_amended(builtin(self.rules), self.house_rules), _as_changes(self.rulings))
+
+    def under(self, rules: str | None = None, rulings: Mapping[str, str | int] | None = None) -> Self:
+        """The same fight under another rule set or house-rule file, or with further rulings."""
+        further = {slug(ruling): value for ruling, value in (rulings or {}).items()}
+        written = self.to_dict() | {"rulings": self.rulings | further}
+        if rules is not None:
+            written |= {"rules": rules, "house_rules": None}
+        return self.from_dict(written, folder=Path())
 
     @property
     def cast(self) -> tuple[Fighter, ...]:
@@ -103,6 +108,14 @@ class Scenario(Table):
             found.append(
                 "the fight is over before it starts: fewer than two sides have anyone who is not out"
             )
+        book = self.rulebook
+        has = {"martial arts": book.has_replies, "piles": book.has_piles}
+        switched = book.rulings.model_dump(by_alias=True, exclude_defaults=True) if self.rulings else {}
+        found += [
+            f"the ruling {key} is about {RULINGS[key].about}, and does nothing under the {book.name} rules"
+            for key in switched
+            if not has[RULINGS[key].about]
+        ]
         return tuple(found)
 
     def to_dict(self) -> dict[str, Any]:
@@ -110,12 +123,12 @@ class Scenario(Table):
 
     def to_toml(self) -> str:
         """The text of a scenario file."""
-        return as_toml(self.to_dict())
+        return as_toml(self.to_dict() | {"fighters": [fighter.as_written() for fighter in self.fighters]})
 
     @classmethod
-    def read(cls, written: object, rulebook: Rulebook | None = None) -> Reading:
+    def read(cls, written: object, rulebook: Rulebook | None = None, folder: Path | None = None) -> Reading:
         reading = super().read(written)
-        rulebook = rulebook or _look_up_rules(reading)
+        rulebook = rulebook or _look_up_rules(reading, folder)
         if "fighters" not in reading.values:
             reading.unread.add("fighters")
         roll = read_fighters(reading.values.get("fighters", ()), rulebook, reading)
@@ -125,13 +138,45 @@ class Scenario(Table):
         return reading
 
 
-def _look_up_rules(reading: Reading) -> Rulebook | None:
-    """The rule set that is named. For a misspelled one, the likeliest, so that the checks can go on."""
+def _look_up_rules(reading: Reading, folder: Path | None) -> Rulebook | None:
+    """The rules in force. Where some cannot be read, the likeliest, so that the checks can go on.
+
+    A house-rule file is taken into the scenario, which from then on needs no other file.
+    """
     if "rules" in reading.unread:
         return None
-    typed = reading.values.get("rules", _USUAL_RULES)
-    with reading.at("rules"):
-        reading.values["rules"] = _rule_set(typed)
-        return builtin(reading.values["rules"])
-    likeliest = nearest(typed, BUILTIN)
-    return builtin(likeliest) if likeliest else None
+    typed, values = reading.values.get("rules", _USUAL_RULES), reading.values
+    try:
+        base, book = load_rules(typed, folder)
+    except ScenarioError as error:
+        _note(reading, error, f"rules, in {error.source}" if error.source else "rules", "rules")
+        likeliest = None if error.source else nearest(typed, BUILTIN)
+        return builtin(likeliest) if likeliest else None
+    try:
+        book = _amended(book, values.get("house_rules", {}))
+    except ScenarioError as error:
+        _note(reading, error, "house_rules", "house_rules")
+        return None
+    values["rules"] = base
+    values["house_rules"] = {} if book is builtin(base) else Resolved(base, book).changes
+    try:
+        book = _amended(book, _as_changes(values.get("rulings", {})))
+    except ScenarioError as error:
+        reading.mistakes += (each._replace(key=each.place) for each in error.mistakes)
+        return book
+    values["rulings"] = {slug(key): book.rulings.written()[slug(key)] for key in values.get("rulings", {})}
+    return book
+
+
+def _note(reading: Reading, error: ScenarioError, place: str, key: str) -> None:
+    for each in error.mistakes:
+        where = ("." if place == "house_rules" else ", ").join(filter(None, (place, each.place)))
+        reading.mistakes.append(Mistake(where, each.cause, each.fix, key=key))
+
+
+def _amended(book: Rulebook, changes: Mapping[str, Any]) -> Rulebook:
+    return amended(book, changes) if changes else book
+
+
+def _as_changes(rulings: Mapping[str, object]) -> dict[str, Any]:
+    return {"rulings": rulings} if rulings else {}

@@ -41,8 +41,8 @@ class _Remarked(Scenario):
         return isinstance(other, Scenario) and self.to_dict() == other.to_dict()
 
 
-def resolved(written: object, source: str, folder: Path, fetch: Fetch | None) -> Scenario:
-    """The scenario, with each `from` replaced by the keys that it stands for."""
+def resolved(written: object, source: str, folder: Path | None, fetch: Fetch | None) -> Scenario:
+    """The scenario, with each `from` replaced by the keys that it stands for. With no folder, no file is read."""
     tables = _fighters(written)
     warnings: list[str] = []
     mistakes: list[Mistake] = []
@@ -57,8 +57,8 @@ def resolved(written: object, source: str, folder: Path, fetch: Fetch | None) ->
     if mistakes:
         raise ScenarioError(mistakes, source)
     if not warnings:
-        return Scenario.from_dict(written, source)
-    scenario = _Remarked.from_dict(written, source)
+        return Scenario.from_dict(written, source, folder=folder)
+    scenario = _Remarked.from_dict(written, source, folder=folder)
     vars(scenario)["remarks"] = tuple(warnings)
     return scenario
 
@@ -74,12 +74,12 @@ def _fighters(written: object) -> list[object]:
     return next(lists, [])
 
 
-def _fetched(table: Mapping[str, object], folder: Path, fetch: Fetch | None) -> Fetched:
+def _fetched(table: Mapping[str, object], folder: Path | None, fetch: Fetch | None) -> Fetched:
     pairs = entries(table, Fighter.SAMPLE)
     own = {key: value for key, value in pairs if slug(key) != FROM}
     if len(own) + 1 < len(pairs):
         raise refusal("a key is given twice", "Keep one")
-    if fetch is None:
+    if fetch is None or folder is None:
         raise refusal(
             "no other file is read for this scenario",
             "Import the stat block by itself, or put what `hiptoss import` prints in its place",

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from hiptoss.rulebook.rulings import MOST_HOLD_ROUNDS
 from hiptoss.sheets.limits import MOST_FIGHTERS
 from hiptoss.sheets.table import Reading, Table, as_key, each, entries
 from hiptoss.sheets.values import items, name_text, one_of, refusal, whole
@@ -40,7 +41,7 @@ class StartHold(Table):
 
     holder: Annotated[str, name_text]
     move: Annotated[str, name_text]
-    count: Annotated[int, whole(1, 2)] = 1  # at 3 it would have taken effect and ended
+    count: Annotated[int, whole(1, MOST_HOLD_ROUNDS)] = 1
     arm: Annotated[Literal["left", "right"] | None, one_of("an arm", ("left", "right"))] = None
 
     SAMPLE: ClassVar[str] = '{ holder = "Ana", move = "sleeper-hold", count = 2 }'

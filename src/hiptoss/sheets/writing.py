@@ -13,6 +13,8 @@ def as_toml(scenario: Mapping[str, Any]) -> str:
     for key, value in scenario.items():
         if isinstance(value, list):
             sections += [(f"[[{key}]]\n", table) for table in value]
+        elif key == "house_rules":
+            sections.append((tomli_w.dumps({key: value}), {}))
         elif isinstance(value, dict):
             sections.append((f"[{key}]\n", value))
     return "\n".join(heading + "".join(_lines(table)) for heading, table in sections)

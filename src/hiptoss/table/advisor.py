@@ -9,8 +9,8 @@ from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from hiptoss.analysis import advice, tactics
-from hiptoss.analysis.advice import NotInTableError, Oracle, Ranked
-from hiptoss.analysis.job import Job
+from hiptoss.analysis.advice import Oracle, Ranked
+from hiptoss.analysis.job import Job, NotInTableError
 from hiptoss.analysis.tactics import BEST, Pick
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
@@ -122,7 +122,7 @@ def _ranked(kept: dict[str, Any], job: Job, numbers: Hashable, seed: int) -> lis
 
 
 def _solved(kept: dict[str, Any], job: Job, numbers: Hashable, seed: int) -> list[Ranked]:
-    return _looked_up(kept, job, numbers, lambda oracle: oracle.ranked(job.position, job.endurances))
+    return _looked_up(kept, job, numbers, lambda oracle: oracle.ranked(job.position, job.healths))
 
 
 def _tried(kept: dict[str, Any], job: Job, numbers: Hashable, seed: int) -> list[Ranked]:
@@ -130,7 +130,7 @@ def _tried(kept: dict[str, Any], job: Job, numbers: Hashable, seed: int) -> list
 
 
 def _chances(kept: dict[str, Any], job: Job, numbers: Hashable, seed: int) -> dict[str, float]:
-    return _looked_up(kept, job, numbers, lambda oracle: oracle.chances(job.position, job.endurances))
+    return _looked_up(kept, job, numbers, lambda oracle: oracle.chances(job.position, job.healths))
 
 
 def _looked_up(kept: dict[str, Any], job: Job, numbers: Hashable, look: Callable[[Oracle], T]) -> T:
@@ -152,7 +152,7 @@ def _looked_up(kept: dict[str, Any], job: Job, numbers: Hashable, look: Callable
 
 def _oracle_for(job: Job) -> Oracle:
     """For full hit points if that fits, so that healing and undoing stay within the table."""
-    whole = tuple(health._replace(hp=max(health.hp, health.max_hp)) for health in job.healths)
+    whole = tuple(map(job.machine.health.whole, job.healths))
     if whole != job.healths:
         with suppress(TooLargeError):
             return advice.solved(job._replace(healths=whole))

@@ -45,6 +45,7 @@ def _of_a_kind(state: State, name: str) -> Fighter | None:
         "name": kind_of(model.name) + name.removeprefix(kind_of(name)),
         "hp": model.max_hp or model.hp,
         "max_hp": None,
+        "vitality": model.max_vitality or model.vitality,
         "nonlethal": 0,
         "modifiers": (),
     }

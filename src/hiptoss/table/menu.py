@@ -8,7 +8,7 @@ from hiptoss.analysis.odds import Odds, reply_odds, unanswered_odds
 from hiptoss.core.machine import NO_REPLY, Action, MoveChoice, MoveOption, ReplyChoice
 from hiptoss.core.rolls import Roll, total
 from hiptoss.rules.legality import refusal
-from hiptoss.rules.martial_arts import LAST_COUNT, hold_attempted, usual_arm
+from hiptoss.rules.martial_arts import hold_attempted, usual_arm
 from hiptoss.table.state import State
 
 _EFFECTS = {
@@ -105,8 +105,9 @@ def move_item(state: State, action: Action) -> MoveItem:
         )
         count = hold_attempted(state.board, actor, action.move, action.target, arm).held_for
         finish = ", ".join(_EFFECTS[effect] for effect in move.finish) or "ends"
-        gist = finish.split()[-1] if count == LAST_COUNT else f"hold {count}"
-        effects = [finish if count == LAST_COUNT else f"hold {count}, {finish} at {LAST_COUNT}"]
+        last = rules.book.rulings.hold_rounds
+        gist = finish.split()[-1] if count == last else f"hold {count}"
+        effects = [finish if count == last else f"hold {count}, {finish} at {last}"]
     odds = unanswered_odds(rules, state.position, state.healths, action)
     return MoveItem(option, action, name, move.family, roll, odds, ", ".join(effects), gist, provokes)
 
@@ -127,7 +128,7 @@ def reply_menu(state: State) -> list[ReplyItem]:
     odds, counters = reply_odds(state.rules, state.position, state.healths), state.rules.book.counters
     items = []
     for reply, name, roll, _ in question.options:
-        effects = counters[reply].effects if reply in counters else ()
+        effects = state.rules.book.counter_effects(counters[reply]) if reply in counters else ()
         items.append(
             ReplyItem(
                 reply, name, roll, odds[reply], ", ".join(_EFFECTS[e] for e in effects if e in _EFFECTS)

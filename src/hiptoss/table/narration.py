@@ -60,9 +60,11 @@ def _line(event: events.Event, names: Sequence[str]) -> Line | None:
             return Line("roll", _rolled(event, names))
         case events.Damaged():
             return Line("damage", _damaged(event, names[event.fighter]))
-        case events.Healed(fighter, amount, hp):
+        case events.Healed(fighter, amount, hp, vitality):
             return Line(
-                "damage", f"{names[fighter]} is healed" + ("" if hp is None else f" by {amount}, to {hp} hp")
+                "damage",
+                f"{names[fighter]} is healed"
+                + ("" if hp is None else f" by {amount}, to {_points(hp, vitality)}"),
             )
         case events.Became():
             return Line("condition", _became(event, names))
@@ -110,8 +112,18 @@ _PURPOSES = {
     Purpose.SLEEP: "rounds of sleep",
 }
 _VERDICTS = {
-    Purpose.ATTACK: {Verdict.MISS: "miss", Verdict.HIT: "hit", Verdict.THREAT: "hit, a threat"},
-    Purpose.REPLY: {Verdict.MISS: "fails", Verdict.HIT: "succeeds", Verdict.THREAT: "succeeds, a threat"},
+    Purpose.ATTACK: {
+        Verdict.MISS: "miss",
+        Verdict.HIT: "hit",
+        Verdict.THREAT: "hit, a threat",
+        Verdict.CRITICAL: "critical hit",
+    },
+    Purpose.REPLY: {
+        Verdict.MISS: "fails",
+        Verdict.HIT: "succeeds",
+        Verdict.THREAT: "succeeds, a threat",
+        Verdict.CRITICAL: "succeeds, a critical hit",
+    },
     Purpose.CONFIRM: {Verdict.MISS: "an ordinary hit", Verdict.HIT: "critical hit"},
     Purpose.CHECK: {Verdict.MISS: "loses", Verdict.HIT: "wins", Verdict.TIE: "a tie, roll again"},
 }
@@ -144,7 +156,11 @@ def _damaged(event: events.Damaged, name: str) -> str:
         return f"{name} blocks all of the damage"
     text = f"{name} takes {event.amount} {'damage' if event.lethal else 'nonlethal damage'}"
     text += " through the block" * event.blocked
-    return text if event.hp is None else f"{text}, down to {event.hp} hp"
+    return text if event.hp is None else f"{text}, down to {_points(event.hp, event.vitality)}"
+
+
+def _points(hp: int, vitality: int | None) -> str:
+    return f"{hp} hp" if vitality is None else f"{vitality} vitality and {hp} wounds"
 
 
 def _became(event: events.Became, names: Sequence[str]) -> str:

@@ -37,10 +37,14 @@ def overridden(state: State, override: answers.Override, log: Log) -> State:
 
 def present_sheet(state: State, fighter: int) -> Fighter:
     """His sheet, with his hit points as they are now."""
-    hp, max_hp, nonlethal = state.healths[fighter]
+    hp, max_hp, nonlethal, vitality, most = state.healths[fighter]
     hp = max(hp, -limits.MOST_HIT_POINTS)
     wounds = {"hp": hp, "max_hp": max_hp if hp < max_hp else None, "nonlethal": min(nonlethal, max_hp - hp)}
-    return state.rules.cast[fighter].sheet.model_copy(update=wounds)
+    sheet = state.rules.cast[fighter].sheet
+    spare = vitality if state.rules.health.pools > 1 and sheet.vitality is not None else None
+    return sheet.model_copy(
+        update=wounds | {"vitality": spare, "max_vitality": most if vitality < most else None}
+    )
 
 
 def kind_of(name: str) -> str:
@@ -76,7 +80,9 @@ class _Desk:
             case answers.Hurt(fighter, amount, lethal):
                 self.hurt(fighter, _hit_points(amount), lethal)
             case answers.SetCondition(fighter, "out") if not self.draft[fighter].out:
-                self.hurt(fighter, self.state.healths[fighter].hp, lethal=False)
+                self.hurt(
+                    fighter, self.state.rules.health.endurance(self.state.healths[fighter]), lethal=False
+                )
             case answers.SetCondition(fighter, condition, others, number, move):
                 conditions.impose(self.state.rules, self.draft, fighter, condition, others, number, move)
             case answers.ClearCondition(fighter, "modifiers"):
@@ -102,7 +108,8 @@ class _Desk:
     def heal(self, fighter: int, amount: int) -> None:
         before = self.state.healths[fighter]
         health = self.state.rules.health.healed(before, amount)
-        self.log.append(Healed(fighter, health.hp - before.hp, health.hp))
+        gained = health.hp + health.vitality - before.hp - before.vitality
+        self.log.append(Healed(fighter, gained, *self.state.points(health)))
         self.set_health(fighter, health)
 
     def hurt(self, fighter: int, amount: int, lethal: bool) -> None:
@@ -232,11 +239,14 @@ def _edited(sheet: Fighter, max_hp: int, changes: dict[str, Any]) -> Fighter:
     """New hit points leave the old maximum standing, unless they pass it; a lower maximum caps them."""
     given = {Fighter.key_for(key) for key in changes}
     room = {"hp": min(sheet.hp, 1), "max_hp": limits.MOST_HIT_POINTS, "nonlethal": 0}
-    edited = sheet.model_copy(update=room).edited(changes)
+    most = sheet.max_vitality or sheet.vitality or 0
+    edited = sheet.model_copy(update=room | {"max_vitality": None}).edited(changes)
     hp = edited.hp if "hp" in given else sheet.hp
     max_hp = (edited.max_hp or hp) if "max_hp" in given else max(max_hp, hp)
     hp = min(hp, max_hp)
     nonlethal = min(edited.nonlethal if "nonlethal" in given else sheet.nonlethal, max_hp - hp)
+    if edited.vitality is not None and "max_vitality" not in given:
+        edited = edited.edited({"max_vitality": max(most, edited.vitality)})
     return edited.edited({"hp": hp, "max_hp": max_hp, "nonlethal": nonlethal})
 
 

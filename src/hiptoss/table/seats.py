@@ -39,7 +39,8 @@ def is_asked(state: State, fighter: int | None) -> bool:
 
 def rough_state(state: State, fighter: int) -> str:
     """As much of his hit points as anyone can see."""
-    hp, max_hp, _ = state.healths[fighter]
+    model, health = state.rules.health, state.healths[fighter]
+    hp, max_hp = model.endurance(health), model.endurance(model.whole(health))
     if state.board.fighters[fighter].out:
         return "out"
     return "unhurt" if hp == max_hp else "hurt" if 2 * hp > max_hp else "bloodied"

@@ -143,10 +143,18 @@ class State(NamedTuple):
     def with_health(self, fighter: int, health: Health) -> "State":
         return self._replace(healths=(*self.healths[:fighter], health, *self.healths[fighter + 1 :]))
 
+    def points(self, health: Health) -> tuple[int, int | None]:
+        """Hit points, and vitality in a game that has it."""
+        return health.hp, health.vitality if self.rules.health.pools > 1 else None
+
     def harmed(self, damage: Damage, amount: int, log: Log) -> "State":
         health = self.rules.health.harmed(self.healths[damage.victim], amount, damage)
         blocked = damage.reflex is not None
-        log.append(events.Damaged(damage.victim, amount, damage.lethal, damage.critical, blocked, health.hp))
+        log.append(
+            events.Damaged(
+                damage.victim, amount, damage.lethal, damage.critical, blocked, *self.points(health)
+            )
+        )
         return self.with_health(damage.victim, health)
 
     def settled(self, log: Log) -> "State":

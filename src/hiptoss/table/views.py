@@ -6,7 +6,6 @@ from hiptoss.core.errors import listed
 from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
 from hiptoss.core.rolls import Roll
 from hiptoss.rules.board import LEFT, RIGHT
-from hiptoss.rules.martial_arts import LAST_COUNT
 from hiptoss.sheets import Scenario
 from hiptoss.table.overrides import present_sheet
 from hiptoss.table.state import State
@@ -32,6 +31,8 @@ class Standing(NamedTuple):
     nonlethal: int  # how much of his damage
     below_zero: int
     fate: str | None  # for whoever is out: "knocked out", "dying" or "dead"
+    vitality: int | None = None  # in a game that has it; `hp` is then this and wounds together
+    wounds: int | None = None
 
 
 def question(state: State) -> Question | None:
@@ -44,6 +45,17 @@ def question(state: State) -> Question | None:
     if isinstance(asked, ReplyChoice):
         return Question("reply", name, tuple(sorted(option.reply for option in asked.options)))
     return Question("roll", name, dice=str(asked.dice))
+
+
+def incoming(state: State, choice: ReplyChoice) -> str:
+    """The attack that a reply is wanted to."""
+    names = state.rules.names
+    attack = f"{names[choice.attacker]}'s {state.rules.book.moves[choice.move].name}"
+    if not choice.has_hit:
+        return f"{attack} is coming at {names[choice.fighter]}"
+    return f"{attack} hits {names[choice.fighter]}" + (
+        "" if choice.total is None else f" with {choice.total}"
+    )
 
 
 def waiting_for(state: State) -> str | None:
@@ -83,12 +95,13 @@ def standing(state: State, fighter: int) -> Standing:
     return Standing(
         rules.names[fighter],
         rules.sides[fighter],
-        max(0, health.hp),
-        health.max_hp,
+        rules.health.endurance(health),
+        health.max_hp + health.max_vitality,
         state.board.conditions(fighter),
         health.nonlethal,
         max(0, -health.hp),
         rules.health.fate(health),
+        *((health.vitality, max(0, health.hp)) if rules.health.pools > 1 else ()),
     )
 
 
@@ -129,12 +142,15 @@ def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
         said["holding"] = f"holds {names[hold.victim]}"
         if hold.move:
             arm = f", {hold.arm} arm" if hold.arm else ""
+            book = state.rules.book
             said["holding"] += (
-                f": {state.rules.book.moves[hold.move].name}{arm}, {hold.held_for} of {LAST_COUNT}"
+                f": {book.moves[hold.move].name}{arm}, {hold.held_for} of {book.rulings.hold_rounds}"
             )
     if holders or hold:
         said.pop("grappling", None)  # a hold says as much
     found = list(said.values())
+    if numbers and how.wounds is not None:
+        found.insert(0, f"vitality {how.vitality}, wounds {how.wounds}")
     if numbers:
         found += [f"{m.amount:+} {m.to} {m.note}".rstrip() for m in state.rules.cast[fighter].sheet.modifiers]
         found += [
@@ -155,8 +171,14 @@ def summary(state: State) -> dict[str, Any]:
         "active": None if state.active is None else state.rules.names[state.active],
         "winner": over.winner if isinstance(over, Over) else None,
         "prompt": prompt,
-        "fighters": {each.pop("name"): each | {"conditions": list(each["conditions"])} for each in fighters},
+        "fighters": {each.pop("name"): _in_json(each) for each in fighters},
     }
+
+
+def _in_json(how: dict[str, Any]) -> dict[str, Any]:
+    if how["wounds"] is None:
+        del how["vitality"], how["wounds"]
+    return how | {"conditions": list(how["conditions"])}
 
 
 def as_scenario(state: State, original: Scenario) -> Scenario:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from hiptoss.analysis.graph import HARM, OVER, Floats, Graph, Ints
 from hiptoss.analysis.kernels.chains import count_visits, eliminate
 from hiptoss.analysis.kernels.compiling import Kernel, allocating_helper, helper
-from hiptoss.analysis.kernels.scores import Scores, option_at, weigh_children
+from hiptoss.analysis.kernels.scores import Scores, fallen, option_at, weigh_children
 from hiptoss.analysis.tabulate import NEW_ROUND, REACHED
 
 # Less than this is lost in the rounding of any sum that it could join.
@@ -255,13 +255,13 @@ def _deal(
 ) -> None:
     nodes, children, left = len(graph.kind), graph.first_child[node], pool.left[graph.who[node]]
     amounts = graph.first_amount[graph.subject[node]]
-    count = graph.first_amount[graph.subject[node] + 1] - amounts
-    for amount in range(1, min(count, left)):
-        key = (code - amount * place) * nodes + graph.children[children]
-        _leave(waiting, heap, key, chance * graph.amount_chance[amounts + amount])
-    if left < count:
-        key = (code - left * place) * nodes + graph.children[children + 1]
-        _leave(waiting, heap, key, chance * graph.amount_or_more[amounts + left])
+    for amount in range(1, graph.first_amount[graph.subject[node] + 1] - amounts):
+        rung = fallen(graph, node, left, amount)
+        key = (code - (left - rung) * place) * nodes + graph.children[children + (rung == 0)]
+        shares = graph.amount_chance if rung else graph.amount_or_more
+        _leave(waiting, heap, key, chance * shares[amounts + amount])
+        if rung == 0:
+            break
 
 
 @allocating_helper

@@ -95,7 +95,7 @@ def _play_fights(
             left[fighter] = start[fighter]
         way, to_go = np.uint64(wheels.to_node + root), rounds
         while True:
-            way, to_go, stream = _spin(wheels, counts, way, to_go, stream)
+            way, to_go, stream = _spin(graph, wheels, counts, way, to_go, stream)
             node = -1 - _field(wheels.ways, way, SLOTS)
             if left[_field(wheels.ways, way, VICTIM)] <= 0:
                 counts.out_by[way] += 1
@@ -118,39 +118,50 @@ def _play_fights(
         counts.endings[ending] += 1
         counts.lengths[np.uint64(rounds + 1 - max(1, to_go))] += 1
         for fighter in range(len(start)):
-            counts.lost[fighter] += start[fighter] - max(0, left[fighter])
+            counts.lost[fighter] += _height(graph, fighter, start[fighter]) - _height(
+                graph, fighter, left[fighter]
+            )
             counts.outs[fighter] += left[fighter] <= 0
 
 
 @helper
+def _height(graph: Graph, fighter: int, rung: int) -> int:
+    return int(graph.heights[graph.first_rung[fighter] + rung]) if len(graph.falls) else max(0, rung)
+
+
+@helper
 def _spin(
-    wheels: Wheels, counts: Counts, way: np.uint64, to_go: int, stream: np.uint64
+    graph: Graph, wheels: Wheels, counts: Counts, way: np.uint64, to_go: int, stream: np.uint64
 ) -> tuple[np.uint64, int, np.uint64]:
     """Takes way after way, until one puts somebody out, ends the last round, or needs a closer look.
 
     Nearly all of the time goes here. Indices are unsigned, so that none is tested for a minus.
     """
     ways, strides = wheels.ways, wheels.strides
-    to_go, goes_on = _take(ways, counts, way, to_go)
+    to_go, goes_on = _take(graph, ways, counts, way, to_go)
     if goes_on and len(strides.steps):
         stride, to_go, stream = _stride(strides, counts, np.uint64(strides.after[way]), to_go, stream)
         at = stride * np.uint64(LONGEST_RUN)
         while goes_on:
             way, at = np.uint64(strides.runs[at]), at + _ONE
-            to_go, goes_on = _take(ways, counts, way, to_go)
+            to_go, goes_on = _take(graph, ways, counts, way, to_go)
     while goes_on:
         stream = _stepped(stream)
         way = np.uint64(_field(ways, way, SLOTS)) + (_slot_bits(stream) & np.uint64(_field(ways, way, MASK)))
         way += np.uint64(_threshold_bits(stream) >= _field(ways, way, THRESHOLD))
-        to_go, goes_on = _take(ways, counts, way, to_go)
+        to_go, goes_on = _take(graph, ways, counts, way, to_go)
     return way, to_go, stream
 
 
 @helper
-def _take(ways: Ints, counts: Counts, way: np.uint64, to_go: int) -> tuple[int, bool]:
+def _take(graph: Graph, ways: Ints, counts: Counts, way: np.uint64, to_go: int) -> tuple[int, bool]:
     counts.taken[way] += 1
     victim = np.uint64(_field(ways, way, VICTIM))
-    counts.left[victim] -= _field(ways, way, AMOUNT)
+    if len(graph.falls) == 0:
+        counts.left[victim] -= _field(ways, way, AMOUNT)
+    elif victim < len(counts.lost):  # the amount is then a column of the table
+        rung = graph.first_rung[victim] + counts.left[victim]
+        counts.left[victim] = graph.falls[rung, _field(ways, way, AMOUNT)]
     if counts.left[victim] <= 0:
         return to_go, False
     to_go -= _field(ways, way, ROUNDS)

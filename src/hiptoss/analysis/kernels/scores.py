@@ -4,6 +4,8 @@ A *score* is the first fighter's chance to win less the second's. Scores are kep
 every pair of hit points (a, b). The pairs lie diagonal by diagonal (a + b), so that damage to either
 fighter shifts a run of neighbouring pairs onto another such run. Each diagonal is padded with -1 on
 the side where the first fighter is out, and +1 on the other.
+
+With more than one pool of points, a and b are rungs, and the pairs lie a by a, each with all its scores.
 """
 
 from typing import NamedTuple
@@ -24,6 +26,7 @@ class Scores(NamedTuple):
     most_a: int
     most_b: int
     cells: int
+    rows: int  # room for one pair's scores, where they lie side by side; otherwise 0
     diagonal: NDArray[np.int64]  # the pair (a, b) is cell `diagonal[a + b] + a`
     payoff: Floats  # by ending
     harms: Ints
@@ -38,22 +41,46 @@ class Scores(NamedTuple):
 
 
 @helper
+def fallen(graph: Graph, harm: int, rung: int, amount: int) -> int:
+    """The rung to which that amount of a harm takes its victim."""
+    if len(graph.falls) == 0:
+        return max(0, rung - amount)
+    return int(
+        graph.falls[graph.first_rung[graph.who[harm]] + rung, graph.first_fall[graph.subject[harm]] + amount]
+    )
+
+
+@helper
+def score_place(solved: Scores, row: int, a: int, b: int) -> int:
+    if solved.rows:
+        return (a * (solved.most_b + 1) + b) * solved.rows + row
+    return int(row * solved.cells + solved.diagonal[a + b] + a)
+
+
+@helper
+def pick_place(solved: Scores, row: int, a: int, b: int) -> int:
+    if solved.rows:
+        return (a * (solved.most_b + 1) + b) * len(solved.picking) + row
+    return int(row * solved.cells + solved.diagonal[a + b] + a)
+
+
+@helper
 def score_of(graph: Graph, solved: Scores, node: int, a: int, b: int) -> float:
     """For an ending, a harm, or a node whose scores are kept."""
     if graph.kind[node] == OVER:
         return float(solved.payoff[graph.subject[node]])
     if graph.kind[node] != HARM:
-        return float(solved.scores[solved.score_row[node] * solved.cells + solved.diagonal[a + b] + a])
-    row = solved.score_row[graph.children[graph.first_child[node]]] * solved.cells
+        return float(solved.scores[score_place(solved, int(solved.score_row[node]), a, b)])
+    row = solved.score_row[graph.children[graph.first_child[node]]]
     start, end = graph.first_amount[graph.subject[node]], graph.first_amount[graph.subject[node] + 1]
     on_first = graph.who[node] == solved.first
-    survived = min(end - start, a if on_first else b)
     score = 0.0
-    for amount in range(survived):
-        cell = solved.diagonal[a + b - amount] + a - (amount if on_first else 0)
-        score += graph.amount_chance[start + amount] * solved.scores[row + cell]
-    if start + survived < end:
-        score += graph.amount_or_more[start + survived] * (-1.0 if on_first else 1.0)
+    for amount in range(end - start):
+        rung = fallen(graph, node, a if on_first else b, amount)
+        if rung == 0:
+            return float(score + graph.amount_or_more[start + amount] * (-1.0 if on_first else 1.0))
+        place = score_place(solved, row, rung, b) if on_first else score_place(solved, row, a, rung)
+        score += graph.amount_chance[start + amount] * solved.scores[place]
     return score
 
 
@@ -73,7 +100,7 @@ def option_at(graph: Graph, solved: Scores, node: int, branch: int, a: int, b: i
     if end - start == 1:
         return int(start)
     if solved.pick_row[node] >= 0:
-        return int(start + solved.picks[solved.pick_row[node] * solved.cells + solved.diagonal[a + b] + a])
+        return int(start + solved.picks[pick_place(solved, solved.pick_row[node], a, b)])
     sign = 1.0 if graph.who[node] == solved.first else -1.0
     best, chosen = -2.0, start
     for option in range(start, end):

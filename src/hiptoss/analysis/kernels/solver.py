@@ -32,17 +32,23 @@ def _solve_strip(graph: Graph, solved: Scores, bench: Bench, least_a: int, start
         low = max(least_a, diagonal - solved.most_b)
         high = min(least_a + WIDTH - 1, solved.most_a, diagonal - 1)
         _take_damage(graph, solved, bench, least_a, diagonal, high, diagonal - low)
-        for component in range(len(graph.loops)):
-            node = graph.first_node[component]
-            if graph.loops[component] == 0:
-                if graph.kind[node] != OVER:
-                    _update(graph, solved, bench, node, True)
-            elif solved.first_shortcut[component] >= 0:
-                _cut_short(graph, solved, bench, component)
-            elif graph.loops[component] == 2 or not _settle(graph, solved, bench, component):
-                for lane in range(low - least_a, high - least_a + 1):
-                    settle_exactly(graph, solved.first, bench, component, lane)
+        sweep(graph, solved, bench, low - least_a, high - least_a)
         _keep(solved, bench, solved.diagonal[diagonal] + least_a, low - least_a, high - least_a)
+
+
+@helper
+def sweep(graph: Graph, solved: Scores, bench: Bench, low: int, high: int) -> None:
+    """Scores every node in the lanes from `low` to `high`, once what damage leads to is known."""
+    for component in range(len(graph.loops)):
+        node = graph.first_node[component]
+        if graph.loops[component] == 0:
+            if graph.kind[node] != OVER:
+                _update(graph, solved, bench, node, True)
+        elif solved.first_shortcut[component] >= 0:
+            _cut_short(graph, solved, bench, component)
+        elif graph.loops[component] == 2 or not _settle(graph, solved, bench, component):
+            for lane in range(low, high + 1):
+                settle_exactly(graph, solved.first, bench, component, lane)
 
 
 @helper
@@ -76,7 +82,7 @@ def _cut_short(graph: Graph, solved: Scores, bench: Bench, component: int) -> No
             count += 1
     for again in range(2):
         for node in nodes:
-            _update(graph, solved, bench, np.intp(node), True)
+            _update(graph, solved, bench, int(np.intp(node)), True)
         if not again:
             at = solved.first_shortcut[component]
             for row in range(count):

@@ -12,7 +12,7 @@ from hiptoss.core.errors import IllegalAnswerError, TargetNeededError
 from hiptoss.core.machine import Action, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Roll
 from hiptoss.core.text import folded
-from hiptoss.table import answers, commands, menu, naming, narration, reading
+from hiptoss.table import answers, commands, menu, naming, narration, reading, views
 from hiptoss.table.state import State
 
 _TWO_COLUMNS = 78  # the least width for them
@@ -80,10 +80,7 @@ class WhichReply(Question):
         self.prompt = f"{self.names[choice.fighter]}'s reply"
 
     def menu(self, width: int, rows: int) -> list[RenderableType]:
-        choice = self.choice
-        move = self.state.rules.book.moves[choice.move].name
-        blow = f"{self.names[choice.attacker]}'s {move} hits {self.names[choice.fighter]} with {choice.total}"
-        return [literal(blow, "bold"), menus.replies(self.items)]
+        return [literal(views.incoming(self.state, self.choice), "bold"), menus.replies(self.items)]
 
     def choices(self) -> Sequence[str]:
         return [item.reply for item in self.items]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from hiptoss.core.machine import Action, MoveChoice, Over, ReplyChoice
 from hiptoss.core.rolls import Roll
-from hiptoss.table import menu, narration, seats
+from hiptoss.table import menu, narration, seats, views
 from hiptoss.table.menu import MoveItem, ReplyItem
 from hiptoss.table.seats import Sight
 from hiptoss.table.state import State
@@ -48,8 +48,7 @@ def question(state: State, sight: Sight) -> model.Question:
             model.ReplyButton(item.reply, item.name, number, _reply_figures(state, item, sight))
             for number, item in enumerate(_reply_menu(state), 1)
         )
-        attack = f"{state.rules.names[asked.attacker]}'s {moves[asked.move].name}"
-        prompt = f"{attack} hits with {asked.total}. How does {name} reply?"
+        prompt = f"{views.incoming(state, asked)}. How does {name} reply?"
         return plain._replace(prompt=prompt, replies=replies, to_beat=asked.total)
     assert isinstance(asked, Roll)
     dice, purpose = narration.dice_name(str(asked.dice)), narration.purpose_name(asked.purpose)

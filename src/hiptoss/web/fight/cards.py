@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 
 from hiptoss.core.rolls import total
-from hiptoss.rules.martial_arts import LAST_COUNT
 from hiptoss.rules.stats import Stats
 from hiptoss.table import seats, views
 from hiptoss.table.seats import Sight
@@ -55,7 +54,8 @@ def ties(state: State) -> Iterator[Tie]:
         by, on, text = who(state, holder), who(state, victim), f"{names[holder]} holds {names[victim]}"
         if move:
             name = state.rules.book.moves[move].name + (f", {arm} arm" if arm else "")
-            yield Tie("hold", by, on, name, count, LAST_COUNT, f"{text}: {name}, {count} of {LAST_COUNT}")
+            last = state.rules.book.rulings.hold_rounds
+            yield Tie("hold", by, on, name, count, last, f"{text}: {name}, {count} of {last}")
         else:
             yield Tie("pile", by, on, "holds", 0, 0, text)
     for fighter, status in enumerate(board.fighters):

@@ -7,9 +7,9 @@ from hiptoss.analysis import tactics
 from hiptoss.core.errors import ScenarioError
 from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
 from hiptoss.core.rolls import Purpose
+from hiptoss.rulebook.model import SIZES
 from hiptoss.rules.conditions import conditions_of
 from hiptoss.sheets import Fighter, Weapon
-from hiptoss.sheets.fighter import SIZES
 from hiptoss.table import commands, narration, views
 from hiptoss.table.jobs import is_duel
 from hiptoss.table.overrides import present_sheet

@@ -1,0 +1,183 @@
+"""Whether the rows of a rule set fit together, so that any fight under it can be played to its end."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from hiptoss.core.errors import Mistake, listed
+from hiptoss.core.machine import NO_REPLY
+from hiptoss.core.text import quoted
+from hiptoss.rulebook.model import BLOCK, SIZES, Counter, Move, Rulebook
+from hiptoss.rulebook.shape import suggestion
+
+_ON_A_HIT = ("prone", "sleep", "hurt-arm", "end-grapple", "step", "end-turn")
+# What each procedure can leave behind, in each host.
+_EFFECTS = {
+    "d20": {
+        "attack": ("hold", *_ON_A_HIT),
+        "grab": ("grapple", *_ON_A_HIT),
+        "check": ("pin", "escape", *_ON_A_HIT),
+        "none": ("calm", "let-go", "step", "end-turn"),
+        "pile": ("pile-on", "prone"),
+        "break-free": ("escape",),
+    },
+    "old-school": {
+        "attack": ("prone", "step", "end-turn"),
+        "none": ("let-go", "step", "end-turn"),
+        "pile": ("pile-on", "prone"),
+        "break-free": ("escape",),
+    },
+}
+_OF_A_COUNTER = ("prone", "hold", "sleep", "hurt-arm", "end-grapple", "step")
+_ENDS_A_GRAPPLE = {"prone", "sleep", "end-grapple", "escape"}
+# What has to hold before an effect or a procedure makes sense.
+_NEEDS = {
+    "hold": ("grapple",),
+    "pin": ("grapple",),
+    "grapple": ("no-grapple", "target-awake"),
+    "pile-on": ("target-unclaimed",),
+    "let-go": ("holding",),
+    "break-free": ("held",),
+}
+
+
+def faults(book: Rulebook) -> Iterator[Mistake]:
+    for name, move in book.moves.items():
+        yield from _placed(f"moves.{name}", _move(book, move))
+    for name, counter in book.counters.items():
+        yield from _placed(f"counters.{name}", _counter(book, name, counter))
+    for name, family in book.families.items():
+        yield from _placed(f"families.{name}", _known("block", filter(None, [family.block]), book.blocks))
+    for name, feat in book.feats.items():
+        lists = {"grants": feat.grants, "replaces": feat.replaces, "never_provokes": feat.never_provokes}
+        for key, moves in (lists | {"threatens": feat.threatens}).items():
+            yield from _placed(f"feats.{name}", _known(key, moves, book.moves, "move"))
+        yield from _placed(f"feats.{name}", _known("blocks", feat.blocks, book.blocks, "block"))
+        yield from _placed(f"feats.{name}", _known("clashes", feat.clashes, book.feats, "feat"))
+        yield from _placed(f"feats.{name}", _known("needs.feats", feat.needs.feats, book.feats, "feat"))
+        if name in _needed_by(book, name):
+            yield Mistake(f"feats.{name}.needs.feats", "it comes to need itself", "Take one of the links out")
+    for name, tactic in book.tactics.items():
+        yield from _placed(f"tactics.{name}", _known("moves", tactic.moves, book.moves, "move"))
+        yield from _placed(
+            f"tactics.{name}", _known("replies", tactic.replies, [BLOCK, NO_REPLY, *book.counters], "reply")
+        )
+    yield from _placed("", _whole(book))
+
+
+Fault = tuple[str, str, str]  # the key, the cause and the fix
+
+
+def _placed(place: str, found: Iterable[Fault]) -> Iterator[Mistake]:
+    return (Mistake(f"{place}.{key}".strip("."), cause, fix) for key, cause, fix in found)
+
+
+def _known(key: str, names: Iterable[str], known: Collection[str], what: str = "") -> Iterator[Fault]:
+    for name in names:
+        if name not in known:
+            yield key, f"there is no {what or key} {quoted(name)}", suggestion(name, known)
+
+
+def _move(book: Rulebook, move: Move) -> Iterator[Fault]:
+    if move.family not in book.families:
+        yield from _known("family", [move.family], book.families)
+        return
+    allowed = _EFFECTS[book.host].get(move.procedure)
+    if allowed is None:
+        yield (
+            "procedure",
+            f"{move.procedure} is for d20 games",
+            f"Pick {listed(list(_EFFECTS[book.host]), 'or')}",
+        )
+        return
+    yield from _effects("effects", move.effects, allowed, move)
+    yield from _effects("finish", move.finish, _ON_A_HIT, move)
+    needs = {*book.families[move.family].needs, *move.needs}
+    wanted = [need for cause in (*move.effects, move.procedure) for need in _NEEDS.get(cause, ())]
+    wanted += ["weapon"] * (move.deals == "weapon" and book.host == "d20")
+    wanted += ["holding"] * (move.procedure == "pile" and "pile-on" not in move.effects)
+    if lacking := [need for need in wanted if need not in needs]:
+        yield (
+            "needs",
+            f"this move has to need {listed(lacking)}",
+            "Add that to its needs, or change its family",
+        )
+    if move.finish and "hold" not in move.effects:
+        yield "finish", "only a hold has a last count", 'Add "hold" to its effects, or move these there'
+    if move.free and move.effects != ("let-go",):
+        yield "free", "a free move could be made for ever", "Take free out"
+    if move.procedure in ("none", "break-free") and move.deals != "nothing":
+        yield "deals", "a move with no target deals no damage", 'Write deals = "nothing"'
+
+
+def _effects(
+    key: str, effects: Collection[str], allowed: Collection[str], row: Move | Counter
+) -> Iterator[Fault]:
+    for effect in effects:
+        if effect not in allowed:
+            yield key, f"{effect} cannot follow from this", f"Pick among {listed(list(allowed))}"
+    if len(set(effects)) < len(effects):
+        yield key, "an effect is listed twice", "Keep one"
+    if "sleep" in effects and not row.sleep:
+        yield "sleep", "it is missing", 'Say for how many rounds, like sleep = "1d6"'
+    if {"hold", "pin", "grapple"} & {*effects} and (ending := sorted(_ENDS_A_GRAPPLE & {*effects})):
+        yield (
+            key,
+            f"{listed(ending)} would end the grapple that this needs",
+            "Keep one, or for a hold use finish",
+        )
+
+
+def _counter(book: Rulebook, name: str, counter: Counter) -> Iterator[Fault]:
+    if name in (BLOCK, NO_REPLY):
+        yield "", "that is the name of another reply", "Call it something else"
+    if book.host != "d20":
+        yield "", "there are no replies in an old-school game", 'Take it out, or extend "combined"'
+    if counter.family not in book.families:
+        yield from _known("family", [counter.family], book.families)
+        return
+    yield from _effects("effects", counter.effects, _OF_A_COUNTER, counter)
+    if "hold" in counter.effects:
+        holds = [key for key, move in book.moves.items() if "hold" in move.effects]
+        if counter.hold not in holds:
+            yield (
+                "hold",
+                "it has to name the hold that keeps it up",
+                f"Remove this counter too, or pick {listed(holds, 'or')}",
+            )
+        if "grapple" not in book.families[counter.family].needs:
+            yield "effects", f"a hold needs a grapple, and a {counter.family} does not", "Take the hold out"
+
+
+def _needed_by(book: Rulebook, name: str) -> set[str]:
+    found, waiting = set[str](), [name]
+    while waiting:
+        feat = book.feats.get(waiting.pop())
+        further = set(feat.needs.feats if feat else ()) - found
+        found |= further
+        waiting += further
+    return found
+
+
+def _whole(book: Rulebook) -> Iterator[Fault]:
+    shut = {move for feat in book.feats.values() for move in (*feat.grants, *feat.replaces)}
+    hindrances = {"held", "pinned"} if book.host == "d20" else {"held"}
+    if not any(
+        move.idle
+        and move.procedure == "none"
+        and not (move.needs or family.needs or name in shut)
+        and hindrances <= {*family.despite}
+        for name, move in book.moves.items()
+        if (family := book.families.get(move.family))
+    ):
+        yield "moves.end", "everyone always has to be able to end his turn", "Leave this move as it is"
+    if tuple(book.sizes) != SIZES:
+        yield "sizes", "a size cannot be added or removed", "Change only their numbers"
+    if book.strength and min(book.strength) > 0:
+        yield "strength", "the table has to begin at 0", "Add a modifier for 0"
+    for name in {"basic", "grappler"} - set(book.tactics):
+        yield f"tactics.{name}", "it cannot be removed", "Change its moves instead"
+    yield from _known(
+        "opportunity",
+        book.opportunity,
+        [n for n, m in book.moves.items() if m.procedure == "attack"],
+        "attack",
+    )

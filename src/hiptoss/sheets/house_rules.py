@@ -1,0 +1,86 @@
+"""House-rule files: each extends a rule set or another such file. They are data, and never run code."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hiptoss.core.errors import Mistake, ScenarioError, listed
+from hiptoss.core.text import printable, quoted, slug
+from hiptoss.rulebook import BUILTIN, Rulebook, builtin
+from hiptoss.rulebook.amending import amended, difference
+from hiptoss.sheets.limits import MOST_EXTENDS, MOST_FILE_BYTES
+from hiptoss.sheets.reading_text import read_text
+from hiptoss.sheets.syntax import parse
+from hiptoss.sheets.values import one_of, refusal, shown
+
+rule_set = one_of(
+    "a rule set", BUILTIN, {"group-grappling": "group-grapple", "star-wars": "martial-arts-starwars"}
+)
+
+
+class Resolved(NamedTuple):
+    """Any rules, put so that they need no file: a built-in rule set, and the changes to it."""
+
+    base: str
+    book: Rulebook
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return difference(builtin(self.base), self.book)
+
+
+def load_rules(name_or_path: str, folder: Path | None) -> Resolved:
+    """A path is relative to `folder`. With no folder, no file is ever opened."""
+    return _load(name_or_path, folder, ())
+
+
+def rules_from_text(text: str, source: str) -> Resolved:
+    """An upload, which can extend only a built-in rule set."""
+    return _extended(text, source, None, ())
+
+
+def _load(typed: str, folder: Path | None, chain: tuple[Path, ...]) -> Resolved:
+    if slug(typed) in BUILTIN or not (Path(typed).suffix or "/" in typed or "\\" in typed):
+        name = rule_set(typed)
+        return Resolved(name, builtin(name))
+    if folder is None:
+        raise refusal(
+            f"{quoted(typed)} is a file, and none can be opened from here",
+            "Name a built-in rule set, and put the changes under [house_rules]",
+        )
+    path = folder / typed
+    text = read_text(path, MOST_FILE_BYTES)
+    if path.resolve() in chain:
+        names = [printable(each.name) for each in (*chain[chain.index(path.resolve()) :], path)]
+        raise refusal(
+            f"the files extend each other in a loop: {' -> '.join(names)}", "Have one extend a rule set"
+        )
+    if len(chain) >= MOST_EXTENDS:
+        raise refusal("too many files extend one another", f"The limit is {MOST_EXTENDS}")
+    return _extended(text, str(path), path.parent, (*chain, path.resolve()))
+
+
+def _extended(text: str, source: str, folder: Path | None, chain: tuple[Path, ...]) -> Resolved:
+    try:
+        written = parse(text)
+        if not isinstance(written, Mapping):
+            raise refusal("it is not a table of keys and values", 'Begin it with extends = "martial-arts"')
+        own = {key: value for key, value in written.items() if slug(key) not in ("extends", "$schema")}
+        parent = _parent([value for key, value in written.items() if slug(key) == "extends"], folder, chain)
+        if not any(slug(key) == "name" for key in own):
+            own["name"] = printable(Path(source).stem)[:60] or "house rules"
+        return Resolved(parent.base, amended(parent.book, {"about": ""} | own))
+    except ScenarioError as error:
+        raise ScenarioError(error.mistakes, error.source or printable(source)) from None
+
+
+def _parent(given: list[object], folder: Path | None, chain: tuple[Path, ...]) -> Resolved:
+    try:
+        if len(given) != 1 or not isinstance(given[0], str):
+            cause = f"{shown(given[0])} is not one name" if given else "it is missing"
+            raise refusal(cause, f"Name another house-rule file, or {listed(BUILTIN, 'or')}")
+        return _load(given[0], folder, chain)
+    except ScenarioError as error:
+        if error.source:
+            raise
+        raise ScenarioError(Mistake("extends", each.cause, each.fix) for each in error.mistakes) from None
