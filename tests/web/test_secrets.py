@@ -52,7 +52,7 @@ def test_an_enemys_numbers_are_in_nothing_that_a_player_receives(master):
 def test_a_player_sees_his_own_rolls_the_total_against_him_damage_and_conditions(master):
     phone, screen = master.seat(MEI), master.seat(None)
     master.say("damage Ogre 80", "punch", "2", "end", "punch", "10")
-    assert "hits with 70" in phone.live()
+    assert "hits Mei with 70" in phone.live()
     assert "bloodied" in phone.live().casefold()
     master.say("none", "7", "set Ogre prone")
     assert {

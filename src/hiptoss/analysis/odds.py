@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from hiptoss.analysis.scripts import Exit, Script, script_of
@@ -64,7 +65,6 @@ class _Walk:
         self.healths = healths
         self.only = only
         self.offered: dict[str, None] = {}
-        self._scripts: dict[Scene, Script[Fraction]] = {}
 
     def odds(self, board: object, scene: Scene | Outcome, reply: str) -> Odds:
         if isinstance(scene, Outcome):
@@ -73,9 +73,7 @@ class _Walk:
             if isinstance(laid, Position):
                 return self.odds(*laid, reply)
             return Odds(Fraction(any(event.landed for event in log if isinstance(event, Settled))))
-        if scene not in self._scripts:
-            self._scripts[scene] = script_of(scene, Fraction, only=self.only)
-        script, chances = self._scripts[scene], dict[int, Fraction]()
+        script, chances = _script(scene, self.only), dict[int, Fraction]()
         for branch in script.branches:
             if branch.choice:
                 self.offered |= dict.fromkeys(branch.options)
@@ -100,6 +98,12 @@ class _Walk:
             Odds(_ZERO, _ZERO, amounts.mean()) if damage.victim == self.actor else Odds(_ZERO, amounts.mean())
         )
         return _mixed([*ways, (Fraction(1), dealt)])
+
+
+@lru_cache(maxsize=1024)
+def _script(scene: Scene, only: str | None) -> Script[Fraction]:
+    """Kept, as the same moves come up turn after turn."""
+    return script_of(scene, Fraction, only=only)
 
 
 def _mixed(parts: Sequence[tuple[Fraction, Odds]]) -> Odds:

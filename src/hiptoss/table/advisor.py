@@ -8,7 +8,7 @@ from contextlib import suppress
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from hiptoss.analysis import advice, tactics
+from hiptoss.analysis import advice, tactics, threads
 from hiptoss.analysis.advice import Oracle, Ranked
 from hiptoss.analysis.job import Job, NotInTableError
 from hiptoss.analysis.tactics import BEST, Pick
@@ -152,8 +152,9 @@ def _looked_up(kept: dict[str, Any], job: Job, numbers: Hashable, look: Callable
 
 def _oracle_for(job: Job) -> Oracle:
     """For full hit points if that fits, so that healing and undoing stay within the table."""
+    workers = max(1, threads.cores() - 1)  # one core is left to the table
     whole = tuple(map(job.machine.health.whole, job.healths))
     if whole != job.healths:
         with suppress(TooLargeError):
-            return advice.solved(job._replace(healths=whole))
-    return advice.solved(job)
+            return advice.solved(job._replace(healths=whole), workers)
+    return advice.solved(job, workers)

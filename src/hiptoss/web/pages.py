@@ -1,8 +1,11 @@
 """Templates, and the pages made from them."""
 
+from collections.abc import Hashable
+from functools import lru_cache
 from http import HTTPStatus
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
@@ -14,6 +17,15 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+
+
+@lru_cache(maxsize=512)
+def part(template: str, **values: Hashable) -> Markup:
+    """A piece of a page that sees only these values, and so is rendered once for all who share them."""
+    return Markup(TEMPLATES.get_template(template).render(values))
+
+
+TEMPLATES.globals["part"] = part
 
 
 def render(request: Request, template: str, status_code: int = 200, **context: object) -> HTMLResponse:

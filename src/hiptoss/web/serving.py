@@ -13,8 +13,8 @@ import ifaddr
 import uvicorn
 
 from hiptoss.core.errors import HiptossError
-from hiptoss.sheets import load_scenario
 from hiptoss.table import saved
+from hiptoss.table.loading import load_scenario
 from hiptoss.web.app import make_app
 from hiptoss.web.fight.viewers import Venue
 from hiptoss.web.hall import Hall

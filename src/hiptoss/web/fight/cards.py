@@ -14,7 +14,7 @@ def who(state: State, fighter: int) -> Who:
     return Who(fighter, state.rules.names[fighter])
 
 
-def cards(state: State, sight: Sight, me: int | None, auto: Mapping[str, str]) -> tuple[Card, ...]:
+def cards(state: State, sight: Sight, auto: Mapping[str, str]) -> tuple[Card, ...]:
     sides, active = list(dict.fromkeys(state.rules.sides)), state.active
 
     def card(fighter: int) -> Card:
@@ -27,7 +27,6 @@ def cards(state: State, sight: Sight, me: int | None, auto: Mapping[str, str]) -
             side_number=sides.index(how.side),
             up=fighter == active,
             asked=seats.is_asked(state, fighter),
-            mine=fighter == me,
             out=how.fate is not None,
             state=seats.rough_state(state, fighter),
             conditions=how.conditions,

@@ -13,8 +13,9 @@ from hiptoss.sheets import Fighter, Weapon
 from hiptoss.table import commands, narration, views
 from hiptoss.table.jobs import is_duel
 from hiptoss.table.overrides import present_sheet
+from hiptoss.web.fight.cards import who
 from hiptoss.web.fight.match import Match
-from hiptoss.web.fight.model import Desk, Named, Seat, SheetField, Side
+from hiptoss.web.fight.model import Desk, Forms, Named, Seat, SheetField, Side
 from hiptoss.web.fight.viewers import Venue, Viewer, fight_url
 from hiptoss.web.keys import Saved
 
@@ -57,10 +58,8 @@ def desk(match: Match, saved: Saved, venue: Venue, watching: Collection[Viewer],
     book, auto, present = state.rules.book, dict(referee.settings.auto), state.present
     sides = enumerate(dict.fromkeys(state.rules.sides))
     here = {state.rules.sides[fighter] for fighter in present}
-    return Desk(
-        can_undo=bool(referee.history.to_undo()),
-        can_redo=bool(referee.history.to_redo()),
-        can_hint=isinstance(state.question, MoveChoice | ReplyChoice),
+    forms = Forms(
+        everyone=tuple(who(state, fighter) for fighter in views.in_turn_order(state)),
         sides=tuple(Side(side, number, auto.get(side)) for number, side in sides if side in here),
         tactics=_named(tactics.TACTICS if is_duel(state) or tactics.BEST in auto.values() else tactics.FIXED),
         seats=tuple(_seats(match, saved, venue, watching)),
@@ -70,11 +69,17 @@ def desk(match: Match, saved: Saved, venue: Venue, watching: Collection[Viewer],
         holds=tuple(Named(name, move.name) for name, move in book.moves.items() if "hold" in move.effects),
         modified=_MODIFIED,
         purposes=_PURPOSES,
-        sheets={fighter: _sheet(present_sheet(state, fighter)) for fighter in present},
         blank_sheet=_fields({}),
         commands=_COMMANDS,
-        notices=tuple(filter(None, (trouble, *referee.notices))),
         saved_as=saved.name,
+    )
+    return Desk(
+        can_undo=bool(referee.history.to_undo()),
+        can_redo=bool(referee.history.to_redo()),
+        can_hint=isinstance(state.question, MoveChoice | ReplyChoice),
+        forms=forms,
+        sheets={fighter: _sheet(present_sheet(state, fighter)) for fighter in present},
+        notices=tuple(filter(None, (trouble, *referee.notices))),
         scenario=_scenario(match) if isinstance(state.question, Over) else "",
     )
 

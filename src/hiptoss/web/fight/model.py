@@ -48,7 +48,6 @@ class Card(NamedTuple):
     side_number: int  # from 0, for a colour and a sign
     up: bool  # it is his turn
     asked: bool  # the pending question is his
-    mine: bool  # the viewer's own fighter
     out: bool
     state: str  # "unhurt", "hurt", "bloodied" or "out"
     conditions: tuple[str, ...]  # ids, such as "prone"
@@ -207,12 +206,10 @@ class Side(NamedTuple):
     tactic: str | None  # if the program plays it
 
 
-class Desk(NamedTuple):
-    """The game master's controls."""
+class Forms(NamedTuple):
+    """What the game master's dialogs offer. Few answers change it, so they are seldom rendered again."""
 
-    can_undo: bool
-    can_redo: bool
-    can_hint: bool
+    everyone: tuple[Who, ...]  # in turn order
     sides: tuple[Side, ...]
     tactics: tuple[Named, ...]
     seats: tuple[Seat, ...]  # the shared screen comes last
@@ -222,11 +219,20 @@ class Desk(NamedTuple):
     holds: tuple[Named, ...]  # for `move` in `set`
     modified: tuple[Named, ...]  # for `to` in `modifier`
     purposes: tuple[Named, ...]  # for `reroll`
-    sheets: dict[int, tuple[SheetField, ...]]  # each fighter's, for `edit`
     blank_sheet: tuple[SheetField, ...]  # for `add`
     commands: tuple[Named, ...]  # what a typed line may say: the usage, and what it does
-    notices: tuple[str, ...]  # a mended journal, a doubtful sheet, a write that failed
     saved_as: str  # for `hiptoss resume`
+
+
+class Desk(NamedTuple):
+    """The game master's controls."""
+
+    can_undo: bool
+    can_redo: bool
+    can_hint: bool
+    forms: Forms
+    sheets: dict[int, tuple[SheetField, ...]]  # each fighter's, for `edit`
+    notices: tuple[str, ...]  # a mended journal, a doubtful sheet, a write that failed
     scenario: str  # once the fight is over: everyone with his wounds, as TOML
 
 

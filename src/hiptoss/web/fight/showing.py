@@ -34,6 +34,7 @@ class Stage:
         self._venue = venue
         self._asked = ""
         self._questions: dict[Sight, model.Question] = {}
+        self._cards: dict[Sight, tuple[object, tuple[model.Card, ...]]] = {}
         self._rules = match.state.rules
         self._logs: dict[Sight, list[tuple[Entry, list[Line]]]] = {}
 
@@ -59,7 +60,7 @@ class Stage:
             dice=referee.settings.dice,
             revealed=self._venue.keys.is_revealed(self._saved),
             me=None if me is None else cards.who(state, me),
-            cards=cards.cards(state, sight, me, dict(referee.settings.auto)),
+            cards=self._cards_for(sight),
             ties=tuple(cards.ties(state)),
             question=None if isinstance(over, Over) else self._question(viewer, sight),
             ending=model.Ending(over.winner, narration.ending(*over)) if isinstance(over, Over) else None,
@@ -71,6 +72,13 @@ class Stage:
             if viewer
             else desk.desk(match, self._saved, self._venue, around.watching, around.trouble),
         )
+
+    def _cards_for(self, sight: Sight) -> tuple[model.Card, ...]:
+        match = self._match
+        moment = match.asked, match.referee.settings.auto
+        if sight not in self._cards or self._cards[sight][0] != moment:
+            self._cards[sight] = moment, cards.cards(match.state, sight, dict(moment[1]))
+        return self._cards[sight][1]
 
     def log(self, sight: Sight) -> list[Line]:
         rules, entries = self._match.state.rules, self._match.referee.history.entries
