@@ -7,7 +7,7 @@ from pathlib import Path
 from hiptoss.rulebook.amending import amended
 from hiptoss.rulebook.model import Rulebook
 
-BUILTIN = ("d20", "martial-arts", "group-grapple", "martial-arts-starwars", "combined", "judo")
+BUILTIN = ("d20", "martial-arts", "group-grapple", "martial-arts-starwars", "combined", "judo", "balanced")
 
 
 def builtin_path(name: str) -> Path:
