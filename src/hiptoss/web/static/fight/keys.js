@@ -4,7 +4,9 @@ const wanted = document.getElementById("shortcuts");
 
 function onKey(event) {
   if (!wanted.checked || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input, select, textarea") || document.querySelector("dialog[open]")) return;
+  // A field can keep the focus for a moment after its dialog has closed.
+  const typing = event.target.matches("input, select, textarea") && !event.target.closest("dialog");
+  if (typing || document.querySelector("dialog[open]")) return;
   const dice = document.getElementById("dice-shown");
   if (dice && /^\d$/.test(event.key)) return dice.focus();
   const button = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === event.key);
