@@ -65,7 +65,7 @@ class Column(NamedTuple):
         if not value:
             return "0"
         if self.kind == "points":
-            return f"{100 * value:+.2f}"
+            return f"{100 * value:+.2f}".replace("+0.00", "+<0.01").replace("-0.00", "-<0.01")
         return f"{value:.2f}" if value >= 0.005 else "<0.01"
 
 

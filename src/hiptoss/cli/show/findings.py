@@ -1,0 +1,30 @@
+"""A study's result as a table to read."""
+
+from hiptoss.cli.show import reports
+from hiptoss.cli.show.screen import Screen
+from hiptoss.forecast.report import Section
+from hiptoss.lab.results import Result, sections_of
+
+
+def show(screen: Screen, result: Result) -> None:
+    for section in sections_of(result):
+        title, *subtitles = section.title.split("\n")
+        screen.say(title, "bold")
+        for subtitle in subtitles:
+            screen.say(subtitle)
+        for part in _strips(section, screen.console.width) if subtitles else [section]:
+            reports.show(screen, [part._replace(title="", note="")])
+        screen.say(f"\n{section.note}")
+
+
+def _strips(grid: Section, width: int) -> list[Section]:
+    """A grid that is wider than the window is cut into strips, each with the first column."""
+    first, *others = (2 + max(map(len, column)) for column in zip(grid.headings, *grid.rows, strict=True))
+    across = max(1, (width - first) // max(others))
+    return [
+        grid._replace(
+            headings=("", *grid.headings[at:][:across]),
+            rows=[(row[0], *row[at:][:across]) for row in grid.rows],
+        )
+        for at in range(1, len(grid.headings), across)
+    ]

@@ -1,0 +1,78 @@
+"""What the lab's commands share: reading their flags, running the study, and handing over its result."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from hiptoss.cli import files, streams
+from hiptoss.cli.show import findings
+from hiptoss.cli.show.screen import Screen
+from hiptoss.cli.waiting import Wait
+from hiptoss.core.errors import HiptossError, JobError
+from hiptoss.core.text import quoted
+from hiptoss.lab import Study
+from hiptoss.lab.playing import Options
+from hiptoss.sheets import Scenario
+from hiptoss.table import saved
+from hiptoss.table.loading import load_scenario
+from hiptoss.table.referee import EVERY_SIDE
+
+
+def opened(file: str) -> Scenario:
+    if saved.is_journal(Path(file)):
+        raise JobError(f"{file} is a saved fight, and a study starts from a scenario: give one")
+    scenario = load_scenario(file)
+    for warning in scenario.warnings:
+        streams.warn(f"{file}: {warning}")
+    return scenario
+
+
+def options(tactics: Iterable[str] | None, fights: int, seed: int, simulate: bool) -> Options:
+    flags = (streams.as_typed(flag).rpartition("=") for flag in tactics or ())
+    by_side = {side or EVERY_SIDE: tactic.strip().lower() for side, _, tactic in flags}
+    return Options(tactics=by_side, fights=fights, seed=seed, simulate=simulate)
+
+
+def values_by_key(arguments: Iterable[str]) -> dict[str, str]:
+    found = {}
+    for argument in map(streams.as_typed, arguments):
+        key, _, values = argument.rpartition("=")
+        if not key:
+            raise JobError(f"{quoted(argument)} is not a key with its values: write it like Ana.ac=12..18")
+        if key in found:
+            raise JobError(f"{quoted(key)} is given twice: list all its values once")
+        found[key] = values
+    return found
+
+
+def run(
+    study: Study,
+    json: bool,
+    csv: Path | None,
+    html: Path | None,
+    workers: int | None,
+    cluster: str | None,
+    save_in: Path | None,
+) -> None:
+    _check_new([path for path in (csv, html) if path])
+    streams.warn(f"{study!r}.")
+    wait = Wait("Studying")
+    result = wait.run(
+        lambda: study.run(workers=workers, cluster=cluster, save_in=save_in, progress=wait.progress)
+    )
+    if json:
+        streams.say_json(result.to_dict())
+    else:
+        findings.show(Screen(), result)
+    for path, text in ((csv, result.to_csv), (html, result.to_html)):
+        if path:
+            files.write_new(path, text(), newline="")
+            streams.warn(f"Wrote {path}.")
+
+
+def _check_new(paths: list[Path]) -> None:
+    """Before the work, which may be long."""
+    if len(set(paths)) < len(paths):
+        raise HiptossError("--csv and --html name the same file: give each its own")
+    for path in paths:
+        files.write_new(path, "")
+        path.unlink()

@@ -1,0 +1,125 @@
+"""Which moves and counters earn their place: how best play uses each, and what losing it would cost."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hiptoss.core.errors import JobError
+from hiptoss.lab.cells import Handicap, Usage
+from hiptoss.lab.editing import sheet_named, side_of, sides_of
+from hiptoss.lab.playing import Play
+from hiptoss.lab.results import Axis, Column, Entry, Figure, Result
+from hiptoss.lab.study import Ask, Study
+from hiptoss.lab.training import CHANCE
+from hiptoss.rulebook import Rulebook
+from hiptoss.rulebook.model import BLOCK
+from hiptoss.rules.stats import Stats
+from hiptoss.sheets import Scenario
+from hiptoss.table.fight import ScenarioLike, as_scenario
+
+RARELY = 0.01  # of the times that it could be used
+_NEVER = 1e-12
+_COLUMNS = (
+    Column("name", "Without", "text"),
+    Column("kind", "Kind", "text"),
+    Column("use", "Used", "text"),
+    Column("share", "When it can be", "chance"),
+    Column("times", "Times a fight", "mean"),
+    Column("cost", "Cost", "points"),
+)
+
+
+class _Loss(NamedTuple):
+    name: str
+    kind: str
+    handicap: Handicap
+
+
+def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
+    """For one of two duellists, both playing their best. With no name, the first."""
+    play, fight = Play(), as_scenario(scenario)
+    if len(fight.cast) != 2 or any(sheet.hp <= 0 for sheet in fight.cast):
+        raise JobError("a balance report is about best play, which is known only for a duel: give it one")
+    number = sheet_named(fight, fighter)
+    name, side = fight.cast[number].name, side_of(fight, number)
+    [whole], losses = play.cells([fight]), list(_losses(fight, number))
+    cells = [whole.but(detailed=True), *(whole.but(handicap=loss.handicap) for loss in losses)]
+    title = f"The balance of {name}'s moves, against {sides_of(fight)[1 - number]}"
+
+    def conduct(ask: Ask) -> Result:
+        first, *others = outcomes = ask(cells)
+        score = first.score(side)
+        costs = {loss: score - outcome.score(side) for loss, outcome in zip(losses, others, strict=True)}
+        ranked = sorted(losses, key=lambda loss: -round(costs[loss].value, 9))
+        rows: list[dict[str, Entry]] = [
+            {"name": loss.name, "kind": loss.kind, **_use(loss.handicap, first.usage), "cost": costs[loss]}
+            for loss in ranked
+        ]
+        notes = (
+            f"With everything, {name} wins {CHANCE.shown(score)}. A stalemate counts as half a win.",
+            f"Cost is the points of that chance lost if {name} alone goes without, and both know it.",
+            "A move that is never used can have a cost, as a threat. "
+            "One that is used can have none, if another does as well.",
+        )
+        settings = {"Rules": fight.rulebook.name} | play.settings(fight, whole, outcomes)
+        axes = (Axis("name", tuple(loss.name for loss in ranked)),)
+        return Result("balance", title, settings, axes, _COLUMNS, "cost", tuple(rows), notes)
+
+    return Study(title, cells, conduct)
+
+
+def _losses(fight: Scenario, number: int) -> Iterator[_Loss]:
+    """Each move and reply that he has; and each family, whose moves can stand in for one another."""
+    book = fight.rulebook
+    own, other = Stats(fight.cast[number], book), Stats(fight.cast[1 - number], book)
+    moves, families = _moves(book, own), dict[str, list[str]]()
+    for move in moves:
+        families.setdefault(book.moves[move].family, []).append(move)
+        yield _Loss(book.moves[move].name, "move", Handicap(own.side, moves=(move,)))
+    for family, kin in families.items():
+        if len(kin) > 1 and book.families[family].focus:
+            yield _Loss(f"Every {family}", "family", Handicap(own.side, moves=tuple(kin)))
+    if not own.replies:
+        return
+    yield _Loss("Block", "block", Handicap(own.side, replies=(BLOCK,)))
+    counters = {
+        key: counter
+        for move in _moves(book, other)
+        for key, counter in book.counters_to(book.moves[move]).items()
+    }
+    for key, counter in counters.items():
+        yield _Loss(f"{counter.name} (to a {counter.family})", "counter", Handicap(own.side, replies=(key,)))
+    if len(counters) > 1:
+        yield _Loss("Every counter", "family", Handicap(own.side, replies=tuple(counters)))
+
+
+def _moves(book: Rulebook, stats: Stats) -> list[str]:
+    """Those that he might make in a duel. To end the turn is not one that he could lose."""
+    beyond_him = {"mob", "piled-on", "holding"} if book.host == "d20" else {"mob"}
+    if not stats.weapons:
+        beyond_him.add("weapon")
+    rows = {key: book.moves[key] for key in stats.moves}
+    return [
+        key
+        for key, move in rows.items()
+        if not move.idle and beyond_him.isdisjoint(move.needs + book.families[move.family].needs)
+    ]
+
+
+def _use(handicap: Handicap, usage: Sequence[Usage]) -> dict[str, Entry]:
+    barred = {"move": handicap.moves, "reply": handicap.replies}
+    own = [each for each in usage if each.side == handicap.side and each.id in barred[each.kind]]
+    times, offered = sum(each.taken for each in own), sum(each.offered for each in own)
+    if len(handicap.moves + handicap.replies) > 1:  # one choice may offer several of them
+        return {"use": "" if times > _NEVER else "never", "share": None, "times": Figure(times)}
+    if offered < _NEVER:
+        return {"use": "never comes up", "share": None, "times": Figure(0.0)}
+    share = min(1.0, times / offered)
+    return {"use": _how_often(share), "share": Figure(share), "times": Figure(times)}
+
+
+def _how_often(share: float) -> str:
+    if share < RARELY:
+        return "rarely" if share > _NEVER else "never"
+    if share > 1 - RARELY:
+        return "nearly always" if share < 1 - _NEVER else "always"
+    return "sometimes"

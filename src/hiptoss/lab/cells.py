@@ -1,0 +1,107 @@
+"""A cell is one fight to be worked out. It is plain data: it can be sent anywhere, and known again."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from hiptoss.analysis.job import Until
+from hiptoss.lab.results import Figure
+from hiptoss.sheets import Scenario
+from hiptoss.table.hints import interval
+
+_OF_HEALTH = ("hp", "max_hp", "nonlethal", "vitality", "max_vitality")
+
+
+class Points(NamedTuple):
+    """What the fighters of one sheet start with."""
+
+    hp: int
+    vitality: int | None
+
+
+class Handicap(NamedTuple):
+    """What one side may not use."""
+
+    side: str
+    moves: tuple[str, ...] = ()
+    replies: tuple[str, ...] = ()
+
+
+class Bout(NamedTuple):
+    """All of a cell but the hit points, which the rules keep out of a position."""
+
+    fight: str  # a scenario in JSON
+    tactics: tuple[str, ...]  # each fighter's
+    until: Until | None
+    rounds: int | None
+    fights: int  # to play, if it is simulated
+    seed: int
+    simulate: bool  # even where it could be solved
+    detailed: bool = False  # its length and the use of each move are wanted, which takes longer
+    handicap: Handicap | None = None
+
+    @property
+    def one_solve(self) -> bool:
+        """Whether solving it once answers for all lower hit points."""
+        return len(self.tactics) == 2 and not self.simulate
+
+    def scenario(self, points: tuple[Points, ...]) -> Scenario:
+        written = json.loads(self.fight)
+        for sheet, (hp, vitality) in zip(written["fighters"], points, strict=True):
+            sheet |= {"hp": hp, "max_hp": max(1, hp), "vitality": vitality}
+        return Scenario.from_dict(written)
+
+
+class Cell(NamedTuple):
+    bout: Bout
+    points: tuple[Points, ...]  # for each sheet
+
+    def but(self, **changes: Any) -> "Cell":
+        return Cell(self.bout._replace(**changes), self.points)
+
+
+def parts_of(scenario: Scenario) -> tuple[str, tuple[Points, ...]]:
+    """What bears on the result: the fight without its hit points, and those."""
+    written = {key: value for key, value in scenario.to_dict().items() if key not in ("title", "description")}
+    written["fighters"] = [
+        {key: value for key, value in sheet.items() if key not in _OF_HEALTH} for sheet in written["fighters"]
+    ]
+    return json.dumps(written), tuple(Points(sheet.hp, sheet.vitality) for sheet in scenario.fighters)
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Of one move or reply by one side, in an average fight."""
+
+    side: str
+    kind: str  # "move" or "reply"
+    id: str
+    offered: float
+    taken: float
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A finished cell. Its fields are those of the saved format."""
+
+    win: dict[str, float]  # by side
+    stalemate: float
+    reached: float
+    fights: int = 0  # that an estimate rests on; 0 if it is exact
+    rounds: float | None = None
+    rounds_margin: float = 0.0
+    usage: tuple[Usage, ...] = ()
+
+    def chance(self, share: float) -> Figure:
+        return Figure(share, interval(share, self.fights) if self.fights else None)
+
+    def score(self, side: str) -> Figure:
+        """The chance to win with a stalemate counting half, which is what best play aims at."""
+        return self.chance(min(1.0, self.win[side] + self.stalemate / 2))
+
+    @property
+    def length(self) -> Figure | None:
+        if self.rounds is None:
+            return None
+        bounds = max(1.0, self.rounds - self.rounds_margin), self.rounds + self.rounds_margin
+        return Figure(self.rounds, bounds if self.fights else None)

@@ -1,0 +1,139 @@
+"""The same fights under different rules."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any, Unpack
+
+from hiptoss.core.errors import JobError
+from hiptoss.core.text import slug
+from hiptoss.lab.cells import Outcome
+from hiptoss.lab.editing import sides_of, title_of, with_rules
+from hiptoss.lab.playing import OptionsWithStops, Play
+from hiptoss.lab.results import Axis, Column, Entry, Figure, Result
+from hiptoss.lab.study import Ask, Study, check_size
+from hiptoss.sheets import Scenario
+from hiptoss.table.fight import ScenarioLike, as_scenario
+
+AS_WRITTEN = "as-written"
+
+Variant = str | os.PathLike[str] | Mapping[str, Any]
+
+
+def compare(
+    scenarios: ScenarioLike | Sequence[ScenarioLike],
+    rules: Variant | Sequence[Variant],
+    *,
+    folder: Path | None = Path(),
+    **options: Unpack[OptionsWithStops],
+) -> Study:
+    """Each of `rules` against the first of them; or, if there is only one, against the scenario's own.
+
+    Each is a rule set, a house-rule file, a ruling (`"hold-rounds=2"`), several of those with commas between,
+    or the table that a house-rule file would hold. Such files are looked for in `folder`, unless it is None.
+    """
+    play, fights, variants = Play(**options), [*map(as_scenario, _several(scenarios))], _several(rules)
+    if not (fights and variants):
+        raise JobError("a comparison takes a fight, and the rules to try it under")
+    variants = [AS_WRITTEN] * (len(variants) == 1) + variants
+    check_size(len(fights) * len(variants))
+    tried = [_under(fight, variant, folder) for fight, variant in product(fights, variants)]
+    cells = [cell.but(detailed=True) for cell in play.cells(tried)]
+    titles, labels = _told_apart([*map(title_of, fights)]), _told_apart([*map(_label, variants)])
+    title = f"Rules compared: {titles[0] if len(fights) == 1 else f'{len(fights)} fights'}"
+
+    def conduct(ask: Ask) -> Result:
+        outcomes, rows = ask(cells), list[dict[str, Entry]]()
+        for at, (fight, name) in enumerate(zip(fights, titles, strict=True)):
+            own = outcomes[at * len(labels) :][: len(labels)]
+            rows += ({"fight": name} | row for row in _rows(sides_of(fight)[0], labels, own, play))
+        undecided = any(outcome.stalemate for outcome in outcomes)
+        columns = (
+            Column("fight", "Fight", "text"),
+            Column("rules", "Rules", "text"),
+            Column("side", "Side", "text"),
+            *[Column("reached", f"Reaches {play.until}", "chance")] * bool(play.until),
+            Column("win", "Wins", "chance"),
+            Column("change", "Change", "points"),
+            *[Column("stalemate", "Still open" if play.rounds else "Stalemate", "chance")] * undecided,
+            Column("rounds", "Rounds", "mean"),
+        )
+        measure = "reached" if play.until else "win"
+        chance = f"to reach {play.until}" if play.until else "to win"
+        notes = [f"Change is in points of the chance {chance}, from the rules {labels[0]}."]
+        notes += [each for fight in tried for each in fight.warnings]
+        return Result(
+            "compare",
+            title,
+            play.settings(tried[0], cells[0], outcomes),
+            (Axis("fight", titles), Axis("rules", labels)),
+            columns,
+            measure,
+            tuple({column.key: row[column.key] for column in columns} for row in rows),
+            tuple(dict.fromkeys(notes)),
+        )
+
+    return Study(title, cells, conduct)
+
+
+def _rows(
+    side: str, labels: Sequence[str], outcomes: Sequence[Outcome], play: Play
+) -> Iterator[dict[str, Entry]]:
+    def measured(outcome: Outcome) -> Figure:
+        return outcome.chance(outcome.reached if play.until else outcome.win[side])
+
+    for at, (label, outcome) in enumerate(zip(labels, outcomes, strict=True)):
+        yield {
+            "rules": label,
+            "side": side,
+            "reached": outcome.chance(outcome.reached),
+            "win": outcome.chance(outcome.win[side]),
+            "change": measured(outcome) - measured(outcomes[0]) if at else None,
+            "stalemate": outcome.chance(outcome.stalemate),
+            "rounds": outcome.length,
+        }
+
+
+def _several(given: Any) -> list[Any]:
+    return [given] if isinstance(given, str | os.PathLike | Mapping | Scenario) else list(given)
+
+
+def _under(scenario: Scenario, variant: Variant, folder: Path | None) -> Scenario:
+    changes = dict(variant) if isinstance(variant, Mapping) else _changes(variant)
+    base = changes.pop("extends", AS_WRITTEN)
+    if slug(str(base)) != AS_WRITTEN:
+        scenario = Scenario.from_dict(
+            scenario.to_dict() | {"rules": base, "house_rules": None}, folder=folder
+        )
+    return with_rules(scenario, changes) if changes else scenario
+
+
+def _changes(variant: str | os.PathLike[str]) -> dict[str, Any]:
+    """`judo,hold-rounds=2` as a house-rule file would put it."""
+    if not isinstance(variant, str) or "=" not in variant:
+        return {"extends": os.fspath(variant)}
+    parts = [part.partition("=") for part in variant.split(",")]
+    rulings = {key.strip(): _value(value.strip()) for key, equals, value in parts if equals}
+    base = ",".join(key for key, equals, _ in parts if not equals).strip()
+    return {"extends": base or AS_WRITTEN, "rulings": rulings}
+
+
+def _value(text: str) -> str | int:
+    try:
+        return int(text)
+    except ValueError:
+        return text
+
+
+def _label(variant: Variant) -> str:
+    if isinstance(variant, Mapping):
+        return str(variant.get("name", "house rules"))
+    return "as written" if slug(os.fspath(variant)) == AS_WRITTEN else os.fspath(variant)
+
+
+def _told_apart(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(
+        f"{name} ({names[: at + 1].count(name)})" if names.count(name) > 1 else name
+        for at, name in enumerate(names)
+    )

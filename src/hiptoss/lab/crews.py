@@ -1,0 +1,116 @@
+"""Who works the cells out: child processes on this computer, or the workers of a Dask cluster."""
+
+import logging
+from concurrent.futures import Future
+from typing import Any, NamedTuple, Protocol
+
+from hiptoss import __version__
+from hiptoss.analysis.children import Child
+from hiptoss.core.errors import HiptossError, JobError
+from hiptoss.core.text import printable, quoted
+from hiptoss.lab.cells import Bout, Outcome, Points
+
+CONNECT_SECONDS = 5.0
+_QUEUED = 256  # tasks at a scheduler at once: enough to keep a large cluster busy
+
+
+class Task(NamedTuple):
+    """The cells that one solve or one simulation answers."""
+
+    bout: Bout
+    lineups: tuple[tuple[Points, ...], ...]
+    version: str = __version__  # of the hiptoss that asks
+
+
+class Crew(Protocol):
+    room: int  # how many tasks may be under way at once
+
+    def start(self, task: Task, among: int) -> Future[list[Outcome]]:
+        """`among` is how many tasks there are to share the cores."""
+
+    def finish(self, future: Future[list[Outcome]]) -> list[Outcome]: ...
+
+    def close(self) -> None:
+        """Ends all work, finished or not."""
+
+
+class Children:
+    def __init__(self, cores: int) -> None:
+        self.room = cores
+        self._idle: list[Child] = []
+        self._busy: dict[Future[list[Outcome]], Child] = {}
+
+    def start(self, task: Task, among: int) -> Future[list[Outcome]]:
+        child = self._idle.pop() if self._idle else Child()
+        future = child.submit(_work, task, max(1, self.room // among))
+        self._busy[future] = child
+        return future
+
+    def finish(self, future: Future[list[Outcome]]) -> list[Outcome]:
+        self._idle.append(self._busy.pop(future))
+        return future.result()
+
+    def close(self) -> None:
+        for child in (*self._idle, *self._busy.values()):
+            child.close()
+
+
+class Cluster:
+    """Dask gives the tasks of a worker that is lost to the others."""
+
+    room = _QUEUED
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise JobError(
+                'a cluster needs Dask: install hiptoss with its extra, "hiptoss[cluster]"'
+            ) from None
+        connect: Any = distributed.Client
+        if not address.strip():  # Dask would start a cluster of its own
+            raise JobError("the cluster's address is empty: give the one that its scheduler printed")
+        try:
+            self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, RuntimeError, TypeError):
+            raise JobError(
+                f"no Dask scheduler answers at {quoted(address)}: start one with `dask scheduler`, "
+                "and give the address that it prints"
+            ) from None
+        self._executor = self._client.get_executor(pure=False)
+        if not self._client.nthreads():
+            logging.getLogger("hiptoss").warning("The cluster has no workers yet: waiting for one.")
+
+    def start(self, task: Task, among: int) -> Future[list[Outcome]]:
+        try:
+            future: Future[list[Outcome]] = self._executor.submit(_work, {}, task, 1)
+        except Exception as error:
+            raise _failure(error) from None
+        return future
+
+    def finish(self, future: Future[list[Outcome]]) -> list[Outcome]:
+        try:
+            return future.result()
+        except HiptossError:
+            raise
+        except Exception as error:
+            raise _failure(error) from None
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _failure(error: Exception) -> JobError:
+    cause = printable(f"{type(error).__name__}: {error}"[:200])
+    return JobError(
+        f"the cluster failed ({cause}). See that its scheduler and workers run, with hiptoss {__version__}, "
+        "and start the study again: finished cells are saved"
+    )
+
+
+def _work(_: dict[str, Any], task: Task, cores: int) -> list[Outcome]:
+    if task.version != __version__:
+        raise JobError(f"a worker has hiptoss {__version__}: install {task.version} on every worker")
+    from hiptoss.lab import working  # loads Numba
+
+    return working.outcomes(task.bout, task.lineups, cores)

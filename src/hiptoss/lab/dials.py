@@ -1,0 +1,128 @@
+"""What a sweep can turn: a key of a fighter's sheet, a number in a row of the rules, or a ruling."""
+
+import operator
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any, NamedTuple
+
+from hiptoss.core.errors import JobError, ScenarioError, TooLargeError
+from hiptoss.core.text import quoted, slug
+from hiptoss.lab.editing import sheet_named, with_rules, with_sheet
+from hiptoss.lab.study import MOST_CELLS
+from hiptoss.rulebook.rulings import RULINGS
+from hiptoss.sheets import Fighter, Scenario
+from hiptoss.sheets.values import suggestion
+
+Value = int | str
+
+_SECTIONS = ("moves", "counters", "blocks", "sizes", "rulings")
+_POINTS = ("hp", "vitality")
+_FIXED = ("name", "side", "feats", "max_hp", "max_vitality", "nonlethal", "waive_prerequisites")
+_PREREQUISITES = ("level", "str", "dex", "con", "base_attack", "thac0", "reflex", "concentration")
+_NUMBER = r"[-+]?\d{1,9}"
+_SPAN = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})(?:\s*:\s*([1-9]\d{{0,8}}))?")
+_KEYS = "Write a fighter's key like Ana.ac, a row's number like moves.kick.attack, or a ruling"
+
+
+class Dial(NamedTuple):
+    name: str  # as it is shown
+    sheet: int | None  # None for a part of the rules
+    key: str
+    values: tuple[Value, ...]
+
+    @property
+    def of_points(self) -> bool:
+        return self.sheet is not None and self.key in _POINTS
+
+    def turned(self, scenario: Scenario, value: Value) -> Scenario:
+        try:
+            if self.sheet is None:
+                return with_rules(scenario, _nested(self.key, value))
+            return with_sheet(scenario, self.sheet, self._changes(scenario.fighters[self.sheet], value))
+        except ScenarioError as error:
+            raise ScenarioError(error.mistakes, f"{self.name} = {value}") from None
+
+    def notes(self, scenario: Scenario) -> list[str]:
+        if self.sheet is None:
+            return []
+        sheet, notes = scenario.fighters[self.sheet], []
+        if self.key == "level":
+            notes.append(
+                f"For each level from the sheet's {sheet.level}, {sheet.name} gains or loses a point of "
+                "base attack, and hit points in proportion. Nothing else on the sheet changes."
+            )
+        if self.key in _PREREQUISITES and sheet.feats:
+            notes.append(f"{sheet.name} keeps the sheet's feats, even where their prerequisites are not met.")
+        return notes
+
+    def _changes(self, sheet: Fighter, value: Value) -> dict[str, object]:
+        changes: dict[str, object] = {self.key: value}
+        if self.key == "level":
+            changes |= _grown(sheet, sheet.edited(changes).level)
+        if self.key in _PREREQUISITES:
+            changes["waive_prerequisites"] = True
+        if changes.keys() & _POINTS:  # he starts whole
+            changes |= dict.fromkeys(("max_hp", "max_vitality", "nonlethal"))
+        return changes
+
+
+def dial(scenario: Scenario, typed: str, values: str | Iterable[Value]) -> Dial:
+    settings = _values(typed, values)
+    name, _, key = typed.strip().rpartition(".")
+    is_sheet = any(slug(sheet.name) == slug(name) for sheet in scenario.fighters)
+    if not name:
+        if slug(key) not in RULINGS:
+            raise JobError(f"{quoted(typed)} is nothing to sweep. {suggestion(key, RULINGS, _KEYS)}")
+        return Dial(slug(key), None, f"rulings.{slug(key)}", settings)
+    if slug(name.partition(".")[0]) in _SECTIONS and not is_sheet:
+        return Dial(typed.strip(), None, typed.strip(), settings)
+    if name.casefold().endswith(".weapon") and not is_sheet:
+        name, known = name.rpartition(".")[0], f"weapon.{key}"
+    elif (known := Fighter.key_for(key) or "") in ("", *_FIXED):
+        keys = [each for each in Fighter.model_fields if each not in _FIXED]
+        raise JobError(f"a sheet has no {quoted(key)} to sweep. {suggestion(key, keys, _KEYS)}")
+    number = sheet_named(scenario, name)
+    return Dial(f"{scenario.fighters[number].name}.{known}", number, known, settings)
+
+
+def _nested(path: str, value: Value) -> dict[str, Any]:
+    key, dot, rest = path.partition(".")
+    return {key: _nested(rest, value) if dot else value}
+
+
+def _grown(sheet: Fighter, level: int) -> dict[str, object]:
+    """A level alone decides only who leads a pile, and nobody who sweeps it means just that."""
+    gained = max(level - sheet.level, -max(0, sheet.attack_base))
+    pool, points = ("hp", sheet.hp) if sheet.vitality is None else ("vitality", sheet.vitality)
+    changes: dict[str, object] = {
+        "base_attack": sheet.attack_base + gained,
+        pool: max(1, round(points * max(1, level) / max(1, sheet.level))),
+    }
+    if sheet.grapple_bonus is not None:
+        changes["grapple_bonus"] = sheet.grapple_bonus + gained
+    return changes
+
+
+def _values(key: str, given: str | Iterable[Value]) -> tuple[Value, ...]:
+    """Text is a list of values and spans, such as `1,2,10..50:5`."""
+    each = (value for part in given.split(",") for value in _span(part)) if isinstance(given, str) else given
+    try:
+        values = [v if isinstance(v, str) else operator.index(v) for v in islice(each, MOST_CELLS + 1)]
+    except TypeError:
+        raise JobError(f"{quoted(key)} takes a list of whole numbers, or of words") from None
+    if len(values) > MOST_CELLS:
+        raise TooLargeError(f"{quoted(key)} has too many values: a study has at most {MOST_CELLS:,} cells")
+    if not values or "" in values:
+        raise JobError(f"{quoted(key)} lacks a value: write 10..50, 10..50:5 for every fifth, or 10,20,40")
+    return tuple(dict.fromkeys(values))
+
+
+def _span(text: str) -> Iterable[Value]:
+    text = text.strip()
+    if span := _SPAN.fullmatch(text):
+        first, last, step = int(span[1]), int(span[2]), int(span[3] or 1)
+        return range(first, last + 1, step) if first <= last else range(first, last - 1, -step)
+    if ".." in text or re.fullmatch(r"\d+\s*-\s*\d+", text):
+        raise JobError(f"{quoted(text)} is not a span: write 10..50, or 10..50:5 for every fifth")
+    return [int(text) if re.fullmatch(_NUMBER, text) else text]

@@ -1,0 +1,68 @@
+"""How the fights of a study are played."""
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypedDict
+
+from hiptoss.analysis.tactics import BEST
+from hiptoss.core.errors import JobError
+from hiptoss.forecast.asking import MOST_FIGHTS, _job, _within
+from hiptoss.lab.cells import Bout, Cell, Outcome, parts_of
+from hiptoss.rules.opening import Opening
+from hiptoss.sheets import Scenario
+from hiptoss.table.state import State
+
+
+class Options(TypedDict, total=False):
+    tactics: str | Mapping[str, str] | None
+    fights: int
+    seed: int
+    simulate: bool
+
+
+class OptionsWithStops(Options, total=False):
+    until: str | None
+    rounds: int | None
+
+
+class Play(NamedTuple):
+    tactics: str | Mapping[str, str] | None = None
+    until: str | None = None
+    rounds: int | None = None
+    fights: int = 10_000
+    seed: int = 1  # fixed, so that the same study finds its saved cells
+    simulate: bool = False
+
+    def cells(self, scenarios: Sequence[Scenario]) -> list[Cell]:
+        """A side with no tactic plays its best only if all are duels, so that like is compared with like."""
+        _within("fights", self.fights, MOST_FIGHTS)
+        usual = BEST if all(len(scenario.cast) == 2 for scenario in scenarios) else "basic"
+        return [self._cell(scenario, usual) for scenario in scenarios]
+
+    def _cell(self, scenario: Scenario, usual: str) -> Cell:
+        job = _job(State.first(Opening.of(scenario), []), self.tactics, usual, self.until, self.rounds)
+        tactics = tuple(tactic for tactic in job.tactics if isinstance(tactic, str))
+        if tactics != job.tactics:
+            raise JobError(
+                "a study takes tactics by name, and none written in Python: use simulate for those"
+            )
+        fight, points = parts_of(scenario)
+        seed = operator.index(self.seed)
+        return Cell(Bout(fight, tactics, job.until, self.rounds, self.fights, seed, self.simulate), points)
+
+    def settings(self, scenario: Scenario, cell: Cell, outcomes: Iterable[Outcome]) -> dict[str, str]:
+        """In words, for a result. `cell` is the scenario's."""
+        played = dict(zip((sheet.side for sheet in scenario.cast), cell.bout.tactics, strict=True))
+        each_side = ", ".join(f"{side} {tactic}" for side, tactic in played.items())
+        settings = {"Tactics": cell.bout.tactics[0] if len({*played.values()}) == 1 else each_side}
+        if self.until:
+            settings["Until"] = self.until
+        if self.rounds:
+            settings["Last round"] = str(self.rounds)
+        return settings | {"Method": self._method([bool(outcome.fights) for outcome in outcomes])}
+
+    def _method(self, simulated: Sequence[bool]) -> str:
+        if not any(simulated):
+            return "exact"
+        estimates = f"estimated from {self.fights:,} fights a cell (seed {self.seed}), with 95% intervals"
+        return estimates if all(simulated) else f"exact, but where marked ~ {estimates}"

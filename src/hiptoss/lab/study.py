@@ -1,0 +1,138 @@
+"""A study: planned and checked when it is made, and then run."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, closing
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from threading import Event
+
+from hiptoss.analysis import threads
+from hiptoss.core.errors import HiptossError, TooLargeError
+from hiptoss.forecast.asking import MOST_WORKERS, _within
+from hiptoss.lab.cells import Bout, Cell, Outcome, Points
+from hiptoss.lab.crews import Children, Cluster, Crew, Task
+from hiptoss.lab.results import Result
+from hiptoss.lab.saved import SavedCells
+
+MOST_CELLS = 10_000
+_LOOK_UP_SECONDS = 0.1
+
+Ask = Callable[[Sequence[Cell]], list[Outcome]]  # works cells out; a search asks more than once
+
+
+class StoppedError(HiptossError):
+    """The study was stopped through its `stop`. The cells that were finished are saved."""
+
+
+def check_size(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise TooLargeError(f"this study has {cells:,} cells, and the limit is {MOST_CELLS:,}: ask for fewer")
+
+
+class Study:
+    """Made by `compare`, `sweep`, `feats`, `build` or `balance`. Nothing is worked out before `run`."""
+
+    def __init__(self, title: str, cells: Sequence[Cell] | int, conduct: Callable[[Ask], Result]) -> None:
+        """A search gives the most cells that it may ask for, in place of the cells."""
+        self.title = title
+        self.size: int = cells if isinstance(cells, int) else len(cells)
+        """How many cells it has at most: each is one fight."""
+        check_size(self.size)
+        self._cells = cells
+        self._conduct = conduct
+
+    def __repr__(self) -> str:
+        if isinstance(self._cells, int):
+            return f"{self.title}: at most {self.size:,} cells"
+        solves = sum(1 for _ in _tasks(self._cells))
+        shared = f", from {solves:,} solve{'s' * (solves > 1)}" if solves < len(set(self._cells)) else ""
+        return f"{self.title}: {self.size:,} cell{'s' * (self.size > 1)}{shared}"
+
+    def run(
+        self,
+        *,
+        workers: int | None = None,
+        cluster: str | None = None,
+        save_in: str | os.PathLike[str] | None = None,
+        progress: Callable[[float], None] | None = None,
+        stop: Event | None = None,
+    ) -> Result:
+        """Works out the cells that are not saved yet, on `workers` cores or at a Dask `cluster`'s address.
+
+        `progress` is told the share that is done. Setting `stop`, from any thread, raises `StoppedError`.
+        """
+        cores = _within("workers", workers, MOST_WORKERS) or threads.cores()
+        saved = SavedCells(None if save_in is None else Path(save_in))
+
+        def count(done: int) -> None:
+            if progress:
+                progress(min(1.0, done / self.size))
+
+        with ExitStack() as stack:
+
+            def hire() -> Crew:
+                return stack.enter_context(closing(Children(cores) if cluster is None else Cluster(cluster)))
+
+            result = self._conduct(_Run(saved, hire, count, stop or Event()).ask)
+        count(self.size)
+        return result
+
+
+class _Run:
+    def __init__(
+        self, saved: SavedCells, hire: Callable[[], Crew], count: Callable[[int], None], stop: Event
+    ) -> None:
+        self._saved = saved
+        self._hire = hire
+        self._count = count
+        self._stop = stop
+        self._done: dict[Cell, Outcome] = {}
+
+    @cached_property
+    def _crew(self) -> Crew:
+        """Not before it is needed: a study that is all saved starts no process."""
+        return self._hire()
+
+    def ask(self, cells: Sequence[Cell]) -> list[Outcome]:
+        for bout, lineups in _by_bout(cells).items():
+            found = self._saved.read(bout)
+            self._done |= {Cell(bout, lineup): found[lineup] for lineup in lineups if lineup in found}
+        self._count(len(self._done))
+        if tasks := list(_tasks([cell for cell in cells if cell not in self._done])):
+            self._work_through(tasks)
+        return [self._done[cell] for cell in cells]
+
+    def _work_through(self, tasks: Sequence[Task]) -> None:
+        crew, waiting = self._crew, iter(tasks)
+        busy: dict[Future[list[Outcome]], Task] = {}
+        while not self._stop.is_set():
+            busy |= {crew.start(task, len(tasks)): task for task in islice(waiting, crew.room - len(busy))}
+            if not busy:
+                return
+            for future in wait(busy, _LOOK_UP_SECONDS, "FIRST_COMPLETED").done:
+                self._keep(busy.pop(future), crew.finish(future))
+        raise StoppedError("the study was stopped: run it again, and it carries on")
+
+    def _keep(self, task: Task, outcomes: Sequence[Outcome]) -> None:
+        finished = dict(zip(task.lineups, outcomes, strict=True))
+        self._saved.add(task.bout, finished)
+        self._done |= {Cell(task.bout, lineup): outcome for lineup, outcome in finished.items()}
+        self._count(len(self._done))
+
+
+def _by_bout(cells: Sequence[Cell]) -> dict[Bout, list[tuple[Points, ...]]]:
+    found: dict[Bout, list[tuple[Points, ...]]] = {}
+    for bout, lineup in dict.fromkeys(cells):
+        found.setdefault(bout, []).append(lineup)
+    return found
+
+
+def _tasks(cells: Sequence[Cell]) -> Iterator[Task]:
+    for bout, lineups in _by_bout(cells).items():
+        if bout.one_solve and all(points.hp > 0 for lineup in lineups for points in lineup):
+            yield Task(bout, tuple(lineups))
+        else:
+            yield from (Task(bout, (lineup,)) for lineup in lineups)
