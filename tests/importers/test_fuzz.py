@@ -71,7 +71,7 @@ def test_a_damaged_block_is_refused_or_gives_a_sound_sheet(sample):
         for found in outcome(damaged(SAMPLES[sample], random)):
             read += 1
             assert json.loads(json.dumps(found.keys)) == found.keys
-            assert found.obstacles or found.game == "star-wars" or Fighter.from_dict(found.keys)
+            assert found.obstacles or Fighter.from_dict(found.keys)
     assert read > ROUNDS / 4
 
 

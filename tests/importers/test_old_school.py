@@ -291,8 +291,9 @@ def test_what_the_rules_do_not_use_is_named():
     assert all(word in said(found, "left out", "") for word in ("venom", "sling", "flies"))
 
 
-def test_size_is_the_flag_or_else_printed_or_else_assumed():
-    assert one(ADVANCED, size="large").keys["size"] == "large"
+def test_size_is_printed_or_else_the_flags_or_else_assumed():
+    assert one(ADVANCED, size="large").keys["size"] == "small"
+    assert one(LABYRINTH_LORD, size="large").keys["size"] == "large"
     assert not said(one(ADVANCED), "assumed", "size")
     assert "--size" in said(one(LABYRINTH_LORD), "assumed", "size")
 

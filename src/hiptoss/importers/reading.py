@@ -37,8 +37,6 @@ def _blocks(document: Document, settled: Settled) -> list[Found]:
 
 def _check(found: Found) -> None:
     """What the sheet refuses becomes an obstacle, unless the reader has said it better."""
-    if found.game == "star-wars" and "defense" not in Fighter.model_fields:
-        return
     try:
         Fighter.from_dict(found.keys)
     except ScenarioError as error:

@@ -42,7 +42,7 @@ class _Remarked(Scenario):
 
 
 def resolved(written: object, source: str, folder: Path | None, fetch: Fetch | None) -> Scenario:
-    """The scenario, with each `from` replaced by the keys that it stands for. With no folder, no file is read."""
+    """The scenario, each `from` replaced by the keys that it stands for. With no folder, no file is read."""
     tables = _fighters(written)
     warnings: list[str] = []
     mistakes: list[Mistake] = []

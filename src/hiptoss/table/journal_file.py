@@ -1,7 +1,6 @@
 """A journal on disk: one writer, append only, and every line synced before it counts."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -10,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from hiptoss.core.errors import JournalError
+from hiptoss.table.disk import write_whole
 
 MOST_BYTES = 200_000_000
 
@@ -46,7 +46,7 @@ class JournalFile:
             self._real.parent.mkdir(parents=True, exist_ok=True)
             # Beside the journal, not on it: on Windows a locked file cannot be read by `hiptoss log`.
             # It is never deleted: a writer that had just opened it would lock a file that others cannot see.
-            self._lock = FileLock(self._beside("lock"), thread_local=False)
+            self._lock = FileLock(self._real.with_name(f".{self._real.name}.lock"), thread_local=False)
             try:
                 self._lock.acquire(timeout=0)
             except Timeout:
@@ -86,40 +86,18 @@ class JournalFile:
     def mend(self, whole: bytes) -> None:
         """Keeps only the whole part."""
         with _explained(self.path, "write"):
-            self._replace(self._real, whole)
+            write_whole(self._real, whole)
         self._size = len(whole)
 
     def keep_copy(self, text: bytes) -> Path:
         names = (f"{self._real.name}.damaged{f'-{n}' if n > 1 else ''}" for n in count(1))
         copy = next(path for name in names if not (path := self._real.with_name(name)).exists())
         with _explained(copy, "write"):
-            self._replace(copy, text)
+            write_whole(copy, text, like=self._real)
         return copy
 
     def close(self) -> None:
         self._lock.release()
-
-    def _beside(self, suffix: str) -> Path:
-        return self._real.with_name(f".{self._real.name}.{suffix}")
-
-    def _replace(self, path: Path, text: bytes) -> None:
-        draft = self._beside("new")
-        try:
-            with draft.open("wb") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
-            with suppress(OSError):  # a private journal stays private
-                shutil.copymode(self._real, draft)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-        with suppress(OSError):  # Windows cannot open a folder, and has no need to
-            folder = os.open(path.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
 
 
 @contextmanager

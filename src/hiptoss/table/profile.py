@@ -7,6 +7,7 @@ from hiptoss.core.dice import Dice
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.core.rolls import Modifiers, itemised, total
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
+from hiptoss.rules.health import health_model
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import FeatTree, Fighter, Scenario, Weapon, check_fighter, feat_tree, feats_of
 
@@ -35,6 +36,8 @@ class Profile(NamedTuple):
 def likely_rules(fighter: Fighter) -> Rulebook:
     """For a sheet that belongs to no scenario."""
     old = (fighter.descending_ac is not None or fighter.thac0 is not None) and not fighter.feats
+    if fighter.vitality is not None:
+        return next(book for book in map(builtin, BUILTIN) if book.health == "vitality-and-wounds")
     books = map(builtin, (Scenario.model_fields["rules"].default, *BUILTIN))
     return next(book for book in books if book.host == ("old-school" if old else "d20"))
 
@@ -77,9 +80,14 @@ def trained(fighter: Fighter, feats: Iterable[str], book: Rulebook, *, waive: bo
 
 def _figures(stats: Stats, book: Rulebook) -> Iterator[Figure]:
     sheet = stats.sheet
-    yield Figure("Hit points", f"{sheet.hp} of {sheet.max_hp}" if sheet.max_hp else str(sheet.hp))
+    model = health_model(book)
+    health = model.of(sheet)
+    if model.pools > 1:
+        yield Figure("Vitality", _out_of(health.vitality, health.max_vitality))
+    yield Figure("Wounds" if model.pools > 1 else "Hit points", _out_of(health.hp, health.max_hp))
     if book.host == "d20":
-        yield Figure("AC", str(stats.ac), f"touch {stats.touch_ac}, flat-footed {stats.flat_footed_ac}")
+        others = f"touch {stats.touch_ac}, flat-footed {stats.flat_footed_ac}"
+        yield Figure("Defense" if model.pools > 1 else "AC", str(stats.ac), others)
     else:
         descending = "" if sheet.descending_ac is None else f"descending {sheet.descending_ac}"
         yield Figure("AC", str(stats.ac), descending)
@@ -90,6 +98,10 @@ def _figures(stats: Stats, book: Rulebook) -> Iterator[Figure]:
         yield _summed("Grapple", stats.grapple + stats.standing("grapple"))
         yield Figure("Reflex", f"{stats.reflex + total(stats.standing('reflex')):+}")
         yield Figure("Initiative", f"{stats.initiative:+}")
+
+
+def _out_of(now: int, most: int) -> str:
+    return str(now) if now == most else f"{now} of {most}"
 
 
 def _summed(label: str, modifiers: Modifiers) -> Figure:

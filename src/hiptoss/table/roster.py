@@ -1,10 +1,8 @@
 """The fighters that are kept between fights, in one file that the terminal and the web table share."""
 
 import json
-import os
-import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ from filelock import FileLock, Timeout
 from hiptoss.core.errors import HiptossError
 from hiptoss.core.text import folded, quoted
 from hiptoss.sheets import Fighter
+from hiptoss.table.disk import write_whole
 from hiptoss.table.saved import data_folder
 
 FORMAT = "hiptoss-roster"
@@ -160,27 +159,6 @@ class Roster:
                 f"cannot write {self.path}: {_reason(error)}. "
                 "Nothing was changed. Make room, or check its permissions"
             ) from None
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """All of it is on the disk, or the file is as it was. One writer at a time."""
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(OSError):  # a private file stays private
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    with suppress(OSError):  # Windows cannot open a folder, and has no need to
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
 
 
 def _reason(error: OSError) -> str:

@@ -61,4 +61,5 @@ def _row(sheet: Mapping[str, Any]) -> tuple[str, ...]:
     arms = [*(f"{weapon.name} {weapon.damage}" for weapon in weapons), *fighter.feats]
     descending = "" if fighter.descending_ac is None else f"{fighter.descending_ac} "
     armor = f"{descending}[{fighter.armor_class}]" if descending else str(fighter.armor_class)
-    return fighter.name, fighter.size, str(fighter.hp), armor, ", ".join(arms)
+    points = str(fighter.hp) if fighter.vitality is None else f"{fighter.vitality}/{fighter.hp}"
+    return fighter.name, fighter.size, points, armor, ", ".join(arms)

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,7 +23,7 @@ def sheet(
         bool, typer.Option("--waive", help="Give the feats without their prerequisites.")
     ] = False,
     rules: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Show him under another rule set.")
+        str | None, typer.Option(metavar="RULES", help="Show him under a rule set or a house-rule file.")
     ] = None,
     size: Size = None,
     ac: Armor = None,
@@ -39,14 +40,14 @@ def sheet(
     from hiptoss.cli import finding, importing
     from hiptoss.cli.show import profiles
     from hiptoss.importers import picking
-    from hiptoss.rulebook import BUILTIN, builtin
-    from hiptoss.table import naming, profile
+    from hiptoss.sheets.house_rules import load_rules
+    from hiptoss.table import profile
 
     fighter, book, kept = finding.fighter_in(
         file, name and streams.as_typed(name), picking.settled_by(size, ac)
     )
     if rules:
-        book = builtin(naming.pick(rules, {each: (each,) for each in BUILTIN}, "rule set"))
+        book = load_rules(rules, Path()).book
     if feats or waive:
         # With a feat he is likeliest to fight under rules that have them.
         likely = book or profile.likely_rules(fighter.edited({"feats": feats}))

@@ -39,9 +39,12 @@ def printed_routines(fields: dict[Field, str]) -> list[list[Attack]]:
 
 
 def main_routine(routines: list[list[Attack]]) -> list[Attack]:
-    """The melee attacks of the first routine that has any. Touches come last, as these rules have none."""
+    """The melee attacks of the first routine that has any.
+
+    A weapon goes before a punch, which he has anyway. Touches come last, as these rules have none.
+    """
     melee = [attacks for routine in routines if (attacks := [each for each in routine if each.is_melee])]
-    return min(melee, key=lambda attacks: attacks[0].touch, default=[])
+    return min(melee, key=lambda attacks: (attacks[0].touch, attacks[0].name.lower() == "punch"), default=[])
 
 
 def arm(found: Found, routines: list[list[Attack]], fields: dict[Field, str]) -> None:

@@ -60,7 +60,7 @@ def creature(block: Block, settled: Settled) -> Found:
 
 def read_size(found: Found, printed: str, settled: Settled) -> None:
     word = re.match(r"[a-z]*", printed.lower())
-    size = settled.size or _SIZES.get(word[0] if word else "")
+    size = _SIZES.get(word[0] if word else "") or settled.size
     found.keys["size"] = size or "medium"
     if not size:
         text = "no size is given, and grappling turns on it: medium, unless --size says otherwise"
