@@ -1,0 +1,108 @@
+"""What a study shows, in a sentence or two. An estimate never claims more than its interval allows."""
+
+from collections.abc import Sequence
+
+from hiptoss.lab.report.wording import Row, figure, place, said
+from hiptoss.lab.results import Figure, Result
+
+_EVEN = 0.5
+
+
+def finding(result: Result) -> str:
+    return {"compare": _compare, "sweep": _sweep, "feats": _feats, "build": _build, "balance": _balance}[
+        result.study
+    ](result)
+
+
+def _might_be(found: Figure, value: float) -> bool:
+    return found.interval is not None and found.interval[0] <= value <= found.interval[1]
+
+
+def _points(result: Result, row: Row, key: str) -> str:
+    doubt = ", which may be only the luck of the dice" if _might_be(figure(row, key), 0) else ""
+    return f"{said(result, row, key)} points{doubt}"
+
+
+def _compare(result: Result) -> str:
+    changed = [row for row in result.rows if row["change"] is not None]
+    most = max(changed, key=lambda row: abs(figure(row, "change").value))
+    first = next(row for row in result.rows if row["fight"] == most["fight"])
+    several = len(result.axes[0].values) > 1
+    chance = f"the chance that {most['side']} wins"
+    if result.measure != "win":
+        chance = f"the chance that the fight {result.column(result.measure).heading.lower()}"
+    before, after = (said(result, row, result.measure) for row in (first, most))
+    if all(row["change"] == Figure(0.0) for row in changed):
+        return (
+            "It makes no difference to any of these fights."
+            if several
+            else f"It makes no difference: {chance} stays at {before}."
+        )
+    where = f"In {most['fight']}, going" if several else "Going"
+    largest = " That is the largest change." * (len(changed) > 1)
+    return (
+        f"{where} from “{first['rules']}” to “{most['rules']}” takes {chance} from {before} to {after}: "
+        f"{_points(result, most, 'change')}.{largest}"
+    )
+
+
+def _sweep(result: Result) -> str:
+    key, heading = result.measure, result.column(result.measure).heading
+    heading = (
+        f"The chance {'of' if key.startswith('win') else 'that the fight'} {heading[0].lower()}{heading[1:]}"
+    )
+    ranked = sorted(result.rows, key=lambda row: figure(row, key).value)
+    least, most = ranked[0], ranked[-1]
+    if said(result, least, key) == said(result, most, key):
+        return f"{heading} is {said(result, least, key)} throughout."
+    span = (
+        f"{heading} runs from {said(result, least, key)}, with {place(result, least)}, "
+        f"to {said(result, most, key)}, with {place(result, most)}."
+    )
+    if not figure(least, key).value < _EVEN <= figure(most, key).value:
+        return span
+    if len(result.axes) > 1:
+        nearest = min(ranked, key=lambda row: abs(figure(row, key).value - _EVEN))
+        return f"{span} It is nearest to even with {place(result, nearest)}."
+    first = next(row for row in ranked if figure(row, key).value >= _EVEN)
+    verb = "is about even" if _might_be(figure(first, key), _EVEN) else "is even or better"
+    return f"{span} It {verb} with {place(result, first)}: {said(result, first, key)}."
+
+
+def _best(result: Result, rows: Sequence[Row], name: str, opening: str) -> str:
+    best, *others = sorted(rows, key=lambda row: -round(figure(row, result.measure).value, 9))
+    top = figure(best, result.measure)
+    if top.exact and top.value <= 0:
+        return "No feat that could be added improves the chance to win this fight."
+    words = f"{opening} {best[name]}: {_points(result, best, result.measure)}."
+    if others and ((lead := top - figure(others[0], result.measure)).value == 0 or _might_be(lead, 0)):
+        words += f" {others[0][name]} {'is' if lead.exact else 'may be'} just as good."
+    return words
+
+
+def _feats(result: Result) -> str:
+    if open_feats := [row for row in result.rows if row["status"] == "open"]:
+        return _best(result, open_feats, "feat", "The feat that adds most to the chance to win is")
+    best = max(result.rows, key=lambda row: figure(row, "worth").value)
+    return (
+        f"No further feat is advised. The one worth most is {best['feat']}: {_points(result, best, 'worth')}."
+    )
+
+
+def _build(result: Result) -> str:
+    return _best(result, result.rows, "build", "The build found to add most to the chance to win is")
+
+
+def _balance(result: Result) -> str:
+    single = [row for row in result.rows if row["kind"] != "family"]
+    dearest = max(single, key=lambda row: figure(row, "cost").value)
+    unused = sum(str(row["use"]).startswith("never") for row in single)
+    use = f"Best play never uses {unused} of the {len(single)} moves and replies."
+    if not unused:
+        use = "Best play has a use for every move and reply."
+    if figure(dearest, "cost").value <= 0:
+        return f"{use} Any one of them could go at no cost."
+    cost = said(result, dearest, "cost").removeprefix("+")
+    return (
+        f"{use} {dearest['name']} would be missed most: losing it costs {cost} points of the chance to win."
+    )

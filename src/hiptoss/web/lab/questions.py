@@ -1,0 +1,202 @@
+"""The questions that can be asked of a fight, in plain words, and the study that answers each."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from hiptoss import lab
+from hiptoss.analysis.tactics import FIXED
+from hiptoss.lab import Study
+from hiptoss.lab.report.wording import SHEET_WORDS
+from hiptoss.rulebook import BUILTIN, builtin
+from hiptoss.rulebook.rulings import RULINGS
+from hiptoss.sheets import Scenario
+from hiptoss.sheets.house_rules import rules_from_text
+from hiptoss.web.lab.fields import Answers, Field, blaming, choice, fault, number
+from hiptoss.web.setup.wording import rules_name
+
+MOST_STEPS = 40  # of one number: the server plans the study itself, between the taps of a fight
+
+_NUMBERS_TRIED = {"hold-rounds": (1, 2, 3, 4, 5), "replies-per-round": (0, 1, 2), "held-ac": (0, 1, 2, 4)}
+_TACTICS = {"": "Best play in a duel, else basic"} | {tactic: tactic.capitalize() for tactic in FIXED}
+_PLAY = {
+    "How it is played": [
+        choice("tactics", "Everyone's tactic", {"": _TACTICS}),
+        number(
+            "fights", "Fights to simulate", 2000, 100, 100_000, "For each case that cannot be solved exactly"
+        ),
+    ]
+}
+
+
+class Question(NamedTuple):
+    wording: str  # with a {} for the fighter's name
+    about: str
+    groups: dict[str, list[Field]]  # those under a heading are folded away
+    plan: Callable[[Scenario, Answers], Study]
+
+    @property
+    def fields(self) -> list[Field]:
+        return [field for group in self.groups.values() for field in group]
+
+    @property
+    def words(self) -> str:
+        return self.as_asked({field.key: field.default for field in self.fields})
+
+    def as_asked(self, answers: Answers) -> str:
+        for field in self.fields:
+            if field.key == "fighter":
+                return self.wording.format(field.options[""][answers["fighter"]])
+        return self.wording
+
+
+def questions(scenario: Scenario) -> dict[str, Question]:
+    """Only those that make sense for this fight. Their keys are in addresses."""
+    return dict(_questions(scenario))
+
+
+def _questions(scenario: Scenario) -> Iterator[tuple[str, Question]]:
+    names = {sheet.name: sheet.name for sheet in scenario.fighters}
+    fighter = choice("fighter", "Fighter", {"": names})
+    if scenario.rulebook.feats:
+        about = "What each feat adds to the chance to win this fight."
+        yield "feats", Question("Which feat should {} take?", about, {"": [fighter], **_PLAY}, _feats)
+        about = "The feats that do most together."
+        fields = [fighter, number("feats", "Feats to add", 2, 1, 6)]
+        yield "build", Question("What is the best build for {}?", about, {"": fields, **_PLAY}, _build)
+
+    about = "The same fight under each reading of an unclear rule, or under another rule set."
+    fields = [choice("ruling", "Ruling or rule set", _rulings(scenario))]
+    yield "ruling", Question("What does a ruling change?", about, {"": fields, **_PLAY}, _ruling)
+    about = "The same fight, as it is and under a house-rule file."
+    fields = [
+        Field(
+            "rules", "House rules", "file", hint="Upload the file, or paste its text. An upload comes first."
+        )
+    ]
+    yield (
+        "house-rules",
+        Question("What do my house rules change?", about, {"": fields, **_PLAY}, _house_rules),
+    )
+
+    crowd_first = sorted(reversed(scenario.fighters), key=lambda sheet: -(sheet.count or 1))
+    crowds = {sheet.name: _plural(sheet.name, sheet.side) for sheet in crowd_first}
+    about = "The chance to win as one side grows."
+    fields = [choice("fighter", "Who comes in numbers", {"": crowds}), number("most", "Try up to", 8, 2, 20)]
+    yield "mob", Question("How many {} does it take?", about, {"": fields, **_PLAY}, _mob)
+
+    about = "The chance to win as hit points, level or another number changes. Or two at once."
+    numbers = _numbers(scenario)
+    groups = {
+        "": [choice("first", "Number to change", numbers), *_span("first", 5, 50, 5)],
+        "A second number": [
+            choice("second", "Also change", {"": {"": "Nothing"}} | numbers),
+            *_span("second", 5, 50, 5),
+        ],
+    }
+    yield "sweep", Question("What if the numbers were different?", about, groups | _PLAY, _sweep)
+
+    if len(scenario.cast) == 2:
+        about = "Which moves and counters best play uses, and what it would cost to lose each."
+        yield "balance", Question("Is every move worth having?", about, {"": [fighter]}, _balance)
+
+
+def _plural(name: str, side: str | None) -> str:
+    return side if side and side.casefold() == f"{name}s".casefold() else f"like {name}"
+
+
+def _rulings(scenario: Scenario) -> dict[str, dict[str, str]]:
+    book = scenario.rulebook
+    has = {"martial arts": book.has_replies, "piles": book.has_piles}
+    return {
+        "Rulings": {
+            key: key.replace("-", " ").capitalize() for key, each in RULINGS.items() if has[each.about]
+        },
+        "Rule sets": {name: rules_name(name) for name in BUILTIN if builtin(name).name != book.name},
+    }
+
+
+def _numbers(scenario: Scenario) -> dict[str, dict[str, str]]:
+    """Of two ways to write one number, the sheet's own."""
+    found = {}
+    for sheet in scenario.fighters:
+        unused = {"ac" if sheet.ac is None else "descending_ac", "base_attack" if sheet.thac0 else "thac0"}
+        unused |= {"vitality"} if sheet.vitality is None else set()
+        unused |= set() if scenario.rulebook.host == "d20" else {"dex", "con", "reflex"}
+        now = {key: getattr(sheet, key, None) for key in SHEET_WORDS if key not in unused}
+        found[sheet.name] = {
+            f"{sheet.name}.{key}": f"{sheet.name}: {SHEET_WORDS[key]}"
+            + f" (now {value})" * (value is not None)
+            for key, value in now.items()
+        }
+    return found
+
+
+def _span(key: str, first: int, last: int, step: int) -> list[Field]:
+    return [
+        number(f"{key}-from", "From", first, -99, 999),
+        number(f"{key}-to", "To", last, -99, 999),
+        number(f"{key}-step", "In steps of", step, 1, 999),
+    ]
+
+
+def _play(answers: Answers) -> dict[str, Any]:
+    return {"tactics": answers["tactics"] or None, "fights": int(answers["fights"])}
+
+
+def _feats(scenario: Scenario, answers: Answers) -> Study:
+    with blaming("fighter"):
+        return lab.feats(scenario, answers["fighter"], **_play(answers))
+
+
+def _build(scenario: Scenario, answers: Answers) -> Study:
+    with blaming("fighter"):
+        return lab.build(scenario, answers["fighter"], feats=int(answers["feats"]), **_play(answers))
+
+
+def _balance(scenario: Scenario, answers: Answers) -> Study:
+    with blaming("fighter"):
+        return lab.balance(scenario, answers["fighter"])
+
+
+def _ruling(scenario: Scenario, answers: Answers) -> Study:
+    key = answers["ruling"]
+    variants = [key]
+    if key in RULINGS:
+        values = [scenario.rulebook.rulings.written()[key], *RULINGS[key].words, *_NUMBERS_TRIED.get(key, ())]
+        variants = [f"{key}={value}" for value in dict.fromkeys(values)]
+    with blaming("ruling"):
+        return lab.compare(scenario, variants, folder=None, **_play(answers))
+
+
+def _house_rules(scenario: Scenario, answers: Answers) -> Study:
+    with blaming("rules"):
+        rules = rules_from_text(answers["rules"], "house rules")
+        variant = rules.changes | {"extends": rules.base, "name": rules.book.name}
+        return lab.compare(scenario, variant, folder=None, **_play(answers))
+
+
+def _mob(scenario: Scenario, answers: Answers) -> Study:
+    over = {f"{answers['fighter']}.count": range(1, int(answers["most"]) + 1)}
+    with blaming("fighter"):
+        return lab.sweep(scenario, over, **_play(answers))
+
+
+def _sweep(scenario: Scenario, answers: Answers) -> Study:
+    if answers["first"] == answers["second"]:
+        raise fault(second="That is the first number again. Pick another.")
+    over = {answers[key]: _steps(scenario, answers, key) for key in ("first", "second") if answers[key]}
+    with blaming("first"):
+        return lab.sweep(scenario, over, **_play(answers))
+
+
+def _steps(scenario: Scenario, answers: Answers, key: str) -> range:
+    first, last, step = (int(answers[f"{key}-{part}"]) for part in ("from", "to", "step"))
+    steps = range(first, last + 1, step)
+    if not steps:
+        raise fault(**{f"{key}-to": f"Give {first} or more."})
+    if len(steps) > MOST_STEPS:
+        raise fault(**{f"{key}-step": f"That makes {len(steps)} steps. The limit here is {MOST_STEPS}."})
+    for end, value in (("from", steps[0]), ("to", steps[-1])):
+        with blaming(f"{key}-{end}"):
+            lab.sweep(scenario, {answers[key]: [value]})
+    return steps

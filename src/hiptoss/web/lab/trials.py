@@ -1,0 +1,160 @@
+"""The studies that the game master has asked for. One runs at a time, and only while somebody waits."""
+
+import logging
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import closing
+from http import HTTPStatus
+from itertools import product
+from threading import Event, Lock, Thread
+from typing import Any, Literal, NamedTuple
+
+from hiptoss.analysis import threads
+from hiptoss.analysis.children import Child
+from hiptoss.core.errors import HiptossError
+from hiptoss.lab import Result, StoppedError, Study, report
+from hiptoss.web.lab.fields import Answers
+from hiptoss.web.lab.fights import Fight
+from hiptoss.web.refusals import RefusedError
+from hiptoss.web.setup.wording import sentence
+
+IDLE_SECONDS = 30.0
+_MOST_KEPT = 8
+_KEPT = "What was finished is kept."
+
+
+class Asked(NamedTuple):
+    fight: Fight
+    question: str
+    typed: Answers
+    words: str
+
+
+class Findings(NamedTuple):
+    report: report.Report
+    files: dict[str, str]  # by name
+
+
+class Trial:
+    """A study, and how far it has come."""
+
+    def __init__(self, asked: Asked, study: Study) -> None:
+        self.id = secrets.token_hex(6)
+        self.url = f"/lab/studies/{self.id}"
+        self.asked = asked
+        self.study = study
+        self.stage: Literal["planned", "running", "stopped", "failed", "done"] = "planned"
+        self.why = ""  # it stopped or failed
+        self.percent = 0
+        self.findings: Findings | None = None
+        self._wanted_at = 0.0
+        self._stop = Event()
+        self._working: Thread | None = None
+
+    def touch(self) -> None:
+        self._wanted_at = time.monotonic()
+
+    def start(self) -> None:
+        self.touch()
+        self.stage, self.why, self._stop = "running", "", Event()
+        self._working = _in_background(self._work)
+        _in_background(self._watch)
+
+    def cancel(self, why: str = f"You cancelled the study. {_KEPT}") -> None:
+        """Returns once its processes have ended."""
+        if self.stage == "running" and self._working:
+            self.why = why
+            self._stop.set()
+            self._working.join()
+
+    def _watch(self) -> None:
+        stop = self._stop
+        while not stop.wait(IDLE_SECONDS / 10):
+            if time.monotonic() - self._wanted_at > IDLE_SECONDS:
+                self.cancel(f"The study paused, as its page was closed. {_KEPT}")
+
+    def _work(self) -> None:
+        def note(share: float) -> None:
+            self.percent = int(100 * share)
+
+        try:
+            with closing(Child()) as artist:
+                artist.submit(_warm_up)
+                # One core is left for the fights at the table.
+                result = self.study.run(workers=max(1, threads.cores() - 1), progress=note, stop=self._stop)
+                drawing = artist.submit(_findings, result)
+                while not drawing.done():
+                    if self._stop.wait(0.05):
+                        raise StoppedError
+                self.findings = drawing.result()
+            self.stage = "done"
+        except StoppedError:
+            self.stage = "stopped"
+        except HiptossError as error:
+            self.why, self.stage = sentence(error), "failed"
+        except Exception:
+            logging.getLogger("hiptoss").exception("A study failed.")
+            self.why, self.stage = "hiptoss has a fault: its terminal has the details.", "failed"
+        finally:
+            self._stop.set()
+
+
+class Trials:
+    """Only finished cells are on disk: after a restart, the same question finds them."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, Trial] = {}
+        self._lock = Lock()
+
+    def latest(self) -> list[Trial]:
+        with self._lock:
+            return list(reversed(self._kept.values()))
+
+    @property
+    def running(self) -> Trial | None:
+        return next((trial for trial in self.latest() if trial.stage == "running"), None)
+
+    def add(self, trial: Trial) -> None:
+        with self._lock:
+            idle = [each for each in self._kept.values() if each.stage != "running"]
+            if len(self._kept) >= _MOST_KEPT:
+                del self._kept[min(idle, key=lambda each: each.stage != "planned").id]
+            self._kept[trial.id] = trial
+
+    def find(self, trial_id: str) -> Trial:
+        if trial := self._kept.get(trial_id):
+            trial.touch()
+            return trial
+        raise RefusedError(
+            HTTPStatus.NOT_FOUND, f"That study is no longer open. Ask its question again in the lab. {_KEPT}"
+        )
+
+    def start(self, trial: Trial) -> None:
+        """Not while any runs."""
+        with self._lock:
+            if trial.stage != "done" and all(each.stage != "running" for each in self._kept.values()):
+                trial.start()
+
+
+def _in_background(work: Callable[[], None]) -> Thread:
+    """It does not keep the server from stopping, and child processes end with the server."""
+    thread = Thread(target=work, daemon=True)
+    thread.start()
+    return thread
+
+
+def _warm_up(_: dict[str, Any]) -> None:
+    from hiptoss.lab.report import drawing  # noqa: F401 (loads matplotlib while the study runs)
+
+
+def _findings(_: dict[str, Any], result: Result) -> Findings:
+    outline = report.outline(result)
+    files = {"report.html": report.html(result), "table.csv": result.to_csv()}
+    for (at, chart), width, theme in product(
+        enumerate(outline.charts, 1), ("wide", "narrow"), ("light", "dark")
+    ):
+        files[f"plot-{at}-{width}-{theme}.svg"] = report.plot(
+            chart, narrow=width == "narrow", dark=theme == "dark"
+        )
+    return Findings(outline, files)
