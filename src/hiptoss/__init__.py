@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         UnknownAnswerError,
     )
     from hiptoss.forecast import Simulation, Situation, Solution, simulate, solve
+    from hiptoss.handouts import handout
     from hiptoss.sheets import Fighter, Scenario, Weapon
     from hiptoss.table.fight import Fight, odds
     from hiptoss.table.hints import Hint
@@ -50,6 +51,7 @@ __all__ = [
     "TooLargeError",
     "UnknownAnswerError",
     "Weapon",
+    "handout",
     "import_fighters",
     "load_scenario",
     "odds",
@@ -58,7 +60,7 @@ __all__ = [
 ]
 
 # Loaded on first use, so that each command pays only for what it needs.
-_HOMES = ("core.errors", "table.loading", "sheets", "table.fight", "forecast")
+_HOMES = ("core.errors", "table.loading", "sheets", "table.fight", "handouts", "forecast")
 
 
 def __getattr__(name: str) -> Any:

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from hiptoss.rulebook import builtin
-from hiptoss.rulebook.rulings import Rulings
+from hiptoss.rulebook import BUILTIN, builtin
+from hiptoss.rulebook.rulings import RULINGS, Rulings
 
 PAGE = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
 BOOK = builtin("martial-arts")
@@ -70,3 +70,15 @@ def test_the_size_table_agrees_with_the_rulebook():
 def test_every_feat_and_every_ruling_has_a_row():
     assert set(table("feat", "requires")) == {feat.name for feat in BOOK.feats.values()}
     assert set(table("ruling")) == set(Rulings().written())
+
+
+def test_every_ruling_is_printed_with_its_default_and_its_other_values():
+    for key, (_, default, others) in table("ruling").items():
+        ruling, usual = RULINGS[key], Rulings().written()[key]
+        assert default.partition("`")[0] == str(usual)
+        assert all(word in others for word in ruling.words if word != usual)
+        assert not ruling.number or f"{ruling.numbers[0]} to {ruling.numbers[-1]}" in others
+
+
+def test_every_rule_set_has_a_row():
+    assert {re.search(r"[\w-]+", cell)[0] for cell in table("rule set")} == set(BUILTIN)

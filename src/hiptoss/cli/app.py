@@ -9,12 +9,15 @@ from hiptoss.cli import streams
 from hiptoss.cli.commands import (
     examples,
     fights,
+    handout,
     import_,
+    lab,
     log,
     odds,
     play,
     resume,
     roster,
+    rules,
     serve,
     sheet,
     simulate,
@@ -38,11 +41,14 @@ for command in (
     import_.import_,
     sheet.sheet,
     roster.roster,
+    rules.rules,
+    handout.handout,
     examples.examples,
     fights.fights,
     log.log,
 ):
     app.command(command.__name__.rstrip("_"))(command)
+app.add_typer(lab.app, name="lab")
 
 
 def _print_version(wanted: bool) -> None:

@@ -54,8 +54,8 @@ class _Repeating(dict[str, Any]):
     """A JSON object that lists a repeated key each time, so that its reader can say whose it is."""
 
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
-        super().__init__(pairs)
-        self._pairs = pairs
+        self._pairs = [pair for pair in pairs if pair[0] != "$schema"]  # that key is for editors
+        super().__init__(self._pairs)
 
     def items(self) -> Any:
         return self._pairs

@@ -1,0 +1,102 @@
+"""A rule set's contents, its rulings, and what house rules have changed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from hiptoss.cli.show.screen import Screen, literal
+from hiptoss.cli.show.tables import Row, Table
+from hiptoss.handouts import review
+from hiptoss.handouts.reference import tables
+from hiptoss.handouts.subjects import Subject
+from hiptoss.rulebook import BUILTIN, Rulebook, builtin
+from hiptoss.rulebook.amending import as_data
+
+
+def show_rule_sets() -> None:
+    screen = Screen()
+    screen.show(Table(("Rule set", ""), [(name, builtin(name).about) for name in BUILTIN], whole=1))
+    screen.say("\nSee one: hiptoss rules NAME\nMake your own: hiptoss rules judo --copy mine.toml\n", "dim")
+
+
+def show(subject: Subject) -> None:
+    """The changes come last, where they stay in sight."""
+    screen, book = Screen(), subject.book
+    screen.say(f"The {book.name} rules", "bold")
+    if book.about:
+        screen.say(book.about)
+    for section, table in tables(book).items():
+        screen.say(f"\n{table.heading}", "bold")
+        screen.show(
+            _compact(table.columns, table.figures, dict(zip(getattr(book, section), table.rows, strict=True)))
+        )
+    _show_rulings(screen, book)
+    if book is not builtin(subject.base):
+        changes = review.changes(builtin(subject.base), book)
+        screen.say(f"\nNo mistakes. Changes to {subject.base}: {len(changes) or 'none'}", "bold")
+        screen.show(Table(("", ""), [(change.place, _told(change)) for change in changes], whole=1))
+
+
+def as_json(subject: Subject) -> dict[str, Any]:
+    data = as_data(subject.book)
+    return {
+        **{
+            key: data[key]
+            for key in ("name", "about", "host", "health", "moves", "counters", "blocks", "feats")
+        },
+        "rulings": {
+            each.id: {key: value for key, value in each._asdict().items() if key != "id"}
+            for each in review.rulings(subject.book)
+        },
+        "base": subject.base,
+        "changes": [change._asdict() for change in review.changes(builtin(subject.base), subject.book)],
+        "rule_sets": {name: builtin(name).about for name in BUILTIN},
+    }
+
+
+def _compact(columns: Sequence[str], figures: Sequence[int], rows: Mapping[str, Sequence[str]]) -> Table:
+    """Each row under the key that a file uses. All the words after the name share one column."""
+
+    def cells(key: str, row: Sequence[str]) -> Row:
+        name, *rest = (
+            f"needs {cell}" if columns[at] == "Needs" else cell
+            for at, cell in enumerate(row)
+            if cell and at not in figures
+        )
+        return [key, *(row[at] for at in figures), literal(name, "cyan") + literal(f": {'; '.join(rest)}")]
+
+    headings = ["Key", *(columns[at] for at in figures), ""]
+    numbers = range(1, len(figures) + 1)
+    return Table(headings, [cells(key, row) for key, row in rows.items()], figures=numbers, whole=1)
+
+
+def _show_rulings(screen: Screen, book: Rulebook) -> None:
+    applies = {"martial arts": book.has_replies, "piles": book.has_piles}
+    for about, does in applies.items():
+        screen.say(f"\nRulings on {about}" + ("" if does else " (these rules have none of that)"), "bold")
+        rows = [row for each in review.rulings(book) if each.about == about for row in _ruling(each)]
+        screen.show(Table(("", ""), rows, whole=1))
+
+
+def _ruling(ruling: review.Standing) -> Iterator[Row]:
+    switched = "" if ruling.value == ruling.default else " (switched)"
+    yield ruling.id, ruling.gap
+    yield "", literal(f"now {ruling.value}{switched}: {ruling.means}", "green")
+    for value, means in ruling.others.items():
+        yield "", literal(f"or {value}: {means}", "dim")
+
+
+def _told(change: review.Change) -> str:
+    _, was, now = change
+    if isinstance(was, dict) or isinstance(now, dict):
+        return f"{'added' if was is None else 'removed'} {(now or was).get('name', '')}"
+    if isinstance(was, list) and isinstance(now, list):
+        gained = [f"gains {_value(each)}" for each in now if each not in was]
+        lost = [f"loses {_value(each)}" for each in was if each not in now]
+        return ", ".join(gained + lost) or "in another order"
+    return f"{_value(was)} -> {_value(now)}"
+
+
+def _value(value: object) -> str:
+    if isinstance(value, dict):
+        return " ".join(f"{key} {each}" for key, each in value.items())
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

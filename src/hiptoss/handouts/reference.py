@@ -1,0 +1,90 @@
+"""A rule set on one page."""
+
+from hiptoss.handouts import words
+from hiptoss.handouts.notes import notes
+from hiptoss.handouts.page import Page, Table
+from hiptoss.rulebook import Move, Rulebook
+from hiptoss.sheets.feat_tree import what_it_does
+from hiptoss.sheets.feats import prerequisites
+
+
+def reference(book: Rulebook) -> Page:
+    return Page(f"The {book.name} rules", book.about, list(tables(book).values()), list(notes(book)))
+
+
+def tables(book: Rulebook) -> dict[str, Table]:
+    """By the rulebook's section, each with its rows in that section's order. An empty one is left out."""
+    found = {
+        "moves": _moves(book),
+        "counters": _counters(book),
+        "blocks": _blocks(book),
+        "feats": _feats(book),
+    }
+    return {section: table for section, table in found.items() if table.rows}
+
+
+def _moves(book: Rulebook) -> Table:
+    rows = [
+        (
+            move.name,
+            words.kind(move),
+            _roll(book, move),
+            _damage(book, move),
+            words.needs(book, move),
+            words.move_result(book, move),
+        )
+        for move in book.moves.values()
+    ]
+    return Table("Moves", ("Move", "Kind", "Roll", "Damage", "Needs", "Result"), rows, (2, 3), wide=True)
+
+
+def _roll(book: Rulebook, move: Move) -> str:
+    if move.procedure in ("none", "check"):
+        return "check" if move.procedure == "check" else ""
+    counts = range(1, book.rulings.hold_rounds + 1) if words.is_hold(move) else (1,)
+    bonuses = "/".join(dict.fromkeys(f"{book.bonuses_at(move, count)[0]:+}" for count in counts))
+    return f"touch {bonuses}, check" if move.procedure == "grab" else bonuses
+
+
+def _damage(book: Rulebook, move: Move) -> str:
+    bonus = book.bonuses_at(move, 1)[1]
+    each = " a count" if bonus and words.is_hold(move) else ""
+    match move.deals:
+        case "unarmed":
+            return f"{bonus:+}{each}"
+        case "weapon":
+            return f"weapon {bonus:+}{each}" if bonus else "weapon"
+        case "flat":
+            return f"just {max(1, bonus)}{each}"
+        case "nothing":
+            return ""
+
+
+def _counters(book: Rulebook) -> Table:
+    rows = [
+        (row.name, words.kind(row), f"{row.roll:+}", _signed(row.damage), words.counter_result(book, row))
+        for row in book.counters.values()
+    ]
+    return Table("Counters", ("Counter", "Against", "Roll", "Damage", "Result"), rows, (2, 3))
+
+
+def _blocks(book: Rulebook) -> Table:
+    rows = [
+        (row.name, words.blocked_by(book, name), f"{row.roll:+}", f"{row.reflex:+}", _signed(row.specialized))
+        for name, row in book.blocks.items()
+    ]
+    return Table("Blocks", ("Block", "Against", "Roll", "Reflex", "Specialized"), rows, (2, 3, 4))
+
+
+def _feats(book: Rulebook) -> Table:
+    rows = []
+    for feat in book.feats.values():
+        needs = ", ".join(prerequisites(feat, book))
+        single = feat.per == "family" and book.rulings.feat_types == "move"
+        does = what_it_does(feat, book) + (" A kind is one move or counter." if single else "")
+        rows.append((feat.name, f"{does} Needs {needs}." if needs else does))
+    return Table("Feats", ("Feat", "What it does"), rows)
+
+
+def _signed(number: int | None) -> str:
+    return "" if number is None else f"{number:+}"

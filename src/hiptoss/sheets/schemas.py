@@ -1,0 +1,129 @@
+"""JSON Schemas for editors, made from the models. They know the usual spellings; the readers know more."""
+
+import json
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema
+
+from hiptoss.rulebook import BUILTIN, Block, Counter, Family, Feat, Move, Rulebook
+from hiptoss.rulebook.amending import ANYONE
+from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.rulings import RULINGS
+from hiptoss.sheets.fighter import Fighter, Modifier
+from hiptoss.sheets.scenario import Scenario
+from hiptoss.sheets.sources import FROM
+from hiptoss.sheets.start import Start
+from hiptoss.sheets.weapon import Weapon
+
+Schema = dict[str, Any]
+
+_DRAFT = "http://json-schema.org/draft-07/schema#"  # the one that editors know best
+_TEXT: Schema = {"type": "string"}
+_REMOVED: Schema = {"const": False}
+_RULES: Schema = {
+    "description": "A rule set, or a house-rule file.",
+    "anyOf": [{"enum": list(BUILTIN)}, {"type": "string", "pattern": r"[./\\]"}],
+}
+
+
+class _Bare(GenerateJsonSchema):
+    """Without nulls, which TOML lacks, and without defaults, which depend on the rule set."""
+
+    def nullable_schema(self, schema: Any) -> Schema:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: Any) -> Schema:
+        return self.generate_inner(schema["schema"])
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def tuple_schema(self, schema: Any) -> Schema:
+        items = self.generate_inner(schema["items_schema"][0])
+        return {"type": "array", "items": items}
+
+    def dict_schema(self, schema: Any) -> Schema:
+        return {"type": "object", "additionalProperties": self.generate_inner(schema["values_schema"])}
+
+
+def schema_text(kind: str) -> str:
+    """Of a `scenario`, or of `house-rules`."""
+    return json.dumps({"scenario": _scenario, "house-rules": _house_rules}[kind](), indent=2) + "\n"
+
+
+def _house_rules() -> Schema:
+    changes, rows = _changes()
+    own = {"$schema": _TEXT, "extends": _RULES}
+    body = changes | {"properties": own | changes["properties"], "required": ["extends"]}
+    return _document("hiptoss house rules", body, rows)
+
+
+def _changes() -> tuple[Schema, dict[str, Schema]]:
+    """Every key may be left out, and every row may be `false`."""
+    book, rows = _of(Rulebook)
+    for row in (book, *rows.values()):
+        if row is not rows["FeatBonus"]:  # a list is replaced whole
+            row.pop("required", None)
+    for section in ("families", "moves", "counters", "blocks", "feats", "tactics"):
+        table = book["properties"][section]
+        table["additionalProperties"] = _either(table["additionalProperties"], _REMOVED)
+    for model in (Family, Move, Counter, Block, Feat):
+        keys = rows[model.__name__]["properties"]
+        optional = (key for key, field in model.model_fields.items() if field.default is None)
+        keys |= {key: _either(keys[key], _REMOVED) for key in optional}
+    rows["Move"]["properties"]["feat"] = _TEXT | {"description": f'The feat that grants it, or "{ANYONE}".'}
+    for name, ruling in RULINGS.items():
+        rows["Rulings"]["properties"][name]["description"] = ruling.gap
+    return book, rows
+
+
+def _scenario() -> Schema:
+    scenario, tables = _of(Scenario)
+    changes, rows = _changes()
+    scenario["properties"] |= {
+        "$schema": _TEXT,
+        "rules": _RULES,
+        "rulings": _ref("Rulings"),
+        "house_rules": changes,
+    }
+    fighter, weapon = tables["Fighter"], tables["Weapon"]["properties"]
+    weapon |= {key: {"type": ["integer", "string"]} for key in ("damage", "threat", "multiplier")}
+    tables["RoutineAttack"] = tables["Weapon"] | {"properties": weapon | {"count": {"type": "integer"}}}
+    routine = {"type": "array", "items": _either(_ref("RoutineAttack"), _TEXT)}
+    fighter["properties"] |= {
+        FROM: _TEXT | {"description": "A stat block or a roster to take the sheet from."},
+        "size": {"enum": list(SIZES)},
+        "base_attack": {"type": ["integer", "string"], "pattern": r"^[-+]?\d+(/[-+]?\d+)*$"},
+        "feats": _either(fighter["properties"]["feats"], _TEXT),
+        "weapon": _either(_ref("Weapon"), _TEXT, routine),
+        "routine": _either(routine, _TEXT),
+    }
+    for model in (Fighter, Weapon, Modifier, Start):
+        keys = tables[model.__name__]["properties"]
+        keys |= {alias.replace("-", "_"): keys[key] for alias, key in model.ALIASES.items()}
+    del fighter["required"]
+    health = ["hp", *(alias.replace("-", "_") for alias, key in Fighter.ALIASES.items() if key == "hp")]
+    fighter["anyOf"] = [*({"required": ["name", key]} for key in health), {"required": [FROM]}]
+    return _document("hiptoss scenario", scenario, tables | rows)
+
+
+def _of(model: type[BaseModel]) -> tuple[Schema, dict[str, Schema]]:
+    schema = model.model_json_schema(ref_template="#/definitions/{model}", schema_generator=_Bare)
+    definitions = schema.pop("$defs")
+    for each in (schema, *definitions.values()):
+        each.pop("description", None)  # docstrings are for developers
+        each.pop("title", None)
+    return schema, definitions
+
+
+def _document(title: str, body: Schema, definitions: dict[str, Schema]) -> Schema:
+    return {"$schema": _DRAFT, "title": title, **body, "definitions": definitions}
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/definitions/{name}"}
+
+
+def _either(*options: Schema) -> Schema:
+    return {"anyOf": list(options)}
