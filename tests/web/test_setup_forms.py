@@ -81,7 +81,7 @@ def test_no_request_names_a_file(post, shared_server, tmp_path):
         422,
         404,
     ]
-    assert "is not a rule set" in upload(shared_server, f"rules = {json.dumps(str(path))}{GATE}").text
+    assert "none can be opened" in upload(shared_server, f"rules = {json.dumps(str(path))}{GATE}").text
 
 
 def test_a_namesake_in_the_roster_is_replaced_only_on_request(post, draft, shared_server):

@@ -12,9 +12,11 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from hiptoss.core.errors import HiptossError
+from hiptoss.web import handouts
 from hiptoss.web.fight import routes as fight
 from hiptoss.web.guards import Guard
 from hiptoss.web.hall import Hall
+from hiptoss.web.lab import routes as lab
 from hiptoss.web.refusals import refusal
 from hiptoss.web.setup import routes as setup
 
@@ -35,6 +37,8 @@ def make_app(hall: Hall) -> Starlette:
         routes=[
             *fight.ROUTES,
             *setup.ROUTES,
+            *lab.routes(),
+            *handouts.ROUTES,
             Mount("/static", StaticFiles(packages=[("hiptoss.web", "static")])),
         ],
         middleware=[Middleware(Guard, hall.venue.keys, lan=hall.venue.lan)],

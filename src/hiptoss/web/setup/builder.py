@@ -16,7 +16,7 @@ from hiptoss.rulebook import BUILTIN
 from hiptoss.sheets import Fighter, Scenario
 from hiptoss.table.roster import NameTakenError, Roster
 from hiptoss.web.pages import error_page, render
-from hiptoss.web.setup import drafts, wording
+from hiptoss.web.setup import drafts, rules_form, wording
 from hiptoss.web.setup.drafts import Draft
 from hiptoss.web.setup.fighter_page import Destination, fighter_page
 from hiptoss.web.setup.handling import begin, go_to, status_of, typed
@@ -47,7 +47,7 @@ def builder(request: Request, form: FormData, draft: Draft) -> Response:
             draft.save()
         if (number := _number(subject, draft)) is not None:
             return _on_a_fighter(request, draft, verb, number)
-        return _on_the_fight(request, draft, verb, subject)
+        return _on_the_fight(request, form, draft, verb, subject)
     except HiptossError as error:
         return _show(request, draft, error)
 
@@ -80,6 +80,7 @@ def _number(text: str, draft: Draft) -> int | None:
 
 def _take_fields(form: FormData, draft: Draft) -> None:
     draft.top |= {key: typed(form, key) for key in ("title", "description") if key in form}
+    rules_form.take_rulings(form, draft)  # against the rules that the page showed them for
     if typed(form, "rules") in BUILTIN:
         draft.top["rules"] = typed(form, "rules")
     for number, sheet in draft.fighters.items():
@@ -118,14 +119,20 @@ def _on_a_fighter(request: Request, draft: Draft, verb: str, number: int) -> Res
     return go_to(f"{draft.url}#fighters")
 
 
-def _on_the_fight(request: Request, draft: Draft, verb: str, subject: str) -> Response:
+def _on_the_fight(request: Request, form: FormData, draft: Draft, verb: str, subject: str) -> Response:
     match verb:
         case "start":
             return begin(request, Scenario.from_dict(draft.written()), draft.dice, draft.auto)
         case "download":
             return _download(Scenario.from_dict(draft.written()))
-        case "fighter" | "roster" | "import":
+        case "fighter" | "roster" | "import" | "handouts":
             return go_to(f"{draft.url}/{verb}")
+        case "house-rules":
+            rules_form.take_house_rules(form, draft)
+            draft.save()
+        case "plain-rules":
+            draft.top.pop("house_rules", None)
+            draft.save()
         case "discard":
             draft.discard()
             return go_to("/")
@@ -159,7 +166,9 @@ def _show(
             place = mistake.key.partition(".")[0]
             if mistake.fighter is not None:
                 place = f"{place if place in ('side', 'count') else 'fighter'}.{numbers[mistake.fighter]}"
-            faults.setdefault(place, []).append(wording.advice(mistake))
+            words = str(mistake) if place == "house_rules" else wording.advice(mistake)
+            faults.setdefault(place, []).append(words.removeprefix("house_rules."))
+    upload = error if isinstance(error, rules_form.HouseRulesError) else None
     sides = draft.sides
     corners = {folded(side): corner for corner, side in enumerate(sides)}
     return render(
@@ -177,6 +186,8 @@ def _show(
         faults=faults,
         warnings=warnings,
         refused=isinstance(error, ScenarioError),
-        problem=wording.sentence(error) if error and not isinstance(error, ScenarioError) else "",
+        problem=wording.sentence(error) if error and not (upload or isinstance(error, ScenarioError)) else "",
+        upload=upload,
+        rulings=rules_form.ruling_fields(draft),
         namesake=namesake,
     )

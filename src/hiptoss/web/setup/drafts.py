@@ -9,9 +9,10 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
-from hiptoss.core.errors import HiptossError
+from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.core.text import folded
 from hiptoss.rulebook import Rulebook, builtin
+from hiptoss.rulebook.amending import amended
 from hiptoss.sheets import Fighter, Scenario
 from hiptoss.sheets.cast import cast_of
 from hiptoss.sheets.limits import LONGEST_NAME, MOST_FIGHTERS
@@ -53,12 +54,20 @@ class Draft(BaseModel):
         return f"/setup/drafts/{self.id}"
 
     @property
+    def house_rulebook(self) -> Rulebook:
+        """Before the draft's own rulings."""
+        return _amended(builtin(self.top["rules"]), self.top.get("house_rules", {}))
+
+    @property
     def rulebook(self) -> Rulebook:
-        return builtin(self.top["rules"])
+        rulings = self.top.get("rulings")
+        return _amended(self.house_rulebook, {"rulings": rulings} if rulings else {})
 
     @property
     def blank(self) -> bool:
-        return not (self.fighters or self.top.get("title") or self.top.get("description"))
+        return not (
+            self.fighters or any(map(self.top.get, ("title", "description", "house_rules", "rulings")))
+        )
 
     @property
     def cast(self) -> tuple[Fighter, ...]:
@@ -131,6 +140,13 @@ def _read(path: Path) -> Draft | None:
     with suppress(OSError, ValueError):
         return Draft.model_validate_json(path.read_bytes()).model_copy(update={"id": path.stem})
     return None
+
+
+def _amended(book: Rulebook, changes: dict[str, Any]) -> Rulebook:
+    """House rules may not fit a rule set that was picked after them. The builder says so, and goes on."""
+    with suppress(ScenarioError):
+        return amended(book, changes) if changes else book
+    return book
 
 
 def _cast(*sheets: Sheet) -> tuple[Fighter, ...]:

@@ -28,6 +28,7 @@ FIELDS = _by_key(
     Field("side", "Side", "Allies share one. Empty: a side of his own"),
     Field("count", "How many"),
     Field("size", "Size"),
+    Field("vitality", "Vitality", "Lost before wounds", "30"),
     Field("hp", "Hit points", example="20"),
     Field("ac", "Armor class", "Higher is better", "14"),
     Field("descending_ac", "Descending AC", "Lower is better", "6"),
@@ -47,6 +48,7 @@ FIELDS = _by_key(
     Field("attacks", "Attacks a turn", "At most"),
     Field("unarmed_damage", "Unarmed damage", "Dice, like 1d6"),
     Field("max_hp", "Full hit points", "If he starts hurt"),
+    Field("max_vitality", "Full vitality", "If he starts tired"),
     Field("nonlethal", "Nonlethal damage", "Of what he has lost"),
 )
 FLAGS = _by_key(
@@ -65,6 +67,15 @@ MODIFIER = _by_key(
     Field("to", "Adds to", example="attack"), Field("amount", "Amount", example="-2"), Field("note", "Why")
 )
 
+_WITH_VITALITY = _by_key(
+    Field("hp", "Wounds", example="12"),
+    Field("max_hp", "Full wounds", "If he starts hurt"),
+    Field("ac", "Defense", example="14"),
+    Field("touch_ac", "Touch Defense", "What a grab has to hit"),
+    Field("flat_footed_ac", "Flat-footed Defense"),
+)
+_VITALITY = ("vitality", "max_vitality")
+
 _FIRST = {
     "d20": ("hp", "ac", "base_attack", "str", "dex", "con"),
     "old-school": ("hp", "descending_ac", "thac0", "level", "str"),
@@ -74,14 +85,24 @@ _ALWAYS_SHOWN = ("name", "side", "count", "size")
 _TWINS = ("ac", "descending_ac", "base_attack", "thac0")
 
 
+def worded_for(rulebook: Rulebook) -> dict[str, Field]:
+    return FIELDS | _WITH_VITALITY if _has_vitality(rulebook) else FIELDS
+
+
 def layout(rulebook: Rulebook, values: Mapping[str, str]) -> tuple[list[Field], list[Field]]:
     """The numbers that matter first, and the rest."""
     first = [*_FIRST[rulebook.host], *(key for key in _TWINS if values.get(key))]
     first += [key for feat in rulebook.feats.values() for key in feat.needs.scores]
-    numbers = [field for field in FIELDS.values() if field.key not in _ALWAYS_SHOWN]
+    first += ["vitality"]
+    unused = [] if _has_vitality(rulebook) else [key for key in _VITALITY if not values.get(key)]
+    numbers = [field for key, field in worded_for(rulebook).items() if key not in (*_ALWAYS_SHOWN, *unused)]
     return [each for each in numbers if each.key in first], [
         each for each in numbers if each.key not in first
     ]
+
+
+def _has_vitality(rulebook: Rulebook) -> bool:
+    return rulebook.health == "vitality-and-wounds"
 
 
 def armor_key(rulebook: Rulebook) -> str:

@@ -12,7 +12,7 @@ from hiptoss.sheets import Fighter
 from hiptoss.sheets.feats import check_feats
 from hiptoss.sheets.limits import MOST_ATTACKS, MOST_MODIFIERS
 from hiptoss.table.roster import Sheet
-from hiptoss.web.setup.fields import FIELDS, FLAGS, MODIFIER, WEAPON, armor_key
+from hiptoss.web.setup.fields import FIELDS, FLAGS, MODIFIER, WEAPON, armor_key, worded_for
 from hiptoss.web.setup.handling import typed
 from hiptoss.web.setup.wording import advice
 
@@ -87,11 +87,11 @@ def faults_by_field(error: ScenarioError, rulebook: Rulebook) -> dict[str, str]:
     return faults
 
 
-def label_for(key: str) -> str:
+def label_for(key: str, rulebook: Rulebook) -> str:
     """`routine.2.damage` is `Attack 2, damage`."""
     group, *inner = key.split(".")
     if not inner:
-        return FIELDS[key].label if key in FIELDS else key.capitalize()
+        return worded_for(rulebook)[key].label if key in FIELDS else key.capitalize()
     part = (MODIFIER if group == "modifiers" else WEAPON).get(inner[-1])
     whole = " ".join([{"routine": "Attack", "modifiers": "Modifier"}.get(group, "Weapon"), *inner[:-1]])
     return f"{whole}, {part.label.lower() if part else inner[-1]}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hiptoss.core.errors import Mistake, listed
-from hiptoss.rulebook import BUILTIN, Rulebook, builtin
+from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.sheets import Fighter
 from hiptoss.table.roster import Sheet
 
@@ -45,12 +45,12 @@ def advice(mistake: Mistake) -> str:
 
 
 def rule_sets() -> list[RuleSet]:
-    return [RuleSet(name, rules_name(name), _about(builtin(name))) for name in BUILTIN]
+    return [RuleSet(name, rules_name(name), builtin(name).about) for name in BUILTIN]
 
 
 def rules_name(name: str) -> str:
-    words = name.replace("-", " ")
-    return words.capitalize() if words.split()[0].isalpha() else words
+    words = name.replace("-starwars", ", Star Wars").replace("-", " ")
+    return words[0].upper() + words[1:] if words.split()[0].isalpha() else words
 
 
 def summary(sheet: Sheet) -> Summary:
@@ -68,15 +68,9 @@ def start_line(value: object) -> str:
     return str(value)
 
 
-def _about(book: Rulebook) -> str:
-    parts = {"moves": len(book.moves), "counters": len(book.counters), "feats": len(book.feats)}
-    return (
-        f"For {book.host} games: {listed([f'{number} {kind}' for kind, number in parts.items() if number])}"
-    )
-
-
 def _numbers(fighter: Fighter) -> Iterator[str]:
-    yield f"{fighter.hp}{f'/{fighter.max_hp}' if fighter.max_hp else ''} hp"
+    hp = f"{fighter.hp}{f'/{fighter.max_hp}' if fighter.max_hp else ''}"
+    yield f"{hp} hp" if fighter.vitality is None else f"{fighter.vitality} vitality · {hp} wounds"
     descending = fighter.ac is None
     yield f"AC {fighter.descending_ac} [{fighter.armor_class}]" if descending else f"AC {fighter.ac}"
     by_thac0 = fighter.base_attack is None and fighter.thac0 is not None

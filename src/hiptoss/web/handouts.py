@@ -1,0 +1,102 @@
+"""Handouts for a fight, a seat or a draft. A seat gets the reference and its own cards, and no others.
+
+GET BASE/handouts         the list
+GET BASE/handouts/rules   the reference
+GET BASE/handouts/NUMBER  a fighter's cards. This and the last take ?format=markdown
+"""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import NamedTuple
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from hiptoss.handouts.cards import cards
+from hiptoss.handouts.reference import reference
+from hiptoss.handouts.rendering import as_html, as_markdown, style
+from hiptoss.rulebook import Rulebook
+from hiptoss.sheets import Fighter
+from hiptoss.sheets.feats import check_feats
+from hiptoss.web.fight.viewers import fight_url, seat_url
+from hiptoss.web.pages import render
+from hiptoss.web.refusals import RefusedError
+from hiptoss.web.setup import drafts
+
+_STYLESHEET = "/static/handout.css"  # the content security policy allows no inline style
+_REFERENCE = "rules"
+
+
+class _Shelf(NamedTuple):
+    """What one viewer may print."""
+
+    base: str
+    book: Rulebook
+    fighters: Mapping[str, Fighter]  # by the number in his address
+
+
+async def _shelf(request: Request) -> _Shelf:
+    if "draft" in request.path_params:
+        return await run_in_threadpool(_of_a_draft, request.path_params["draft"])
+    hall, ticket = request.app.state.hall, request.state.ticket
+    if not ticket:
+        await hall.open(request.path_params["name"])
+    room = await (hall.room_for(ticket) if ticket else hall.room(request.path_params["name"]))
+    state = await room.call(lambda: room.match.state)
+    shown = [fighter for fighter in state.present if not ticket or fighter == ticket.fighter]
+    return _Shelf(
+        seat_url(ticket) if ticket else fight_url(room.saved.name),
+        state.rules.book,
+        {str(fighter): state.rules.cast[fighter].sheet for fighter in shown},
+    )
+
+
+def _of_a_draft(draft_id: str) -> _Shelf:
+    """A sheet with a mistake has no numbers to print."""
+    if not (draft := drafts.find(draft_id)):
+        raise RefusedError(HTTPStatus.NOT_FOUND, "There is no such draft. It may have been discarded.")
+    book, fighters = draft.rulebook, {}
+    for number, sheet in draft.fighters.items():
+        reading = Fighter.read(sheet | {"side": None, "count": None})
+        fighter = Fighter.so_far(reading)
+        check_feats(fighter, book, reading)
+        if not reading.mistakes:
+            fighters[str(number)] = fighter
+    return _Shelf(draft.url, book, fighters)
+
+
+async def index(request: Request) -> Response:
+    shelf = await _shelf(request)
+    return render(
+        request, "handouts.html", shelf=shelf, reference=_REFERENCE, seated=bool(request.state.ticket)
+    )
+
+
+async def handout(request: Request) -> Response:
+    shelf, which = await _shelf(request), request.path_params["which"]
+    if which != _REFERENCE and which not in shelf.fighters:
+        raise RefusedError(HTTPStatus.NOT_FOUND, "There is no such handout.")
+
+    def printed() -> Response:
+        page = reference(shelf.book) if which == _REFERENCE else cards(shelf.fighters[which], shelf.book)
+        if request.query_params.get("format") == "markdown":
+            return Response(as_markdown(page), media_type="text/markdown")
+        return HTMLResponse(as_html(page, _STYLESHEET))
+
+    return await run_in_threadpool(printed)
+
+
+def stylesheet(_: Request) -> Response:
+    return Response(style(), media_type="text/css")
+
+
+ROUTES = [
+    Route(_STYLESHEET, stylesheet),
+    *(
+        Route(base + path, page)
+        for base in ("/fight/{name}", "/seat/{token}", "/setup/drafts/{draft}")
+        for path, page in (("/handouts", index), ("/handouts/{which}", handout))
+    ),
+]
