@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 
 from hiptoss import Scenario
 from hiptoss.core.machine import MoveChoice, ReplyChoice
+from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.rules.conditions import CONDITIONS
 
 RULE_SETS = ("d20", "martial-arts", "group-grapple")
+FURTHER_RULE_SETS = ("martial-arts-starwars", "combined", "judo")
 SIZES = ("tiny", "small", "medium", "medium", "medium", "large", "huge")
 FAMILIES = ("punch", "kick", "throw", "tackle", "hold")
 BLOCKS = ("punch", "kick", "grapple")
@@ -47,6 +49,8 @@ def random_fighter(random, rules, name, side, most_hp=40):
         "feats": random_feats(random, rules),
         "waive_prerequisites": True,
     }
+    if rules == "martial-arts-starwars":
+        sheet["vitality"] = random.randint(0, most_hp)
     arms = random.random()
     if arms < 0.3:
         sheet["weapon"] = random.choice(("sword 1d8+1 19-20/x2", "dagger 1d4 light", "axe 2d4 x3"))
@@ -79,6 +83,19 @@ def _scenario(random, rules, fighters):
     if random.random() < 0.4:
         start |= {"held": {names[0]: [names[1]]}} if rules == "group-grapple" else {"grappling": [names[:2]]}
     return Scenario(rules=rules, fighters=fighters, start=start)
+
+
+def under_random_rulings(random, scenario):
+    """About half of them switched. Where feats name single moves, those that name a family go."""
+    rulings = {
+        name: random.choice([*ruling.words, *(number for number in ruling.numbers if abs(number) < 5)])
+        for name, ruling in RULINGS.items()
+        if random.random() < 0.7
+    }
+    written = scenario.to_dict() | {"rulings": rulings}
+    for sheet in written["fighters"] if rulings.get("feat-types") == "move" else ():
+        sheet["feats"] = [feat for feat in sheet.get("feats", ()) if not feat.startswith(("Move", "Counter"))]
+    return Scenario.from_dict(written)
 
 
 def random_answer(random, state):
@@ -118,6 +135,7 @@ def random_override(random, state):
             ),
             *("feats=none", "feats=Martial Artist", "weapon=none", "routine=none", "weapon=club 1d6"),
             *("unarmed_damage=2d4", "unarmed_damage=1", "side=Red", "side=Grey", f"name=Zed {amount}"),
+            *("vitality=4", "max_vitality=2"),
         )
     )
     effect = random.choice(

@@ -10,7 +10,7 @@ import numpy as np
 
 from hiptoss import Fight
 from hiptoss.core.events import RoundBegan, Settled
-from hiptoss.core.machine import Between, Health, Outcome, Over, ReplyChoice, advance
+from hiptoss.core.machine import Between, Outcome, Over, ReplyChoice, advance
 from hiptoss.core.rolls import Damage, Roll
 from hiptoss.rules.opening import Opening
 from hiptoss.table.state import State
@@ -97,7 +97,7 @@ def _solve(start, sides, tactics, until, rounds, picked, endless):
             if isinstance(question, Damage):
                 health = rules.health.harmed(healths[question.victim], answer, question)
                 answer, left = rules.health.is_out(health), list(healths)
-                left[question.victim] = Health(max(0, health.hp), health.max_hp)
+                left[question.victim] = health._replace(hp=max(0, health.hp), nonlethal=0)
             to, more = step(at, answer)
             state = (to, tuple(left), round_ + more)
             children.append(known.setdefault(state, len(states)))

@@ -19,12 +19,13 @@ def artist(name, *feats, **keys):
     return plain(name, base_attack=1, str=14, feats=["Martial Artist", *feats]) | keys
 
 
-def scenario(*fighters, rules="martial-arts", **start):
-    return hiptoss.Scenario.from_dict({"rules": rules, "fighters": list(fighters), "start": start})
+def scenario(*fighters, rules="martial-arts", rulings=None, house_rules=None, **start):
+    changes = {"rulings": rulings or {}, "house_rules": house_rules or {}}
+    return hiptoss.Scenario.from_dict({"rules": rules, "fighters": list(fighters), "start": start} | changes)
 
 
 class Bout:
-    """A fight in listed order, unless `initiative` is to be rolled. Other keywords are `[start]` keys."""
+    """A fight in listed order, unless `initiative` is to be rolled. Other keywords go to `scenario`."""
 
     def __init__(self, *fighters, rules="martial-arts", initiative=False, **start):
         if not initiative:

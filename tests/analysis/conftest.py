@@ -11,12 +11,16 @@ from hiptoss.rulebook import Rulebook, builtin
 def duel():
     """Ana against Bo. `grants` are a Martial Artist's only special moves; `rows` alter the rule set."""
 
-    def build(ana=(), bo=(), *others, rules="martial-arts", grants=None, counters=None, rows=(), **start):
+    def build(
+        ana=(), bo=(), *others, rules="martial-arts", grants=None, counters=None, rows=(), rulings=(), **start
+    ):
         book = builtin(rules).model_dump()
+        book["rulings"] = dict(rulings)
         if grants is not None:
             book["feats"]["martial-artist"]["grants"] = grants
             for move in book["moves"].keys() - builtin("d20").moves.keys() - {*grants, "wait"}:
-                del book["moves"][move]
+                if book["moves"][move]["family"] not in ("pile", "break-free"):
+                    del book["moves"][move]
             book["counters"] = {name: book["counters"][name] for name in counters or ()}
         for path, value in dict(rows).items():
             table, row, key = path.split(".")

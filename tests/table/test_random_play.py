@@ -7,20 +7,25 @@ import tempfile
 from contextlib import suppress
 from math import prod
 from pathlib import Path
+from random import Random
 
 import drawn
 import pytest
+from drawn_rules import random_house_rules
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hiptoss import AnswerError, Fight, Scenario
 from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
 from hiptoss.core.rolls import Damage, Roll
+from hiptoss.rulebook import builtin
+from hiptoss.rulebook.amending import amended
+from hiptoss.sheets.files import scenario_from_bytes
+from hiptoss.table import menu
 
 STEPS = 60
-seeded = settings(
-    max_examples=int(os.environ.get("HIPTOSS_EXAMPLES", 12)), derandomize=True, deadline=None, database=None
-)
+EXAMPLES = int(os.environ.get("HIPTOSS_EXAMPLES", 12))
+seeded = settings(max_examples=EXAMPLES, derandomize=True, deadline=None, database=None)
 
 
 def snapshot(fight):
@@ -45,7 +50,11 @@ def check_ties(state):
         assert sides[hold.holder] != sides[hold.victim]
         assert board.fighters[hold.holder].awake
         assert not board.holders_of(hold.holder)
-        assert not hold.move or board.fighters[hold.holder].grappling == hold.victim
+        if hold.move:
+            assert board.fighters[hold.holder].grappling == hold.victim
+            assert hold.held_for < state.rules.book.rulings.hold_rounds
+        else:
+            assert board.fighters[hold.holder].grappling is board.fighters[hold.victim].grappling is None
 
 
 def check_question(state):
@@ -61,13 +70,23 @@ def check_question(state):
         assert sum(ways for _, ways in damage.distribution().items()) == every_way
 
 
+def check_menu(state):
+    question = state.question
+    if isinstance(question, MoveChoice | ReplyChoice):
+        items = (menu.move_menu if isinstance(question, MoveChoice) else menu.reply_menu)(state)
+        assert len(items) == len(question.options)
+        assert all(0 <= item.odds.lands <= 1 for item in items)
+
+
 def check_written_out(fight):
     if len({each.side for each in fight.fighters.values()}) > 1:
         scenario = Scenario.from_dict(fight.to_scenario().to_dict())
-        wounds = [
-            (each.hp, each.max_hp, each.fate) for each in Fight(scenario, dice="typed").fighters.values()
-        ]
-        assert wounds == [(each.hp, each.max_hp, each.fate) for each in fight.fighters.values()]
+        assert scenario.rulebook == fight._referee.state.rules.book
+        assert wounds(Fight(scenario, dice="typed")) == wounds(fight)
+
+
+def wounds(fight):
+    return [(each.hp, each.max_hp, each.vitality, each.fate) for each in fight.fighters.values()]
 
 
 def check_reload(fight, journal, random):
@@ -104,11 +123,13 @@ def play(fight, random, meddling):
 
 
 @pytest.mark.parametrize("meddling", [0, 0.4], ids=["by the rules", "with overrides"])
-@pytest.mark.parametrize("rules", drawn.RULE_SETS)
+@pytest.mark.parametrize("rules", drawn.RULE_SETS + drawn.FURTHER_RULE_SETS)
 @seeded
 @given(data=st.data(), random=drawn.randoms)
 def test_a_fight_stays_sound_and_undo_and_the_journal_lose_nothing(rules, meddling, data, random):
     scenario = data.draw(drawn.brawls(rules) | drawn.duels(rules))
+    if random.random() < 0.6:
+        scenario = drawn.under_random_rulings(random, scenario)
     dice = random.choice(("typed", "typed", "rolled"))
     auto = {scenario.cast[0].side: random.choice(("basic", "grappler"))} if random.random() < 0.3 else {}
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
@@ -120,8 +141,33 @@ def test_a_fight_stays_sound_and_undo_and_the_journal_lose_nothing(rules, meddli
                 check_ties(fight._referee.state)
                 check_question(fight._referee.state)
                 if step % 20 == 0:
+                    check_menu(fight._referee.state)
                     check_written_out(fight)
                     check_reload(fight, journal, random)
+
+
+@pytest.mark.parametrize("rules", ["d20", "martial-arts", "group-grapple", "combined"])
+@pytest.mark.parametrize("seed", range(EXAMPLES // 3))
+def test_any_house_rules_that_are_accepted_can_be_played_to_the_end(rules, seed):
+    random = Random(f"{rules} {seed}")
+    changes = random_house_rules(random, rules)
+    written = drawn.under_random_rulings(random, drawn.random_brawl(random, rules)).to_dict()
+    written["house_rules"] = changes
+    for sheet in written["fighters"]:
+        sheet |= {"hp": min(sheet["hp"], 12), "feats": [*sheet.get("feats", ()), "Knack"]}
+    scenario = Scenario.from_dict(written)
+    assert scenario.rulebook == amended(builtin(rules), changes | {"rulings": written["rulings"]})
+    assert scenario_from_bytes(scenario.to_toml().encode()).rulebook == scenario.rulebook
+    fight = Fight(scenario, seed=random.randrange(1000))
+    for step in range(5000):
+        if not fight.question:
+            break
+        if step < 12:
+            check_menu(fight._referee.state)
+        fight.answer(drawn.random_answer(random, fight._referee.state))
+        check_ties(fight._referee.state)
+        check_question(fight._referee.state)
+    assert fight.question is None
 
 
 WORDS = re.findall(

@@ -111,7 +111,7 @@ class Levels:
         order = np.argsort(heights, kind="stable")
         benches = [(new_bench(graph, solved), np.zeros(WIDTH * solved.rows)) for _ in range(workers)]
         fresh, kernel = (
-            benches[0][0].lanes.copy(),
+            new_bench(graph, solved),
             solve_pairs.bound(graph, solved, *benches[0], firsts, seconds),
         )
         calls: list[NDArray[np.intp]] = []
@@ -120,7 +120,9 @@ class Levels:
             bench, sums = benches[worker]
             for pairs in calls[worker::workers]:
                 if not self.stopped:
-                    bench.lanes[:], bench.contenders[:] = fresh, EVERY_MOVE
+                    # Nothing is left of the last call, so the digits do not depend on who made that.
+                    for field in Bench._fields:
+                        getattr(bench, field)[:] = getattr(fresh, field)
                     kernel(graph, solved, bench, sums, firsts[pairs], seconds[pairs])
 
         done = 0

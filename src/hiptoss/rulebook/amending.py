@@ -6,11 +6,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from hiptoss.core.errors import Mistake, ScenarioError
-from hiptoss.core.text import quoted
+from hiptoss.core.text import quoted, slug
 from hiptoss.rulebook import coherence, shape
 from hiptoss.rulebook.model import Rulebook
 
 ANYONE = "anyone"
+MOST_MISTAKES = 100
 
 Data = dict[str, Any]
 
@@ -23,26 +24,55 @@ def amended(parent: Rulebook | None, changes: Mapping[str, Any]) -> Rulebook:
     feats = {
         name: row.pop("feat", None) for name, row in _rows(own, "moves").items() if isinstance(row, dict)
     }
-    data = _laid_over(old, own, "", mistakes)
+    data, unread = _laid_over(old, own, (), mistakes), set[str]()
     try:
         book = Rulebook.model_validate(data)
     except ValidationError as error:
-        raise ScenarioError([*mistakes, *shape.mistakes_of(error)]) from None
+        mistakes += shape.mistakes_of(error)
+        book, unread = _without_faulty(data, old, error, mistakes)
     if parent and book.host != parent.host:
-        mistakes.append(Mistake("host", "it cannot be changed", "Extend a rule set of that kind instead"))
+        fix = "Extend a rule set of that kind instead"
+        raise ScenarioError([*mistakes, Mistake("host", "it cannot be changed", fix)])
     if parent:
         data = as_data(book)
-        _forget_removed(data, old)
+        _forget_removed(data, old, own)
         _grant(data, old, own, feats, mistakes)
         book = Rulebook.model_validate(data)
-    if mistakes := mistakes + list(coherence.faults(book)):
-        raise ScenarioError(mistakes)
+    mistakes += coherence.faults(book)
+    # A row that could not be read is not missing as well.
+    if mistakes := [m for m in mistakes if m.key or not any(quoted(name) in m.cause for name in unread)]:
+        raise ScenarioError(mistakes[:MOST_MISTAKES])
     return book
+
+
+def _without_faulty(
+    data: Data, old: Data, error: ValidationError, mistakes: list[Mistake]
+) -> tuple[Rulebook, set[str]]:
+    """Each misshapen row as it was before, so that the rest can be checked; and the new ones left out."""
+    data, unread = dict(data), set()
+    for fault in error.errors():
+        section, *rest = map(str, fault["loc"])
+        if rest and isinstance(data.get(section), dict):
+            rows = {name: row for name, row in data[section].items() if name != rest[0]}
+            if rest[0] in old.get(section, {}):
+                rows[rest[0]] = old[section][rest[0]]
+            else:
+                unread.add(rest[0])
+            data[section] = {name: rows[name] for name in data[section] if name in rows}
+        elif section in old:
+            data[section] = old[section]
+        else:
+            data.pop(section, None)
+    try:
+        return Rulebook.model_validate(data), unread
+    except ValidationError:
+        raise ScenarioError(mistakes[:MOST_MISTAKES]) from None
 
 
 def difference(parent: Rulebook, book: Rulebook) -> Data:
     """The changes that make `book` of `parent`."""
-    changes = _changes(as_data(parent), as_data(book))
+    old, new = as_data(parent), as_data(book)
+    changes = _changes(old, new)
     for name, row in changes.get("moves", {}).items():
         if row and name not in parent.moves:  # the feats that grant it are among the changes
             default = type(book.moves[name]).model_fields
@@ -52,6 +82,8 @@ def difference(parent: Rulebook, book: Rulebook) -> Data:
                 if getattr(book.moves[name], key) != default[key].default
             }
             changes["moves"][name] = kept | {"feat": ANYONE}
+    for section, name in _orphans(new, old):  # these outlive their source only by being mentioned
+        changes.setdefault(section, {}).setdefault(name, {})
     return changes
 
 
@@ -64,23 +96,33 @@ def _rows(data: Data, section: str) -> Data:
     return rows if isinstance(rows, dict) else {}
 
 
-def _laid_over(old: Data, own: Data, place: str, mistakes: list[Mistake]) -> Data:
+def _laid_over(old: Data, own: Data, place: tuple[str, ...], mistakes: list[Mistake]) -> Data:
     data = dict(old)
     for key, value in own.items():
-        before = old.get(key)
-        if value is False and not shape.is_flag(key):
+        before, here = old.get(key), (*place, key)
+        if value is False and not shape.is_flag(here):
             if key not in old:
-                fix = shape.suggestion(key, old)
-                mistakes.append(Mistake(f"{place}{key}", "there is no such thing to remove", fix))
+                fix = _suggestion(key, old)
+                mistakes.append(Mistake(shape.dotted(here), "there is no such thing to remove", fix))
             data.pop(key, None)
         elif isinstance(value, dict) and isinstance(before, dict):
-            data[key] = _laid_over(before, value, f"{place}{key}.", mistakes)
-        elif isinstance(value, dict) and place in ("moves.", "counters.", "feats.") and "name" not in value:
-            fix = f"{shape.suggestion(key, old)} A new one needs a name"
-            mistakes.append(Mistake(f"{place}{key}", "there is no such row to change", fix))
+            data[key] = _laid_over(before, value, here, mistakes)
+        elif (
+            isinstance(value, dict)
+            and place in (("moves",), ("counters",), ("feats",))
+            and "name" not in value
+        ):
+            fix = f"{_suggestion(key, old)} A new one needs a name"
+            mistakes.append(Mistake(shape.dotted(here), "there is no such row to change", fix))
         else:
             data[key] = value
     return data
+
+
+def _suggestion(typed: str, rows: Data) -> str:
+    """People know a row by its name, which may be nothing like its key."""
+    named = (key for key, row in rows.items() if isinstance(row, dict) and slug(row.get("name", "")) == typed)
+    return shape.suggestion(next(named, typed), rows)
 
 
 def _changes(old: Data, new: Data) -> Data:
@@ -92,13 +134,28 @@ def _changes(old: Data, new: Data) -> Data:
     return changes
 
 
-def _forget_removed(data: Data, old: Data) -> None:
-    """Whatever named a removed row does without it. A hold that only a counter begins goes with it."""
-    kept_up = {counter.get("hold") for counter in data["counters"].values()}
-    for counter in old["counters"].values():
-        move = data["moves"].get(counter.get("hold"))
-        if move and counter["hold"] not in kept_up and "same-hold" in move["needs"]:
-            del data["moves"][counter["hold"]]
+def _orphans(data: Data, old: Data) -> list[tuple[str, str]]:
+    """The moves and blocks that only a removed feat gave, and the holds that only a removed counter began."""
+    found = []
+    for section, key in (("moves", "grants"), ("blocks", "blocks")):
+        given = {name for feat in data["feats"].values() for name in feat[key]}
+        lost = {
+            name for each, feat in old["feats"].items() if each not in data["feats"] for name in feat[key]
+        }
+        found += [(section, name) for name in data[section] if name in lost - given]
+    begun = [{counter.get("hold") for counter in each["counters"].values()} for each in (old, data)]
+    holds = (name for name, move in data["moves"].items() if "same-hold" in move["needs"])
+    return found + [("moves", name) for name in holds if name in begun[0] - begun[1]]
+
+
+def _forget_removed(data: Data, old: Data, own: Data) -> None:
+    """Whatever named a removed row does without it. What it alone gave goes with it, unless mentioned."""
+    for section, name in _orphans(data, old):
+        if name not in _rows(own, section):
+            data[section].pop(name, None)
+    for family in data["families"].values():
+        if family.get("block") in old["blocks"].keys() - data["blocks"].keys():
+            del family["block"]
 
     def prune(row: Data, key: str, section: str) -> None:
         row[key] = [name for name in row[key] if name in data[section] or name not in old[section]]

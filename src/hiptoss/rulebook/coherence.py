@@ -8,6 +8,14 @@ from hiptoss.core.text import quoted
 from hiptoss.rulebook.model import BLOCK, SIZES, Counter, Move, Rulebook
 from hiptoss.rulebook.shape import suggestion
 
+# `play` takes these words as commands, whatever is asked.
+COMMAND_WORDS = (
+    *("other", "heal", "damage", "set", "clear", "modifier", "next", "reroll", "edit", "add", "remove"),
+    *("order", "finish", "undo", "redo"),
+    *("hint", "why", "status", "log", "dice", "auto", "export", "help", "quit"),
+)
+# What a feat that is taken for a family, or for a block, can add to.
+_BONUSES = {"family": ("attack", "damage", "counter"), "block": ("block", "reflex")}
 _ON_A_HIT = ("prone", "sleep", "hurt-arm", "end-grapple", "step", "end-turn")
 # What each procedure can leave behind, in each host.
 _EFFECTS = {
@@ -44,6 +52,10 @@ def faults(book: Rulebook) -> Iterator[Mistake]:
         yield from _placed(f"moves.{name}", _move(book, move))
     for name, counter in book.counters.items():
         yield from _placed(f"counters.{name}", _counter(book, name, counter))
+    for section, rows in (("moves", book.moves), ("counters", book.counters)):
+        for name in (name for name in rows if name in COMMAND_WORDS):
+            fix = f'Call it something else, like "{name}-move"; its name can stay'
+            yield Mistake(f"{section}.{name}", f"{name} is a command of play, so nobody could type this", fix)
     for name, family in book.families.items():
         yield from _placed(f"families.{name}", _known("block", filter(None, [family.block]), book.blocks))
     for name, feat in book.feats.items():
@@ -53,6 +65,11 @@ def faults(book: Rulebook) -> Iterator[Mistake]:
         yield from _placed(f"feats.{name}", _known("blocks", feat.blocks, book.blocks, "block"))
         yield from _placed(f"feats.{name}", _known("clashes", feat.clashes, book.feats, "feat"))
         yield from _placed(f"feats.{name}", _known("needs.feats", feat.needs.feats, book.feats, "feat"))
+        for bonus in feat.bonuses:
+            if feat.per and bonus.to not in _BONUSES[feat.per]:
+                cause = f"a feat that is taken for one {feat.per} cannot add to {bonus.to}"
+                fix = f"Take per out, or pick {listed(_BONUSES[feat.per], 'or')}"
+                yield Mistake(f"feats.{name}.bonuses", cause, fix)
         if name in _needed_by(book, name):
             yield Mistake(f"feats.{name}.needs.feats", "it comes to need itself", "Take one of the links out")
     for name, tactic in book.tactics.items():
@@ -90,7 +107,7 @@ def _move(book: Rulebook, move: Move) -> Iterator[Fault]:
         return
     yield from _effects("effects", move.effects, allowed, move)
     yield from _effects("finish", move.finish, _ON_A_HIT, move)
-    needs = {*book.families[move.family].needs, *move.needs}
+    needs = book.needs_of(move)
     wanted = [need for cause in (*move.effects, move.procedure) for need in _NEEDS.get(cause, ())]
     wanted += ["weapon"] * (move.deals == "weapon" and book.host == "d20")
     wanted += ["holding"] * (move.procedure == "pile" and "pile-on" not in move.effects)
@@ -100,6 +117,8 @@ def _move(book: Rulebook, move: Move) -> Iterator[Fault]:
             f"this move has to need {listed(lacking)}",
             "Add that to its needs, or change its family",
         )
+    if "pile-on" in move.effects and "held" in book.families[move.family].despite:
+        yield "family", "whoever is held cannot pile on", "Pick a family that is not made despite being held"
     if move.finish and "hold" not in move.effects:
         yield "finish", "only a hold has a last count", 'Add "hold" to its effects, or move these there'
     if move.free and move.effects != ("let-go",):
@@ -141,7 +160,7 @@ def _counter(book: Rulebook, name: str, counter: Counter) -> Iterator[Fault]:
             yield (
                 "hold",
                 "it has to name the hold that keeps it up",
-                f"Remove this counter too, or pick {listed(holds, 'or')}",
+                "Remove this counter too" + f", or pick {listed(holds, 'or')}" * bool(holds),
             )
         if "grapple" not in book.families[counter.family].needs:
             yield "effects", f"a hold needs a grapple, and a {counter.family} does not", "Take the hold out"
@@ -161,10 +180,7 @@ def _whole(book: Rulebook) -> Iterator[Fault]:
     shut = {move for feat in book.feats.values() for move in (*feat.grants, *feat.replaces)}
     hindrances = {"held", "pinned"} if book.host == "d20" else {"held"}
     if not any(
-        move.idle
-        and move.procedure == "none"
-        and not (move.needs or family.needs or name in shut)
-        and hindrances <= {*family.despite}
+        move.idle and not (move.needs or family.needs or name in shut) and hindrances <= {*family.despite}
         for name, move in book.moves.items()
         if (family := book.families.get(move.family))
     ):

@@ -115,7 +115,7 @@ class Move(Row):
     @property
     def idle(self) -> bool:
         """It does nothing but give up the turn."""
-        return self.effects == ("end-turn",)
+        return self.procedure == "none" and self.effects == ("end-turn",)
 
 
 class Counter(Row):
@@ -219,6 +219,13 @@ class Rulebook(Row):
         if move.bonus_in_doubt and self.rulings.firemans_bonus == "attack":
             return move.attack + move.damage * count, 0
         return move.attack, move.damage * count
+
+    def needs_of(self, move: Move) -> tuple[Need, ...]:
+        return self.families[move.family].needs + move.needs
+
+    def feat_subject(self, name: str) -> str:
+        """What a feat has to be taken for, to help that move."""
+        return self.moves[name].family if self.rulings.feat_types == "family" else name
 
     def ability_modifier(self, score: int) -> int:
         if not self.strength:

@@ -1,8 +1,8 @@
 """House rules as people write them, and what to tell them when the shape is wrong."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, get_args
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -23,16 +23,31 @@ _ROWS: tuple[type[BaseModel], ...] = (
     model.Preference,
     model.Rulebook,
 )
-_SECTIONS = dict(zip(("sizes", "families", "moves", "counters", "blocks", "feats"), _ROWS, strict=False))
 _FIELDS = {name: field for row in _ROWS for name, field in row.model_fields.items()}
-_FLAGS = {name for row in _ROWS for name, field in row.model_fields.items() if field.annotation is bool}
 _KEYS = {slug(name): name for name in (*_FIELDS, *get_args(model.Score))}
 _PROSE = ("name", "about", "sleep", "unarmed")
 _DEEPEST = 6
+_LARGEST = 10**18
 
 
-def is_flag(key: str) -> bool:
-    return key in _FLAGS
+def is_flag(place: Sequence[str]) -> bool:
+    """Whether `false` is a value there. Anywhere else it removes something."""
+    return _kind(place) is bool
+
+
+def _kind(place: Sequence[str]) -> Any:
+    """The type that belongs at a place, if the place is known."""
+    kind: Any = model.Rulebook
+    for key in place:
+        if get_origin(kind) is dict:
+            kind = get_args(kind)[1]
+        elif field := getattr(kind, "model_fields", {}).get(key):
+            kind = field.annotation
+        elif get_origin(kind) is tuple and not key:
+            kind = get_args(kind)[0]
+        else:
+            return None
+    return kind
 
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
@@ -47,11 +62,14 @@ def respelled(
 ) -> dict[str, Any]:
     """Keys and words in any letter case, numbers as text, and a lone word for a list of one."""
     found: dict[str, Any] = {}
+    if len(written) > 2 * model.MOST_ROWS:  # room to remove every row and add as many
+        mistakes.append(Mistake(dotted(place), "it has too many keys", f"The limit is {model.MOST_ROWS}"))
+        return found
     for typed, value in written.items():
         # The second level holds the names of rows, which are free.
         key = slug(str(typed)) if len(place) == 1 else _KEYS.get(slug(str(typed)), slug(str(typed)))
         if key in found:
-            mistakes.append(Mistake(_dotted((*place, key)), "it is given twice", "Keep one"))
+            mistakes.append(Mistake(dotted((*place, key)), "it is given twice", "Keep one"))
         found[key] = _value(value, mistakes, (*place, key))
     return found
 
@@ -60,22 +78,28 @@ def _value(value: object, mistakes: list[Mistake], place: tuple[str, ...]) -> ob
     key = place[-1]
     if len(place) > _DEEPEST:
         return None
-    if place[0] == "rulings" and isinstance(value, bool):
+    if isinstance(value, int) and abs(value) > _LARGEST:  # Python refuses to print the longest
+        return _LARGEST if value > 0 else -_LARGEST
+    if place[0] == "rulings" and len(place) == 2 and isinstance(value, bool):
         return "on" if value else "off"
+    if get_origin(_kind(place)) is tuple and isinstance(value, str | Mapping):
+        value = [value]
     if isinstance(value, Mapping):
         return respelled(value, mistakes, place)
     if isinstance(value, list | tuple):
+        if len(value) > model.MOST_ROWS:
+            mistakes.append(Mistake(dotted(place), "the list is too long", f"The limit is {model.MOST_ROWS}"))
+            return []
         return [_value(item, mistakes, (*place, "")) for item in value]
-    if not isinstance(value, str) or key in _PROSE:
+    if not isinstance(value, str):
         return value
+    if key in _PROSE:
+        return value.strip()
     if re.fullmatch(r"[-+]?[0-9]{1,9}", plain(value)):
         return int(plain(value))
-    if is_flag(key) and slug(value) in ("yes", "no", "true", "false"):
+    if is_flag(place) and slug(value) in ("yes", "no", "true", "false"):
         return slug(value) in ("yes", "true")
-    listing = (
-        len(place) > 2 and key in _FIELDS and getattr(_FIELDS[key].annotation, "__origin__", None) is tuple
-    )
-    return [slug(value)] if listing or (key, len(place)) == ("needs", 3) else slug(value)
+    return slug(value)
 
 
 def mistakes_of(error: ValidationError) -> Iterator[Mistake]:
@@ -83,7 +107,7 @@ def mistakes_of(error: ValidationError) -> Iterator[Mistake]:
     for fault in error.errors():
         path = [part for part in fault["loc"] if isinstance(part, str) and part != "[key]"]
         path = path[:2] if path[:1] == ["rulings"] else path
-        place, given = _dotted(path), fault["input"]
+        place, given = dotted(path), fault["input"]
         if (place, repr(given)) not in seen:
             seen.add((place, repr(given)))
             yield Mistake(place, *_explained(fault, path), key=place)
@@ -100,8 +124,9 @@ def _explained(fault: Any, path: list[str]) -> tuple[str, str]:
         return f"{shown} is not one of its values", f"Pick {listed([*ruling.words, *numbers], 'or')}."
     match kind:
         case "extra_forbidden":
-            row = model.Rulebook if len(path) == 1 else _SECTIONS.get(path[0]) if len(path) == 3 else None
-            return "there is no such key", suggestion(path[-1], row.model_fields if row else _FIELDS)
+            row = _kind([*path[:-1], ""]) or _kind(path[:-1])
+            keys = [*getattr(row, "model_fields", _FIELDS), *["feat"] * (row is model.Move)]
+            return "there is no such key", suggestion(path[-1], keys)
         case "missing":
             return "it is missing", "Add it"
         case "literal_error":
@@ -113,10 +138,13 @@ def _explained(fault: Any, path: list[str]) -> tuple[str, str]:
             return f"{shown} is out of range", f"The limit is {context.get('le', context.get('ge'))}"
         case "too_long" | "string_too_long":
             return "it is too long", f"The limit is {context['max_length']}"
-        case "string_pattern_mismatch" | "string_too_short":
+        case "string_too_short":
+            return "it is empty", "Write a name"
+        case "string_pattern_mismatch":
             return f"{shown} cannot be used here", "Use letters, digits and hyphens, and begin with a letter"
         case "value_error":
-            return str(context["error"]), ""
+            cause, _, fix = str(context["error"]).partition(": ")
+            return cause, fix[:1].upper() + fix[1:]
     wanted = {"int": "a whole number", "bool": "true or false", "string": "text", "tuple": "a list"}
     return (
         f"{shown} does not fit",
@@ -124,5 +152,5 @@ def _explained(fault: Any, path: list[str]) -> tuple[str, str]:
     )
 
 
-def _dotted(path: Iterable[str]) -> str:
+def dotted(path: Iterable[str]) -> str:
     return printable(".".join(filter(None, path))[:200])

@@ -34,7 +34,7 @@ def attack_roll(ring: Ring, actor: int, name: str, target: int, attack: int, cou
         own, threat = (weapon.name, weapon.bonus + own[1]), weapon.threat
     modifiers = melee(ring, actor, stats.bases[attack]) + itemised(
         own,
-        *stats.from_feats("attack", move.family, name),
+        *stats.from_feats("attack", ring.book.feat_subject(name)),
         ("held", held_bonus(ring, target)),
         ("in a grapple", STRIKE_IN_GRAPPLE * (family.strike and status.grappling is not None)),
         ("hurt arm", HURT_ARM * _hampered(family, status.hurt_arms)),
@@ -95,7 +95,7 @@ def unarmed_damage(ring: Ring, dealer: int, victim: int, bonuses: Modifiers) -> 
 def move_damage(ring: Ring, actor: int, name: str, target: int, attack: int, count: int = 1) -> Damage | None:
     stats, move = ring.cast[actor], ring.book.moves[name]
     own = move.name, ring.book.bonuses_at(move, count)[1]
-    bonuses = itemised(own) + stats.from_feats("damage", move.family, name)
+    bonuses = itemised(own) + stats.from_feats("damage", ring.book.feat_subject(name))
     match move.deals:
         case "unarmed":
             return unarmed_damage(ring, actor, target, bonuses)
@@ -126,4 +126,5 @@ def opportunity(ring: Ring, actor: int, name: str, target: int) -> str | None:
         return None
     if board.is_in_pile(target) or not (stats.weapons or stats.armed):
         return None
-    return next((m for m in book.opportunity if stats.weapons or book.moves[m].deals != "weapon"), None)
+    known = (strike for strike in book.opportunity if strike in stats.moves)
+    return next((strike for strike in known if stats.weapons or book.moves[strike].deals != "weapon"), None)

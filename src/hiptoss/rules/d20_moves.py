@@ -3,6 +3,7 @@
 from hiptoss.core.events import Moved
 from hiptoss.core.machine import Action, Outcome, Scene
 from hiptoss.core.rolls import Purpose, Roll
+from hiptoss.rulebook import Move
 from hiptoss.rules import d20, martial_arts
 from hiptoss.rules.board import Hold
 from hiptoss.rules.draft import Draft
@@ -20,13 +21,12 @@ def declare(ring: Ring, draft: Draft, actor: int, action: Action) -> Intent:
     if target is not None and takes_arm(move) and arm is None:
         action = action._replace(arm=martial_arts.usual_arm(board, actor, name, target))
     hold = _hold(ring, actor, action)
-    label = ring.cast[actor].weapons[board.turn.spent].name if move.deals == "weapon" else move.name
+    label = ring.cast[actor].label(move, board.turn.spent)
     draft.log.append(Moved(actor, name, label, target, action.arm, held_for=hold.held_for if hold else 0))
     if not hold or hold.held_for == 1:  # anything but keeping up his hold loses it
         draft.lose_hold(actor)
     if target is not None and (strike := d20.opportunity(ring, actor, name, target)):
-        struck = ring.book.moves[strike]
-        label = ring.cast[target].weapons[0].name if struck.deals == "weapon" else struck.name
+        label = ring.cast[target].label(ring.book.moves[strike], 0)
         draft.log.append(Moved(target, strike, label, actor, opportunity=True))
         return Intent(actor, action, OPPORTUNITY)
     return Intent(actor, action)
@@ -42,12 +42,12 @@ def stage(ring: Ring, intent: Intent) -> Scene | Outcome:
         return Exchange.of(_opportunity(ring, intent, target))
     if phase == SLEEP:
         assert move.sleep
-        ending = _landed(ring, intent, target).otherwise
-        return Dozing(intent, actor, target, move.sleep, Aftermath(ending, landed=True))
+        return Dozing(intent, actor, target, move.sleep, Aftermath(_ending(move, actor), landed=True)).begun()
     if phase.startswith(martial_arts.COUNTERED):
-        sleep = ring.book.counters[phase.removeprefix(martial_arts.COUNTERED)].sleep
+        counter = ring.book.counters[phase.removeprefix(martial_arts.COUNTERED)]
+        sleep = martial_arts.sleep_from(ring, counter)
         assert sleep
-        return Dozing(intent, target, actor, sleep, Aftermath())
+        return Dozing(intent, target, actor, sleep, Aftermath()).begun()
     if phase == WON:
         blow = Blow(_landed(ring, intent, target), d20.move_damage(ring, actor, action.move, target, attack))
         return Exchange.of(Plan(intent, None, blow))
@@ -101,18 +101,21 @@ def _hold(ring: Ring, actor: int, action: Action) -> Hold | None:
 def _landed(ring: Ring, intent: Intent, target: int) -> Aftermath:
     actor, action, _ = intent
     move, hold = ring.book.moves[action.move], _hold(ring, actor, action)
-    effects: list[str] = [effect for effect in move.effects if effect != "hold"]
-    ending: tuple[Change, ...] = ()
+    effects: list[str] = list(move.effects)
+    ending = _ending(move, actor)
     if hold and hold.held_for < ring.book.rulings.hold_rounds:
         ending = (Change("hold", actor, target, (hold, move.name)), Change("end-turn", actor, actor))
     elif hold:
         effects += move.finish
-        ending = _hold_over(actor)
     changes = martial_arts.changes_of(ring, effects, move, actor, target, action.arm)
     if "sleep" in effects:
         return Aftermath(changes, True, Intent(actor, action, SLEEP), otherwise=ending)
     return Aftermath(changes + ending, landed=True, spends=not move.free)
 
 
-def _hold_over(holder: int) -> tuple[Change, ...]:
-    return Change("lose-hold", holder, holder), Change("end-turn", holder, holder)
+def _ending(move: Move, actor: int) -> tuple[Change, ...]:
+    """What comes last of all, after any sleep die. For a hold, at its last count."""
+    end_turn = Change("end-turn", actor, actor)
+    if "hold" in move.effects:
+        return Change("lose-hold", actor, actor), end_turn
+    return (end_turn,) if "end-turn" in move.effects else ()

@@ -6,12 +6,11 @@ from hiptoss.core.dice import Dice
 from hiptoss.core.events import Moved
 from hiptoss.core.machine import Action, Outcome, Scene
 from hiptoss.core.rolls import Damage, Mark, Modifiers, Purpose, Roll, itemised, total
-from hiptoss.rulebook import Move
 from hiptoss.rules import d20
 from hiptoss.rules.draft import Draft
 from hiptoss.rules.effects import Aftermath, Change, Intent
 from hiptoss.rules.exchange import Blow, Exchange, Plan
-from hiptoss.rules.legality import Ring, free_allies
+from hiptoss.rules.legality import Ring, fellow_holders, free_allies, needs_allies
 
 PER_SIZE_STEP = 2
 PER_ALLY = 1
@@ -20,10 +19,8 @@ PRONE_ESCAPE = -4
 
 
 def declare(ring: Ring, draft: Draft, actor: int, action: Action) -> Intent:
-    move, weapons = ring.book.moves[action.move], ring.cast[actor].weapons
-    label = weapons[ring.board.turn.spent].name if move.deals == "weapon" and weapons else move.name
-    if "mob" in move.needs and _group(ring, actor, action) == (actor,):  # one is no mob: all who can, join
-        action = action._replace(allies=free_allies(ring, actor, move))
+    label = ring.cast[actor].label(ring.book.moves[action.move], ring.board.turn.spent)
+    action = action._replace(allies=_allies(ring, actor, action))
     others = tuple(member for member in _group(ring, actor, action) if member != actor)
     draft.log.append(Moved(actor, action.move, label, action.target, allies=others))
     return Intent(actor, action)
@@ -42,18 +39,18 @@ def stage(ring: Ring, intent: Intent) -> Scene | Outcome:
     if move.procedure != "attack" or move.deals != "weapon":  # only an attack routine goes on
         acted.append(Change("end-turn", actor, actor))
     missed, landed = Aftermath(tuple(acted)), Aftermath((*acted, *changes), landed=True)
-    damage = _damage(ring, actor, move, target)
+    damage = _damage(ring, actor, action.move, target)
     match move.procedure:
         case "attack":
             weapons = ring.cast[actor].weapons[ring.board.turn.spent :]
             wielded = [(each.name, each.bonus) for each in weapons[:1] if move.deals == "weapon"]
             roll = _roll(
-                ring, actor, move, target, itemised(*wielded, ("held", d20.held_bonus(ring, target)))
+                ring, actor, action.move, target, itemised(*wielded, ("held", d20.held_bonus(ring, target)))
             )
         case "pile":
             main = _main(ring, group)
             own = itemised(_size(ring, main, target), ("allies", PER_ALLY * (len(group) - 1)))
-            roll = _roll(ring, main, move, target, _penalised(ring, own))
+            roll = _roll(ring, main, action.move, target, _penalised(ring, own))
             if ring.board.fighters[target].grapple_damaged:
                 damage = None
             elif damage:
@@ -63,7 +60,7 @@ def stage(ring: Ring, intent: Intent) -> Scene | Outcome:
             main = _main(ring, holders)
             prone = ("prone", PRONE_ESCAPE * ring.board.fighters[actor].prone)
             own = itemised(_size(ring, actor, main), ("holders", PER_HOLDER * len(holders)), prone)
-            roll = _roll(ring, actor, move, main, _penalised(ring, own))
+            roll = _roll(ring, actor, action.move, main, _penalised(ring, own))
         case _:
             return Outcome(landed)
     return Exchange.of(Plan(intent, roll, Blow(landed, damage), missed))
@@ -72,8 +69,13 @@ def stage(ring: Ring, intent: Intent) -> Scene | Outcome:
 def _group(ring: Ring, actor: int, action: Action) -> tuple[int, ...]:
     if action.target is None or ring.book.moves[action.move].procedure != "pile":
         return (actor,)
-    holders = ring.board.holders_of(action.target) if ring.board.is_piled_on(action.target) else ()
-    return tuple(sorted({actor, *action.allies, *holders}))
+    return tuple(sorted({actor, *_allies(ring, actor, action), *fellow_holders(ring, actor, action.target)}))
+
+
+def _allies(ring: Ring, actor: int, action: Action) -> tuple[int, ...]:
+    if action.allies or not needs_allies(ring, actor, action):
+        return action.allies
+    return free_allies(ring, actor, ring.book.moves[action.move])
 
 
 def _main(ring: Ring, group: Iterable[int]) -> int:
@@ -99,9 +101,10 @@ def _penalised(ring: Ring, modifiers: Modifiers) -> Modifiers:
     return tuple(modifier for modifier in modifiers if modifier.amount > 0 or modifier is worst)
 
 
-def _roll(ring: Ring, roller: int, move: Move, against: int, own: Modifiers) -> Roll:
+def _roll(ring: Ring, roller: int, name: str, against: int, own: Modifiers) -> Roll:
+    move = ring.book.moves[name]
     modifiers = _melee(ring, roller) + own + itemised((move.name, move.attack))
-    modifiers += ring.cast[roller].from_feats("attack", move.family)
+    modifiers += ring.cast[roller].from_feats("attack", ring.book.feat_subject(name))
     if move.procedure != "attack":
         modifiers += ring.cast[roller].from_feats("grapple") + ring.cast[roller].standing("grapple")
     other = ring.cast[against]
@@ -109,9 +112,9 @@ def _roll(ring: Ring, roller: int, move: Move, against: int, own: Modifiers) -> 
     return Roll(roller, Purpose.ATTACK, modifiers, mark)
 
 
-def _damage(ring: Ring, actor: int, move: Move, target: int) -> Damage | None:
-    stats = ring.cast[actor]
-    own = itemised((move.name, move.damage)) + stats.from_feats("damage", move.family)
+def _damage(ring: Ring, actor: int, name: str, target: int) -> Damage | None:
+    stats, move = ring.cast[actor], ring.book.moves[name]
+    own = itemised((move.name, move.damage)) + stats.from_feats("damage", ring.book.feat_subject(name))
     if move.deals == "nothing":
         return None
     if move.deals == "flat":

@@ -66,7 +66,7 @@ def _holds_in_pile(attempt: Attempt) -> bool:
 
 def _has_company(attempt: Attempt) -> bool:
     ring, actor, name, target = attempt
-    return ring.board.is_piled_on(target) or bool(free_allies(ring, actor, ring.book.moves[name]))
+    return bool(fellow_holders(ring, actor, target) or free_allies(ring, actor, ring.book.moves[name]))
 
 
 # For each need of the rulebook: its tests, each with what to say when it fails.
@@ -172,8 +172,7 @@ def takes_allies(move: Move) -> bool:
 
 def _unmet(attempt: Attempt) -> str | None:
     book = attempt.ring.book
-    move = book.moves[attempt.move]
-    for need in book.families[move.family].needs + move.needs:
+    for need in book.needs_of(book.moves[attempt.move]):
         for met, reason in _NEEDS[need]:
             if not met(attempt):
                 return reason
@@ -224,6 +223,19 @@ def _no_target(ring: Ring, actor: int, target: int) -> str | None:
 def free_allies(ring: Ring, actor: int, move: Move) -> tuple[int, ...]:
     everyone = range(len(ring.cast)) if takes_allies(move) else ()
     return tuple(ally for ally in everyone if not _cannot_join(ring, actor, ally))
+
+
+def fellow_holders(ring: Ring, actor: int, target: int) -> tuple[int, ...]:
+    """The others who are piled on the target, and so count without being named."""
+    holders = ring.board.holders_of(target) if ring.board.is_piled_on(target) else ()
+    return tuple(holder for holder in holders if holder != actor)
+
+
+def needs_allies(ring: Ring, actor: int, action: Action) -> bool:
+    """Whether he would be alone in a move that takes a mob. With no ally named, all who can then join."""
+    if action.target is None or "mob" not in ring.book.needs_of(ring.book.moves[action.move]):
+        return False
+    return not fellow_holders(ring, actor, action.target)
 
 
 def _cannot_join(ring: Ring, actor: int, ally: int) -> str | None:

@@ -125,6 +125,8 @@ class Rules:
         intent = scene.plan.intent if isinstance(scene, Exchange) else scene.intent
         actor, turn = intent.actor, board.turn
         up = turn.active == actor and board.fighters[actor].awake and turn.spent < len(self.cast[actor].bases)
+        if up and isinstance(scene, Dozing):  # the blow has landed, and may itself have made the move illegal
+            return None if any(board.fighters[each].out for each in (scene.roller, scene.victim)) else scene
         if not up or refusal(ring, actor, intent.action):
             return None
         fresh = _stage(ring, intent)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import get_args
 
+from hiptoss.core.dice import Dice
 from hiptoss.core.rolls import Mark, Modifiers, Purpose, Roll, itemised
 from hiptoss.rulebook import Counter, Move
 from hiptoss.rulebook.model import BLOCK, Height
@@ -35,11 +36,15 @@ def hold_attempted(board: Board, holder: int, name: str, victim: int, arm: str |
 def changes_of(
     ring: Ring, effects: Iterable[str], row: Move | Counter, by: int, on: int, arm: str | None
 ) -> tuple[Change, ...]:
-    """For the effects that need no die and no count."""
+    """For the effects that need no die and no count, and leave the turn going."""
     rises = ring.book.rulings.prone_ends == "as-written" and row.prone_until == "next-action"
     details = {"prone": rises, "hurt-arm": arm}
     return tuple(
-        [Change(each, by, on, details.get(each)) for each in effects if each not in ("sleep", "hold")]
+        [
+            Change(each, by, on, details.get(each))
+            for each in effects
+            if each not in ("sleep", "hold", "end-turn")
+        ]
     )
 
 
@@ -99,7 +104,7 @@ def _counter(
         *stats.from_feats("counter", subject),
     )
     aftermath = plan.missed.before(*_counter_changes(ring, counter, defender, attacker))
-    if "sleep" in counter.effects:
+    if sleep_from(ring, counter):
         aftermath = aftermath._replace(then=Intent(attacker, action, COUNTERED + name))
     if counter.damage is None:
         return Reply(
@@ -113,13 +118,21 @@ def _counter(
     return Reply(name, counter.name, roll, blow, counters=True)
 
 
+def sleep_from(ring: Ring, counter: Counter) -> Dice | None:
+    """The rounds that a counter puts the attacker to sleep for: by itself, or by a hold that ends at once."""
+    if counter.hold and "hold" in counter.effects and ring.book.rulings.hold_rounds == 1:
+        move = ring.book.moves[counter.hold]
+        return move.sleep if "sleep" in move.finish else None
+    return counter.sleep if "sleep" in counter.effects else None
+
+
 def _counter_changes(ring: Ring, counter: Counter, defender: int, attacker: int) -> tuple[Change, ...]:
     arm = usual_arm(ring.board, defender, counter.hold or "", attacker)
     changes = changes_of(ring, ring.book.counter_effects(counter), counter, defender, attacker, arm)
     if not (counter.hold and "hold" in counter.effects):
         return changes
     move = ring.book.moves[counter.hold]
-    if ring.book.rulings.hold_rounds == 1 and "sleep" not in move.finish:  # its first count is its last
+    if ring.book.rulings.hold_rounds == 1:  # its first count is its last
         return changes + changes_of(ring, move.finish, move, defender, attacker, arm)
     hold = Hold(defender, attacker, counter.hold, 1, arm if takes_arm(move) else None)
     return (*changes, Change("hold", defender, attacker, (hold, move.name)))

@@ -57,7 +57,8 @@ class Opening(NamedTuple):
 
 
 def _can_wait(rules: Rules, fighter: int) -> bool:
-    return any("first-move" in rules.book.moves[move].needs for move in rules.cast[fighter].moves)
+    book = rules.book
+    return any("first-move" in book.needs_of(book.moves[move]) for move in rules.cast[fighter].moves)
 
 
 def _lay_out(scenario: Scenario, rules: Rules, draft: Draft) -> None:

@@ -65,11 +65,18 @@ class Dozing(NamedTuple):
     dice: Dice
     aftermath: Aftermath
 
+    def begun(self) -> "Dozing | Outcome":
+        """A fixed number of rounds needs no roll."""
+        return self if self.dice.groups else self._slept(self.dice.bonus)
+
     def ask(self) -> Roll:
         return Roll(self.roller, Purpose.SLEEP, itemised(("", self.dice.bonus)), dice=self.dice.bare)
 
     def answer(self, grade: Grade, log: Log, /) -> Outcome:
-        return Outcome(self.aftermath.after(Change("sleep", self.roller, self.victim, grade.total)))
+        return self._slept(grade.total)
+
+    def _slept(self, turns: int) -> Outcome:
+        return Outcome(self.aftermath.after(Change("sleep", self.roller, self.victim, turns)))
 
 
 class Nudged(NamedTuple):

@@ -2,7 +2,7 @@
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.rolls import Modifier, Modifiers, itemised
-from hiptoss.rulebook import Rulebook
+from hiptoss.rulebook import Move, Rulebook
 from hiptoss.sheets import Fighter, Weapon, feats_of
 
 MOST_ATTACKS = 4
@@ -67,6 +67,18 @@ class Stats:
             return itemised(("grapple", sheet.grapple_bonus))
         own = itemised(("base", sheet.attack_base), ("Str", self.strength), ("size", self.size.grapple))
         return own + self.from_feats("grapple")
+
+    def weapon_name(self, move: Move, attack: int) -> str | None:
+        """That of the weapon with which he makes the move, if there is one and his sheet names it."""
+        name = self.weapons[attack].name if move.deals == "weapon" and self.weapons else None
+        return None if name == Weapon.model_fields["name"].default else name
+
+    def label(self, move: Move, attack: int) -> str:
+        """What the log calls the move. A plain attack goes by its weapon."""
+        weapon = self.weapon_name(move, attack)
+        if not weapon:
+            return move.name
+        return f"{move.name} ({weapon})" if move.attack or move.damage or move.effects else weapon
 
     def from_feats(self, kind: str, *subjects: str) -> Modifiers:
         """What his feats add to a kind of roll, be they taken for one of `subjects` or for nothing."""

@@ -8,7 +8,7 @@ from hiptoss.core.dice import Dice
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import quoted
 from hiptoss.rulebook.model import SIZES as SIZES
-from hiptoss.rulebook.model import DiceText
+from hiptoss.rulebook.model import DiceText, Rulebook
 from hiptoss.sheets import limits
 from hiptoss.sheets.table import Reading, Table, each
 from hiptoss.sheets.values import (
@@ -39,6 +39,8 @@ Modified = Literal["attack", "damage", "ac", "grapple", "reflex"]
 _OLD_SCHOOL_PIVOT = 19  # a descending AC or a THAC0, and its ascending twin, add up to this
 # When an edit sets the first key, the second would hide it or clash with it.
 _DISPLACES = {"descending_ac": "ac", "thac0": "base_attack", "weapon": "routine", "routine": "weapon"}
+_WOUNDS_WORDS = {"hp": "wounds", "max_hp": "max_wounds", "ac": "defense"}
+_WOUNDS_ADVICE = {"hp": "Add them, like wounds = 12, beside vitality = 20", "ac": "Add it, like defense = 14"}
 
 _size = one_of("a size", SIZES, {size[0]: size for size in SIZES})
 _score = whole(0, limits.MOST_SCORE)
@@ -193,7 +195,7 @@ class Fighter(Table):
 
     def as_written(self) -> dict[builtins.str, Any]:
         """As `to_dict`, but a sheet with vitality has the words of its own game."""
-        words = {} if self.vitality is None else {"hp": "wounds", "max_hp": "max_wounds", "ac": "defense"}
+        words = {} if self.vitality is None else _WOUNDS_WORDS
         return {words.get(key, key): value for key, value in self.to_dict().items()}
 
     def edited(self, changes: Mapping[builtins.str, object]) -> Self:
@@ -251,6 +253,19 @@ def on_sheet(mistakes: Iterable[Mistake], name: str | None, index: int | None = 
     who = f"fighter {quoted(name)}" if name else f"fighter{number}"
     return [
         mistake._replace(place=f"{who}, {mistake.key}" if mistake.key else who, fighter=index)
+        for mistake in mistakes
+    ]
+
+
+def in_words_of(book: Rulebook | None, mistakes: Iterable[Mistake]) -> list[Mistake]:
+    """A key that a sheet lacks is asked for as that game calls it. `key` stays, for a form to mark."""
+    words = _WOUNDS_ADVICE if book and book.health == "vitality-and-wounds" else {}
+    return [
+        mistake._replace(
+            place=mistake.place.removesuffix(mistake.key) + _WOUNDS_WORDS[mistake.key], fix=words[mistake.key]
+        )
+        if mistake.key in words and mistake.cause == "it is missing"
+        else mistake
         for mistake in mistakes
     ]
 

@@ -1,5 +1,6 @@
 """House-rule files: each extends a rule set or another such file. They are data, and never run code."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -48,7 +49,9 @@ def _load(typed: str, folder: Path | None, chain: tuple[Path, ...]) -> Resolved:
             f"{quoted(typed)} is a file, and none can be opened from here",
             "Name a built-in rule set, and put the changes under [house_rules]",
         )
-    path = folder / typed
+    path = folder / typed.replace("\\", "/")  # so that a file written on Windows travels
+    if chain and not os.path.exists(path):  # noqa: PTH110 (Path's own may raise)
+        raise refusal(f"there is no file {quoted(typed)}", "A path starts from the folder of this file")
     text = read_text(path, MOST_FILE_BYTES)
     if path.resolve() in chain:
         names = [printable(each.name) for each in (*chain[chain.index(path.resolve()) :], path)]

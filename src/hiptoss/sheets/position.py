@@ -143,7 +143,7 @@ class _Check:
         holds = {move_id: move for move_id, move in rulebook.moves.items() if "hold" in move.effects}
         for move_id, move in holds.items():
             if slug(hold.move) in (move_id, slug(move.name)):
-                if hold.arm and "hurt-arm" not in move.finish:
+                if hold.arm and "hurt-arm" not in (*move.effects, *move.finish):
                     self.refuse("hold.arm", f"{move.name} is not put on one arm", "Take arm out")
                 return move_id
         fix = suggestion(hold.move, holds) if holds else 'Take it out, or write rules = "martial-arts"'

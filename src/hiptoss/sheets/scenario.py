@@ -14,7 +14,7 @@ from hiptoss.rulebook.amending import amended
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.cast import cast_of, read_fighters
 from hiptoss.sheets.feats import check_fighter
-from hiptoss.sheets.fighter import Fighter
+from hiptoss.sheets.fighter import Fighter, in_words_of
 from hiptoss.sheets.house_rules import Resolved, load_rules
 from hiptoss.sheets.limits import LONGEST_DESCRIPTION
 from hiptoss.sheets.position import read_start
@@ -133,6 +133,7 @@ class Scenario(Table):
             reading.unread.add("fighters")
         roll = read_fighters(reading.values.get("fighters", ()), rulebook, reading)
         reading.values["fighters"] = tuple(roll.sheets)
+        reading.mistakes[:] = in_words_of(rulebook, reading.mistakes)
         with reading.at("start"):
             reading.values["start"] = read_start(reading.values.get("start", {}), roll, rulebook)
         return reading

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hiptoss.analysis.odds import Odds, reply_odds, unanswered_odds
 from hiptoss.core.machine import NO_REPLY, Action, MoveChoice, MoveOption, ReplyChoice
 from hiptoss.core.rolls import Roll, total
-from hiptoss.rules.legality import refusal
+from hiptoss.rules.legality import fellow_holders, needs_allies, refusal
 from hiptoss.rules.martial_arts import hold_attempted, usual_arm
 from hiptoss.table.state import State
 
@@ -81,7 +81,7 @@ def move_option(state: State, move: str) -> MoveOption:
 
 
 def move_menu(state: State) -> list[MoveItem]:
-    """In the order of the menu's numbers. The figures are for the first legal target, and no allies."""
+    """In the order of the menu's numbers. The figures are for the first legal target, no ally named."""
     return [
         move_item(state, Action(option.move, next(iter(option.targets), None)))
         for option in move_choice(state).options
@@ -92,10 +92,8 @@ def move_item(state: State, action: Action) -> MoveItem:
     """The figures for one legal action, such as the same move against another target."""
     rules, question, option = state.rules, move_choice(state), move_option(state, action.move)
     move, actor = rules.book.moves[action.move], question.fighter
-    weapons = rules.cast[actor].weapons
-    name = (
-        f"{move.name} ({weapons[question.attack].name})" if move.deals == "weapon" and weapons else move.name
-    )
+    weapon = rules.cast[actor].weapon_name(move, question.attack)
+    name = f"{move.name} ({weapon})" if weapon else move.name
     roll, provokes = rules.first_roll(state.board, action)
     effects = [_EFFECTS[effect] for effect in move.effects if effect in _EFFECTS]
     gist = next((_GISTS[effect] for effect in move.effects if effect in _GISTS), "")
@@ -104,10 +102,11 @@ def move_item(state: State, action: Action) -> MoveItem:
             usual_arm(state.board, actor, action.move, action.target) if option.arms else None
         )
         count = hold_attempted(state.board, actor, action.move, action.target, arm).held_for
-        finish = ", ".join(_EFFECTS[effect] for effect in move.finish) or "ends"
+        finish = ", ".join(_EFFECTS[effect] for effect in move.finish if effect in _EFFECTS) or "ends"
         last = rules.book.rulings.hold_rounds
         gist = finish.split()[-1] if count == last else f"hold {count}"
-        effects = [finish if count == last else f"hold {count}, {finish} at {last}"]
+        held = finish if count == last else f"hold {count}, {finish} at {last}"
+        effects = [held, *(effect for effect in effects if effect != _EFFECTS["hold"])]
     odds = unanswered_odds(rules, state.position, state.healths, action)
     return MoveItem(option, action, name, move.family, roll, odds, ", ".join(effects), gist, provokes)
 
@@ -115,6 +114,15 @@ def move_item(state: State, action: Action) -> MoveItem:
 def with_all(state: State, item: MoveItem) -> MoveItem:
     """The same move, with every ally who may join."""
     return move_item(state, item.action._replace(allies=item.option.allies))
+
+
+def without_allies(state: State, action: Action) -> str | None:
+    """How the move is made with no ally named, in words. None where that has them all join."""
+    ring, actor = state.rules.ring(state.board), move_choice(state).fighter
+    if needs_allies(ring, actor, action):
+        return None
+    helped = action.target is not None and fellow_holders(ring, actor, action.target)
+    return "with only those who hold him" if helped else "alone"
 
 
 def usual_target(items: Sequence[MoveItem]) -> int | None:

@@ -16,6 +16,7 @@ from hiptoss.rules.draft import Draft
 from hiptoss.rules.machine import Rules
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Fighter, check_fighter, limits
+from hiptoss.sheets.fighter import in_words_of
 from hiptoss.table import answers
 from hiptoss.table.state import State
 
@@ -27,7 +28,8 @@ def overridden(state: State, override: answers.Override, log: Log) -> State:
     try:
         desk.apply(override)
     except ScenarioError as error:
-        raise SheetRefusedError(error) from None
+        worded = ScenarioError(in_words_of(state.rules.book, error.mistakes), error.source)
+        raise SheetRefusedError(worded) from None
     before, changed = state.position.scene.ask(), desk.state
     position = changed.rules.carry_on(state.position.scene, desk.draft.board, log)
     after = position.scene.ask()
@@ -240,7 +242,14 @@ def _edited(sheet: Fighter, max_hp: int, changes: dict[str, Any]) -> Fighter:
     given = {Fighter.key_for(key) for key in changes}
     room = {"hp": min(sheet.hp, 1), "max_hp": limits.MOST_HIT_POINTS, "nonlethal": 0}
     most = sheet.max_vitality or sheet.vitality or 0
-    edited = sheet.model_copy(update=room | {"max_vitality": None}).edited(changes)
+    capped = "max_vitality" in given and "vitality" not in given
+    spare = {"max_vitality": None, "vitality": 0 if capped else sheet.vitality}
+    edited = sheet.model_copy(update=room | spare).edited(changes)
+    if capped:
+        left = sheet.vitality or 0
+        edited = edited.edited(
+            {"vitality": left if edited.max_vitality is None else min(left, edited.max_vitality)}
+        )
     hp = edited.hp if "hp" in given else sheet.hp
     max_hp = (edited.max_hp or hp) if "max_hp" in given else max(max_hp, hp)
     hp = min(hp, max_hp)

@@ -89,7 +89,9 @@ def _remark(state: State, item: MoveItem, items: Sequence[MoveItem]) -> str:
     notes = [item.effect]
     if item.action.target is not None and item.action.target != menu.usual_target(items):
         notes.append(f"on {state.rules.names[item.action.target]}")
-    if item.option.allies:
+    if item.option.allies and not menu.without_allies(state, item.action):
+        notes.append("with all free allies")
+    elif item.option.allies:
         notes.append(f"{percent(menu.with_all(state, item).odds.lands)} if all join")
     return "; ".join(filter(None, notes))
 

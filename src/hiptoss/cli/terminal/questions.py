@@ -115,7 +115,8 @@ def _completed(state: State, action: Action) -> answers.Answer | Question:
         action = state.legal(action)
     except TargetNeededError:
         return WhichTarget(state, action)
-    if menu.move_option(state, action.move).allies and not action.allies:
+    allies = menu.move_option(state, action.move).allies
+    if allies and not action.allies and (len(allies) > 1 or menu.without_allies(state, action)):
         return WhoJoins(state, action)
     return answers.Move.of(action)
 
@@ -178,6 +179,9 @@ class WhoJoins(Stage):
         self.alone = menu.move_item(state, action)
         super().__init__(state, action, self.alone.option.allies)
         self.target = action.target
+        self.unaided = menu.without_allies(state, action)
+        if not self.unaided:
+            self.hint = "Enter for all; or numbers or names"
 
     @cached_property
     def together(self) -> menu.MoveItem:
@@ -190,10 +194,11 @@ class WhoJoins(Stage):
         if len(self.numbered) > self._MOST_LISTED:
             listing += literal(f"and {len(self.numbered) - self._MOST_LISTED} more", "dim")
         alone, together = percent(self.alone.odds.lands), percent(self.together.odds.lands)
-        return [literal(f"{self.move} lands {alone} alone, and {together} if all join", "bold"), listing]
+        without = f"lands {alone} {self.unaided}, and" if self.unaided else "takes two or more, and lands"
+        return [literal(f"{self.move} {without} {together} if all join", "bold"), listing]
 
     def choices(self) -> Sequence[str]:
-        return ["all", "none", *super().choices()]
+        return ["all", *["none"] * bool(self.unaided), *super().choices()]
 
     def read(self, line: str) -> answers.Answer:
         if not line:
@@ -204,4 +209,6 @@ class WhoJoins(Stage):
             allies = tuple(map(self.by_number, re.findall(r"[0-9]+", line)))
         else:
             allies = reading.read_allies(self.state, self.alone.option, line)
+        if not (allies or self.unaided):
+            raise IllegalAnswerError(f"{self.move} takes two or more: name an ally, or press Enter for all")
         return answers.Move.of(self.action._replace(allies=allies))
