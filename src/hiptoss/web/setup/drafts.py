@@ -16,7 +16,8 @@ from hiptoss.rulebook.amending import amended
 from hiptoss.sheets import Fighter, Scenario
 from hiptoss.sheets.cast import cast_of
 from hiptoss.sheets.limits import LONGEST_NAME, MOST_FIGHTERS
-from hiptoss.table.roster import Sheet, write_whole
+from hiptoss.table.disk import write_whole
+from hiptoss.table.roster import Sheet
 from hiptoss.table.saved import data_folder
 
 USUAL_RULES: str = Scenario.model_fields["rules"].default
