@@ -1,6 +1,6 @@
 """A referee and exact odds for unarmed fights in tabletop role-playing games.
 
-The names in `__all__` are the public API. Everything in the subpackages may change.
+The names in `__all__` and in `lab.__all__` are the public API. Everything else may change.
 """
 
 from importlib import import_module
@@ -64,6 +64,8 @@ _HOMES = ("core.errors", "table.loading", "sheets", "table.fight", "handouts", "
 
 
 def __getattr__(name: str) -> Any:
+    if name == "lab":
+        return import_module("hiptoss.lab")
     if name in __all__:
         for home in _HOMES:
             if found := getattr(import_module(f"hiptoss.{home}"), name, None):

@@ -19,11 +19,11 @@ from hiptoss.table.fight import ScenarioLike, as_scenario
 RARELY = 0.01  # of the times that it could be used
 _NEVER = 1e-12
 _COLUMNS = (
-    Column("name", "Without", "text"),
+    Column("name", "Move or reply", "text"),
     Column("kind", "Kind", "text"),
     Column("use", "Used", "text"),
-    Column("share", "When it can be", "chance"),
-    Column("times", "Times a fight", "mean"),
+    Column("share", "Picked", "chance"),
+    Column("times", "Uses", "mean"),
     Column("cost", "Cost", "points"),
 )
 
@@ -56,6 +56,7 @@ def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
         ]
         notes = (
             f"With everything, {name} wins {CHANCE.shown(score)}. A stalemate counts as half a win.",
+            "Picked is the share of the times that it could be. Uses are in an average fight.",
             f"Cost is the points of that chance lost if {name} alone goes without, and both know it.",
             "A move that is never used can have a cost, as a threat. "
             "One that is used can have none, if another does as well.",
@@ -87,7 +88,7 @@ def _losses(fight: Scenario, number: int) -> Iterator[_Loss]:
         for key, counter in book.counters_to(book.moves[move]).items()
     }
     for key, counter in counters.items():
-        yield _Loss(f"{counter.name} (to a {counter.family})", "counter", Handicap(own.side, replies=(key,)))
+        yield _Loss(f"{counter.name} (vs {counter.family})", "counter", Handicap(own.side, replies=(key,)))
     if len(counters) > 1:
         yield _Loss("Every counter", "family", Handicap(own.side, replies=tuple(counters)))
 

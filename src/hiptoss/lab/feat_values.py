@@ -34,12 +34,18 @@ def feats(scenario: ScenarioLike, fighter: str | None = None, **options: Unpack[
 
     def conduct(ask: Ask) -> Result:
         outcomes = dict(zip(cells, ask(cells), strict=True))
-        scores = {feat: [outcomes[cell].score(side) for cell in pair] for feat, (_, *pair) in weighed.items()}
-        worth = {feat: having - lacking for feat, (having, lacking) in scores.items()}
+        having = {feat: outcomes[cell].score(side) for feat, (_, cell, _) in weighed.items()}
+        lacking = {feat: outcomes[cell].score(side) for feat, (_, _, cell) in weighed.items()}
+        worth = {feat: having[feat] - lacking[feat] for feat in weighed}
         ranked = sorted(weighed, key=lambda feat: (feat in trainee.feats, -round(worth[feat].value, 9)))
         rows: list[dict[str, Entry]] = [
-            {"feat": feat, "status": weighed[feat][0], "worth": worth[feat]}
-            | dict(zip(("with", "without"), scores[feat], strict=True))
+            {
+                "feat": feat,
+                "status": weighed[feat][0],
+                "worth": worth[feat],
+                "with": having[feat],
+                "without": lacking[feat],
+            }
             for feat in ranked
         ]
         notes = (

@@ -125,9 +125,9 @@ class Result:
 
     def to_html(self) -> str:
         """A report with plots, in one file that needs no other."""
-        from hiptoss.lab import report  # loads Matplotlib
+        from hiptoss.lab.report import html
 
-        return report.html(self)
+        return html(self)
 
     def __repr__(self) -> str:
         return "\n\n".join(map(_as_text, sections_of(self)))
