@@ -65,8 +65,14 @@ def _wrapped(words: str, narrow: bool) -> str:
     return textwrap.fill(words, 36 if narrow else 90)
 
 
+def _folded(label: str, width: int) -> str:
+    """A list that is too long for a line breaks between its items."""
+    items = [label] if len(label) <= width else label.replace(", ", ",\n").splitlines()
+    return "\n".join(textwrap.fill(item, width) for item in items)
+
+
 def _bars(figure: Figure, axes: Axes, chart: Bars, narrow: bool) -> None:
-    labels = [textwrap.fill(label, 18 if narrow else 44) for label, _ in chart.bars]
+    labels = [_folded(label, 21 if narrow else 44) for label, _ in chart.bars]
     heights = np.array([label.count("\n") * 0.6 + 1 for label in labels])
     places = np.cumsum(heights) - heights / 2
     marks = [mark for _, mark in chart.bars]

@@ -55,25 +55,25 @@ def _sweep(result: Result) -> str:
     least, most = ranked[0], ranked[-1]
     if said(result, least, key) == said(result, most, key):
         return f"{heading} is {said(result, least, key)} throughout."
-    span = (
-        f"{heading} runs from {said(result, least, key)}, with {place(result, least)}, "
-        f"to {said(result, most, key)}, with {place(result, most)}."
-    )
-    if not figure(least, key).value < _EVEN <= figure(most, key).value:
-        return span
+    low, high = said(result, least, key), said(result, most, key)
+    crosses = figure(least, key).value < _EVEN <= figure(most, key).value
     if len(result.axes) > 1:
         nearest = min(ranked, key=lambda row: abs(figure(row, key).value - _EVEN))
-        return f"{span} It is nearest to even with {place(result, nearest)}."
+        return f"{heading} runs from {low} to {high}. It is nearest to even with {place(result, nearest)}."
+    turned = result.axes[0].key
+    span = f"{heading} runs from {low}, with {place(result, least)}, to {high} at {most[turned]}."
+    if not crosses:
+        return span
     first = next(row for row in ranked if figure(row, key).value >= _EVEN)
-    verb = "is about even" if _might_be(figure(first, key), _EVEN) else "is even or better"
-    return f"{span} It {verb} with {place(result, first)}: {said(result, first, key)}."
+    verb = "is about even" if _might_be(figure(first, key), _EVEN) else "reaches even odds"
+    return f"{span} It {verb} at {first[turned]} ({said(result, first, key)})."
 
 
 def _best(result: Result, rows: Sequence[Row], name: str, opening: str) -> str:
     best, *others = sorted(rows, key=lambda row: -round(figure(row, result.measure).value, 9))
     top = figure(best, result.measure)
     if top.exact and top.value <= 0:
-        return "No feat that could be added improves the chance to win this fight."
+        return "No feat that is advised improves the chance to win this fight."
     words = f"{opening} {best[name]}: {_points(result, best, result.measure)}."
     if others and ((lead := top - figure(others[0], result.measure)).value == 0 or _might_be(lead, 0)):
         words += f" {others[0][name]} {'is' if lead.exact else 'may be'} just as good."
@@ -82,7 +82,17 @@ def _best(result: Result, rows: Sequence[Row], name: str, opening: str) -> str:
 
 def _feats(result: Result) -> str:
     if open_feats := [row for row in result.rows if row["status"] == "open"]:
-        return _best(result, open_feats, "feat", "The feat that adds most to the chance to win is")
+        top = max(
+            (row for row in result.rows if row["status"] != "taken"),
+            key=lambda row: figure(row, "worth").value,
+        )
+        if figure(top, "worth").value <= max(0, *(figure(row, "worth").value for row in open_feats)):
+            return _best(result, open_feats, "feat", "The feat that adds most to the chance to win is")
+        return (
+            f"{top['feat']} would add {said(result, top, 'worth')} points to the chance to win, "
+            "but the rules advise against taking it. "
+            + _best(result, open_feats, "feat", "The best of the rest is")
+        )
     best = max(result.rows, key=lambda row: figure(row, "worth").value)
     return (
         f"No further feat is advised. The one worth most is {best['feat']}: {_points(result, best, 'worth')}."
@@ -90,7 +100,7 @@ def _feats(result: Result) -> str:
 
 
 def _build(result: Result) -> str:
-    return _best(result, result.rows, "build", "The build found to add most to the chance to win is")
+    return _best(result, result.rows, "build", "The best build found is")
 
 
 def _balance(result: Result) -> str:

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from hiptoss.analysis.tactics import BEST
 from hiptoss.lab.report.charts import Chart
 from hiptoss.lab.report.findings import finding
 from hiptoss.lab.report.plotting import charts_of
 from hiptoss.lab.report.tables import Table, table_of
-from hiptoss.lab.report.wording import in_plain_words
-from hiptoss.lab.results import ESTIMATED, Figure, Result
+from hiptoss.lab.report.wording import ABOUT, in_plain_words
+from hiptoss.lab.results import Figure, Result
 
 _INTERVALS = (
     "The range beside each, drawn as a whisker or a band, holds the true number 19 times in 20. "
@@ -33,10 +34,12 @@ class Report(NamedTuple):
 
 def outline(result: Result) -> Report:
     result = in_plain_words(result)
+    method, tactics = _method(result), result.settings.get("Tactics")
+    played = " Both play their best." if tactics == BEST else f" Tactics: {tactics}." * bool(tactics)
     return Report(
         result.title,
         finding(result),
-        _method(result),
+        method._replace(words=method.words + played),
         charts_of(result),
         table_of(result),
         dict(result.settings),
@@ -49,8 +52,8 @@ def _method(result: Result) -> Method:
         return Method("Exact", "Every roll of the dice is accounted for, so there is no margin of error.")
     if any(isinstance(entry := row[result.measure], Figure) and entry.exact for row in result.rows):
         return Method(
-            "Partly estimated", f"Numbers marked {ESTIMATED} come from simulated fights. {_INTERVALS}"
+            "Partly estimated", f"Numbers marked {ABOUT.strip()} come from simulated fights. {_INTERVALS}"
         )
     return Method(
-        "Estimated", f"The numbers come from simulated fights, and are marked {ESTIMATED}. {_INTERVALS}"
+        "Estimated", f"The numbers come from simulated fights, and are marked {ABOUT.strip()}. {_INTERVALS}"
     )

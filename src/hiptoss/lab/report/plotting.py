@@ -53,10 +53,9 @@ def _compare(result: Result) -> list[Chart]:
     if result.measure == "win":
         chance = "The first side wins" if several else f"Victory for {result.rows[0]['side']}"
     axis = f"{chance}, in points (50% to 53% is 3 points)"
-    return [
-        _bars(result, f"The change from “{rules.values[0]}”", axis, "change", rows),
-        _bars(result, "The chance under each", chance, result.measure, rows, ranked=False),
-    ]
+    changes = _bars(result, f"The change from “{rules.values[0]}”", axis, "change", rows)
+    chances = _bars(result, "The chance under each", chance, result.measure, rows, ranked=False)
+    return [changes, chances] if any(mark.value for _, mark in changes.bars) else [chances]
 
 
 def _feats(result: Result) -> list[Chart]:

@@ -1,7 +1,9 @@
 """A result's table, as it is shown."""
 
+from math import ceil
 from typing import NamedTuple
 
+from hiptoss.lab.report.wording import brief
 from hiptoss.lab.results import Column, Entry, Result
 
 _MOST_ACROSS = 14  # on a printed page; half as many with intervals
@@ -24,7 +26,9 @@ class Table(NamedTuple):
         """A grid that is too wide for paper, as several."""
         if not self.caption:
             return [self]
-        width = _MOST_ACROSS // (1 + any(each.interval for row in self.rows for each in row))
+        across = len(self.headings) - 1
+        most = _MOST_ACROSS // (1 + any(each.interval for row in self.rows for each in row))
+        width = ceil(across / ceil(across / most))
         spans = [slice(at, at + width) for at in range(1, len(self.headings), width)]
         return [
             self._replace(
@@ -62,4 +66,4 @@ def _grid(result: Result) -> Table:
 
 def _shown(column: Column, entry: Entry) -> Shown:
     words = column.shown(entry, interval=False)
-    return Shown(words, column.shown(entry).removeprefix(words).strip(" ()"))
+    return Shown(brief(column, entry), column.shown(entry).removeprefix(words).strip(" ()"))

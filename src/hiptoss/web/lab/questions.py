@@ -1,10 +1,9 @@
 """The questions that can be asked of a fight, in plain words, and the study that answers each."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hiptoss import lab
-from hiptoss.analysis.tactics import FIXED
 from hiptoss.lab import Study
 from hiptoss.lab.report.wording import SHEET_WORDS
 from hiptoss.rulebook import BUILTIN, builtin
@@ -12,20 +11,12 @@ from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets import Scenario
 from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.web.lab.fields import Answers, Field, blaming, choice, fault, number
+from hiptoss.web.lab.playing import options, play_fields
 from hiptoss.web.setup.wording import rules_name
 
 MOST_STEPS = 40  # of one number: the server plans the study itself, between the taps of a fight
 
 _NUMBERS_TRIED = {"hold-rounds": (1, 2, 3, 4, 5), "replies-per-round": (0, 1, 2), "held-ac": (0, 1, 2, 4)}
-_TACTICS = {"": "Best play in a duel, else basic"} | {tactic: tactic.capitalize() for tactic in FIXED}
-_PLAY = {
-    "How it is played": [
-        choice("tactics", "Everyone's tactic", {"": _TACTICS}),
-        number(
-            "fights", "Fights to simulate", 2000, 100, 100_000, "For each case that cannot be solved exactly"
-        ),
-    ]
-}
 
 
 class Question(NamedTuple):
@@ -55,18 +46,20 @@ def questions(scenario: Scenario) -> dict[str, Question]:
 
 
 def _questions(scenario: Scenario) -> Iterator[tuple[str, Question]]:
+    play = {"How it is played": play_fields(scenario)}
+    piling = {"How it is played": play_fields(scenario, piling=True)}
     names = {sheet.name: sheet.name for sheet in scenario.fighters}
     fighter = choice("fighter", "Fighter", {"": names})
     if scenario.rulebook.feats:
         about = "What each feat adds to the chance to win this fight."
-        yield "feats", Question("Which feat should {} take?", about, {"": [fighter], **_PLAY}, _feats)
+        yield "feats", Question("Which feat should {} take?", about, {"": [fighter], **play}, _feats)
         about = "The feats that do most together."
         fields = [fighter, number("feats", "Feats to add", 2, 1, 6)]
-        yield "build", Question("What is the best build for {}?", about, {"": fields, **_PLAY}, _build)
+        yield "build", Question("What is the best build for {}?", about, {"": fields, **play}, _build)
 
     about = "The same fight under each reading of an unclear rule, or under another rule set."
     fields = [choice("ruling", "Ruling or rule set", _rulings(scenario))]
-    yield "ruling", Question("What does a ruling change?", about, {"": fields, **_PLAY}, _ruling)
+    yield "ruling", Question("What does a ruling change?", about, {"": fields, **piling}, _ruling)
     about = "The same fight, as it is and under a house-rule file."
     fields = [
         Field(
@@ -75,14 +68,14 @@ def _questions(scenario: Scenario) -> Iterator[tuple[str, Question]]:
     ]
     yield (
         "house-rules",
-        Question("What do my house rules change?", about, {"": fields, **_PLAY}, _house_rules),
+        Question("What do my house rules change?", about, {"": fields, **piling}, _house_rules),
     )
 
-    crowd_first = sorted(reversed(scenario.fighters), key=lambda sheet: -(sheet.count or 1))
+    crowd_first = sorted(scenario.fighters, key=lambda sheet: sheet.count or 1)[::-1]
     crowds = {sheet.name: _plural(sheet.name, sheet.side) for sheet in crowd_first}
-    about = "The chance to win as one side grows."
+    about = "The chance to win as one side grows. How it fights can matter as much."
     fields = [choice("fighter", "Who comes in numbers", {"": crowds}), number("most", "Try up to", 8, 2, 20)]
-    yield "mob", Question("How many {} does it take?", about, {"": fields, **_PLAY}, _mob)
+    yield "mob", Question("How many {} does it take?", about, {"": fields + play_fields(scenario)}, _mob)
 
     about = "The chance to win as hit points, level or another number changes. Or two at once."
     numbers = _numbers(scenario)
@@ -93,7 +86,7 @@ def _questions(scenario: Scenario) -> Iterator[tuple[str, Question]]:
             *_span("second", 5, 50, 5),
         ],
     }
-    yield "sweep", Question("What if the numbers were different?", about, groups | _PLAY, _sweep)
+    yield "sweep", Question("What if the numbers were different?", about, groups | play, _sweep)
 
     if len(scenario.cast) == 2:
         about = "Which moves and counters best play uses, and what it would cost to lose each."
@@ -139,18 +132,16 @@ def _span(key: str, first: int, last: int, step: int) -> list[Field]:
     ]
 
 
-def _play(answers: Answers) -> dict[str, Any]:
-    return {"tactics": answers["tactics"] or None, "fights": int(answers["fights"])}
-
-
 def _feats(scenario: Scenario, answers: Answers) -> Study:
     with blaming("fighter"):
-        return lab.feats(scenario, answers["fighter"], **_play(answers))
+        return lab.feats(scenario, answers["fighter"], **options(scenario, answers))
 
 
 def _build(scenario: Scenario, answers: Answers) -> Study:
     with blaming("fighter"):
-        return lab.build(scenario, answers["fighter"], feats=int(answers["feats"]), **_play(answers))
+        return lab.build(
+            scenario, answers["fighter"], feats=int(answers["feats"]), **options(scenario, answers)
+        )
 
 
 def _balance(scenario: Scenario, answers: Answers) -> Study:
@@ -165,20 +156,20 @@ def _ruling(scenario: Scenario, answers: Answers) -> Study:
         values = [scenario.rulebook.rulings.written()[key], *RULINGS[key].words, *_NUMBERS_TRIED.get(key, ())]
         variants = [f"{key}={value}" for value in dict.fromkeys(values)]
     with blaming("ruling"):
-        return lab.compare(scenario, variants, folder=None, **_play(answers))
+        return lab.compare(scenario, variants, folder=None, **options(scenario, answers))
 
 
 def _house_rules(scenario: Scenario, answers: Answers) -> Study:
     with blaming("rules"):
         rules = rules_from_text(answers["rules"], "house rules")
         variant = rules.changes | {"extends": rules.base, "name": rules.book.name}
-        return lab.compare(scenario, variant, folder=None, **_play(answers))
+        return lab.compare(scenario, variant, folder=None, **options(scenario, answers))
 
 
 def _mob(scenario: Scenario, answers: Answers) -> Study:
     over = {f"{answers['fighter']}.count": range(1, int(answers["most"]) + 1)}
     with blaming("fighter"):
-        return lab.sweep(scenario, over, **_play(answers))
+        return lab.sweep(scenario, over, **options(scenario, answers))
 
 
 def _sweep(scenario: Scenario, answers: Answers) -> Study:
@@ -186,7 +177,7 @@ def _sweep(scenario: Scenario, answers: Answers) -> Study:
         raise fault(second="That is the first number again. Pick another.")
     over = {answers[key]: _steps(scenario, answers, key) for key in ("first", "second") if answers[key]}
     with blaming("first"):
-        return lab.sweep(scenario, over, **_play(answers))
+        return lab.sweep(scenario, over, **options(scenario, answers))
 
 
 def _steps(scenario: Scenario, answers: Answers, key: str) -> range:
