@@ -56,7 +56,7 @@ def test_a_changed_fight_or_version_is_never_answered_from_saved_cells(scuffle, 
     lab.sweep(scuffle(bo={"hp": 9}), over).run()
     lab.sweep(scuffle(house_rules={"moves": {"punch": {"attack": 1}}}), over).run()
     lab.sweep(scuffle(), over, tactics="basic").run()
-    monkeypatch.setattr(saved, "__version__", "99")
+    monkeypatch.setattr(saved, "VERSION", "99")
     lab.sweep(scuffle(), over).run()
     assert len(worked) == 5
 

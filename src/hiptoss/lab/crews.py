@@ -4,11 +4,10 @@ import logging
 from concurrent.futures import Future
 from typing import Any, NamedTuple, Protocol
 
-from hiptoss import __version__
 from hiptoss.analysis.children import Child
 from hiptoss.core.errors import HiptossError, JobError
 from hiptoss.core.text import printable, quoted
-from hiptoss.lab.cells import Bout, Outcome, Points
+from hiptoss.lab.cells import VERSION, Bout, Outcome, Points
 
 CONNECT_SECONDS = 5.0
 _QUEUED = 256  # tasks at a scheduler at once: enough to keep a large cluster busy
@@ -19,7 +18,7 @@ class Task(NamedTuple):
 
     bout: Bout
     lineups: tuple[tuple[Points, ...], ...]
-    version: str = __version__  # of the hiptoss that asks
+    version: str = VERSION  # of the hiptoss that asks
 
 
 class Crew(Protocol):
@@ -103,14 +102,14 @@ class Cluster:
 def _failure(error: Exception) -> JobError:
     cause = printable(f"{type(error).__name__}: {error}"[:200])
     return JobError(
-        f"the cluster failed ({cause}). See that its scheduler and workers run, with hiptoss {__version__}, "
+        f"the cluster failed ({cause}). See that its scheduler and workers run, with hiptoss {VERSION}, "
         "and start the study again: finished cells are saved"
     )
 
 
 def _work(_: dict[str, Any], task: Task, cores: int) -> list[Outcome]:
-    if task.version != __version__:
-        raise JobError(f"a worker has hiptoss {__version__}: install {task.version} on every worker")
+    if task.version != VERSION:
+        raise JobError(f"a worker has hiptoss {VERSION}: install {task.version} on every worker")
     from hiptoss.lab import working  # loads Numba
 
     return working.outcomes(task.bout, task.lineups, cores)

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from math import hypot
 from typing import Any, Literal, NamedTuple
 
@@ -147,7 +148,7 @@ def sections_of(result: Result) -> list[Section]:
         rows = [(str(value), *entries[at * width :][:width]) for at, value in enumerate(down.values)]
     else:
         title, headings = result.title, tuple(column.heading for column in result.columns)
-        words = sum(column.kind == "text" for column in result.columns)
+        words = len([*takewhile(lambda column: column.kind == "text", result.columns)])
         rows = [tuple(column.shown(row[column.key]) for column in result.columns) for row in result.rows]
     settings = " ".join(f"{name}: {value}." for name, value in result.settings.items())
     return [Section(title, headings, rows, words, "\n".join([settings, *result.notes]))]

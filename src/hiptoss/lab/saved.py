@@ -13,8 +13,7 @@ from typing import Literal
 from platformdirs import user_cache_path
 from pydantic import BaseModel, ValidationError
 
-from hiptoss import __version__
-from hiptoss.lab.cells import Bout, Outcome, Points
+from hiptoss.lab.cells import VERSION, Bout, Outcome, Points
 from hiptoss.rulebook import builtin
 
 
@@ -58,7 +57,7 @@ class SavedCells:
             )
 
     def _path(self, bout: Bout) -> Path:
-        content = json.dumps([__version__, _rule_set(json.loads(bout.fight)["rules"]), bout])
+        content = json.dumps([VERSION, _rule_set(json.loads(bout.fight)["rules"]), bout])
         return self.folder / f"{hashlib.sha256(content.encode()).hexdigest()[:32]}.jsonl"
 
 

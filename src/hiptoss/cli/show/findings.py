@@ -1,9 +1,11 @@
 """A study's result as a table to read."""
 
+from itertools import zip_longest
+
 from hiptoss.cli.show import reports
 from hiptoss.cli.show.screen import Screen
 from hiptoss.forecast.report import Section
-from hiptoss.lab.results import Result, sections_of
+from hiptoss.lab.results import ESTIMATED, Result, sections_of
 
 
 def show(screen: Screen, result: Result) -> None:
@@ -12,9 +14,21 @@ def show(screen: Screen, result: Result) -> None:
         screen.say(title, "bold")
         for subtitle in subtitles:
             screen.say(subtitle)
-        for part in _strips(section, screen.console.width) if subtitles else [section]:
+        for part in _strips(section, screen.console.width) if subtitles else [_stacked(section)]:
             reports.show(screen, [part._replace(title="", note="")])
         screen.say(f"\n{section.note}")
+
+
+def _stacked(table: Section) -> Section:
+    """Each interval goes under its estimate. Side by side, few tables would fit a window."""
+    rows: list[tuple[str, ...]] = []
+    for row in table.rows:
+        parts = [
+            entry.split(" ", 1) if at >= table.words and entry.startswith(ESTIMATED) else (entry, "")
+            for at, entry in enumerate(row)
+        ]
+        rows += (line for line in zip_longest(*parts, fillvalue="") if any(line))
+    return table._replace(rows=rows)
 
 
 def _strips(grid: Section, width: int) -> list[Section]:
