@@ -33,7 +33,7 @@ ac = 12
 
 @pytest.fixture(scope="module")
 def master(request, tmp_path_factory):
-    """The game master of a server that has no saved cells. It borrows the kernels, which are slow to compile."""
+    """The game master of a server that has no saved cells. It borrows the compiled kernels."""
     cache = tmp_path_factory.mktemp("cache")
     usual = os.environ.get("HIPTOSS_CACHE") or user_cache_path("hiptoss", appauthor=False)
     with suppress(OSError):
