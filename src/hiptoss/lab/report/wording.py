@@ -40,17 +40,18 @@ def in_plain_words(result: Result) -> Result:
         for name, words in result.settings.items()
     }
     notes = (
-        *_readings(result),
+        *dict.fromkeys(_readings(result)),
         *(note.replace(f"wins {ESTIMATED}", f"wins {ABOUT}") for note in result.notes),
     )
     return replace(result, title=title, columns=tuple(columns), settings=settings, notes=notes)
 
 
 def _readings(result: Result) -> Iterator[str]:
-    """What each compared ruling means."""
+    """The gap that each compared ruling fills, and what its readings mean."""
     for label in result.axes[1].values if result.study == "compare" else ():
         key, _, value = str(label).partition("=")
         if (ruling := RULINGS.get(key)) and (value in ruling.words or value.lstrip("-").isdigit()):
+            yield ruling.gap
             yield f"{label}: {ruling.words.get(value, ruling.number)}."
 
 
