@@ -1,6 +1,7 @@
 """Rows under headings, in a window of any width."""
 
 from collections.abc import Collection, Iterable, Sequence
+from textwrap import fill
 
 from rich import table
 from rich.console import Console, ConsoleOptions, JustifyMethod, RenderResult
@@ -31,26 +32,29 @@ class Table:
         self.gap = gap
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        wrapped = [fill(heading, _NARROWEST, break_long_words=False) for heading in self.headings]
         # Left to itself, Rich would drop whole columns to make the table fit.
-        if self._least_width() > options.max_width:
-            yield from map(self._as_sentence, self.rows)
-        else:
-            yield self._as_grid()
+        for headings in (self.headings, wrapped):
+            lines = [Text("\n").join(map(literal, heading.split("\n"))) for heading in headings]
+            if self._least_width(lines) <= options.max_width:
+                yield self._as_grid(lines)
+                return
+        yield from map(self._as_sentence, self.rows)
 
-    def _least_width(self) -> int:
-        columns = zip(map(literal, self.headings), *self.rows, strict=True)
-        widths = [max(cell.cell_len for cell in column) for column in columns]
+    def _least_width(self, headings: Sequence[Text]) -> int:
+        columns = [[*heading.split(), *cells] for heading, *cells in zip(headings, *self.rows, strict=True)]
+        widths = [max((cell.cell_len for cell in column), default=0) for column in columns]
         least = [width if at in self.unwrapped else min(width, _NARROWEST) for at, width in enumerate(widths)]
         return sum(least) + self.gap * (len(least) - 1)
 
     def _as_sentence(self, row: Sequence[Text]) -> Text:
         return Text(" ").join(
-            literal(f"{heading.lower()} ", "dim") + cell if heading and at in self.figures else cell
+            literal(f"{heading} ", "dim") + cell if heading and at in self.figures else cell
             for at, (heading, cell) in enumerate(zip(self.headings, row, strict=True))
             if cell
         )
 
-    def _as_grid(self) -> table.Table:
+    def _as_grid(self, headings: Sequence[Text]) -> table.Table:
         grid = table.Table(
             box=None,
             padding=(0, self.gap, 0, 0),
@@ -58,9 +62,9 @@ class Table:
             header_style="dim",
             show_header=any(self.headings),
         )
-        for at, heading in enumerate(self.headings):
+        for at, heading in enumerate(headings):
             justify: JustifyMethod = "right" if at in self.figures else "left"
-            grid.add_column(literal(heading), justify=justify, overflow="fold", no_wrap=at in self.unwrapped)
+            grid.add_column(heading, justify=justify, overflow="fold", no_wrap=at in self.unwrapped)
         for row in self.rows:
             grid.add_row(*row)
         return grid
