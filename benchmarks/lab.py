@@ -46,7 +46,7 @@ def second_core(folder):
     one, two = in_turns(
         lambda: run(sweep(folder, *study, "--workers", "1")),
         lambda: run(sweep(folder, *study, "--workers", "2")),
-        repeats=1,
+        repeats=3,
     )
     measured = f"{one / two:.2f} times ({one:.1f} s and {two:.1f} s)"
     return row(
