@@ -42,7 +42,7 @@ def hit_points(folder):
 
 
 def second_core(folder):
-    study = [*SIMULATED, "Mei.ac=5..20", "--fights", "3000000"]
+    study = [*SIMULATED, "Mei.ac=5..20", "--fights", "10000000"]
     one, two = in_turns(
         lambda: run(sweep(folder, *study, "--workers", "1")),
         lambda: run(sweep(folder, *study, "--workers", "2")),
