@@ -54,10 +54,10 @@ def solve_from(
     workers: int | None,
     progress: Progress | None,
 ) -> Solution:
-    job = _job(state, tactics, BEST, until, rounds)
+    job = job_asked(state, tactics, BEST, until, rounds)
     if not all(isinstance(tactic, str) for tactic in job.tactics):
         raise JobError("a tactic written in Python can be simulated, but not solved: use simulate")
-    return Solution(state, job, _within("workers", workers, MOST_WORKERS), progress)
+    return Solution(state, job, within("workers", workers, MOST_WORKERS), progress)
 
 
 def simulate(
@@ -85,12 +85,12 @@ def simulate_from(
     workers: int | None,
     progress: Progress | None,
 ) -> Simulation:
-    job = _job(state, tactics, "basic", until, rounds)
-    _within("fights", fights, MOST_FIGHTS)
+    job = job_asked(state, tactics, "basic", until, rounds)
+    within("fights", fights, MOST_FIGHTS)
     from hiptoss.analysis import simulation  # loads Numba
 
     seed = secrets.randbits(32) if seed is None else operator.index(seed)
-    sample = simulation.simulate(job, fights, seed, _within("workers", workers, MOST_WORKERS), progress)
+    sample = simulation.simulate(job, fights, seed, within("workers", workers, MOST_WORKERS), progress)
     return Simulation(state, job, seed, sample)
 
 
@@ -102,7 +102,7 @@ def _starting_point(fight: ScenarioLike | Fight) -> State:
     return State.first(Opening.of(as_scenario(fight)), [])
 
 
-def _job(state: State, tactics: Tactics, usual: str, until: str | None, rounds: int | None) -> Job:
+def job_asked(state: State, tactics: Tactics, usual: str, until: str | None, rounds: int | None) -> Job:
     rules = state.rules
     given = tactics if isinstance(tactics, Mapping) else {} if tactics is None else {EVERY_SIDE: tactics}
     by_side: dict[str, str | Tactic] = {}
@@ -118,7 +118,7 @@ def _job(state: State, tactics: Tactics, usual: str, until: str | None, rounds: 
         if not callable(named := chosen[side]):
             check_tactic(state, named)
     played = {side: OwnTactic(rules, each) if callable(each) else each for side, each in chosen.items()}
-    if _within("rounds", rounds, MOST_ROUNDS) and rounds and rounds < state.round:
+    if within("rounds", rounds, MOST_ROUNDS) and rounds and rounds < state.round:
         raise JobError(
             f"this fight is in round {state.round} already: stop it after that round, or a later one"
         )
@@ -135,7 +135,7 @@ def _until(state: State, text: str) -> Until:
     return Until(naming.pick(condition, labels, "condition"), naming.fighter_named(state, name.strip()))
 
 
-def _within(what: str, number: int | None, most: int) -> int | None:
+def within(what: str, number: int | None, most: int) -> int | None:
     if number is not None and not 1 <= operator.index(number) <= most:
         raise JobError(f"{what} is {number:,}: give 1 to {most:,}")
     return number

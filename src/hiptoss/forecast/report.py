@@ -36,10 +36,10 @@ class Report(ABC):
     def _sections(self) -> list[Section]: ...
 
     def __repr__(self) -> str:
-        return "\n\n".join(map(_as_text, sections_of(self)))
+        return "\n\n".join(map(as_text, sections_of(self)))
 
     def _repr_html_(self) -> str:
-        return "".join(map(_as_html, sections_of(self)))
+        return "".join(map(as_html, sections_of(self)))
 
     def _tactics(self) -> dict[str, str]:
         played = dict(zip(self._state.rules.sides, self._job.tactics, strict=True))
@@ -119,7 +119,7 @@ def percent(share: float) -> str:
     return ">99.9%" if 0.9995 < share < 1 - 1e-12 else f"{share:.1%}"
 
 
-def _as_text(section: Section) -> str:
+def as_text(section: Section) -> str:
     rows = [[printable(cell) for cell in row] for row in (section.headings, *section.rows) if row]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
@@ -132,7 +132,7 @@ def _as_text(section: Section) -> str:
     return "\n".join(filter(None, [section.title, *(f"  {line}".rstrip() for line in lines), section.note]))
 
 
-def _as_html(section: Section) -> str:
+def as_html(section: Section) -> str:
     def row(cells: Sequence[str], tag: str) -> str:
         aligned = (
             f'<{tag} style="text-align:{"left" if at < section.words else "right"}">{escape(cell)}</{tag}>'

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Unpack
 
 from hiptoss.core.errors import JobError, TooLargeError, listed
-from hiptoss.forecast.asking import _within
+from hiptoss.forecast.asking import within
 from hiptoss.lab.cells import Outcome
 from hiptoss.lab.playing import Options, Play
 from hiptoss.lab.results import Axis, Column, Entry, Result
@@ -31,7 +31,7 @@ def build(
 ) -> Study:
     """The best `feats` feats to add to his sheet. Where builds are many, it searches unless `exhaustive`."""
     trainee = Trainee(as_scenario(scenario), fighter, Play(**options))
-    _within("feats", feats, MOST_FEATS)
+    within("feats", feats, MOST_FEATS)
     if not _grown(trainee, [()]):
         raise JobError(f"{trainee.name} meets the prerequisites of no further feat")
     every = _every_build(trainee, feats, MOST_CELLS - 1 if exhaustive else FEW_BUILDS)

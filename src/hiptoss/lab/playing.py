@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 
 from hiptoss.analysis.tactics import BEST
 from hiptoss.core.errors import JobError
-from hiptoss.forecast.asking import MOST_FIGHTS, _job, _within
+from hiptoss.forecast.asking import MOST_FIGHTS, job_asked, within
 from hiptoss.lab.cells import Bout, Cell, Outcome, parts_of
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
@@ -35,12 +35,12 @@ class Play(NamedTuple):
 
     def cells(self, scenarios: Sequence[Scenario]) -> list[Cell]:
         """A side with no tactic plays its best only if all are duels, so that like is compared with like."""
-        _within("fights", self.fights, MOST_FIGHTS)
+        within("fights", self.fights, MOST_FIGHTS)
         usual = BEST if all(len(scenario.cast) == 2 for scenario in scenarios) else "basic"
         return [self._cell(scenario, usual) for scenario in scenarios]
 
     def _cell(self, scenario: Scenario, usual: str) -> Cell:
-        job = _job(State.first(Opening.of(scenario), []), self.tactics, usual, self.until, self.rounds)
+        job = job_asked(State.first(Opening.of(scenario), []), self.tactics, usual, self.until, self.rounds)
         tactics = tuple(tactic for tactic in job.tactics if isinstance(tactic, str))
         if tactics != job.tactics:
             raise JobError(

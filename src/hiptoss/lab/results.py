@@ -8,7 +8,7 @@ from itertools import takewhile
 from math import hypot
 from typing import Any, Literal, NamedTuple
 
-from hiptoss.forecast.report import Section, _as_html, _as_text, percent
+from hiptoss.forecast.report import Section, as_html, as_text, percent
 from hiptoss.importers.rosters.cells import guarded
 
 ESTIMATED = "~"
@@ -66,7 +66,7 @@ class Column(NamedTuple):
         if not value:
             return "0"
         if self.kind == "points":
-            return f"{100 * value:+.2f}".replace("+0.00", "+<0.01").replace("-0.00", "-<0.01")
+            return f"{100 * value:+.2f}" if abs(100 * value) >= 0.005 else "<0.01"
         return f"{value:.2f}" if value >= 0.005 else "<0.01"
 
 
@@ -131,10 +131,10 @@ class Result:
         return html(self)
 
     def __repr__(self) -> str:
-        return "\n\n".join(map(_as_text, sections_of(self)))
+        return "\n\n".join(map(as_text, sections_of(self)))
 
     def _repr_html_(self) -> str:
-        return "".join(map(_as_html, sections_of(self)))
+        return "".join(map(as_html, sections_of(self)))
 
 
 def sections_of(result: Result) -> list[Section]:

@@ -11,7 +11,7 @@ from threading import Event
 
 from hiptoss.analysis import threads
 from hiptoss.core.errors import HiptossError, TooLargeError
-from hiptoss.forecast.asking import MOST_WORKERS, _within
+from hiptoss.forecast.asking import MOST_WORKERS, within
 from hiptoss.lab.cells import Bout, Cell, Outcome, Points
 from hiptoss.lab.crews import Children, Cluster, Crew, Task
 from hiptoss.lab.results import Result
@@ -64,7 +64,7 @@ class Study:
 
         `progress` is told the share that is done. Setting `stop`, from any thread, raises `StoppedError`.
         """
-        cores = _within("workers", workers, MOST_WORKERS) or threads.cores()
+        cores = within("workers", workers, MOST_WORKERS) or threads.cores()
         saved = SavedCells(None if save_in is None else Path(save_in))
 
         def count(done: int) -> None:

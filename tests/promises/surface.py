@@ -1,0 +1,113 @@
+"""Lists what programs may rely on, a line each. To promise what is new, write the list again:
+
+python tests/promises/surface.py > tests/promises/promised.txt
+"""
+
+import inspect
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import typer.main
+from pydantic import BaseModel
+
+import hiptoss
+import hiptoss.lab
+from hiptoss.cli.app import app
+from hiptoss.cli.controls import CONTROLS
+from hiptoss.table.commands import COMMANDS
+from hiptoss.web.app import make_app
+from hiptoss.web.fight.viewers import Venue
+from hiptoss.web.hall import Hall
+from hiptoss.web.keys import Keys
+
+# The readers' own machinery, which the manual does not offer.
+INTERNAL = {"ADVICE", "ALIASES", "SAMPLE", "as_written", "key_for", "read", "rulebook", "so_far"}
+INTERNAL_ARGUMENTS = {"self", "cls", "rulebook", "folder"}
+
+
+def arguments(name, function):
+    yield name
+    given = [
+        each for each in inspect.signature(function).parameters.values() if each.name not in ("self", "cls")
+    ]
+    for place, each in enumerate(given):
+        if each.name not in INTERNAL_ARGUMENTS:
+            where = "by name" if each.kind is each.KEYWORD_ONLY else f"at {place}"
+            yield f"{name}({each.name}) {where}"
+            if each.default is not each.empty:
+                yield f"{name}({each.name}) is optional"
+
+
+def members(name, cls):
+    yield name
+    own = [base for base in cls.__mro__ if base.__module__.startswith("hiptoss")]
+    if issubclass(cls, Exception):
+        yield from (f"{name} is a {base.__name__}" for base in own[1:])
+    if issubclass(cls, BaseModel):
+        yield from (f"{name}.{field}" for field in cls.model_fields)
+    yield from (f"{name}.{field} at {place}" for place, field in enumerate(getattr(cls, "_fields", ())))
+    if cls is hiptoss.Fight:
+        yield from arguments(name, cls)
+    for member in {member for base in own for member in vars(base)} - INTERNAL:
+        if not member.startswith(("_", "model_")):
+            found = getattr(cls, member)
+            yield from (
+                arguments(f"{name}.{member}", found)
+                if inspect.isroutine(found) and callable(found)
+                else [f"{name}.{member}"]
+            )
+
+
+def python():
+    for module in (hiptoss, hiptoss.lab):
+        for name in module.__all__:
+            found = getattr(module, name)
+            yield from (members if inspect.isclass(found) else arguments)(f"{module.__name__}.{name}", found)
+
+
+def commands(name, command):
+    yield name
+    places = iter(range(len(command.params)))
+    for each in command.params:
+        if each.param_type_name == "argument":
+            yield f"{name} takes an argument at {next(places)}"
+        else:
+            yield from (f"{name} {flag}" for flag in each.opts)
+    for word, below in getattr(command, "commands", {}).items():
+        yield from commands(f"{name} {word}", below)
+
+
+def routes(found, under=""):
+    for route in found:
+        if methods := getattr(route, "methods", None):
+            yield from (f"{method} {under}{route.path}" for method in methods - {"HEAD"})
+        else:
+            yield from routes(getattr(route, "routes", ()), under + route.path)
+
+
+def json_keys(folder):
+    scuffle = hiptoss.Scenario(rules="d20", fighters=[{"name": name, "hp": 3, "ac": 9} for name in "AB"])
+    fight = hiptoss.Fight(scuffle, dice="typed").to_dict()
+    documents = {
+        "play": fight,
+        "play, a fighter": fight["fighters"]["A"],
+        "play, the prompt": fight["prompt"] | hiptoss.Fight(scuffle, seed=1).to_dict()["prompt"],
+        "odds, a reply": hiptoss.odds(scuffle, "A", "punch")["none"]._asdict(),
+        "lab": hiptoss.lab.sweep(scuffle, {"A.hp": [2, 3]}).run(workers=1, save_in=folder).to_dict(),
+        "solve": hiptoss.solve(scuffle, until="prone:A").to_dict(),
+        "simulate": hiptoss.simulate(scuffle, 10, until="prone:A").to_dict(),
+    }
+    return (f"JSON of {name} has {key}" for name, document in documents.items() for key in document)
+
+
+def surface():
+    with tempfile.TemporaryDirectory() as folder, closing(Keys(Path(folder))) as keys:
+        web = list(routes(make_app(Hall(Venue(keys, "", False))).routes))
+        keys_of_json = list(json_keys(folder))
+    typed = (f"play takes {word}" for word in (*COMMANDS, *CONTROLS))
+    return {*python(), *commands("hiptoss", typer.main.get_command(app)), *typed, *keys_of_json, *web}
+
+
+if __name__ == "__main__":
+    print(*sorted(surface()), sep="\n")
