@@ -12,15 +12,17 @@ from hiptoss.rulebook.rulings import Rulings
 BLOCK = "block"
 SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
 MOST_ROWS = 60  # in one section
+MOST_AMOUNT = 100  # either way
+LONGEST_ID, LONGEST_NAME, LONGEST_ABOUT = 40, 60, 300
 
 DiceText = Annotated[
     Dice,
     PlainValidator(lambda value: Dice.parse(str(value)), json_schema_input_type=str),
     PlainSerializer(str),
 ]
-Id = Annotated[str, Field(pattern=r"^[^\W\d_][\w-]*$", max_length=40)]
-Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(printable)]
-Amount = Annotated[int, Strict(), Field(ge=-100, le=100)]
+Id = Annotated[str, Field(pattern=r"^[^\W\d_][\w-]*$", max_length=LONGEST_ID)]
+Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), AfterValidator(printable)]
+Amount = Annotated[int, Strict(), Field(ge=-MOST_AMOUNT, le=MOST_AMOUNT)]
 Score = Literal["str", "dex", "con", "base_attack", "reflex", "concentration"]
 Until = Literal["next-turn", "next-action"]
 Height = Literal["low", "medium", "high"]
@@ -174,7 +176,7 @@ class Preference(Row):
 
 class Rulebook(Row):
     name: Name
-    about: Annotated[str, Field(max_length=300), AfterValidator(printable)] = ""
+    about: Annotated[str, Field(max_length=LONGEST_ABOUT), AfterValidator(printable)] = ""
     host: Literal["d20", "old-school"]
     health: Literal["hit-points", "vitality-and-wounds"] = "hit-points"
     dead_at: Amount  # hit points, counting lethal damage only
