@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from rich.console import RenderableType
 
-from hiptoss.cli.show.screen import literal, mean, percent
+from hiptoss.cli.show.screen import literal, mean
 from hiptoss.cli.show.tables import Row, Table
 from hiptoss.core.errors import IllegalAnswerError
 from hiptoss.core.machine import MoveChoice, ReplyChoice
@@ -49,7 +49,7 @@ def replies(items: Sequence[ReplyItem]) -> Table:
             literal(str(number), "cyan"),
             item.name,
             item.bonus,
-            percent(item.stops),
+            menu.percent(item.stops),
             mean(item.odds.damage_to_target),
             mean(item.odds.damage_to_actor),
             literal(item.effect, "dim"),
@@ -81,7 +81,7 @@ def _marked(item: MoveItem) -> str:
 
 
 def _move_row(number: int, name: str, item: MoveItem) -> Row:
-    figures = (percent(item.odds.lands), mean(item.odds.damage_to_target)) if item.roll else ("", "")
+    figures = (menu.percent(item.odds.lands), mean(item.odds.damage_to_target)) if item.roll else ("", "")
     return literal(str(number), "cyan"), name, item.bonus, *figures
 
 
@@ -92,7 +92,7 @@ def _remark(state: State, item: MoveItem, items: Sequence[MoveItem]) -> str:
     if item.option.allies and not menu.without_allies(state, item.action):
         notes.append("with all free allies")
     elif item.option.allies:
-        notes.append(f"{percent(menu.with_all(state, item).odds.lands)} if all join")
+        notes.append(f"{menu.percent(menu.with_all(state, item).odds.lands)} if all join")
     return "; ".join(filter(None, notes))
 
 

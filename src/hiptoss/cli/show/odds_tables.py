@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from hiptoss.analysis.odds import Odds
-from hiptoss.cli.show.screen import Screen, mean, percent
+from hiptoss.cli.show.screen import Screen, mean
 from hiptoss.cli.show.tables import Table
 from hiptoss.core.errors import listed
 from hiptoss.core.machine import NO_REPLY, Action
@@ -27,7 +27,7 @@ def show_replies(state: State, found: Found) -> None:
     if item.provokes:
         screen.say("It provokes an attack of opportunity.")
     rows = [
-        (menu.reply_name(state, reply), percent(lands), mean(dealt), mean(taken))
+        (menu.reply_name(state, reply), menu.percent(lands), mean(dealt), mean(taken))
         for reply, (lands, dealt, taken) in replies.items()
     ]
     screen.say("")
@@ -57,7 +57,7 @@ def show_moves(state: State, found: Found) -> None:
 
 
 def _figures(odds: Odds) -> tuple[str, str, str]:
-    return percent(odds.lands), mean(odds.damage_to_target), mean(odds.damage_to_actor)
+    return menu.percent(odds.lands), mean(odds.damage_to_target), mean(odds.damage_to_actor)
 
 
 def _aim(state: State, action: Action, but: int | None = None) -> str:

@@ -68,11 +68,5 @@ def literal(text: str, style: str = "") -> Text:
     return Text.assemble((printable(text), style))
 
 
-def percent(chance: Fraction) -> str:
-    """Only what is certain shows as 0% or 100%."""
-    text = f"{float(chance):.0%}"
-    return text if chance in (0, 1) else {"0%": "<1%", "100%": ">99%"}.get(text, text)
-
-
 def mean(damage: Fraction) -> str:
     return f"{float(damage):.1f}" if damage else "-"

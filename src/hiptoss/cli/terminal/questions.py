@@ -7,7 +7,7 @@ from functools import cached_property
 from rich.console import RenderableType
 
 from hiptoss.cli.show import menus
-from hiptoss.cli.show.screen import literal, percent
+from hiptoss.cli.show.screen import literal
 from hiptoss.core.errors import IllegalAnswerError, TargetNeededError
 from hiptoss.core.machine import Action, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Roll
@@ -193,7 +193,7 @@ class WhoJoins(Stage):
             listing += literal(f"{number} ", "cyan") + literal(f"{self.names[fighter]}   ")
         if len(self.numbered) > self._MOST_LISTED:
             listing += literal(f"and {len(self.numbered) - self._MOST_LISTED} more", "dim")
-        alone, together = percent(self.alone.odds.lands), percent(self.together.odds.lands)
+        alone, together = menu.percent(self.alone.odds.lands), menu.percent(self.together.odds.lands)
         without = f"lands {alone} {self.unaided}, and" if self.unaided else "takes two or more, and lands"
         return [literal(f"{self.move} {without} {together} if all join", "bold"), listing]
 
