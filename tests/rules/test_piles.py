@@ -3,7 +3,7 @@
 import pytest
 from ring import old_school, plain
 
-from hiptoss.sheets.fighter import SIZES
+from hiptoss.rulebook.model import SIZES
 
 HELD = {"Vic": ["Al", "Bo"]}
 

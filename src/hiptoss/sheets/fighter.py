@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_a
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import quoted
-from hiptoss.rulebook.model import SIZES as SIZES
-from hiptoss.rulebook.model import DiceText, Rulebook
+from hiptoss.rulebook.model import SIZES, DiceText, Rulebook
 from hiptoss.sheets import limits
 from hiptoss.sheets.table import Reading, Table, each
 from hiptoss.sheets.values import (

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from hiptoss.importers.document import Line
-from hiptoss.sheets.fighter import SIZES
+from hiptoss.rulebook.model import SIZES
 from hiptoss.sheets.limits import LONGEST_NAME
 
 _SIZE = rf"({'|'.join(SIZES)})(?:-sized?)?"

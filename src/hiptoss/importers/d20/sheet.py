@@ -15,7 +15,7 @@ from hiptoss.importers.d20.run_together import UNPARTED
 from hiptoss.importers.document import Line
 from hiptoss.importers.found import Found, Obstacle, Settled
 from hiptoss.rulebook import builtin
-from hiptoss.sheets.fighter import SIZES
+from hiptoss.rulebook.model import SIZES
 
 _FIGURE = r"([-+]? ?\d{1,4})(?![\dd])"
 _FIRST_FIGURE = re.compile(_FIGURE)

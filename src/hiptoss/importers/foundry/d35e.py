@@ -5,7 +5,7 @@ from hiptoss.importers.found import Found, Obstacle, Remark, Settled
 from hiptoss.importers.foundry.d35e_attacks import read_attacks
 from hiptoss.importers.foundry.records import Record
 from hiptoss.rulebook import builtin
-from hiptoss.sheets.fighter import SIZES
+from hiptoss.rulebook.model import SIZES
 
 _SIZES = dict(zip(("fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col"), SIZES, strict=True))
 _TOTALS = {

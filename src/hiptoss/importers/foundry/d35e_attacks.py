@@ -10,7 +10,7 @@ from hiptoss.core.errors import DiceError
 from hiptoss.core.text import quoted
 from hiptoss.importers.found import Found, Remark
 from hiptoss.importers.foundry.records import Record
-from hiptoss.sheets.fighter import SIZES
+from hiptoss.rulebook.model import SIZES
 from hiptoss.sheets.limits import MOST_ATTACKS
 
 _SECONDARY, _SECONDARY_WITH_MULTIATTACK, _NOT_PROFICIENT = -5, -2, -4

@@ -11,7 +11,7 @@ from hiptoss.importers.old_school.games import BASIC_EXPERT, Edition, edition_of
 from hiptoss.importers.old_school.hit_dice import HitDice, printed_bonus, printed_hit_points, read_hit_dice
 from hiptoss.importers.old_school.labels import ARMOR
 from hiptoss.importers.old_school.names import Title, title
-from hiptoss.sheets.fighter import SIZES
+from hiptoss.rulebook.model import SIZES
 
 THAC0_PLUS_BONUS = 19
 _OLD_SCHOOL_ONLY = {"thac0", "morale", "challenge", "aac", "dac"}

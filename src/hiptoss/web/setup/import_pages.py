@@ -10,8 +10,8 @@ from starlette.responses import Response
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.importers import Found, Obstacle, picking, read_fighters, reports
 from hiptoss.rulebook import BUILTIN, builtin
+from hiptoss.rulebook.model import SIZES
 from hiptoss.sheets import Fighter
-from hiptoss.sheets.fighter import SIZES
 from hiptoss.table.profile import likely_rules, profile
 from hiptoss.web.pages import render
 from hiptoss.web.setup import fields, pastes, wording
