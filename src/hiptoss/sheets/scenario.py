@@ -100,6 +100,11 @@ class Scenario(Table):
         """Everyone in the fight: counts expanded to "Guard 1" and "Guard 2", and each with a side."""
         return cast_of(self.fighters)
 
+    @cached_property
+    def _doubts(self) -> tuple[str, ...]:
+        """What the stat blocks behind its `from` keys left in doubt."""
+        return ()
+
     @property
     def warnings(self) -> tuple[str, ...]:
         """What is allowed, but probably not meant."""
@@ -116,7 +121,7 @@ class Scenario(Table):
             for key in switched
             if not has[RULINGS[key].about]
         ]
-        return tuple(found)
+        return (*self._doubts, *found)
 
     def to_dict(self) -> dict[str, Any]:
         return {"rules": self.rules} | super().to_dict()

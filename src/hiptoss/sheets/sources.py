@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,21 +25,6 @@ class Fetched(NamedTuple):
 Fetch = Callable[[Path, Mapping[str, object]], Fetched]
 
 
-class _Remarked(Scenario):
-    """A scenario that also warns of what its stat blocks left in doubt."""
-
-    @cached_property
-    def remarks(self) -> tuple[str, ...]:
-        return ()
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        return (*self.remarks, *super().warnings)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Scenario) and self.to_dict() == other.to_dict()
-
-
 def resolved(written: object, source: str, folder: Path | None, fetch: Fetch | None) -> Scenario:
     """The scenario, each `from` replaced by the keys that it stands for. With no folder, no file is read."""
     tables = _fighters(written)
@@ -56,10 +40,8 @@ def resolved(written: object, source: str, folder: Path | None, fetch: Fetch | N
                 mistakes += on_sheet(_placed(error), name if isinstance(name, str) else None, index)
     if mistakes:
         raise ScenarioError(mistakes, source)
-    if not warnings:
-        return Scenario.from_dict(written, source, folder=folder)
-    scenario = _Remarked.from_dict(written, source, folder=folder)
-    vars(scenario)["remarks"] = tuple(warnings)
+    scenario = Scenario.from_dict(written, source, folder=folder)
+    vars(scenario)["_doubts"] = tuple(warnings)  # where the cached property looks first
     return scenario
 
 
