@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
 _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | dict.fromkeys("‘’ʼ", "'") | dict.fromkeys("“”", '"'))
 
@@ -34,6 +35,8 @@ def printable(text: str) -> str:
     """The text with control characters made visible, so that it cannot steer a terminal."""
     if text.isprintable():
         return text
+    with suppress(UnicodeError):  # under an ASCII locale, Python leaves the accents of a path undecoded
+        text = text.encode(errors="surrogateescape").decode(errors="surrogateescape")
     return "".join(ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
 
 

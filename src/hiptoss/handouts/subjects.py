@@ -13,7 +13,7 @@ from hiptoss.sheets.house_rules import load_rules
 from hiptoss.sheets.limits import MOST_FILE_BYTES
 from hiptoss.sheets.syntax import parse
 from hiptoss.sheets.values import suggestion
-from hiptoss.table import naming
+from hiptoss.table import naming, saved
 from hiptoss.table.loading import load_scenario
 from hiptoss.table.roster import Roster
 
@@ -36,6 +36,8 @@ def subject_of(source: Scenario | str | os.PathLike[str]) -> Subject:
         return Subject(source.rules, source.rulebook, source)
     typed = os.fspath(source)
     if os.path.isfile(typed):  # noqa: PTH113 (it never raises)
+        if saved.is_journal(Path(typed)):
+            raise HiptossError(f"{typed} is a saved fight: give its scenario, or its rules")
         if _has_fighters(typed):
             return subject_of(load_scenario(typed))
         # With no suffix and no folder, it would be taken for a rule set's name.

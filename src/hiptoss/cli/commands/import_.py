@@ -27,12 +27,15 @@ def import_(
 
     creatures = importing.creatures_in(file, picking.settled_by(size, ac))
     ready = reports.usable(creatures)
-    if ready and json:
-        streams.say_json(reports.as_json(creatures))
-    elif ready:
-        importing.print_tables(found.keys for found in ready)
-    importing.report(creatures, file)
     if not ready:
+        importing.report(creatures, file)
         raise typer.Exit(BAD_INPUT)
-    if keep or replace:
-        importing.keep(reports.fighters(ready), replace=replace)
+    try:
+        if json:
+            streams.say_json(reports.as_json(creatures))
+        else:
+            importing.print_tables(found.keys for found in ready)
+    finally:  # a closed pipe, as with `| head`, must not lose the fighters
+        importing.report(creatures, file)
+        if keep or replace:
+            importing.keep(reports.fighters(ready), replace=replace)

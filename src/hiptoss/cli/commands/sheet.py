@@ -52,11 +52,14 @@ def sheet(
         # With a feat he is likeliest to fight under rules that have them.
         likely = book or profile.likely_rules(fighter.edited({"feats": feats}))
         fighter = profile.trained(fighter, feats or (), likely, waive=waive)
-    if toml:
-        importing.print_tables([fighter.to_dict()])
-    else:
-        profiles.show(profile.profile(fighter, book or profile.likely_rules(fighter)))
-    if keep or replace:
-        importing.keep([fighter], replace=replace or kept)
-    elif feats and not toml:
+    figures = None if toml else profile.profile(fighter, book or profile.likely_rules(fighter))
+    try:
+        if figures is None:
+            importing.print_tables([fighter.to_dict()])
+        else:
+            profiles.show(figures)
+    finally:  # a closed pipe, as with `| head`, must not lose him
+        if keep or replace:
+            importing.keep([fighter], replace=replace or kept)
+    if feats and not (toml or keep or replace):
         streams.warn("Nothing is saved: --keep puts him in the roster, and --toml prints him for a scenario.")
