@@ -134,7 +134,7 @@ def test_every_key_comes_through_upload_form_and_download(page, rules):
     press(page, f"Edit: {AWKWARD}")
     press(page, "Save fighter")
     with page.expect_download() as download:
-        press(page, "Download as TOML")
+        press(page, "Download as a scenario")
     assert load_scenario(download.value.path()) == scenario
 
 

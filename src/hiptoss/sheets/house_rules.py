@@ -14,6 +14,8 @@ from hiptoss.sheets.reading_text import read_text
 from hiptoss.sheets.syntax import parse
 from hiptoss.sheets.values import one_of, refusal, shown
 
+_HOW_TO_BEGIN = 'Begin it with extends = "martial-arts"'
+
 rule_set = one_of(
     "a rule set", BUILTIN, {"group-grappling": "group-grapple", "star-wars": "martial-arts-starwars"}
 )
@@ -65,9 +67,9 @@ def _load(typed: str, folder: Path | None, chain: tuple[Path, ...]) -> Resolved:
 
 def _extended(text: str, source: str, folder: Path | None, chain: tuple[Path, ...]) -> Resolved:
     try:
-        written = parse(text)
+        written = parse(text, if_empty=_HOW_TO_BEGIN)
         if not isinstance(written, Mapping):
-            raise refusal("it is not a table of keys and values", 'Begin it with extends = "martial-arts"')
+            raise refusal("it is not a table of keys and values", _HOW_TO_BEGIN)
         own = {key: value for key, value in written.items() if slug(key) not in ("extends", "$schema")}
         parent = _parent([value for key, value in written.items() if slug(key) == "extends"], folder, chain)
         if not any(slug(key) == "name" for key in own):

@@ -23,6 +23,7 @@ _SLIPS = rf"""(?xsm) {_VERBATIM}
     | (?<==)[ \t]*(?P<bare>(?i:yes|no|true|false|\d*d\d+(?:\ ?[-+]\ ?\d+(?:d\d+)?)*))(?=[ \t]*(?:[,}}\#]|$))
     | (?P<space>[\xa0\u2009\u202f\ufeff]) | (?P<dash>[−–])
 """
+_START_FROM_AN_EXAMPLE = 'Start from an example: "hiptoss examples" lists them'
 _QUOTE_TEXT = 'Put text in double quotes, like name = "Ana", and write numbers as digits only'
 _CLOSE_TEXT = 'End the text with a plain " on the same line'
 # By how tomllib's message begins: the cause, and the fix.
@@ -61,11 +62,11 @@ class _Repeating(dict[str, Any]):
         return self._pairs
 
 
-def parse(text: str) -> object:
-    """TOML, or JSON if it starts as JSON does."""
+def parse(text: str, *, if_empty: str = _START_FROM_AN_EXAMPLE) -> object:
+    """TOML, or JSON if it starts as JSON does. `if_empty` says how to begin such a file."""
     text = _unfenced(text)
     if not text.strip():
-        raise refusal("the file is empty", 'Start from an example: "hiptoss examples" lists them')
+        raise refusal("the file is empty", if_empty)
     try:
         return _json(text) if re.match(r"\s*(\{|\[\s*\{)", text) else _toml(text)
     except RecursionError:
@@ -124,7 +125,7 @@ def _has_endless_key(text: str) -> bool:
 
 
 def _too_deep() -> ScenarioError:
-    return refusal("lists or tables are nested too deeply", "A scenario needs only a few levels")
+    return refusal("lists or tables are nested too deeply", "A few levels are all that is needed")
 
 
 def _on_line(text: str, number: int, cause: str, fix: str) -> ScenarioError:

@@ -231,7 +231,7 @@ COMMANDS = {
         _on_fighter(_set),
     ),
     "clear": Command(
-        "clear NAME CONDITION", "end a condition, or with `modifiers` all of his", _on_fighter(_clear)
+        "clear NAME CONDITION", 'end a condition, or with "modifiers" all of his', _on_fighter(_clear)
     ),
     "modifier": Command(
         "modifier NAME +N [attack|ac|damage|grapple|reflex] [NOTE]",
