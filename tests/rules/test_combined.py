@@ -102,3 +102,9 @@ def test_the_terminal_counts_those_who_hold_him_already():
 def test_the_log_calls_an_attack_by_its_weapon_if_that_has_a_name(rules, weapon, logged):
     fight = Bout(plain("Ana", weapon=weapon), plain("Bo"), rules=rules).fight
     assert fight.answer("attack") == [f"Ana: {logged} on Bo"]
+
+
+def test_one_of_a_pair_who_has_had_his_turn_cannot_join_the_other():
+    bout = Bout(plain("Bo", side="Orcs"), plain("Cy", side="Orcs"), artist("Ana"), rules="combined")
+    assert "grapple" in bout.options
+    assert "grapple" not in bout.play("end").options

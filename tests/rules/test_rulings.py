@@ -216,3 +216,9 @@ def test_held_ac_helps_an_outsiders_attack_and_not_the_pile(answers, needed):
         {"held-ac": 3}, plain("Di", side="Orcs", size="small"), held={"Ana": ["Bo", "Cy"]}, order=order
     )
     assert bout.play(*answers).needs() == needed
+
+
+def test_a_bonus_of_1_stays_beside_the_worst_penalty():
+    mob = plain("Bo", side="Orcs", size="small"), plain("Cy", side="Orcs")
+    bout = old_school(*mob, plain("Ana"), rulings={"penalties": "worst-only"})
+    assert bout.play("grapple with Cy").needs() == 16  # -2 size, +1 ally

@@ -1,0 +1,34 @@
+"""A move that is refused names the rule that is in its way."""
+
+import pytest
+from ring import artist, clinch, plain, scenario
+
+import hiptoss
+from hiptoss import IllegalAnswerError
+
+
+@pytest.mark.parametrize(
+    ("ana", "move", "why"),
+    [
+        (artist("Ana"), "squeeze", "a Martial Artist has other moves in place of Squeeze"),
+        (plain("Ana"), "kick", "Kick needs the feat Martial Artist"),
+        (artist("Ana"), "wait", "needs the feat Calm"),
+    ],
+)
+def test_a_move_that_he_does_not_know_names_the_feat(ana, move, why):
+    with pytest.raises(IllegalAnswerError, match=why):
+        clinch(ana).play(move)
+
+
+@pytest.mark.parametrize(("base", "attack", "choices"), [(5, 0, "1"), (5, 2, "1"), (6, 3, "1 to 2")])
+def test_odds_are_only_for_an_attack_that_he_has(base, attack, choices):
+    fight = scenario(plain("Ana", base_attack=base), plain("Bo"))
+    with pytest.raises(hiptoss.HiptossError, match=f"give {choices}$"):
+        hiptoss.odds(fight, "Ana", "punch", attack=attack)
+
+
+def test_odds_know_wait_only_as_the_first_attack():
+    fight = scenario(plain("Ana", base_attack=6, feats=["Calm"], concentration=6), plain("Bo"))
+    assert tuple(hiptoss.odds(fight, "Ana", "wait")["none"]) == (1, 0, 0)
+    with pytest.raises(IllegalAnswerError, match="first move of round 1"):
+        hiptoss.odds(fight, "Ana", "wait", attack=2)
