@@ -16,6 +16,9 @@ from hiptoss.table import saved
 from hiptoss.table.loading import load_scenario
 from hiptoss.table.referee import EVERY_SIDE
 
+_MANY_CELLS = 12
+_PATIENCE = " Each is a fight to work out, which may take minutes in all. Ctrl-C keeps what is done."
+
 
 def opened(file: str) -> Scenario:
     if saved.is_journal(Path(file)):
@@ -54,7 +57,7 @@ def run(
     save_in: Path | None,
 ) -> None:
     _check_new([path for path in (csv, html) if path])
-    streams.warn(f"{study!r}.")
+    streams.warn(f"{study!r}.{_PATIENCE if study.size >= _MANY_CELLS else ''}")
     wait = Wait("Studying")
     result = wait.run(
         lambda: study.run(workers=workers, cluster=cluster, save_in=save_in, progress=wait.progress)
