@@ -55,5 +55,5 @@ def test_an_example_is_listed_and_copied_out_but_never_over_a_file(hiptoss):
 
 def test_a_narrow_window_drops_no_column(hiptoss):
     out = " ".join(hiptoss("odds", "duel", "Mei", env={"COLUMNS": "40"}).stdout.split())
-    assert "Kick roll +6 lands 70%" in out
+    assert "Kick Roll +6, Lands 70%, Deals 4.8" in out
     assert "Field Goal" in out

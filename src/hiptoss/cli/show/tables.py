@@ -5,6 +5,7 @@ from textwrap import fill
 
 from rich import table
 from rich.console import Console, ConsoleOptions, JustifyMethod, RenderResult
+from rich.padding import Padding
 from rich.text import Text
 
 from hiptoss.cli.show.screen import literal
@@ -39,7 +40,8 @@ class Table:
             if self._least_width(lines) <= options.max_width:
                 yield self._as_grid(lines)
                 return
-        yield from map(self._as_sentence, self.rows)
+        for row in self.rows:
+            yield from self._as_entry(row)
 
     def _least_width(self, headings: Sequence[Text]) -> int:
         columns = [[*heading.split(), *cells] for heading, *cells in zip(headings, *self.rows, strict=True)]
@@ -47,12 +49,14 @@ class Table:
         least = [width if at in self.unwrapped else min(width, _NARROWEST) for at, width in enumerate(widths)]
         return sum(least) + self.gap * (len(least) - 1)
 
-    def _as_sentence(self, row: Sequence[Text]) -> Text:
-        return Text(" ").join(
-            literal(f"{heading} ", "dim") + cell if heading and at in self.figures else cell
-            for at, (heading, cell) in enumerate(zip(self.headings, row, strict=True))
-            if cell
-        )
+    def _as_entry(self, row: Sequence[Text]) -> RenderResult:
+        """The words that name a row, and under them the rest, each after its heading."""
+        first = min(self.figures, default=len(row))
+        if named := [cell for cell in row[:first] if cell]:
+            yield Text(" ").join(named)
+        rest = zip(self.headings[first:], row[first:], strict=True)
+        if labelled := [literal(f"{heading} ".lstrip(), "dim") + cell for heading, cell in rest if cell]:
+            yield Padding.indent(Text(", ").join(labelled), 2)
 
     def _as_grid(self, headings: Sequence[Text]) -> table.Table:
         grid = table.Table(
