@@ -1,8 +1,10 @@
 """Exact chances for a whole fight."""
 
+from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import mul
 from typing import NamedTuple
 
@@ -10,7 +12,7 @@ import numpy as np
 
 from hiptoss.analysis import threads
 from hiptoss.analysis.duel import solve_duel, unsolved
-from hiptoss.analysis.graph import flatten
+from hiptoss.analysis.graph import Flat, flatten
 from hiptoss.analysis.job import Job, NotInTableError, Progress
 from hiptoss.analysis.kernels import flow
 from hiptoss.analysis.kernels.scores import Scores, score_of
@@ -86,6 +88,39 @@ class Exact:
         if a is None or b is None:
             raise NotInTableError
         return min(1.0, max(-1.0, score_of(self.flat.graph, solved, self.flat.number[node], a, b)))
+
+    def starting_with(self, healths: Sequence[Health]) -> "Exact":
+        """The same duel from lower hit points. It shares the table and the scores."""
+        rungs = [ladder.rung(health) or 0 for ladder, health in zip(self.ladders, healths, strict=True)]
+        lower = self._twin(self.flat._replace(tops=rungs))
+        lower.job = self.job._replace(healths=tuple(healths))
+        return lower
+
+    def choices(self) -> dict[Use, tuple[float, float]]:
+        """How often, in an average fight, each move or reply is offered, and how often it is taken."""
+        graph = self.flat.graph
+        # Counting each option of each choice apart also tells how often the choice itself comes up.
+        numbers = np.arange(len(graph.option_use), dtype=graph.option_use.dtype)
+        options = [Use(0, "option", str(number)) for number in numbers]
+        apart = self._twin(self.flat._replace(graph=graph._replace(option_use=numbers), uses=options))
+        times = [apart.course.uses.get(option, 0.0) for option in options]
+        uses = graph.option_use.tolist()
+        offered: Counter[int] = Counter()
+        taken: Counter[int] = Counter()
+        for first, end in pairwise(graph.first_option.tolist()):
+            offered.update(dict.fromkeys(uses[first:end], sum(times[first:end])))
+            for option in range(first, end):
+                taken.update({uses[option]: times[option]})
+        return {use: (offered[number], taken[number]) for number, use in enumerate(self.flat.uses)}
+
+    def _twin(self, flat: Flat) -> "Exact":
+        """A copy that is solved already, and whose course is still to be followed."""
+        job, twin = self.job, copy(self)
+        if job.plays_best or not (job.until or job.last_round):
+            twin.scores = self.scores
+        vars(twin).pop("course", None)
+        twin.flat = flat
+        return twin
 
     @cached_property
     def course(self) -> Course:

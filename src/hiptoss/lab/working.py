@@ -2,20 +2,14 @@
 
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Sequence
-from copy import copy
-from itertools import pairwise
 from statistics import NormalDist
 from typing import Any
-
-import numpy as np
 
 from hiptoss.analysis.exact import Exact
 from hiptoss.analysis.job import Job
 from hiptoss.analysis.sample import REACHED
 from hiptoss.analysis.simulation import simulate
-from hiptoss.analysis.tabulate import Use
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import Health, Over
 from hiptoss.lab.cells import Bout, Outcome, Points, Usage
@@ -68,25 +62,12 @@ def _job(bout: Bout, scenario: Scenario) -> Job:
 
 
 def _lower(exact: Exact, scenario: Scenario, lineup: Lineup) -> Exact:
-    """The same duel from lower hit points. It shares the table and the scores."""
-    job, model = exact.job, health_model(scenario.rulebook)
+    model = health_model(scenario.rulebook)
     healths: list[Health] = []
-    for sheet, points, top in zip(scenario.fighters, lineup, job.healths, strict=True):
+    for sheet, points, top in zip(scenario.fighters, lineup, exact.job.healths, strict=True):
         health = model.of(sheet.model_copy(update=points._asdict()))
         healths.append(top._replace(hp=health.hp, vitality=health.vitality))
-    rungs = [ladder.rung(health) or 0 for ladder, health in zip(exact.ladders, healths, strict=True)]
-    lower = _twin(exact)
-    lower.job, lower.flat = job._replace(healths=tuple(healths)), exact.flat._replace(tops=rungs)
-    return lower
-
-
-def _twin(exact: Exact) -> Exact:
-    """A copy that is solved already, and whose course is still to be followed."""
-    job, twin = exact.job, copy(exact)
-    if job.plays_best or not (job.until or job.last_round):
-        twin.scores = exact.scores
-    vars(twin).pop("course", None)
-    return twin
+    return exact.starting_with(healths)
 
 
 def _solved(exact: Exact, detailed: bool) -> Outcome:
@@ -98,23 +79,9 @@ def _solved(exact: Exact, detailed: bool) -> Outcome:
 
 
 def _usage(exact: Exact) -> tuple[Usage, ...]:
-    """Counts each option of each choice apart, which also tells how often the choice itself comes up."""
-    flat, apart = exact.flat, _twin(exact)
-    numbers = np.arange(len(flat.graph.option_use), dtype=flat.graph.option_use.dtype)
-    options = [Use(0, "option", str(number)) for number in numbers]
-    apart.flat = flat._replace(graph=flat.graph._replace(option_use=numbers), uses=options)
-    times = [apart.course.uses.get(option, 0.0) for option in options]
-    uses = flat.graph.option_use.tolist()
-    offered: Counter[int] = Counter()
-    taken: Counter[int] = Counter()
-    for first, end in pairwise(flat.graph.first_option.tolist()):
-        offered.update(dict.fromkeys(uses[first:end], sum(times[first:end])))
-        for option in range(first, end):
-            taken.update({uses[option]: times[option]})
     sides = exact.job.machine.sides
     return tuple(
-        Usage(sides[use.fighter], use.kind, use.id, offered[number], taken[number])
-        for number, use in enumerate(flat.uses)
+        Usage(sides[use.fighter], use.kind, use.id, *times) for use, times in exact.choices().items()
     )
 
 
