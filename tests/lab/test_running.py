@@ -48,7 +48,7 @@ def test_a_cell_saved_in_format_1_is_read(scuffle, worked, tmp_path):
     assert study.run(save_in=tmp_path).rows[0]["win:Ana"] == lab.Figure(0.25)
 
 
-def test_a_changed_fight_or_version_is_never_answered_from_saved_cells(scuffle, worked, monkeypatch):
+def test_a_changed_fight_or_edition_is_never_answered_from_saved_cells(scuffle, worked, monkeypatch):
     over = {"Ana.hp": [3]}
     lab.sweep(scuffle(), over).run()
     lab.sweep(scuffle(title="Only renamed"), over).run()
@@ -56,7 +56,7 @@ def test_a_changed_fight_or_version_is_never_answered_from_saved_cells(scuffle, 
     lab.sweep(scuffle(bo={"hp": 9}), over).run()
     lab.sweep(scuffle(house_rules={"moves": {"punch": {"attack": 1}}}), over).run()
     lab.sweep(scuffle(), over, tactics="basic").run()
-    monkeypatch.setattr(saved, "VERSION", "99")
+    monkeypatch.setattr(saved, "EDITION", 99)
     lab.sweep(scuffle(), over).run()
     assert len(worked) == 5
 

@@ -8,7 +8,7 @@ import pytest
 from promises.surface import surface
 
 import hiptoss
-from hiptoss.lab.saved import SavedCells
+from hiptoss import lab
 from hiptoss.table.roster import Roster
 
 HERE = Path(__file__).parent
@@ -60,9 +60,8 @@ def test_a_roster_opens_with_those_who_were_removed(saved):
     }
 
 
-def test_the_saved_cells_of_a_study_open(saved, monkeypatch):
-    # A file's name holds the version that worked it out, so a later one is pointed to it.
-    monkeypatch.setattr(SavedCells, "_path", lambda *_: saved / "study.jsonl")
-    cells = SavedCells(saved).read(None)
-    assert [outcome.win["Edda"] for outcome in cells.values()][0] == pytest.approx(0.455, abs=0.001)
-    assert len(cells) == 2
+def test_a_saved_study_is_answered_from_its_cells(saved):
+    cells = {file: file.read_bytes() for file in (saved / "study").iterdir()}
+    result = lab.sweep(saved / "study.toml", {"Edda.hp": [17, 18]}).run(save_in=saved / "study")
+    assert [row["win:Edda"].value for row in result.rows] == pytest.approx([0.417, 0.455], abs=0.001)
+    assert {file: file.read_bytes() for file in (saved / "study").iterdir()} == cells

@@ -2,15 +2,12 @@
 
 import json
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from hiptoss.analysis.job import Until
 from hiptoss.lab.results import Figure
 from hiptoss.sheets import Scenario
 from hiptoss.table.hints import interval
-
-VERSION = version("hiptoss")  # a cell is worked out, and known again, by this version alone
 
 _OF_HEALTH = ("hp", "max_hp", "nonlethal", "vitality", "max_vitality")
 

@@ -2,13 +2,15 @@
 
 import logging
 from concurrent.futures import Future
+from importlib.metadata import version
 from typing import Any, NamedTuple, Protocol
 
 from hiptoss.analysis.children import Child
 from hiptoss.core.errors import HiptossError, JobError
 from hiptoss.core.text import printable, quoted
-from hiptoss.lab.cells import VERSION, Bout, Outcome, Points
+from hiptoss.lab.cells import Bout, Outcome, Points
 
+VERSION = version("hiptoss")
 CONNECT_SECONDS = 5.0
 _QUEUED = 256  # tasks at a scheduler at once: enough to keep a large cluster busy
 

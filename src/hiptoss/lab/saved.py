@@ -13,8 +13,12 @@ from typing import Literal
 from platformdirs import user_cache_path
 from pydantic import BaseModel, ValidationError
 
-from hiptoss.lab.cells import VERSION, Bout, Outcome, Points
+from hiptoss.lab.cells import Bout, Outcome, Points
 from hiptoss.rulebook import builtin
+
+# Raised only when a correction changes what a cell comes to, so that an upgrade otherwise keeps every study.
+EDITION = 1
+_WORDING = ("name", "about")
 
 
 class _Line(BaseModel, defer_build=True):
@@ -57,11 +61,15 @@ class SavedCells:
             )
 
     def _path(self, bout: Bout) -> Path:
-        content = json.dumps([VERSION, _rule_set(json.loads(bout.fight)["rules"]), bout])
+        content = json.dumps([EDITION, _rule_set(json.loads(bout.fight)["rules"]), bout])
         return self.folder / f"{hashlib.sha256(content.encode()).hexdigest()[:32]}.jsonl"
 
 
 @cache
 def _rule_set(name: str) -> str:
     """A scenario only names its built-in rule set, whose rows are as much a part of the cell."""
-    return hashlib.sha256(builtin(name).model_dump_json().encode()).hexdigest()
+    rows = json.loads(
+        builtin(name).model_dump_json(exclude_defaults=True),
+        object_hook=lambda row: {key: value for key, value in row.items() if key not in _WORDING},
+    )
+    return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
