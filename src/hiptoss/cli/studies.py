@@ -62,14 +62,16 @@ def run(
     result = wait.run(
         lambda: study.run(workers=workers, cluster=cluster, save_in=save_in, progress=wait.progress)
     )
-    if json:
-        streams.say_json(result.to_dict())
-    else:
-        findings.show(Screen(), result)
-    for path, text in ((csv, result.to_csv), (html, result.to_html)):
-        if path:
-            files.write_new(path, text(), newline="")
-            streams.warn(f"Wrote {path}.")
+    try:
+        if json:
+            streams.say_json(result.to_dict())
+        else:
+            findings.show(Screen(), result)
+    finally:  # a closed pipe, as with `| head`, must not lose the files
+        for path, text in ((csv, result.to_csv), (html, result.to_html)):
+            if path:
+                files.write_new(path, text(), newline="")
+                streams.warn(f"Wrote {path}.")
 
 
 def _check_new(paths: list[Path]) -> None:
