@@ -19,14 +19,12 @@ waive_prerequisites = true
 
 
 class Hiptoss:
-    def __init__(self, folder, bytecode):
+    def __init__(self, folder):
         self.folder = folder
         self.command = [sys.executable, "-m", "hiptoss"]
         steering = ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE", "PYTHONIOENCODING", "COLUMNS", "LINES")
         self.env = {key: value for key, value in os.environ.items() if key not in steering}
         self.env["HIPTOSS_HOME"] = str(folder / "home")
-        # Some hundred processes start here: they need not each compile the package.
-        self.env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(bytecode)}
 
     def __call__(self, *arguments, typed="", status=0, env=None):
         done = subprocess.run(
@@ -69,5 +67,5 @@ class Hiptoss:
 
 
 @pytest.fixture
-def hiptoss(tmp_path, tmp_path_factory):
-    return Hiptoss(tmp_path, tmp_path_factory.getbasetemp() / "bytecode")
+def hiptoss(tmp_path):
+    return Hiptoss(tmp_path)

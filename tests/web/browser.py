@@ -73,11 +73,13 @@ def serious_faults(page: Page) -> list[str]:
     faults = []
     before = page.evaluate("document.documentElement.dataset.theme")
     wear = "theme => { document.documentElement.dataset.theme = theme }"
-    for theme in THEMES:
+    # A theme changes only colours, so the second one needs no other rule.
+    for theme, only in zip(THEMES, ({}, {"runOnly": ["cat.color"]}), strict=True):
         page.evaluate(wear, theme)
+        options = {"resultTypes": ["violations"], **only}
         faults += [
             f"{theme}: {violation['id']}: {node['html'][:120]}: {node['failureSummary']}"
-            for violation in Axe().run(page).response["violations"]
+            for violation in Axe().run(page, options=options).response["violations"]
             if violation["impact"] in ("serious", "critical")
             for node in violation["nodes"]
         ]
