@@ -167,6 +167,16 @@ def test_a_fight_can_be_played_undone_and_redone_by_keyboard(begin):
     expect(prompt).to_have_text("What does Rook do?")
 
 
+def test_the_next_question_can_be_answered_before_the_reply_to_the_last_is_back(begin):
+    page, held = begin(sparring(), "15", "8").page, []
+    page.route("**/answer", lambda route: held.append(route.fetch()), times=1)
+    page.keyboard.press(page.locator("#move-kick kbd").inner_text())
+    expect(page.locator("#prompt")).to_contain_text("Roll d20")
+    page.keyboard.type("2\n")
+    expect(page.locator("#prompt")).to_have_text("What does Rook do?", timeout=5_000)
+    assert len(held) == 1
+
+
 def test_a_duel_shows_the_chance_to_win_its_graph_and_the_best_move(begin):
     table = begin(scenario_of(*({"name": name, "hp": 5, "ac": 10} for name in ("Al", "Bo")), rules="d20"))
     table.say("15", "8")

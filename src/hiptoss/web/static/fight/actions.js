@@ -9,15 +9,16 @@ import { Refusal, asked, post } from "./server.js";
 const DOUBLE_TAP = 350;
 const CATCH_UP = 2_000;
 
-let busy = false;
+// The question that a request is under way for. The next one can be on the screen before the reply is back.
+let busy;
 let reconnect;
 
 // True if it was taken.
 async function send(route, makeBody, place) {
-  if (busy) return false;
-  busy = true;
-  clearFaults(place);
   const before = asked();
+  if (busy === before) return false;
+  busy = before;
+  clearFaults(place);
   try {
     const { question } = await post(route, makeBody());
     // An answer that is taken and never shown means that the stream has died quietly.
@@ -28,7 +29,7 @@ async function send(route, makeBody, place) {
     showFault(error, place);
     return false;
   } finally {
-    busy = false;
+    if (busy === before) busy = undefined;
   }
 }
 
@@ -57,9 +58,10 @@ async function onSubmit(event) {
   event.preventDefault();
   const form = event.target;
   const button = event.submitter ?? form.querySelector("button:not([type=button])");
-  if (!(await send("answer", () => bodyOf(form, button), form))) return;
+  const dialog = form.closest("dialog");
+  if (!(await send("answer", () => bodyOf(form, button), form)) || !dialog) return;
   form.reset();
-  form.closest("dialog")?.close();
+  dialog.close();
 }
 
 async function onChange(event) {

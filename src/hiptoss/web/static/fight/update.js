@@ -29,6 +29,7 @@ export function update(html) {
   keepFocus(before.focus);
   if (asked() === before.asked) return;
   clearFaults(byId("question"));
+  byId("dice-shown")?.form.reset();
   byId("question").scrollTop = 0;
   speak(before.lines);
   if (mustAnswer() && !before.mustAnswer && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(80);
