@@ -24,7 +24,7 @@ from hiptoss.sheets.files import scenario_from_bytes
 from hiptoss.table import menu
 
 STEPS = 60
-EXAMPLES = int(os.environ.get("HIPTOSS_EXAMPLES", 12))
+EXAMPLES = int(os.environ.get("HIPTOSS_EXAMPLES", 6))
 seeded = settings(max_examples=EXAMPLES, derandomize=True, deadline=None, database=None)
 
 

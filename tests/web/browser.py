@@ -11,7 +11,8 @@ from playwright.sync_api import Browser, ConsoleMessage, Page, sync_playwright
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 360, "height": 740}
 THEMES = ("light", "dark")
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The headless shell is Chromium without its windows, and runs these tests in two thirds of the time.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 MISSING = "needs Chromium: install it (on Debian, apt install chromium), or set HIPTOSS_CHROMIUM to its path"
 
 
