@@ -85,5 +85,6 @@ def command(path):
 
 def seconds(path, blocks):
     taken, printed = timed(lambda: run(command(path)))
-    assert len(json.loads(printed)["fighters"]) == blocks
+    numbers = [fighter["name"].split()[-1] for fighter in json.loads(printed)["fighters"]]
+    assert numbers == [f"No{n}" for n in range(blocks)]
     return taken

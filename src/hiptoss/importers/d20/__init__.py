@@ -21,5 +21,6 @@ def read(document: Document, settled: Settled) -> tuple[list[Found], Document]:
     for block in blocks(lines):
         creatures += [read_block(each, settled) for each in parted(block)]
         for index in block.extent:
-            rest[index] = Line(lines[index].number, "")
+            # As a heading, it keeps what stood above this block, such as its XP, from joining the next.
+            rest[index] = Line(lines[index].number, "", heading=index == block.extent[0])
     return creatures, document.keeping(rest) if creatures else document
