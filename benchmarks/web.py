@@ -83,14 +83,20 @@ def serving(home):
 
 
 class Screen:
-    def __init__(self, response):
-        self._chunks = response.aiter_bytes()
+    """A bare connection: eighty of httpx's, in one process, would take longer than the server does."""
+
+    async def watch(self, request, stack):
+        self._reader, writer = await asyncio.open_connection(request.url.host, request.url.port, limit=2**20)
+        stack.callback(writer.close)
+        headers = "".join(f"{name}: {value}\r\n" for name, value in request.headers.items())
+        writer.write(f"GET {request.url.path} HTTP/1.1\r\n{headers}\r\n".encode())
+        return self
 
     async def shown(self, asked=r'[^"]+'):
         """Reads on to the end of the update that shows that question, and returns its id."""
-        wanted, text = re.compile(rf'data-asked="({asked})"'.encode()), b""
-        while not ((found := wanted.search(text)) and b"\n\n" in text[found.end() :]):
-            text += await anext(self._chunks)
+        wanted = f'data-asked="({asked})"'.encode()
+        while not (found := re.search(wanted, await self._reader.readuntil(b"\n\n"))):
+            pass
         return found[1].decode()
 
 
@@ -103,8 +109,8 @@ class Table:
         await self._stack.enter_async_context(self._http)
         await self._http.get(self._address)
         links = [(await self._post("seat", fighter=fighter))["link"] for fighter in seats]
-        streams = [self._http.stream("GET", f"{base}/stream") for base in (self._base, *links)]
-        self._screens = [Screen(await self._stack.enter_async_context(stream)) for stream in streams]
+        streams = [self._http.build_request("GET", f"{base}/stream") for base in (self._base, *links)]
+        self._screens = [await Screen().watch(stream, self._stack) for stream in streams]
         (self._asked,) = {await screen.shown() for screen in self._screens}
         return self
 

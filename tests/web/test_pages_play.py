@@ -63,6 +63,13 @@ def test_goblins_pile_on_with_the_allies_who_are_ticked(begin):
     expect(page.locator("#card-0")).to_contain_text("held by Goblin 1, Goblin 2 and Goblin 3")
 
 
+def test_each_target_has_its_own_chance(begin):
+    foes = ({"name": name, "side": "Foes", "hp": 5, "ac": ac} for name, ac in (("Rat", 11), ("Knight", 21)))
+    page = begin(scenario_of({"name": "Mei", "hp": 9, **ARTIST}, *foes), "20", "1", "2").page
+    page.click("#move-punch")
+    expect(page.locator("dialog[open] [data-figure=chance]")).to_have_text(["80%", "30%"])
+
+
 def test_a_hold_is_pictured_with_its_arm_and_count(begin):
     table = begin(sparring(hp=40), "15", "8", "set Mei grappling Rook")
     table.page.click("#move-hammerlock")

@@ -1,15 +1,23 @@
 """Templates, and the pages made from them."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, MutableMapping
 from functools import lru_cache
 from http import HTTPStatus
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-TEMPLATES = Environment(
+
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own is a ChainMap, and copying that for every part takes a tenth of an update's time."""
+        return {**self.globals, **(d or {})}
+
+
+TEMPLATES = _Templates(
     loader=PackageLoader("hiptoss.web"),
     autoescape=True,
     undefined=StrictUndefined,

@@ -12,11 +12,8 @@ from hiptoss.table.state import State
 from hiptoss.web.fight import model
 from hiptoss.web.fight.cards import who
 
-MOST_TARGETS = 6  # whose figures come with the menu
-
 # The game master's menu and the player's rest on the same figures.
 _move_menu = lru_cache(maxsize=32)(menu.move_menu)
-_move_item = lru_cache(maxsize=1024)(menu.move_item)
 _reply_menu = lru_cache(maxsize=32)(menu.reply_menu)
 
 
@@ -58,7 +55,7 @@ def question(state: State, sight: Sight) -> model.Question:
 
 
 def figures(state: State, action: Action, sight: Sight) -> model.Figures:
-    return _move_figures(state, _move_item(state, action), sight)
+    return _move_figures(state, menu.move_item(state, action), sight)
 
 
 def _families(state: State, sight: Sight) -> tuple[model.Family, ...]:
@@ -73,24 +70,15 @@ def _family_name(family: str) -> str:
 
 
 def _button(state: State, item: MoveItem, number: int, sight: Sight) -> model.MoveButton:
-    option, usual = item.option, _move_figures(state, item, sight)
-
-    def varied(action: Action) -> model.Figures:
-        return usual if action == item.action else figures(state, action, sight)
-
-    targets = tuple(
-        model.Target(*who(state, each), varied(Action(option.move, each)) if at < MOST_TARGETS else None)
-        for at, each in enumerate(option.targets)
-    )
+    option = item.option
     return model.MoveButton(
         move=option.move,
         name=item.name,
         number=number,
-        figures=usual,
-        targets=targets,
-        arms=tuple(model.Arm(arm, varied(item.action._replace(arm=arm))) for arm in option.arms),
+        figures=_move_figures(state, item, sight),
+        targets=tuple(who(state, target) for target in option.targets),
+        arms=option.arms,
         allies=tuple(who(state, ally) for ally in option.allies),
-        with_all=varied(item.action._replace(allies=option.allies)) if option.allies else None,
         idle=option.idle,
     )
 

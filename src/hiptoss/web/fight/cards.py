@@ -1,13 +1,13 @@
-"""The fighters, and who has hold of whom."""
+"""The fighters' cards."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from hiptoss.core.rolls import total
 from hiptoss.rules.stats import Stats
 from hiptoss.table import seats, views
 from hiptoss.table.seats import Sight
 from hiptoss.table.state import State
-from hiptoss.web.fight.model import Card, Points, Tie, Who
+from hiptoss.web.fight.model import Card, Points, Who
 
 
 def who(state: State, fighter: int) -> Who:
@@ -45,29 +45,3 @@ def _numbers(stats: Stats, host: str) -> tuple[tuple[str, str], ...]:
     if host == "d20":
         numbers += [("Grapple", f"{total(stats.grapple):+}"), ("Reflex", f"{stats.reflex:+}")]
     return tuple(numbers)
-
-
-def ties(state: State) -> Iterator[Tie]:
-    board, names = state.board, state.rules.names
-    for holder, victim, move, count, arm in board.holds:
-        by, on, text = who(state, holder), who(state, victim), f"{names[holder]} holds {names[victim]}"
-        if move:
-            name = state.rules.book.moves[move].name + (f", {arm} arm" if arm else "")
-            last = state.rules.book.rulings.hold_rounds
-            yield Tie("hold", by, on, name, count, last, f"{text}: {name}, {count} of {last}")
-        else:
-            yield Tie("pile", by, on, "holds", 0, 0, text)
-    for fighter, status in enumerate(board.fighters):
-        if (partner := status.grappling) is None:
-            continue
-        by, on = who(state, fighter), who(state, partner)
-        others = (
-            board.fighters[partner].pinned
-            or status.pinned
-            or board.hold_by(fighter)
-            or board.hold_by(partner)
-        )
-        if board.fighters[partner].pinned:
-            yield Tie("pin", by, on, "pins", 0, 0, f"{by.name} pins {on.name}")
-        elif fighter < partner and not others:  # a pin or a hold says as much
-            yield Tie("grapple", by, on, "grappling", 0, 0, f"{by.name} and {on.name} are grappling")

@@ -4,7 +4,6 @@ Fighters are numbers, as answers name them. What a viewer may not see is None or
 reaches the template. Text is plain, and the template escapes it.
 """
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from hiptoss.table.narration import Line
@@ -58,17 +57,37 @@ class Card(NamedTuple):
     tactic: str | None  # if the program plays him
 
 
-@dataclass(frozen=True)
-class Tie:
-    """A grapple, listed once for the pair, or one holder's hold."""
+class Figure(NamedTuple):
+    """A fighter on the mat."""
 
+    name: str
+    side_number: int
+    how: str  # "12 hp", "bloodied" or "prone"
+    up: bool
+    down: bool
+    out: bool
+
+
+class Grip(NamedTuple):
     kind: Literal["grapple", "pin", "hold", "pile"]
-    by: Who
-    on: Who
     name: str  # "Hammerlock, right arm", "grappling", "pins" or "holds"
-    count: int  # of a martial artist's hold, else 0
-    last_count: int
-    text: str  # the whole as a sentence
+    reached: int = 0  # the count of a martial artist's hold
+    last_count: int = 0
+
+
+class Tangle(NamedTuple):
+    holders: tuple[Figure, ...]
+    more: int  # holders who are not shown
+    grip: Grip
+    victim: Figure
+    text: str  # the whole in words
+
+
+class Mat(NamedTuple):
+    tangles: tuple[Tangle, ...]
+    free: tuple[Figure, ...]  # by side
+    more: int  # who are free and not shown
+    crowded: bool
 
 
 class Figures(NamedTuple):
@@ -84,26 +103,14 @@ class Figures(NamedTuple):
     provokes: bool = False
 
 
-class Target(NamedTuple):
-    fighter: int
-    name: str
-    figures: Figures | None  # None in a crowd: ask the route `figures`
-
-
-class Arm(NamedTuple):
-    arm: str
-    figures: Figures
-
-
 class MoveButton(NamedTuple):
     move: str
     name: str
     number: int  # from 1 over the whole menu, as at the terminal
-    figures: Figures  # against the first target, alone
-    targets: tuple[Target, ...]  # with just one, an answer may leave it out
-    arms: tuple[Arm, ...]  # an answer may leave it out
+    figures: Figures  # against the first target, alone; the route `figures` has any other's
+    targets: tuple[Who, ...]  # with just one, an answer may leave it out
+    arms: tuple[str, ...]  # an answer may leave it out
     allies: tuple[Who, ...]  # any of these may join
-    with_all: Figures | None  # if they all do
     idle: bool  # it only gives up the turn
 
 
@@ -248,11 +255,10 @@ class View(NamedTuple):
     revealed: bool  # players see every number
     me: Who | None  # a seat's fighter
     cards: tuple[Card, ...]  # in turn order
-    ties: tuple[Tie, ...]
+    mat: Mat
     question: Question | None
     ending: Ending | None  # in place of a question
-    log: tuple[Line, ...]  # the latest lines, the earliest first; each has `kind` and `text`
-    log_start: int  # how many lines come before those; the route `log` has all
+    log: dict[int, tuple[Line, ...]]  # the latest lines, by how many come before; the route `log` has all
     duel: Duel | None  # for the game master, and for all once he reveals
     advice: Advice | None  # for the game master
     desk: Desk | None  # for the game master

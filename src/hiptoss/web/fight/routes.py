@@ -12,7 +12,7 @@ For everyone:
                      Any of `table.answers`; {"kind": "dice"} has the program roll. A seat gives only
                      the move, reply or dice asked of its fighter. The game master may also send
                      {"question": ..., "line": "heal Bo 5"}
-    POST /figures    {"question": ..., "answer": a move}. Replies with the keys of `model.Figures`
+    POST /figures    {"question": ..., "answer": a move}. Replies with {"html": its figures}
 
 For the game master:
 
@@ -54,7 +54,7 @@ from hiptoss.web.fight.room import Room
 from hiptoss.web.fight.viewers import Viewer
 from hiptoss.web.hall import Hall
 from hiptoss.web.keys import Ticket
-from hiptoss.web.pages import render
+from hiptoss.web.pages import part, render
 from hiptoss.web.refusals import RefusedError
 
 _NOT_YOURS = "Only the game master can do that."
@@ -143,7 +143,7 @@ async def figures(request: Request) -> Response:
         match.check_may_give(viewer, body.question, body.answer)
         return asking.figures(match.state, match.state.legal(body.answer.action), room.stage.sight(viewer))
 
-    return JSONResponse((await room.call(weigh))._asdict())
+    return JSONResponse({"html": part("fight/figures.html", of=await room.call(weigh))})
 
 
 async def undo(request: Request) -> Response:

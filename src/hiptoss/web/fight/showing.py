@@ -8,13 +8,14 @@ from hiptoss.table import narration, seats, views
 from hiptoss.table.history import Entry
 from hiptoss.table.narration import Line
 from hiptoss.table.seats import Sight
-from hiptoss.web.fight import asking, cards, desk, model
+from hiptoss.web.fight import asking, cards, desk, mat, model
 from hiptoss.web.fight.counsel import Known
 from hiptoss.web.fight.match import Match
 from hiptoss.web.fight.viewers import Venue, Viewer, fight_url, role_of, seat_url
 from hiptoss.web.keys import Saved
 
-LOG_LINES = 60
+LOG_LINES = 60  # at least
+LOG_PART = 10  # lines that are rendered together, and then kept
 
 
 class Around(NamedTuple):
@@ -47,7 +48,8 @@ class Stage:
     def view(self, viewer: Viewer, around: Around) -> model.View:
         match, known, sight = self._match, around.known, self.sight(viewer)
         state, referee, me = match.state, match.referee, match.fighter_of(viewer)
-        over, log = state.question, self.log(sight)
+        over, log, shown = state.question, self.log(sight), self._cards_for(sight)
+        log_start = max(0, len(log) - LOG_LINES) // LOG_PART * LOG_PART
         own_turn = state.active is not None and sight.covers(state.rules.sides[state.active])
         return model.View(
             role=role_of(viewer),
@@ -60,12 +62,11 @@ class Stage:
             dice=referee.settings.dice,
             revealed=self._venue.keys.is_revealed(self._saved),
             me=None if me is None else cards.who(state, me),
-            cards=self._cards_for(sight),
-            ties=tuple(cards.ties(state)),
+            cards=shown,
+            mat=mat.mat(state, shown, me),
             question=None if isinstance(over, Over) else self._question(viewer, sight),
             ending=model.Ending(over.winner, narration.ending(*over)) if isinstance(over, Over) else None,
-            log=tuple(log[-LOG_LINES:]),
-            log_start=max(0, len(log) - LOG_LINES),
+            log={at: tuple(log[at : at + LOG_PART]) for at in range(log_start, len(log), LOG_PART)},
             duel=known.fortunes.duel(state, known.note) if sight.everything else None,
             advice=known.advice if viewer is None and known.hinted == match.asked else None,
             desk=None

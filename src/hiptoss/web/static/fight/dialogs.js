@@ -4,7 +4,7 @@ import { clearFaults } from "./faults.js";
 import { ANSWERS, inPickedOrder, sheetFields } from "./forms.js";
 import { post } from "./server.js";
 
-const MOST_TARGETS_REFIGURED = 8;
+const MOST_TARGETS_FIGURED = 8;
 const byId = (id) => document.getElementById(id);
 
 export function openDialog(id, fighter) {
@@ -12,6 +12,7 @@ export function openDialog(id, fighter) {
   for (const other of document.querySelectorAll("dialog[open]")) other.close();
   clearFaults(dialog);
   if (id.startsWith("aim-")) dialog.querySelector("form").reset();
+  for (const stale of dialog.querySelectorAll(".aimed")) stale.replaceChildren();
   if (id === "adjust") {
     byId("adjust-fighter").value = fighter ?? document.querySelector("[aria-current] [data-fighter]")?.dataset.fighter ?? "";
     if (!byId("adjust-fighter").value) byId("adjust-fighter").selectedIndex = 0;
@@ -36,7 +37,7 @@ export function refreshDialog() {
     fillSheet(false);
   }
   if (dialog.id === "order") numberPicks(dialog.querySelector("form"));
-  if (dialog.querySelector("[name=allies]")) refigure(dialog.querySelector("form"));
+  if (dialog.id.startsWith("aim-")) figure(dialog.querySelector("form"));
 }
 
 export function noteChange({ target }) {
@@ -67,16 +68,12 @@ function numberPicks(form) {
   }
 }
 
-// The odds depend on who joins. A figure that cannot be brought up to date is hidden rather than left wrong.
-function refigure(form) {
-  form.querySelectorAll(".option").forEach(async (button, at) => {
-    const request = at < MOST_TARGETS_REFIGURED && post("figures", { answer: ANSWERS.move(form, button) }).catch(() => null);
+// The odds depend on the target and on who joins. Figures that cannot be brought up to date go, rather than be wrong.
+function figure(form) {
+  [...form.querySelectorAll(".option")].slice(0, MOST_TARGETS_FIGURED).forEach(async (button) => {
+    const request = post("figures", { answer: ANSWERS.move(form, button) }).catch(() => ({ html: "" }));
     button.latest = request;
-    const figures = await request;
-    if (button.latest !== request) return;
-    for (const part of button.querySelectorAll(".figures, .share")) part.toggleAttribute("hidden", !figures);
-    if (!figures) return;
-    for (const figure of button.querySelectorAll("[data-figure]")) figure.textContent = figures[figure.dataset.figure];
-    button.querySelector(".share rect")?.setAttribute("width", `${100 * figures.share}%`);
+    const { html } = await request;
+    if (button.latest === request) button.querySelector(".aimed").innerHTML = html;
   });
 }
