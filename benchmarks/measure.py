@@ -35,7 +35,9 @@ def run(command, typed=""):
 
 def peak_megabytes(command, stdin=None):
     """Runs a command, and returns the most memory that its process had resident."""
-    with subprocess.Popen(command, stdin=stdin, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         watched, peak = psutil.Process(process.pid), 0
         while process.poll() is None:
             try:
