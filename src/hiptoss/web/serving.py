@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import socket
 import sys
 from collections.abc import Callable
@@ -24,6 +25,7 @@ LOOPBACK = "127.0.0.1"
 
 _MOST_CONNECTIONS = 500
 _SWITCH_SECONDS = 0.001  # after each write, the event loop may wait this long for a thread that is rendering
+_COLLECT_AFTER = 5_000  # new objects: with many more, one collection holds up every screen
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual", "hyper-v", "tun", "utun", "wg")
 
 
@@ -106,6 +108,8 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        gc.freeze()  # what has been imported stays, and need not be looked over again
+        gc.set_threshold(_COLLECT_AFTER)
         try:
             self._ready()
         except OSError:  # nobody can be told the address
