@@ -112,6 +112,7 @@ class Keys:
                 Path(name).unlink(missing_ok=True)
         except OSError as error:
             raise JournalError(
-                f"cannot write {self._path}: {error.strerror or error}. Nothing was changed"
+                f"cannot write {self._path}: {error.strerror or error}. Nothing was changed. "
+                "Make room, or set HIPTOSS_HOME to another folder"
             ) from None
         self._kept = kept
