@@ -310,3 +310,11 @@ def test_a_fifth_edition_block_is_not_taken_for_an_old_one():
         read_fighters(
             "Imp\nArmor Class 13\nHit Points 10 (3d4 + 3)\nSpeed 20 ft.\nMelee Weapon Attack: +5 to hit"
         )
+
+
+@pytest.mark.parametrize(("weapon", "light"), [("dagger", True), ("short sword", True), ("spear", False)])
+def test_a_dagger_or_a_short_sword_can_be_used_in_a_grapple(weapon, light):
+    block = f"Bandit: AC 6; HD 1; hp 4; #AT 1; D 1-6 ({weapon}); ML 8"
+    for text in (block, f"Name,HP,AC,Weapon,Damage\nBandit,4,13,{weapon},1d6"):
+        (found,) = read_fighters(text)
+        assert found.keys["weapon"].get("light", False) is light

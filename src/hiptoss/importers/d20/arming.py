@@ -9,6 +9,7 @@ from hiptoss.importers.attack_totals import attack_totals, weapon_bonus
 from hiptoss.importers.d20.attacks import Attack, Damage, choices
 from hiptoss.importers.d20.labels import Field
 from hiptoss.importers.found import Found
+from hiptoss.importers.light_weapons import is_light
 from hiptoss.sheets.limits import LONGEST_NAME, MOST_ATTACKS
 
 _NATURAL = re.compile(
@@ -17,11 +18,6 @@ _NATURAL = re.compile(
     r"|vine|wing)s?$"
 )
 _UNARMED = re.compile(r"\b(?:unarmed|punch|fist|flurry|martial arts)")
-_LIGHT = re.compile(
-    r"\b(?:light (?!flail)|short ?sword|hand ?axe|throwing axe|(?:vibro)?dagger|knife|kukri|kama|nunchaku"
-    r"|sai\b|siangham|sickle|sap\b|gauntlet|armor spike|starknife|cestus|brass knuckle|dogslicer"
-    r"|wakizashi|gladius)"
-)
 _LINES = (Field.FULL_ATTACK, Field.MELEE, Field.ATTACK)  # the fullest first
 _LONGEST_QUOTE = 200
 
@@ -110,7 +106,7 @@ def _weapon(keys: dict[str, Any], swing: _Swing, *, light_by_default: bool) -> d
         "threat": swing.damage.threat,
         "multiplier": swing.damage.multiplier,
         "bonus": weapon_bonus(keys, swing.total),
-        "light": any(kind.search(swing.name) for kind in (_NATURAL, _UNARMED, _LIGHT)),
+        "light": is_light(swing.name) or any(kind.search(swing.name) for kind in (_NATURAL, _UNARMED)),
     }
     return {key: value for key, value in own.items() if value != usual.get(key)}
 

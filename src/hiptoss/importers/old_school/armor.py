@@ -80,7 +80,7 @@ def _read_alone(found: Found, armor: int, block: Block, edition: Edition, settle
         found.obstacles.append(Obstacle("ac", cause, fix))
     elif clue := _sign_of_descending(armor, block, edition):
         found.keys["descending_ac"] = armor
-        text = f"AC {armor} is descending, since {clue}; --ac ascending says otherwise"
+        text = f"AC {armor} is descending, since {clue}; if it is not, use --ac ascending"
         found.remarks.append(Remark("worked out", "descending_ac", text))
     else:
         cause = f"nothing in the block says whether AC {armor} is ascending or descending"

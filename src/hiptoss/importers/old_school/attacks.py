@@ -7,6 +7,7 @@ from typing import Any
 
 from hiptoss.core.text import quoted
 from hiptoss.importers.found import Found, Remark
+from hiptoss.importers.light_weapons import is_light
 from hiptoss.importers.old_school.damage import Damage, read_damage
 from hiptoss.importers.old_school.strikes import Strike, choices, options, times_in
 from hiptoss.sheets.limits import MOST_ATTACKS
@@ -50,7 +51,8 @@ def read_attacks(found: Found, attacks: str, damage: str, attack_bonus: int) -> 
 
 
 def weapon_keys(name: str, damage: str, bonus: int = 0) -> dict[str, Any]:
-    keys: dict[str, Any] = {"name": name, "damage": damage, "light": bool(_NATURAL.search(name.lower()))}
+    light = is_light(name) or bool(_NATURAL.search(name.lower()))
+    keys: dict[str, Any] = {"name": name, "damage": damage, "light": light}
     return keys | ({"bonus": bonus} if bonus else {})
 
 

@@ -7,6 +7,7 @@ from hiptoss.core.errors import ScenarioError
 from hiptoss.core.text import folded, plain, quoted
 from hiptoss.importers.attack_totals import weapon_bonus
 from hiptoss.importers.found import Found, Obstacle
+from hiptoss.importers.light_weapons import is_light
 from hiptoss.sheets import Weapon
 from hiptoss.sheets.values import dice
 from hiptoss.sheets.weapon import weapon_keys
@@ -74,6 +75,8 @@ def _weapon(found: Found, cells: dict[str, str]) -> dict[str, Any] | None:
     if (count := written.pop("count", "1")) != "1":
         found.remark("left out", "weapon", f"all but one of {count} attacks: use Routine")
     written |= _critical(found, cells.get("critical", ""))
+    if is_light(str(written.get("name"))):
+        written.setdefault("light", True)
     details = {"threat": "threat", "multiplier": "multiplier", "weapon_bonus": "bonus", "light": "light"}
     written |= {key: cells[column] for column, key in details.items() if column in cells}
     return Weapon.from_dict(written).to_dict()
