@@ -115,9 +115,9 @@ def until(events, wanted):
     raise AssertionError(f"the stream ended before {wanted}")
 
 
-def last_word(events):
-    """Why the stream was closed, or None if it just ended."""
-    return dict(islice(events, 20)).get("closed")
+def last_word(events, kind="closed"):
+    """Why the stream was closed or paused, or None if it just ended."""
+    return dict(islice(events, 20)).get(kind)
 
 
 def _events(lines):

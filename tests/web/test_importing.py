@@ -32,7 +32,7 @@ def test_a_pasted_block_is_looked_over_and_joins_a_fight_in_progress(shared_serv
     assert not spills_sideways(page)
 
     page.get_by_label("Size, if none is given").select_option("large")
-    page.get_by_label("Joins the side").select_option("Bo")
+    page.get_by_label("Joins the side").fill("Bo")
     page.get_by_role("button", name="Edit first").click()
     expect(page.get_by_label("Size", exact=True)).to_have_value("large")
     expect(page.get_by_label("Side", exact=True)).to_have_value("Bo")

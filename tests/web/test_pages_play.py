@@ -66,8 +66,28 @@ def test_goblins_pile_on_with_the_allies_who_are_ticked(begin):
 def test_each_target_has_its_own_chance(begin):
     foes = ({"name": name, "side": "Foes", "hp": 5, "ac": ac} for name, ac in (("Rat", 11), ("Knight", 21)))
     page = begin(scenario_of({"name": "Mei", "hp": 9, **ARTIST}, *foes), "20", "1", "2").page
+    expect(page.locator("#against")).to_have_text("Figures against Rat")
     page.click("#move-punch")
     expect(page.locator("dialog[open] [data-figure=chance]")).to_have_text(["80%", "30%"])
+
+
+def test_the_game_master_sees_whether_numbers_are_revealed(begin):
+    page = begin(sparring(), "15", "8").page
+    page.keyboard.press("s")
+    pressed = page.locator("#seats [aria-pressed=true]")
+    expect(pressed).to_have_text("Hide enemies' numbers")
+    press(page, "Reveal all")
+    expect(pressed).to_have_text("Reveal all")
+
+
+def test_a_phone_waits_for_a_fight_that_was_put_away(begin):
+    table = begin(sparring(), "15", "8")
+    rook = table.seat(1)
+    table.post("put-away")
+    expect(rook.locator("#connection")).to_contain_text("put this fight away")
+    table.page = table.master()
+    table.say("damage Rook 5")
+    expect(connected(rook).locator("#card-1 .points b")).to_have_text("7")
 
 
 def test_a_hold_is_pictured_with_its_arm_and_count(begin):

@@ -126,7 +126,7 @@ def test_a_fight_goes_from_the_web_to_the_terminal_and_back(shared_server, maste
     assert "open in another hiptoss" in terminal(shared_server, "resume", master.journal.stem).stderr
     with phone.stream() as events:
         master.post("put-away")
-        assert "put this fight away" in last_word(events)
+        assert "put this fight away" in last_word(events, "paused")
     assert phone.get().status_code == 423
     assert terminal(shared_server, "resume", master.journal.stem, typed="damage Ogre 10").returncode == 0
     assert master.get().status_code == 200

@@ -74,7 +74,7 @@ def test_a_fight_is_built_from_nothing_to_its_first_question(page):
     press(page, "Build a fight")
     fill(page, {"Title": "Ambush"})
     page.get_by_label("Group grapple").check()
-    page.get_by_label("We roll our own").check()
+    page.get_by_label("We roll real dice").check()
     expect(page.locator("form[aria-busy]")).to_have_count(0)
     page.reload()
     expect(page.get_by_label("Title")).to_have_value("Ambush")

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from hiptoss.analysis.advice import TRIAL_TACTIC
 from hiptoss.cli.show import reports
 from hiptoss.cli.show.screen import Screen
 from hiptoss.cli.waiting import Wait
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.forecast.report import Section, percent
-from hiptoss.table.hints import Hint, hints
+from hiptoss.table.hints import Hint, doubt, hints
 from hiptoss.table.jobs import is_duel
 from hiptoss.table.referee import Referee
 
@@ -40,6 +39,5 @@ def _section(side: str, ranked: Sequence[Hint]) -> Section:
         f"Estimated chance to win for {side}",
         ("", "About", "95% interval"),
         [(hint.name, f"{hint.chance:.0%}", "{:.0%} to {:.0%}".format(*hint.interval)) for hint in ranked],
-        note=f"From {ranked[0].trials:,} trials of each answer, in which everyone then fights with "
-        f"{TRIAL_TACTIC} tactics. Where intervals overlap, the order may be luck.",
+        note=doubt(ranked[0]),
     )

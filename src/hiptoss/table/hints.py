@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from hiptoss.analysis.advice import Ranked
+from hiptoss.analysis.advice import TRIAL_TACTIC, Ranked
 from hiptoss.analysis.tactics import Pick
 from hiptoss.core.errors import listed
 from hiptoss.core.machine import Action, ReplyChoice
@@ -35,6 +35,16 @@ def interval(share: float, trials: int) -> tuple[float, float]:
     middle = (share + weight / 2) / (1 + weight)
     spread = sqrt(weight * share * (1 - share) + weight * weight / 4) / (1 + weight)
     return max(0.0, min(share, middle - spread)), min(1.0, max(share, middle + spread))
+
+
+def doubt(hint: Hint) -> str:
+    """What has to be said of an estimate."""
+    if hint.exact:
+        return ""
+    return (
+        f"From {hint.trials:,} trials of each answer, in which everyone then fights with "
+        f"{TRIAL_TACTIC} tactics. Where chances are close, the order may be luck."
+    )
 
 
 def hints(state: State, ranked: Sequence[Ranked]) -> list[Hint]:

@@ -50,7 +50,10 @@ class JournalFile:
             try:
                 self._lock.acquire(timeout=0)
             except Timeout:
-                raise JournalError(f"{path} is open in another hiptoss: close that one first") from None
+                raise JournalError(
+                    f"{path} is open in another hiptoss: close that one first. "
+                    "In the browser, that is Referee, then Put away"
+                ) from None
             self._size = self._real.stat().st_size if self._real.exists() else 0  # of what counts
         self._unfinished = False  # a failed write may have left bytes past that
 

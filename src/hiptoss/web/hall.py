@@ -24,7 +24,7 @@ from hiptoss.web.refusals import RefusedError
 MOST_ROOMS = 32
 IDLE_SECONDS = 30.0  # with nobody connected, after which a fight is free for the terminal
 
-_PUT_AWAY = "The game master has put this fight away."
+_PUT_AWAY = "The game master has put this fight away. This page will catch up when it goes on."
 
 
 class SavedFight(NamedTuple):

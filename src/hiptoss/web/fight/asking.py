@@ -39,7 +39,13 @@ def question(state: State, sight: Sight) -> model.Question:
             model.Closed(move, moves[move].name, _family_name(moves[move].family), reason)
             for move, reason in menu.closed_moves(state).items()
         )
-        return plain._replace(prompt=f"What does {name} do?", families=_families(state, sight), closed=closed)
+        aimed = (option.targets for option in asked.options if len(option.targets) > 1 and sight.everything)
+        return plain._replace(
+            prompt=f"What does {name} do?",
+            families=_families(state, sight),
+            against=next((state.rules.names[targets[0]] for targets in aimed), ""),
+            closed=closed,
+        )
     if isinstance(asked, ReplyChoice):
         replies = tuple(
             model.ReplyButton(item.reply, item.name, number, _reply_figures(state, item, sight))

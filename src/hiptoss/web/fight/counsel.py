@@ -117,7 +117,8 @@ class Counsel:
     async def _advise(self, now: _Now) -> None:
         try:
             ranked = await self._solved(self._match.advisor.ask, now.state)
-            advice = model.Advice(tuple(map(_hint, hints.hints(now.state, ranked))))
+            found = hints.hints(now.state, ranked)
+            advice = model.Advice(tuple(map(_hint, found)), note=hints.doubt(found[0]))
         except HiptossError as error:
             advice = model.Advice(note=str(error))
         if self.known.hinted == now.asked:

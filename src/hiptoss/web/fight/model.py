@@ -152,6 +152,7 @@ class Question(NamedTuple):
     yours: bool = False  # this viewer may answer
     thinking: bool = False  # the program is working out its answer
     families: tuple[Family, ...] = ()
+    against: str = ""  # whom the moves' odds are for, where there are several targets
     closed: tuple[Closed, ...] = ()
     replies: tuple[ReplyButton, ...] = ()
     to_beat: int | None = None  # the total of the attack that is replied to

@@ -108,7 +108,7 @@ class Room:
             if self._closed is None:
                 yield Update("closed", "This page is open in too many windows.")
             elif self._closed:
-                yield Update("closed", self._closed)
+                yield Update("paused", self._closed)
         finally:
             self._watchers.pop(changed, None)
             self._company_changed(viewer)

@@ -6,6 +6,7 @@ For everyone:
     GET  /stream     Server-Sent Events:
                        live    the HTML of `fight/live.html`: at once, and after each change
                        beat    every 5 s while nothing changes
+                       paused  why the stream has ended for now, as text: connect again later
                        closed  why the stream has ended for good, as text: do not connect again
     GET  /log        the whole log, as plain text
     POST /answer     {"question": view.asked, "answer": {"kind": "move", "move": "kick", "target": 1}}

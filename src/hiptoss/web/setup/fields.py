@@ -60,7 +60,7 @@ WEAPON = _by_key(
     Field("damage", "Damage", example="1d8"),
     Field("threat", "Threat range"),
     Field("multiplier", "Critical ×"),
-    Field("bonus", "To hit"),
+    Field("bonus", "Extra to hit"),
     Field("count", "Times"),
 )
 MODIFIER = _by_key(

@@ -74,7 +74,7 @@ def _numbers(fighter: Fighter) -> Iterator[str]:
     descending = fighter.ac is None
     yield f"AC {fighter.descending_ac} [{fighter.armor_class}]" if descending else f"AC {fighter.ac}"
     by_thac0 = fighter.base_attack is None and fighter.thac0 is not None
-    yield f"THAC0 {fighter.thac0}" if by_thac0 else f"attack {fighter.attack_base:+}"
+    yield f"THAC0 {fighter.thac0}" if by_thac0 else f"base attack {fighter.attack_base:+}"
     if fighter.size != "medium":
         yield fighter.size
     for weapon in dict.fromkeys([fighter.weapon] if fighter.weapon else fighter.routine):

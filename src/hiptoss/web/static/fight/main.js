@@ -11,7 +11,7 @@ const OFFLINE = "Offline. Trying to reach the table: this page will catch up by 
 function showConnection(state, why) {
   if (document.body.dataset.connection === state) return;
   document.body.dataset.connection = state;
-  document.getElementById("connection").textContent = state === "offline" ? OFFLINE : (why ?? "");
+  document.getElementById("connection").textContent = why ?? (state === "offline" ? OFFLINE : "");
   if (state !== "closed") return;
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
   live.inert = true;

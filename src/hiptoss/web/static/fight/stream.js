@@ -4,7 +4,7 @@ const SILENCE = 12_000; // over two heartbeats
 const LONGEST_WAIT = 4_000;
 
 export function follow(base, { onLive, onState }) {
-  let source, timer;
+  let source, timer, pause;
   let failures = 0;
   let ended = false;
 
@@ -26,7 +26,7 @@ export function follow(base, { onLive, onState }) {
 
   function lost() {
     stop();
-    onState("offline");
+    onState("offline", pause);
     timer = setTimeout(connect, Math.min(LONGEST_WAIT, 250 * 2 ** failures++));
   }
 
@@ -35,7 +35,7 @@ export function follow(base, { onLive, onState }) {
     const reply = await fetch(`${base}/log`).catch(() => null);
     if (![401, 403, 404, 410].includes(reply?.status)) return;
     end(base.startsWith("/seat/")
-      ? "This seat has been revoked, or its fight put away. Ask the game master for a new code."
+      ? "This seat has been revoked, or its fight deleted. Ask the game master for a new code."
       : "This page no longer has the fight. Open the link that hiptoss serve printed.");
   }
 
@@ -46,11 +46,16 @@ export function follow(base, { onLive, onState }) {
     source = new EventSource(`${base}/stream`);
     source.addEventListener("live", (event) => {
       failures = 0;
+      pause = undefined;
       expect();
       onLive(event.data);
       onState("online");
     });
     source.addEventListener("beat", expect);
+    source.addEventListener("paused", (event) => {
+      pause = event.data;
+      lost();
+    });
     source.addEventListener("closed", (event) => end(event.data));
     source.addEventListener("error", ({ target }) => {
       if (target.readyState === EventSource.CLOSED) askWhy();
