@@ -48,7 +48,7 @@ def test_a_copied_rule_set_is_a_house_rule_file_with_the_same_moves(run, name):
 def test_a_handout_goes_to_a_new_file_in_the_format_of_its_name(run, folder):
     run("handout", "goblins", "Goblin 2", "--out", "goblin.md")
     assert (folder / "goblin.md").read_text(encoding="utf-8").startswith("# Goblin 2\n")
-    with pytest.raises(HiptossError, match="never overwritten"):
+    with pytest.raises(HiptossError, match="add --replace"):
         run("handout", "judo", "--out", "goblin.md")
     assert run("handout", "judo") == handout("judo")
 

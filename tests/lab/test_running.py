@@ -124,7 +124,7 @@ def test_the_command_states_its_size_and_overwrites_no_file(scuffle, tmp_path):
     assert len(json.loads(first.stdout)["rows"]) == 6
     written, again = (tmp_path / "out.csv").read_bytes(), run()
     assert (again.returncode, again.stdout) == (2, "")
-    assert "never overwritten" in again.stderr
+    assert "add --replace" in again.stderr
     assert (tmp_path / "out.csv").read_bytes() == written
     assert written.count(b"exact\r\n") == 6
 

@@ -108,6 +108,17 @@ def test_rules_are_compared_with_the_first_on_each_fight(scuffle, tmp_path):
     assert result.rows[3]["change"].value == approx(chances[3] - chances[2])
 
 
+def test_a_comparison_says_what_changed_and_how_much_more_it_is_used(scuffle):
+    hard = {"name": "hard", "moves": {"punch": {"damage": 9}}}
+    *_, changed, used = lab.compare(scuffle(), hard).run().notes
+    before, after = (
+        sum(moves.get("punch", 0) for moves in solve(fight).moves.values())
+        for fight in (scuffle(), scuffle(house_rules=hard))
+    )
+    assert changed == "Changed in hard: moves.punch.damage 0 -> 9."
+    assert used == f"Uses of Punch in an average fight go from {before:.2f} to {after:.2f} in hard."
+
+
 def test_one_ruling_is_compared_with_the_scenarios_own(scuffle):
     fight = scuffle(ARTIST, rules="martial-arts", house_rules={"moves": NO_GRAPPLING})
     result = lab.compare(fight, "replies-per-round=0").run()

@@ -1,10 +1,36 @@
 """The files that a user asks for by name."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
 
 from hiptoss.core.errors import HiptossError
+from hiptoss.table.disk import write_whole
+
+_REPLACEABLE = (".html", ".htm", ".md", ".csv")  # so that a slip costs no scenario or saved fight
+
+
+def check_output(path: Path, *, replace: bool) -> None:
+    """Whether a page or a table can be written there: asked before the work, which may be long."""
+    if path.suffix.lower() == ".pdf":
+        raise HiptossError(f"hiptoss writes no PDF: ask for {path.stem}.html, and print that from a browser")
+    if not os.path.lexists(path):
+        write_new(path, "")
+        path.unlink()
+    elif not replace:
+        raise HiptossError(f"{path} exists already: pick another name, or add --replace")
+    elif path.suffix.lower() not in _REPLACEABLE or not path.is_file():
+        raise HiptossError(f"{path} is not a page or a table, and is never overwritten: pick another name")
+
+
+def write_output(path: Path, text: str, *, replace: bool) -> None:
+    if not replace:
+        return write_new(path, text, newline="")
+    try:
+        write_whole(path, text.encode())
+    except OSError as error:
+        raise _refusal(path, error) from None
 
 
 def write_new(path: Path, text: str, newline: str | None = None) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from hiptoss.cli import streams
 from hiptoss.cli.show import reports
 from hiptoss.cli.show.screen import Screen
+from hiptoss.core.errors import JobError
 from hiptoss.forecast.report import Section
 from hiptoss.rules.opening import Opening
 from hiptoss.table import naming, saved
@@ -13,14 +14,16 @@ from hiptoss.table.referee import EVERY_SIDE, Referee
 from hiptoss.table.state import State
 
 
-def opened(file: str) -> State:
+def opened(file: str, rules: str | None) -> State:
     """A scenario at its start, or a saved fight as it stands."""
     if journal := saved.find(file):
+        if rules:
+            raise JobError("a saved fight keeps its rules: leave --rules out, or give a scenario")
         referee = Referee.read(journal)
         for notice in referee.notices:
             streams.warn(notice)
         return referee.state
-    scenario = load_scenario(file)
+    scenario = load_scenario(file).under(rules) if rules else load_scenario(file)
     for warning in scenario.warnings:
         streams.warn(f"{file}: {warning}")
     return State.first(Opening.of(scenario), [])

@@ -52,11 +52,15 @@ def run(
     json: bool,
     csv: Path | None,
     html: Path | None,
+    replace: bool,
     workers: int | None,
     cluster: str | None,
     save_in: Path | None,
 ) -> None:
-    _check_new([path for path in (csv, html) if path])
+    if csv and csv == html:
+        raise HiptossError("--csv and --html name the same file: give each its own")
+    for output in filter(None, (csv, html)):
+        files.check_output(output, replace=replace)
     streams.warn(f"{study!r}.{_PATIENCE if study.size >= _MANY_CELLS else ''}")
     wait = Wait("Studying")
     result = wait.run(
@@ -70,14 +74,5 @@ def run(
     finally:  # a closed pipe, as with `| head`, must not lose the files
         for path, text in ((csv, result.to_csv), (html, result.to_html)):
             if path:
-                files.write_new(path, text(), newline="")
+                files.write_output(path, text(), replace=replace)
                 streams.warn(f"Wrote {path}.")
-
-
-def _check_new(paths: list[Path]) -> None:
-    """Before the work, which may be long."""
-    if len(set(paths)) < len(paths):
-        raise HiptossError("--csv and --html name the same file: give each its own")
-    for path in paths:
-        files.write_new(path, "")
-        path.unlink()

@@ -90,6 +90,7 @@ def of_holds(book: Rulebook, moves: Collection[str]) -> Iterator[Entry]:
 def of_replies(book: Rulebook) -> Iterator[Entry]:
     rulings = book.rulings
     when = "Once hit, pick" if rulings.reply_timing == "after-roll" else "Before the attack is rolled, pick"
+    roll = "Roll" if rulings.reply_timing == "after-roll" else "On a hit, roll"
     mark = (
         "the attack's total"
         if rulings.reply_target == "attack-total"
@@ -101,7 +102,7 @@ def of_replies(book: Rulebook) -> Iterator[Entry]:
     )
     yield Entry(
         "Replies",
-        f"{when} a block or a counter ({often}). On a hit, roll it like an attack and reach {mark}. "
+        f"{when} a block or a counter ({often}). {roll} it like an attack and reach {mark}. "
         "There is none while you are flat-footed, asleep, pinned or tied up with someone else.",
     )
     if book.blocks:

@@ -14,7 +14,7 @@ CREDIT = (
 NEEDS = {
     "weapon": "a weapon",
     "grapple": "a grapple",
-    "no-grapple": "no grapple",
+    "no-grapple": "both ungrappled",
     "standing": "both standing",
     "same-hold": "this hold already on",
     "first-move": "your first move",

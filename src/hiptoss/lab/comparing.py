@@ -13,10 +13,13 @@ from hiptoss.lab.editing import sides_of, title_of, with_rules
 from hiptoss.lab.playing import OptionsWithStops, Play
 from hiptoss.lab.results import Axis, Column, Entry, Figure, Result
 from hiptoss.lab.study import Ask, Study, check_size
+from hiptoss.rulebook import Rulebook
+from hiptoss.rulebook.changes import changes_between
 from hiptoss.sheets import Scenario
 from hiptoss.table.fight import ScenarioLike, as_scenario
 
 AS_WRITTEN = "as-written"
+_MOST_TOLD = 5  # changes
 
 Variant = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -62,6 +65,8 @@ def compare(
         measure = "reached" if play.until else "win"
         chance = f"to reach {play.until}" if play.until else "to win"
         notes = [f"Change is in points of the chance {chance}, from the rules {labels[0]}."]
+        for at, label in enumerate(labels[1:], 1):
+            notes += _what_changed(label, tried[0].rulebook, tried[at].rulebook, outcomes[0], outcomes[at])
         notes += [each for fight in tried for each in fight.warnings]
         return Result(
             "compare",
@@ -93,6 +98,20 @@ def _rows(
             "stalemate": outcome.chance(outcome.stalemate),
             "rounds": outcome.length,
         }
+
+
+def _what_changed(label: str, old: Rulebook, new: Rulebook, before: Outcome, after: Outcome) -> Iterator[str]:
+    """In the first fight. A change to both sides' moves may show only in how often they are used."""
+    changes = changes_between(old, new)
+    told = [f"{change.place} {change.told}" for change in changes[:_MOST_TOLD]]
+    more = f"; and {len(changes) - _MOST_TOLD} more" * (len(changes) > _MOST_TOLD)
+    yield f"Changed in {label}: {'; '.join(told) or 'nothing'}{more}."
+    rows = new.moves | new.counters
+    places = (change.place.split(".") for change in changes[:_MOST_TOLD] if after.usage)
+    for key in dict.fromkeys(place[1] for place in places if place[0] in ("moves", "counters")):
+        if key in rows:
+            was, now = (sum(use.taken for use in each.usage if use.id == key) for each in (before, after))
+            yield f"Uses of {rows[key].name} in an average fight go from {was:.2f} to {now:.2f} in {label}."
 
 
 def _several(given: Any) -> list[Any]:

@@ -21,11 +21,11 @@ _COLUMNS = (
 def feats(scenario: ScenarioLike, fighter: str | None = None, **options: Unpack[Options]) -> Study:
     """Each feat that he could take next, and each that he has. With no name, the first fighter."""
     trainee = Trainee(as_scenario(scenario), fighter, Play(**options))
-    as_he_is, side = trainee.cell(), trainee.side
+    as_he_is, side, open_feats = trainee.cell(), trainee.side, trainee.open_after()
     # For each feat: how he stands to it, and the cells with it and without.
     weighed = {
         feat: ("advised against" if clashes else "open", trainee.cell([feat]), as_he_is)
-        for feat, clashes in trainee.open_after().items()
+        for feat, clashes in open_feats.items()
     } | {feat: ("taken", as_he_is, trainee.cell(without=feat)) for feat in trainee.feats}
     if not weighed:
         raise JobError(f"{trainee.name} has no feat, and meets the prerequisites of none")
@@ -51,6 +51,11 @@ def feats(scenario: ScenarioLike, fighter: str | None = None, **options: Unpack[
         notes = (
             trainee.as_he_is(outcomes[as_he_is]),
             "Worth is in points of the chance to win, for each feat alone: they do not simply add up.",
+            *(
+                f"The rules advise against having {feat} together with {listed(rivals)}."
+                for feat, rivals in open_feats.items()
+                if rivals
+            ),
         )
         settings, axes = trainee.settings(outcomes.values()), (Axis("feat", tuple(ranked)),)
         return Result("feats", title, settings, axes, _COLUMNS, "worth", tuple(rows), notes)

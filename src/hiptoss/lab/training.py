@@ -25,11 +25,11 @@ class Trainee:
         self.enemies = [side for side in sides_of(scenario) if side != self.side]
         self.feats = tuple(taken.label for taken in feats_of(self._sheet, scenario.rulebook))
 
-    def open_after(self, added: Collection[str] = ()) -> dict[str, bool]:
-        """The feats that he could take next, each with whether the rules advise against it."""
+    def open_after(self, added: Collection[str] = ()) -> dict[str, tuple[str, ...]]:
+        """The feats that he could take next, each with those that the rules advise against having with it."""
         sheet = self._sheet.model_copy(update={"feats": (*self.feats, *added)})
         return {
-            choice.label: bool(branch.rivals)
+            choice.label: branch.rivals
             for branch in feat_tree(sheet, self.scenario.rulebook).branches
             for choice in branch.choices
             if branch.allowed and not choice.taken

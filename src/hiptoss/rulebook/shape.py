@@ -126,7 +126,9 @@ def _explained(fault: Any, path: list[str]) -> tuple[str, str]:
         case "extra_forbidden":
             row = _kind([*path[:-1], ""]) or _kind(path[:-1])
             keys = [*getattr(row, "model_fields", _FIELDS), *["feat"] * (row is model.Move)]
-            return "there is no such key", suggestion(path[-1], keys)
+            # The tables head both with "Roll".
+            meant = {"roll": "attack", "attack": "roll"}.get(path[-1], "")
+            return "there is no such key", suggestion(meant if meant in keys else path[-1], keys)
         case "missing":
             return "it is missing", "Add it"
         case "literal_error":

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from hiptoss.cli import files, streams
+from hiptoss.cli.commands.options import Overwrite, Rules
 
 
 def handout(
@@ -17,10 +18,13 @@ def handout(
             metavar="[NAME]", help="Whose move cards: a fighter of the scenario, else of the roster."
         ),
     ] = None,
+    rules: Rules = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="Write Markdown, not HTML.")] = False,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A new file. One that ends in .md is Markdown.")
+        Path | None,
+        typer.Option("--out", "--html", metavar="FILE", help="A new file. One that ends in .md is Markdown."),
     ] = None,
+    replace: Overwrite = False,
 ) -> None:
     """Make a one-page reference, or a fighter's move cards.
 
@@ -29,13 +33,17 @@ def handout(
       hiptoss handout duel Mei --out mei.html
     """
     from hiptoss import handouts
+    from hiptoss.table.loading import load_scenario
 
+    if out:
+        files.check_output(out, replace=replace)
+    subject = load_scenario(source).under(rules) if rules else source
     markdown = markdown or (out is not None and out.suffix.lower() == ".md")
     text = handouts.handout(
-        source, name and streams.as_typed(name), format="markdown" if markdown else "html"
+        subject, name and streams.as_typed(name), format="markdown" if markdown else "html"
     )
     if out:
-        files.write_new(out, text)
+        files.write_output(out, text, replace=replace)
         streams.say(f"Wrote {out}." + ("" if markdown else " Open it in a browser to print it."))
     else:
         streams.say(*text.splitlines())

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from hiptoss.cli import streams
-from hiptoss.cli.commands.options import Json, Rounds, Until, Workers
+from hiptoss.cli.commands.options import Json, Overwrite, Rounds, Until, Workers
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -70,6 +70,7 @@ def compare(
     json: Json = False,
     csv: Csv = None,
     html: Html = None,
+    replace: Overwrite = False,
     workers: Workers = None,
     cluster: Cluster = None,
     save_in: SaveIn = None,
@@ -88,7 +89,7 @@ def compare(
         rounds=rounds,
         **studies.options(tactics, fights, seed, simulate),
     )
-    studies.run(study, json, csv, html, workers, cluster, save_in)
+    studies.run(study, json, csv, html, replace, workers, cluster, save_in)
 
 
 @app.command()
@@ -104,6 +105,7 @@ def sweep(
     json: Json = False,
     csv: Csv = None,
     html: Html = None,
+    replace: Overwrite = False,
     workers: Workers = None,
     cluster: Cluster = None,
     save_in: SaveIn = None,
@@ -128,7 +130,7 @@ def sweep(
         rounds=rounds,
         **studies.options(tactics, fights, seed, simulate),
     )
-    studies.run(study, json, csv, html, workers, cluster, save_in)
+    studies.run(study, json, csv, html, replace, workers, cluster, save_in)
 
 
 @app.command()
@@ -142,6 +144,7 @@ def feats(
     json: Json = False,
     csv: Csv = None,
     html: Html = None,
+    replace: Overwrite = False,
     workers: Workers = None,
     cluster: Cluster = None,
     save_in: SaveIn = None,
@@ -155,7 +158,7 @@ def feats(
 
     options = studies.options(tactics, fights, seed, simulate)
     study = lab.feats(studies.opened(file), fighter and streams.as_typed(fighter), **options)
-    studies.run(study, json, csv, html, workers, cluster, save_in)
+    studies.run(study, json, csv, html, replace, workers, cluster, save_in)
 
 
 @app.command()
@@ -173,6 +176,7 @@ def build(
     json: Json = False,
     csv: Csv = None,
     html: Html = None,
+    replace: Overwrite = False,
     workers: Workers = None,
     cluster: Cluster = None,
     save_in: SaveIn = None,
@@ -188,7 +192,7 @@ def build(
         exhaustive=exhaustive,
         **studies.options(tactics, fights, seed, simulate),
     )
-    studies.run(study, json, csv, html, workers, cluster, save_in)
+    studies.run(study, json, csv, html, replace, workers, cluster, save_in)
 
 
 @app.command()
@@ -198,6 +202,7 @@ def balance(
     json: Json = False,
     csv: Csv = None,
     html: Html = None,
+    replace: Overwrite = False,
     workers: Workers = None,
     cluster: Cluster = None,
     save_in: SaveIn = None,
@@ -210,4 +215,4 @@ def balance(
     from hiptoss.cli import studies
 
     study = lab.balance(studies.opened(file), fighter and streams.as_typed(fighter))
-    studies.run(study, json, csv, html, workers, cluster, save_in)
+    studies.run(study, json, csv, html, replace, workers, cluster, save_in)

@@ -44,3 +44,12 @@ Armor = Annotated[
 ]
 Keep = Annotated[bool, typer.Option("--keep", help="Keep in the roster.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Keep in the roster, in place of any namesake.")]
+Overwrite = Annotated[
+    bool, typer.Option("--replace", help="Write over an earlier page or table of that name.")
+]
+Rules = Annotated[
+    str | None,
+    typer.Option(
+        "--rules", metavar="RULES", help="A rule set or a house-rule file, in place of the scenario's."
+    ),
+]

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hiptoss.cli import streams
-from hiptoss.cli.commands.options import FightFile, Json, Rounds, Until, Workers
+from hiptoss.cli.commands.options import FightFile, Json, Rounds, Rules, Until, Workers
 
 if TYPE_CHECKING:
     from hiptoss.forecast.report import Section
@@ -20,6 +20,7 @@ def simulate(
             "only), or your own as my.py:function. May be repeated.",
         ),
     ] = None,
+    rules: Rules = None,
     until: Until = None,
     rounds: Rounds = None,
     seed: Annotated[
@@ -39,7 +40,7 @@ def simulate(
     from hiptoss.forecast.own_tactics import Tactic
     from hiptoss.forecast.report import sections_of
 
-    state, wait = forecasts.opened(file), Wait("Simulating")
+    state, wait = forecasts.opened(file, rules), Wait("Simulating")
     named = forecasts.tactics_by_side(state, tactics or ())
 
     def work() -> "list[Section] | dict[str, object]":

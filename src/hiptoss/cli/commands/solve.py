@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hiptoss.cli import files, streams
-from hiptoss.cli.commands.options import FightFile, Json, Rounds, Until, Workers
+from hiptoss.cli.commands.options import FightFile, Json, Rounds, Rules, Until, Workers
 from hiptoss.core.errors import JobError
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ def solve(
             "or random. May be repeated.",
         ),
     ] = None,
+    rules: Rules = None,
     until: Until = None,
     rounds: Rounds = None,
     workers: Workers = None,
@@ -37,14 +38,14 @@ def solve(
     from hiptoss.forecast.report import sections_of
     from hiptoss.table.jobs import job_of
 
-    state, wait = forecasts.opened(file), Wait("Solving")
+    state, wait = forecasts.opened(file, rules), Wait("Solving")
     played = forecasts.tactics_by_side(state, tactics or ())
     if any(map(tactic_files.names_a_file, played.values())):
         raise JobError("a tactic written in Python can be simulated, but not solved: use hiptoss simulate")
     standing = () if isinstance(state.question, Over) else job_of(state).standing
     if len(standing) > 2 and any(state.rules.sides[fighter] not in played for fighter in standing):
         given = [("--tactics", each) for each in ("basic", *(tactics or ()))]
-        given += [("--until", until or ""), ("--rounds", str(rounds or ""))]
+        given += [("--rules", rules or ""), ("--until", until or ""), ("--rounds", str(rounds or ""))]
         flags = " ".join(f"{flag} {files.as_argument(value)}" for flag, value in given if value)
         raise JobError(
             f"best play is known only for a duel, and {len(standing)} fighters are in this fight. "

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from hiptoss.cli.show import reports
 from hiptoss.cli.show.screen import Screen
 from hiptoss.forecast.report import Section
+from hiptoss.lab.report.findings import finding
 from hiptoss.lab.results import ESTIMATED, Result, sections_of
 
 
@@ -17,6 +18,7 @@ def show(screen: Screen, result: Result) -> None:
         for part in _strips(section, screen.console.width) if subtitles else [_stacked(section)]:
             reports.show(screen, [part._replace(title="", note="")])
         screen.say(f"\n{section.note}")
+    screen.say(f"\n{finding(result)}", "bold")
 
 
 def _stacked(table: Section) -> Section:

@@ -10,6 +10,7 @@ from hiptoss.handouts.reference import tables
 from hiptoss.handouts.subjects import Subject
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
 from hiptoss.rulebook.amending import as_data
+from hiptoss.rulebook.changes import changes_between
 
 
 def show_rule_sets() -> None:
@@ -31,9 +32,9 @@ def show(subject: Subject) -> None:
         )
     _show_rulings(screen, book)
     if book is not builtin(subject.base):
-        changes = review.changes(builtin(subject.base), book)
+        changes = changes_between(builtin(subject.base), book)
         screen.say(f"\nNo mistakes. Changes to {subject.base}: {len(changes) or 'none'}", "bold")
-        screen.show(Table(("", ""), [(change.place, _told(change)) for change in changes], whole=1))
+        screen.show(Table(("", ""), [(change.place, change.told) for change in changes], whole=1))
 
 
 def as_json(subject: Subject) -> dict[str, Any]:
@@ -48,7 +49,7 @@ def as_json(subject: Subject) -> dict[str, Any]:
             for each in review.rulings(subject.book)
         },
         "base": subject.base,
-        "changes": [change._asdict() for change in review.changes(builtin(subject.base), subject.book)],
+        "changes": [change._asdict() for change in changes_between(builtin(subject.base), subject.book)],
         "rule_sets": {name: builtin(name).about for name in BUILTIN},
     }
 
@@ -83,20 +84,3 @@ def _ruling(ruling: review.Standing) -> Iterator[Row]:
     yield "", literal(f"now {ruling.value}{switched}: {ruling.means}", "green")
     for value, means in ruling.others.items():
         yield "", literal(f"or {value}: {means}", "dim")
-
-
-def _told(change: review.Change) -> str:
-    _, was, now = change
-    if isinstance(was, dict) or isinstance(now, dict):
-        return f"{'added' if was is None else 'removed'} {(now or was).get('name', '')}"
-    if isinstance(was, list) and isinstance(now, list):
-        gained = [f"gains {_value(each)}" for each in now if each not in was]
-        lost = [f"loses {_value(each)}" for each in was if each not in now]
-        return ", ".join(gained + lost) or "in another order"
-    return f"{_value(was)} -> {_value(now)}"
-
-
-def _value(value: object) -> str:
-    if isinstance(value, dict):
-        return " ".join(f"{key} {each}" for key, each in value.items())
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
