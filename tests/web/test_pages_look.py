@@ -48,7 +48,7 @@ def test_a_phones_question_is_at_the_thumb_and_every_button_is_44_pixels(begin):
 
 def test_a_closed_move_gives_its_reason_on_request(begin):
     page = begin("duel", "15", "8").page
-    press(page, "Other moves")
+    press(page, "Closed moves")
     expect(page.locator("#why .reasons > div", has_text="Hiptoss")).to_contain_text("grappl")
 
 
