@@ -186,6 +186,12 @@ def test_a_file_that_mixes_games_loses_nobody(layout):
     assert sheets(OLD_SCHOOL + PLAIN[layout] + OLD_SCHOOL) == [imp, LURKER, imp]
 
 
+@pytest.mark.parametrize("layout", PLAIN)
+def test_a_terminals_color_codes_hide_no_number(layout):
+    colored = "".join(f"\x1b[32m{line}\x1b[0m\n" for line in PLAIN[layout].splitlines())
+    assert sheets(colored) == [LURKER]
+
+
 def test_an_old_school_block_takes_nothing_from_the_head_of_the_pathfinder_block_before_it():
     stalker = "Stalker CR 4\nXP 1,200\nInit +2\nAC 15, touch 12, flat-footed 13\nhp 9\nRef +4\n\n"
     imp = "Mud Imp\nArmor Class: 6\nHit Dice: 1\nMorale: 8\n"

@@ -21,7 +21,7 @@ def mistakes(**written):
 
 
 def test_the_cast_has_counts_expanded_and_sides_filled_in():
-    scenario = Scenario(fighters=[Fighter(**ANA, count=1), GUARDS, RAT | {"side": "GUARD"}])
+    scenario = Scenario(fighters=[Fighter(**ANA, count=1), GUARDS, RAT | {"side": "GUARD."}])
     assert [(fighter.name, fighter.side, fighter.count) for fighter in scenario.cast] == [
         ("Ana", "Ana", None),
         ("Guard 1", "Guard", None),

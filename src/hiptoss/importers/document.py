@@ -1,5 +1,6 @@
 """A file or a paste, as every reader is given it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,13 +18,14 @@ MOST_BYTES = 32_000_000
 MOST_LINES = 2_000_000
 _DEEPEST_PAGE = 5000
 _ZIP = b"PK\x03\x04"
+_COLOR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}m")  # in text that was saved from a terminal
 _SAMPLE = 100_000  # bytes that are enough to guess an encoding from
 
 
 @dataclass(frozen=True)
 class Document:
     data: bytes  # as it came
-    text: str  # decoded, with plain line ends and nothing else changed; empty for a workbook
+    text: str  # decoded, with plain line ends and no color codes; empty for a workbook
     source: str = ""  # a name for messages
 
     @classmethod
@@ -33,7 +35,7 @@ class Document:
             raise refusal(source, "the file is too large", f"The limit is {MOST_BYTES:,} bytes: split it")
         if isinstance(data, str):
             data = data.encode(errors="replace")
-        text = "" if data.startswith(_ZIP) else _decoded(data, source)
+        text = "" if data.startswith(_ZIP) else _COLOR_CODE.sub("", _decoded(data, source))
         if text.count("\n") > MOST_LINES:
             raise refusal(source, "the file is too long", f"The limit is {MOST_LINES:,} lines: split it")
         return cls(data, text, source)

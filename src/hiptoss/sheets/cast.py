@@ -121,7 +121,7 @@ def _check_numbers(roll: Roll, scenario: Reading) -> None:
 
 
 def _side(fighter: Fighter) -> str:
-    return folded(fighter.side or fighter.name)
+    return folded(fighter.side or fighter.name).rstrip(".,;")  # a stray stop must not turn allies into foes
 
 
 def _names(fighter: Fighter) -> list[str]:
