@@ -11,6 +11,11 @@ def orcs(rules, **start):
     return Bout(*mob, artist("Ana"), plain("Di"), rules=rules, **start)
 
 
+@pytest.mark.parametrize(("move", "needed"), [("grapple", 12), ("attack", 15)])
+def test_an_old_school_grapple_modifier_helps_a_grapple_and_no_blow(move, needed):
+    assert old_school(plain("Ana"), plain("Bo")).play("modifier Ana +3 grapple", move).needs() == needed
+
+
 @pytest.mark.parametrize("count", [0, 3])
 def test_a_hold_cannot_be_set_below_count_1_or_at_the_count_that_ends_it(count):
     with pytest.raises(IllegalAnswerError, match=r"count is 1 to 2$"):

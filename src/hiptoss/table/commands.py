@@ -117,7 +117,7 @@ def _set(state: State, fighter: int, words: Words) -> answers.Answer:
     holds = {name: (m.name, name) for name, m in state.rules.book.moves.items() if "hold" in m.effects}
     hold = re.fullmatch(r"(?:(.*) )?in (.+?)(?: ([0-9]{1,9}))?", text, re.IGNORECASE)
     if holds and hold and not naming.exactly(text, labels):
-        text, move, count = hold[1], naming.pick(hold[2], holds, "hold"), int(hold[3] or 1)
+        text, move, count = hold[1], naming.pick(hold[2], holds, "hold"), int(hold[3]) if hold[3] else None
     return answers.SetCondition(
         fighter, condition, naming.fighters_named(state, text) if text else (), count, move
     )
