@@ -47,6 +47,11 @@ def test_a_doubt_is_a_warning_until_a_key_settles_it(scenario):
     assert hiptoss.Fight(scenario('name = "Fen Rat", size = "tiny"')).warnings == ()
 
 
+def test_a_doubt_stays_under_other_rules(scenario):
+    [warning] = hiptoss.load_scenario(scenario('name = "Fen Rat"')).under("combined").warnings
+    assert warning.startswith("Fen Rat, from beasts.csv: assumed: no size")
+
+
 def test_a_key_fills_what_the_file_lacks(scenario):
     assert hiptoss.load_scenario(scenario('name = "Imp", hp = 4')).fighters[1].hp == 4
 

@@ -93,7 +93,9 @@ class Scenario(Table):
         written = self.to_dict() | {"rulings": self.rulings | further}
         if rules is not None:
             written |= {"rules": rules, "house_rules": None}
-        return self.from_dict(written, folder=Path())
+        ruled = self.from_dict(written, folder=Path())
+        vars(ruled)["_doubts"] = self._doubts  # other rules settle none of them
+        return ruled
 
     @property
     def cast(self) -> tuple[Fighter, ...]:
