@@ -61,7 +61,7 @@ def desk(match: Match, saved: Saved, venue: Venue, watching: Collection[Viewer],
     forms = Forms(
         everyone=tuple(who(state, fighter) for fighter in views.in_turn_order(state)),
         sides=tuple(Side(side, number, auto.get(side)) for number, side in sides if side in here),
-        tactics=_named(tactics.TACTICS if is_duel(state) or tactics.BEST in auto.values() else tactics.FIXED),
+        tactics=tuple(tactics.TACTICS if is_duel(state) or tactics.BEST in auto.values() else tactics.FIXED),
         seats=tuple(_seats(match, saved, venue, watching)),
         lan=venue.lan,
         lan_note="" if venue.lan else _NO_LAN,

@@ -219,7 +219,7 @@ class Forms(NamedTuple):
 
     everyone: tuple[Who, ...]  # in turn order
     sides: tuple[Side, ...]
-    tactics: tuple[Named, ...]
+    tactics: tuple[str, ...]
     seats: tuple[Seat, ...]  # the shared screen comes last
     lan: bool  # phones can reach this server
     lan_note: str  # if not, how to let them
