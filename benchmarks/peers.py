@@ -12,7 +12,7 @@ import icepool
 import numba
 import numpy as np
 
-from hiptoss.analysis.graph import HARM, OVER
+from hiptoss.analysis.graph.arrays import HARM, OVER
 
 MISS, HIT, CRITICAL = 120, 266, 14  # in 400
 NEGLIGIBLE = 1e-12

@@ -10,7 +10,7 @@ from measure import HIPTOSS, heading, in_turns, peak_megabytes, row, run, timed
 
 import hiptoss
 from hiptoss.core.machine import MoveChoice
-from hiptoss.table import menu
+from hiptoss.table.display import menu
 from hiptoss.table.referee import Referee
 
 ANSWERS = 5000

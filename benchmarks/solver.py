@@ -9,14 +9,14 @@ import peers
 from measure import HIPTOSS, ROOT, heading, in_turns, peak_megabytes, row, run, timed
 
 import hiptoss
-from hiptoss.analysis.advice import Oracle
-from hiptoss.analysis.duel import solve_duel
-from hiptoss.analysis.exact import Exact
+from hiptoss.analysis.ranking import Oracle
+from hiptoss.analysis.solver.duel import solve_duel
+from hiptoss.analysis.solver.exact import Exact
 from hiptoss.analysis.tactics import float_script
 from hiptoss.core.machine import Action, Over
 from hiptoss.rules.opening import Opening
 from hiptoss.table import answers
-from hiptoss.table.jobs import job_of
+from hiptoss.table.advice.jobs import job_of
 from hiptoss.table.referee import Referee
 from hiptoss.table.state import State
 

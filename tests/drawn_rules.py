@@ -4,7 +4,7 @@ from typing import get_args
 
 from hiptoss import ScenarioError
 from hiptoss.rulebook import builtin
-from hiptoss.rulebook.amending import amended
+from hiptoss.rulebook.merge import amended
 from hiptoss.rulebook.model import BonusKind, Effect, Height, Need, Procedure
 
 EFFECTS, NEEDS = get_args(Effect), get_args(Need)

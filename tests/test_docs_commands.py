@@ -13,10 +13,10 @@ import openpyxl
 import pytest
 
 import hiptoss
-from hiptoss.analysis import simulation
+from hiptoss.analysis.simulator import simulate
 from hiptoss.cli.app import app
 from hiptoss.cli.sitting import Sitting
-from hiptoss.forecast import asking
+from hiptoss.forecast import query
 from hiptoss.lab import Study
 from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.web import serving
@@ -109,8 +109,8 @@ def no_long_work(monkeypatch):
         raise Planned
 
     monkeypatch.setattr(Study, "run", stop)
-    monkeypatch.setattr(asking, "Solution", stop)
-    monkeypatch.setattr(simulation, "simulate", stop)
+    monkeypatch.setattr(query, "Solution", stop)
+    monkeypatch.setattr(simulate, "simulate", stop)
     monkeypatch.setattr(serving, "serve", serve)
 
 

@@ -3,15 +3,19 @@
 import re
 from pathlib import Path
 
-from hiptoss.analysis import duel, exact, ladders, sample
+from hiptoss.analysis.graph import health_states
+from hiptoss.analysis.simulator import sample
+from hiptoss.analysis.solver import duel, exact
 from hiptoss.core import dice
-from hiptoss.forecast import asking
+from hiptoss.forecast import query
 from hiptoss.importers import document, reports, rosters
 from hiptoss.importers.rosters import cells, workbooks
 from hiptoss.lab import building, study
 from hiptoss.rulebook import model
 from hiptoss.sheets import limits
-from hiptoss.table import commands, journal_file, overrides, referee, roster
+from hiptoss.table import overrides, referee, roster
+from hiptoss.table.journal import storage
+from hiptoss.table.parser import commands
 from hiptoss.web import guards, hall, serving
 from hiptoss.web.fight import room, solvers
 from hiptoss.web.lab import questions
@@ -41,7 +45,7 @@ ENFORCED = {
     "play": [
         [commands.LONGEST_LINE, overrides.LONGEST_NOTE],
         [referee.MOST_ROUNDS_ALONE],
-        [journal_file.MOST_BYTES],
+        [storage.MOST_BYTES],
     ],
     "import": [
         [document.MOST_BYTES],
@@ -53,8 +57,8 @@ ENFORCED = {
         [reports._MOST_TOLD],
     ],
     "roster": [[roster.MOST_KEPT, roster.MOST_BYTES], [roster.MOST_REMOVED], [roster._PATIENCE]],
-    "solve": [[duel.MOST_BYTES], [ladders.MOST_RUNGS], [exact.MOST_STEPS, exact.MOST_STATES]],
-    "simulate": [[asking.MOST_FIGHTS, asking.MOST_WORKERS], [sample.MOST_ROUNDS]],
+    "solve": [[duel.MOST_BYTES], [health_states.MOST_RUNGS], [exact.MOST_STEPS, exact.MOST_STATES]],
+    "simulate": [[query.MOST_FIGHTS, query.MOST_WORKERS], [sample.MOST_ROUNDS]],
     "lab": [[study.MOST_CELLS], [building.MOST_FEATS]],
     "web": [
         [questions.MOST_STEPS],

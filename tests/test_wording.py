@@ -4,7 +4,7 @@ import pytest
 
 from hiptoss.core.errors import ScenarioError
 from hiptoss.sheets.house_rules import rules_from_text
-from hiptoss.table.commands import COMMANDS
+from hiptoss.table.parser.commands import COMMANDS
 
 
 def test_an_empty_house_rule_file_is_told_how_to_begin():

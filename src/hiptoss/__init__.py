@@ -22,10 +22,10 @@ if TYPE_CHECKING:
     from hiptoss.forecast import Simulation, Situation, Solution, simulate, solve
     from hiptoss.handouts import handout
     from hiptoss.sheets import Fighter, Scenario, Weapon
+    from hiptoss.table.advice.hints import Hint
+    from hiptoss.table.display.views import Question, Standing
     from hiptoss.table.fight import Fight, odds
-    from hiptoss.table.hints import Hint
     from hiptoss.table.loading import Imported, import_fighters, load_scenario
-    from hiptoss.table.views import Question, Standing
 
 __version__ = "0.1.0"
 

@@ -41,7 +41,7 @@ def test_the_odds_of_a_pile_name_who_joins(hiptoss):
 
 def test_odds_load_nothing_that_only_play_needs(hiptoss):
     imported = hiptoss("odds", "duel", "Mei", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "hiptoss.table.posing" in imported
+    assert "hiptoss.table.advice.odds_queries" in imported
     for heavy in ("table.referee", "table.journal", "filelock", "prompt_toolkit"):
         assert heavy not in imported
 

@@ -12,7 +12,7 @@ from hiptoss.handouts import words
 from hiptoss.handouts.cards import cards
 from hiptoss.handouts.reference import reference
 from hiptoss.rulebook import BUILTIN, builtin
-from hiptoss.rulebook.amending import amended
+from hiptoss.rulebook.merge import amended
 from hiptoss.rulebook.model import Effect, Need
 from hiptoss.rulebook.rulings import RULINGS
 

@@ -7,8 +7,8 @@ import pytest
 
 import hiptoss
 from hiptoss.sheets import scenario_from_bytes
-from hiptoss.table import commands
 from hiptoss.table.fight import state_of
+from hiptoss.table.parser import commands
 from hiptoss.table.roster import Roster
 
 BEASTS = (

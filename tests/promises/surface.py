@@ -15,7 +15,7 @@ import hiptoss
 import hiptoss.lab
 from hiptoss.cli.app import app
 from hiptoss.cli.controls import CONTROLS
-from hiptoss.table.commands import COMMANDS
+from hiptoss.table.parser.commands import COMMANDS
 from hiptoss.web.app import make_app
 from hiptoss.web.fight.viewers import Venue
 from hiptoss.web.hall import Hall

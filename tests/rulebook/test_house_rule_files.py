@@ -6,10 +6,10 @@ from ring import artist, plain
 from hiptoss import Fight, Scenario, ScenarioError, load_scenario
 from hiptoss.cli.controls import CONTROLS
 from hiptoss.rulebook import builtin
-from hiptoss.rulebook.coherence import COMMAND_WORDS
+from hiptoss.rulebook.validation import COMMAND_WORDS
 from hiptoss.sheets.files import scenario_from_bytes
 from hiptoss.sheets.house_rules import load_rules
-from hiptoss.table.commands import COMMANDS
+from hiptoss.table.parser.commands import COMMANDS
 
 EXTENDS = 'extends = "martial-arts"\n'
 FIGHTERS = [artist("Ana"), plain("Bo")]

@@ -3,7 +3,7 @@
 import pytest
 from ring import GRAPPLING, Bout, artist, plain
 
-from hiptoss.table import menu
+from hiptoss.table.display import menu
 from hiptoss.table.fight import state_of
 
 

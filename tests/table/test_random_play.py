@@ -19,9 +19,9 @@ from hiptoss import AnswerError, Fight, Scenario
 from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
 from hiptoss.core.rolls import Damage, Roll
 from hiptoss.rulebook import builtin
-from hiptoss.rulebook.amending import amended
+from hiptoss.rulebook.merge import amended
 from hiptoss.sheets.files import scenario_from_bytes
-from hiptoss.table import menu
+from hiptoss.table.display import menu
 
 STEPS = 60
 EXAMPLES = int(os.environ.get("HIPTOSS_EXAMPLES", 6))

@@ -5,7 +5,7 @@ import pytest
 
 from hiptoss.core.errors import JournalError
 from hiptoss.sheets import load_scenario
-from hiptoss.table import saved
+from hiptoss.table.journal import saved_fights
 from hiptoss.table.referee import Referee
 from hiptoss.web import hall
 from hiptoss.web.fight.solvers import MOST_SOLVERS, Need, Solvers
@@ -20,7 +20,7 @@ def test_a_fight_that_nobody_watches_is_freed_for_the_terminal(tmp_path, monkeyp
         rooms = hall.Hall(Venue(keys, "", lan=False))
         for title in ("left", "watched"):
             await rooms.begin(load_scenario("goblins"), title=title)
-        left, watched = sorted(saved.journals())
+        left, watched = sorted(saved_fights.journals())
         updates = (await rooms.room(watched.stem)).watch(None)
         await anext(updates)
         await rooms.close_idle(0)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from hiptoss.analysis.scripts import Exit, Script, script_of
+from hiptoss.analysis.chance_trees import Exit, Script, script_of
 from hiptoss.core.events import Settled
 from hiptoss.core.machine import (
     NO_REPLY,

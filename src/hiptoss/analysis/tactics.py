@@ -5,7 +5,7 @@ from functools import lru_cache
 from operator import truediv
 from random import Random
 
-from hiptoss.analysis.scripts import Exit, Script, script_of
+from hiptoss.analysis.chance_trees import Exit, Script, script_of
 from hiptoss.core.machine import (
     NO_REPLY,
     Action,

@@ -14,8 +14,10 @@ from hiptoss.core.errors import TooLargeError, UnknownAnswerError, listed
 from hiptoss.core.events import Event
 from hiptoss.core.machine import Over
 from hiptoss.core.text import folded, quoted
-from hiptoss.table import answers, commands, naming, narration, views
-from hiptoss.table.jobs import is_duel
+from hiptoss.table import answers
+from hiptoss.table.advice.jobs import is_duel
+from hiptoss.table.display import narration, views
+from hiptoss.table.parser import commands, name_lookup
 from hiptoss.table.referee import EVERY_SIDE, Referee
 from hiptoss.table.state import State
 
@@ -124,7 +126,7 @@ def _auto(game: Game, text: str) -> None:
     if not side and tactic != "off":
         raise UnknownAnswerError(f"name the side: write {CONTROLS['auto'].usage}")
     everyone = folded(side) in ("", EVERY_SIDE) and side not in game.state.rules.sides
-    sides = game.state.rules.sides if everyone else [naming.side_named(game.state, side)]
+    sides = game.state.rules.sides if everyone else [name_lookup.side_named(game.state, side)]
     wanted = dict(game.referee.settings.auto) | dict.fromkeys(sides, tactic)
     played = {side: tactic for side, tactic in wanted.items() if tactic != "off"}
     happened = game.referee.configure(auto=played)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hiptoss.core.errors import HiptossError
-from hiptoss.table.disk import write_whole
+from hiptoss.core.files import write_whole
 
 _REPLACEABLE = (".html", ".htm", ".md", ".csv")  # so that a slip costs no scenario or saved fight
 

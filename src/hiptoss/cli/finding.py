@@ -12,8 +12,8 @@ from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter, examples, read_text
 from hiptoss.sheets.limits import MOST_FILE_BYTES
 from hiptoss.sheets.values import suggestion
-from hiptoss.table import naming
 from hiptoss.table.loading import load_scenario
+from hiptoss.table.parser import name_lookup
 from hiptoss.table.roster import Roster
 
 _FIGHTERS = re.compile(
@@ -56,8 +56,8 @@ def _in_scenario(file: str, name: str | None) -> Located:
     labels = {at: (fighter.name,) for at, fighter in enumerate(scenario.fighters)}
     typed = name or ""
     # Guard 2 has the sheet of every Guard.
-    found = naming.exactly(typed, labels) or naming.exactly(typed.rstrip("0123456789 "), labels)
-    at = found[0] if found else naming.pick(typed, labels, "fighter")
+    found = name_lookup.exactly(typed, labels) or name_lookup.exactly(typed.rstrip("0123456789 "), labels)
+    at = found[0] if found else name_lookup.pick(typed, labels, "fighter")
     return Located(scenario.fighters[at], scenario.rulebook)
 
 

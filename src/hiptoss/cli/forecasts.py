@@ -8,15 +8,16 @@ from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import JobError
 from hiptoss.forecast.report import Section
 from hiptoss.rules.opening import Opening
-from hiptoss.table import naming, saved
+from hiptoss.table.journal import saved_fights
 from hiptoss.table.loading import load_scenario
+from hiptoss.table.parser import name_lookup
 from hiptoss.table.referee import EVERY_SIDE, Referee
 from hiptoss.table.state import State
 
 
 def opened(file: str, rules: str | None) -> State:
     """A scenario at its start, or a saved fight as it stands."""
-    if journal := saved.find(file):
+    if journal := saved_fights.find(file):
         if rules:
             raise JobError("a saved fight keeps its rules: leave --rules out, or give a scenario")
         referee = Referee.read(journal)
@@ -38,7 +39,7 @@ def tactics_by_side(state: State, flags: Iterable[str]) -> dict[str, str]:
         if not side or (side.casefold() == EVERY_SIDE and side not in sides):
             general = dict.fromkeys(sides, tactic.strip())
         else:
-            own[naming.side_named(state, side)] = tactic.strip()
+            own[name_lookup.side_named(state, side)] = tactic.strip()
     return general | own
 
 

@@ -8,8 +8,8 @@ from hiptoss.cli.waiting import Wait
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.forecast.report import Section, percent
-from hiptoss.table.hints import Hint, doubt, hints
-from hiptoss.table.jobs import is_duel
+from hiptoss.table.advice.hints import Hint, doubt, hints
+from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.referee import Referee
 
 

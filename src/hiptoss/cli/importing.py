@@ -9,7 +9,7 @@ from hiptoss.cli import streams
 from hiptoss.core.errors import HiptossError, listed
 from hiptoss.importers import MOST_BYTES, Found, Settled, picking, read_fighters, reports
 from hiptoss.sheets import Fighter
-from hiptoss.sheets.writing import as_toml
+from hiptoss.sheets.toml_writer import as_toml
 
 STANDARD_INPUT = "-"
 _MOST_NAMED = 5

@@ -5,8 +5,8 @@ import sys
 from hiptoss.cli import streams
 from hiptoss.cli.controls import Game
 from hiptoss.core.errors import AnswerError, HiptossError
-from hiptoss.table import views
-from hiptoss.table.commands import LONGEST_LINE
+from hiptoss.table.display import views
+from hiptoss.table.parser.commands import LONGEST_LINE
 
 
 def read_answers(game: Game) -> None:

@@ -11,7 +11,9 @@ from hiptoss.cli.controls import USUAL_TACTIC, Game
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import JournalError
 from hiptoss.core.events import Event
-from hiptoss.table import referee, saved, views
+from hiptoss.table import referee
+from hiptoss.table.display import views
+from hiptoss.table.journal import saved_fights
 from hiptoss.table.loading import load_scenario
 from hiptoss.table.referee import Referee
 
@@ -30,7 +32,7 @@ class Sitting:
             self.dice, self.auto = self.dice or "rolled", self.auto or {}
 
     def play(self, file: str, seed: int | None, save: Path | None) -> None:
-        journal = saved.find(file)
+        journal = saved_fights.find(file)
         if journal is None:
             self._begin(file, seed, save)
             return
@@ -97,7 +99,7 @@ class Sitting:
 
 def _save_in_data_folder(fight: Referee, name: str) -> None:
     try:
-        fight.save_as(saved.new_journal_path(name))
+        fight.save_as(saved_fights.new_journal_path(name))
     except JournalError as error:
         raise JournalError(
             f"{error}.\nAdd --save fight.jsonl to keep this fight in the present folder, "

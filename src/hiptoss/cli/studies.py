@@ -12,7 +12,7 @@ from hiptoss.core.text import quoted
 from hiptoss.lab import Study
 from hiptoss.lab.playing import Options
 from hiptoss.sheets import Scenario
-from hiptoss.table import saved
+from hiptoss.table.journal import saved_fights
 from hiptoss.table.loading import load_scenario
 from hiptoss.table.referee import EVERY_SIDE
 
@@ -21,7 +21,7 @@ _PATIENCE = " Each is a fight to work out, which may take minutes in all. Ctrl-C
 
 
 def opened(file: str) -> Scenario:
-    if saved.is_journal(Path(file)):
+    if saved_fights.is_journal(Path(file)):
         raise JobError(f"{file} is a saved fight, and a study starts from a scenario: give one")
     scenario = load_scenario(file)
     for warning in scenario.warnings:

@@ -84,7 +84,7 @@ class Wait:
         The compiler is deaf to Ctrl-C for seconds on end, and may swallow it. So the work gets a thread,
         which is not waited for.
         """
-        from hiptoss.analysis import children
+        from hiptoss.analysis import worker_processes
 
         future = Future[T]()
 
@@ -101,7 +101,7 @@ class Wait:
                 return self.result(future)
             except KeyboardInterrupt:
                 try:
-                    children.close_all()
+                    worker_processes.close_all()
                     streams.warn("Stopped.")
                 finally:
                     os._exit(INTERRUPTED)

@@ -1,7 +1,7 @@
 """How a whole fight will go: exactly, or by playing it many times."""
 
-from hiptoss.forecast.asking import simulate, solve
 from hiptoss.forecast.own_tactics import Situation
+from hiptoss.forecast.query import simulate, solve
 from hiptoss.forecast.simulation import Simulation
 from hiptoss.forecast.solution import Solution
 

@@ -9,9 +9,11 @@ from hiptoss.core.errors import AnswerError, JobError
 from hiptoss.core.machine import Health, MoveChoice, Position, ReplyChoice
 from hiptoss.core.text import quoted
 from hiptoss.rules.machine import Rules
-from hiptoss.table import posing, reading, views
+from hiptoss.table.advice import odds_queries
+from hiptoss.table.display import views
+from hiptoss.table.display.views import Question, Standing
+from hiptoss.table.parser import answer_parser
 from hiptoss.table.state import State
-from hiptoss.table.views import Question, Standing
 
 _MOST_KEPT = 100_000
 
@@ -47,7 +49,7 @@ class Situation:
         return {option.move: tuple(names[target] for target in option.targets) for option in options}
 
     def odds(self, move: str, target: str | None = None, *, allies: Iterable[str] = ()) -> dict[str, Odds]:
-        return posing.odds_of(self._state, posing.action_named(self._state, move, target, allies))
+        return odds_queries.odds_of(self._state, odds_queries.action_named(self._state, move, target, allies))
 
 
 Tactic = Callable[[Situation], str]
@@ -84,10 +86,10 @@ class OwnTactic:
 def _legal(state: State, answer: str) -> Pick:
     question = state.question
     if isinstance(question, MoveChoice):
-        return state.legal(reading.read_move(state, question, answer))
+        return state.legal(answer_parser.read_move(state, question, answer))
     assert isinstance(question, ReplyChoice)
     if not answer.strip():
         raise state.not_asked("an empty line")
-    reply = reading.read_reply(state, question, answer).reply
+    reply = answer_parser.read_reply(state, question, answer).reply
     state.replied(reply, [])
     return reply

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
+from hiptoss.analysis.graph.state_graph import Use
 from hiptoss.analysis.job import Job
-from hiptoss.analysis.tabulate import Use
 from hiptoss.core.machine import NO_REPLY, Over
 from hiptoss.core.text import printable
-from hiptoss.table import views
+from hiptoss.table.display import views
 from hiptoss.table.state import State
 
 _RELIED_ON = 0.02  # of a fighter's moves, or of his replies

@@ -4,10 +4,10 @@ from itertools import accumulate
 from typing import Any
 
 from hiptoss.analysis.job import Job
-from hiptoss.analysis.sample import REACHED, Sample
+from hiptoss.analysis.simulator.sample import REACHED, Sample
 from hiptoss.core.machine import Over
 from hiptoss.forecast.report import Report, Section, percent
-from hiptoss.table.hints import interval
+from hiptoss.table.advice.hints import interval
 from hiptoss.table.state import State
 
 

@@ -5,25 +5,25 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from hiptoss.analysis.advice import Oracle
 from hiptoss.analysis.job import Job, Progress
+from hiptoss.analysis.ranking import Oracle
 from hiptoss.analysis.tactics import BEST, float_script
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import Between, MoveChoice, Position, ReplyChoice
 from hiptoss.core.rolls import Roll
 from hiptoss.forecast.report import Report, Section, percent
-from hiptoss.table.hints import Hint, hints
+from hiptoss.table.advice.hints import Hint, hints
 from hiptoss.table.state import State
 
 if TYPE_CHECKING:
-    from hiptoss.analysis.exact import Course
+    from hiptoss.analysis.solver.exact import Course
 
 
 class Solution(Report):
     """`win`, `stalemate` and `reached` sum to 1. The rest is worked out when it is first read."""
 
     def __init__(self, state: State, job: Job, workers: int | None, progress: Progress | None) -> None:
-        from hiptoss.analysis.exact import Exact  # loads Numba
+        from hiptoss.analysis.solver.exact import Exact  # loads Numba
 
         super().__init__(state, job)
         with self._way_out():

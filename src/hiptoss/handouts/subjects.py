@@ -13,8 +13,9 @@ from hiptoss.sheets.house_rules import load_rules
 from hiptoss.sheets.limits import MOST_FILE_BYTES
 from hiptoss.sheets.syntax import parse
 from hiptoss.sheets.values import suggestion
-from hiptoss.table import naming, saved
+from hiptoss.table.journal import saved_fights
 from hiptoss.table.loading import load_scenario
+from hiptoss.table.parser import name_lookup
 from hiptoss.table.roster import Roster
 
 
@@ -36,7 +37,7 @@ def subject_of(source: Scenario | str | os.PathLike[str]) -> Subject:
         return Subject(source.rules, source.rulebook, source)
     typed = os.fspath(source)
     if os.path.isfile(typed):  # noqa: PTH113 (it never raises)
-        if saved.is_journal(Path(typed)):
+        if saved_fights.is_journal(Path(typed)):
             raise HiptossError(f"{typed} is a saved fight: give its scenario, or its rules")
         if _has_fighters(typed):
             return subject_of(load_scenario(typed))
@@ -63,9 +64,9 @@ def _in_scenario(name: str, scenario: Scenario) -> Fighter:
     """`Guard` is the sheet of all the guards, and `Guard 2` that of one."""
     groups = {at: (each.name,) for at, each in enumerate(scenario.fighters)}
     members = {at: (each.name,) for at, each in enumerate(scenario.cast)}
-    if found := naming.exactly(name, members):
+    if found := name_lookup.exactly(name, members):
         return scenario.cast[found[0]]
-    return scenario.fighters[naming.pick(name, groups, "fighter")]
+    return scenario.fighters[name_lookup.pick(name, groups, "fighter")]
 
 
 def _in_roster(name: str) -> Fighter:
@@ -73,4 +74,4 @@ def _in_roster(name: str) -> Fighter:
     if not sheets:
         raise HiptossError(f"the roster is empty: name the scenario that {quoted(name)} is in")
     names = {at: (sheet["name"],) for at, sheet in enumerate(sheets)}
-    return Fighter.from_dict(sheets[naming.pick(name, names, "fighter in the roster")])
+    return Fighter.from_dict(sheets[name_lookup.pick(name, names, "fighter in the roster")])

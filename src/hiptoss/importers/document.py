@@ -10,7 +10,7 @@ from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import printable
 from hiptoss.importers import from_html, from_markdown
 from hiptoss.importers.lines import Line
-from hiptoss.sheets.reading_text import text_from_bytes
+from hiptoss.sheets.text_files import text_from_bytes
 
 __all__ = ["MOST_BYTES", "Document", "Line", "refusal"]
 

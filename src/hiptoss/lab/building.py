@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Unpack
 
 from hiptoss.core.errors import JobError, TooLargeError, listed
-from hiptoss.forecast.asking import within
+from hiptoss.forecast.query import within
 from hiptoss.lab.cells import Outcome
 from hiptoss.lab.playing import Options, Play
 from hiptoss.lab.results import Axis, Column, Entry, Result

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from hiptoss.analysis.job import Until
 from hiptoss.lab.results import Figure
 from hiptoss.sheets import Scenario
-from hiptoss.table.hints import interval
+from hiptoss.table.advice.hints import interval
 
 _OF_HEALTH = ("hp", "max_hp", "nonlethal", "vitality", "max_vitality")
 

@@ -14,7 +14,7 @@ from hiptoss.lab.playing import OptionsWithStops, Play
 from hiptoss.lab.results import Axis, Column, Entry, Figure, Result
 from hiptoss.lab.study import Ask, Study, check_size
 from hiptoss.rulebook import Rulebook
-from hiptoss.rulebook.changes import changes_between
+from hiptoss.rulebook.diff import changes_between
 from hiptoss.sheets import Scenario
 from hiptoss.table.fight import ScenarioLike, as_scenario
 

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from importlib.metadata import version
 from typing import Any, NamedTuple, Protocol
 
-from hiptoss.analysis.children import Child
+from hiptoss.analysis.worker_processes import Child
 from hiptoss.core.errors import HiptossError, JobError
 from hiptoss.core.text import printable, quoted
 from hiptoss.lab.cells import Bout, Outcome, Points

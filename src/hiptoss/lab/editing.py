@@ -5,9 +5,9 @@ from typing import Any
 
 from hiptoss.core.errors import listed
 from hiptoss.rulebook import builtin
-from hiptoss.rulebook.amending import amended, difference
+from hiptoss.rulebook.merge import amended, difference
 from hiptoss.sheets import Scenario
-from hiptoss.table import naming
+from hiptoss.table.parser import name_lookup
 
 
 def title_of(scenario: Scenario) -> str:
@@ -21,7 +21,7 @@ def sides_of(scenario: Scenario) -> list[str]:
 def sheet_named(scenario: Scenario, typed: str | None) -> int:
     """The number of his sheet, which a group shares. With no name, the first."""
     labels = {number: (sheet.name,) for number, sheet in enumerate(scenario.fighters)}
-    return 0 if typed is None else naming.pick(typed, labels, "fighter")
+    return 0 if typed is None else name_lookup.pick(typed, labels, "fighter")
 
 
 def side_of(scenario: Scenario, number: int) -> str:

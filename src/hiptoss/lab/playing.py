@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 
 from hiptoss.analysis.tactics import BEST
 from hiptoss.core.errors import JobError
-from hiptoss.forecast.asking import MOST_FIGHTS, job_asked, within
+from hiptoss.forecast.query import MOST_FIGHTS, job_asked, within
 from hiptoss.lab.cells import Bout, Cell, Outcome, parts_of
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario

@@ -11,7 +11,7 @@ from threading import Event
 
 from hiptoss.analysis import threads
 from hiptoss.core.errors import HiptossError, TooLargeError
-from hiptoss.forecast.asking import MOST_WORKERS, within
+from hiptoss.forecast.query import MOST_WORKERS, within
 from hiptoss.lab.cells import Bout, Cell, Outcome, Points
 from hiptoss.lab.crews import Children, Cluster, Crew, Task
 from hiptoss.lab.results import Result

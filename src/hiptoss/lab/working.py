@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from statistics import NormalDist
 from typing import Any
 
-from hiptoss.analysis.exact import Exact
 from hiptoss.analysis.job import Job
-from hiptoss.analysis.sample import REACHED
-from hiptoss.analysis.simulation import simulate
+from hiptoss.analysis.simulator.sample import REACHED
+from hiptoss.analysis.simulator.simulate import simulate
+from hiptoss.analysis.solver.exact import Exact
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import Health, Over
 from hiptoss.lab.cells import Bout, Outcome, Points, Usage
@@ -17,7 +17,7 @@ from hiptoss.lab.handicaps import Handicapped
 from hiptoss.rules.health import health_model
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
-from hiptoss.table.jobs import job_of
+from hiptoss.table.advice.jobs import job_of
 from hiptoss.table.state import State
 
 Lineup = tuple[Points, ...]

@@ -4,7 +4,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from hiptoss.rulebook.amending import amended
+from hiptoss.rulebook.merge import amended
 from hiptoss.rulebook.model import Rulebook
 
 BUILTIN = ("d20", "martial-arts", "group-grapple", "martial-arts-starwars", "combined", "judo", "balanced")

@@ -5,7 +5,7 @@ from hiptoss.core.events import Became, Ceased
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules import effects, martial_arts
 from hiptoss.rules.board import CALM_TURNS, Hold
-from hiptoss.rules.draft import Draft
+from hiptoss.rules.board_builder import Draft
 from hiptoss.rules.legality import takes_arm
 from hiptoss.rules.machine import Rules
 

@@ -6,7 +6,7 @@ from hiptoss.core.rolls import Purpose, Roll
 from hiptoss.rulebook import Move
 from hiptoss.rules import d20, martial_arts
 from hiptoss.rules.board import Hold
-from hiptoss.rules.draft import Draft
+from hiptoss.rules.board_builder import Draft
 from hiptoss.rules.effects import Aftermath, Change, Intent
 from hiptoss.rules.exchange import Blow, Exchange, Plan
 from hiptoss.rules.legality import Ring, takes_arm

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from hiptoss.core.events import Stepped
 from hiptoss.core.machine import Action
 from hiptoss.rules.board import CALM_TURNS, Hold
-from hiptoss.rules.draft import Draft
+from hiptoss.rules.board_builder import Draft
 
 
 class Change(NamedTuple):

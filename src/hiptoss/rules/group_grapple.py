@@ -7,7 +7,7 @@ from hiptoss.core.events import Moved
 from hiptoss.core.machine import Action, Outcome, Scene
 from hiptoss.core.rolls import Damage, Mark, Modifiers, Purpose, Roll, itemised, total
 from hiptoss.rules import d20
-from hiptoss.rules.draft import Draft
+from hiptoss.rules.board_builder import Draft
 from hiptoss.rules.effects import Aftermath, Change, Intent
 from hiptoss.rules.exchange import Blow, Exchange, Plan
 from hiptoss.rules.legality import Ring, fellow_holders, free_allies, needs_allies

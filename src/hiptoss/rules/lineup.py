@@ -2,7 +2,7 @@
 
 from hiptoss.core.events import OrderSet
 from hiptoss.rules.board import Status
-from hiptoss.rules.draft import Draft
+from hiptoss.rules.board_builder import Draft
 from hiptoss.rules.machine import Rules
 
 

@@ -8,7 +8,7 @@ from hiptoss.core.rolls import Roll
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules import d20_moves, effects, group_grapple, symmetry, turns
 from hiptoss.rules.board import Board, Turn
-from hiptoss.rules.draft import Draft
+from hiptoss.rules.board_builder import Draft
 from hiptoss.rules.effects import Aftermath, Intent
 from hiptoss.rules.exchange import Exchange
 from hiptoss.rules.health import health_model

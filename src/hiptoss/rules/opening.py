@@ -6,7 +6,7 @@ from hiptoss.core.errors import IllegalAnswerError
 from hiptoss.core.machine import Health, Log, Position
 from hiptoss.rules import martial_arts, turns
 from hiptoss.rules.board import LEFT, RIGHT, Board, Hold, Status, Turn
-from hiptoss.rules.draft import Draft
+from hiptoss.rules.board_builder import Draft
 from hiptoss.rules.legality import takes_arm
 from hiptoss.rules.machine import Rules
 from hiptoss.sheets import Scenario

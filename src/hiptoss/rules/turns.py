@@ -4,7 +4,7 @@ from hiptoss.core.events import Became, Ceased, RoundBegan, TurnBegan, TurnMisse
 from hiptoss.core.machine import Over
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules.board import CALM_TURNS, Board
-from hiptoss.rules.draft import Draft
+from hiptoss.rules.board_builder import Draft
 from hiptoss.rules.stats import Stats
 
 

@@ -4,9 +4,9 @@ from hiptoss.sheets.feat_tree import FeatTree, feat_tree
 from hiptoss.sheets.feats import TakenFeat, check_fighter, feats_of
 from hiptoss.sheets.fighter import Fighter, Modifier
 from hiptoss.sheets.files import examples, load_scenario, scenario_from_bytes
-from hiptoss.sheets.reading_text import read_text
 from hiptoss.sheets.scenario import Scenario
 from hiptoss.sheets.start import Start, StartHold
+from hiptoss.sheets.text_files import read_text
 from hiptoss.sheets.weapon import Weapon
 
 __all__ = [

@@ -7,7 +7,7 @@ from hiptoss.core.errors import listed
 from hiptoss.rulebook import Feat, Rulebook
 from hiptoss.sheets.feats import TakenFeat, check_feats, idle_feats, label_of, prerequisites, unmet
 from hiptoss.sheets.fighter import Fighter
-from hiptoss.sheets.table import Reading
+from hiptoss.sheets.input_model import Reading
 
 _BONUS_TO = {
     "attack": "attack rolls",

@@ -9,7 +9,7 @@ from hiptoss.core.errors import ScenarioError, listed
 from hiptoss.core.text import quoted, slug
 from hiptoss.rulebook import BUILTIN, Feat, Rulebook, builtin
 from hiptoss.sheets.fighter import Fighter, on_sheet
-from hiptoss.sheets.table import Reading
+from hiptoss.sheets.input_model import Reading
 from hiptoss.sheets.values import refusal, suggestion
 
 _RESPELLED = {

@@ -9,7 +9,7 @@ from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import quoted
 from hiptoss.rulebook.model import SIZES, DiceText, Rulebook
 from hiptoss.sheets import limits
-from hiptoss.sheets.table import Reading, Table, each
+from hiptoss.sheets.input_model import Reading, Table, each
 from hiptoss.sheets.values import (
     comma_separated,
     dice,

@@ -6,10 +6,10 @@ from pathlib import Path
 from hiptoss.core.errors import ScenarioError, listed
 from hiptoss.core.text import printable, slug
 from hiptoss.sheets.limits import MOST_FILE_BYTES
-from hiptoss.sheets.reading_text import file_refusal, read_text, text_from_bytes
 from hiptoss.sheets.scenario import Scenario
 from hiptoss.sheets.sources import Fetch, resolved
 from hiptoss.sheets.syntax import parse
+from hiptoss.sheets.text_files import file_refusal, read_text, text_from_bytes
 from hiptoss.sheets.values import suggestion
 
 

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from hiptoss.core.errors import Mistake, ScenarioError, listed
 from hiptoss.core.text import printable, quoted, slug
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
-from hiptoss.rulebook.amending import amended, difference
+from hiptoss.rulebook.merge import amended, difference
 from hiptoss.sheets.limits import MOST_EXTENDS, MOST_FILE_BYTES
-from hiptoss.sheets.reading_text import read_text
 from hiptoss.sheets.syntax import parse
+from hiptoss.sheets.text_files import read_text
 from hiptoss.sheets.values import one_of, refusal, shown
 
 _HOW_TO_BEGIN = 'Begin it with extends = "martial-arts"'

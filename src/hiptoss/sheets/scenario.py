@@ -10,18 +10,18 @@ from pydantic import Field
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import nearest, slug
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
-from hiptoss.rulebook.amending import amended
+from hiptoss.rulebook.merge import amended
 from hiptoss.rulebook.rulings import RULINGS
-from hiptoss.sheets.cast import cast_of, read_fighters
 from hiptoss.sheets.feats import check_fighter
 from hiptoss.sheets.fighter import Fighter, in_words_of
+from hiptoss.sheets.fighter_list import cast_of, read_fighters
 from hiptoss.sheets.house_rules import Resolved, load_rules
+from hiptoss.sheets.input_model import Reading, Table, entries
 from hiptoss.sheets.limits import LONGEST_DESCRIPTION
-from hiptoss.sheets.position import read_start
 from hiptoss.sheets.start import Start
-from hiptoss.sheets.table import Reading, Table, entries
+from hiptoss.sheets.start_checks import read_start
+from hiptoss.sheets.toml_writer import as_toml
 from hiptoss.sheets.values import line_text, text
-from hiptoss.sheets.writing import as_toml
 
 _USUAL_RULES = "martial-arts"
 

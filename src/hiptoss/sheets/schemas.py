@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from hiptoss.rulebook import BUILTIN, Block, Counter, Family, Feat, Move, Rulebook
-from hiptoss.rulebook.amending import ANYONE
+from hiptoss.rulebook.merge import ANYONE
 from hiptoss.rulebook.model import SIZES
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.fighter import Fighter, Modifier

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import slug
 from hiptoss.sheets.fighter import Fighter, on_sheet
+from hiptoss.sheets.input_model import entries
 from hiptoss.sheets.limits import LONGEST_DESCRIPTION, MOST_FIGHTERS
 from hiptoss.sheets.scenario import Scenario
-from hiptoss.sheets.table import entries
 from hiptoss.sheets.values import refusal, text
 
 FROM = "from"

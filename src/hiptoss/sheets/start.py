@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 from pydantic import Field
 
 from hiptoss.rulebook.rulings import MOST_HOLD_ROUNDS
+from hiptoss.sheets.input_model import Reading, Table, as_key, each, entries
 from hiptoss.sheets.limits import MOST_FIGHTERS
-from hiptoss.sheets.table import Reading, Table, as_key, each, entries
 from hiptoss.sheets.values import items, name_text, one_of, refusal, whole
 
 _names = each(name_text, MOST_FIGHTERS)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 from hiptoss.core.dice import Dice
 from hiptoss.core.text import folded, plain, quoted
 from hiptoss.rulebook.model import DiceText
+from hiptoss.sheets.input_model import Table, each, entries
 from hiptoss.sheets.limits import LONGEST_DESCRIPTION, LOWEST_THREAT, MOST_ATTACKS, MOST_MULTIPLIER
-from hiptoss.sheets.table import Table, each, entries
 from hiptoss.sheets.values import (
     comma_separated,
     dice,

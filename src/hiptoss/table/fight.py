@@ -10,13 +10,15 @@ from hiptoss.core.events import Event
 from hiptoss.core.machine import Over
 from hiptoss.core.text import folded
 from hiptoss.sheets import Scenario
-from hiptoss.table import commands, narration, posing, views
-from hiptoss.table.advisor import awaited
-from hiptoss.table.hints import Hint, hints
+from hiptoss.table.advice import odds_queries
+from hiptoss.table.advice.advisor import awaited
+from hiptoss.table.advice.hints import Hint, hints
+from hiptoss.table.display import narration, views
+from hiptoss.table.display.views import Question, Standing
 from hiptoss.table.loading import load_scenario
+from hiptoss.table.parser import commands
 from hiptoss.table.referee import Referee
 from hiptoss.table.state import State
-from hiptoss.table.views import Question, Standing
 
 ScenarioLike = Scenario | str | PathLike[str]
 Auto = str | Iterable[str] | Mapping[str, str]
@@ -113,7 +115,7 @@ class Fight:
     def odds(self, move: str, target: str | None = None, *, allies: Iterable[str] = ()) -> dict[str, Odds]:
         """Exact odds of a move by whoever is up, for each reply that the target could pick."""
         state = self._referee.state
-        return posing.odds_of(state, posing.action_named(state, move, target, allies))
+        return odds_queries.odds_of(state, odds_queries.action_named(state, move, target, allies))
 
     def hint(self) -> list[Hint]:
         """The answers to the pending move or reply, best first. The first call in a duel has to solve it."""
@@ -164,8 +166,8 @@ def odds(
     allies: Iterable[str] = (),
 ) -> dict[str, Odds]:
     """Exact odds of one move from a scenario's `[start]`, for each reply that the target could pick."""
-    state = posing.posed(as_scenario(scenario), actor, attack)
-    return posing.odds_of(state, posing.action_named(state, move, target, allies))
+    state = odds_queries.posed(as_scenario(scenario), actor, attack)
+    return odds_queries.odds_of(state, odds_queries.action_named(state, move, target, allies))
 
 
 def state_of(fight: Fight) -> State:

@@ -12,7 +12,7 @@ from hiptoss.core.rolls import Damage, Modifier
 from hiptoss.core.text import folded, printable, quoted
 from hiptoss.rules import conditions, lineup
 from hiptoss.rules.board import Nudge
-from hiptoss.rules.draft import Draft
+from hiptoss.rules.board_builder import Draft
 from hiptoss.rules.machine import Rules
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Fighter, check_fighter, limits

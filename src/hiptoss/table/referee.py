@@ -17,12 +17,14 @@ from hiptoss.core.rolls import Roll
 from hiptoss.core.text import quoted
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
-from hiptoss.table import answers, journal, journal_file, naming
-from hiptoss.table.advisor import Advisor
+from hiptoss.table import answers
+from hiptoss.table.advice.advisor import Advisor
+from hiptoss.table.advice.jobs import check_tactic
 from hiptoss.table.history import Entry, History
-from hiptoss.table.jobs import check_tactic
-from hiptoss.table.journal import Header, Settings
-from hiptoss.table.journal_file import JournalFile
+from hiptoss.table.journal import records, storage
+from hiptoss.table.journal.records import Header, Settings
+from hiptoss.table.journal.storage import JournalFile
+from hiptoss.table.parser import name_lookup
 from hiptoss.table.state import State
 
 # The program calls off a fight that has run this long with no person's answer.
@@ -43,7 +45,7 @@ class Referee:
         self.notices: list[str] = []  # what was found wrong, and mended, when the journal was opened
         self.state, self._playable = history.state_after(len(history.entries))
         self._file: JournalFile | None = None
-        self._writer = journal.Writer()
+        self._writer = records.Writer()
         self._closed = False
         self.advisor = Advisor(header.seed)
         # If False, a side that plays its best is left to think; `run_on` picks up its answer later.
@@ -76,7 +78,7 @@ class Referee:
     @classmethod
     def read(cls, path: Path) -> Self:
         """The fight as its journal has it. The file is neither locked nor changed."""
-        return cls._of(journal.Reader(journal_file.read(path), str(path)), path)
+        return cls._of(records.Reader(storage.read(path), str(path)), path)
 
     @classmethod
     def resume(
@@ -89,17 +91,17 @@ class Referee:
     ) -> Self:
         """Goes on with a saved fight. Settings that are not given stay as they were."""
         # Asked first, so that no lock is left beside what is not a journal.
-        journal.check_is_journal(journal_file.read(path, most=100), str(path))
+        records.check_is_journal(storage.read(path, most=100), str(path))
         with _closed_on_error(JournalFile(path)) as file:
-            text = journal_file.read(path)
-            reader = journal.Reader(text, str(path))
+            text = storage.read(path)
+            reader = records.Reader(text, str(path))
             referee = cls._of(reader, path)
             referee.waits_for_solver = waits_for_solver
             if reader.lost_lines and not reader.torn:
                 referee.notices.append(f"The file as it was is kept as {file.keep_copy(text)}.")
             if reader.lost_lines or not text.endswith(b"\n"):
                 file.mend(reader.whole.rstrip(b"\r\n") + b"\n")
-            referee._file, referee._writer = file, journal.Writer(reader.last)
+            referee._file, referee._writer = file, records.Writer(reader.last)
             undoing = bool(referee.history.undone)
             if stale := len(referee.history.entries) - referee._playable:
                 referee.notices.append(
@@ -113,7 +115,7 @@ class Referee:
             return referee
 
     @classmethod
-    def _of(cls, reader: journal.Reader, path: Path) -> Self:
+    def _of(cls, reader: records.Reader, path: Path) -> Self:
         referee = cls(reader.header, reader.settings, reader.history)
         where = f"{path}, line {reader.whole_lines + 1}"
         if reader.torn:
@@ -137,8 +139,8 @@ class Referee:
 
     def save_as(self, path: Path) -> None:
         """Writes the whole fight to a new journal, and goes on in that one."""
-        journal_file.check_unused(path)
-        writer = journal.Writer()
+        storage.check_unused(path)
+        writer = records.Writer()
         with _closed_on_error(JournalFile(path)) as file:
             file.create(writer.whole(self.header, self.settings, self.history))
         if self._file:
@@ -156,7 +158,7 @@ class Referee:
     ) -> list[Event]:
         """Changes who rolls, or which sides the program plays (side or "all": tactic), and runs on."""
         settings = self._settings(dice, auto)
-        changed = journal.settings_line(settings) if settings != self.settings else b""
+        changed = records.settings_line(settings) if settings != self.settings else b""
         return self._commit(self.state, [], settings, changed)
 
     @property
@@ -191,7 +193,7 @@ class Referee:
             state, playable = self.history.state_after(length + count)
             if playable != length + count:
                 raise IllegalAnswerError("that move goes otherwise under today's rules: make it again")
-            self._write(journal.line({"redo": count}))
+            self._write(records.line({"redo": count}))
         except BaseException:
             self.history.undo(count)
             raise
@@ -201,7 +203,7 @@ class Referee:
     def _rewind(self, count: int) -> list[Event]:
         state, length = self.history.state_after(len(self.history.entries) - count)
         count, undone = len(self.history.entries) - length, list(self.events(length))
-        self._write(journal.line({"undo": count}))
+        self._write(records.line({"undo": count}))
         self.history.undo(count)
         self.state = state
         return undone
@@ -220,7 +222,7 @@ class Referee:
             if typed.casefold() == EVERY_SIDE and typed not in sides:
                 played = dict.fromkeys(sides, tactic) | played
             else:
-                played[naming.side_named(self.state, typed)] = tactic
+                played[name_lookup.side_named(self.state, typed)] = tactic
         for side, tactic in played.items():
             if (side, tactic) not in self.settings.auto:  # best may stay in a duel that others have joined
                 check_tactic(self.state, tactic)
@@ -252,7 +254,7 @@ class Referee:
             )
             entries.append(entry)
         if self._file and (first or entries):
-            writer = journal.Writer(self._writer.last)
+            writer = records.Writer(self._writer.last)
             self._write(first + writer.entries(entries))
             self._writer = writer
         if entries:

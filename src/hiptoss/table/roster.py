@@ -10,10 +10,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from hiptoss.core.errors import HiptossError
+from hiptoss.core.files import write_whole
 from hiptoss.core.text import folded, quoted
 from hiptoss.sheets import Fighter
-from hiptoss.table.disk import write_whole
-from hiptoss.table.saved import data_folder
+from hiptoss.table.journal.saved_fights import data_folder
 
 FORMAT = "hiptoss-roster"
 VERSION = 1

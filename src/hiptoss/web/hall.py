@@ -12,7 +12,8 @@ from typing import NamedTuple
 from hiptoss.core.errors import JournalError
 from hiptoss.core.machine import Over
 from hiptoss.sheets import Scenario
-from hiptoss.table import saved, views
+from hiptoss.table.display import views
+from hiptoss.table.journal import saved_fights
 from hiptoss.table.referee import DiceMode, Referee
 from hiptoss.web.fight.room import Room
 from hiptoss.web.fight.solvers import Solvers
@@ -59,7 +60,7 @@ class Hall:
         """Saves a new fight under a name made from `title`, and returns the address of its page."""
 
         def begin() -> Referee:
-            path = saved.new_journal_path(title or scenario.title)
+            path = saved_fights.new_journal_path(title or scenario.title)
             referee = Referee.begin(scenario, dice=dice, auto=auto, save=path, waits_for_solver=False)
             referee.notices += scenario.warnings
             return referee
@@ -83,7 +84,9 @@ class Hall:
 
     async def saved(self) -> list[SavedFight]:
         """The last played first."""
-        return await asyncio.to_thread(lambda: [_summary(p, p.stat().st_mtime) for p in saved.journals()])
+        return await asyncio.to_thread(
+            lambda: [_summary(p, p.stat().st_mtime) for p in saved_fights.journals()]
+        )
 
     async def room(self, name: str) -> Room:
         if name in self._put_away:
@@ -136,7 +139,7 @@ class Hall:
 
     def _journal(self, name: str) -> Path | None:
         """A name is looked for among the journals, and never made into a path."""
-        return self._elsewhere.get(name) or next((p for p in saved.journals() if p.stem == name), None)
+        return self._elsewhere.get(name) or next((p for p in saved_fights.journals() if p.stem == name), None)
 
     def _furnish(self, referee: Referee) -> Room:
         room = Room(referee, self.venue, self._solvers)

@@ -14,7 +14,7 @@ import ifaddr
 import uvicorn
 
 from hiptoss.core.errors import HiptossError
-from hiptoss.table import saved
+from hiptoss.table.journal import saved_fights
 from hiptoss.table.loading import load_scenario
 from hiptoss.web.app import make_app
 from hiptoss.web.fight.viewers import Venue
@@ -35,7 +35,7 @@ def serve(file: str | None, port: int, *, lan: bool, ready: Callable[[str, Venue
     address = lan_address() if lan else LOOPBACK
     with _listening("0.0.0.0" if lan else LOOPBACK, port) as listener:
         port = listener.getsockname()[1]
-        with closing(Keys(saved.data_folder())) as keys:
+        with closing(Keys(saved_fights.data_folder())) as keys:
             venue = Venue(keys, f"http://{address}:{port}", lan)
 
             def announce(page: str) -> None:
@@ -82,7 +82,7 @@ def _listening(address: str, port: int) -> socket.socket:
 async def _run(hall: Hall, listener: socket.socket, file: str | None, ready: Callable[[str], None]) -> None:
     if file is None:
         page = "/"
-    elif journal := saved.find(file):
+    elif journal := saved_fights.find(file):
         page = await hall.open_file(journal)
     else:
         page = await hall.begin(load_scenario(file), title=Path(file).stem)

@@ -4,7 +4,7 @@ Nothing is ever subtracted (the method of Grassmann, Taksar and Heyman), so a lo
 a million turns is as accurate as any other, and one that is never left shows as exactly 0.
 """
 
-from hiptoss.analysis.graph import Floats
+from hiptoss.analysis.graph.arrays import Floats
 from hiptoss.analysis.kernels.compiling import helper
 
 

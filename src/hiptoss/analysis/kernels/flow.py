@@ -12,11 +12,11 @@ from numba import types
 from numba.typed import Dict
 from numpy.typing import NDArray
 
-from hiptoss.analysis.graph import HARM, OVER, Floats, Graph, Ints
+from hiptoss.analysis.graph.arrays import HARM, OVER, Floats, Graph, Ints
+from hiptoss.analysis.graph.state_graph import NEW_ROUND, REACHED
 from hiptoss.analysis.kernels.chains import count_visits, eliminate
 from hiptoss.analysis.kernels.compiling import Kernel, allocating_helper, helper
 from hiptoss.analysis.kernels.scores import Scores, fallen, option_at, weigh_children
-from hiptoss.analysis.tabulate import NEW_ROUND, REACHED
 
 # Less than this is lost in the rounding of any sum that it could join.
 _NOTHING = 1e-22

@@ -4,7 +4,7 @@ Damage then shifts no run of pairs onto another, so any sixteen pairs of one hei
 and each pair's scores lie side by side.
 """
 
-from hiptoss.analysis.graph import Floats, Graph, Ints
+from hiptoss.analysis.graph.arrays import Floats, Graph, Ints
 from hiptoss.analysis.kernels.compiling import Kernel, helper
 from hiptoss.analysis.kernels.lanes import WIDTH, load, splat, store
 from hiptoss.analysis.kernels.scores import Scores, fallen, pick_place, score_place

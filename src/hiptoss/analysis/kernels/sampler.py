@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hiptoss.analysis.graph import OVER, Floats, Graph, Ints
+from hiptoss.analysis.graph.arrays import OVER, Floats, Graph, Ints
+from hiptoss.analysis.graph.state_graph import REACHED
 from hiptoss.analysis.kernels.compiling import Kernel, helper
 from hiptoss.analysis.kernels.scores import Scores, option_at, weigh_children
-from hiptoss.analysis.tabulate import REACHED
 
 Longs = NDArray[np.int64]
 

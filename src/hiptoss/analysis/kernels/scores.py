@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hiptoss.analysis.graph import HARM, OVER, Floats, Graph, Ints
+from hiptoss.analysis.graph.arrays import HARM, OVER, Floats, Graph, Ints
 from hiptoss.analysis.kernels.compiling import helper
 
 # A later option has to be better by this much, so that rounding never decides between equals.

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from hiptoss.analysis.graph import HARM, OVER, Graph
+from hiptoss.analysis.graph.arrays import HARM, OVER, Graph
 from hiptoss.analysis.kernels.compiling import Kernel, helper, run
 from hiptoss.analysis.kernels.lanes import WIDTH, any_above, if_above, lane_numbers, load, splat, store
 from hiptoss.analysis.kernels.scores import BETTER, Scores

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hiptoss.analysis.graph import HARM, Floats, Graph, Ints
+from hiptoss.analysis.graph.arrays import HARM, Floats, Graph, Ints
 from hiptoss.analysis.kernels.chains import eliminate, total_gains
 from hiptoss.analysis.kernels.compiling import helper
 from hiptoss.analysis.kernels.lanes import WIDTH

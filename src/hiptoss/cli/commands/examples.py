@@ -33,9 +33,9 @@ def _list() -> None:
 
 def _copy(name: str, destination: Path) -> None:
     from hiptoss import sheets
-    from hiptoss.table import naming
+    from hiptoss.table.parser import name_lookup
 
-    source = naming.pick(name, {path: (known,) for known, path in sheets.examples().items()}, "example")
+    source = name_lookup.pick(name, {path: (known,) for known, path in sheets.examples().items()}, "example")
     copy = destination / source.name if destination.is_dir() else destination
     files.write_new(copy, source.read_text(encoding="utf-8"))
     streams.say(f"Wrote {copy}. Edit it, then: hiptoss play {files.as_argument(copy)}")

@@ -7,7 +7,7 @@ import typer
 from hiptoss.cli import streams
 
 if TYPE_CHECKING:
-    from hiptoss.table.narration import Line
+    from hiptoss.table.display.narration import Line
 
 
 def log(
@@ -18,10 +18,11 @@ def log(
 ) -> None:
     """Print all that happened in a saved fight."""
     from hiptoss.cli.show.screen import Screen
-    from hiptoss.table import narration, saved
+    from hiptoss.table.display import narration
+    from hiptoss.table.journal import saved_fights
     from hiptoss.table.referee import Referee
 
-    referee = Referee.read(saved.journal_named(journal))
+    referee = Referee.read(saved_fights.journal_named(journal))
     for notice in referee.notices:
         streams.warn(notice)
     title = referee.header.scenario.title

@@ -31,23 +31,23 @@ def odds(
     The odds are for the position that the scenario starts from. To compare every move against one
     enemy, put that enemy's name in the place of MOVE.
     """
-    from hiptoss.table import posing
+    from hiptoss.table.advice import odds_queries
     from hiptoss.table.loading import load_scenario
 
     scenario = load_scenario(file)
     for warning in scenario.warnings:
         streams.warn(f"{file}: {warning}")
-    state = posing.posed(scenario, streams.as_typed(actor), attack)
+    state = odds_queries.posed(scenario, streams.as_typed(actor), attack)
     move, target = move and streams.as_typed(move), target and streams.as_typed(target)
     joining = [streams.as_typed(ally) for ally in allies or ()]
-    if move and not target and posing.means_a_fighter(state, move):
+    if move and not target and odds_queries.means_a_fighter(state, move):
         move, target = None, move
 
     if move:
-        actions = [posing.action_named(state, move, target, joining)]
+        actions = [odds_queries.action_named(state, move, target, joining)]
     else:
-        actions = posing.every_action(state, target, joining)
-    found = {action: posing.odds_of(state, action) for action in actions}
+        actions = odds_queries.every_action(state, target, joining)
+    found = {action: odds_queries.odds_of(state, action) for action in actions}
 
     if not json:
         from hiptoss.cli.show import odds_tables

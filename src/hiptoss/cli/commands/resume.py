@@ -18,7 +18,7 @@ def resume(
     With no NAME, it is the unfinished fight that was played last.
     """
     from hiptoss.cli.sitting import Sitting
-    from hiptoss.table import saved
+    from hiptoss.table.journal import saved_fights
 
-    journal = saved.last_unfinished() if name is None else saved.journal_named(name)
+    journal = saved_fights.last_unfinished() if name is None else saved_fights.journal_named(name)
     Sitting(dice, auto, json=json).resume(journal)

@@ -41,7 +41,7 @@ def sheet(
     from hiptoss.cli.show import profiles
     from hiptoss.importers import picking
     from hiptoss.sheets.house_rules import load_rules
-    from hiptoss.table import profile
+    from hiptoss.table.display import profile
 
     fighter, book, kept = finding.fighter_in(
         file, name and streams.as_typed(name), picking.settled_by(size, ac)

@@ -36,8 +36,8 @@ def simulate(
     from hiptoss.cli import forecasts
     from hiptoss.cli.tactic_files import FileTactic, names_a_file
     from hiptoss.cli.waiting import Wait
-    from hiptoss.forecast.asking import simulate_from
     from hiptoss.forecast.own_tactics import Tactic
+    from hiptoss.forecast.query import simulate_from
     from hiptoss.forecast.report import sections_of
 
     state, wait = forecasts.opened(file, rules), Wait("Simulating")

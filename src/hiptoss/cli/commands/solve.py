@@ -34,9 +34,9 @@ def solve(
     from hiptoss.cli import forecasts, tactic_files
     from hiptoss.cli.waiting import Wait
     from hiptoss.core.machine import Over
-    from hiptoss.forecast.asking import solve_from
+    from hiptoss.forecast.query import solve_from
     from hiptoss.forecast.report import sections_of
-    from hiptoss.table.jobs import job_of
+    from hiptoss.table.advice.jobs import job_of
 
     state, wait = forecasts.opened(file, rules), Wait("Solving")
     played = forecasts.tactics_by_side(state, tactics or ())

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from hiptoss.cli.show.screen import literal
 from hiptoss.cli.show.tables import Table
-from hiptoss.table import views
+from hiptoss.table.display import views
 from hiptoss.table.state import State
 
 _ROOMY = 60  # columns

@@ -8,8 +8,8 @@ from rich.padding import Padding
 
 from hiptoss.cli.show.screen import literal
 from hiptoss.cli.show.tables import Table
-from hiptoss.table import naming
-from hiptoss.table.commands import COMMANDS
+from hiptoss.table.parser import name_lookup
+from hiptoss.table.parser.commands import COMMANDS
 
 
 class Described(Protocol):
@@ -44,5 +44,5 @@ def overview(controls: Mapping[str, Described]) -> list[RenderableType]:
 
 def about(topic: str, controls: Mapping[str, Described]) -> list[RenderableType]:
     known: dict[str, Described] = {**controls, **COMMANDS}
-    command = known[naming.pick(topic, {name: (name,) for name in known}, "command")]
+    command = known[name_lookup.pick(topic, {name: (name,) for name in known}, "command")]
     return [literal(command.usage, "cyan"), Padding.indent(literal(command.summary), 2)]

@@ -9,8 +9,8 @@ from hiptoss.cli.show.screen import literal, mean
 from hiptoss.cli.show.tables import Row, Table
 from hiptoss.core.errors import IllegalAnswerError
 from hiptoss.core.machine import MoveChoice, ReplyChoice
-from hiptoss.table import menu, narration
-from hiptoss.table.menu import MoveItem, ReplyItem
+from hiptoss.table.display import menu, narration
+from hiptoss.table.display.menu import MoveItem, ReplyItem
 from hiptoss.table.state import State
 
 _FIGURES = (0, 2, 3, 4)

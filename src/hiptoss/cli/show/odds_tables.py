@@ -7,7 +7,7 @@ from hiptoss.cli.show.screen import Screen, mean
 from hiptoss.cli.show.tables import Table
 from hiptoss.core.errors import listed
 from hiptoss.core.machine import NO_REPLY, Action
-from hiptoss.table import menu, narration
+from hiptoss.table.display import menu, narration
 from hiptoss.table.state import State
 
 Found = Mapping[Action, Mapping[str, Odds]]

@@ -6,7 +6,7 @@ from hiptoss.cli.show.screen import Screen, literal
 from hiptoss.cli.show.tables import Table
 from hiptoss.core.errors import listed
 from hiptoss.sheets.feat_tree import Branch
-from hiptoss.table.profile import Profile
+from hiptoss.table.display.profile import Profile
 
 _STYLES = {"taken": "bold green", "open": "cyan", "closed": "dim"}
 

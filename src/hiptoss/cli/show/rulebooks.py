@@ -9,8 +9,8 @@ from hiptoss.handouts import review
 from hiptoss.handouts.reference import tables
 from hiptoss.handouts.subjects import Subject
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
-from hiptoss.rulebook.amending import as_data
-from hiptoss.rulebook.changes import changes_between
+from hiptoss.rulebook.diff import changes_between
+from hiptoss.rulebook.merge import as_data
 
 
 def show_rule_sets() -> None:

@@ -10,7 +10,7 @@ from rich.text import Text
 from hiptoss.core.text import printable
 
 if TYPE_CHECKING:
-    from hiptoss.table.narration import Line
+    from hiptoss.table.display.narration import Line
 
 # Each kind of line in the log has an indent and a style.
 _LOOKS = {

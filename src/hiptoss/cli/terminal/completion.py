@@ -11,7 +11,7 @@ from hiptoss.cli.controls import CONTROLS
 from hiptoss.cli.terminal.questions import Question, Stage
 from hiptoss.core.text import folded
 from hiptoss.rules.conditions import conditions_of
-from hiptoss.table.commands import COMMANDS
+from hiptoss.table.parser.commands import COMMANDS
 
 
 class Completion(completion.Completer):

@@ -11,8 +11,8 @@ from hiptoss.cli.terminal.questions import Question
 from hiptoss.core.errors import HiptossError
 from hiptoss.core.events import Event
 from hiptoss.core.text import folded
-from hiptoss.table import saved
-from hiptoss.table.commands import COMMANDS
+from hiptoss.table.journal import saved_fights
+from hiptoss.table.parser.commands import COMMANDS
 
 
 class Terminal:
@@ -70,7 +70,7 @@ class Terminal:
     def _sign_off(self) -> None:
         game, journal = self.game, self.game.referee.path
         assert journal
-        name = files.as_argument(journal.stem if journal.parent == saved.fights_folder() else journal)
+        name = files.as_argument(journal.stem if journal.parent == saved_fights.fights_folder() else journal)
         game.screen.say("")
         game.show_status()
         then = "Read it again with: hiptoss log" if game.over else "Go on with: hiptoss resume"

@@ -6,7 +6,7 @@ from rich.text import Text
 from hiptoss.cli.show import fighters
 from hiptoss.cli.show.screen import Screen, literal
 from hiptoss.cli.terminal.questions import Question
-from hiptoss.table import views
+from hiptoss.table.display import views
 
 _LOG_ROWS = 8  # one exchange
 _FEWEST_ROWS = 4  # for the fighters, however long the menu

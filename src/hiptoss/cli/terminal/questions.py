@@ -12,7 +12,9 @@ from hiptoss.core.errors import IllegalAnswerError, TargetNeededError
 from hiptoss.core.machine import Action, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Roll
 from hiptoss.core.text import folded
-from hiptoss.table import answers, commands, menu, naming, narration, reading, views
+from hiptoss.table import answers
+from hiptoss.table.display import menu, narration, views
+from hiptoss.table.parser import answer_parser, commands, name_lookup
 from hiptoss.table.state import State
 
 _TWO_COLUMNS = 78  # the least width for them
@@ -166,7 +168,7 @@ class WhichTarget(Stage):
         if re.fullmatch(r"[0-9]{1,9}", line):
             target = self.by_number(line)
         else:
-            target = naming.fighter_named(self.state, line, self.numbered.values())
+            target = name_lookup.fighter_named(self.state, line, self.numbered.values())
         return _completed(self.state, self.action._replace(target=target))
 
 
@@ -208,7 +210,7 @@ class WhoJoins(Stage):
         elif re.fullmatch(r"[0-9]{1,9}([ ,]+[0-9]{1,9})*", line):
             allies = tuple(map(self.by_number, re.findall(r"[0-9]+", line)))
         else:
-            allies = reading.read_allies(self.state, self.alone.option, line)
+            allies = answer_parser.read_allies(self.state, self.alone.option, line)
         if not (allies or self.unaided):
             raise IllegalAnswerError(f"{self.move} takes two or more: name an ally, or press Enter for all")
         return answers.Move.of(self.action._replace(allies=allies))

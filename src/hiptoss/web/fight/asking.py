@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from hiptoss.core.machine import Action, MoveChoice, Over, ReplyChoice
 from hiptoss.core.rolls import Roll
-from hiptoss.table import menu, narration, seats, views
-from hiptoss.table.menu import MoveItem, ReplyItem
-from hiptoss.table.seats import Sight
+from hiptoss.table.display import menu, narration, views, visibility
+from hiptoss.table.display.menu import MoveItem, ReplyItem
+from hiptoss.table.display.visibility import Sight
 from hiptoss.table.state import State
 from hiptoss.web.fight import model
 from hiptoss.web.fight.cards import who
@@ -114,4 +114,4 @@ def _mean(damage: Fraction) -> str:
 
 
 def _working(state: State, roll: Roll | None, sight: Sight) -> str:
-    return narration.called_for(seats.roll_seen(roll, sight, state.rules.sides)) if roll else ""
+    return narration.called_for(visibility.roll_seen(roll, sight, state.rules.sides)) if roll else ""

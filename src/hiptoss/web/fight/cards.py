@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from hiptoss.core.rolls import total
 from hiptoss.rules.stats import Stats
-from hiptoss.table import seats, views
-from hiptoss.table.seats import Sight
+from hiptoss.table.display import views, visibility
+from hiptoss.table.display.visibility import Sight
 from hiptoss.table.state import State
 from hiptoss.web.fight.model import Card, Points, Who
 
@@ -26,9 +26,9 @@ def cards(state: State, sight: Sight, auto: Mapping[str, str]) -> tuple[Card, ..
             side=how.side,
             side_number=sides.index(how.side),
             up=fighter == active,
-            asked=seats.is_asked(state, fighter),
+            asked=visibility.is_asked(state, fighter),
             out=how.fate is not None,
-            state=seats.rough_state(state, fighter),
+            state=visibility.rough_state(state, fighter),
             conditions=how.conditions,
             remarks=tuple(views.remarks(state, fighter, numbers=known)),
             points=Points(how.hp, how.max_hp, how.nonlethal) if known else None,

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from hiptoss.core.errors import HiptossError, JournalError, TooLargeError
 from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
-from hiptoss.table import hints, menu
-from hiptoss.table.jobs import is_duel
+from hiptoss.table.advice import hints
+from hiptoss.table.advice.jobs import is_duel
+from hiptoss.table.display import menu
 from hiptoss.table.state import State
 from hiptoss.web.fight import model
 from hiptoss.web.fight.fortunes import Fortunes

@@ -10,9 +10,10 @@ from hiptoss.core.rolls import Purpose
 from hiptoss.rulebook.model import SIZES
 from hiptoss.rules.conditions import conditions_of
 from hiptoss.sheets import Fighter, Weapon
-from hiptoss.table import commands, narration, views
-from hiptoss.table.jobs import is_duel
+from hiptoss.table.advice.jobs import is_duel
+from hiptoss.table.display import narration, views
 from hiptoss.table.overrides import present_sheet
+from hiptoss.table.parser import commands
 from hiptoss.web.fight.cards import who
 from hiptoss.web.fight.match import Match
 from hiptoss.web.fight.model import Desk, Forms, Named, Seat, SheetField, Side

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from hiptoss.core.machine import Over
-from hiptoss.table import menu
+from hiptoss.table.advice.jobs import is_duel, job_of
+from hiptoss.table.display import menu
 from hiptoss.table.history import Entry, History
-from hiptoss.table.jobs import is_duel, job_of
 from hiptoss.table.state import State
 from hiptoss.web.fight import model
 

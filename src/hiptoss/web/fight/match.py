@@ -6,8 +6,10 @@ from http import HTTPStatus
 from random import Random
 
 from hiptoss.analysis.tactics import BEST, Pick
-from hiptoss.table import answers, commands, seats
-from hiptoss.table.advisor import Advisor
+from hiptoss.table import answers
+from hiptoss.table.advice.advisor import Advisor
+from hiptoss.table.display import visibility
+from hiptoss.table.parser import commands
 from hiptoss.table.referee import DiceMode, Referee
 from hiptoss.table.state import State
 from hiptoss.web.fight.viewers import Viewer
@@ -56,7 +58,9 @@ class Match:
         return ticket.name in self.state.rules.names[fighter : fighter + 1]
 
     def may_answer(self, viewer: Viewer) -> bool:
-        return viewer is None or (seats.is_asked(self.state, self.fighter_of(viewer)) and not self.thinking)
+        return viewer is None or (
+            visibility.is_asked(self.state, self.fighter_of(viewer)) and not self.thinking
+        )
 
     def check(self, asked: str) -> None:
         if asked != self.asked:
@@ -66,7 +70,7 @@ class Match:
         self.check(asked)
         if viewer and not self.may_answer(viewer):
             raise RefusedError(HTTPStatus.FORBIDDEN, "This question is not yours to answer.")
-        if viewer and not seats.may_give(self.state, viewer.fighter, answer):
+        if viewer and not visibility.may_give(self.state, viewer.fighter, answer):
             raise RefusedError(HTTPStatus.FORBIDDEN, "Only the game master can do that.")
 
     def answer(self, viewer: Viewer, asked: str, answer: answers.Answer) -> None:

@@ -6,7 +6,7 @@ reaches the template. Text is plain, and the template escapes it.
 
 from typing import Literal, NamedTuple
 
-from hiptoss.table.narration import Line
+from hiptoss.table.display.narration import Line
 
 Role = Literal["master", "seat", "screen"]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hiptoss.core.machine import Over
-from hiptoss.table import narration, seats, views
+from hiptoss.table.display import narration, views, visibility
+from hiptoss.table.display.narration import Line
+from hiptoss.table.display.visibility import Sight
 from hiptoss.table.history import Entry
-from hiptoss.table.narration import Line
-from hiptoss.table.seats import Sight
 from hiptoss.web.fight import asking, cards, desk, mat, model
 from hiptoss.web.fight.counsel import Known
 from hiptoss.web.fight.match import Match
@@ -41,7 +41,7 @@ class Stage:
 
     def sight(self, viewer: Viewer) -> Sight:
         if viewer is None or self._venue.keys.is_revealed(self._saved):
-            return seats.EVERYTHING
+            return visibility.EVERYTHING
         fighter = self._match.fighter_of(viewer)
         return Sight() if fighter is None else Sight(side=self._match.state.rules.sides[fighter])
 
@@ -93,7 +93,7 @@ class Stage:
 
     def _lines(self, entry: Entry, sight: Sight) -> Iterator[Line]:
         rules = self._match.state.rules
-        return narration.narrate(seats.events_seen(entry.events, sight, rules.sides), rules.names)
+        return narration.narrate(visibility.events_seen(entry.events, sight, rules.sides), rules.names)
 
     def _question(self, viewer: Viewer, sight: Sight) -> model.Question:
         match = self._match

@@ -11,7 +11,7 @@ from starlette.routing import Route
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.sheets import scenario_from_bytes
 from hiptoss.sheets.limits import MOST_FILE_BYTES
-from hiptoss.sheets.reading_text import text_from_bytes
+from hiptoss.sheets.text_files import text_from_bytes
 from hiptoss.web.lab import fights
 from hiptoss.web.lab.fields import Answers, blaming, checked
 from hiptoss.web.lab.fights import Fight

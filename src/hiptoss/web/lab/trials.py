@@ -11,7 +11,7 @@ from threading import Event, Lock, Thread
 from typing import Any, Literal, NamedTuple
 
 from hiptoss.analysis import threads
-from hiptoss.analysis.children import Child
+from hiptoss.analysis.worker_processes import Child
 from hiptoss.core.errors import HiptossError
 from hiptoss.lab import Result, StoppedError, Study, report
 from hiptoss.web.lab.fields import Answers

@@ -10,15 +10,15 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field
 
 from hiptoss.core.errors import HiptossError, ScenarioError
+from hiptoss.core.files import write_whole
 from hiptoss.core.text import folded
 from hiptoss.rulebook import Rulebook, builtin
-from hiptoss.rulebook.amending import amended
+from hiptoss.rulebook.merge import amended
 from hiptoss.sheets import Fighter, Scenario
-from hiptoss.sheets.cast import cast_of
+from hiptoss.sheets.fighter_list import cast_of
 from hiptoss.sheets.limits import LONGEST_NAME, MOST_FIGHTERS
-from hiptoss.table.disk import write_whole
+from hiptoss.table.journal.saved_fights import data_folder
 from hiptoss.table.roster import Sheet
-from hiptoss.table.saved import data_folder
 
 USUAL_RULES: str = Scenario.model_fields["rules"].default
 # Held from reading a draft to saving it: the page saves by itself while its buttons are pressed.

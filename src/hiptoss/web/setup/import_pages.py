@@ -12,7 +12,7 @@ from hiptoss.importers import Found, Obstacle, picking, read_fighters, reports
 from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.rulebook.model import SIZES
 from hiptoss.sheets import Fighter
-from hiptoss.table.profile import likely_rules, profile
+from hiptoss.table.display.profile import likely_rules, profile
 from hiptoss.web.pages import render
 from hiptoss.web.setup import fields, pastes, wording
 from hiptoss.web.setup.fighter_page import Destination, fighter_page

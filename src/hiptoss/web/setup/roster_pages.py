@@ -8,7 +8,7 @@ from hiptoss.core.errors import HiptossError
 from hiptoss.importers.rosters.export import as_csv
 from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.sheets import Fighter
-from hiptoss.table.profile import likely_rules
+from hiptoss.table.display.profile import likely_rules
 from hiptoss.table.roster import Roster, RosterError, Sheet
 from hiptoss.web.pages import render
 from hiptoss.web.setup.fighter_page import Destination, fighter_page

@@ -8,7 +8,7 @@ from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.sheets.limits import MOST_FILE_BYTES
-from hiptoss.sheets.reading_text import text_from_bytes
+from hiptoss.sheets.text_files import text_from_bytes
 from hiptoss.web.setup.drafts import Draft
 from hiptoss.web.setup.handling import typed
 

@@ -1,0 +1,70 @@
+"""Hit points only fall, so a fight comes back to where it was only by ways that deal no damage."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from hiptoss.analysis.graph.state_graph import Form, Node, Play
+
+Edges = Sequence[Sequence[int]]
+
+
+def components(edges: Edges, rests: Collection[int]) -> list[list[int]]:
+    """The strongly connected components, each after all that it leads to (Tarjan's method)."""
+    count = len(edges)
+    seen, low, stack, found = [0] * count, [0] * count, list[int](), []
+    clock, done = 0, count + 1
+    for start in range(count):
+        if seen[start]:
+            continue
+        seen[start] = low[start] = clock = clock + 1
+        stack.append(start)
+        path = [(start, iter(edges[start]), len(stack) - 1)]
+        while path:
+            node, children, depth = path[-1]
+            for child in children:
+                if not seen[child]:
+                    seen[child] = low[child] = clock = clock + 1
+                    stack.append(child)
+                    path.append((child, iter(edges[child]), len(stack) - 1))
+                    break
+                low[node] = min(low[node], low[child])
+            else:
+                path.pop()
+                if low[node] == seen[node]:
+                    group = stack[depth:]
+                    del stack[depth:]
+                    for member in group:
+                        low[member] = done
+                    found.append(group if len(group) == 1 else _sweep_order(group, edges, rests))
+                elif path:
+                    low[path[-1][0]] = min(low[path[-1][0]], low[node])
+    return found
+
+
+def _sweep_order(group: list[int], edges: Edges, rests: Collection[int]) -> list[int]:
+    """Later play first, and each rest after its moves, so that one sweep carries news furthest."""
+    left = set(group)
+
+    def moves(node: int) -> Iterator[int]:
+        left.discard(node)
+        for child in edges[node]:
+            if child in left and child not in rests:
+                yield from moves(child)
+        yield node
+
+    return [node for rest in reversed(group) if rest in rests for node in moves(rest)]
+
+
+def may_stall(nodes: Sequence[Node], forms: Sequence[Form], group: list[int]) -> bool:
+    """Whether some choices keep the fight among these nodes for ever."""
+    inside = {number: node for number in group if isinstance(node := nodes[number], Play)}
+
+    def can_stay(node: Play) -> bool:
+        return all(
+            any(all(node.children[at] in inside for at, _ in option.terms) for option in options)
+            for _, options in forms[node.form].branches
+        )
+
+    while leaving := [number for number, node in inside.items() if not can_stay(node)]:
+        for number in leaving:
+            del inside[number]
+    return bool(inside)

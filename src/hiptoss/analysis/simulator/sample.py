@@ -1,0 +1,25 @@
+"""What a number of simulated fights came to."""
+
+from collections import Counter
+from dataclasses import dataclass, field, fields
+
+from hiptoss.analysis.graph.state_graph import Use
+from hiptoss.core.machine import Over
+
+MOST_ROUNDS = 1000  # a fight still open after this many is a stalemate
+STALEMATE, REACHED = "stalemate", "reached"
+
+
+@dataclass
+class Sample:
+    """Only counts, so that parts add up to the same whole in any order."""
+
+    endings: Counter[Over | str] = field(default_factory=Counter)
+    lengths: Counter[int] = field(default_factory=Counter)  # in rounds
+    lost: Counter[int] = field(default_factory=Counter)  # hit points, by fighter
+    outs: Counter[int] = field(default_factory=Counter)
+    uses: Counter[Use] = field(default_factory=Counter)
+
+    def add(self, other: "Sample") -> None:
+        for each in fields(self):
+            getattr(self, each.name).update(getattr(other, each.name))

@@ -1,0 +1,72 @@
+"""Many fights with dice: from a table where the fight fits one, and otherwise by stepping the machine."""
+
+from contextlib import ExitStack, closing
+from typing import Any
+
+from hiptoss.analysis import threads
+from hiptoss.analysis.job import Job, Progress
+from hiptoss.analysis.ranking import BestPlay
+from hiptoss.analysis.simulator.compiled import sample_table
+from hiptoss.analysis.simulator.sample import Sample
+from hiptoss.analysis.simulator.stepping import Stepper
+from hiptoss.analysis.solver.exact import MOST_STEPS, Exact
+from hiptoss.analysis.tactics import BEST
+from hiptoss.analysis.worker_processes import Child, first_done
+from hiptoss.core.errors import TooLargeError
+
+_STEPS_A_FIGHT = 10  # worth spending on a table, for each fight that it will speed up
+_FIGHTS_A_CALL = 50
+_WORTH_CHILDREN = 4000  # fights, times the number of fighters
+
+
+def simulate(
+    job: Job, fights: int, seed: int, workers: int | None = None, progress: Progress | None = None
+) -> Sample:
+    """The way is picked from the job alone, so that one seed gives one result on any number of workers."""
+    workers, seed = workers or threads.cores(), seed % 2**63
+    if all(isinstance(tactic, str) for tactic in job.tactics):
+        try:
+            exact = Exact(job, workers, steps=min(MOST_STEPS, fights * _STEPS_A_FIGHT))
+            return sample_table(job, exact.flat, exact.policy, fights, seed, workers, progress)
+        except TooLargeError:
+            if job.plays_best:
+                raise
+    batches = (
+        range(first, min(first + _FIGHTS_A_CALL, fights)) for first in range(0, fights, _FIGHTS_A_CALL)
+    )
+    sample, kept = Sample(), dict[str, Any]()
+
+    def took(part: Sample) -> None:
+        sample.add(part)
+        if progress:
+            progress(sample.endings.total() / fights)
+
+    # Best play against a Python tactic would be solved again in every child.
+    if workers == 1 or job.plays_best or fights * len(job.healths) < _WORTH_CHILDREN:
+        _prepare(kept, job)
+        for batch in batches:
+            took(_play(kept, seed, batch))
+        return sample
+    with ExitStack() as stack:
+        children = [stack.enter_context(closing(Child())) for _ in range(workers)]
+        busy = {child.submit(_prepare, job): child for child in children}
+        while busy:
+            done = first_done(busy)
+            child = busy.pop(done)
+            took(done.result())
+            if following := next(batches, None):
+                busy[child.submit(_play, seed, following)] = child
+    return sample
+
+
+def _prepare(kept: dict[str, Any], job: Job) -> Sample:
+    if job.plays_best:
+        best = BestPlay(job)
+        job = job._replace(tactics=tuple(best if tactic == BEST else tactic for tactic in job.tactics))
+    kept["stepper"] = Stepper(job)
+    return Sample()
+
+
+def _play(kept: dict[str, Any], seed: int, fights: range) -> Sample:
+    stepper: Stepper = kept["stepper"]
+    return stepper.sample(seed, fights)

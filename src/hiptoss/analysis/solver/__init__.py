@@ -1,0 +1,1 @@
+"""Exact chances and best play for a whole fight."""

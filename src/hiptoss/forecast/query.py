@@ -1,0 +1,144 @@
+"""Putting a question by name: which fight, whose tactics, until when."""
+
+import operator
+import secrets
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from hiptoss.analysis.job import Job, Progress, Until
+from hiptoss.analysis.simulator.sample import MOST_ROUNDS
+from hiptoss.analysis.tactics import BEST
+from hiptoss.core.errors import JobError
+from hiptoss.core.machine import Over
+from hiptoss.core.text import quoted
+from hiptoss.forecast.own_tactics import OwnTactic, Tactic
+from hiptoss.forecast.simulation import Simulation
+from hiptoss.forecast.solution import Solution
+from hiptoss.rules.conditions import conditions_of
+from hiptoss.rules.opening import Opening
+from hiptoss.sheets import Scenario
+from hiptoss.table.advice.jobs import check_tactic, job_of
+from hiptoss.table.fight import Fight, ScenarioLike, as_scenario, state_of
+from hiptoss.table.journal import saved_fights
+from hiptoss.table.parser import name_lookup
+from hiptoss.table.referee import EVERY_SIDE, Referee
+from hiptoss.table.state import State
+
+MOST_FIGHTS = 10**10
+MOST_WORKERS = 256
+
+Tactics = str | Tactic | Mapping[str, str | Tactic] | None
+
+
+def solve(
+    fight: ScenarioLike | Fight,
+    *,
+    tactics: str | Mapping[str, str] | None = None,
+    until: str | None = None,
+    rounds: int | None = None,
+    workers: int | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Solution:
+    """Exact chances for a scenario, or from where a fight or a journal stands.
+
+    `tactics` is one for all, or one for each side; whoever has none plays his best, which needs a duel.
+    `until="prone:Brand"` stops when a move leaves him so, and `rounds` after that round.
+    """
+    return solve_from(_starting_point(fight), tactics, until, rounds, workers, progress)
+
+
+def solve_from(
+    state: State,
+    tactics: Tactics,
+    until: str | None,
+    rounds: int | None,
+    workers: int | None,
+    progress: Progress | None,
+) -> Solution:
+    job = job_asked(state, tactics, BEST, until, rounds)
+    if not all(isinstance(tactic, str) for tactic in job.tactics):
+        raise JobError("a tactic written in Python can be simulated, but not solved: use simulate")
+    return Solution(state, job, within("workers", workers, MOST_WORKERS), progress)
+
+
+def simulate(
+    fight: ScenarioLike | Fight,
+    fights: int = 10_000,
+    *,
+    tactics: Tactics = None,
+    until: str | None = None,
+    rounds: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Simulation:
+    """Plays a fight many times. A side with no tactic plays `basic`; a function is a tactic of your own."""
+    return simulate_from(_starting_point(fight), fights, tactics, until, rounds, seed, workers, progress)
+
+
+def simulate_from(
+    state: State,
+    fights: int,
+    tactics: Tactics,
+    until: str | None,
+    rounds: int | None,
+    seed: int | None,
+    workers: int | None,
+    progress: Progress | None,
+) -> Simulation:
+    job = job_asked(state, tactics, "basic", until, rounds)
+    within("fights", fights, MOST_FIGHTS)
+    from hiptoss.analysis.simulator import simulate  # loads Numba
+
+    seed = secrets.randbits(32) if seed is None else operator.index(seed)
+    sample = simulate.simulate(job, fights, seed, within("workers", workers, MOST_WORKERS), progress)
+    return Simulation(state, job, seed, sample)
+
+
+def _starting_point(fight: ScenarioLike | Fight) -> State:
+    if isinstance(fight, Fight):
+        return state_of(fight)
+    if not isinstance(fight, Scenario) and saved_fights.is_journal(Path(fight)):
+        return Referee.read(Path(fight)).state
+    return State.first(Opening.of(as_scenario(fight)), [])
+
+
+def job_asked(state: State, tactics: Tactics, usual: str, until: str | None, rounds: int | None) -> Job:
+    rules = state.rules
+    given = tactics if isinstance(tactics, Mapping) else {} if tactics is None else {EVERY_SIDE: tactics}
+    by_side: dict[str, str | Tactic] = {}
+    for typed, tactic in given.items():
+        if typed.casefold() == EVERY_SIDE and (typed not in rules.sides or given is not tactics):
+            by_side = dict.fromkeys(rules.sides, tactic) | by_side
+        else:
+            by_side[name_lookup.side_named(state, typed)] = tactic
+    chosen = {side: by_side.get(side, usual) for side in rules.sides}
+    if isinstance(state.question, Over):  # nothing is left to choose, or to solve
+        chosen = {side: "basic" if tactic == BEST else tactic for side, tactic in chosen.items()}
+    for side in {rules.sides[fighter] for fighter in job_of(state).standing} | by_side.keys():
+        if not callable(named := chosen[side]):
+            check_tactic(state, named)
+    played = {side: OwnTactic(rules, each) if callable(each) else each for side, each in chosen.items()}
+    if within("rounds", rounds, MOST_ROUNDS) and rounds and rounds < state.round:
+        raise JobError(
+            f"this fight is in round {state.round} already: stop it after that round, or a later one"
+        )
+    job = job_of(state, [played[side] for side in rules.sides])
+    return job._replace(until=None if until is None else _until(state, until), last_round=rounds)
+
+
+def _until(state: State, text: str) -> Until:
+    condition, colon, name = text.partition(":")
+    if not colon:
+        example = f"prone:{state.rules.names[0]}"
+        raise JobError(f"until takes a condition and a name, like {quoted(example)}, not {quoted(text)}")
+    labels = {each: (each,) for each in conditions_of(state.rules.book)}
+    return Until(
+        name_lookup.pick(condition, labels, "condition"), name_lookup.fighter_named(state, name.strip())
+    )
+
+
+def within(what: str, number: int | None, most: int) -> int | None:
+    if number is not None and not 1 <= operator.index(number) <= most:
+        raise JobError(f"{what} is {number:,}: give 1 to {most:,}")
+    return number

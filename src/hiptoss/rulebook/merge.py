@@ -1,0 +1,196 @@
+"""Laying house rules over a rule set. A table changes only the keys that it gives; `false` removes a row."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.text import quoted, slug
+from hiptoss.rulebook import shape, validation
+from hiptoss.rulebook.model import Rulebook
+
+ANYONE = "anyone"
+MOST_MISTAKES = 100
+
+Data = dict[str, Any]
+
+
+def amended(parent: Rulebook | None, changes: Mapping[str, Any]) -> Rulebook:
+    """Every mistake is named by its place, in one `ScenarioError`."""
+    mistakes: list[Mistake] = []
+    old = as_data(parent) if parent else {}
+    own = shape.respelled(changes, mistakes)
+    feats = {
+        name: row.pop("feat", None) for name, row in _rows(own, "moves").items() if isinstance(row, dict)
+    }
+    data, unread = _laid_over(old, own, (), mistakes), set[str]()
+    try:
+        book = Rulebook.model_validate(data)
+    except ValidationError as error:
+        mistakes += shape.mistakes_of(error)
+        book, unread = _without_faulty(data, old, error, mistakes)
+    if parent and book.host != parent.host:
+        fix = "Extend a rule set of that kind instead"
+        raise ScenarioError([*mistakes, Mistake("host", "it cannot be changed", fix)])
+    if parent:
+        data = as_data(book)
+        _forget_removed(data, old, own)
+        _grant(data, old, own, feats, mistakes)
+        book = Rulebook.model_validate(data)
+    mistakes += validation.faults(book)
+    # A row that could not be read is not missing as well.
+    if mistakes := [m for m in mistakes if m.key or not any(quoted(name) in m.cause for name in unread)]:
+        raise ScenarioError(mistakes[:MOST_MISTAKES])
+    return book
+
+
+def _without_faulty(
+    data: Data, old: Data, error: ValidationError, mistakes: list[Mistake]
+) -> tuple[Rulebook, set[str]]:
+    """Each misshapen row as it was before, so that the rest can be checked; and the new ones left out."""
+    data, unread = dict(data), set()
+    for fault in error.errors():
+        section, *rest = map(str, fault["loc"])
+        if rest and isinstance(data.get(section), dict):
+            rows = {name: row for name, row in data[section].items() if name != rest[0]}
+            if rest[0] in old.get(section, {}):
+                rows[rest[0]] = old[section][rest[0]]
+            else:
+                unread.add(rest[0])
+            data[section] = {name: rows[name] for name in data[section] if name in rows}
+        elif section in old:
+            data[section] = old[section]
+        else:
+            data.pop(section, None)
+    try:
+        return Rulebook.model_validate(data), unread
+    except ValidationError:
+        raise ScenarioError(mistakes[:MOST_MISTAKES]) from None
+
+
+def difference(parent: Rulebook, book: Rulebook) -> Data:
+    """The changes that make `book` of `parent`."""
+    old, new = as_data(parent), as_data(book)
+    changes = _changes(old, new)
+    for name, row in changes.get("moves", {}).items():
+        if row and name not in parent.moves:  # the feats that grant it are among the changes
+            default = type(book.moves[name]).model_fields
+            kept = {
+                key: value
+                for key, value in row.items()
+                if getattr(book.moves[name], key) != default[key].default
+            }
+            changes["moves"][name] = kept | {"feat": ANYONE}
+    for section, name in _orphans(new, old):  # these outlive their source only by being mentioned
+        changes.setdefault(section, {}).setdefault(name, {})
+    return changes
+
+
+def as_data(book: Rulebook) -> Data:
+    return book.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+
+def _rows(data: Data, section: str) -> Data:
+    rows = data.get(section)
+    return rows if isinstance(rows, dict) else {}
+
+
+def _laid_over(old: Data, own: Data, place: tuple[str, ...], mistakes: list[Mistake]) -> Data:
+    data = dict(old)
+    for key, value in own.items():
+        before, here = old.get(key), (*place, key)
+        if value is False and not shape.is_flag(here):
+            if key not in old:
+                fix = _suggestion(key, old)
+                mistakes.append(Mistake(shape.dotted(here), "there is no such thing to remove", fix))
+            data.pop(key, None)
+        elif isinstance(value, dict) and isinstance(before, dict):
+            data[key] = _laid_over(before, value, here, mistakes)
+        elif (
+            isinstance(value, dict)
+            and place in (("moves",), ("counters",), ("feats",))
+            and "name" not in value
+        ):
+            fix = f"{_suggestion(key, old)} A new one needs a name"
+            mistakes.append(Mistake(shape.dotted(here), "there is no such row to change", fix))
+        else:
+            data[key] = value
+    return data
+
+
+def _suggestion(typed: str, rows: Data) -> str:
+    """People know a row by its name, which may be nothing like its key."""
+    named = (key for key, row in rows.items() if isinstance(row, dict) and slug(row.get("name", "")) == typed)
+    return shape.suggestion(next(named, typed), rows)
+
+
+def _changes(old: Data, new: Data) -> Data:
+    changes: Data = {key: False for key in old if key not in new}
+    for key, value in new.items():
+        if value != old.get(key):
+            nested = isinstance(value, dict) and isinstance(old.get(key), dict)
+            changes[key] = _changes(old[key], value) if nested else value
+    return changes
+
+
+def _orphans(data: Data, old: Data) -> list[tuple[str, str]]:
+    """The moves and blocks that only a removed feat gave, and the holds that only a removed counter began."""
+    found = []
+    for section, key in (("moves", "grants"), ("blocks", "blocks")):
+        given = {name for feat in data["feats"].values() for name in feat[key]}
+        lost = {
+            name for each, feat in old["feats"].items() if each not in data["feats"] for name in feat[key]
+        }
+        found += [(section, name) for name in data[section] if name in lost - given]
+    begun = [{counter.get("hold") for counter in each["counters"].values()} for each in (old, data)]
+    holds = (name for name, move in data["moves"].items() if "same-hold" in move["needs"])
+    return found + [("moves", name) for name in holds if name in begun[0] - begun[1]]
+
+
+def _forget_removed(data: Data, old: Data, own: Data) -> None:
+    """Whatever named a removed row does without it. What it alone gave goes with it, unless mentioned."""
+    for section, name in _orphans(data, old):
+        if name not in _rows(own, section):
+            data[section].pop(name, None)
+    for family in data["families"].values():
+        if family.get("block") in old["blocks"].keys() - data["blocks"].keys():
+            del family["block"]
+
+    def prune(row: Data, key: str, section: str) -> None:
+        row[key] = [name for name in row[key] if name in data[section] or name not in old[section]]
+
+    prune(data, "opportunity", "moves")
+    for tactic in data["tactics"].values():
+        prune(tactic, "moves", "moves")
+        prune(tactic, "replies", "counters")
+    for feat in data["feats"].values():
+        for key in ("grants", "replaces", "never_provokes", "threatens"):
+            prune(feat, key, "moves")
+        prune(feat, "blocks", "blocks")
+        prune(feat, "clashes", "feats")
+        prune(feat["needs"], "feats", "feats")
+
+
+def _grant(data: Data, old: Data, own: Data, feats: Mapping[str, object], mistakes: list[Mistake]) -> None:
+    """A move goes to the feat that it names; a new one that names none, where its family is."""
+    for name, wanted in feats.items():
+        move, granted = (
+            data["moves"].get(name),
+            any(name in feat["grants"] for feat in data["feats"].values()),
+        )
+        if not move or (wanted is None and (name in old["moves"] or granted)):
+            continue
+        if wanted is None:
+            kin = {other for other, row in old["moves"].items() if row["family"] == move["family"]}
+            holders = (key for key, feat in old["feats"].items() if kin and kin <= set(feat["grants"]))
+            wanted = next((key for key in holders if key in data["feats"]), ANYONE)
+        elif wanted != ANYONE and not (isinstance(wanted, str) and wanted in data["feats"]):
+            fix = shape.suggestion(str(wanted), [*data["feats"], ANYONE])
+            mistakes.append(Mistake(f"moves.{name}.feat", f"there is no feat {quoted(str(wanted))}", fix))
+            continue
+        for key, feat in data["feats"].items():
+            if "grants" not in _rows(_rows(own, "feats"), key):
+                feat["grants"] = [other for other in feat["grants"] if other != name]
+            if key == wanted and name not in feat["grants"]:
+                feat["grants"].append(name)

@@ -1,0 +1,129 @@
+"""Everyone in a fight: the [[fighters]] tables read together, counts expanded and sides settled."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from hiptoss.core.errors import ScenarioError
+from hiptoss.core.text import folded, quoted
+from hiptoss.rulebook import Rulebook
+from hiptoss.sheets.feats import TakenFeat, check_feats
+from hiptoss.sheets.fighter import Fighter, on_sheet
+from hiptoss.sheets.input_model import Reading
+from hiptoss.sheets.limits import MOST_FIGHTERS, MOST_MISTAKES
+from hiptoss.sheets.values import items, refusal, suggestion
+
+
+def cast_of(fighters: Iterable[Fighter]) -> tuple[Fighter, ...]:
+    """One sheet for each fighter, with his own name, and his side as it was first spelled."""
+    sides: dict[str, str] = {}
+    cast: list[Fighter] = []
+    for fighter in fighters:
+        side = sides.setdefault(_side(fighter), fighter.side or fighter.name)
+        cast += (fighter.model_copy(update={"name": n, "side": side, "count": None}) for n in _names(fighter))
+    return tuple(cast)
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """What [start] has to know of a fighter. None stands for what a mistake on his sheet hides."""
+
+    name: str
+    side: str | None
+    out: bool
+    feats: tuple[TakenFeat, ...] | None
+
+
+@dataclass
+class Roll:
+    """The fighters, as far as they could be read, so that a broken sheet hides no mistake elsewhere."""
+
+    sheets: list[Fighter] = field(default_factory=list)
+    members: dict[str, Member] = field(default_factory=dict)  # by folded name
+    groups: dict[str, list[Member]] = field(default_factory=dict)  # by folded name, as written
+    complete: bool = True  # every name is known
+
+    def called(self, typed: str) -> list[Member]:
+        """The fighter of that name, or all of a group: `Guard` is `Guard 1` and `Guard 2`."""
+        if folded(typed) in self.members:
+            return [self.members[folded(typed)]]
+        if folded(typed) in self.groups or not self.complete:
+            return self.groups.get(folded(typed), [Member(typed, None, False, None)])
+        names = [member.name for member in self.members.values()]
+        raise refusal(f"nobody is called {quoted(typed)}", suggestion(typed, names, "Use a fighter's name"))
+
+
+def read_fighters(written: object, rulebook: Rulebook | None, scenario: Reading) -> Roll:
+    """Reads every sheet, and adds their mistakes to the reading of the scenario."""
+    roll = Roll()
+    tables: list[object] = []
+    with scenario.at("fighters"):
+        tables = _tables(written)
+    for index, table in enumerate(tables):
+        if len(scenario.mistakes) >= MOST_MISTAKES:
+            scenario.refuse(
+                "fighters", f"the last {len(tables) - index} were not read", "Mend the others first"
+            )
+            roll.complete = False
+            break
+        try:
+            sheet = Fighter.read(table)
+        except ScenarioError as error:
+            scenario.mistakes += on_sheet(error.mistakes, None, index)
+            roll.complete = False
+        else:
+            _enroll(sheet, roll, rulebook)
+            scenario.mistakes += on_sheet(sheet.mistakes, sheet.values.get("name"), index)
+    if "fighters" in scenario.unread:
+        roll.complete = False
+    _check_numbers(roll, scenario)
+    return roll
+
+
+def _tables(written: object) -> list[object]:
+    if isinstance(written, Mapping):
+        raise refusal("it is one table, not a list of them", f"Start each fighter with {Fighter.SAMPLE}")
+    return items(written, MOST_FIGHTERS)
+
+
+def _enroll(sheet: Reading, roll: Roll, rulebook: Rulebook | None) -> None:
+    fighter = Fighter.so_far(sheet)
+    roll.sheets.append(fighter)
+    feats = check_feats(fighter, rulebook, sheet) if rulebook else None
+    if not fighter.name or "count" in sheet.unread or len(roll.members) > MOST_FIGHTERS:
+        roll.complete = False
+        return
+    side = None if "side" in sheet.unread else _side(fighter)
+    out = fighter.hp <= 0 and fighter.max_hp is not None
+    group = [Member(name, side, out, None if "feats" in sheet.unread else feats) for name in _names(fighter)]
+    if twin := next((member for member in group if folded(member.name) in roll.members), None):
+        sheet.refuse(
+            "name",
+            f"another fighter is already called {quoted(roll.members[folded(twin.name)].name)}",
+            "Give each a name of his own, or write one table with a count",
+        )
+        roll.complete = False
+    roll.groups.setdefault(folded(fighter.name), []).extend(group)
+    for member in group:
+        roll.members.setdefault(folded(member.name), member)
+
+
+def _check_numbers(roll: Roll, scenario: Reading) -> None:
+    total = sum(fighter.count or 1 for fighter in roll.sheets)
+    sides = {member.side for member in roll.members.values()}
+    if total > MOST_FIGHTERS:
+        scenario.refuse("fighters", f"{total:,} fighters are too many", f"The limit is {MOST_FIGHTERS}")
+    elif roll.complete and len(sides) < 2 and None not in sides:
+        scenario.refuse(
+            "fighters",
+            f"a fight takes two sides, and there is {'only one' if sides else 'nobody'}",
+            "Add a [[fighters]] table, or give one of them another side",
+        )
+
+
+def _side(fighter: Fighter) -> str:
+    return folded(fighter.side or fighter.name).rstrip(".,;")  # a stray stop must not turn allies into foes
+
+
+def _names(fighter: Fighter) -> list[str]:
+    count = fighter.count or 1
+    return [f"{fighter.name} {number}" for number in range(1, count + 1)] if count > 1 else [fighter.name]

@@ -1,0 +1,1 @@
+"""Odds, hints and the program's own play, for a fight as it stands."""

@@ -1,0 +1,85 @@
+"""Odds asked by name: of a scenario's `[start]` position, or of a fight as it stands."""
+
+from collections.abc import Iterable, Sequence
+
+from hiptoss.analysis.odds import Odds, move_odds
+from hiptoss.core.errors import IllegalAnswerError, UnknownAnswerError, listed
+from hiptoss.core.machine import Action, MoveOption
+from hiptoss.core.text import folded, quoted
+from hiptoss.rules.board import ARMS
+from hiptoss.rules.opening import Opening
+from hiptoss.sheets import Scenario
+from hiptoss.table.display import menu
+from hiptoss.table.parser import answer_parser, name_lookup
+from hiptoss.table.state import State
+
+
+def posed(scenario: Scenario, actor: str, attack: int = 1) -> State:
+    """The `[start]` position with `actor` up: nobody is flat-footed, and nobody has stood up."""
+    opening = Opening.of(scenario)
+    fighter = name_lookup.pick(actor, {at: (name,) for at, name in enumerate(opening.rules.names)}, "fighter")
+    return State(opening.rules, opening.pose(fighter, attack), opening.healths, round=1)
+
+
+def action_named(
+    state: State, move: str, target: str | None = None, allies: Iterable[str] = (), arm: str | None = None
+) -> Action:
+    """The legal action that these names stand for."""
+    question = menu.move_choice(state)
+    if arm is not None and folded(arm) not in ARMS:
+        raise UnknownAnswerError(f"there is no arm {quoted(arm)}: pick {listed(ARMS, 'or')}")
+    typed = answer_parser.read_move(state, question, move)
+    option = next((each for each in question.options if each.move == typed.move), MoveOption(typed.move))
+    aimed = typed.target if target is None else name_lookup.fighter_named(state, target, option.targets)
+    joining = typed.allies + _joining(state, option, allies)
+    return state.legal(Action(typed.move, aimed, folded(arm) if arm else typed.arm, joining))
+
+
+def every_action(state: State, target: str | None = None, allies: Sequence[str] = ()) -> list[Action]:
+    """Each legal move that tries something: against `target` or else its first, with `allies` if it can."""
+    question = menu.move_choice(state)
+    options = [option for option in question.options if not option.idle]
+    aimed = None
+    if target is not None:
+        aimed = name_lookup.fighter_named(
+            state, target, {each for option in options for each in option.targets}
+        )
+        options = [option for option in options if aimed in option.targets]
+    actor = state.rules.names[question.fighter]
+    if not options:
+        against = "" if aimed is None else f" against {state.rules.names[aimed]}"
+        raise IllegalAnswerError(f"{actor} has no move{against} from this position")
+    if allies and not any(option.allies for option in options):
+        raise IllegalAnswerError(f"nobody can join any of {actor}'s moves: leave the allies out")
+    return [
+        state.legal(
+            Action(
+                option.move,
+                next(iter(option.targets), None) if aimed is None else aimed,
+                allies=_joining(state, option, allies) if option.allies else (),
+            )
+        )
+        for option in options
+    ]
+
+
+def means_a_fighter(state: State, typed: str) -> bool:
+    """Whether words that could name a move or a fighter name the fighter. A full name beats a prefix."""
+    moves, fighters = (
+        answer_parser.move_labels(state, menu.move_choice(state)),
+        name_lookup.fighter_labels(state),
+    )
+    for match in (name_lookup.exactly, name_lookup.loosely):
+        if match(typed, moves):
+            return False
+        if match(typed, fighters):
+            return True
+    return False
+
+
+def _joining(state: State, option: MoveOption, allies: Iterable[str]) -> tuple[int, ...]:
+    return tuple(ally for typed in allies for ally in answer_parser.read_allies(state, option, typed))
+
+
+def odds_of(state: State, action: Action) -> dict[str, Odds]:
+    return move_odds(state.rules, state.position, state.healths, action)

@@ -1,0 +1,1 @@
+"""Turns what a person types into an answer for the referee."""
