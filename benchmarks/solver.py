@@ -12,8 +12,8 @@ import hiptoss
 from hiptoss.analysis.ranking import Oracle
 from hiptoss.analysis.solver.duel import solve_duel
 from hiptoss.analysis.solver.exact import Exact
-from hiptoss.analysis.tactics import float_script
-from hiptoss.core.machine import Action, Over
+from hiptoss.analysis.tactics import float_tree
+from hiptoss.core.machine import Action, FightOver
 from hiptoss.rules.opening import Opening
 from hiptoss.table import answers
 from hiptoss.table.advice.jobs import job_of
@@ -84,7 +84,7 @@ def exact_blows(name, target):
     hp = duel.fighters[0].hp
 
     def ours():
-        float_script.cache_clear()
+        float_tree.cache_clear()
         agrees(name, hiptoss.solve(duel, tactics="basic", workers=1).win["Ana"])
 
     mine, icepool, dyce = in_turns(
@@ -140,7 +140,7 @@ def simulated_mirror(mirror):
         wins, duel = 0, scenario("mirror-45-45")
         for seed in range(fights):
             fight = Referee.begin(duel, seed=seed)
-            while not isinstance(fight.state.question, Over):
+            while not isinstance(fight.state.question, FightOver):
                 asked = fight.state.position, fight.state.healths
                 pick = picked.get(asked) or picked.setdefault(asked, oracle.ranked(*asked)[0].pick)
                 fight.answer(answers.Move.of(pick) if isinstance(pick, Action) else answers.Reply(pick))

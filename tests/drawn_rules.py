@@ -4,10 +4,10 @@ from typing import get_args
 
 from hiptoss import ScenarioError
 from hiptoss.rulebook import builtin
-from hiptoss.rulebook.merge import amended
-from hiptoss.rulebook.model import BonusKind, Effect, Height, Need, Procedure
+from hiptoss.rulebook.merge import merged
+from hiptoss.rulebook.model import BonusKind, Height, MoveEffect, Need, Procedure
 
-EFFECTS, NEEDS = get_args(Effect), get_args(Need)
+EFFECTS, NEEDS = get_args(MoveEffect), get_args(Need)
 
 
 def random_house_rules(random, rules, moves=4, counters=2):
@@ -51,7 +51,7 @@ def _with_row(random, book, changes, section, name, draw, families):
         row = draw(random, row, holds)
         trial = changes | {section: changes.get(section, {}) | {name: row}}
         try:
-            amended(book, trial)
+            merged(book, trial)
         except ScenarioError:
             continue
         return trial

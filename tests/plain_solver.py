@@ -10,7 +10,7 @@ import numpy as np
 
 from hiptoss import Fight
 from hiptoss.core.events import RoundBegan, Settled
-from hiptoss.core.machine import Between, Outcome, Over, ReplyChoice, advance
+from hiptoss.core.machine import BetweenMoves, FightOver, Outcome, ReplyChoice, advance
 from hiptoss.core.rolls import Damage, Roll
 from hiptoss.rules.opening import Opening
 from hiptoss.table.state import State
@@ -60,9 +60,9 @@ def _solve(start, sides, tactics, until, rounds, picked, endless):
     def step(at, answer):
         position, log = positions[at], []
         if until and isinstance(outcome := position.scene.answer(answer, []), Outcome):
-            (condition, name), laid = until.split(":"), rules.lay(position.board, outcome, log)
-            moved = isinstance(laid, Between) and any(isinstance(event, Settled) for event in log)
-            if moved and condition in rules.conditions(laid.board, rules.names.index(name)):
+            (condition, name), applied = until.split(":"), rules.apply(position.board, outcome, log)
+            moved = isinstance(applied, BetweenMoves) and any(isinstance(event, Settled) for event in log)
+            if moved and condition in rules.conditions(applied.board, rules.names.index(name)):
                 return "reached", 0
         after = advance(rules, position, answer, log := [])
         if numbers.setdefault(after, len(positions)) == len(positions):
@@ -73,7 +73,7 @@ def _solve(start, sides, tactics, until, rounds, picked, endless):
     def asked(at):
         """The question, the number of the side that picks its best answer or -1, and the answers."""
         question = positions[at].scene.ask()
-        if isinstance(question, Over):
+        if isinstance(question, FightOver):
             return question, -1, []
         if isinstance(question, Roll | Damage):
             ways = list(question.grades() if isinstance(question, Roll) else question.distribution().items())

@@ -6,11 +6,11 @@ from itertools import product
 import pytest
 
 from hiptoss.core.dice import Dice
-from hiptoss.core.rolls import Damage, Mark, Purpose, Roll, Verdict, itemised
+from hiptoss.core.rolls import Damage, Purpose, Roll, TargetNumber, Verdict, itemized
 
 
 def roll(bonus, needed, **keys):
-    return Roll(0, Purpose.ATTACK, itemised(("bonus", bonus)), Mark(1, "AC", needed), **keys)
+    return Roll(0, Purpose.ATTACK, itemized(("bonus", bonus)), TargetNumber(1, "AC", needed), **keys)
 
 
 @pytest.mark.parametrize(
@@ -42,8 +42,8 @@ def test_a_total_is_kept_only_for_a_success_that_can_be_answered():
 @pytest.mark.parametrize("times", [1, 2])
 def test_damage_rolled_or_summed_equals_plain_enumeration(text, bonus, reflex, times):
     dice = Dice.parse(text)
-    blocked = None if reflex is None else itemised(("Reflex", reflex))
-    damage = Damage(0, 1, dice, itemised(("Str", bonus)), reflex=blocked).multiplied(times)
+    blocked = None if reflex is None else itemized(("Reflex", reflex))
+    damage = Damage(0, 1, dice, itemized(("Str", bonus)), reflex=blocked).multiplied(times)
     expected = Counter()
     for throw in product(*(range(1, sides + 1) for sides in dice.sides * times)):
         blow = max(1, sum(throw) + times * (dice.bonus + bonus))

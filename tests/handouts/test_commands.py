@@ -8,7 +8,7 @@ from dojo import PAGE
 
 from hiptoss import Fight, Fighter, HiptossError, ScenarioError, handout, solve
 from hiptoss.rulebook import BUILTIN, builtin
-from hiptoss.rulebook.model import Effect, Need
+from hiptoss.rulebook.model import MoveEffect, Need
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.table.roster import Roster
 
@@ -82,4 +82,4 @@ def test_a_move_and_a_counter_from_a_file_are_solved(folder):
 
 
 def test_the_manual_has_the_whole_vocabulary():
-    assert [word for word in (*get_args(Need), *get_args(Effect)) if f"`{word}`" not in PAGE] == []
+    assert [word for word in (*get_args(Need), *get_args(MoveEffect)) if f"`{word}`" not in PAGE] == []

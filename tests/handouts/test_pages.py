@@ -12,8 +12,8 @@ from hiptoss.handouts import words
 from hiptoss.handouts.cards import cards
 from hiptoss.handouts.reference import reference
 from hiptoss.rulebook import BUILTIN, builtin
-from hiptoss.rulebook.merge import amended
-from hiptoss.rulebook.model import Effect, Need
+from hiptoss.rulebook.merge import merged
+from hiptoss.rulebook.model import MoveEffect, Need
 from hiptoss.rulebook.rulings import RULINGS
 
 FEATS = ["Martial Artist", "Move Focus (throw)", "Move Specialization (hold)", "Counter Focus (throw)"]
@@ -21,7 +21,7 @@ ANA = Fighter(name="Ana", hp=12, ac=15, base_attack=6, str=16, dex=15, reflex=5,
 
 
 def under(rules="martial-arts", **rulings):
-    return amended(builtin(rules), {"rulings": rulings})
+    return merged(builtin(rules), {"rulings": rulings})
 
 
 def figures(book, fighter=ANA):
@@ -74,7 +74,7 @@ def test_every_value_of_every_ruling_shows_on_the_reference(name):
 
 
 def test_every_need_and_effect_has_its_words():
-    assert (set(words.NEEDS), set(words.EFFECTS)) == (set(get_args(Need)), set(get_args(Effect)))
+    assert (set(words.NEEDS), set(words.EFFECTS)) == (set(get_args(Need)), set(get_args(MoveEffect)))
 
 
 def test_names_stay_text():

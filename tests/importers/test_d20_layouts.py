@@ -5,8 +5,8 @@ import textwrap
 import pytest
 
 from hiptoss.core.errors import HiptossError
-from hiptoss.importers import MOST_BYTES, Settled, read_fighters
-from hiptoss.importers.document import MOST_LINES
+from hiptoss.importers import MAX_BYTES, Settled, read_fighters
+from hiptoss.importers.document import MAX_LINES
 
 LURKER = {
     "name": "Bog Lurker",
@@ -266,8 +266,8 @@ def test_what_is_no_stat_block_is_told_what_was_looked_for():
 @pytest.mark.parametrize(
     ("piece", "times", "cause"),
     [
-        (b" ", MOST_BYTES + 1, "too large"),
-        (b"\n", MOST_LINES + 1, "too long"),
+        (b" ", MAX_BYTES + 1, "too large"),
+        (b"\n", MAX_LINES + 1, "too long"),
         (b"<div>", 9000, "too deeply"),
     ],
 )

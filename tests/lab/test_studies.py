@@ -83,7 +83,7 @@ def test_a_sweep_of_a_mob_plays_even_its_duel_with_basic_tactics(scuffle):
 
 
 def test_a_fight_past_the_solvers_reach_is_simulated_and_marked(scuffle, monkeypatch):
-    monkeypatch.setattr("hiptoss.analysis.solver.exact.MOST_STATES", 1)
+    monkeypatch.setattr("hiptoss.analysis.solver.exact.MAX_STATES", 1)
     fight = scuffle(bo={"hp": 2}, rules="group-grapple")
     result = lab.sweep(fight, {"Bo.count": [1, 2]}, fights=4000).run()
     duel, mob = (row["win:Ana"] for row in result.rows)

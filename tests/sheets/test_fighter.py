@@ -4,7 +4,7 @@ import pytest
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import ScenarioError
-from hiptoss.sheets import Fighter, Modifier, Weapon
+from hiptoss.sheets import Fighter, StandingModifier, Weapon
 
 ANA = {"name": "Ana", "hp": 20, "ac": 14}
 
@@ -90,7 +90,7 @@ def test_a_mistake_names_its_key_cause_and_fix(keys, key, words):
         lambda: Fighter(name="Ana", hp="lots", ac=12),
         lambda: Fighter.model_validate("Ana"),
         lambda: Weapon(damage=[]),
-        lambda: Modifier(to="attack"),
+        lambda: StandingModifier(to="attack"),
     ],
 )
 def test_every_way_of_building_refuses_with_a_scenario_error(build):

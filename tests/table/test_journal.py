@@ -215,7 +215,7 @@ def test_what_a_failed_write_left_behind_does_not_spoil_the_next(saved, path, mo
 
 
 def test_a_journal_never_grows_past_what_can_be_opened(saved, path, monkeypatch):
-    monkeypatch.setattr(storage, "MOST_BYTES", path.stat().st_size + 5)
+    monkeypatch.setattr(storage, "MAX_BYTES", path.stat().st_size + 5)
     with Fight.resume(path) as fight, pytest.raises(JournalError, match="full"):
         fight.answer(1)
     assert stands(reopened(path)) == stands(saved)

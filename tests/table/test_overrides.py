@@ -306,7 +306,7 @@ def test_the_program_rolls_for_the_side_that_it_plays_and_undo_takes_that_back_t
 
 
 def test_a_fight_that_nobody_can_finish_is_called_off(fight_of, monkeypatch):
-    monkeypatch.setattr(referee, "MOST_ROUNDS_ALONE", 30)
+    monkeypatch.setattr(referee, "MAX_ROUNDS_ALONE", 30)
     fight = fight_of({"name": "Ana", "hp": 9999}, {"name": "Bo", "hp": 9999}, auto="all")
     assert (fight.round, fight.question, fight.winner) == (31, None, None)
     assert "called off" in fight.log()[-1]

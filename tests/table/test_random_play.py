@@ -16,10 +16,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hiptoss import AnswerError, Fight, Scenario
-from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
+from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Damage, Roll
 from hiptoss.rulebook import builtin
-from hiptoss.rulebook.merge import amended
+from hiptoss.rulebook.merge import merged
 from hiptoss.sheets.files import scenario_from_bytes
 from hiptoss.table.display import menu
 
@@ -30,7 +30,7 @@ seeded = settings(max_examples=EXAMPLES, derandomize=True, deadline=None, databa
 
 def snapshot(fight):
     state = fight._referee.state
-    sheets = [stats.sheet.to_dict() for stats in state.rules.cast]
+    sheets = [stats.sheet.to_dict() for stats in state.rules.all_stats]
     return sheets, state.board, state.question, state[2:], fight.to_dict(), fight.log()
 
 
@@ -59,7 +59,7 @@ def check_ties(state):
 
 def check_question(state):
     question = state.question
-    if not isinstance(question, Over):
+    if not isinstance(question, FightOver):
         assert not state.board.fighters[question.fighter].out
     if isinstance(question, MoveChoice | ReplyChoice):
         assert question.options
@@ -156,7 +156,7 @@ def test_any_house_rules_that_are_accepted_can_be_played_to_the_end(rules, seed)
     for sheet in written["fighters"]:
         sheet |= {"hp": min(sheet["hp"], 12), "feats": [*sheet.get("feats", ()), "Knack"]}
     scenario = Scenario.from_dict(written)
-    assert scenario.rulebook == amended(builtin(rules), changes | {"rulings": written["rulings"]})
+    assert scenario.rulebook == merged(builtin(rules), changes | {"rulings": written["rulings"]})
     assert scenario_from_bytes(scenario.to_toml().encode()).rulebook == scenario.rulebook
     fight = Fight(scenario, seed=random.randrange(1000))
     for step in range(5000):

@@ -74,7 +74,7 @@ def test_a_new_name_may_not_be_another_fighters(roster):
 
 
 def test_the_last_removed_can_be_put_back(roster, monkeypatch):
-    monkeypatch.setattr(module, "MOST_REMOVED", 2)
+    monkeypatch.setattr(module, "MAX_REMOVED", 2)
     roster.add_many(map(fighter, "ABC"))
     for name in "ABC":
         roster.remove(name)
@@ -137,6 +137,6 @@ def test_ten_thousand_fighters_are_searched_by_any_words_of_a_name(roster, monke
     orc = fighter("Orc")
     roster.add_many(orc.model_copy(update={"name": f"Orc {n}"}) for n in range(10_000))
     assert names(roster.sheets("9876 ORC")) == ["Orc 9876"]
-    monkeypatch.setattr(module, "MOST_KEPT", 10_000)
+    monkeypatch.setattr(module, "MAX_KEPT", 10_000)
     with pytest.raises(RosterError, match="10,000 fighters"):
         roster.add(orc)

@@ -14,7 +14,7 @@ from web.clients import MEI, PUNCH, THE_OGRE, last_word, saved_fight, stranger
 
 from hiptoss.core.errors import HiptossError
 from hiptoss.web import guards, serving
-from hiptoss.web.fight.room import MOST_STREAMS
+from hiptoss.web.fight.room import MAX_STREAMS
 from hiptoss.web.keys import Keys
 
 MASTERS_ROUTES = ("undo", "redo", "hint", "settings", "seat", "revoke", "put-away")
@@ -85,9 +85,9 @@ def test_pages_and_refusals_allow_no_inline_script_and_tell_other_sites_nothing(
 
 def test_a_body_past_the_limit_is_refused_even_if_it_gives_no_length(master):
     phone = master.seat(MEI)
-    pieces = iter([b" " * guards.MOST_BYTES_FROM_A_SEAT, b"{}"])
+    pieces = iter([b" " * guards.MAX_BYTES_FROM_A_SEAT, b"{}"])
     assert phone.http.post(f"{phone.base}/answer", content=pieces).status_code == 413
-    assert master.post("answer", line=" " * guards.MOST_BYTES).status_code == 413
+    assert master.post("answer", line=" " * guards.MAX_BYTES).status_code == 413
 
 
 def test_one_senders_flood_is_slowed_and_nobody_else_is(tmp_path, monkeypatch):
@@ -110,7 +110,7 @@ def test_one_senders_flood_is_slowed_and_nobody_else_is(tmp_path, monkeypatch):
 def test_a_seats_oldest_stream_makes_way_for_one_too_many(master):
     phone = master.seat(MEI)
     with ExitStack() as stack:
-        streams = [stack.enter_context(phone.stream()) for _ in range(MOST_STREAMS + 1)]
+        streams = [stack.enter_context(phone.stream()) for _ in range(MAX_STREAMS + 1)]
         assert "too many" in last_word(streams[0])
 
 

@@ -8,7 +8,7 @@ from hiptoss.sheets import load_scenario
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.referee import Referee
 from hiptoss.web import hall
-from hiptoss.web.fight.solvers import MOST_SOLVERS, Need, Solvers
+from hiptoss.web.fight.solvers import MAX_SOLVERS, Need, Solvers
 from hiptoss.web.fight.viewers import Venue
 from hiptoss.web.keys import Keys
 
@@ -46,7 +46,7 @@ class Fight:
 
 @pytest.fixture
 def busy():
-    solvers, holders = Solvers(), [Fight() for _ in range(MOST_SOLVERS)]
+    solvers, holders = Solvers(), [Fight() for _ in range(MAX_SOLVERS)]
     assert all(solvers.claim(holder, Need.CHANCES) for holder in holders)
     return solvers, holders
 

@@ -25,7 +25,7 @@ class Branch(NamedTuple, Generic[Chance]):
     options: dict[str, dict[int, Chance]]  # for each reply (or "" with no choice), the chance of each exit
 
 
-class Script(NamedTuple, Generic[Chance]):
+class ChanceTree(NamedTuple, Generic[Chance]):
     branches: tuple[Branch[Chance], ...]
     exits: tuple[Exit, ...]
 
@@ -42,9 +42,9 @@ class Budget:
             raise TooLargeError("this fight can reach too many positions")
 
 
-def script_of(
+def chance_tree(
     scene: Scene, ratio: Callable[[int, int], Chance], budget: Budget | None = None, only: str | None = None
-) -> Script[Chance]:
+) -> ChanceTree[Chance]:
     """`ratio` makes the chances: fractions or floats. With `only`, no other reply is followed."""
     walk = _Walk(ratio, budget or Budget())
     branches, unchosen = [], {}
@@ -57,7 +57,7 @@ def script_of(
             unchosen[stop] = chance
     if unchosen:
         branches.append(Branch(ratio(1, 1), None, {"": unchosen}))
-    return Script(tuple(branches), tuple(walk.exits))
+    return ChanceTree(tuple(branches), tuple(walk.exits))
 
 
 class _Choice:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from hiptoss.analysis.chance_trees import Exit, Script, script_of
+from hiptoss.analysis.chance_trees import ChanceTree, Exit, chance_tree
 from hiptoss.core.events import Settled
 from hiptoss.core.machine import (
     NO_REPLY,
@@ -69,19 +69,17 @@ class _Walk:
     def odds(self, board: object, scene: Scene | Outcome, reply: str) -> Odds:
         if isinstance(scene, Outcome):
             log: Log = []
-            laid = self.machine.lay(board, scene, log)
-            if isinstance(laid, Position):
-                return self.odds(*laid, reply)
+            applied = self.machine.apply(board, scene, log)
+            if isinstance(applied, Position):
+                return self.odds(*applied, reply)
             return Odds(Fraction(any(event.landed for event in log if isinstance(event, Settled))))
-        script, chances = _script(scene, self.only), dict[int, Fraction]()
-        for branch in script.branches:
+        tree, chances = _tree(scene, self.only), dict[int, Fraction]()
+        for branch in tree.branches:
             if branch.choice:
                 self.offered |= dict.fromkeys(branch.options)
             for number, chance in branch.options[reply if branch.choice else ""].items():
                 chances[number] = chances.get(number, _ZERO) + branch.chance * chance
-        return _mixed(
-            [(chance, self._exit(board, script.exits[at], reply)) for at, chance in chances.items()]
-        )
+        return _mixed([(chance, self._exit(board, tree.exits[at], reply)) for at, chance in chances.items()])
 
     def _exit(self, board: object, end: Exit, reply: str) -> Odds:
         outcome, damage, if_out = end
@@ -101,9 +99,9 @@ class _Walk:
 
 
 @lru_cache(maxsize=1024)
-def _script(scene: Scene, only: str | None) -> Script[Fraction]:
+def _tree(scene: Scene, only: str | None) -> ChanceTree[Fraction]:
     """Kept, as the same moves come up turn after turn."""
-    return script_of(scene, Fraction, only=only)
+    return chance_tree(scene, Fraction, only=only)
 
 
 def _mixed(parts: Sequence[tuple[Fraction, Odds]]) -> Odds:

@@ -9,13 +9,13 @@ from hiptoss.analysis.chance_trees import Exit
 from hiptoss.analysis.job import Job, NotInTableError
 from hiptoss.analysis.simulator.sample import STALEMATE, Sample
 from hiptoss.analysis.simulator.stepping import Stepper
-from hiptoss.analysis.tactics import BEST, Pick, float_script
+from hiptoss.analysis.tactics import BEST, Pick, float_tree
 from hiptoss.core.machine import (
-    Between,
+    BetweenMoves,
+    FightOver,
     Health,
     MoveChoice,
     Outcome,
-    Over,
     Position,
     ReplyChoice,
     Scene,
@@ -28,11 +28,11 @@ if TYPE_CHECKING:
 Healths = tuple[Health, ...]
 
 TRIAL_TACTIC = "basic"
-_MOST_TRIALS = 1000
-_FEWEST_TRIALS = 4
+_MAX_TRIALS = 1000
+_MIN_TRIALS = 4
 _TRIAL_EFFORT = 15_000  # trials, times answers, times the square of the number of fighters, over 4
 _TRIAL_ROUNDS = 100
-_MOST_ANSWERS = 40
+_MAX_ANSWERS = 40
 
 
 class Ranked(NamedTuple):
@@ -72,11 +72,13 @@ class Oracle:
 
     def _at(self, position: Position, left: Healths) -> float:
         question = position.scene.ask()
-        if isinstance(question, Over):
+        if isinstance(question, FightOver):
             first_side = self.job.machine.sides[self._first]
             return {None: 0.0, first_side: 1.0}.get(question.winner, -1.0)
-        rests = self.exact.table.rests
-        node = rests.get(position, rests.get(Position(self.job.alike(position.board), position.scene)))
+        decision_states = self.exact.table.decision_states
+        node = decision_states.get(
+            position, decision_states.get(Position(self.job.alike(position.board), position.scene))
+        )
         if node is not None:
             return self.exact.score(node, left)
         if isinstance(question, MoveChoice):
@@ -86,16 +88,16 @@ class Oracle:
     def _score(self, board: object, scene: Scene | Outcome, left: Healths) -> float:
         if isinstance(scene, Outcome):
             return self._at(self._after(board, scene), left)
-        script = float_script(scene)
+        tree = float_tree(scene)
         scores: dict[int, float] = {}
 
         def worth(exits: dict[int, float]) -> float:
             for at in exits.keys() - scores.keys():
-                scores[at] = self._exit(board, script.exits[at], left)
+                scores[at] = self._exit(board, tree.exits[at], left)
             return sum(chance * scores[at] for at, chance in exits.items())
 
         score = 0.0
-        for chance, choice, options in script.branches:
+        for chance, choice, options in tree.branches:
             question = choice and choice.ask()
             if not (choice and isinstance(question, ReplyChoice)):
                 score += chance * worth(options[""])
@@ -112,7 +114,7 @@ class Oracle:
             return self._score(board, end.outcome, left)
         victim, amounts, model = end.damage.victim, end.damage.distribution(), self.job.machine.health
         score, ways, after = 0.0, amounts.ways, self._after(board, end.outcome)
-        node = self.exact.table.rests.get(after)
+        node = self.exact.table.decision_states.get(after)
         for amount, weight in amounts.items():
             hurt = (*left[:victim], model.harmed(left[victim], amount, end.damage), *left[victim + 1 :])
             if model.is_out(hurt[victim]):
@@ -123,8 +125,12 @@ class Oracle:
         return score
 
     def _after(self, board: object, outcome: Outcome) -> Position:
-        laid = self.job.machine.lay(board, outcome, [])
-        return self.job.machine.resume(self.job.alike(laid.board), []) if isinstance(laid, Between) else laid
+        applied = self.job.machine.apply(board, outcome, [])
+        return (
+            self.job.machine.resume(self.job.alike(applied.board), [])
+            if isinstance(applied, BetweenMoves)
+            else applied
+        )
 
 
 def solved(job: Job, workers: int | None = None) -> Oracle:
@@ -160,13 +166,13 @@ def by_trial(job: Job, seed: int) -> list[Ranked]:
     question, machine = job.position.scene.ask(), job.machine
     assert isinstance(question, MoveChoice | ReplyChoice)
     if isinstance(question, MoveChoice):  # in a crowd, each move at only the first few targets
-        each = max(1, _MOST_ANSWERS // len(question.options))
+        each = max(1, _MAX_ANSWERS // len(question.options))
         question = question._replace(
             options=tuple(o._replace(targets=o.targets[:each]) for o in question.options)
         )
     options = tactics.tries(question)
     trials = _TRIAL_EFFORT * 4 // (len(options) * len(job.standing) ** 2)
-    trials = min(_MOST_TRIALS, max(_FEWEST_TRIALS, trials))
+    trials = min(_MAX_TRIALS, max(_MIN_TRIALS, trials))
     stepper = Stepper(
         job._replace(tactics=(TRIAL_TACTIC,) * len(job.tactics), last_round=job.round + _TRIAL_ROUNDS)
     )
@@ -177,7 +183,9 @@ def by_trial(job: Job, seed: int) -> list[Ranked]:
             stepper.play(after, Random(f"{seed}/{trial}"), sample)
         side = machine.sides[question.fighter]
         won = sum(
-            count for over, count in sample.endings.items() if isinstance(over, Over) and over.winner == side
+            count
+            for over, count in sample.endings.items()
+            if isinstance(over, FightOver) and over.winner == side
         )
         found.append(Ranked(pick, (won + sample.endings[STALEMATE] / 2) / trials, trials))
     return sorted(found, key=lambda each: -each.chance)

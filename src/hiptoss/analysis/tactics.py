@@ -5,7 +5,7 @@ from functools import lru_cache
 from operator import truediv
 from random import Random
 
-from hiptoss.analysis.chance_trees import Exit, Script, script_of
+from hiptoss.analysis.chance_trees import ChanceTree, Exit, chance_tree
 from hiptoss.core.machine import (
     NO_REPLY,
     Action,
@@ -84,8 +84,8 @@ def _greediest(machine: Machine, position: Position, question: MoveChoice | Repl
 def _gain(machine: Machine, side: str, board: object, scene: Scene | Outcome) -> float:
     """Mean damage dealt less taken in the rest of this move, the target replying as greedily."""
     if isinstance(scene, Outcome):
-        laid = machine.lay(board, scene, [])
-        return _gain(machine, side, *laid) if isinstance(laid, Position) else 0.0
+        applied = machine.apply(board, scene, [])
+        return _gain(machine, side, *applied) if isinstance(applied, Position) else 0.0
 
     def at_exit(end: Exit) -> float:
         later = _gain(machine, side, board, end.outcome)
@@ -94,15 +94,15 @@ def _gain(machine: Machine, side: str, board: object, scene: Scene | Outcome) ->
         mean = float(end.damage.distribution().mean())
         return later + (-mean if machine.sides[end.damage.victim] == side else mean)
 
-    script = float_script(scene)
-    gains = [at_exit(end) for end in script.exits]
+    tree = float_tree(scene)
+    gains = [at_exit(end) for end in tree.exits]
     return sum(
         branch.chance
         * min(sum(gains[at] * p for at, p in exits.items()) for exits in branch.options.values())
-        for branch in script.branches
+        for branch in tree.branches
     )
 
 
 @lru_cache(maxsize=4096)
-def float_script(scene: Scene) -> Script[float]:
-    return script_of(scene, truediv)
+def float_tree(scene: Scene) -> ChanceTree[float]:
+    return chance_tree(scene, truediv)

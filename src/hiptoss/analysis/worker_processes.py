@@ -29,7 +29,7 @@ _STOPPED = "a worker process stopped, most likely for want of memory: try a smal
 _processes: "weakref.WeakSet[subprocess.Popen[bytes]]" = weakref.WeakSet()
 
 
-class Child:
+class WorkerProcess:
     """Runs calls one at a time, in order. Each gets the child's own dict, to keep things in between calls."""
 
     def __init__(self) -> None:

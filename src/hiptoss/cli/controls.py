@@ -12,7 +12,7 @@ from hiptoss.cli.show import fighters, helping, menus
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import TooLargeError, UnknownAnswerError, listed
 from hiptoss.core.events import Event
-from hiptoss.core.machine import Over
+from hiptoss.core.machine import FightOver
 from hiptoss.core.text import folded, quoted
 from hiptoss.table import answers
 from hiptoss.table.advice.jobs import is_duel
@@ -37,7 +37,7 @@ class Game:
 
     @property
     def over(self) -> bool:
-        return isinstance(self.state.question, Over)
+        return isinstance(self.state.question, FightOver)
 
     def take(self, line: str) -> None:
         """A control, an override, or the answer to the pending question."""

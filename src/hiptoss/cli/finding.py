@@ -10,7 +10,7 @@ from hiptoss.core.text import folded, quoted, slug
 from hiptoss.importers import Settled, picking
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter, examples, read_text
-from hiptoss.sheets.limits import MOST_FILE_BYTES
+from hiptoss.sheets.limits import MAX_FILE_BYTES
 from hiptoss.sheets.values import suggestion
 from hiptoss.table.loading import load_scenario
 from hiptoss.table.parser import name_lookup
@@ -44,7 +44,7 @@ def fighter_in(file: str, name: str | None, settled: Settled) -> Located:
 def _is_scenario(file: str) -> bool:
     try:
         # A pipe can be read only once.
-        return os.path.isfile(file) and bool(_FIGHTERS.search(read_text(file, MOST_FILE_BYTES)))  # noqa: PTH113
+        return os.path.isfile(file) and bool(_FIGHTERS.search(read_text(file, MAX_FILE_BYTES)))  # noqa: PTH113
     except ScenarioError:
         return False
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from hiptoss.cli import streams
 from hiptoss.core.errors import HiptossError, listed
-from hiptoss.importers import MOST_BYTES, Found, Settled, picking, read_fighters, reports
+from hiptoss.importers import MAX_BYTES, Found, Settled, picking, read_fighters, reports
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.toml_writer import as_toml
 
 STANDARD_INPUT = "-"
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
 def creatures_in(file: str, settled: Settled) -> list[Found]:
@@ -21,7 +21,7 @@ def creatures_in(file: str, settled: Settled) -> list[Found]:
     if streams.is_terminal(sys.stdin):
         end = "Ctrl+Z and Enter" if os.name == "nt" else "Ctrl+D"
         streams.warn(f"Paste the stat block, then press Enter and {end}.")
-    return read_fighters(sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b"", "the paste", settled)
+    return read_fighters(sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", "the paste", settled)
 
 
 def report(creatures: Sequence[Found], file: str) -> None:
@@ -49,7 +49,7 @@ def keep(fighters: Sequence[Fighter], *, replace: bool) -> None:
         raise HiptossError(f"nobody was kept: {error}, or add --replace") from None
     who = (
         listed([each.name for each in fighters])
-        if len(fighters) <= _MOST_NAMED
+        if len(fighters) <= _MAX_NAMED
         else f"{len(fighters):,} fighters"
     )
     streams.warn(f"Kept {who} in the roster.")

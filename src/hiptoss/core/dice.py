@@ -10,10 +10,10 @@ from hiptoss.core.distribution import Distribution
 from hiptoss.core.errors import DiceError
 from hiptoss.core.text import folded, quoted
 
-MOST_DICE = 50
-MOST_SIDES = 100
-MOST_BONUS = 1000
-LONGEST_TEXT = 200
+MAX_DICE = 50
+MAX_SIDES = 100
+MAX_BONUS = 1000
+MAX_TEXT_LENGTH = 200
 
 _TERM = re.compile(r" ?([+-]?) ?(?:([0-9]*) ?d ?([0-9]+|%)|([0-9]+))")
 
@@ -27,8 +27,8 @@ class Dice(NamedTuple):
     @staticmethod
     def parse(text: str) -> "Dice":
         """Reads `1d6+3`, `D6 + 3`, `2d6+1d4-1` or `4`. Anything else is a `DiceError`."""
-        if len(text) > LONGEST_TEXT:
-            raise DiceError(f"{quoted(text)} is too long: dice take {LONGEST_TEXT} characters at most")
+        if len(text) > MAX_TEXT_LENGTH:
+            raise DiceError(f"{quoted(text)} is too long: dice take {MAX_TEXT_LENGTH} characters at most")
         rest, counts, bonus = folded(text), dict[int, int](), 0
         if any(c.isnumeric() and not c.isdecimal() for c in text):  # folding would make 1d62 of 1d6²
             raise DiceError(f"{quoted(text)} has a footnote mark in it: take the small digit out")
@@ -111,10 +111,10 @@ def _distribution(dice: Dice) -> Distribution:
 def _within_limits(dice: Dice, text: str) -> Dice:
     if any(count < 1 or sides < 1 for count, sides in dice.groups):
         raise DiceError(f"{quoted(text)} has nothing to roll: count and sides start at 1, like 1d6")
-    if sum(count for count, _ in dice.groups) > MOST_DICE:
-        raise DiceError(f"{quoted(text)} is too many dice: the limit is {MOST_DICE}")
-    if any(sides > MOST_SIDES for _, sides in dice.groups):
-        raise DiceError(f"{quoted(text)} has too many sides: the limit is {MOST_SIDES}")
-    if abs(dice.bonus) > MOST_BONUS:
-        raise DiceError(f"{quoted(text)} adds too much: the limit is {MOST_BONUS} either way")
+    if sum(count for count, _ in dice.groups) > MAX_DICE:
+        raise DiceError(f"{quoted(text)} is too many dice: the limit is {MAX_DICE}")
+    if any(sides > MAX_SIDES for _, sides in dice.groups):
+        raise DiceError(f"{quoted(text)} has too many sides: the limit is {MAX_SIDES}")
+    if abs(dice.bonus) > MAX_BONUS:
+        raise DiceError(f"{quoted(text)} adds too much: the limit is {MAX_BONUS} either way")
     return dice

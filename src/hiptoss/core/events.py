@@ -7,7 +7,7 @@ copy that others get.
 from enum import Enum
 from typing import Annotated, NamedTuple, TypeVar
 
-from hiptoss.core.rolls import Mark, Modifiers, Purpose, Verdict
+from hiptoss.core.rolls import Modifiers, Purpose, TargetNumber, Verdict
 
 
 class Seen(Enum):
@@ -65,7 +65,7 @@ class Rolled(NamedTuple):
     shown: Annotated[tuple[int, ...], Seen.OWN_SIDE] = ()  # each face, or their sum
     modifiers: Annotated[Modifiers, Seen.OWN_SIDE] = ()
     total: Annotated[int | None, Seen.BOTH_PARTIES] = None
-    against: Annotated[Mark | None, Seen.MARK_OWNER] = None
+    against: Annotated[TargetNumber | None, Seen.MARK_OWNER] = None
     verdict: Open[Verdict] = Verdict.NONE
 
 

@@ -69,13 +69,13 @@ class ReplyChoice(NamedTuple):
     total: int | None  # of the attack, if a reply has that to reach
 
 
-class Over(NamedTuple):
+class FightOver(NamedTuple):
     winner: str | None
     how: str  # "knockout", "sleep", or "called" by the game master
 
 
 # A `Roll` is answered with a `Grade`. `Damage` is answered with whether it put the victim out.
-Question = MoveChoice | ReplyChoice | Roll | Damage | Over
+Question = MoveChoice | ReplyChoice | Roll | Damage | FightOver
 Log = list[Event]
 
 
@@ -98,7 +98,7 @@ class Position(NamedTuple):
     scene: Scene
 
 
-class Between(NamedTuple):
+class BetweenMoves(NamedTuple):
     """The board as a move, or the initiative, has left it: the next turn has not begun."""
 
     board: Any
@@ -140,7 +140,7 @@ class Machine(Protocol):
     @property
     def health(self) -> HealthModel: ...
 
-    def lay(self, board: Any, outcome: Outcome, log: Log) -> Position | Between:
+    def apply(self, board: Any, outcome: Outcome, log: Log) -> Position | BetweenMoves:
         """Lays a scene's outcome on the board. The move goes on in a further scene, or is over."""
 
     def resume(self, board: Any, log: Log) -> Position:
@@ -166,5 +166,5 @@ def advance(machine: Machine, position: Position, answer: Any, log: Log) -> Posi
     after = position.scene.answer(answer, log)
     if not isinstance(after, Outcome):
         return Position(position.board, after)
-    laid = machine.lay(position.board, after, log)
-    return machine.resume(laid.board, log) if isinstance(laid, Between) else laid
+    applied = machine.apply(position.board, after, log)
+    return machine.resume(applied.board, log) if isinstance(applied, BetweenMoves) else applied

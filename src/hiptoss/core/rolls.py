@@ -17,7 +17,7 @@ class Modifier(NamedTuple):
 Modifiers = tuple[Modifier, ...]
 
 
-def itemised(*items: tuple[str, int]) -> Modifiers:
+def itemized(*items: tuple[str, int]) -> Modifiers:
     """The items that make a difference."""
     return tuple([Modifier(*item) for item in items if item[1]])
 
@@ -58,7 +58,7 @@ class Grade(NamedTuple):
     total: int = 0
 
 
-class Mark(NamedTuple):
+class TargetNumber(NamedTuple):
     """The number that a roll has to reach, and whose it is."""
 
     owner: int
@@ -75,7 +75,7 @@ class Roll(NamedTuple):
     fighter: int
     purpose: Purpose
     modifiers: Modifiers = ()
-    against: Mark | None = None
+    against: TargetNumber | None = None
     dice: Dice = D20
     threat: int = 0  # the least face that threatens a critical hit; 0 for never
     naturals: bool = True
@@ -151,7 +151,7 @@ class Damage(NamedTuple):
         """What has to be rolled, in order."""
         rolls = []
         if self.dice.groups:
-            modifiers = itemised(("", self.dice.bonus)) + self.modifiers
+            modifiers = itemized(("", self.dice.bonus)) + self.modifiers
             rolls.append(Roll(self.dealer, Purpose.DAMAGE, modifiers, dice=self.dice.bare))
         if self.reflex is not None:
             rolls.append(Roll(self.victim, Purpose.REFLEX, self.reflex))

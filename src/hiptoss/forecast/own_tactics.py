@@ -15,7 +15,7 @@ from hiptoss.table.display.views import Question, Standing
 from hiptoss.table.parser import answer_parser
 from hiptoss.table.state import State
 
-_MOST_KEPT = 100_000
+_MAX_KEPT = 100_000
 
 
 class Situation:
@@ -71,7 +71,7 @@ class OwnTactic:
             raise JobError(
                 f'the tactic {self.name} returned {quoted(repr(answer))}: return text, like "punch Bo"'
             )
-        if len(self._read) > _MOST_KEPT:
+        if len(self._read) > _MAX_KEPT:
             self._read.clear()
         if (position, answer) not in self._read:
             try:

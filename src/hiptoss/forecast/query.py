@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from hiptoss.analysis.job import Job, Progress, Until
-from hiptoss.analysis.simulator.sample import MOST_ROUNDS
+from hiptoss.analysis.simulator.sample import MAX_ROUNDS
 from hiptoss.analysis.tactics import BEST
 from hiptoss.core.errors import JobError
-from hiptoss.core.machine import Over
+from hiptoss.core.machine import FightOver
 from hiptoss.core.text import quoted
 from hiptoss.forecast.own_tactics import OwnTactic, Tactic
 from hiptoss.forecast.simulation import Simulation
@@ -24,8 +24,8 @@ from hiptoss.table.parser import name_lookup
 from hiptoss.table.referee import EVERY_SIDE, Referee
 from hiptoss.table.state import State
 
-MOST_FIGHTS = 10**10
-MOST_WORKERS = 256
+MAX_FIGHTS = 10**10
+MAX_WORKERS = 256
 
 Tactics = str | Tactic | Mapping[str, str | Tactic] | None
 
@@ -58,7 +58,7 @@ def solve_from(
     job = job_asked(state, tactics, BEST, until, rounds)
     if not all(isinstance(tactic, str) for tactic in job.tactics):
         raise JobError("a tactic written in Python can be simulated, but not solved: use simulate")
-    return Solution(state, job, within("workers", workers, MOST_WORKERS), progress)
+    return Solution(state, job, within("workers", workers, MAX_WORKERS), progress)
 
 
 def simulate(
@@ -87,11 +87,11 @@ def simulate_from(
     progress: Progress | None,
 ) -> Simulation:
     job = job_asked(state, tactics, "basic", until, rounds)
-    within("fights", fights, MOST_FIGHTS)
+    within("fights", fights, MAX_FIGHTS)
     from hiptoss.analysis.simulator import simulate  # loads Numba
 
     seed = secrets.randbits(32) if seed is None else operator.index(seed)
-    sample = simulate.simulate(job, fights, seed, within("workers", workers, MOST_WORKERS), progress)
+    sample = simulate.simulate(job, fights, seed, within("workers", workers, MAX_WORKERS), progress)
     return Simulation(state, job, seed, sample)
 
 
@@ -113,13 +113,13 @@ def job_asked(state: State, tactics: Tactics, usual: str, until: str | None, rou
         else:
             by_side[name_lookup.side_named(state, typed)] = tactic
     chosen = {side: by_side.get(side, usual) for side in rules.sides}
-    if isinstance(state.question, Over):  # nothing is left to choose, or to solve
+    if isinstance(state.question, FightOver):  # nothing is left to choose, or to solve
         chosen = {side: "basic" if tactic == BEST else tactic for side, tactic in chosen.items()}
     for side in {rules.sides[fighter] for fighter in job_of(state).standing} | by_side.keys():
         if not callable(named := chosen[side]):
             check_tactic(state, named)
     played = {side: OwnTactic(rules, each) if callable(each) else each for side, each in chosen.items()}
-    if within("rounds", rounds, MOST_ROUNDS) and rounds and rounds < state.round:
+    if within("rounds", rounds, MAX_ROUNDS) and rounds and rounds < state.round:
         raise JobError(
             f"this fight is in round {state.round} already: stop it after that round, or a later one"
         )

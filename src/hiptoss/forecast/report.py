@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from hiptoss.analysis.graph.state_graph import Use
 from hiptoss.analysis.job import Job
-from hiptoss.core.machine import NO_REPLY, Over
+from hiptoss.core.machine import NO_REPLY, FightOver
 from hiptoss.core.text import printable
 from hiptoss.table.display import views
 from hiptoss.table.state import State
 
 _RELIED_ON = 0.02  # of a fighter's moves, or of his replies
-_MOST_USERS = 8
+_MAX_USERS = 8
 
 
 class Section(NamedTuple):
@@ -61,7 +61,7 @@ class Report(ABC):
     def _undecided(self) -> str:
         return "Still open" if self._job.last_round else "Stalemate"
 
-    def _by_ending(self, endings: Iterable[tuple[Over, float]]) -> dict[str, dict[str, float]]:
+    def _by_ending(self, endings: Iterable[tuple[FightOver, float]]) -> dict[str, dict[str, float]]:
         found: dict[str, dict[str, float]] = {side: {} for side in self._sides}
         for over, share in endings:
             if over.winner in found:
@@ -83,7 +83,7 @@ class Report(ABC):
         move_names = {name: move.name for name, move in book.moves.items()}
         reply_names = {NO_REPLY: "no reply"} | {name: counter.name for name, counter in book.counters.items()}
         # In a crowd, a side is shown as one.
-        crowd = len(moves) > _MOST_USERS or len(self._sides) < len(moves) - 2
+        crowd = len(moves) > _MAX_USERS or len(self._sides) < len(moves) - 2
         owner = dict(zip(rules.names, rules.sides if crowd else rules.names, strict=True))
         rows = []
         for who in dict.fromkeys(owner[name] for name in moves):
@@ -107,7 +107,7 @@ class Report(ABC):
 def sections_of(report: Report) -> list[Section]:
     """Not a method, which would be public."""
     state = report._state
-    if isinstance(state.question, Over):
+    if isinstance(state.question, FightOver):
         return [Section(views.heading(state), (), (), note="Nothing is left to chance.")]
     return report._sections()
 

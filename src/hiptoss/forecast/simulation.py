@@ -5,7 +5,7 @@ from typing import Any
 
 from hiptoss.analysis.job import Job
 from hiptoss.analysis.simulator.sample import REACHED, Sample
-from hiptoss.core.machine import Over
+from hiptoss.core.machine import FightOver
 from hiptoss.forecast.report import Report, Section, percent
 from hiptoss.table.advice.hints import interval
 from hiptoss.table.state import State
@@ -18,7 +18,9 @@ class Simulation(Report):
         super().__init__(state, job)
         fights, names = sample.endings.total(), state.rules.names
         ended = sorted(
-            (over, count) for over, count in sample.endings.items() if isinstance(over, Over) and over.winner
+            (over, count)
+            for over, count in sample.endings.items()
+            if isinstance(over, FightOver) and over.winner
         )
         uses = {use: count / fights for use, count in sample.uses.items()}
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from hiptoss.analysis.job import Job, Progress
 from hiptoss.analysis.ranking import Oracle
-from hiptoss.analysis.tactics import BEST, float_script
+from hiptoss.analysis.tactics import BEST, float_tree
 from hiptoss.core.errors import TooLargeError
-from hiptoss.core.machine import Between, MoveChoice, Position, ReplyChoice
+from hiptoss.core.machine import BetweenMoves, MoveChoice, Position, ReplyChoice
 from hiptoss.core.rolls import Roll
 from hiptoss.forecast.report import Report, Section, percent
 from hiptoss.table.advice.hints import Hint, hints
@@ -106,8 +106,8 @@ class Solution(Report):
         machine, position = self._job.machine, self._job.position
         if not (isinstance(position.scene.ask(), Roll) and position.board.turn.rolling):
             return [position]
-        laid = [machine.lay(position.board, end.outcome, []) for end in float_script(position.scene).exits]
-        return [machine.resume(each.board, []) for each in laid if isinstance(each, Between)]
+        laid = [machine.apply(position.board, end.outcome, []) for end in float_tree(position.scene).exits]
+        return [machine.resume(each.board, []) for each in laid if isinstance(each, BetweenMoves)]
 
     def _sections(self) -> list[Section]:
         endings = self.endings

@@ -41,7 +41,7 @@ def _figures(spar: Sparring) -> Iterator[Entry]:
         yield Entry("Touch", str(spar.armor_class(touch=True)))
         yield Entry("Flat-footed", str(spar.armor_class(flat_footed=True)))
         yield Entry("Initiative", f"{stats.initiative:+}")
-        yield Entry("Grapple", f"{total(d20.check_modifiers(spar.ring, HE)):+}")
+        yield Entry("Grapple", f"{total(d20.check_modifiers(spar.context, HE)):+}")
     yield Entry("Attacks a turn", str(len(stats.bases)))
 
 
@@ -84,9 +84,11 @@ def _card(spar: Sparring, name: str, attacks: Sequence[int], weapon: Weapon | No
 
 
 def _critical(spar: Sparring, name: str, attack: int, weapon: Weapon) -> str:
-    threat = d20.attack_roll(spar.ring, HE, name, DOUBLE, attack).threat
+    threat = d20.attack_roll(spar.context, HE, name, DOUBLE, attack).threat
     does = (
-        "to wounds" if words.has_vitality(spar.book) else f"×{d20.multiplier(spar.ring, weapon.multiplier)}"
+        "to wounds"
+        if words.has_vitality(spar.book)
+        else f"×{d20.multiplier(spar.context, weapon.multiplier)}"
     )
     return f"{threat}{'-20' * (threat < d20.NATURAL_THREAT)}, {does}" if threat else ""
 

@@ -10,7 +10,7 @@ from hiptoss.rules import d20, group_grapple, martial_arts
 from hiptoss.rules.board import Board, Hold, Status, Turn
 from hiptoss.rules.effects import Aftermath, Intent
 from hiptoss.rules.exchange import Blow, Exchange, Plan, Reply
-from hiptoss.rules.legality import Ring, is_mob_move
+from hiptoss.rules.legality import Context, is_mob_move
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Fighter
 
@@ -28,11 +28,11 @@ class Sparring:
         self.book = book
         self.stats = Stats(sheet, book)
         double = Stats(sheet.model_copy(update={"side": f"against {self.stats.side}"}), book)
-        self.ring = Ring(book, (self.stats, double), Board((Status(), Status())))
+        self.context = Context(book, (self.stats, double), Board((Status(), Status())))
 
     def armor_class(self, *, touch: bool = False, flat_footed: bool = False) -> int:
-        ring = self.ring._replace(board=Board((Status(flat_footed=flat_footed), Status())))
-        return d20.armor_class(ring, HE, DOUBLE, touch=touch).value
+        context = self.context._replace(board=Board((Status(flat_footed=flat_footed), Status())))
+        return d20.armor_class(context, HE, DOUBLE, touch=touch).value
 
     def attempt(self, name: str, attack: int = 0, count: int = 1) -> Attempt:
         """With that attack of his turn (from 0), and for a hold at that count."""
@@ -41,11 +41,11 @@ class Sparring:
             return Attempt()
         if is_mob_move(self.book, name):
             return self._old_school(name, attack)
-        roll = d20.attack_roll(self.ring, HE, name, DOUBLE, attack, count)
+        roll = d20.attack_roll(self.context, HE, name, DOUBLE, attack, count)
         return Attempt(
             None if procedure == "check" else total(roll.modifiers),
-            None if procedure == "attack" else total(d20.check_modifiers(self.ring, HE, attack)),
-            d20.move_damage(self.ring, HE, name, DOUBLE, attack, count),
+            None if procedure == "attack" else total(d20.check_modifiers(self.context, HE, attack)),
+            d20.move_damage(self.context, HE, name, DOUBLE, attack, count),
         )
 
     def replies(self, name: str) -> tuple[Reply, ...]:
@@ -54,13 +54,15 @@ class Sparring:
             return ()
         blow = Blow(Aftermath(), Damage(DOUBLE, HE, Dice()))
         plan = Plan(Intent(DOUBLE, Action(name, HE)), Roll(DOUBLE, Purpose.ATTACK), blow)
-        return martial_arts.with_replies(self.ring, plan, HE).replies
+        return martial_arts.with_replies(self.context, plan, HE).replies
 
     def _old_school(self, name: str, attack: int) -> Attempt:
         held = self.book.moves[name].procedure == "break-free"
-        board = self.ring.board._replace(holds=(Hold(DOUBLE, HE),) if held else (), turn=Turn(spent=attack))
+        board = self.context.board._replace(
+            holds=(Hold(DOUBLE, HE),) if held else (), turn=Turn(spent=attack)
+        )
         intent = Intent(HE, Action(name, None if held else DOUBLE))
-        scene = group_grapple.stage(self.ring._replace(board=board), intent)
+        scene = group_grapple.stage(self.context._replace(board=board), intent)
         assert isinstance(scene, Exchange)
         assert scene.plan.roll
         return Attempt(total(scene.plan.roll.modifiers), damage=scene.plan.blow.damage)

@@ -10,7 +10,7 @@ from hiptoss.core.text import quoted, slug
 from hiptoss.rulebook import BUILTIN, Rulebook
 from hiptoss.sheets import Fighter, Scenario, check_fighter, examples, read_text
 from hiptoss.sheets.house_rules import load_rules
-from hiptoss.sheets.limits import MOST_FILE_BYTES
+from hiptoss.sheets.limits import MAX_FILE_BYTES
 from hiptoss.sheets.syntax import parse
 from hiptoss.sheets.values import suggestion
 from hiptoss.table.journal import saved_fights
@@ -54,7 +54,7 @@ def subject_of(source: Scenario | str | os.PathLike[str]) -> Subject:
 
 def _has_fighters(file: str) -> bool:
     try:
-        written = parse(read_text(file, MOST_FILE_BYTES))
+        written = parse(read_text(file, MAX_FILE_BYTES))
     except ScenarioError:
         return False  # either reader will say what is wrong
     return isinstance(written, Mapping) and "fighters" in map(Scenario.key_for, written)

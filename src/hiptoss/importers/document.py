@@ -12,10 +12,10 @@ from hiptoss.importers import from_html, from_markdown
 from hiptoss.importers.lines import Line
 from hiptoss.sheets.text_files import text_from_bytes
 
-__all__ = ["MOST_BYTES", "Document", "Line", "refusal"]
+__all__ = ["MAX_BYTES", "Document", "Line", "refusal"]
 
-MOST_BYTES = 32_000_000
-MOST_LINES = 2_000_000
+MAX_BYTES = 32_000_000
+MAX_LINES = 2_000_000
 _DEEPEST_PAGE = 5000
 _ZIP = b"PK\x03\x04"
 _COLOR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}m")  # in text that was saved from a terminal
@@ -31,13 +31,13 @@ class Document:
     @classmethod
     def of(cls, data: bytes | str, source: str = "") -> "Document":
         """Refuses what is too large, and what is neither text nor a workbook."""
-        if len(data) > MOST_BYTES:
-            raise refusal(source, "the file is too large", f"The limit is {MOST_BYTES:,} bytes: split it")
+        if len(data) > MAX_BYTES:
+            raise refusal(source, "the file is too large", f"The limit is {MAX_BYTES:,} bytes: split it")
         if isinstance(data, str):
             data = data.encode(errors="replace")
         text = "" if data.startswith(_ZIP) else _COLOR_CODE.sub("", _decoded(data, source))
-        if text.count("\n") > MOST_LINES:
-            raise refusal(source, "the file is too long", f"The limit is {MOST_LINES:,} lines: split it")
+        if text.count("\n") > MAX_LINES:
+            raise refusal(source, "the file is too long", f"The limit is {MAX_LINES:,} lines: split it")
         return cls(data, text, source)
 
     @cached_property
@@ -70,11 +70,11 @@ def refusal(source: str, cause: str, fix: str) -> ScenarioError:
 
 def _decoded(data: bytes, source: str) -> str:
     try:
-        return text_from_bytes(data, MOST_BYTES, source)
+        return text_from_bytes(data, MAX_BYTES, source)
     except ScenarioError:
         from charset_normalizer import from_bytes  # slow to import, and seldom needed
 
         guess = from_bytes(data[:_SAMPLE]).best()
         if guess is None:
             raise
-        return text_from_bytes(data.decode(guess.encoding, "replace").encode(), MOST_BYTES, source)
+        return text_from_bytes(data.decode(guess.encoding, "replace").encode(), MAX_BYTES, source)

@@ -13,8 +13,8 @@ _BLOCKS |= {"ul", "ol", "dl", "section", "article", "blockquote", "header", "foo
 _UNSEEN = ["head", "script", "style", "nav", "noscript", "template", "select", "svg"]
 _NEVER_NESTED = {"br", "hr", "img", "input", "link", "meta", "col", "p", "li", "dt", "dd", "tr", "td", "th"}
 _ORDINALS = ("st", "nd", "rd", "th")
-_MOST_SPAN = 30
-_MOST_BREAKS_IN_CELL = 3  # a cell with more is page layout, and holds a whole block
+_MAX_SPAN = 30
+_MAX_BREAKS_IN_CELL = 3  # a cell with more is page layout, and holds a whole block
 
 _OPENING = re.compile(rf"<(?:{'|'.join(sorted(_BLOCKS))})(?=[\s/>])", re.IGNORECASE)
 _BEGINS_WITH_TAG = re.compile(r"\s*<(?:[!?]|[a-z]\w*[\s/>])", re.IGNORECASE)
@@ -117,10 +117,10 @@ def _cells(tr: LexborNode) -> list[str]:
         runs, breaks = [], 0
         for node in _inside(cell):
             breaks += node.tag in _BLOCKS
-            if node.tag == "table" or breaks > _MOST_BREAKS_IN_CELL:
+            if node.tag == "table" or breaks > _MAX_BREAKS_IN_CELL:
                 return []
             runs.append(" " if node.tag in _BLOCKS else node.text_content or "")
-        cells += [tidy("".join(runs))] * min(max(1, _whole(cell, "colspan")), _MOST_SPAN)
+        cells += [tidy("".join(runs))] * min(max(1, _whole(cell, "colspan")), _MAX_SPAN)
     return cells[:1] if len(set(cells)) == 1 else cells
 
 

@@ -13,7 +13,7 @@ _BULLET = re.compile(r"[-*•] +(?=[^\W\d]|[*\[])")
 _BOLD = re.compile(r"(\*\*|__|''')[^*_]+\1:?")
 _PIPE = re.compile(r"(?<!\\)\|")
 _ENTITY = re.compile(r"&#?\w{1,8};")
-_MOST_COLUMNS = 30
+_MAX_COLUMNS = 30
 _RULE_MARKS = "-=_*|:+ \t"
 
 # Each pattern stops at the next mark that could begin it again, so that a long line takes linear time.
@@ -85,6 +85,6 @@ def _columns(rule: str) -> list[int]:
 
 def _cut(raw: str, columns: list[int]) -> list[str]:
     """The cells of a row that is laid out with spaces; none if the line runs across the columns."""
-    if len(columns) > _MOST_COLUMNS or any(raw[start - 1 : start].strip() for start in columns[1:]):
+    if len(columns) > _MAX_COLUMNS or any(raw[start - 1 : start].strip() for start in columns[1:]):
         return []
     return [_unmarked(raw[start:end]) for start, end in pairwise([0, *columns[1:], len(raw)])]

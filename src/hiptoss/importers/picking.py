@@ -7,7 +7,7 @@ from pathlib import Path
 from hiptoss.core.errors import Mistake, ScenarioError, listed
 from hiptoss.core.text import folded, printable, quoted
 from hiptoss.importers import reports
-from hiptoss.importers.document import MOST_BYTES, refusal
+from hiptoss.importers.document import MAX_BYTES, refusal
 from hiptoss.importers.found import Found, Settled
 from hiptoss.importers.reading import read_fighters
 from hiptoss.sheets import Fighter
@@ -22,13 +22,13 @@ _KEYS = {
     "--ac ascending": "an ac key",
     "--ac descending": "a descending_ac key",
 }
-_MOST_NAMED = 12
+_MAX_NAMED = 12
 
 
 def read_file(path: str | os.PathLike[str], settled: Settled) -> list[Found]:
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            data = file.read(MAX_BYTES + 1)
     except FileNotFoundError:
         raise refusal(os.fspath(path), "there is no such file", "Check its name and its folder") from None
     except (OSError, ValueError) as error:
@@ -63,10 +63,10 @@ def picked(creatures: Sequence[Found], name: str | None, source: str) -> Found:
         if len(matches) == 1:
             return matches[0]
         if matches:
-            lines = listed([str(found.line) for found in matches[:_MOST_NAMED]])
+            lines = listed([str(found.line) for found in matches[:_MAX_NAMED]])
             raise refusal(source, f"lines {lines} are each called {quoted(name or '')}", "Rename all but one")
-    more = [f"{len(names) - _MOST_NAMED} others"] * (len(names) > _MOST_NAMED)
-    fix = f"Pick one by name: {listed([*map(quoted, names[:_MOST_NAMED]), *more], 'or')}"
+    more = [f"{len(names) - _MAX_NAMED} others"] * (len(names) > _MAX_NAMED)
+    fix = f"Pick one by name: {listed([*map(quoted, names[:_MAX_NAMED]), *more], 'or')}"
     if not name:
         raise refusal(source, f"it holds {len(names):,} creatures", fix)
     raise refusal(source, f"nobody in it is called {quoted(name)}", suggestion(name, names, fix))

@@ -8,7 +8,7 @@ from hiptoss.core.text import folded
 from hiptoss.importers.found import Basis, Found, Obstacle, Remark
 from hiptoss.sheets import Fighter
 
-_MOST_TOLD = 20  # creatures whose own remarks are spelled out
+_MAX_TOLD = 20  # creatures whose own remarks are spelled out
 
 
 def usable(creatures: Iterable[Found]) -> list[Found]:
@@ -77,11 +77,11 @@ def remarks(creatures: Sequence[Found]) -> Iterator[str]:
     shared = [remark for remark, count in counts.items() if count == len(creatures) > 1]
     own = [(found, [each for each in found.remarks if each not in shared]) for found in creatures]
     remarked = [(found, its) for found, its in own if its]
-    for found, its in remarked[:_MOST_TOLD]:
+    for found, its in remarked[:_MAX_TOLD]:
         yield _heading(found)
         yield from (f"  {line}" for line in by_basis(its))
-    if len(remarked) > _MOST_TOLD:
-        yield f"{len(remarked) - _MOST_TOLD:,} more have remarks, which --json lists"
+    if len(remarked) > _MAX_TOLD:
+        yield f"{len(remarked) - _MAX_TOLD:,} more have remarks, which --json lists"
     if shared:
         yield "Both" if len(creatures) == 2 else f"All {len(creatures):,}"
         yield from (f"  {line}" for line in by_basis(shared))

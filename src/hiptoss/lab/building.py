@@ -8,11 +8,11 @@ from hiptoss.forecast.query import within
 from hiptoss.lab.cells import Outcome
 from hiptoss.lab.playing import Options, Play
 from hiptoss.lab.results import Axis, Column, Entry, Result
-from hiptoss.lab.study import MOST_CELLS, Ask, Study
+from hiptoss.lab.study import MAX_CELLS, Ask, Study
 from hiptoss.lab.training import CHANCE, Trainee
 from hiptoss.table.fight import ScenarioLike, as_scenario
 
-MOST_FEATS = 12
+MAX_FEATS = 12
 FEW_BUILDS = 100  # up to this many, all are tried unasked
 BEAM = 3  # the builds that a search carries on from
 _SHOWN = 10
@@ -31,12 +31,12 @@ def build(
 ) -> Study:
     """The best `feats` feats to add to his sheet. Where builds are many, it searches unless `exhaustive`."""
     trainee = Trainee(as_scenario(scenario), fighter, Play(**options))
-    within("feats", feats, MOST_FEATS)
+    within("feats", feats, MAX_FEATS)
     if not _grown(trainee, [()]):
         raise JobError(f"{trainee.name} meets the prerequisites of no further feat")
-    every = _every_build(trainee, feats, MOST_CELLS - 1 if exhaustive else FEW_BUILDS)
+    every = _every_build(trainee, feats, MAX_CELLS - 1 if exhaustive else FEW_BUILDS)
     if exhaustive and not every:
-        raise TooLargeError(f"there are too many builds to try them all: the limit is {MOST_CELLS:,}")
+        raise TooLargeError(f"there are too many builds to try them all: the limit is {MAX_CELLS:,}")
     wanted = f"{feats} feats" if feats > 1 else "feat"
     title = f"The best {wanted} for {trainee.name} to add, against {listed(trainee.enemies)}"
 
@@ -87,7 +87,7 @@ def _every_build(trainee: Trainee, feats: int, most: int) -> list[Build]:
     return builds
 
 
-def _grown(trainee: Trainee, builds: Iterable[Build], most: int = MOST_CELLS) -> list[Build]:
+def _grown(trainee: Trainee, builds: Iterable[Build], most: int = MAX_CELLS) -> list[Build]:
     """Each build with one more feat that the rules allow and advise. It stops soon after `most`."""
     found: dict[frozenset[str], Build] = {}
     for each in builds:

@@ -19,7 +19,7 @@ from hiptoss.sheets import Scenario
 from hiptoss.table.fight import ScenarioLike, as_scenario
 
 AS_WRITTEN = "as-written"
-_MOST_TOLD = 5  # changes
+_MAX_TOLD = 5  # changes
 
 Variant = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -103,11 +103,11 @@ def _rows(
 def _what_changed(label: str, old: Rulebook, new: Rulebook, before: Outcome, after: Outcome) -> Iterator[str]:
     """In the first fight. A change to both sides' moves may show only in how often they are used."""
     changes = changes_between(old, new)
-    told = [f"{change.place} {change.told}" for change in changes[:_MOST_TOLD]]
-    more = f"; and {len(changes) - _MOST_TOLD} more" * (len(changes) > _MOST_TOLD)
+    told = [f"{change.place} {change.told}" for change in changes[:_MAX_TOLD]]
+    more = f"; and {len(changes) - _MAX_TOLD} more" * (len(changes) > _MAX_TOLD)
     yield f"Changed in {label}: {'; '.join(told) or 'nothing'}{more}."
     rows = new.moves | new.counters
-    places = (change.place.split(".") for change in changes[:_MOST_TOLD] if after.usage)
+    places = (change.place.split(".") for change in changes[:_MAX_TOLD] if after.usage)
     for key in dict.fromkeys(place[1] for place in places if place[0] in ("moves", "counters")):
         if key in rows:
             was, now = (sum(use.taken for use in each.usage if use.id == key) for each in (before, after))

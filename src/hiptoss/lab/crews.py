@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from importlib.metadata import version
 from typing import Any, NamedTuple, Protocol
 
-from hiptoss.analysis.worker_processes import Child
+from hiptoss.analysis.worker_processes import WorkerProcess
 from hiptoss.core.errors import HiptossError, JobError
 from hiptoss.core.text import printable, quoted
 from hiptoss.lab.cells import Bout, Outcome, Points
@@ -38,11 +38,11 @@ class Crew(Protocol):
 class Children:
     def __init__(self, cores: int) -> None:
         self.room = cores
-        self._idle: list[Child] = []
-        self._busy: dict[Future[list[Outcome]], Child] = {}
+        self._idle: list[WorkerProcess] = []
+        self._busy: dict[Future[list[Outcome]], WorkerProcess] = {}
 
     def start(self, task: Task, among: int) -> Future[list[Outcome]]:
-        child = self._idle.pop() if self._idle else Child()
+        child = self._idle.pop() if self._idle else WorkerProcess()
         future = child.submit(_work, task, max(1, self.room // among))
         self._busy[future] = child
         return future

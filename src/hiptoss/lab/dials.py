@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from hiptoss.core.errors import JobError, ScenarioError, TooLargeError
 from hiptoss.core.text import quoted, slug
 from hiptoss.lab.editing import sheet_named, with_rules, with_sheet
-from hiptoss.lab.study import MOST_CELLS
+from hiptoss.lab.study import MAX_CELLS
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets import Fighter, Scenario
 from hiptoss.sheets.values import suggestion
@@ -108,11 +108,11 @@ def _values(key: str, given: str | Iterable[Value]) -> tuple[Value, ...]:
     """Text is a list of values and spans, such as `1,2,10..50:5`."""
     each = (value for part in given.split(",") for value in _span(part)) if isinstance(given, str) else given
     try:
-        values = [v if isinstance(v, str) else operator.index(v) for v in islice(each, MOST_CELLS + 1)]
+        values = [v if isinstance(v, str) else operator.index(v) for v in islice(each, MAX_CELLS + 1)]
     except TypeError:
         raise JobError(f"{quoted(key)} takes a list of whole numbers, or of words") from None
-    if len(values) > MOST_CELLS:
-        raise TooLargeError(f"{quoted(key)} has too many values: a study has at most {MOST_CELLS:,} cells")
+    if len(values) > MAX_CELLS:
+        raise TooLargeError(f"{quoted(key)} has too many values: a study has at most {MAX_CELLS:,} cells")
     if not values or "" in values:
         raise JobError(f"{quoted(key)} lacks a value: write 10..50, 10..50:5 for every fifth, or 10,20,40")
     return tuple(dict.fromkeys(values))

@@ -5,7 +5,7 @@ from typing import Any
 
 from hiptoss.core.errors import listed
 from hiptoss.rulebook import builtin
-from hiptoss.rulebook.merge import amended, difference
+from hiptoss.rulebook.merge import difference, merged
 from hiptoss.sheets import Scenario
 from hiptoss.table.parser import name_lookup
 
@@ -37,5 +37,5 @@ def with_sheet(scenario: Scenario, number: int, changes: Mapping[str, object]) -
 
 def with_rules(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
     """`changes` are as in a house-rule file, and outrank the scenario's own rulings."""
-    house_rules = difference(builtin(scenario.rules), amended(scenario.rulebook, changes))
+    house_rules = difference(builtin(scenario.rules), merged(scenario.rulebook, changes))
     return Scenario.from_dict(scenario.to_dict() | {"house_rules": house_rules, "rulings": None})

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 
 from hiptoss.analysis.tactics import BEST
 from hiptoss.core.errors import JobError
-from hiptoss.forecast.query import MOST_FIGHTS, job_asked, within
+from hiptoss.forecast.query import MAX_FIGHTS, job_asked, within
 from hiptoss.lab.cells import Bout, Cell, Outcome, parts_of
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
@@ -35,7 +35,7 @@ class Play(NamedTuple):
 
     def cells(self, scenarios: Sequence[Scenario]) -> list[Cell]:
         """A side with no tactic plays its best only if all are duels, so that like is compared with like."""
-        within("fights", self.fights, MOST_FIGHTS)
+        within("fights", self.fights, MAX_FIGHTS)
         usual = BEST if all(len(scenario.cast) == 2 for scenario in scenarios) else "basic"
         return [self._cell(scenario, usual) for scenario in scenarios]
 

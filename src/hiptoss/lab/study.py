@@ -11,13 +11,13 @@ from threading import Event
 
 from hiptoss.analysis import threads
 from hiptoss.core.errors import HiptossError, TooLargeError
-from hiptoss.forecast.query import MOST_WORKERS, within
+from hiptoss.forecast.query import MAX_WORKERS, within
 from hiptoss.lab.cells import Bout, Cell, Outcome, Points
 from hiptoss.lab.crews import Children, Cluster, Crew, Task
 from hiptoss.lab.results import Result
 from hiptoss.lab.saved import SavedCells
 
-MOST_CELLS = 10_000
+MAX_CELLS = 10_000
 _LOOK_UP_SECONDS = 0.1
 
 Ask = Callable[[Sequence[Cell]], list[Outcome]]  # works cells out; a search asks more than once
@@ -28,8 +28,8 @@ class StoppedError(HiptossError):
 
 
 def check_size(cells: int) -> None:
-    if cells > MOST_CELLS:
-        raise TooLargeError(f"this study has {cells:,} cells, and the limit is {MOST_CELLS:,}: ask for fewer")
+    if cells > MAX_CELLS:
+        raise TooLargeError(f"this study has {cells:,} cells, and the limit is {MAX_CELLS:,}: ask for fewer")
 
 
 class Study:
@@ -64,7 +64,7 @@ class Study:
 
         `progress` is told the share that is done. Setting `stop`, from any thread, raises `StoppedError`.
         """
-        cores = within("workers", workers, MOST_WORKERS) or threads.cores()
+        cores = within("workers", workers, MAX_WORKERS) or threads.cores()
         saved = SavedCells(None if save_in is None else Path(save_in))
 
         def count(done: int) -> None:

@@ -11,7 +11,7 @@ from hiptoss.analysis.simulator.sample import REACHED
 from hiptoss.analysis.simulator.simulate import simulate
 from hiptoss.analysis.solver.exact import Exact
 from hiptoss.core.errors import TooLargeError
-from hiptoss.core.machine import Health, Over
+from hiptoss.core.machine import FightOver, Health
 from hiptoss.lab.cells import Bout, Outcome, Points, Usage
 from hiptoss.lab.handicaps import Handicapped
 from hiptoss.rules.health import health_model
@@ -92,7 +92,7 @@ def _simulated(job: Job, bout: Bout, lineup: Lineup, cores: int) -> Outcome:
     fights, sample = bout.fights, simulate(job, bout.fights, seed, cores)
     wins = dict.fromkeys(job.machine.sides, 0)
     for ending, count in sample.endings.items():
-        if isinstance(ending, Over) and ending.winner:
+        if isinstance(ending, FightOver) and ending.winner:
             wins[ending.winner] += count
     reached, lengths = sample.endings[REACHED], sorted(sample.lengths.items())
     mean = sum(rounds * count for rounds, count in lengths) / fights

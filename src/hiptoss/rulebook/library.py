@@ -4,7 +4,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from hiptoss.rulebook.merge import amended
+from hiptoss.rulebook.merge import merged
 from hiptoss.rulebook.model import Rulebook
 
 BUILTIN = ("d20", "martial-arts", "group-grapple", "martial-arts-starwars", "combined", "judo", "balanced")
@@ -19,4 +19,4 @@ def builtin(name: str) -> Rulebook:
     """The resolved rule set of that name, which is one of `BUILTIN`."""
     own = tomllib.loads(builtin_path(name).read_text(encoding="utf-8"))
     parent = own.pop("extends", None)
-    return amended(builtin(parent) if parent else None, own)
+    return merged(builtin(parent) if parent else None, own)

@@ -11,12 +11,12 @@ from hiptoss.rulebook import shape, validation
 from hiptoss.rulebook.model import Rulebook
 
 ANYONE = "anyone"
-MOST_MISTAKES = 100
+MAX_MISTAKES = 100
 
 Data = dict[str, Any]
 
 
-def amended(parent: Rulebook | None, changes: Mapping[str, Any]) -> Rulebook:
+def merged(parent: Rulebook | None, changes: Mapping[str, Any]) -> Rulebook:
     """Every mistake is named by its place, in one `ScenarioError`."""
     mistakes: list[Mistake] = []
     old = as_data(parent) if parent else {}
@@ -41,7 +41,7 @@ def amended(parent: Rulebook | None, changes: Mapping[str, Any]) -> Rulebook:
     mistakes += validation.faults(book)
     # A row that could not be read is not missing as well.
     if mistakes := [m for m in mistakes if m.key or not any(quoted(name) in m.cause for name in unread)]:
-        raise ScenarioError(mistakes[:MOST_MISTAKES])
+        raise ScenarioError(mistakes[:MAX_MISTAKES])
     return book
 
 
@@ -66,7 +66,7 @@ def _without_faulty(
     try:
         return Rulebook.model_validate(data), unread
     except ValidationError:
-        raise ScenarioError(mistakes[:MOST_MISTAKES]) from None
+        raise ScenarioError(mistakes[:MAX_MISTAKES]) from None
 
 
 def difference(parent: Rulebook, book: Rulebook) -> Data:

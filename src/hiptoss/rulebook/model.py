@@ -11,18 +11,18 @@ from hiptoss.rulebook.rulings import Rulings
 
 BLOCK = "block"
 SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
-MOST_ROWS = 60  # in one section
-MOST_AMOUNT = 100  # either way
-LONGEST_ID, LONGEST_NAME, LONGEST_ABOUT = 40, 60, 300
+MAX_ROWS = 60  # in one section
+MAX_AMOUNT = 100  # either way
+MAX_ID_LENGTH, MAX_NAME_LENGTH, MAX_ABOUT_LENGTH = 40, 60, 300
 
 DiceText = Annotated[
     Dice,
     PlainValidator(lambda value: Dice.parse(str(value)), json_schema_input_type=str),
     PlainSerializer(str),
 ]
-Id = Annotated[str, Field(pattern=r"^[^\W\d_][\w-]*$", max_length=LONGEST_ID)]
-Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), AfterValidator(printable)]
-Amount = Annotated[int, Strict(), Field(ge=-MOST_AMOUNT, le=MOST_AMOUNT)]
+Id = Annotated[str, Field(pattern=r"^[^\W\d_][\w-]*$", max_length=MAX_ID_LENGTH)]
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(printable)]
+Amount = Annotated[int, Strict(), Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 Score = Literal["str", "dex", "con", "base_attack", "reflex", "concentration"]
 Until = Literal["next-turn", "next-action"]
 Height = Literal["low", "medium", "high"]
@@ -55,7 +55,7 @@ Need = Literal[
     "target-standing",
     "target-unclaimed",
 ]
-Effect = Literal[
+MoveEffect = Literal[
     "prone",
     "hold",
     "sleep",
@@ -108,8 +108,8 @@ class Move(Row):
     threatens: bool = True
     provokes: bool = False
     free: bool = False  # spends no attack
-    effects: tuple[Effect, ...] = ()
-    finish: tuple[Effect, ...] = ()  # what a hold does at its last count
+    effects: tuple[MoveEffect, ...] = ()
+    finish: tuple[MoveEffect, ...] = ()  # what a hold does at its last count
     sleep: DiceText | None = None  # rounds
     prone_until: Until = "next-turn"  # under the ruling prone-ends = "as-written"
     bonus_in_doubt: bool = False  # the ruling firemans-bonus may move its bonus to the attack roll
@@ -126,7 +126,7 @@ class Counter(Row):
     height: Height | None = None
     roll: Amount = 0
     damage: Amount | None = None  # None: no damage at all, and never a critical hit
-    effects: tuple[Effect, ...] = ()
+    effects: tuple[MoveEffect, ...] = ()
     hold: str | None = None  # the move that keeps up its hold
     sleep: DiceText | None = None  # rounds
     prone_until: Until = "next-turn"
@@ -176,18 +176,18 @@ class Preference(Row):
 
 class Rulebook(Row):
     name: Name
-    about: Annotated[str, Field(max_length=LONGEST_ABOUT), AfterValidator(printable)] = ""
+    about: Annotated[str, Field(max_length=MAX_ABOUT_LENGTH), AfterValidator(printable)] = ""
     host: Literal["d20", "old-school"]
     health: Literal["hit-points", "vitality-and-wounds"] = "hit-points"
     dead_at: Amount  # hit points, counting lethal damage only
     strength: dict[int, Amount] = {}  # least score: modifier. Empty where the d20 formula holds
     opportunity: tuple[str, ...] = ()  # an attack of opportunity is the first of these that he can make
     sizes: dict[str, Size]  # smallest first
-    families: dict[Id, Family] = Field(max_length=MOST_ROWS)
-    moves: dict[Id, Move] = Field(max_length=MOST_ROWS)
-    counters: dict[Id, Counter] = Field({}, max_length=MOST_ROWS)
-    blocks: dict[Id, Block] = Field({}, max_length=MOST_ROWS)
-    feats: dict[Id, Feat] = Field({}, max_length=MOST_ROWS)
+    families: dict[Id, Family] = Field(max_length=MAX_ROWS)
+    moves: dict[Id, Move] = Field(max_length=MAX_ROWS)
+    counters: dict[Id, Counter] = Field({}, max_length=MAX_ROWS)
+    blocks: dict[Id, Block] = Field({}, max_length=MAX_ROWS)
+    feats: dict[Id, Feat] = Field({}, max_length=MAX_ROWS)
     tactics: dict[str, Preference]
     rulings: Rulings = Rulings.model_construct()
 
@@ -212,7 +212,7 @@ class Rulebook(Row):
             if counter.family == move.family or (any_of_them and in_a_grapple(counter.family))
         }
 
-    def counter_effects(self, counter: Counter) -> tuple[Effect, ...]:
+    def counter_effects(self, counter: Counter) -> tuple[MoveEffect, ...]:
         stays = self.rulings.after_counter == "grapple-stays"
         return tuple(effect for effect in counter.effects if not (stays and effect == "end-grapple"))
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-MOST_HOLD_ROUNDS = 10
-MOST_REPLIES = 20
-MOST_HELD_AC = 20
+MAX_HOLD_ROUNDS = 10
+MAX_REPLIES = 20
+MAX_HELD_AC = 20
 
 
 class Rulings(BaseModel):
@@ -23,10 +23,10 @@ class Rulings(BaseModel):
 
     reply_timing: Literal["after-roll", "before-roll"] = "after-roll"
     reply_target: Literal["attack-total", "attacker-ac"] = "attack-total"
-    replies_per_round: Literal["unlimited"] | Annotated[int, Field(ge=0, le=MOST_REPLIES)] = "unlimited"
+    replies_per_round: Literal["unlimited"] | Annotated[int, Field(ge=0, le=MAX_REPLIES)] = "unlimited"
     counter_choice: Literal["same-family", "any-grapple-counter"] = "same-family"
     firemans_bonus: Literal["damage", "attack"] = "damage"
-    hold_rounds: int = Field(3, ge=1, le=MOST_HOLD_ROUNDS)
+    hold_rounds: int = Field(3, ge=1, le=MAX_HOLD_ROUNDS)
     prone_ends: Literal["next-turn", "next-action", "as-written"] = "next-turn"
     after_counter: Literal["grapple-ends", "grapple-stays"] = "grapple-ends"
     feat_types: Literal["family", "move"] = "family"
@@ -34,7 +34,7 @@ class Rulings(BaseModel):
     size: Literal["on", "off"] = "on"
     first_escape: Literal["next-round", "next-turn"] = "next-round"
     penalties: Literal["once-per-source", "worst-only"] = "once-per-source"
-    held_ac: int = Field(0, ge=-MOST_HELD_AC, le=MOST_HELD_AC)
+    held_ac: int = Field(0, ge=-MAX_HELD_AC, le=MAX_HELD_AC)
 
     def written(self) -> dict[str, Any]:
         """Each ruling by the name that a file gives it."""
@@ -68,7 +68,7 @@ RULINGS = {
         "The text does not say how often a fighter may reply.",
         {"unlimited": "to every attack"},
         "that many reply rolls, counted from the start of his own turn",
-        range(MOST_REPLIES + 1),
+        range(MAX_REPLIES + 1),
     ),
     "counter-choice": Ruling(
         "martial arts",
@@ -91,7 +91,7 @@ RULINGS = {
         "The text has holds take effect in their third round, and does not say that they ever end.",
         {},
         "a hold takes effect, and ends, at that count",
-        range(1, MOST_HOLD_ROUNDS + 1),
+        range(1, MAX_HOLD_ROUNDS + 1),
     ),
     "prone-ends": Ruling(
         "martial arts",
@@ -140,6 +140,6 @@ RULINGS = {
         "The text does not say whether a held fighter is easier to hit.",
         {},
         "anyone outside the pile adds that to attacks on him",
-        range(-MOST_HELD_AC, MOST_HELD_AC + 1),
+        range(-MAX_HELD_AC, MAX_HELD_AC + 1),
     ),
 }

@@ -62,8 +62,8 @@ def respelled(
 ) -> dict[str, Any]:
     """Keys and words in any letter case, numbers as text, and a lone word for a list of one."""
     found: dict[str, Any] = {}
-    if len(written) > 2 * model.MOST_ROWS:  # room to remove every row and add as many
-        mistakes.append(Mistake(dotted(place), "it has too many keys", f"The limit is {model.MOST_ROWS}"))
+    if len(written) > 2 * model.MAX_ROWS:  # room to remove every row and add as many
+        mistakes.append(Mistake(dotted(place), "it has too many keys", f"The limit is {model.MAX_ROWS}"))
         return found
     for typed, value in written.items():
         # The second level holds the names of rows, which are free.
@@ -87,8 +87,8 @@ def _value(value: object, mistakes: list[Mistake], place: tuple[str, ...]) -> ob
     if isinstance(value, Mapping):
         return respelled(value, mistakes, place)
     if isinstance(value, list | tuple):
-        if len(value) > model.MOST_ROWS:
-            mistakes.append(Mistake(dotted(place), "the list is too long", f"The limit is {model.MOST_ROWS}"))
+        if len(value) > model.MAX_ROWS:
+            mistakes.append(Mistake(dotted(place), "the list is too long", f"The limit is {model.MAX_ROWS}"))
             return []
         return [_value(item, mistakes, (*place, "")) for item in value]
     if not isinstance(value, str):

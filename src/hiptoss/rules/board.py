@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hiptoss.core.machine import Over
+from hiptoss.core.machine import FightOver
 from hiptoss.core.rolls import Modifier
 
 RIGHT, LEFT = ARMS = ("right", "left")
@@ -58,7 +58,7 @@ class Turn(NamedTuple):
     waiting: tuple[int, ...] = ()  # whose turns are still to come this round
 
 
-class Nudge(NamedTuple):
+class NextRollModifier(NamedTuple):
     """The game master's modifier on a fighter's next roll."""
 
     fighter: int
@@ -69,8 +69,8 @@ class Board(NamedTuple):
     fighters: tuple[Status, ...]
     holds: tuple[Hold, ...] = ()  # sorted
     turn: Turn = Turn()
-    nudges: tuple[Nudge, ...] = ()
-    called: Over | None = None  # the game master ended the fight
+    nudges: tuple[NextRollModifier, ...] = ()
+    called: FightOver | None = None  # the game master ended the fight
 
     def hold_by(self, holder: int) -> Hold | None:
         for hold in self.holds:

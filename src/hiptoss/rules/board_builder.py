@@ -7,7 +7,7 @@ from hiptoss.core.machine import Log
 from hiptoss.rules.board import Board, Hold, Status
 
 
-class Draft:
+class BoardBuilder:
     """The next board, in the making, and the log of how it came about."""
 
     __slots__ = ("board", "log")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from hiptoss.core.events import Stepped
 from hiptoss.core.machine import Action
 from hiptoss.rules.board import CALM_TURNS, Hold
-from hiptoss.rules.board_builder import Draft
+from hiptoss.rules.board_builder import BoardBuilder
 
 
 class Change(NamedTuple):
@@ -39,70 +39,70 @@ class Aftermath(NamedTuple):
         return Aftermath(self.changes + changes, *self[1:])
 
 
-def apply(draft: Draft, change: Change) -> None:
+def apply(builder: BoardBuilder, change: Change) -> None:
     effect, by, on, detail = change
-    if draft[on].out:
+    if builder[on].out:
         return
     match effect:
         # The rulebook's effects.
         case "prone":
-            draft.knock_prone(on, rises=detail is True)
+            builder.knock_prone(on, rises=detail is True)
         case "hold":
-            draft.take_hold((detail[0],), name=detail[1])
+            builder.take_hold((detail[0],), name=detail[1])
         case "sleep":
-            draft.fall_asleep(on, detail)
+            builder.fall_asleep(on, detail)
         case "hurt-arm":
-            draft.hurt_arm(on, detail)
+            builder.hurt_arm(on, detail)
         case "grapple":
-            draft.start_grapple(by, on)
+            builder.start_grapple(by, on)
         case "end-grapple":
-            draft.end_grapple(on)
+            builder.end_grapple(on)
         case "pin":
-            draft.pin(on, by)
+            builder.pin(on, by)
         case "escape":
-            _escape(draft, by)
+            _escape(builder, by)
         case "step":
-            draft.log.append(Stepped(by))
+            builder.log.append(Stepped(by))
         case "calm":
-            draft.set(by, calm=CALM_TURNS + 1)
+            builder.set(by, calm=CALM_TURNS + 1)
         case "pile-on":
-            pile_on(draft, detail, on)
+            pile_on(builder, detail, on)
         case "let-go":
-            _let_go(draft, by)
+            _let_go(builder, by)
         case "end-turn":
-            draft.end_turn()
+            builder.end_turn()
         # The procedures' own.
         case "hurt":
-            draft.wake(on)
+            builder.wake(on)
         case "out":
-            draft.go_out(on)
+            builder.go_out(on)
         case "lose-hold":
-            draft.let_go(on)
+            builder.let_go(on)
         case "replied":
-            draft.set(on, replies_made=draft[on].replies_made + 1)
+            builder.set(on, replies_made=builder[on].replies_made + 1)
         case "mark":
-            draft.set(on, **{detail: True})
+            builder.set(on, **{detail: True})
         case _:
             raise AssertionError(effect)
 
 
-def pile_on(draft: Draft, holders: tuple[int, ...], victim: int) -> None:
-    draft.end_grapple(victim)
+def pile_on(builder: BoardBuilder, holders: tuple[int, ...], victim: int) -> None:
+    builder.end_grapple(victim)
     # Letting go and grabbing again must not keep him from ever acting.
-    if not draft.board.holders_of(victim) and not draft[victim].was_let_go:
-        draft.set(victim, newly_held=True)
-    draft.take_hold(tuple(Hold(holder, victim) for holder in holders))
+    if not builder.board.holders_of(victim) and not builder[victim].was_let_go:
+        builder.set(victim, newly_held=True)
+    builder.take_hold(tuple(Hold(holder, victim) for holder in holders))
 
 
-def _let_go(draft: Draft, holder: int) -> None:
-    if hold := draft.board.hold_by(holder):
-        draft.set(hold.victim, was_let_go=True)
-        draft.let_go(holder)
+def _let_go(builder: BoardBuilder, holder: int) -> None:
+    if hold := builder.board.hold_by(holder):
+        builder.set(hold.victim, was_let_go=True)
+        builder.let_go(holder)
 
 
-def _escape(draft: Draft, fighter: int) -> None:
-    if draft[fighter].pinned:
-        draft.unpin(fighter)
+def _escape(builder: BoardBuilder, fighter: int) -> None:
+    if builder[fighter].pinned:
+        builder.unpin(fighter)
     else:
-        draft.end_grapple(fighter)
-        draft.free(fighter)
+        builder.end_grapple(fighter)
+        builder.free(fighter)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from hiptoss.core.events import Replied
 from hiptoss.core.machine import NO_REPLY, Log, Outcome, Question, ReplyChoice, ReplyOption
-from hiptoss.core.rolls import Damage, Grade, Mark, Roll, Verdict
+from hiptoss.core.rolls import Damage, Grade, Roll, TargetNumber, Verdict
 from hiptoss.rules.effects import Aftermath, Change, Intent
 
 
@@ -75,7 +75,9 @@ class Exchange(NamedTuple):
             case Stage.ROLL_REPLY:
                 roll = self._reply(self.reply).roll
                 return (
-                    roll if roll.against else roll._replace(against=Mark(plan.intent.actor, "", self.total))
+                    roll
+                    if roll.against
+                    else roll._replace(against=TargetNumber(plan.intent.actor, "", self.total))
                 )
             case Stage.CONFIRM:
                 confirm = self._blow(self.reply).confirm

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from hiptoss.core.dice import D6
 from hiptoss.core.machine import Log, Outcome
-from hiptoss.core.rolls import Grade, Purpose, Roll, itemised
-from hiptoss.rules.legality import Ring
+from hiptoss.core.rolls import Grade, Purpose, Roll, itemized
+from hiptoss.rules.legality import Context
 
 Team = tuple[int, ...]
 
@@ -22,7 +22,7 @@ class ByFighter(NamedTuple):
 
     def ask(self) -> Roll:
         fighter, modifier = self.rollers[len(self.totals)]
-        return Roll(fighter, Purpose.INITIATIVE, itemised(("initiative", modifier)))
+        return Roll(fighter, Purpose.INITIATIVE, itemized(("initiative", modifier)))
 
     def answer(self, grade: Grade, log: Log, /) -> "ByFighter | Outcome":
         return ByFighter(self.rollers, self.fallen, (*self.totals, grade.total))._ranked()
@@ -75,13 +75,13 @@ class BySide(NamedTuple):
         return next(at for at, rank in enumerate(self.ranks) if len(rank) > 1)
 
 
-def initiative(ring: Ring) -> ByFighter | BySide:
-    book, cast, board = ring
+def initiative(context: Context) -> ByFighter | BySide:
+    book, all_stats, board = context
     standing = [who for who, status in enumerate(board.fighters) if not status.out]
     if book.host == "d20":
         fallen = tuple(who for who, status in enumerate(board.fighters) if status.out and not status.removed)
-        return ByFighter(tuple((who, cast[who].initiative) for who in standing), fallen)
-    teams: dict[str, list[int]] = {stats.side: [] for stats in cast}
+        return ByFighter(tuple((who, all_stats[who].initiative) for who in standing), fallen)
+    teams: dict[str, list[int]] = {stats.side: [] for stats in all_stats}
     for who in standing:
-        teams[cast[who].side].append(who)
+        teams[all_stats[who].side].append(who)
     return BySide((tuple(tuple(team) for team in teams.values() if team),))

@@ -11,62 +11,64 @@ from hiptoss.rules.stats import Stats
 GRAB_REACH = 2  # a target this many sizes larger cannot be grabbed
 
 
-class Ring(NamedTuple):
+class Context(NamedTuple):
     """All that a rule can look at: the rule set, everyone's numbers, and the board."""
 
     book: Rulebook
-    cast: tuple[Stats, ...]
+    all_stats: tuple[Stats, ...]
     board: Board
 
 
 class Attempt(NamedTuple):
-    ring: Ring
+    context: Context
     actor: int
     move: str
     target: int
 
     @property
     def his(self) -> Status:
-        return self.ring.board.fighters[self.actor]
+        return self.context.board.fighters[self.actor]
 
     @property
     def theirs(self) -> Status:
-        return self.ring.board.fighters[self.target]
+        return self.context.board.fighters[self.target]
 
 
 def _has_weapon(attempt: Attempt) -> bool:
-    return bool(attempt.ring.cast[attempt.actor].weapons)
+    return bool(attempt.context.all_stats[attempt.actor].weapons)
 
 
 def _weapon_fits(attempt: Attempt) -> bool:
-    weapon = attempt.ring.cast[attempt.actor].weapons[attempt.ring.board.turn.spent]
+    weapon = attempt.context.all_stats[attempt.actor].weapons[attempt.context.board.turn.spent]
     return weapon.light or attempt.his.grappling is None
 
 
 def _keeps_up(attempt: Attempt) -> bool:
-    hold = attempt.ring.board.hold_by(attempt.actor)
+    hold = attempt.context.board.hold_by(attempt.actor)
     return hold is not None and hold.move == attempt.move
 
 
 def _within_reach(attempt: Attempt) -> bool:
-    cast = attempt.ring.cast
-    return cast[attempt.target].size_rank - cast[attempt.actor].size_rank < GRAB_REACH
+    all_stats = attempt.context.all_stats
+    return all_stats[attempt.target].size_rank - all_stats[attempt.actor].size_rank < GRAB_REACH
 
 
 def _unclaimed(attempt: Attempt) -> bool:
-    _, cast, board = attempt.ring
+    _, all_stats, board = attempt.context
     holders = board.holders_of(attempt.target) if board.is_piled_on(attempt.target) else ()
-    return all(cast[other].side == cast[attempt.actor].side for other in holders)
+    return all(all_stats[other].side == all_stats[attempt.actor].side for other in holders)
 
 
 def _holds_in_pile(attempt: Attempt) -> bool:
-    hold = attempt.ring.board.hold_by(attempt.actor)
+    hold = attempt.context.board.hold_by(attempt.actor)
     return hold is not None and not hold.move
 
 
 def _has_company(attempt: Attempt) -> bool:
-    ring, actor, name, target = attempt
-    return bool(fellow_holders(ring, actor, target) or free_allies(ring, actor, ring.book.moves[name]))
+    context, actor, name, target = attempt
+    return bool(
+        fellow_holders(context, actor, target) or free_allies(context, actor, context.book.moves[name])
+    )
 
 
 # For each need of the rulebook: its tests, each with what to say when it fails.
@@ -79,23 +81,23 @@ _NEEDS: dict[str, tuple[tuple[Callable[[Attempt], object], str], ...]] = {
     "no-grapple": (
         (lambda a: a.his.grappling is None, "{actor} is in a grapple already"),
         (lambda a: a.theirs.grappling is None, "{target} is in a grapple with someone else"),
-        (lambda a: not a.ring.board.is_in_pile(a.target), "{target} is in a pile"),
+        (lambda a: not a.context.board.is_in_pile(a.target), "{target} is in a pile"),
     ),
     "standing": ((lambda a: not (a.his.prone or a.theirs.prone), "{what} needs both fighters standing"),),
     "same-hold": ((_keeps_up, "{name} only keeps up the counter of that name"),),
     "first-move": ((lambda a: a.his.may_wait, "{name} has to be the first move of round 1"),),
     "holding": ((_holds_in_pile, "{actor} holds nobody: grapple first"),),
-    "not-holding": ((lambda a: not a.ring.board.hold_by(a.actor), "{actor} has a hold: let go first"),),
-    "held": ((lambda a: a.ring.board.holders_of(a.actor), "{actor} is not held"),),
+    "not-holding": ((lambda a: not a.context.board.hold_by(a.actor), "{actor} has a hold: let go first"),),
+    "held": ((lambda a: a.context.board.holders_of(a.actor), "{actor} is not held"),),
     "old-hold": (
         (lambda a: not a.theirs.newly_held, "the hold on {target} began this round: wait for the next"),
     ),
-    "piled-on": ((lambda a: a.ring.board.is_piled_on(a.actor), "nobody has piled on {actor}"),),
+    "piled-on": ((lambda a: a.context.board.is_piled_on(a.actor), "nobody has piled on {actor}"),),
     "mob": (
         (lambda a: a.his.grappling is None, "{actor} is in a grapple: escape first"),
         (_has_company, "{name} takes two or more, and no ally is free to join"),
     ),
-    "whole-turn": ((lambda a: not a.ring.board.turn.spent, "{name} takes a whole turn"),),
+    "whole-turn": ((lambda a: not a.context.board.turn.spent, "{name} takes a whole turn"),),
     "target-awake": ((lambda a: not a.theirs.asleep, "{target} is asleep, and cannot be grabbed"),),
     "target-size": ((_within_reach, "{target} is too big for {actor}: two sizes larger, or more"),),
     "target-unpinned": ((lambda a: not a.theirs.pinned, "{target} is pinned already"),),
@@ -104,48 +106,50 @@ _NEEDS: dict[str, tuple[tuple[Callable[[Attempt], object], str], ...]] = {
 }
 
 
-def move_choice(ring: Ring, actor: int) -> MoveChoice:
+def move_choice(context: Context, actor: int) -> MoveChoice:
     options = []
-    enemies = _enemies(ring, actor)
-    for name in ring.cast[actor].moves:
-        move = ring.book.moves[name]
-        if _hindrance(ring, actor, move):
+    enemies = _enemies(context, actor)
+    for name in context.all_stats[actor].moves:
+        move = context.book.moves[name]
+        if _hindrance(context, actor, move):
             continue
         if not takes_target(move):
-            if not _unmet(Attempt(ring, actor, name, actor)):
+            if not _unmet(Attempt(context, actor, name, actor)):
                 options.append(MoveOption(name, idle=move.idle))
-        elif targets := tuple(t for t in enemies if not _unmet(Attempt(ring, actor, name, t))):
+        elif targets := tuple(t for t in enemies if not _unmet(Attempt(context, actor, name, t))):
             arms = ARMS if takes_arm(move) else ()
-            options.append(MoveOption(name, targets, arms, free_allies(ring, actor, move)))
-    return MoveChoice(actor, tuple(options), ring.board.turn.spent)
+            options.append(MoveOption(name, targets, arms, free_allies(context, actor, move)))
+    return MoveChoice(actor, tuple(options), context.board.turn.spent)
 
 
-def refusal(ring: Ring, actor: int, action: Action) -> str | None:
+def refusal(context: Context, actor: int, action: Action) -> str | None:
     """Why the rules do not allow this action, if they do not. With no target: why against nobody."""
-    book, cast, _ = ring
+    book, all_stats, _ = context
     move = book.moves[action.move]
     target = action.target
     if target is None:
-        enemies = _enemies(ring, actor) if takes_target(move) else [actor]
-        target = next((t for t in enemies if not _unmet(Attempt(ring, actor, action.move, t))), enemies[0])
+        enemies = _enemies(context, actor) if takes_target(move) else [actor]
+        target = next((t for t in enemies if not _unmet(Attempt(context, actor, action.move, t))), enemies[0])
     elif not takes_target(move):
         return f"{move.name} takes no target"
     reason = (
-        _untrained(ring, actor, action.move)
-        or _hindrance(ring, actor, move)
-        or (_no_target(ring, actor, target) if takes_target(move) else None)
-        or _unmet(Attempt(ring, actor, action.move, target))
+        _untrained(context, actor, action.move)
+        or _hindrance(context, actor, move)
+        or (_no_target(context, actor, target) if takes_target(move) else None)
+        or _unmet(Attempt(context, actor, action.move, target))
         or ("an arm is left or right" if action.arm not in (None, *ARMS) else None)
         or ("{name} takes no arm" if action.arm and not takes_arm(move) else None)
     )
     if reason:
         what = f"a {move.family}" if book.families[move.family].focus else move.name
-        return reason.format(actor=cast[actor].name, target=cast[target].name, name=move.name, what=what)
+        return reason.format(
+            actor=all_stats[actor].name, target=all_stats[target].name, name=move.name, what=what
+        )
     if action.allies and not takes_allies(move):
         return f"nobody can join in {move.name}"
     for ally in action.allies:
-        if reason := _cannot_join(ring, actor, ally):
-            return f"{cast[ally].name} {reason}"
+        if reason := _cannot_join(context, actor, ally):
+            return f"{all_stats[ally].name} {reason}"
     return None
 
 
@@ -171,7 +175,7 @@ def takes_allies(move: Move) -> bool:
 
 
 def _unmet(attempt: Attempt) -> str | None:
-    book = attempt.ring.book
+    book = attempt.context.book
     for need in book.needs_of(book.moves[attempt.move]):
         for met, reason in _NEEDS[need]:
             if not met(attempt):
@@ -179,19 +183,19 @@ def _unmet(attempt: Attempt) -> str | None:
     return None
 
 
-def _untrained(ring: Ring, actor: int, move: str) -> str | None:
-    stats = ring.cast[actor]
+def _untrained(context: Context, actor: int, move: str) -> str | None:
+    stats = context.all_stats[actor]
     if move in stats.moves:
         return None
     for taken in stats.feats:
         if move in taken.feat.replaces:
             return f"a {taken.feat.name} has other moves in place of {{name}}"
-    feat = next(feat for feat in ring.book.feats.values() if move in feat.grants)
+    feat = next(feat for feat in context.book.feats.values() if move in feat.grants)
     return f"{{name}} needs the feat {feat.name}"
 
 
-def _hindrance(ring: Ring, actor: int, move: Move) -> str | None:
-    book, _, board = ring
+def _hindrance(context: Context, actor: int, move: Move) -> str | None:
+    book, _, board = context
     despite = book.families[move.family].despite
     if board.fighters[actor].pinned and "pinned" not in despite:
         return "{actor} is pinned: escape first"
@@ -205,13 +209,13 @@ def _hindrance(ring: Ring, actor: int, move: Move) -> str | None:
     return None
 
 
-def _enemies(ring: Ring, actor: int) -> list[int]:
-    return [target for target in range(len(ring.cast)) if not _no_target(ring, actor, target)]
+def _enemies(context: Context, actor: int) -> list[int]:
+    return [target for target in range(len(context.all_stats)) if not _no_target(context, actor, target)]
 
 
-def _no_target(ring: Ring, actor: int, target: int) -> str | None:
-    _, cast, board = ring
-    if cast[target].side == cast[actor].side:
+def _no_target(context: Context, actor: int, target: int) -> str | None:
+    _, all_stats, board = context
+    if all_stats[target].side == all_stats[actor].side:
         return "{target} is not an enemy of {actor}"
     if board.fighters[target].out:
         return "{target} is out"
@@ -220,30 +224,30 @@ def _no_target(ring: Ring, actor: int, target: int) -> str | None:
     return None
 
 
-def free_allies(ring: Ring, actor: int, move: Move) -> tuple[int, ...]:
-    everyone = range(len(ring.cast)) if takes_allies(move) else ()
-    return tuple(ally for ally in everyone if not _cannot_join(ring, actor, ally))
+def free_allies(context: Context, actor: int, move: Move) -> tuple[int, ...]:
+    everyone = range(len(context.all_stats)) if takes_allies(move) else ()
+    return tuple(ally for ally in everyone if not _cannot_join(context, actor, ally))
 
 
-def fellow_holders(ring: Ring, actor: int, target: int) -> tuple[int, ...]:
+def fellow_holders(context: Context, actor: int, target: int) -> tuple[int, ...]:
     """The others who are piled on the target, and so count without being named."""
-    holders = ring.board.holders_of(target) if ring.board.is_piled_on(target) else ()
+    holders = context.board.holders_of(target) if context.board.is_piled_on(target) else ()
     return tuple(holder for holder in holders if holder != actor)
 
 
-def needs_allies(ring: Ring, actor: int, action: Action) -> bool:
+def needs_allies(context: Context, actor: int, action: Action) -> bool:
     """Whether he would be alone in a move that takes a mob. With no ally named, all who can then join."""
-    if action.target is None or "mob" not in ring.book.needs_of(ring.book.moves[action.move]):
+    if action.target is None or "mob" not in context.book.needs_of(context.book.moves[action.move]):
         return False
-    return not fellow_holders(ring, actor, action.target)
+    return not fellow_holders(context, actor, action.target)
 
 
-def _cannot_join(ring: Ring, actor: int, ally: int) -> str | None:
-    _, cast, board = ring
+def _cannot_join(context: Context, actor: int, ally: int) -> str | None:
+    _, all_stats, board = context
     status = board.fighters[ally]
     if ally == actor:
         return "leads this attempt: name only the others"
-    if cast[ally].side != cast[actor].side:
+    if all_stats[ally].side != all_stats[actor].side:
         return "is on another side"
     if not status.awake:
         return "is out" if status.out else "is asleep"

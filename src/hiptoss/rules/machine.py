@@ -3,39 +3,39 @@
 from collections.abc import Iterable, Sequence
 
 from hiptoss.core.events import Ended, OrderSet, Ruled, Settled
-from hiptoss.core.machine import Action, Between, Log, Outcome, Position, Scene
+from hiptoss.core.machine import Action, BetweenMoves, Log, Outcome, Position, Scene
 from hiptoss.core.rolls import Roll
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules import d20_moves, effects, group_grapple, symmetry, turns
 from hiptoss.rules.board import Board, Turn
-from hiptoss.rules.board_builder import Draft
+from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.effects import Aftermath, Intent
 from hiptoss.rules.exchange import Exchange
 from hiptoss.rules.health import health_model
 from hiptoss.rules.initiative import ByFighter, BySide, Order, initiative
-from hiptoss.rules.legality import Ring, is_mob_move, move_choice, refusal
+from hiptoss.rules.legality import Context, is_mob_move, move_choice, refusal
 from hiptoss.rules.scenes import Choosing, Contest, Dozing, Finished, Nudged
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Fighter
 
 Queue = tuple[tuple[int, ...], tuple[int, ...]]  # the order, and those of it who are still to come
 
-_MOST_REMEMBERED = 100_000  # choices of move, times the number of fighters
+_MAX_REMEMBERED = 100_000  # choices of move, times the number of fighters
 
 
 class Rules:
     """One rule set and one cast of fighters. See `core.machine` for the interface."""
 
-    def __init__(self, book: Rulebook, cast: Iterable[Fighter | Stats]) -> None:
+    def __init__(self, book: Rulebook, all_stats: Iterable[Fighter | Stats]) -> None:
         self.book = book
-        self.cast = tuple(each if isinstance(each, Stats) else Stats(each, book) for each in cast)
-        self.names = tuple(stats.name for stats in self.cast)
-        self.sides = tuple(stats.side for stats in self.cast)
+        self.all_stats = tuple(each if isinstance(each, Stats) else Stats(each, book) for each in all_stats)
+        self.names = tuple(stats.name for stats in self.all_stats)
+        self.sides = tuple(stats.side for stats in self.all_stats)
         self.health = health_model(book)
         self._choices: dict[object, Choosing] = {}
 
-    def ring(self, board: Board) -> Ring:
-        return Ring(self.book, self.cast, board)
+    def context(self, board: Board) -> Context:
+        return Context(self.book, self.all_stats, board)
 
     def split(self, board: Board) -> tuple[Board, Queue]:
         fighters, holds, (order, fixed, rolling, active, spent, waiting), nudges, called = board
@@ -48,7 +48,7 @@ class Rules:
         return board if own else Board(fighters, holds, turn, nudges, called)
 
     def representative(self, board: Board, watched: str | None) -> Board:
-        return symmetry.representative(self.ring(board), watched)
+        return symmetry.representative(self.context(board), watched)
 
     def conditions(self, board: Board, fighter: int) -> tuple[str, ...]:
         return board.conditions(fighter)
@@ -57,25 +57,27 @@ class Rules:
         preference = self.book.tactics[tactic]
         return preference.moves, preference.replies
 
-    def lay(self, board: Board, outcome: Outcome, log: Log) -> Position | Between:
-        return self._set(Draft(board, log), outcome)
+    def apply(self, board: Board, outcome: Outcome, log: Log) -> Position | BetweenMoves:
+        return self._set(BoardBuilder(board, log), outcome)
 
     def resume(self, board: Board, log: Log) -> Position:
-        if over := turns.verdict(self.cast, board):
+        if over := turns.verdict(self.all_stats, board):
             log.append(Ended(*over))
             return Position(board, Finished(over))
-        draft = Draft(board, log)
-        actor = turns.find_actor(self.book, self.cast, draft)
-        board = draft.board
-        return Position(board, initiative(self.ring(board)) if actor is None else self.choice(board, actor))
+        builder = BoardBuilder(board, log)
+        actor = turns.find_actor(self.book, self.all_stats, builder)
+        board = builder.board
+        return Position(
+            board, initiative(self.context(board)) if actor is None else self.choice(board, actor)
+        )
 
     def choice(self, board: Board, actor: int) -> Choosing:
         """Remembered, as a simulation meets the same one under many turn orders."""
         key = board.fighters, board.holds, actor, board.turn.spent
         if (choice := self._choices.get(key)) is None:
-            if len(self._choices) * len(self.cast) > _MOST_REMEMBERED:
+            if len(self._choices) * len(self.all_stats) > _MAX_REMEMBERED:
                 self._choices.clear()
-            choice = self._choices[key] = Choosing(move_choice(self.ring(board), actor))
+            choice = self._choices[key] = Choosing(move_choice(self.context(board), actor))
         return choice
 
     def __getstate__(self) -> dict[str, object]:
@@ -84,9 +86,9 @@ class Rules:
     def first_roll(self, board: Board, action: Action) -> tuple[Roll | None, bool]:
         """The roll that a legal action calls for, and whether an attack of opportunity comes before it."""
         assert board.turn.active is not None
-        ring = self.ring(board)
-        intent = _declare(ring, Draft(board, []), board.turn.active, action)
-        scene = _stage(ring, intent._replace(phase=""))
+        context = self.context(board)
+        intent = _declare(context, BoardBuilder(board, []), board.turn.active, action)
+        scene = _stage(context, intent._replace(phase=""))
         if isinstance(scene, Exchange) and scene.plan.roll:
             scene = Exchange(scene.plan)  # past a reply that is picked first
         question = None if isinstance(scene, Outcome) else Nudged(scene, board.nudges).ask()
@@ -96,7 +98,7 @@ class Rules:
         """Whether nothing is under way, so that `resume` rebuilds the position from its board alone."""
         board, scene = position
         return isinstance(scene, Choosing | Finished) or (
-            board.turn.rolling and scene == initiative(self.ring(board))
+            board.turn.rolling and scene == initiative(self.context(board))
         )
 
     def carry_on(self, scene: Scene, board: Board, log: Log) -> Position:
@@ -106,85 +108,89 @@ class Rules:
         be made is cancelled, and spends nothing.
         """
         scene = scene.inner if isinstance(scene, Nudged) else scene
-        draft = Draft(board, log)
-        if isinstance(scene, Finished) and scene.over == turns.verdict(self.cast, board):
+        builder = BoardBuilder(board, log)
+        if isinstance(scene, Finished) and scene.over == turns.verdict(self.all_stats, board):
             return Position(board, scene)
-        if not turns.verdict(self.cast, board) and (going_on := self._replanned(scene, board)):
-            laid = self._set(draft, going_on)
-            return self.resume(laid.board, log) if isinstance(laid, Between) else laid
+        if not turns.verdict(self.all_stats, board) and (going_on := self._replanned(scene, board)):
+            applied = self._set(builder, going_on)
+            return self.resume(applied.board, log) if isinstance(applied, BetweenMoves) else applied
         if isinstance(scene, Exchange | Contest | Dozing):
             log.append(Ruled("cancelled"))
         return self.resume(board, log)
 
     def _replanned(self, scene: Scene, board: Board) -> Scene | Outcome | None:
-        ring = self.ring(board)
+        context = self.context(board)
         if isinstance(scene, ByFighter | BySide):
-            return scene.kept_for(initiative(ring)) if board.turn.rolling else None
+            return scene.kept_for(initiative(context)) if board.turn.rolling else None
         if not isinstance(scene, Exchange | Contest | Dozing):
             return None
         intent = scene.plan.intent if isinstance(scene, Exchange) else scene.intent
         actor, turn = intent.actor, board.turn
-        up = turn.active == actor and board.fighters[actor].awake and turn.spent < len(self.cast[actor].bases)
+        up = (
+            turn.active == actor
+            and board.fighters[actor].awake
+            and turn.spent < len(self.all_stats[actor].bases)
+        )
         if up and isinstance(scene, Dozing):  # the blow has landed, and may itself have made the move illegal
             return None if any(board.fighters[each].out for each in (scene.roller, scene.victim)) else scene
-        if not up or refusal(ring, actor, intent.action):
+        if not up or refusal(context, actor, intent.action):
             return None
-        fresh = _stage(ring, intent)
+        fresh = _stage(context, intent)
         if isinstance(scene, Exchange) and isinstance(fresh, Exchange):
             return scene.replanned(fresh.plan)
         if isinstance(scene, Contest) and isinstance(fresh, Contest):
             return fresh._replace(first=scene.first)
         return fresh
 
-    def _set(self, draft: Draft, scene: Scene | Outcome | None) -> Position | Between:
+    def _set(self, builder: BoardBuilder, scene: Scene | Outcome | None) -> Position | BetweenMoves:
         while isinstance(scene, Outcome):
-            scene = self._lay(draft, scene.result)
+            scene = self._apply(builder, scene.result)
         if scene is None:
-            return Between(draft.board)
-        if draft.board.nudges and isinstance(scene, Exchange | Contest):
-            scene = Nudged(scene, draft.board.nudges)
-        return Position(draft.board, scene)
+            return BetweenMoves(builder.board)
+        if builder.board.nudges and isinstance(scene, Exchange | Contest):
+            scene = Nudged(scene, builder.board.nudges)
+        return Position(builder.board, scene)
 
-    def _lay(self, draft: Draft, result: object) -> Scene | Outcome | None:
+    def _apply(self, builder: BoardBuilder, result: object) -> Scene | Outcome | None:
         match result:
             case Aftermath():
-                return self._follow_up(draft, result)
+                return self._follow_up(builder, result)
             case Intent(actor, action):
-                intent = _declare(self.ring(draft.board), draft, actor, action)
-                return _stage(self.ring(draft.board), intent)
+                intent = _declare(self.context(builder.board), builder, actor, action)
+                return _stage(self.context(builder.board), intent)
             case Order(order, fixed):
-                draft.set_turn(order=order, fixed=fixed, rolling=False, waiting=order)
-                draft.log.append(OrderSet(order))
+                builder.set_turn(order=order, fixed=fixed, rolling=False, waiting=order)
+                builder.log.append(OrderSet(order))
                 return None
             case Nudged(outcome, nudges):
-                draft.board = draft.board._replace(nudges=nudges)
-                return self._lay(draft, outcome.result)
+                builder.board = builder.board._replace(nudges=nudges)
+                return self._apply(builder, outcome.result)
         raise AssertionError(result)
 
-    def _follow_up(self, draft: Draft, aftermath: Aftermath) -> Scene | Outcome | None:
-        actor, spent = draft.board.turn.active, draft.board.turn.spent
+    def _follow_up(self, builder: BoardBuilder, aftermath: Aftermath) -> Scene | Outcome | None:
+        actor, spent = builder.board.turn.active, builder.board.turn.spent
         assert actor is not None
         for change in aftermath.changes:
-            effects.apply(draft, change)
+            effects.apply(builder, change)
         if intent := aftermath.then:
             assert intent.action.target is not None
-            if not (draft[actor].out or draft[intent.action.target].out):
-                return _stage(self.ring(draft.board), intent)
+            if not (builder[actor].out or builder[intent.action.target].out):
+                return _stage(self.context(builder.board), intent)
             for change in aftermath.otherwise:
-                effects.apply(draft, change)
-        draft.log.append(Settled(actor, aftermath.landed))
-        if draft[actor].may_wait:
-            draft.set(actor, may_wait=False)
-        if aftermath.spends and draft.board.turn.active is not None:
-            draft.set_turn(spent=spent + 1)
+                effects.apply(builder, change)
+        builder.log.append(Settled(actor, aftermath.landed))
+        if builder[actor].may_wait:
+            builder.set(actor, may_wait=False)
+        if aftermath.spends and builder.board.turn.active is not None:
+            builder.set_turn(spent=spent + 1)
         return None
 
 
-def _declare(ring: Ring, draft: Draft, actor: int, action: Action) -> Intent:
-    declare = group_grapple.declare if is_mob_move(ring.book, action.move) else d20_moves.declare
-    return declare(ring, draft, actor, action)
+def _declare(context: Context, builder: BoardBuilder, actor: int, action: Action) -> Intent:
+    declare = group_grapple.declare if is_mob_move(context.book, action.move) else d20_moves.declare
+    return declare(context, builder, actor, action)
 
 
-def _stage(ring: Ring, intent: Intent) -> Scene | Outcome:
-    stage = group_grapple.stage if is_mob_move(ring.book, intent.action.move) else d20_moves.stage
-    return stage(ring, intent)
+def _stage(context: Context, intent: Intent) -> Scene | Outcome:
+    stage = group_grapple.stage if is_mob_move(context.book, intent.action.move) else d20_moves.stage
+    return stage(context, intent)

@@ -6,7 +6,7 @@ from hiptoss.core.errors import IllegalAnswerError
 from hiptoss.core.machine import Health, Log, Position
 from hiptoss.rules import martial_arts, turns
 from hiptoss.rules.board import LEFT, RIGHT, Board, Hold, Status, Turn
-from hiptoss.rules.board_builder import Draft
+from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.legality import takes_arm
 from hiptoss.rules.machine import Rules
 from hiptoss.sheets import Scenario
@@ -27,57 +27,57 @@ class Opening(NamedTuple):
             Status(out=True) if rules.health.is_out(health) else Status(may_wait=_can_wait(rules, fighter))
             for fighter, health in enumerate(healths)
         ]
-        draft = Draft(Board(tuple(statuses)), [])
-        _lay_out(scenario, rules, draft)
-        return Opening(rules, draft.board, healths)
+        builder = BoardBuilder(Board(tuple(statuses)), [])
+        _lay_out(scenario, rules, builder)
+        return Opening(rules, builder.board, healths)
 
     def begin(self, log: Log) -> Position:
-        draft = Draft(self.board, log)
+        builder = BoardBuilder(self.board, log)
         if self.rules.book.host == "d20" and not self.board.turn.fixed:
             for fighter, status in enumerate(self.board.fighters):
-                draft.set(fighter, flat_footed=not status.out)
-        turns.start_round(draft, first=True)
-        return self.rules.resume(draft.board, log)
+                builder.set(fighter, flat_footed=not status.out)
+        turns.start_round(builder, first=True)
+        return self.rules.resume(builder.board, log)
 
     def pose(self, actor: int, attack: int) -> Position:
         """The board as it stands, with `actor` about to use that attack of his turn (from 1)."""
-        name, attacks = self.rules.names[actor], len(self.rules.cast[actor].bases)
+        name, attacks = self.rules.names[actor], len(self.rules.all_stats[actor].bases)
         if self.board.fighters[actor].out:
             raise IllegalAnswerError(f"{name} is out, and cannot move")
-        if turns.verdict(self.rules.cast, self.board):
+        if turns.verdict(self.rules.all_stats, self.board):
             raise IllegalAnswerError(f"{name} has no enemy left to fight")
         if not 1 <= attack <= attacks:
             choices = f"1 to {attacks}" if attacks > 1 else "1"
             raise IllegalAnswerError(f"{name} has no attack number {attack} in a turn: give {choices}")
-        draft = Draft(self.board, [])
-        draft.set_turn(active=actor, spent=attack - 1)
+        builder = BoardBuilder(self.board, [])
+        builder.set_turn(active=actor, spent=attack - 1)
         if attack > 1:
-            draft.set(actor, may_wait=False)
-        return Position(draft.board, self.rules.choice(draft.board, actor))
+            builder.set(actor, may_wait=False)
+        return Position(builder.board, self.rules.choice(builder.board, actor))
 
 
 def _can_wait(rules: Rules, fighter: int) -> bool:
     book = rules.book
-    return any("first-move" in book.needs_of(book.moves[move]) for move in rules.cast[fighter].moves)
+    return any("first-move" in book.needs_of(book.moves[move]) for move in rules.all_stats[fighter].moves)
 
 
-def _lay_out(scenario: Scenario, rules: Rules, draft: Draft) -> None:
+def _lay_out(scenario: Scenario, rules: Rules, builder: BoardBuilder) -> None:
     start, number = scenario.start, rules.names.index
     order = tuple(map(number, start.order))
-    draft.board = draft.board._replace(turn=Turn(order, fixed=bool(order)))
+    builder.board = builder.board._replace(turn=Turn(order, fixed=bool(order)))
     for name in start.prone:
-        draft.set(number(name), prone=True)
+        builder.set(number(name), prone=True)
     for one, other in start.grappling:
-        draft.start_grapple(number(one), number(other))
+        builder.start_grapple(number(one), number(other))
     for arm, names in ((RIGHT, start.hurt_right_arm), (LEFT, start.hurt_left_arm)):
         for name in names:
-            draft.hurt_arm(number(name), arm)
+            builder.hurt_arm(number(name), arm)
     for name, holders in start.held.items():
-        draft.take_hold(tuple(Hold(number(holder), number(name)) for holder in holders))
+        builder.take_hold(tuple(Hold(number(holder), number(name)) for holder in holders))
     if hold := start.hold:
         holder = number(hold.holder)
-        victim = draft[holder].grappling
+        victim = builder[holder].grappling
         assert victim is not None
-        usual = martial_arts.usual_arm(draft.board, holder, hold.move, victim)
+        usual = martial_arts.usual_arm(builder.board, holder, hold.move, victim)
         locked = (hold.arm or usual) if takes_arm(rules.book.moves[hold.move]) else None
-        draft.take_hold((Hold(holder, victim, hold.move, hold.count, locked),))
+        builder.take_hold((Hold(holder, victim, hold.move, hold.count, locked),))

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from hiptoss.core.dice import Dice
-from hiptoss.core.machine import Action, Log, MoveChoice, Outcome, Over, Question, Scene
-from hiptoss.core.rolls import Grade, Mark, Modifiers, Purpose, Roll, Verdict, itemised, total
-from hiptoss.rules.board import Nudge
+from hiptoss.core.machine import Action, FightOver, Log, MoveChoice, Outcome, Question, Scene
+from hiptoss.core.rolls import Grade, Modifiers, Purpose, Roll, TargetNumber, Verdict, itemized, total
+from hiptoss.rules.board import NextRollModifier
 from hiptoss.rules.effects import Aftermath, Change, Intent
 
 
@@ -20,9 +20,9 @@ class Choosing(NamedTuple):
 
 
 class Finished(NamedTuple):
-    over: Over
+    over: FightOver
 
-    def ask(self) -> Over:
+    def ask(self) -> FightOver:
         return self.over
 
     def answer(self, answer: Any, log: Log, /) -> Outcome:
@@ -45,7 +45,7 @@ class Contest(NamedTuple):
             return Roll(self.intent.actor, Purpose.CHECK, self.actors)
         edge = total(self.others) - total(self.actors)
         tie = Verdict.TIE if edge == 0 else Verdict.HIT if edge > 0 else Verdict.MISS
-        mark = Mark(self.intent.actor, "", self.first)
+        mark = TargetNumber(self.intent.actor, "", self.first)
         return Roll(self.other, Purpose.CHECK, self.others, mark, naturals=False, tie=tie)
 
     def answer(self, grade: Grade, log: Log, /) -> "Contest | Outcome":
@@ -70,7 +70,7 @@ class Dozing(NamedTuple):
         return self if self.dice.groups else self._slept(self.dice.bonus)
 
     def ask(self) -> Roll:
-        return Roll(self.roller, Purpose.SLEEP, itemised(("", self.dice.bonus)), dice=self.dice.bare)
+        return Roll(self.roller, Purpose.SLEEP, itemized(("", self.dice.bonus)), dice=self.dice.bare)
 
     def answer(self, grade: Grade, log: Log, /) -> Outcome:
         return self._slept(grade.total)
@@ -83,7 +83,7 @@ class Nudged(NamedTuple):
     """Any scene, with the game master's next-roll modifiers added to it as they fall due."""
 
     inner: Any  # a scene; in the outcome, its outcome
-    nudges: tuple[Nudge, ...]
+    nudges: tuple[NextRollModifier, ...]
 
     def ask(self) -> Question:
         question: Question = self.inner.ask()
@@ -97,7 +97,7 @@ class Nudged(NamedTuple):
         after = Nudged(self.inner.answer(answer, log), tuple(n for n in self.nudges if n not in due))
         return Outcome(after) if isinstance(after.inner, Outcome) else after
 
-    def _due(self, question: Question) -> list[Nudge]:
+    def _due(self, question: Question) -> list[NextRollModifier]:
         if isinstance(question, Roll) and question.purpose in _NUDGEABLE:
             return [nudge for nudge in self.nudges if nudge.fighter == question.fighter]
         return []

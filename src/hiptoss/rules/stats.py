@@ -1,11 +1,11 @@
 """A sheet's numbers as the rules use them, with what the sheet leaves out worked out."""
 
 from hiptoss.core.dice import Dice
-from hiptoss.core.rolls import Modifier, Modifiers, itemised
+from hiptoss.core.rolls import Modifier, Modifiers, itemized
 from hiptoss.rulebook import Move, Rulebook
 from hiptoss.sheets import Fighter, Weapon, feats_of
 
-MOST_ATTACKS = 4
+MAX_ATTACKS = 4
 FURTHER_ATTACK = 5  # each is this much lower than the last
 
 
@@ -37,7 +37,7 @@ class Stats:
         self.weapons: tuple[Weapon, ...] = sheet.routine or (
             (sheet.weapon,) * len(self.bases) if sheet.weapon else ()
         )
-        self.melee = itemised(
+        self.melee = itemized(
             ("Str", self.strength), ("size", self.size.attack), ("bonus", sheet.attack_bonus)
         )
 
@@ -64,8 +64,8 @@ class Stats:
 
     def _grapple(self, sheet: Fighter) -> Modifiers:
         if sheet.grapple_bonus is not None:  # the whole printed figure, feats included
-            return itemised(("grapple", sheet.grapple_bonus))
-        own = itemised(("base", sheet.attack_base), ("Str", self.strength), ("size", self.size.grapple))
+            return itemized(("grapple", sheet.grapple_bonus))
+        own = itemized(("base", sheet.attack_base), ("Str", self.strength), ("size", self.size.grapple))
         return own + self.from_feats("grapple")
 
     def weapon_name(self, move: Move, attack: int) -> str | None:
@@ -105,7 +105,7 @@ def _bases(sheet: Fighter, book: Rulebook) -> tuple[int, ...]:
     if sheet.routine:
         bases = [first] * len(sheet.routine)
     elif book.host == "d20":
-        bases = [first, *range(first - FURTHER_ATTACK, 0, -FURTHER_ATTACK)][:MOST_ATTACKS]
+        bases = [first, *range(first - FURTHER_ATTACK, 0, -FURTHER_ATTACK)][:MAX_ATTACKS]
     else:
         bases = [first]
     return tuple(bases[: sheet.attacks])

@@ -1,47 +1,51 @@
 """Rounds and turns: who is next, what happens as his turn starts, and when the fight is over."""
 
 from hiptoss.core.events import Became, Ceased, RoundBegan, TurnBegan, TurnMissed
-from hiptoss.core.machine import Over
+from hiptoss.core.machine import FightOver
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules.board import CALM_TURNS, Board
-from hiptoss.rules.board_builder import Draft
+from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.stats import Stats
 
 
-def verdict(cast: tuple[Stats, ...], board: Board) -> Over | None:
+def verdict(all_stats: tuple[Stats, ...], board: Board) -> FightOver | None:
     """How the fight ended, if it has."""
     if board.called:
         return board.called
-    sides = {stats.side for stats, status in zip(cast, board.fighters, strict=True) if status.awake}
+    sides = {stats.side for stats, status in zip(all_stats, board.fighters, strict=True) if status.awake}
     if len(sides) > 1:
         return None
-    asleep = {stats.side for stats, status in zip(cast, board.fighters, strict=True) if status.asleep}
-    return Over(min(sides, default=None), "sleep" if asleep - sides else "knockout")
+    asleep = {stats.side for stats, status in zip(all_stats, board.fighters, strict=True) if status.asleep}
+    return FightOver(min(sides, default=None), "sleep" if asleep - sides else "knockout")
 
 
-def find_actor(book: Rulebook, cast: tuple[Stats, ...], draft: Draft) -> int | None:
+def find_actor(book: Rulebook, all_stats: tuple[Stats, ...], builder: BoardBuilder) -> int | None:
     """Runs on until someone has a move to pick; or returns None, if initiative has to be rolled first."""
-    while not draft.board.turn.rolling:
-        turn = draft.board.turn
-        if turn.active is not None and draft[turn.active].awake and turn.spent < len(cast[turn.active].bases):
-            if draft[turn.active].rises or book.rulings.prone_ends == "next-action":
-                _stand_if_free(draft, turn.active)
+    while not builder.board.turn.rolling:
+        turn = builder.board.turn
+        if (
+            turn.active is not None
+            and builder[turn.active].awake
+            and turn.spent < len(all_stats[turn.active].bases)
+        ):
+            if builder[turn.active].rises or book.rulings.prone_ends == "next-action":
+                _stand_if_free(builder, turn.active)
             return turn.active
         if turn.waiting:
             fighter = turn.waiting[0]
-            draft.set_turn(active=fighter, spent=0, waiting=turn.waiting[1:])
-            if not _start_turn(book, draft, fighter):
-                draft.end_turn()
-            elif book.has_piles and book.host == "d20" and _has_allies(cast, fighter):
-                draft.set(fighter, acted=True)  # too late now to join a pile
+            builder.set_turn(active=fighter, spent=0, waiting=turn.waiting[1:])
+            if not _start_turn(book, builder, fighter):
+                builder.end_turn()
+            elif book.has_piles and book.host == "d20" and _has_allies(all_stats, fighter):
+                builder.set(fighter, acted=True)  # too late now to join a pile
         else:
-            start_round(draft)
+            start_round(builder)
     return None
 
 
-def start_round(draft: Draft, *, first: bool = False) -> None:
-    draft.log.append(RoundBegan())
-    for fighter, status in enumerate(() if first else draft.board.fighters):
+def start_round(builder: BoardBuilder, *, first: bool = False) -> None:
+    builder.log.append(RoundBegan())
+    for fighter, status in enumerate(() if first else builder.board.fighters):
         if (
             status.acted
             or status.newly_held
@@ -49,7 +53,7 @@ def start_round(draft: Draft, *, first: bool = False) -> None:
             or status.grapple_damaged
             or status.may_wait
         ):
-            draft.set(
+            builder.set(
                 fighter,
                 acted=False,
                 newly_held=False,
@@ -57,43 +61,43 @@ def start_round(draft: Draft, *, first: bool = False) -> None:
                 grapple_damaged=False,
                 may_wait=False,
             )
-    turn = draft.board.turn
+    turn = builder.board.turn
     order = turn.order if turn.fixed else ()
-    draft.set_turn(order=order, rolling=not turn.fixed, active=None, spent=0, waiting=order)
+    builder.set_turn(order=order, rolling=not turn.fixed, active=None, spent=0, waiting=order)
 
 
-def _has_allies(cast: tuple[Stats, ...], fighter: int) -> bool:
-    return sum(stats.side == cast[fighter].side for stats in cast) > 1
+def _has_allies(all_stats: tuple[Stats, ...], fighter: int) -> bool:
+    return sum(stats.side == all_stats[fighter].side for stats in all_stats) > 1
 
 
-def _start_turn(book: Rulebook, draft: Draft, fighter: int) -> bool:
+def _start_turn(book: Rulebook, builder: BoardBuilder, fighter: int) -> bool:
     """Whether he gets to act. His timers tick even if he does not."""
-    status = draft[fighter]
+    status = builder[fighter]
     if status.out:
         return False
     passed_over = status.newly_held and book.rulings.first_escape == "next-round"
     missed = "held" if passed_over else "asleep" if status.sleep_turns else None
     if not status.acted:
-        draft.log.append(TurnMissed(fighter, missed) if missed else TurnBegan(fighter))
+        builder.log.append(TurnMissed(fighter, missed) if missed else TurnBegan(fighter))
     if status.flat_footed or status.opportunity_spent or status.replies_made:
-        draft.set(fighter, flat_footed=False, opportunity_spent=False, replies_made=0)
+        builder.set(fighter, flat_footed=False, opportunity_spent=False, replies_made=0)
     if status.grappling is not None:
-        draft.unpin(status.grappling)
+        builder.unpin(status.grappling)
     if status.calm:
-        draft.set(fighter, calm=status.calm - 1)
+        builder.set(fighter, calm=status.calm - 1)
         if status.calm > CALM_TURNS:
-            draft.log.append(Became(fighter, "calm"))
+            builder.log.append(Became(fighter, "calm"))
         elif status.calm == 1:
-            draft.log.append(Ceased(fighter, "calm"))
+            builder.log.append(Ceased(fighter, "calm"))
     if status.sleep_turns:
-        draft.set(fighter, sleep_turns=status.sleep_turns - 1)
+        builder.set(fighter, sleep_turns=status.sleep_turns - 1)
     if missed or status.acted:
         return False
-    draft.wake(fighter)
-    _stand_if_free(draft, fighter)
+    builder.wake(fighter)
+    _stand_if_free(builder, fighter)
     return True
 
 
-def _stand_if_free(draft: Draft, fighter: int) -> None:
-    if draft[fighter].prone and not draft[fighter].pinned and not draft.board.is_piled_on(fighter):
-        draft.stand_up(fighter)
+def _stand_if_free(builder: BoardBuilder, fighter: int) -> None:
+    if builder[fighter].prone and not builder[fighter].pinned and not builder.board.is_piled_on(fighter):
+        builder.stand_up(fighter)

@@ -2,7 +2,7 @@
 
 from hiptoss.sheets.feat_tree import FeatTree, feat_tree
 from hiptoss.sheets.feats import TakenFeat, check_fighter, feats_of
-from hiptoss.sheets.fighter import Fighter, Modifier
+from hiptoss.sheets.fighter import Fighter, StandingModifier
 from hiptoss.sheets.files import examples, load_scenario, scenario_from_bytes
 from hiptoss.sheets.scenario import Scenario
 from hiptoss.sheets.start import Start, StartHold
@@ -12,8 +12,8 @@ from hiptoss.sheets.weapon import Weapon
 __all__ = [
     "FeatTree",
     "Fighter",
-    "Modifier",
     "Scenario",
+    "StandingModifier",
     "Start",
     "StartHold",
     "TakenFeat",

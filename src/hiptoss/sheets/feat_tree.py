@@ -7,7 +7,7 @@ from hiptoss.core.errors import listed
 from hiptoss.rulebook import Feat, Rulebook
 from hiptoss.sheets.feats import TakenFeat, check_feats, idle_feats, label_of, prerequisites, unmet
 from hiptoss.sheets.fighter import Fighter
-from hiptoss.sheets.input_model import Reading
+from hiptoss.sheets.input_model import ParseResult
 
 _BONUS_TO = {
     "attack": "attack rolls",
@@ -62,9 +62,9 @@ class FeatTree(NamedTuple):
 
 def feat_tree(sheet: Fighter | Mapping[str, object], rulebook: Rulebook) -> FeatTree:
     """The sheet may be half filled in, or hold mistakes: it is read as far as it can be."""
-    reading = Fighter.read(sheet)
-    fighter = Fighter.so_far(reading)
-    taken = check_feats(fighter, rulebook, Reading())
+    parsed = Fighter.read(sheet)
+    fighter = Fighter.so_far(parsed)
+    taken = check_feats(fighter, rulebook, ParseResult())
     labels = {each.label for each in taken}
     branches = []
     for feat_id, depth in _grown_from(None, rulebook, 0):
@@ -77,7 +77,7 @@ def feat_tree(sheet: Fighter | Mapping[str, object], rulebook: Rulebook) -> Feat
                 depth,
                 what_it_does(feat, rulebook),
                 prerequisites(feat, rulebook),
-                tuple(unmet(feat, fighter, rulebook, reading.unread)),
+                tuple(unmet(feat, fighter, rulebook, parsed.unread)),
                 fighter.waive_prerequisites,
                 _rivals(feat_id, feat, taken),
                 tuple(FeatChoice(choice, label, label in labels) for choice, label in choices.items()),

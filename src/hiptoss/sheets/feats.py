@@ -9,7 +9,7 @@ from hiptoss.core.errors import ScenarioError, listed
 from hiptoss.core.text import quoted, slug
 from hiptoss.rulebook import BUILTIN, Feat, Rulebook, builtin
 from hiptoss.sheets.fighter import Fighter, on_sheet
-from hiptoss.sheets.input_model import Reading
+from hiptoss.sheets.input_model import ParseResult
 from hiptoss.sheets.values import refusal, suggestion
 
 _RESPELLED = {
@@ -40,17 +40,17 @@ class TakenFeat(NamedTuple):
 
 def feats_of(fighter: Fighter, rulebook: Rulebook) -> tuple[TakenFeat, ...]:
     """The fighter's feats that work under this rule set."""
-    reading = Reading()
-    taken = _taken(fighter, rulebook, reading)
-    _finish(reading, fighter)
+    parsed = ParseResult()
+    taken = _taken(fighter, rulebook, parsed)
+    _finish(parsed, fighter)
     return taken
 
 
 def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
     """Warnings about a sheet under a rule set. Mistakes in its feats are a `ScenarioError`."""
-    reading = Reading()
-    taken = check_feats(fighter, rulebook, reading)
-    _finish(reading, fighter)
+    parsed = ParseResult()
+    taken = check_feats(fighter, rulebook, parsed)
+    _finish(parsed, fighter)
     idle = idle_feats(fighter, rulebook)
     verb = "does" if len(idle) == 1 else "do"
     warnings = (
@@ -68,14 +68,14 @@ def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
     ]
 
 
-def check_feats(fighter: Fighter, rulebook: Rulebook, reading: Reading) -> tuple[TakenFeat, ...]:
+def check_feats(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tuple[TakenFeat, ...]:
     """The feats that could be read, with their mistakes added to the reading of the sheet."""
-    taken = _taken(fighter, rulebook, reading)
-    if fighter.waive_prerequisites or "waive_prerequisites" in reading.unread:
+    taken = _taken(fighter, rulebook, parsed)
+    if fighter.waive_prerequisites or "waive_prerequisites" in parsed.unread:
         return taken
     for feat in {each.id: each.feat for each in taken}.values():
-        if lacking := list(unmet(feat, fighter, rulebook, reading.unread)):
-            reading.refuse(
+        if lacking := list(unmet(feat, fighter, rulebook, parsed.unread)):
+            parsed.refuse(
                 "feats",
                 f"{feat.name} needs {listed(lacking)}",
                 "Change the sheet, or add waive_prerequisites = true",
@@ -92,15 +92,15 @@ def label_of(feat: Feat, choice: str | None) -> str:
     return f"{feat.name} ({choice})" if choice else feat.name
 
 
-def _finish(reading: Reading, fighter: Fighter) -> None:
-    if reading.mistakes:
-        raise ScenarioError(on_sheet(reading.mistakes, fighter.name))
+def _finish(parsed: ParseResult, fighter: Fighter) -> None:
+    if parsed.mistakes:
+        raise ScenarioError(on_sheet(parsed.mistakes, fighter.name))
 
 
-def _taken(fighter: Fighter, rulebook: Rulebook, reading: Reading) -> tuple[TakenFeat, ...]:
+def _taken(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tuple[TakenFeat, ...]:
     taken: dict[str, TakenFeat] = {}
     for written in fighter.feats:
-        with reading.at("feats"):
+        with parsed.at("feats"):
             for feat in _read(written, rulebook):
                 if feat.label in taken:
                     raise refusal(f"{feat.label} is listed twice", "Keep one")

@@ -9,7 +9,7 @@ from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import quoted
 from hiptoss.rulebook.model import SIZES, DiceText, Rulebook
 from hiptoss.sheets import limits
-from hiptoss.sheets.input_model import Reading, Table, each
+from hiptoss.sheets.input_model import InputModel, ParseResult, each
 from hiptoss.sheets.values import (
     comma_separated,
     dice,
@@ -42,7 +42,7 @@ _WOUNDS_WORDS = {"hp": "wounds", "max_hp": "max_wounds", "ac": "defense"}
 _WOUNDS_ADVICE = {"hp": "Add them, like wounds = 12, beside vitality = 20", "ac": "Add it, like defense = 14"}
 
 _size = one_of("a size", SIZES, {size[0]: size for size in SIZES})
-_score = whole(0, limits.MOST_SCORE)
+_score = whole(0, limits.MAX_SCORE)
 
 
 def _base_attack(value: object) -> int:
@@ -59,9 +59,9 @@ def _base_attack(value: object) -> int:
 
 
 def _feats(value: object) -> tuple[str, ...]:
-    lines = each(text(limits.LONGEST_DESCRIPTION, lines=True), limits.MOST_FEATS)(value)
+    lines = each(text(limits.MAX_DESCRIPTION_LENGTH, lines=True), limits.MAX_FEATS)(value)
     feats = [feat for line in lines for feat in comma_separated(line) if not is_none(feat)]
-    return tuple(map(line_text, items(feats, limits.MOST_FEATS)))
+    return tuple(map(line_text, items(feats, limits.MAX_FEATS)))
 
 
 def _bare_dice(value: object) -> Dice:
@@ -71,7 +71,7 @@ def _bare_dice(value: object) -> Dice:
     return found
 
 
-class Modifier(Table):
+class StandingModifier(InputModel):
     """A game master's standing modifier."""
 
     to: Annotated[Modified, one_of("something that a modifier adds to", get_args(Modified))]
@@ -85,20 +85,20 @@ class Modifier(Table):
     }
 
 
-class Fighter(Table):
+class Fighter(InputModel):
     """One fighter, or `count` alike. A key left as None is worked out by the rules."""
 
     # The field `str` hides the type of that name in this class.
     name: Annotated[builtins.str, name_text]
     side: Annotated[builtins.str | None, name_text] = None
-    count: Annotated[int | None, whole(1, limits.MOST_FIGHTERS)] = None
-    level: Annotated[int, whole(0, limits.MOST_LEVEL)] = 1
+    count: Annotated[int | None, whole(1, limits.MAX_FIGHTERS)] = None
+    level: Annotated[int, whole(0, limits.MAX_LEVEL)] = 1
     size: Annotated[builtins.str, _size] = "medium"
-    hp: Annotated[int, whole(-limits.MOST_HIT_POINTS, limits.MOST_HIT_POINTS)]
-    max_hp: Annotated[int | None, whole(1, limits.MOST_HIT_POINTS)] = None
-    nonlethal: Annotated[int, whole(0, 2 * limits.MOST_HIT_POINTS)] = 0  # of the hit points already lost
-    vitality: Annotated[int | None, whole(0, limits.MOST_HIT_POINTS)] = None  # in front of `hp`, his wounds
-    max_vitality: Annotated[int | None, whole(0, limits.MOST_HIT_POINTS)] = None
+    hp: Annotated[int, whole(-limits.MAX_HIT_POINTS, limits.MAX_HIT_POINTS)]
+    max_hp: Annotated[int | None, whole(1, limits.MAX_HIT_POINTS)] = None
+    nonlethal: Annotated[int, whole(0, 2 * limits.MAX_HIT_POINTS)] = 0  # of the hit points already lost
+    vitality: Annotated[int | None, whole(0, limits.MAX_HIT_POINTS)] = None  # in front of `hp`, his wounds
+    max_vitality: Annotated[int | None, whole(0, limits.MAX_HIT_POINTS)] = None
     ac: Annotated[int | None, signed] = None
     descending_ac: Annotated[int | None, signed] = None
     touch_ac: Annotated[int | None, signed] = None
@@ -117,10 +117,12 @@ class Fighter(Table):
     weapon: Annotated[Weapon | None, read_weapon] = None
     routine: Annotated[tuple[Weapon, ...], read_routine] = ()
     unarmed_damage: Annotated[DiceText | None, _bare_dice] = None
-    attacks: Annotated[int | None, whole(1, limits.MOST_ATTACKS)] = None
+    attacks: Annotated[int | None, whole(1, limits.MAX_ATTACKS)] = None
     lethal: Annotated[bool, flag] = False
     waive_prerequisites: Annotated[bool, flag] = False
-    modifiers: Annotated[tuple[Modifier, ...], each(Modifier.from_dict, limits.MOST_MODIFIERS)] = ()
+    modifiers: Annotated[
+        tuple[StandingModifier, ...], each(StandingModifier.from_dict, limits.MAX_MODIFIERS)
+    ] = ()
 
     SAMPLE: ClassVar[builtins.str] = '[[fighters]], with name = "Ana", hp = 20 and ac = 14 on the lines below'
     ALIASES: ClassVar[Mapping[builtins.str, builtins.str]] = {
@@ -176,7 +178,7 @@ class Fighter(Table):
             weapon: WeaponLike | Sequence[WeaponLike] | None = ...,
             routine: Sequence[WeaponLike] = ...,
             unarmed_damage: Dice | builtins.str | int | None = ...,
-            modifiers: Sequence[Modifier | Mapping[builtins.str, object]] = ...,
+            modifiers: Sequence[StandingModifier | Mapping[builtins.str, object]] = ...,
             **keys: int | builtins.str | None,
         ) -> None: ...
 
@@ -222,28 +224,28 @@ class Fighter(Table):
         return super().to_dict() | ({"routine": written_routine(self.routine)} if self.routine else {})
 
     @classmethod
-    def read(cls, written: object) -> Reading:
-        reading = super().read(written)
-        if not reading.has("ac") and not reading.has("descending_ac"):
-            reading.refuse("ac", "it is missing", "Add it, like ac = 14, or descending_ac if lower is better")
-        _check_wounds(reading)
-        _check_vitality(reading)
-        _check_numbered_name(reading)
-        _settle_routine(reading)
-        return reading
+    def read(cls, written: object) -> ParseResult:
+        parsed = super().read(written)
+        if not parsed.has("ac") and not parsed.has("descending_ac"):
+            parsed.refuse("ac", "it is missing", "Add it, like ac = 14, or descending_ac if lower is better")
+        _check_wounds(parsed)
+        _check_vitality(parsed)
+        _check_numbered_name(parsed)
+        _settle_routine(parsed)
+        return parsed
 
     @classmethod
-    def so_far(cls, reading: Reading) -> Self:
+    def so_far(cls, parsed: ParseResult) -> Self:
         """What could be read of a sheet, with stand-ins for what it must have."""
         stand_ins: dict[builtins.str, Any] = {"name": "", "hp": 1}
-        return cls.model_construct(**stand_ins | reading.values)
+        return cls.model_construct(**stand_ins | parsed.values)
 
     @classmethod
     def _checked(cls, written: object) -> dict[builtins.str, Any]:
-        reading = cls.read(written)
-        if reading.mistakes:
-            raise ScenarioError(on_sheet(reading.mistakes, reading.values.get("name")))
-        return reading.values
+        parsed = cls.read(written)
+        if parsed.mistakes:
+            raise ScenarioError(on_sheet(parsed.mistakes, parsed.values.get("name")))
+        return parsed.values
 
 
 def on_sheet(mistakes: Iterable[Mistake], name: str | None, index: int | None = None) -> list[Mistake]:
@@ -269,43 +271,43 @@ def in_words_of(book: Rulebook | None, mistakes: Iterable[Mistake]) -> list[Mist
     ]
 
 
-def _check_wounds(reading: Reading) -> None:
-    if "hp" not in reading.values or "max_hp" in reading.unread:
+def _check_wounds(parsed: ParseResult) -> None:
+    if "hp" not in parsed.values or "max_hp" in parsed.unread:
         return
-    hp, nonlethal = reading.values["hp"], reading.values.get("nonlethal", 0)
-    most = reading.values.get("max_hp", hp)
+    hp, nonlethal = parsed.values["hp"], parsed.values.get("nonlethal", 0)
+    most = parsed.values.get("max_hp", hp)
     if most < 1:
-        reading.refuse("hp", f"{hp} is too few", "Give 1 or more, or add max_hp if he starts the fight out")
+        parsed.refuse("hp", f"{hp} is too few", "Give 1 or more, or add max_hp if he starts the fight out")
     elif hp > most:
-        reading.refuse("hp", f"{hp} is more than max_hp, which is {most}", "Lower hp or raise max_hp")
+        parsed.refuse("hp", f"{hp} is more than max_hp, which is {most}", "Lower hp or raise max_hp")
     elif nonlethal > most - hp:
-        reading.refuse(
+        parsed.refuse(
             "nonlethal",
             f"{nonlethal} is more than the {most - hp} hit points that he has lost",
             "It is the part of the gap between max_hp and hp that was nonlethal",
         )
 
 
-def _check_vitality(reading: Reading) -> None:
-    most = reading.values.get("max_vitality")
-    if most is not None and not reading.has("vitality"):
-        reading.refuse("vitality", "it is missing", "Add how much he has now, or take max_vitality out")
-    elif most is not None and reading.values.get("vitality", 0) > most:
-        reading.refuse("vitality", f"it is more than max_vitality, which is {most}", "Lower it or raise that")
+def _check_vitality(parsed: ParseResult) -> None:
+    most = parsed.values.get("max_vitality")
+    if most is not None and not parsed.has("vitality"):
+        parsed.refuse("vitality", "it is missing", "Add how much he has now, or take max_vitality out")
+    elif most is not None and parsed.values.get("vitality", 0) > most:
+        parsed.refuse("vitality", f"it is more than max_vitality, which is {most}", "Lower it or raise that")
 
 
-def _check_numbered_name(reading: Reading) -> None:
-    count = reading.values.get("count", 1)
-    if count > 1 and len(f"{reading.values.get('name')} {count}") > limits.LONGEST_NAME:
-        reading.refuse(
-            "name", "it is too long once numbered", f"The limit is {limits.LONGEST_NAME} characters"
+def _check_numbered_name(parsed: ParseResult) -> None:
+    count = parsed.values.get("count", 1)
+    if count > 1 and len(f"{parsed.values.get('name')} {count}") > limits.MAX_NAME_LENGTH:
+        parsed.refuse(
+            "name", "it is too long once numbered", f"The limit is {limits.MAX_NAME_LENGTH} characters"
         )
 
 
-def _settle_routine(reading: Reading) -> None:
-    values = reading.values
+def _settle_routine(parsed: ParseResult) -> None:
+    values = parsed.values
     if values.get("weapon") and values.get("routine"):
-        reading.refuse(
+        parsed.refuse(
             "routine", "he has both a weapon and a routine", "Keep one: a routine lists every attack"
         )
     elif isinstance(values.get("weapon"), tuple):

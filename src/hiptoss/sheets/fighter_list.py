@@ -8,8 +8,8 @@ from hiptoss.core.text import folded, quoted
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets.feats import TakenFeat, check_feats
 from hiptoss.sheets.fighter import Fighter, on_sheet
-from hiptoss.sheets.input_model import Reading
-from hiptoss.sheets.limits import MOST_FIGHTERS, MOST_MISTAKES
+from hiptoss.sheets.input_model import ParseResult
+from hiptoss.sheets.limits import MAX_FIGHTERS, MAX_MISTAKES
 from hiptoss.sheets.values import items, refusal, suggestion
 
 
@@ -34,7 +34,7 @@ class Member:
 
 
 @dataclass
-class Roll:
+class FighterList:
     """The fighters, as far as they could be read, so that a broken sheet hides no mistake elsewhere."""
 
     sheets: list[Fighter] = field(default_factory=list)
@@ -52,67 +52,67 @@ class Roll:
         raise refusal(f"nobody is called {quoted(typed)}", suggestion(typed, names, "Use a fighter's name"))
 
 
-def read_fighters(written: object, rulebook: Rulebook | None, scenario: Reading) -> Roll:
+def read_fighters(written: object, rulebook: Rulebook | None, scenario: ParseResult) -> FighterList:
     """Reads every sheet, and adds their mistakes to the reading of the scenario."""
-    roll = Roll()
+    fighters_read = FighterList()
     tables: list[object] = []
     with scenario.at("fighters"):
         tables = _tables(written)
     for index, table in enumerate(tables):
-        if len(scenario.mistakes) >= MOST_MISTAKES:
+        if len(scenario.mistakes) >= MAX_MISTAKES:
             scenario.refuse(
                 "fighters", f"the last {len(tables) - index} were not read", "Mend the others first"
             )
-            roll.complete = False
+            fighters_read.complete = False
             break
         try:
             sheet = Fighter.read(table)
         except ScenarioError as error:
             scenario.mistakes += on_sheet(error.mistakes, None, index)
-            roll.complete = False
+            fighters_read.complete = False
         else:
-            _enroll(sheet, roll, rulebook)
+            _enroll(sheet, fighters_read, rulebook)
             scenario.mistakes += on_sheet(sheet.mistakes, sheet.values.get("name"), index)
     if "fighters" in scenario.unread:
-        roll.complete = False
-    _check_numbers(roll, scenario)
-    return roll
+        fighters_read.complete = False
+    _check_numbers(fighters_read, scenario)
+    return fighters_read
 
 
 def _tables(written: object) -> list[object]:
     if isinstance(written, Mapping):
         raise refusal("it is one table, not a list of them", f"Start each fighter with {Fighter.SAMPLE}")
-    return items(written, MOST_FIGHTERS)
+    return items(written, MAX_FIGHTERS)
 
 
-def _enroll(sheet: Reading, roll: Roll, rulebook: Rulebook | None) -> None:
+def _enroll(sheet: ParseResult, fighters_read: FighterList, rulebook: Rulebook | None) -> None:
     fighter = Fighter.so_far(sheet)
-    roll.sheets.append(fighter)
+    fighters_read.sheets.append(fighter)
     feats = check_feats(fighter, rulebook, sheet) if rulebook else None
-    if not fighter.name or "count" in sheet.unread or len(roll.members) > MOST_FIGHTERS:
-        roll.complete = False
+    if not fighter.name or "count" in sheet.unread or len(fighters_read.members) > MAX_FIGHTERS:
+        fighters_read.complete = False
         return
     side = None if "side" in sheet.unread else _side(fighter)
     out = fighter.hp <= 0 and fighter.max_hp is not None
     group = [Member(name, side, out, None if "feats" in sheet.unread else feats) for name in _names(fighter)]
-    if twin := next((member for member in group if folded(member.name) in roll.members), None):
+    if twin := next((member for member in group if folded(member.name) in fighters_read.members), None):
         sheet.refuse(
             "name",
-            f"another fighter is already called {quoted(roll.members[folded(twin.name)].name)}",
+            f"another fighter is already called {quoted(fighters_read.members[folded(twin.name)].name)}",
             "Give each a name of his own, or write one table with a count",
         )
-        roll.complete = False
-    roll.groups.setdefault(folded(fighter.name), []).extend(group)
+        fighters_read.complete = False
+    fighters_read.groups.setdefault(folded(fighter.name), []).extend(group)
     for member in group:
-        roll.members.setdefault(folded(member.name), member)
+        fighters_read.members.setdefault(folded(member.name), member)
 
 
-def _check_numbers(roll: Roll, scenario: Reading) -> None:
-    total = sum(fighter.count or 1 for fighter in roll.sheets)
-    sides = {member.side for member in roll.members.values()}
-    if total > MOST_FIGHTERS:
-        scenario.refuse("fighters", f"{total:,} fighters are too many", f"The limit is {MOST_FIGHTERS}")
-    elif roll.complete and len(sides) < 2 and None not in sides:
+def _check_numbers(fighters_read: FighterList, scenario: ParseResult) -> None:
+    total = sum(fighter.count or 1 for fighter in fighters_read.sheets)
+    sides = {member.side for member in fighters_read.members.values()}
+    if total > MAX_FIGHTERS:
+        scenario.refuse("fighters", f"{total:,} fighters are too many", f"The limit is {MAX_FIGHTERS}")
+    elif fighters_read.complete and len(sides) < 2 and None not in sides:
         scenario.refuse(
             "fighters",
             f"a fight takes two sides, and there is {'only one' if sides else 'nobody'}",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hiptoss.core.errors import ScenarioError, listed
 from hiptoss.core.text import printable, slug
-from hiptoss.sheets.limits import MOST_FILE_BYTES
+from hiptoss.sheets.limits import MAX_FILE_BYTES
 from hiptoss.sheets.scenario import Scenario
 from hiptoss.sheets.sources import Fetch, resolved
 from hiptoss.sheets.syntax import parse
@@ -25,12 +25,12 @@ def load_scenario(path_or_example_name: str | os.PathLike[str], fetch: Fetch | N
     """
     typed = os.fspath(path_or_example_name)
     path = _find(typed)
-    return _scenario(read_text(path, MOST_FILE_BYTES), typed, path.parent, fetch)
+    return _scenario(read_text(path, MAX_FILE_BYTES), typed, path.parent, fetch)
 
 
 def scenario_from_bytes(data: bytes, source: str = "") -> Scenario:
     """Reads an upload. `source` is only a name for mistakes: no file is opened, whatever the text names."""
-    return _scenario(text_from_bytes(data, MOST_FILE_BYTES, source), source, folder=None, fetch=None)
+    return _scenario(text_from_bytes(data, MAX_FILE_BYTES, source), source, folder=None, fetch=None)
 
 
 def _scenario(text: str, source: str, folder: Path | None, fetch: Fetch | None) -> Scenario:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from hiptoss.core.errors import Mistake, ScenarioError, listed
 from hiptoss.core.text import printable, quoted, slug
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
-from hiptoss.rulebook.merge import amended, difference
-from hiptoss.sheets.limits import MOST_EXTENDS, MOST_FILE_BYTES
+from hiptoss.rulebook.merge import difference, merged
+from hiptoss.sheets.limits import MAX_EXTENDS, MAX_FILE_BYTES
 from hiptoss.sheets.syntax import parse
 from hiptoss.sheets.text_files import read_text
 from hiptoss.sheets.values import one_of, refusal, shown
@@ -54,14 +54,14 @@ def _load(typed: str, folder: Path | None, chain: tuple[Path, ...]) -> Resolved:
     path = folder / typed.replace("\\", "/")  # so that a file written on Windows travels
     if chain and not os.path.exists(path):  # noqa: PTH110 (Path's own may raise)
         raise refusal(f"there is no file {quoted(typed)}", "A path starts from the folder of this file")
-    text = read_text(path, MOST_FILE_BYTES)
+    text = read_text(path, MAX_FILE_BYTES)
     if path.resolve() in chain:
         names = [printable(each.name) for each in (*chain[chain.index(path.resolve()) :], path)]
         raise refusal(
             f"the files extend each other in a loop: {' -> '.join(names)}", "Have one extend a rule set"
         )
-    if len(chain) >= MOST_EXTENDS:
-        raise refusal("too many files extend one another", f"The limit is {MOST_EXTENDS}")
+    if len(chain) >= MAX_EXTENDS:
+        raise refusal("too many files extend one another", f"The limit is {MAX_EXTENDS}")
     return _extended(text, str(path), path.parent, (*chain, path.resolve()))
 
 
@@ -74,7 +74,7 @@ def _extended(text: str, source: str, folder: Path | None, chain: tuple[Path, ..
         parent = _parent([value for key, value in written.items() if slug(key) == "extends"], folder, chain)
         if not any(slug(key) == "name" for key in own):
             own["name"] = printable(Path(source).stem)[:60] or "house rules"
-        return Resolved(parent.base, amended(parent.book, {"about": ""} | own))
+        return Resolved(parent.base, merged(parent.book, {"about": ""} | own))
     except ScenarioError as error:
         raise ScenarioError(error.mistakes, error.source or printable(source)) from None
 

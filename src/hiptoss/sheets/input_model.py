@@ -10,13 +10,13 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import nearest, printable, quoted, slug
-from hiptoss.sheets.limits import LONGEST_NAME, MOST_KEYS
+from hiptoss.sheets.limits import MAX_KEYS, MAX_NAME_LENGTH
 from hiptoss.sheets.values import Reader, items, refusal, shown, suggestion
 
 T = TypeVar("T")
 
 
-class Reading:
+class ParseResult:
     """What could be made of a table: the values that were understood, and the mistakes."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Reading:
         return self.values
 
 
-class Table(BaseModel):
+class InputModel(BaseModel):
     """A model that people write by hand. The function in a field's `Annotated` reads that key's value."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
@@ -76,35 +76,35 @@ class Table(BaseModel):
         return _spellings(cls).get(slug(typed).replace("-", ""))
 
     @classmethod
-    def read(cls, written: object) -> Reading:
+    def read(cls, written: object) -> ParseResult:
         """Reads each key by itself. A model adds the checks that take several keys."""
-        reading = Reading()
+        parsed = ParseResult()
         spelled: dict[str, str] = {}
         for typed, value in entries(written.to_dict() if isinstance(written, cls) else written, cls.SAMPLE):
             key = cls.key_for(typed)
             if key is None:
-                cls._refuse_unknown(typed, reading)
+                cls._refuse_unknown(typed, parsed)
             elif key in spelled:
                 both = "" if typed == spelled[key] else f", as {quoted(spelled[key])} and {quoted(typed)}"
-                reading.refuse(key, f"it is given twice{both}", "Keep one")
+                parsed.refuse(key, f"it is given twice{both}", "Keep one")
             else:
                 spelled[key] = typed
                 if not _blank(value):
-                    with reading.at(key):
-                        reading.values[key] = _readers(cls)[key](value)
+                    with parsed.at(key):
+                        parsed.values[key] = _readers(cls)[key](value)
         for key, field in cls.model_fields.items():
-            if field.is_required() and not reading.has(key):
-                reading.refuse(key, "it is missing", cls.ADVICE[key])
-        return reading
+            if field.is_required() and not parsed.has(key):
+                parsed.refuse(key, "it is missing", cls.ADVICE[key])
+        return parsed
 
     @classmethod
-    def _refuse_unknown(cls, typed: str, reading: Reading) -> None:
+    def _refuse_unknown(cls, typed: str, parsed: ParseResult) -> None:
         spellings = {key: key for key in cls.model_fields} | dict(cls.ALIASES)
         fix = cls.ADVICE.get(slug(typed))
         if not fix and (close := nearest(typed, spellings)):
-            reading.unread.add(spellings[close])
+            parsed.unread.add(spellings[close])
             fix = f'Did you mean "{spellings[close]}"?'
-        reading.refuse(as_key(typed), "there is no such key", fix or suggestion(typed, cls.model_fields))
+        parsed.refuse(as_key(typed), "there is no such key", fix or suggestion(typed, cls.model_fields))
 
     @model_validator(mode="before")
     @classmethod
@@ -116,7 +116,7 @@ class Table(BaseModel):
         return cls.read(written).finished()
 
 
-def entries(written: object, sample: str, most: int = MOST_KEYS) -> list[tuple[str, object]]:
+def entries(written: object, sample: str, most: int = MAX_KEYS) -> list[tuple[str, object]]:
     """The keys and values of what has to be a table."""
     if not isinstance(written, Mapping):
         raise refusal(f"{shown(written)} is not a table of keys and values", f"Write it like {sample}")
@@ -130,18 +130,18 @@ def each(read: Reader[T], most: int) -> Reader[tuple[T, ...]]:
     """A reader of lists. A mistake's key is the number of its entry, from 1."""
 
     def read_all(value: object) -> tuple[T, ...]:
-        reading = Reading()
+        parsed = ParseResult()
         for number, item in enumerate(items(value, most), 1):
-            with reading.at(str(number)):
-                reading.values[str(number)] = read(item)
-        return tuple(reading.finished().values())
+            with parsed.at(str(number)):
+                parsed.values[str(number)] = read(item)
+        return tuple(parsed.finished().values())
 
     return read_all
 
 
 def as_key(typed: str) -> str:
     """A user's own key, fit to be a mistake's place."""
-    return printable(typed[:LONGEST_NAME]) or '""'
+    return printable(typed[:MAX_NAME_LENGTH]) or '""'
 
 
 def _blank(value: object) -> bool:
@@ -150,13 +150,13 @@ def _blank(value: object) -> bool:
 
 
 @cache
-def _spellings(model: type[Table]) -> dict[str, str]:
+def _spellings(model: type[InputModel]) -> dict[str, str]:
     spellings = {key: key for key in model.model_fields} | dict(model.ALIASES)
     return {slug(spelling).replace("-", ""): key for spelling, key in spellings.items()}
 
 
 @cache
-def _readers(model: type[Table]) -> dict[str, Reader[object]]:
+def _readers(model: type[InputModel]) -> dict[str, Reader[object]]:
     """A field with no reader is left as written, for its model's own `read`."""
     return {
         key: next(filter(callable, field.metadata), lambda value: value)
@@ -166,7 +166,7 @@ def _readers(model: type[Table]) -> dict[str, Reader[object]]:
 
 def _written(value: object) -> object:
     match value:
-        case Table():
+        case InputModel():
             return value.to_dict()
         case Dice():
             return str(value)

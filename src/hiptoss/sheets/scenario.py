@@ -10,14 +10,14 @@ from pydantic import Field
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import nearest, slug
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
-from hiptoss.rulebook.merge import amended
+from hiptoss.rulebook.merge import merged
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.feats import check_fighter
 from hiptoss.sheets.fighter import Fighter, in_words_of
 from hiptoss.sheets.fighter_list import cast_of, read_fighters
 from hiptoss.sheets.house_rules import Resolved, load_rules
-from hiptoss.sheets.input_model import Reading, Table, entries
-from hiptoss.sheets.limits import LONGEST_DESCRIPTION
+from hiptoss.sheets.input_model import InputModel, ParseResult, entries
+from hiptoss.sheets.limits import MAX_DESCRIPTION_LENGTH
 from hiptoss.sheets.start import Start
 from hiptoss.sheets.start_checks import read_start
 from hiptoss.sheets.toml_writer import as_toml
@@ -30,12 +30,12 @@ def _table(value: object) -> dict[str, Any]:
     return dict(entries(value, "a heading, such as [rulings], with its keys on the lines below"))
 
 
-class Scenario(Table):
+class Scenario(InputModel):
     """A fight that is ready to begin. However it is built, its mistakes are one `ScenarioError`."""
 
     rules: Annotated[str, line_text] = _USUAL_RULES
     title: Annotated[str, line_text] = ""
-    description: Annotated[str, text(LONGEST_DESCRIPTION, lines=True)] = ""
+    description: Annotated[str, text(MAX_DESCRIPTION_LENGTH, lines=True)] = ""
     rulings: Annotated[dict[str, str | int], _table] = Field(default_factory=dict)
     house_rules: Annotated[dict[str, Any], _table] = Field(default_factory=dict)  # changes to `rules`
     fighters: tuple[Fighter, ...]  # as written: see `cast`
@@ -85,7 +85,7 @@ class Scenario(Table):
     @cached_property
     def rulebook(self) -> Rulebook:
         """With the house rules and the rulings laid over it."""
-        return _amended(_amended(builtin(self.rules), self.house_rules), _as_changes(self.rulings))
+        return _merged(_merged(builtin(self.rules), self.house_rules), _as_changes(self.rulings))
 
     def under(self, rules: str | None = None, rulings: Mapping[str, str | int] | None = None) -> Self:
         """The same fight under another rule set or house-rule file, or with further rulings."""
@@ -133,57 +133,59 @@ class Scenario(Table):
         return as_toml(self.to_dict() | {"fighters": [fighter.as_written() for fighter in self.fighters]})
 
     @classmethod
-    def read(cls, written: object, rulebook: Rulebook | None = None, folder: Path | None = None) -> Reading:
-        reading = super().read(written)
-        rulebook = rulebook or _look_up_rules(reading, folder)
-        if "fighters" not in reading.values:
-            reading.unread.add("fighters")
-        roll = read_fighters(reading.values.get("fighters", ()), rulebook, reading)
-        reading.values["fighters"] = tuple(roll.sheets)
-        reading.mistakes[:] = in_words_of(rulebook, reading.mistakes)
-        with reading.at("start"):
-            reading.values["start"] = read_start(reading.values.get("start", {}), roll, rulebook)
-        return reading
+    def read(
+        cls, written: object, rulebook: Rulebook | None = None, folder: Path | None = None
+    ) -> ParseResult:
+        parsed = super().read(written)
+        rulebook = rulebook or _look_up_rules(parsed, folder)
+        if "fighters" not in parsed.values:
+            parsed.unread.add("fighters")
+        fighters_read = read_fighters(parsed.values.get("fighters", ()), rulebook, parsed)
+        parsed.values["fighters"] = tuple(fighters_read.sheets)
+        parsed.mistakes[:] = in_words_of(rulebook, parsed.mistakes)
+        with parsed.at("start"):
+            parsed.values["start"] = read_start(parsed.values.get("start", {}), fighters_read, rulebook)
+        return parsed
 
 
-def _look_up_rules(reading: Reading, folder: Path | None) -> Rulebook | None:
+def _look_up_rules(parsed: ParseResult, folder: Path | None) -> Rulebook | None:
     """The rules in force. Where some cannot be read, the likeliest, so that the checks can go on.
 
     A house-rule file is taken into the scenario, which from then on needs no other file.
     """
-    if "rules" in reading.unread:
+    if "rules" in parsed.unread:
         return None
-    typed, values = reading.values.get("rules", _USUAL_RULES), reading.values
+    typed, values = parsed.values.get("rules", _USUAL_RULES), parsed.values
     try:
         base, book = load_rules(typed, folder)
     except ScenarioError as error:
-        _note(reading, error, f"rules, in {error.source}" if error.source else "rules", "rules")
+        _note(parsed, error, f"rules, in {error.source}" if error.source else "rules", "rules")
         likeliest = None if error.source else nearest(typed, BUILTIN)
         return builtin(likeliest) if likeliest else None
     try:
-        book = _amended(book, values.get("house_rules", {}))
+        book = _merged(book, values.get("house_rules", {}))
     except ScenarioError as error:
-        _note(reading, error, "house_rules", "house_rules")
+        _note(parsed, error, "house_rules", "house_rules")
         return None
     values["rules"] = base
     values["house_rules"] = {} if book is builtin(base) else Resolved(base, book).changes
     try:
-        book = _amended(book, _as_changes(values.get("rulings", {})))
+        book = _merged(book, _as_changes(values.get("rulings", {})))
     except ScenarioError as error:
-        reading.mistakes += (each._replace(key=each.place) for each in error.mistakes)
+        parsed.mistakes += (each._replace(key=each.place) for each in error.mistakes)
         return book
     values["rulings"] = {slug(key): book.rulings.written()[slug(key)] for key in values.get("rulings", {})}
     return book
 
 
-def _note(reading: Reading, error: ScenarioError, place: str, key: str) -> None:
+def _note(parsed: ParseResult, error: ScenarioError, place: str, key: str) -> None:
     for each in error.mistakes:
         where = ("." if place == "house_rules" else ", ").join(filter(None, (place, each.place)))
-        reading.mistakes.append(Mistake(where, each.cause, each.fix, key=key))
+        parsed.mistakes.append(Mistake(where, each.cause, each.fix, key=key))
 
 
-def _amended(book: Rulebook, changes: Mapping[str, Any]) -> Rulebook:
-    return amended(book, changes) if changes else book
+def _merged(book: Rulebook, changes: Mapping[str, Any]) -> Rulebook:
+    return merged(book, changes) if changes else book
 
 
 def _as_changes(rulings: Mapping[str, object]) -> dict[str, Any]:

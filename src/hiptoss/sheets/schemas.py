@@ -10,7 +10,7 @@ from hiptoss.rulebook import BUILTIN, Block, Counter, Family, Feat, Move, Rulebo
 from hiptoss.rulebook.merge import ANYONE
 from hiptoss.rulebook.model import SIZES
 from hiptoss.rulebook.rulings import RULINGS
-from hiptoss.sheets.fighter import Fighter, Modifier
+from hiptoss.sheets.fighter import Fighter, StandingModifier
 from hiptoss.sheets.scenario import Scenario
 from hiptoss.sheets.sources import FROM
 from hiptoss.sheets.start import Start
@@ -99,7 +99,7 @@ def _scenario() -> Schema:
         "weapon": _either(_ref("Weapon"), _TEXT, routine),
         "routine": _either(routine, _TEXT),
     }
-    for model in (Fighter, Weapon, Modifier, Start):
+    for model in (Fighter, Weapon, StandingModifier, Start):
         keys = tables[model.__name__]["properties"]
         keys |= {alias.replace("-", "_"): keys[key] for alias, key in model.ALIASES.items()}
     del fighter["required"]

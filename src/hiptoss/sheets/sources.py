@@ -9,7 +9,7 @@ from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import slug
 from hiptoss.sheets.fighter import Fighter, on_sheet
 from hiptoss.sheets.input_model import entries
-from hiptoss.sheets.limits import LONGEST_DESCRIPTION, MOST_FIGHTERS
+from hiptoss.sheets.limits import MAX_DESCRIPTION_LENGTH, MAX_FIGHTERS
 from hiptoss.sheets.scenario import Scenario
 from hiptoss.sheets.values import refusal, text
 
@@ -30,7 +30,7 @@ def resolved(written: object, source: str, folder: Path | None, fetch: Fetch | N
     tables = _fighters(written)
     warnings: list[str] = []
     mistakes: list[Mistake] = []
-    for index, table in enumerate(tables[:MOST_FIGHTERS]):
+    for index, table in enumerate(tables[:MAX_FIGHTERS]):
         if isinstance(table, dict) and any(slug(key) == FROM for key in table):
             try:
                 tables[index], its = _fetched(table, folder, fetch)
@@ -67,7 +67,7 @@ def _fetched(table: Mapping[str, object], folder: Path | None, fetch: Fetch | No
             "Import the stat block by itself, or put what `hiptoss import` prints in its place",
         )
     typed = next(value for key, value in pairs if slug(key) == FROM)
-    return fetch(path_from(text(LONGEST_DESCRIPTION)(typed), folder), own)
+    return fetch(path_from(text(MAX_DESCRIPTION_LENGTH)(typed), folder), own)
 
 
 def _placed(error: ScenarioError) -> list[Mistake]:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from hiptoss.rulebook.rulings import MOST_HOLD_ROUNDS
-from hiptoss.sheets.input_model import Reading, Table, as_key, each, entries
-from hiptoss.sheets.limits import MOST_FIGHTERS
+from hiptoss.rulebook.rulings import MAX_HOLD_ROUNDS
+from hiptoss.sheets.input_model import InputModel, ParseResult, as_key, each, entries
+from hiptoss.sheets.limits import MAX_FIGHTERS
 from hiptoss.sheets.values import items, name_text, one_of, refusal, whole
 
-_names = each(name_text, MOST_FIGHTERS)
+_names = each(name_text, MAX_FIGHTERS)
 
 
 def _pair(value: object) -> tuple[str, ...]:
@@ -21,27 +21,27 @@ def _pair(value: object) -> tuple[str, ...]:
 
 
 def _pairs(value: object) -> tuple[tuple[str, ...], ...]:
-    written = items(value, MOST_FIGHTERS)
+    written = items(value, MAX_FIGHTERS)
     lone_pair = written and all(isinstance(item, str) for item in written)
-    return (_pair(written),) if lone_pair else each(_pair, MOST_FIGHTERS)(written)
+    return (_pair(written),) if lone_pair else each(_pair, MAX_FIGHTERS)(written)
 
 
 def _piles(value: object) -> dict[str, tuple[str, ...]]:
-    reading = Reading()
-    for victim, holders in entries(value, '{ "Brand" = ["Goblin 1", "Goblin 2"] }', MOST_FIGHTERS):
-        with reading.at(as_key(victim)):
-            if name_text(victim) in reading.values:
+    parsed = ParseResult()
+    for victim, holders in entries(value, '{ "Brand" = ["Goblin 1", "Goblin 2"] }', MAX_FIGHTERS):
+        with parsed.at(as_key(victim)):
+            if name_text(victim) in parsed.values:
                 raise refusal("it is given twice", "List all his holders together")
-            reading.values[name_text(victim)] = _names(holders)
-    return reading.finished()
+            parsed.values[name_text(victim)] = _names(holders)
+    return parsed.finished()
 
 
-class StartHold(Table):
+class StartHold(InputModel):
     """A hold that is already on. Its victim is whoever the holder is grappling."""
 
     holder: Annotated[str, name_text]
     move: Annotated[str, name_text]
-    count: Annotated[int, whole(1, MOST_HOLD_ROUNDS)] = 1
+    count: Annotated[int, whole(1, MAX_HOLD_ROUNDS)] = 1
     arm: Annotated[Literal["left", "right"] | None, one_of("an arm", ("left", "right"))] = None
 
     SAMPLE: ClassVar[str] = '{ holder = "Ana", move = "sleeper-hold", count = 2 }'
@@ -51,7 +51,7 @@ class StartHold(Table):
     }
 
 
-class Start(Table):
+class Start(InputModel):
     """Inside a `Scenario`, every name here is a fighter's exact name, and the hold's move is its id."""
 
     order: Annotated[tuple[str, ...], _names] = ()  # empty: initiative is rolled

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from hiptoss.core.errors import ScenarioError, listed
 from hiptoss.core.text import folded, quoted, slug
 from hiptoss.rulebook import Rulebook
-from hiptoss.sheets.fighter_list import Member, Roll
-from hiptoss.sheets.input_model import Reading
-from hiptoss.sheets.limits import MOST_FIGHTERS, MOST_MISTAKES
+from hiptoss.sheets.fighter_list import FighterList, Member
+from hiptoss.sheets.input_model import ParseResult
+from hiptoss.sheets.limits import MAX_FIGHTERS, MAX_MISTAKES
 from hiptoss.sheets.start import Start, StartHold
 from hiptoss.sheets.values import suggestion
 
@@ -22,16 +22,16 @@ _HOSTS = {
 }
 
 
-def read_start(written: object, roll: Roll, rulebook: Rulebook | None) -> Start:
+def read_start(written: object, fighters_read: FighterList, rulebook: Rulebook | None) -> Start:
     """The start, with every name made exact."""
-    reading = Start.read(written)
+    parsed = Start.read(written)
     for key, (host, fix) in _HOSTS.items():
         if key == "held" and rulebook and rulebook.has_piles:
             continue
-        if rulebook and rulebook.host != host and reading.values.pop(key, None):
-            reading.refuse(key, f"the {rulebook.name} rules have no such thing", fix)
-    start = Start.model_construct(**reading.values)
-    check = _Check(roll, reading)
+        if rulebook and rulebook.host != host and parsed.values.pop(key, None):
+            parsed.refuse(key, f"the {rulebook.name} rules have no such thing", fix)
+    start = Start.model_construct(**parsed.values)
+    check = _Check(fighters_read, parsed)
     order = check.order(start.order)
     marked = {
         key: check.marked(key, getattr(start, key)) for key in ("prone", "hurt_right_arm", "hurt_left_arm")
@@ -41,10 +41,8 @@ def read_start(written: object, roll: Roll, rulebook: Rulebook | None) -> Start:
     held = check.piles(start.held)
     piled = {*held, *(holder for holders in held.values() for holder in holders)}
     if both := [quoted(name) for pair in grappling for name in pair if name in piled]:
-        reading.refuse(
-            "held", f"{listed(both)} cannot be in both a grapple and a pile", "Keep one of the two"
-        )
-    reading.finished()
+        parsed.refuse("held", f"{listed(both)} cannot be in both a grapple and a pile", "Keep one of the two")
+    parsed.finished()
     return start.model_copy(
         update={"order": order, "grappling": grappling, "hold": hold, "held": held} | marked
     )
@@ -53,19 +51,19 @@ def read_start(written: object, roll: Roll, rulebook: Rulebook | None) -> Start:
 class _Check:
     """Each method notes the mistakes under one key, and returns its value with exact names."""
 
-    def __init__(self, roll: Roll, reading: Reading) -> None:
-        self.roll = roll
-        self.reading = reading
-        self.refuse = reading.refuse
+    def __init__(self, fighters_read: FighterList, parsed: ParseResult) -> None:
+        self.fighters_read = fighters_read
+        self.parsed = parsed
+        self.refuse = parsed.refuse
 
     def order(self, typed: Sequence[str]) -> tuple[str, ...]:
         if not typed:
             return ()
         members = self._find("order", typed)
         self._once("order", members, "is listed twice")
-        absent = [member for member in self.roll.members.values() if member not in members]
+        absent = [member for member in self.fighters_read.members.values() if member not in members]
         missing = [member for member in absent if not member.out]
-        if missing and self.roll.complete and "order" not in self.reading.unread:
+        if missing and self.fighters_read.complete and "order" not in self.parsed.unread:
             self.refuse(
                 "order", f"it leaves out {_quoted(missing)}", "List everyone, or take order out to roll"
             )
@@ -99,7 +97,7 @@ class _Check:
             return hold
         holder = holders[0]
         grapplers = {folded(name) for pair in grapples for name in pair}
-        if folded(holder.name) not in grapplers and "grappling" not in self.reading.unread:
+        if folded(holder.name) not in grapplers and "grappling" not in self.parsed.unread:
             self.refuse(
                 "hold.holder", f"{_quoted(holders)} is in no grapple", "Add him and his victim to grappling"
             )
@@ -111,8 +109,8 @@ class _Check:
         return hold.model_copy(update={"holder": holder.name, "move": move})
 
     def piles(self, typed: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
-        if sum(map(len, typed.values())) > MOST_FIGHTERS:
-            self.refuse("held", "it lists too many holders", f"The limit is {MOST_FIGHTERS}")
+        if sum(map(len, typed.values())) > MAX_FIGHTERS:
+            self.refuse("held", "it lists too many holders", f"The limit is {MAX_FIGHTERS}")
             return {}
         piles: list[tuple[Member, list[Member]]] = []
         for name, holder_names in typed.items():
@@ -153,10 +151,10 @@ class _Check:
     def _find(self, key: str, typed: Iterable[str]) -> list[Member]:
         found: list[Member] = []
         for name in typed:
-            if len(self.reading.mistakes) >= MOST_MISTAKES:
-                raise ScenarioError(self.reading.mistakes)
-            with self.reading.at(key):
-                found += self.roll.called(name)
+            if len(self.parsed.mistakes) >= MAX_MISTAKES:
+                raise ScenarioError(self.parsed.mistakes)
+            with self.parsed.at(key):
+                found += self.fighters_read.called(name)
         return found
 
     def _find_fighting(self, key: str, typed: Iterable[str]) -> list[Member]:

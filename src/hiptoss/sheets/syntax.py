@@ -7,7 +7,7 @@ from typing import Any
 
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import quoted
-from hiptoss.sheets.limits import MOST_KEYS
+from hiptoss.sheets.limits import MAX_KEYS
 from hiptoss.sheets.values import refusal
 
 # Strings and comments. A closing quote is optional so that no text is scanned twice.
@@ -90,7 +90,7 @@ def _json(text: str) -> object:
 
 
 def _toml(text: str) -> object:
-    if text.count(".") > MOST_KEYS and _has_endless_key(text):
+    if text.count(".") > MAX_KEYS and _has_endless_key(text):
         raise _too_deep()
     try:
         return tomllib.loads(text)
@@ -121,7 +121,7 @@ def _mended(slip: re.Match[str]) -> str:
 def _has_endless_key(text: str) -> bool:
     """tomllib's time and memory grow with the square of the number of dots in one key."""
     bare = re.sub(f"(?xs){_VERBATIM}", "", text)
-    return any(part.count(".") > MOST_KEYS for part in re.split("[=,\n]", bare))
+    return any(part.count(".") > MAX_KEYS for part in re.split("[=,\n]", bare))
 
 
 def _too_deep() -> ScenarioError:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError, Mistake, ScenarioError, listed
 from hiptoss.core.text import folded, nearest, plain, quoted, slug
-from hiptoss.sheets.limits import LONGEST_LINE, LONGEST_NAME, MOST_MODIFIER
+from hiptoss.sheets.limits import MAX_LINE_LENGTH, MAX_MODIFIER, MAX_NAME_LENGTH
 
 T = TypeVar("T")
 Reader = Callable[[object], T]
@@ -45,7 +45,7 @@ def shown(value: object) -> str:
 def suggestion(typed: str, known: Collection[str], otherwise: str = "") -> str:
     """The fix for a word that is not among those known."""
     if close := nearest(typed, known):
-        return f"Did you mean {quoted(close, LONGEST_NAME)}?"
+        return f"Did you mean {quoted(close, MAX_NAME_LENGTH)}?"
     return otherwise or f"Use {listed(list(known), 'or')}"
 
 
@@ -82,7 +82,7 @@ def _has_footnote(written: str) -> bool:
     return any(character.isdigit() and not character.isdecimal() for character in written)
 
 
-signed = whole(-MOST_MODIFIER, MOST_MODIFIER)
+signed = whole(-MAX_MODIFIER, MAX_MODIFIER)
 
 
 def flag(value: object) -> bool:
@@ -110,8 +110,8 @@ def text(longest: int, *, lines: bool = False) -> Reader[str]:
     return read
 
 
-name_text = text(LONGEST_NAME)
-line_text = text(LONGEST_LINE)
+name_text = text(MAX_NAME_LENGTH)
+line_text = text(MAX_LINE_LENGTH)
 
 
 def one_of(what: str, words: Collection[str], aliases: Mapping[str, str] | None = None) -> Reader[str]:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 from hiptoss.core.dice import Dice
 from hiptoss.core.text import folded, plain, quoted
 from hiptoss.rulebook.model import DiceText
-from hiptoss.sheets.input_model import Table, each, entries
-from hiptoss.sheets.limits import LONGEST_DESCRIPTION, LOWEST_THREAT, MOST_ATTACKS, MOST_MULTIPLIER
+from hiptoss.sheets.input_model import InputModel, each, entries
+from hiptoss.sheets.limits import LOWEST_THREAT, MAX_ATTACKS, MAX_DESCRIPTION_LENGTH, MAX_MULTIPLIER
 from hiptoss.sheets.values import (
     comma_separated,
     dice,
@@ -43,10 +43,10 @@ def _threat(value: object) -> int:
 
 
 def _multiplier(value: object) -> int:
-    return whole(1, MOST_MULTIPLIER)(folded(value).strip("x× ") if isinstance(value, str) else value)
+    return whole(1, MAX_MULTIPLIER)(folded(value).strip("x× ") if isinstance(value, str) else value)
 
 
-class Weapon(Table):
+class Weapon(InputModel):
     """What a fighter strikes with, claws and bites included."""
 
     name: Annotated[str, name_text] = "weapon"
@@ -84,7 +84,7 @@ class Weapon(Table):
 
 class _RoutineEntry(Weapon):
     light: Annotated[bool, flag] = True
-    count: Annotated[int, whole(1, MOST_ATTACKS)] = 1
+    count: Annotated[int, whole(1, MAX_ATTACKS)] = 1
 
 
 WeaponLike = Weapon | Mapping[str, object] | str
@@ -100,9 +100,9 @@ def read_weapon(value: object) -> Weapon | tuple[Weapon, ...] | None:
 def read_routine(value: object) -> tuple[Weapon, ...]:
     """Each attack of a routine, counts expanded."""
     if isinstance(value, str):
-        value = [] if is_none(value) else comma_separated(text(LONGEST_DESCRIPTION)(value))
-    attacks = sum(each(_attacks, MOST_ATTACKS)(value), ())
-    items(attacks, MOST_ATTACKS)
+        value = [] if is_none(value) else comma_separated(text(MAX_DESCRIPTION_LENGTH)(value))
+    attacks = sum(each(_attacks, MAX_ATTACKS)(value), ())
+    items(attacks, MAX_ATTACKS)
     return attacks
 
 

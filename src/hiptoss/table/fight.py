@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 from hiptoss.analysis.odds import Odds
 from hiptoss.core.events import Event
-from hiptoss.core.machine import Over
+from hiptoss.core.machine import FightOver
 from hiptoss.core.text import folded
 from hiptoss.sheets import Scenario
 from hiptoss.table.advice import odds_queries
@@ -80,7 +80,7 @@ class Fight:
     def winner(self) -> str | None:
         """The side that has won, if one has."""
         over = self._referee.state.question
-        return over.winner if isinstance(over, Over) else None
+        return over.winner if isinstance(over, FightOver) else None
 
     @property
     def fighters(self) -> dict[str, Standing]:

@@ -7,12 +7,12 @@ from typing import Any
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import IllegalAnswerError, ScenarioError, listed
 from hiptoss.core.events import Ceased, Healed, Ruled
-from hiptoss.core.machine import Health, Log, MoveChoice, Over
+from hiptoss.core.machine import FightOver, Health, Log, MoveChoice
 from hiptoss.core.rolls import Damage, Modifier
 from hiptoss.core.text import folded, printable, quoted
 from hiptoss.rules import conditions, lineup
-from hiptoss.rules.board import Nudge
-from hiptoss.rules.board_builder import Draft
+from hiptoss.rules.board import NextRollModifier
+from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.machine import Rules
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Fighter, check_fighter, limits
@@ -20,7 +20,7 @@ from hiptoss.sheets.fighter import in_words_of
 from hiptoss.table import answers
 from hiptoss.table.state import State
 
-LONGEST_NOTE = 500
+MAX_NOTE_LENGTH = 500
 
 
 def overridden(state: State, override: answers.Override, log: Log) -> State:
@@ -31,7 +31,7 @@ def overridden(state: State, override: answers.Override, log: Log) -> State:
         worded = ScenarioError(in_words_of(state.rules.book, error.mistakes), error.source)
         raise SheetRefusedError(worded) from None
     before, changed = state.position.scene.ask(), desk.state
-    position = changed.rules.carry_on(state.position.scene, desk.draft.board, log)
+    position = changed.rules.carry_on(state.position.scene, desk.builder.board, log)
     after = position.scene.ask()
     same_dice = isinstance(before, Damage) and isinstance(after, Damage) and before.dice == after.dice
     return changed._replace(position=position, shown=state.shown if same_dice else ()).settled(log)
@@ -40,9 +40,9 @@ def overridden(state: State, override: answers.Override, log: Log) -> State:
 def present_sheet(state: State, fighter: int) -> Fighter:
     """His sheet, with his hit points as they are now."""
     hp, max_hp, nonlethal, vitality, most = state.healths[fighter]
-    hp = max(hp, -limits.MOST_HIT_POINTS)
+    hp = max(hp, -limits.MAX_HIT_POINTS)
     wounds = {"hp": hp, "max_hp": max_hp if hp < max_hp else None, "nonlethal": min(nonlethal, max_hp - hp)}
-    sheet = state.rules.cast[fighter].sheet
+    sheet = state.rules.all_stats[fighter].sheet
     spare = vitality if state.rules.health.pools > 1 and sheet.vitality is not None else None
     return sheet.model_copy(
         update=wounds | {"vitality": spare, "max_vitality": most if vitality < most else None}
@@ -68,12 +68,12 @@ class _Desk:
     def __init__(self, state: State, log: Log) -> None:
         self.state = state
         self.log = log
-        self.draft = Draft(state.board, log)
+        self.builder = BoardBuilder(state.board, log)
 
     def apply(self, override: answers.Override) -> None:
         named = (getattr(override, "fighter", None), *getattr(override, "others", ()))
         self.state.check_present(*named)
-        if any(fighter is not None and self.draft[fighter].removed for fighter in named):
+        if any(fighter is not None and self.builder[fighter].removed for fighter in named):
             raise IllegalAnswerError("that fighter has just been removed: put `remove` last")
         _check_note(getattr(override, "note", ""))
         match override:
@@ -81,16 +81,16 @@ class _Desk:
                 self.heal(fighter, _hit_points(amount))
             case answers.Hurt(fighter, amount, lethal):
                 self.hurt(fighter, _hit_points(amount), lethal)
-            case answers.SetCondition(fighter, "out") if not self.draft[fighter].out:
+            case answers.SetCondition(fighter, "out") if not self.builder[fighter].out:
                 self.hurt(
                     fighter, self.state.rules.health.endurance(self.state.healths[fighter]), lethal=False
                 )
             case answers.SetCondition(fighter, condition, others, number, move):
-                conditions.impose(self.state.rules, self.draft, fighter, condition, others, number, move)
+                conditions.impose(self.state.rules, self.builder, fighter, condition, others, number, move)
             case answers.ClearCondition(fighter, "modifiers"):
                 self.clear_modifiers(fighter)
             case answers.ClearCondition(fighter, condition):
-                conditions.lift(self.state.rules, self.draft, fighter, condition)
+                conditions.lift(self.state.rules, self.builder, fighter, condition)
             case answers.Modify():
                 self.modify(override)
             case answers.Edit(fighter, changes):
@@ -99,7 +99,7 @@ class _Desk:
                 self.add(Fighter.from_dict(sheet), after)
             case answers.Remove(fighter):
                 self.log.append(Ruled("remove", fighter))
-                lineup.leave(self.draft, fighter)
+                lineup.leave(self.builder, fighter)
             case answers.Reorder(first):
                 self.reorder(first)
             case answers.Finish(winner):
@@ -117,29 +117,29 @@ class _Desk:
     def hurt(self, fighter: int, amount: int, lethal: bool) -> None:
         self.state = self.state.harmed(Damage(fighter, fighter, Dice(), lethal=lethal), amount, self.log)
         self.set_health(fighter, self.state.healths[fighter])
-        self.draft.wake(fighter)
+        self.builder.wake(fighter)
 
     def set_health(self, fighter: int, health: Health) -> None:
         self.state = self.state.with_health(fighter, health)
-        out, was_out = self.state.rules.health.is_out(health), self.draft[fighter].out
+        out, was_out = self.state.rules.health.is_out(health), self.builder[fighter].out
         if out and not was_out:
-            self.draft.go_out(fighter)
+            self.builder.go_out(fighter)
         elif was_out and not out:
-            self.draft.set(fighter, out=False)
+            self.builder.set(fighter, out=False)
             self.log.append(Ceased(fighter, "out"))
 
     def modify(self, modify: answers.Modify) -> None:
         fighter, amount, note = modify.fighter, modify.amount, modify.note
-        if not 0 < abs(amount) <= limits.MOST_MODIFIER:
+        if not 0 < abs(amount) <= limits.MAX_MODIFIER:
             raise IllegalAnswerError(
-                f"a modifier is 1 to {limits.MOST_MODIFIER} either way; `clear NAME modifiers` ends them"
+                f"a modifier is 1 to {limits.MAX_MODIFIER} either way; `clear NAME modifiers` ends them"
             )
         self.log.append(Ruled("modifier", fighter, note, f"{amount:+} {modify.to}"))
         if modify.to == "next":
-            nudge = Nudge(fighter, Modifier(note or "GM", amount))
-            self.draft.board = self.draft.board._replace(nudges=(*self.draft.board.nudges, nudge))
+            nudge = NextRollModifier(fighter, Modifier(note or "GM", amount))
+            self.builder.board = self.builder.board._replace(nudges=(*self.builder.board.nudges, nudge))
         else:
-            sheet = self.state.rules.cast[fighter].sheet
+            sheet = self.state.rules.all_stats[fighter].sheet
             standing = [
                 *sheet.to_dict().get("modifiers", ()),
                 {"to": modify.to, "amount": amount, "note": note},
@@ -147,8 +147,8 @@ class _Desk:
             self.recast(fighter, sheet.edited({"modifiers": standing}))
 
     def clear_modifiers(self, fighter: int) -> None:
-        board, sheet = self.draft.board, self.state.rules.cast[fighter].sheet
-        self.draft.board = board._replace(nudges=tuple(n for n in board.nudges if n.fighter != fighter))
+        board, sheet = self.builder.board, self.state.rules.all_stats[fighter].sheet
+        self.builder.board = board._replace(nudges=tuple(n for n in board.nudges if n.fighter != fighter))
         if sheet.modifiers:
             self.recast(fighter, sheet.model_copy(update={"modifiers": ()}))
         self.log.append(Ruled("clear-modifiers", fighter))
@@ -166,26 +166,26 @@ class _Desk:
         detail = ", ".join(f"{key} = {value}" for key, value in changes.items())
         self.log.append(Ruled("edit", fighter, detail="; ".join([detail, *warnings])))
         self.recast(fighter, sheet.model_copy(update={"side": self.side(sheet), "count": None}))
-        lineup.refit(rules, self.state.rules, self.draft, fighter)
+        lineup.refit(rules, self.state.rules, self.builder, fighter)
         self.set_health(fighter, rules.health.of(sheet))
 
     def add(self, sheet: Fighter, after: int | None) -> None:
         self.state.check_present(after)
         count, book = sheet.count or 1, self.state.rules.book
-        if len(self.state.healths) + count > limits.MOST_FIGHTERS:
+        if len(self.state.healths) + count > limits.MAX_FIGHTERS:
             raise IllegalAnswerError(
-                f"a fight holds at most {limits.MOST_FIGHTERS} fighters, removed ones included"
+                f"a fight holds at most {limits.MAX_FIGHTERS} fighters, removed ones included"
             )
-        if after is not None and self.draft.board.turn.rolling:
+        if after is not None and self.builder.board.turn.rolling:
             raise IllegalAnswerError("there is no order yet: leave `after` out, or finish initiative first")
         warnings, side = check_fighter(sheet, book), self.side(sheet)
         for name in _fresh_names(self.state.rules.names, sheet.name, count):
             newcomer = sheet.model_copy(update={"side": side, "count": None}).edited({"name": name})
-            rules = Rules(book, (*self.state.rules.cast, newcomer))
-            health, number = rules.health.of(newcomer), len(rules.cast) - 1
+            rules = Rules(book, (*self.state.rules.all_stats, newcomer))
+            health, number = rules.health.of(newcomer), len(rules.all_stats) - 1
             self.state = self.state._replace(rules=rules, healths=(*self.state.healths, health))
             self.log.append(Ruled("add", number, detail="; ".join(warnings)))
-            lineup.join(rules, self.draft, after, out=rules.health.is_out(health))
+            lineup.join(rules, self.builder, after, out=rules.health.is_out(health))
             after = None if after is None else number
 
     def side(self, sheet: Fighter) -> str:
@@ -195,52 +195,52 @@ class _Desk:
 
     def recast(self, fighter: int, sheet: Fighter) -> None:
         rules = self.state.rules
-        cast = (*rules.cast[:fighter], Stats(sheet, rules.book), *rules.cast[fighter + 1 :])
+        cast = (*rules.all_stats[:fighter], Stats(sheet, rules.book), *rules.all_stats[fighter + 1 :])
         self.state = self.state._replace(rules=Rules(rules.book, cast))
 
     def reorder(self, first: tuple[int, ...]) -> None:
         self.state.check_present(*first)
         if not first or len(set(first)) < len(first):
             raise IllegalAnswerError("name the fighters in their new order, each once")
-        lineup.reorder(self.state.rules, self.draft, first)
+        lineup.reorder(self.state.rules, self.builder, first)
 
     def finish(self, winner: str | None) -> None:
         sides = list(dict.fromkeys(self.state.rules.sides[fighter] for fighter in self.state.present))
-        if isinstance(self.state.question, Over):
+        if isinstance(self.state.question, FightOver):
             raise IllegalAnswerError("the fight is over already")
         if winner is not None and winner not in sides:
             raise IllegalAnswerError(
                 f"there is no side {quoted(winner)}: name {listed(sides, 'or')}, or none"
             )
-        self.draft.board = self.draft.board._replace(called=Over(winner, "called"))
+        self.builder.board = self.builder.board._replace(called=FightOver(winner, "called"))
 
     def other(self, other: answers.Other) -> None:
         question = self.state.question
         if not isinstance(question, MoveChoice):
             raise self.state.not_asked("another action")
         self.log.append(Ruled("other", question.fighter, other.note))
-        lineup.spend_turn(self.state.rules, self.draft, question.fighter)
+        lineup.spend_turn(self.state.rules, self.builder, question.fighter)
         for effect in other.effects:
             self.apply(effect)
 
 
 def _check_note(note: str) -> None:
-    if len(note) > LONGEST_NOTE:
-        raise IllegalAnswerError(f"that note is too long: the limit is {LONGEST_NOTE} characters")
+    if len(note) > MAX_NOTE_LENGTH:
+        raise IllegalAnswerError(f"that note is too long: the limit is {MAX_NOTE_LENGTH} characters")
     if printable(note) != note:
         raise IllegalAnswerError(f"the note {quoted(note)} has a character that cannot be shown: take it out")
 
 
 def _hit_points(amount: int) -> int:
-    if not 1 <= amount <= limits.MOST_HIT_POINTS:
-        raise IllegalAnswerError(f"give 1 to {limits.MOST_HIT_POINTS:,} hit points")
+    if not 1 <= amount <= limits.MAX_HIT_POINTS:
+        raise IllegalAnswerError(f"give 1 to {limits.MAX_HIT_POINTS:,} hit points")
     return amount
 
 
 def _edited(sheet: Fighter, max_hp: int, changes: dict[str, Any]) -> Fighter:
     """New hit points leave the old maximum standing, unless they pass it; a lower maximum caps them."""
     given = {Fighter.key_for(key) for key in changes}
-    room = {"hp": min(sheet.hp, 1), "max_hp": limits.MOST_HIT_POINTS, "nonlethal": 0}
+    room = {"hp": min(sheet.hp, 1), "max_hp": limits.MAX_HIT_POINTS, "nonlethal": 0}
     most = sheet.max_vitality or sheet.vitality or 0
     capped = "max_vitality" in given and "vitality" not in given
     spare = {"max_vitality": None, "vitality": 0 if capped else sheet.vitality}

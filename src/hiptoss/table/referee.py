@@ -12,7 +12,7 @@ from typing import Literal, Self, TypeVar
 from hiptoss.analysis import tactics
 from hiptoss.core.errors import IllegalAnswerError, JournalError, UnknownAnswerError
 from hiptoss.core.events import Event
-from hiptoss.core.machine import Action, Log, MoveChoice, Over, ReplyChoice
+from hiptoss.core.machine import Action, FightOver, Log, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Roll
 from hiptoss.core.text import quoted
 from hiptoss.rules.opening import Opening
@@ -28,7 +28,7 @@ from hiptoss.table.parser import name_lookup
 from hiptoss.table.state import State
 
 # The program calls off a fight that has run this long with no person's answer.
-MOST_ROUNDS_ALONE = 1000
+MAX_ROUNDS_ALONE = 1000
 EVERY_SIDE = "all"
 
 DiceMode = Literal["rolled", "typed"]
@@ -247,7 +247,7 @@ class Referee:
         since: int | None = None,
     ) -> list[Event]:
         since = state.round if since is None else since
-        last_round = since + MOST_ROUNDS_ALONE
+        last_round = since + MAX_ROUNDS_ALONE
         while answer := self._programs_answer(state, settings, len(entries)):
             state, entry = self._play(
                 state, answer if state.round < last_round else answers.Finish(), by_person=False
@@ -264,7 +264,7 @@ class Referee:
 
     def _programs_answer(self, state: State, settings: Settings, pending: int) -> answers.Answer | None:
         question = state.question
-        if isinstance(question, Over):
+        if isinstance(question, FightOver):
             return None
         tactic = dict(settings.auto).get(state.rules.sides[question.fighter])
         if isinstance(question, Roll):

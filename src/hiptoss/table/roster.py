@@ -17,9 +17,9 @@ from hiptoss.table.journal.saved_fights import data_folder
 
 FORMAT = "hiptoss-roster"
 VERSION = 1
-MOST_KEPT = 50_000
-MOST_REMOVED = 20
-MOST_BYTES = 50_000_000
+MAX_KEPT = 50_000
+MAX_REMOVED = 20
+MAX_BYTES = 50_000_000
 _PATIENCE = 10  # seconds to wait for another program's write
 
 # A fighter's keys as they are stored. They are checked only when he is used, so that a long roster
@@ -105,13 +105,13 @@ class Roster:
     def restore(self, name: str) -> None:
         with self._changing() as contents:
             if folded(name) not in contents.removed:
-                raise RosterError(f"{quoted(name)} is not among the last {MOST_REMOVED} that were removed")
+                raise RosterError(f"{quoted(name)} is not among the last {MAX_REMOVED} that were removed")
             contents.put(contents.removed.pop(folded(name)))
 
     def _read(self) -> _Contents:
         try:
             with self.path.open("rb") as file:
-                data = file.read(MOST_BYTES + 1)
+                data = file.read(MAX_BYTES + 1)
         except (FileNotFoundError, NotADirectoryError):
             return _Contents()
         except OSError as error:
@@ -127,8 +127,8 @@ class Roster:
             ) from None
 
     def _parsed(self, data: bytes) -> _Contents:
-        if len(data) > MOST_BYTES:
-            raise ValueError(f"it is past the limit of {MOST_BYTES // 10**6} MB")
+        if len(data) > MAX_BYTES:
+            raise ValueError(f"it is past the limit of {MAX_BYTES // 10**6} MB")
         whole = json.loads(data)
         if not isinstance(whole, dict) or whole.get("format") != FORMAT:
             raise ValueError("it is not a roster")
@@ -184,14 +184,14 @@ def _text(contents: _Contents) -> bytes:
     def lines(sheets: Iterable[Sheet]) -> str:
         return ",".join(f"\n{json.dumps(sheet, ensure_ascii=False)}" for sheet in sheets)
 
-    removed = list(contents.removed.values())[-MOST_REMOVED:]
+    removed = list(contents.removed.values())[-MAX_REMOVED:]
     data = (
         f'{{"format": "{FORMAT}", "version": {VERSION},\n'
         f'"fighters": [{lines(contents.fighters.values())}\n],\n"removed": [{lines(removed)}\n]}}\n'
     ).encode(errors="backslashreplace")
-    if len(contents.fighters) > MOST_KEPT or len(data) > MOST_BYTES:
+    if len(contents.fighters) > MAX_KEPT or len(data) > MAX_BYTES:
         raise RosterError(
-            f"the roster is full: the limits are {MOST_KEPT:,} fighters and {MOST_BYTES // 10**6} MB. "
+            f"the roster is full: the limits are {MAX_KEPT:,} fighters and {MAX_BYTES // 10**6} MB. "
             "Remove some first"
         )
     return data

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hiptoss.core import events
 from hiptoss.core.errors import DiceError, IllegalAnswerError, TargetNeededError, UnknownAnswerError, listed
-from hiptoss.core.machine import Action, Health, Log, MoveChoice, Over, Position, ReplyChoice, advance
+from hiptoss.core.machine import Action, FightOver, Health, Log, MoveChoice, Position, ReplyChoice, advance
 from hiptoss.core.rolls import Damage, Roll, total
 from hiptoss.core.text import quoted
 from hiptoss.rules.board import Board
@@ -13,7 +13,7 @@ from hiptoss.rules.machine import Rules
 from hiptoss.rules.opening import Opening
 from hiptoss.rules.scenes import Nudged
 
-Asked = MoveChoice | ReplyChoice | Roll | Over
+Asked = MoveChoice | ReplyChoice | Roll | FightOver
 
 
 class Checkpoint(NamedTuple):
@@ -57,7 +57,7 @@ class State(NamedTuple):
     @property
     def active(self) -> int | None:
         """Whose turn it is."""
-        return None if isinstance(self.question, Over) else self.board.turn.active
+        return None if isinstance(self.question, FightOver) else self.board.turn.active
 
     @property
     def present(self) -> list[int]:
@@ -82,7 +82,7 @@ class State(NamedTuple):
         if action.move not in self.rules.book.moves:
             raise UnknownAnswerError(f"{self.rules.book.name} has no move {quoted(action.move)}")
         self.check_present(action.target, *action.allies)
-        if reason := refusal(self.rules.ring(self.board), question.fighter, action):
+        if reason := refusal(self.rules.context(self.board), question.fighter, action):
             raise IllegalAnswerError(reason)
         targets = next(option.targets for option in question.options if option.move == action.move)
         if action.target is None and len(targets) > 1:
@@ -131,7 +131,7 @@ class State(NamedTuple):
 
     def not_asked(self, what: str) -> IllegalAnswerError:
         question = self.question
-        if isinstance(question, Over):
+        if isinstance(question, FightOver):
             fix = "undo to go on with it" if self.board.called else "undo, or bring someone back into it"
             return IllegalAnswerError(f"the fight is over: {fix}")
         if isinstance(question, Roll):

@@ -13,8 +13,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from hiptoss.web.keys import Keys
 from hiptoss.web.refusals import RefusedError, refusal
 
-MOST_BYTES = 2_000_000  # room for a scenario
-MOST_BYTES_FROM_A_SEAT = 4_000
+MAX_BYTES = 2_000_000  # room for a scenario
+MAX_BYTES_FROM_A_SEAT = 4_000
 BURST, PER_SECOND = 300, 60  # requests, for each key, and for each address that has none
 
 _COOKIE_SECONDS = 365 * 24 * 3600
@@ -98,9 +98,9 @@ class Guard:
             raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests: wait a moment.")
         request.state.ticket = ticket
         if ticket:
-            return MOST_BYTES_FROM_A_SEAT
+            return MAX_BYTES_FROM_A_SEAT
         if master:
-            return MOST_BYTES
+            return MAX_BYTES
         if area == "static":
             return 0
         if area == "seat":

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hiptoss.core.errors import JournalError
-from hiptoss.core.machine import Over
+from hiptoss.core.machine import FightOver
 from hiptoss.sheets import Scenario
 from hiptoss.table.display import views
 from hiptoss.table.journal import saved_fights
@@ -22,7 +22,7 @@ from hiptoss.web.guards import NO_SEAT
 from hiptoss.web.keys import Ticket
 from hiptoss.web.refusals import RefusedError
 
-MOST_ROOMS = 32
+MAX_ROOMS = 32
 IDLE_SECONDS = 30.0  # with nobody connected, after which a fight is free for the terminal
 
 _PUT_AWAY = "The game master has put this fight away. This page will catch up when it goes on."
@@ -148,9 +148,9 @@ class Hall:
         return room
 
     def _check_space(self) -> None:
-        if len(self._rooms) >= MOST_ROOMS:
+        if len(self._rooms) >= MAX_ROOMS:
             raise RefusedError(
-                HTTPStatus.TOO_MANY_REQUESTS, f"{MOST_ROOMS} fights are open: put one away first."
+                HTTPStatus.TOO_MANY_REQUESTS, f"{MAX_ROOMS} fights are open: put one away first."
             )
 
 
@@ -173,6 +173,6 @@ def _summary(journal: Path, modified: float) -> SavedFight:
         title=referee.header.scenario.title or views.line_up(state),
         line_up=views.line_up(state),
         progress=views.progress(state),
-        over=isinstance(state.question, Over),
+        over=isinstance(state.question, FightOver),
         readable=True,
     )

@@ -49,7 +49,7 @@ async def _shelf(request: Request) -> _Shelf:
     return _Shelf(
         seat_url(ticket) if ticket else fight_url(room.saved.name),
         state.rules.book,
-        {str(fighter): state.rules.cast[fighter].sheet for fighter in shown},
+        {str(fighter): state.rules.all_stats[fighter].sheet for fighter in shown},
     )
 
 

@@ -23,7 +23,7 @@ from hiptoss.web.keys import Keys
 
 LOOPBACK = "127.0.0.1"
 
-_MOST_CONNECTIONS = 500
+_MAX_CONNECTIONS = 500
 _SWITCH_SECONDS = 0.001  # after each write, the event loop may wait this long for a thread that is rendering
 _COLLECT_AFTER = 5_000  # new objects: with many more, one collection holds up every screen
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual", "hyper-v", "tun", "utun", "wg")
@@ -99,7 +99,7 @@ class _Server(uvicorn.Server):
                 access_log=False,  # addresses hold tokens
                 proxy_headers=False,
                 server_header=False,
-                limit_concurrency=_MOST_CONNECTIONS,
+                limit_concurrency=_MAX_CONNECTIONS,
                 timeout_graceful_shutdown=2,
             )
         )

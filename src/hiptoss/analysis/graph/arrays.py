@@ -7,10 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hiptoss.analysis.graph.health_states import Ladder
+from hiptoss.analysis.graph.health_states import HealthStates
 from hiptoss.analysis.graph.loops import components, may_stall
-from hiptoss.analysis.graph.state_graph import NOBODY, Form, Harm, Option, Play, Table, Use
-from hiptoss.core.machine import Over
+from hiptoss.analysis.graph.state_graph import (
+    NOBODY,
+    DamageNode,
+    NodeTemplate,
+    Option,
+    SceneNode,
+    StateGraph,
+    Use,
+)
+from hiptoss.core.machine import FightOver
 
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float64]
@@ -61,47 +69,47 @@ class Flat(NamedTuple):
     graph: Graph
     root: int
     number: list[int]  # of each node of the table
-    endings: list[Over]
+    endings: list[FightOver]
     uses: list[Use]
     tops: list[int]  # the rung that each fighter starts on
 
 
-def flatten(table: Table, ladders: Sequence[Ladder]) -> Flat:
+def flatten(table: StateGraph, ladders: Sequence[HealthStates]) -> Flat:
     most_damage = max(1, *table.job.endurances)  # that or more is one amount: it puts anyone out
-    forms, rests = list(table.forms), set(table.rests.values())
+    templates, decision_states = list(table.templates), set(table.decision_states.values())
     chances = [_chances(amounts.items(), most_damage) for amounts, _ in table.distributions]
     most = max(map(len, chances), default=1) - 1
     heights = [ladder.heights() for ladder in ladders] if table.job.machine.health.pools > 1 else []
     falls = [row for ladder in ladders for row in ladder.falls(most)] if heights else []
     harmless = [
         ()
-        if isinstance(node, Over)
+        if isinstance(node, FightOver)
         else node.children
-        if isinstance(node, Play)
+        if isinstance(node, SceneNode)
         else node.children[: chances[node.amounts][0] > 0]
         for node in table.nodes
     ]
-    groups = components(harmless, rests)
+    groups = components(harmless, decision_states)
     order = [old for group in groups for old in group]
     number = [0] * len(order)
     for new, old in enumerate(order):
         number[old] = new
 
-    endings: dict[Over, int] = {}
+    endings: dict[FightOver, int] = {}
     rows, children = [], []
     for old in order:
         node = table.nodes[old]
-        if isinstance(node, Play):
-            rows.append((PLAY, node.mark, node.form, forms[node.form].chooser))
-        elif isinstance(node, Harm):
+        if isinstance(node, SceneNode):
+            rows.append((PLAY, node.mark, node.form, templates[node.form].chooser))
+        elif isinstance(node, DamageNode):
             rows.append((HARM, 0, node.amounts, node.victim))
         else:
             rows.append((OVER, 0, endings.setdefault(node, len(endings)), NOBODY))
-        children.append([] if isinstance(node, Over) else [number[child] for child in node.children])
+        children.append([] if isinstance(node, FightOver) else [number[child] for child in node.children])
     kind, mark, subject, who = (_ints(column) for column in zip(*rows, strict=True))
 
     uses: dict[Use, int] = {}
-    branches = [branch for form in forms for branch in form.branches]
+    branches = [branch for form in templates for branch in form.branches]
     options = [option for _, listed in branches for option in listed]
     terms = [term for option in options for term in option.terms]
     graph = Graph(
@@ -110,12 +118,12 @@ def flatten(table: Table, ladders: Sequence[Ladder]) -> Flat:
         subject,
         who,
         _ints(at for at, group in enumerate(groups) for _ in group),
-        _ints(old in rests for old in order),
+        _ints(old in decision_states for old in order),
         _runs(children),
         _ints(child for each in children for child in each),
         _runs(groups),
-        _ints(_loop(table, forms, group, harmless) for group in groups),
-        _runs([form.branches for form in forms]),
+        _ints(_loop(table, templates, group, harmless) for group in groups),
+        _runs([form.branches for form in templates]),
         _floats(chance for chance, _ in branches),
         _runs([listed for _, listed in branches]),
         _ints(_use(option, uses) for option in options),
@@ -150,10 +158,12 @@ def terms_of(graph: Graph, node: int) -> list[tuple[int, int, float]]:
     ]
 
 
-def _loop(table: Table, forms: list[Form], group: list[int], harmless: Sequence[Sequence[int]]) -> int:
+def _loop(
+    table: StateGraph, templates: list[NodeTemplate], group: list[int], harmless: Sequence[Sequence[int]]
+) -> int:
     if len(group) == 1 and group[0] not in harmless[group[0]]:
         return 0
-    return 1 + may_stall(table.nodes, forms, group)
+    return 1 + may_stall(table.nodes, templates, group)
 
 
 def _use(option: Option, uses: dict[Use, int]) -> int:

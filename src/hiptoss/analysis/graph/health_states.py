@@ -5,13 +5,13 @@ from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import Health, HealthModel
 from hiptoss.core.rolls import Damage
 
-MOST_RUNGS = 5000  # where there is more than one pool
+MAX_RUNGS = 5000  # where there is more than one pool
 
 # All that a health model can tell apart in a blow, but for its amount.
 BLOWS = (Damage(0, 0, Dice()), Damage(0, 0, Dice(), critical=True))
 
 
-class Ladder:
+class HealthStates:
     """With one pool a rung is a hit point. With more, the health model is asked where each blow leads."""
 
     def __init__(self, model: HealthModel, top: Health | None) -> None:
@@ -54,6 +54,6 @@ class Ladder:
                 if after not in found and not self._model.is_out(after):
                     found.add(after)
                     waiting.append(after)
-            if len(found) > MOST_RUNGS:
-                raise TooLargeError(f"a fighter's points can be spent in more than {MOST_RUNGS:,} ways")
+            if len(found) > MAX_RUNGS:
+                raise TooLargeError(f"a fighter's points can be spent in more than {MAX_RUNGS:,} ways")
         return found

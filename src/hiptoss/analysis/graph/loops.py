@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from hiptoss.analysis.graph.state_graph import Form, Node, Play
+from hiptoss.analysis.graph.state_graph import Node, NodeTemplate, SceneNode
 
 Edges = Sequence[Sequence[int]]
 
 
-def components(edges: Edges, rests: Collection[int]) -> list[list[int]]:
+def components(edges: Edges, decision_states: Collection[int]) -> list[list[int]]:
     """The strongly connected components, each after all that it leads to (Tarjan's method)."""
     count = len(edges)
     seen, low, stack, found = [0] * count, [0] * count, list[int](), []
@@ -34,34 +34,34 @@ def components(edges: Edges, rests: Collection[int]) -> list[list[int]]:
                     del stack[depth:]
                     for member in group:
                         low[member] = done
-                    found.append(group if len(group) == 1 else _sweep_order(group, edges, rests))
+                    found.append(group if len(group) == 1 else _sweep_order(group, edges, decision_states))
                 elif path:
                     low[path[-1][0]] = min(low[path[-1][0]], low[node])
     return found
 
 
-def _sweep_order(group: list[int], edges: Edges, rests: Collection[int]) -> list[int]:
+def _sweep_order(group: list[int], edges: Edges, decision_states: Collection[int]) -> list[int]:
     """Later play first, and each rest after its moves, so that one sweep carries news furthest."""
     left = set(group)
 
     def moves(node: int) -> Iterator[int]:
         left.discard(node)
         for child in edges[node]:
-            if child in left and child not in rests:
+            if child in left and child not in decision_states:
                 yield from moves(child)
         yield node
 
-    return [node for rest in reversed(group) if rest in rests for node in moves(rest)]
+    return [node for rest in reversed(group) if rest in decision_states for node in moves(rest)]
 
 
-def may_stall(nodes: Sequence[Node], forms: Sequence[Form], group: list[int]) -> bool:
+def may_stall(nodes: Sequence[Node], templates: Sequence[NodeTemplate], group: list[int]) -> bool:
     """Whether some choices keep the fight among these nodes for ever."""
-    inside = {number: node for number in group if isinstance(node := nodes[number], Play)}
+    inside = {number: node for number in group if isinstance(node := nodes[number], SceneNode)}
 
-    def can_stay(node: Play) -> bool:
+    def can_stay(node: SceneNode) -> bool:
         return all(
             any(all(node.children[at] in inside for at, _ in option.terms) for option in options)
-            for _, options in forms[node.form].branches
+            for _, options in templates[node.form].branches
         )
 
     while leaving := [number for number, node in inside.items() if not can_stay(node)]:

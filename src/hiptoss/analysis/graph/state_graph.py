@@ -7,17 +7,17 @@ from operator import truediv
 from typing import NamedTuple
 
 from hiptoss.analysis import tactics
-from hiptoss.analysis.chance_trees import Budget, Exit, script_of
+from hiptoss.analysis.chance_trees import Budget, Exit, chance_tree
 from hiptoss.analysis.job import Job
 from hiptoss.core.distribution import Distribution
 from hiptoss.core.events import RoundBegan
 from hiptoss.core.machine import (
     Action,
-    Between,
+    BetweenMoves,
+    FightOver,
     Log,
     MoveChoice,
     Outcome,
-    Over,
     Position,
     ReplyChoice,
     Scene,
@@ -43,46 +43,46 @@ class Option(NamedTuple):
     terms: tuple[tuple[int, float], ...]  # which of a node's children, and the chance
 
 
-class Form(NamedTuple):
+class NodeTemplate(NamedTuple):
     """The arithmetic of a scene, shared by every node that plays it: by chance a branch, then an option."""
 
     chooser: int  # NOBODY where each branch has one option
     branches: tuple[tuple[float, tuple[Option, ...]], ...]
 
 
-class Play(NamedTuple):
+class SceneNode(NamedTuple):
     form: int
     children: tuple[int, ...]
     mark: int = PLAIN
 
 
-class Harm(NamedTuple):
+class DamageNode(NamedTuple):
     victim: int
     amounts: int  # which distribution
     children: tuple[int, int]  # if he stays in the fight, and if he is out
 
 
-Node = Play | Harm | Over
+Node = SceneNode | DamageNode | FightOver
 
-_PASS = Form(NOBODY, ((1.0, (Option(None, ((0, 1.0),)),)),))
+_PASS = NodeTemplate(NOBODY, ((1.0, (Option(None, ((0, 1.0),)),)),))
 
 
-class Table:
+class StateGraph:
     """Nodes that would do the same are one node. Every loop among them passes through one of `rests`."""
 
     def __init__(self, job: Job, budget: Budget) -> None:
         self.job = job
         self.nodes: list[Node] = []
-        self.forms: dict[Form, int] = {_PASS: 0}
+        self.templates: dict[NodeTemplate, int] = {_PASS: 0}
         self.distributions: dict[tuple[Distribution, bool], int] = {}  # each with whether it is critical
-        self.rests: dict[Position, int] = {}  # the positions between moves
+        self.decision_states: dict[Position, int] = {}  # the positions between moves
         self._budget = budget
         self._endurances = job.endurances
         self._numbers: dict[Node, int] = {}
         self._unexplored: list[tuple[Position, int]] = []
         self._scenes: dict[Scene, tuple[int, list[_Way]]] = {}
         self._outcomes: dict[Outcome, int] = {}
-        self._laid: dict[Hashable, dict[int, int]] = {}  # for each board, the node after each outcome
+        self._applied: dict[Hashable, dict[int, int]] = {}  # for each board, the node after each outcome
         self._resumed: dict[Hashable, int] = {}
 
         with _no_collecting():
@@ -90,7 +90,7 @@ class Table:
             while self._unexplored:
                 position, number = self._unexplored.pop()
                 self.nodes[number] = self._node(position)
-        del self._numbers, self._scenes, self._outcomes, self._laid, self._resumed
+        del self._numbers, self._scenes, self._outcomes, self._applied, self._resumed
 
     def _number(self, node: Node) -> int:
         number = self._numbers.setdefault(node, len(self.nodes))
@@ -99,15 +99,15 @@ class Table:
         return number
 
     def _rest(self, position: Position) -> int:
-        if isinstance(over := position.scene.ask(), Over):
+        if isinstance(over := position.scene.ask(), FightOver):
             return self._number(over)
-        number = self.rests.setdefault(position, len(self.nodes))
+        number = self.decision_states.setdefault(position, len(self.nodes))
         if number == len(self.nodes):
-            self.nodes.append(Over(None, ""))  # keeps its place until it is explored
+            self.nodes.append(FightOver(None, ""))  # keeps its place until it is explored
             self._unexplored.append((position, number))
         return number
 
-    def _node(self, position: Position) -> Play:
+    def _node(self, position: Position) -> SceneNode:
         board, scene = position
         question = scene.ask()
         if isinstance(question, MoveChoice):
@@ -116,16 +116,16 @@ class Table:
         if known is None:
             known = self._scenes[scene] = self._form(position)
         form, ways = known
-        laid, children = self._laid.setdefault(board, {}), []
+        applied, children = self._applied.setdefault(board, {}), []
         for way in ways:
-            child = self._after(board, laid, way.hurt, way.exit.outcome)
+            child = self._after(board, applied, way.hurt, way.exit.outcome)
             if way.exit.damage and way.exit.if_out:
-                out = self._after(board, laid, way.out, way.exit.if_out)
-                child = self._number(Harm(way.exit.damage.victim, way.amounts, (child, out)))
+                out = self._after(board, applied, way.out, way.exit.if_out)
+                child = self._number(DamageNode(way.exit.damage.victim, way.amounts, (child, out)))
             children.append(child)
-        return Play(form, tuple(children))
+        return SceneNode(form, tuple(children))
 
-    def _choice(self, position: Position, question: MoveChoice) -> Play:
+    def _choice(self, position: Position, question: MoveChoice) -> SceneNode:
         picked = self._picks(position, question.fighter)
         actions = [pick for pick, _ in picked] if picked else tactics.tries(question)
         children, options = [], []
@@ -133,14 +133,14 @@ class Table:
             outcome = position.scene.answer(action, [])
             assert isinstance(action, Action)
             assert isinstance(outcome, Outcome)
-            children.append(self._lay(position.board, outcome))
+            children.append(self._apply(position.board, outcome))
             options.append(Option(Use(question.fighter, "move", action.move), ((at, 1.0),)))
         if picked:
             branches = tuple((chance, (option,)) for (_, chance), option in zip(picked, options, strict=True))
-            form = Form(NOBODY, branches)
+            form = NodeTemplate(NOBODY, branches)
         else:
-            form = Form(question.fighter, ((1.0, tuple(options)),))
-        return Play(self.forms.setdefault(form, len(self.forms)), tuple(children))
+            form = NodeTemplate(question.fighter, ((1.0, tuple(options)),))
+        return SceneNode(self.templates.setdefault(form, len(self.templates)), tuple(children))
 
     def _picks(self, position: Position, fighter: int) -> tactics.Picks | None:
         """None for a fighter who plays his best: that is for the solver to find."""
@@ -149,7 +149,7 @@ class Table:
         return None if tactic == tactics.BEST else tactics.picks(self.job.machine, tactic, position)
 
     def _form(self, position: Position) -> tuple[int, list["_Way"]]:
-        script = script_of(position.scene, truediv, self._budget)
+        tree = chance_tree(position.scene, truediv, self._budget)
         used: dict[int, int] = {}  # only the exits that the tactics can reach are followed
 
         def option(use: Use | None, exits: dict[int, float]) -> Option:
@@ -159,7 +159,7 @@ class Table:
 
         chooser, branches = NOBODY, []
         settled: dict[Use | None, dict[int, float]] = {}
-        for chance, choice, options in script.branches:
+        for chance, choice, options in tree.branches:
             question = choice and choice.ask()
             if not (choice and isinstance(question, ReplyChoice)):
                 settled[None] = options[""]
@@ -176,8 +176,8 @@ class Table:
         for use, exits in settled.items():
             whole = sum(exits.values())
             branches.append((whole, (option(use, {at: chance / whole for at, chance in exits.items()}),)))
-        form = self.forms.setdefault(Form(chooser, tuple(branches)), len(self.forms))
-        return form, [self._way(script.exits[at]) for at in used]
+        form = self.templates.setdefault(NodeTemplate(chooser, tuple(branches)), len(self.templates))
+        return form, [self._way(tree.exits[at]) for at in used]
 
     def _way(self, end: Exit) -> "_Way":
         hurt = self._outcomes.setdefault(end.outcome, len(self._outcomes))
@@ -187,23 +187,23 @@ class Table:
         dealt = end.damage.distribution(), end.damage.critical and self.job.machine.health.pools > 1
         return _Way(end, hurt, out, self.distributions.setdefault(dealt, len(self.distributions)))
 
-    def _after(self, board: Hashable, laid: dict[int, int], number: int, outcome: Outcome) -> int:
-        node = laid.get(number)
+    def _after(self, board: Hashable, applied: dict[int, int], number: int, outcome: Outcome) -> int:
+        node = applied.get(number)
         if node is None:
-            node = laid[number] = self._lay(board, outcome)
+            node = applied[number] = self._apply(board, outcome)
         return node
 
-    def _lay(self, board: Hashable, outcome: Outcome) -> int:
+    def _apply(self, board: Hashable, outcome: Outcome) -> int:
         self._budget.spend(_STEPS_TO_LAY + len(self._endurances))
         job, log = self.job, Log()
-        laid = job.machine.lay(board, outcome, log)
-        if not isinstance(laid, Between):
-            return self._number(self._node(laid))
-        if job.until and job.until.met(job.machine, laid.board, log):
+        applied = job.machine.apply(board, outcome, log)
+        if not isinstance(applied, BetweenMoves):
+            return self._number(self._node(applied))
+        if job.until and job.until.met(job.machine, applied.board, log):
             # Best play is that of the whole fight, so what would have followed still counts.
-            later = self._resume(laid.board) if job.plays_best else self._number(Over(None, ""))
-            return self._number(Play(0, (later,), REACHED))
-        return self._resume(laid.board)
+            later = self._resume(applied.board) if job.plays_best else self._number(FightOver(None, ""))
+            return self._number(SceneNode(0, (later,), REACHED))
+        return self._resume(applied.board)
 
     def _resume(self, board: Hashable) -> int:
         node = self._resumed.get(board)
@@ -211,7 +211,7 @@ class Table:
             machine, log = self.job.machine, Log()
             node = self._rest(machine.resume(self.job.alike(board), log))
             for _ in range(sum(isinstance(event, RoundBegan) for event in log)):
-                node = self._number(Play(0, (node,), NEW_ROUND))
+                node = self._number(SceneNode(0, (node,), NEW_ROUND))
             self._resumed[board] = node
         return node
 

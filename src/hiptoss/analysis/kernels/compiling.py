@@ -108,7 +108,9 @@ def _fingerprint() -> str:
     here = Path(__file__).parent
     digest = hashlib.sha256(f"{numba.__version__} {sys.version} {here}".encode(errors="replace"))
     digest.update(llvmlite.binding.get_host_cpu_name().encode())
-    for source in sorted([*here.glob("*.py"), here.parent / "graph.py", here.parent / "tabulate.py"]):
+    for source in sorted(
+        [*here.glob("*.py"), here.parent / "graph" / "arrays.py", here.parent / "graph" / "state_graph.py"]
+    ):
         digest.update(source.read_bytes() + str(source.stat().st_mtime).encode())
     return digest.hexdigest()[:16]
 

@@ -20,11 +20,11 @@ from hiptoss.analysis.kernels.scores import Scores, fallen, option_at, weigh_chi
 
 # Less than this is lost in the rounding of any sum that it could join.
 _NOTHING = 1e-22
-MOST_WAITING = 6_000_000
-MOST_IN_A_LOOP = 3000
+MAX_WAITING = 6_000_000
+MAX_IN_A_LOOP = 3000
 
 STALEMATE, REACHED_IT, NEW_ROUNDS = range(3)
-STOP, STATES, MOST_STATES = range(3)
+STOP, STATES, MAX_STATES = range(3)
 
 Longs = NDArray[np.int64]
 
@@ -66,8 +66,8 @@ def pour(graph: Graph, solved: Scores, root: int, start: Longs, places: Longs, t
     while heap:
         if (
             tally.control[STOP]
-            or tally.control[STATES] > tally.control[MOST_STATES]
-            or len(heap) > MOST_WAITING
+            or tally.control[STATES] > tally.control[MAX_STATES]
+            or len(heap) > MAX_WAITING
         ):
             return False
         code = -heap[0] // nodes
@@ -78,7 +78,7 @@ def pour(graph: Graph, solved: Scores, root: int, start: Longs, places: Longs, t
             pool.left[digit] = code // places[digit] % (start[digit] + 1)
         while pool.queue[0]:
             count = _gather(graph, solved, pool, _pop(pool), tally)
-            if count > MOST_IN_A_LOOP:
+            if count > MAX_IN_A_LOOP:
                 return False
             if graph.loops[graph.component[pool.members[0]]]:
                 _go_round(pool, np.zeros((count, count)), np.zeros((3, count)), graph, tally)

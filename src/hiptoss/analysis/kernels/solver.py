@@ -15,7 +15,7 @@ from hiptoss.analysis.kernels.scores import BETTER, Scores
 from hiptoss.analysis.kernels.strategies import Bench, settle_exactly
 
 _SETTLED = 1e-13
-_MOST_SWEEPS = 300
+_MAX_SWEEPS = 300
 EVERY_MOVE = -1
 
 
@@ -104,9 +104,9 @@ def _settle(graph: Graph, solved: Scores, bench: Bench, component: int) -> bool:
     """Sweeps only the moves that were best for the last pairs, then all, until that changes nothing."""
     start, end = graph.first_node[component], graph.first_node[component + 1]
     sweeps = 0
-    while sweeps < _MOST_SWEEPS:
+    while sweeps < _MAX_SWEEPS:
         count, moving = _list_contenders(graph, solved, bench, start, end), True
-        while moving and sweeps < _MOST_SWEEPS:
+        while moving and sweeps < _MAX_SWEEPS:
             moving, sweeps = False, sweeps + 1
             for at in range(count - 1, -1, -1):
                 moving |= _update(graph, solved, bench, bench.short_list[at], False)

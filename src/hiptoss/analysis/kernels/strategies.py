@@ -18,7 +18,7 @@ from hiptoss.analysis.kernels.lanes import WIDTH
 # worth 0, and has whoever is ahead get on with it. The chances reported are counted without it.
 _IMPATIENCE = 1e-10
 _GAIN = 1e-14
-_MOST_ROUNDS = 1000
+_MAX_ROUNDS = 1000
 
 
 class Bench(NamedTuple):
@@ -48,7 +48,7 @@ def settle_exactly(graph: Graph, first: int, bench: Bench, component: int, lane:
             bench.options[node - start, at] = -1
     _improve(graph, first, bench, start, end, lane, True)
     _improve(graph, first, bench, start, end, lane, False)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         _evaluate(graph, bench, start, end, lane, keep)
         # The first fighter improves only against the second's best answer, or the two could circle.
         if not _improve(graph, first, bench, start, end, lane, False) and not _improve(

@@ -13,7 +13,7 @@ from hiptoss.analysis.simulator.alias import alias_table
 from hiptoss.analysis.simulator.strides import no_strides, strides_of
 from hiptoss.core.errors import TooLargeError
 
-MOST_WAYS = 4_000_000
+MAX_WAYS = 4_000_000
 
 
 class _Wheel(NamedTuple):
@@ -37,7 +37,7 @@ class Layout:
         self._wheels: dict[tuple[int, ...], _Wheel] = {}
         spun = {node: self._wheel(node) for node in nodes if self._is_drawn(node)}
         sizes = [len(wheel.child) for wheel in spun.values()]
-        if sum(sizes) > MOST_WAYS:
+        if sum(sizes) > MAX_WAYS:
             raise TooLargeError("this fight has too many ways to go")
         starts = dict(zip(spun, np.cumsum([0, *sizes]).tolist(), strict=False))
 

@@ -14,7 +14,7 @@ from hiptoss.analysis.kernels import sampler
 from hiptoss.analysis.kernels.sampler import Counts, Longs, play_fights
 from hiptoss.analysis.kernels.scores import Scores
 from hiptoss.analysis.simulator.alias_tables import Layout
-from hiptoss.analysis.simulator.sample import MOST_ROUNDS, REACHED, STALEMATE, Sample
+from hiptoss.analysis.simulator.sample import MAX_ROUNDS, REACHED, STALEMATE, Sample
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ _APART = 16  # words of padding, so that two threads' counts never share a cache
 def sample_table(
     job: Job, flat: Flat, solved: Scores, fights: int, seed: int, workers: int, progress: Progress | None
 ) -> Sample:
-    layout, rounds = Layout(flat.graph, len(job.healths)), job.rounds_left or MOST_ROUNDS
+    layout, rounds = Layout(flat.graph, len(job.healths)), job.rounds_left or MAX_ROUNDS
     start = np.array(flat.tops, np.int64)
     counts = [_no_counts(flat, layout, len(start)) for _ in range(workers)]
     fixed = flat.root, start, rounds, seed
@@ -33,7 +33,7 @@ def sample_table(
     # The first fights show how long one takes.
     trial = min(fights, _ROUNDS_A_CALL // rounds)
     kernel(flat.graph, solved, layout.wheels, counts[0], *fixed, 0, trial)
-    stride = max(1, _ROUNDS_A_CALL * trial // int(counts[0].lengths @ np.arange(MOST_ROUNDS + 1)))
+    stride = max(1, _ROUNDS_A_CALL * trial // int(counts[0].lengths @ np.arange(MAX_ROUNDS + 1)))
     firsts, stopped = itertools.count(trial, stride), list[bool]()
 
     def work(worker: int) -> None:
@@ -68,7 +68,7 @@ def _no_counts(flat: Flat, layout: Layout, fighters: int) -> Counts:
     ways = len(layout.wheels.ways) // sampler.FIELDS
     counts = Counts(
         endings=zeros(len(flat.endings) + 2),
-        lengths=zeros(MOST_ROUNDS + 1),
+        lengths=zeros(MAX_ROUNDS + 1),
         lost=zeros(fighters),
         outs=zeros(fighters),
         taken=zeros(ways),

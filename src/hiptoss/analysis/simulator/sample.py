@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field, fields
 
 from hiptoss.analysis.graph.state_graph import Use
-from hiptoss.core.machine import Over
+from hiptoss.core.machine import FightOver
 
-MOST_ROUNDS = 1000  # a fight still open after this many is a stalemate
+MAX_ROUNDS = 1000  # a fight still open after this many is a stalemate
 STALEMATE, REACHED = "stalemate", "reached"
 
 
@@ -14,7 +14,7 @@ STALEMATE, REACHED = "stalemate", "reached"
 class Sample:
     """Only counts, so that parts add up to the same whole in any order."""
 
-    endings: Counter[Over | str] = field(default_factory=Counter)
+    endings: Counter[FightOver | str] = field(default_factory=Counter)
     lengths: Counter[int] = field(default_factory=Counter)  # in rounds
     lost: Counter[int] = field(default_factory=Counter)  # hit points, by fighter
     outs: Counter[int] = field(default_factory=Counter)

@@ -9,9 +9,9 @@ from hiptoss.analysis.ranking import BestPlay
 from hiptoss.analysis.simulator.compiled import sample_table
 from hiptoss.analysis.simulator.sample import Sample
 from hiptoss.analysis.simulator.stepping import Stepper
-from hiptoss.analysis.solver.exact import MOST_STEPS, Exact
+from hiptoss.analysis.solver.exact import MAX_STEPS, Exact
 from hiptoss.analysis.tactics import BEST
-from hiptoss.analysis.worker_processes import Child, first_done
+from hiptoss.analysis.worker_processes import WorkerProcess, first_done
 from hiptoss.core.errors import TooLargeError
 
 _STEPS_A_FIGHT = 10  # worth spending on a table, for each fight that it will speed up
@@ -26,7 +26,7 @@ def simulate(
     workers, seed = workers or threads.cores(), seed % 2**63
     if all(isinstance(tactic, str) for tactic in job.tactics):
         try:
-            exact = Exact(job, workers, steps=min(MOST_STEPS, fights * _STEPS_A_FIGHT))
+            exact = Exact(job, workers, steps=min(MAX_STEPS, fights * _STEPS_A_FIGHT))
             return sample_table(job, exact.flat, exact.policy, fights, seed, workers, progress)
         except TooLargeError:
             if job.plays_best:
@@ -48,7 +48,7 @@ def simulate(
             took(_play(kept, seed, batch))
         return sample
     with ExitStack() as stack:
-        children = [stack.enter_context(closing(Child())) for _ in range(workers)]
+        children = [stack.enter_context(closing(WorkerProcess())) for _ in range(workers)]
         busy = {child.submit(_prepare, job): child for child in children}
         while busy:
             done = first_done(busy)

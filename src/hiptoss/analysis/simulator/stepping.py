@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from hiptoss.analysis import tactics
 from hiptoss.analysis.graph.state_graph import Use
 from hiptoss.analysis.job import Job
-from hiptoss.analysis.simulator.sample import MOST_ROUNDS, REACHED, STALEMATE, Sample
+from hiptoss.analysis.simulator.sample import MAX_ROUNDS, REACHED, STALEMATE, Sample
 from hiptoss.core.events import RoundBegan
-from hiptoss.core.machine import Action, Between, Log, Outcome, Over, Position
+from hiptoss.core.machine import Action, BetweenMoves, FightOver, Log, Outcome, Position
 from hiptoss.core.rolls import Damage, Roll
 
-_MOST_KEPT = 300_000  # a stop counts once for each fighter: about 100 MB in all
+_MAX_KEPT = 300_000  # a stop counts once for each fighter: about 100 MB in all
 
 
 class _Stop:
@@ -32,7 +32,7 @@ class _Stop:
         elif isinstance(question, Damage):
             ways = question.distribution().ways
             weighted = [(amount, weight / ways) for amount, weight in question.distribution().items()]
-        elif not isinstance(question, Over) and isinstance(tactic := job.tactics[question.fighter], str):
+        elif not isinstance(question, FightOver) and isinstance(tactic := job.tactics[question.fighter], str):
             weighted = [] if tactic == tactics.BEST else list(tactics.picks(job.machine, tactic, position))
         self.answers = [answer for answer, _ in weighted]
         running = list(accumulate(weight for _, weight in weighted))
@@ -68,10 +68,10 @@ class Stepper:
 
     def play(self, position: Position, random: Random, sample: Sample) -> None:
         job, model = self.job, self.job.machine.health
-        healths, played, rounds = list(job.healths), 1, job.rounds_left or MOST_ROUNDS
+        healths, played, rounds = list(job.healths), 1, job.rounds_left or MAX_ROUNDS
         stop: _Stop | None
         stop, order = self._stop_and_order(position)
-        while stop and not isinstance(question := stop.question, Over) and played <= rounds:
+        while stop and not isinstance(question := stop.question, FightOver) and played <= rounds:
             if stop.answers:
                 answer = stop.answers[bisect(stop.bounds, random.random())]
             else:
@@ -92,7 +92,7 @@ class Stepper:
             else:
                 stop = to
         over = stop and stop.question
-        sample.endings[over if isinstance(over, Over) else STALEMATE if stop else REACHED] += 1
+        sample.endings[over if isinstance(over, FightOver) else STALEMATE if stop else REACHED] += 1
         sample.lengths[min(played, rounds)] += 1
         for fighter, (before, health) in enumerate(zip(job.healths, healths, strict=True)):
             sample.lost[fighter] += model.endurance(before) - model.endurance(health)
@@ -101,16 +101,16 @@ class Stepper:
     def _step(self, stop: _Stop, answer: Any) -> _Step:
         machine, until, log, question = self.job.machine, self.job.until, Log(), stop.question
         use = None
-        if not isinstance(question, Roll | Damage | Over):
+        if not isinstance(question, Roll | Damage | FightOver):
             kind, name = ("move", answer.move) if isinstance(answer, Action) else ("reply", answer)
             use = Use(question.fighter, kind, name)
         board, after = stop.position.board, stop.position.scene.answer(answer, log)
-        laid = machine.lay(board, after, log) if isinstance(after, Outcome) else Position(board, after)
+        applied = machine.apply(board, after, log) if isinstance(after, Outcome) else Position(board, after)
         to: _Stop | _Rest | None = None
-        if not isinstance(laid, Between):
-            to = self._stop(laid)
-        elif not (until and until.met(machine, laid.board, log)):
-            to = self._rests.setdefault(laid.board, _Rest(laid.board, {}))
+        if not isinstance(applied, BetweenMoves):
+            to = self._stop(applied)
+        elif not (until and until.met(machine, applied.board, log)):
+            to = self._rests.setdefault(applied.board, _Rest(applied.board, {}))
         step = stop.steps[answer] = _Step(to, use)
         return step
 
@@ -129,7 +129,7 @@ class Stepper:
         if (stop := self._stops.get(position)) is None:
             self._kept += len(self.job.healths)
             stop = self._stops[position] = _Stop(self.job, position)
-        if self._kept > _MOST_KEPT:
+        if self._kept > _MAX_KEPT:
             self._forget()
         return stop
 

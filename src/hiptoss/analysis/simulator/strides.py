@@ -14,7 +14,7 @@ from hiptoss.analysis.kernels import sampler
 from hiptoss.analysis.kernels.sampler import DIGIT, LONGEST_RUN, RUN_SLOTS, Strides
 from hiptoss.analysis.simulator.alias import alias_table
 
-MOST_WHEELS = 8
+MAX_WHEELS = 8
 
 Results = Mapping[int, list[tuple[int, float]]]  # for each wheel, by its first slot: each way and its chance
 
@@ -24,7 +24,7 @@ def no_strides() -> Strides:
 
 
 def strides_of(ways: Ints, results: Results) -> Strides:
-    if len(results) > MOST_WHEELS or any(len(each) > RUN_SLOTS for each in results.values()):
+    if len(results) > MAX_WHEELS or any(len(each) > RUN_SLOTS for each in results.values()):
         return no_strides()
     leads_to = ways[:, sampler.SLOTS].tolist()
     starts = {wheel: number * 2 * RUN_SLOTS for number, wheel in enumerate(results)}

@@ -10,7 +10,7 @@ from hiptoss.analysis.kernels.scores import Scores
 from hiptoss.analysis.solver.schedules import Levels, Strips
 from hiptoss.core.errors import TooLargeError
 
-MOST_BYTES = 2_000_000_000
+MAX_BYTES = 2_000_000_000
 
 _SMALL_LOOP = 24  # rests
 
@@ -50,13 +50,13 @@ def _laid_out(job: Job, flat: Flat) -> Scores:
     cells, room = (most_a + 1) * (most_b + 1) if side_by_side else int(ends[-1]), side_by_side or len(scored)
     size = cells * (8 * room + len(picking))
     try:
-        if size > MOST_BYTES:
+        if size > MAX_BYTES:
             raise MemoryError
         scores, moves = np.zeros(cells * room), np.zeros(cells * len(picking), np.uint8)
     except MemoryError:
         limit = (
-            f"the limit is {MOST_BYTES / 1e9:g} GB"
-            if size > MOST_BYTES
+            f"the limit is {MAX_BYTES / 1e9:g} GB"
+            if size > MAX_BYTES
             else "this computer has not that much free"
         )
         raise TooLargeError(
@@ -102,21 +102,24 @@ def _shortcuts(graph: Graph) -> tuple[Ints, Floats]:
     firsts, matrices = np.full(len(graph.loops), -1, np.int32), [np.zeros(0)]
     for component in np.flatnonzero(graph.loops == 1):
         nodes = range(graph.first_node[component], graph.first_node[component + 1])
-        rests = [node for node in nodes if graph.is_rest[node]]
-        if len(rests) > _SMALL_LOOP or any(
+        decision_states = [node for node in nodes if graph.is_rest[node]]
+        if len(decision_states) > _SMALL_LOOP or any(
             graph.kind[node] == PLAY and graph.who[node] >= 0 for node in nodes
         ):
             continue
         # How much of each rest's score, before a sweep, is in each node's after it.
-        shares = dict(zip(rests, np.eye(len(rests)), strict=True))
+        shares = dict(zip(decision_states, np.eye(len(decision_states)), strict=True))
         for node in nodes:
             ways = _harmless_ways(graph, node)
             shares[node] = sum(
-                (chance * shares[child] for child, chance in ways if child in nodes), np.zeros(len(rests))
+                (chance * shares[child] for child, chance in ways if child in nodes),
+                np.zeros(len(decision_states)),
             )
         firsts[component] = sum(map(len, matrices))
         matrices.append(
-            np.linalg.inv(np.eye(len(rests)) - [shares[rest] for rest in rests]).ravel().astype(np.float64)
+            np.linalg.inv(np.eye(len(decision_states)) - [shares[rest] for rest in decision_states])
+            .ravel()
+            .astype(np.float64)
         )
     return firsts, np.concatenate(matrices)
 

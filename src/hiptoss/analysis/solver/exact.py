@@ -13,24 +13,24 @@ import numpy as np
 from hiptoss.analysis import threads
 from hiptoss.analysis.chance_trees import Budget
 from hiptoss.analysis.graph.arrays import Flat, flatten
-from hiptoss.analysis.graph.health_states import Ladder
-from hiptoss.analysis.graph.state_graph import Table, Use
+from hiptoss.analysis.graph.health_states import HealthStates
+from hiptoss.analysis.graph.state_graph import StateGraph, Use
 from hiptoss.analysis.job import Job, NotInTableError, Progress
 from hiptoss.analysis.kernels import flow
 from hiptoss.analysis.kernels.scores import Scores, score_of
 from hiptoss.analysis.solver.duel import solve_duel, unsolved
 from hiptoss.core.errors import TooLargeError
-from hiptoss.core.machine import Health, Over
+from hiptoss.core.machine import FightOver, Health
 
 # For a fight of three or more. A duel is limited by memory alone.
-MOST_STEPS = 250_000  # of the machine, to find every position
-MOST_STATES = 1_000_000  # positions, each with everyone's hit points
+MAX_STEPS = 250_000  # of the machine, to find every position
+MAX_STATES = 1_000_000  # positions, each with everyone's hit points
 
 
 class Course(NamedTuple):
     """How a fight goes, on average."""
 
-    endings: dict[Over, float]
+    endings: dict[FightOver, float]
     stalemate: float
     reached: float
     rounds: float | None  # None if the fight may never end
@@ -41,17 +41,17 @@ class Exact:
     """A fight, tabulated. Each further stage is worked out when something first needs it."""
 
     def __init__(
-        self, job: Job, workers: int | None = None, progress: Progress | None = None, steps: int = MOST_STEPS
+        self, job: Job, workers: int | None = None, progress: Progress | None = None, steps: int = MAX_STEPS
     ) -> None:
         self.job = job
         self.workers = workers
         self.progress = progress
         model = job.machine.health
         self.ladders = [
-            Ladder(model, health if left else None)
+            HealthStates(model, health if left else None)
             for health, left in zip(job.healths, job.endurances, strict=True)
         ]
-        self.table = Table(job, Budget() if job.is_duel else Budget(steps))
+        self.table = StateGraph(job, Budget() if job.is_duel else Budget(steps))
         self.flat = flatten(self.table, self.ladders)
 
     @cached_property
@@ -67,7 +67,7 @@ class Exact:
         """Each side's chance to win, that of a stalemate, and that of reaching what was asked."""
         job, sides = self.job, self.job.machine.sides
         win = dict.fromkeys(sides, 0.0)
-        cut_short = job.until or job.last_round or isinstance(job.position.scene.ask(), Over)
+        cut_short = job.until or job.last_round or isinstance(job.position.scene.ask(), FightOver)
         if job.is_duel and not cut_short and self.flat.graph.loops.max() < 2:
             # Somebody has to win, so the score alone tells both chances.
             first, second = job.standing
@@ -130,7 +130,7 @@ class Exact:
         if codes * len(flat.number) >= 2**63:
             raise TooLargeError("this fight has too many combinations of hit points")
         control = np.zeros(3, np.int64)
-        control[flow.MOST_STATES] = 2**62 if job.is_duel else MOST_STATES
+        control[flow.MAX_STATES] = 2**62 if job.is_duel else MAX_STATES
         tally = flow.Tally(np.zeros(len(flat.endings)), np.zeros(len(flat.uses)), np.zeros(3), control)
         arguments = (
             flat.graph,
@@ -145,7 +145,7 @@ class Exact:
             lambda _: finished.append(kernel(*arguments)), 1, lambda: control.put(flow.STOP, 1)
         )
         if not finished[0]:
-            raise TooLargeError(f"this fight can reach more than {MOST_STATES:,} states")
+            raise TooLargeError(f"this fight can reach more than {MAX_STATES:,} states")
         stalemate, reached, new_rounds = tally.others.tolist()
         return Course(
             {

@@ -33,7 +33,7 @@ def solve(
     """
     from hiptoss.cli import forecasts, tactic_files
     from hiptoss.cli.waiting import Wait
-    from hiptoss.core.machine import Over
+    from hiptoss.core.machine import FightOver
     from hiptoss.forecast.query import solve_from
     from hiptoss.forecast.report import sections_of
     from hiptoss.table.advice.jobs import job_of
@@ -42,7 +42,7 @@ def solve(
     played = forecasts.tactics_by_side(state, tactics or ())
     if any(map(tactic_files.names_a_file, played.values())):
         raise JobError("a tactic written in Python can be simulated, but not solved: use hiptoss simulate")
-    standing = () if isinstance(state.question, Over) else job_of(state).standing
+    standing = () if isinstance(state.question, FightOver) else job_of(state).standing
     if len(standing) > 2 and any(state.rules.sides[fighter] not in played for fighter in standing):
         given = [("--tactics", each) for each in ("basic", *(tactics or ()))]
         given += [("--rules", rules or ""), ("--until", until or ""), ("--rounds", str(rounds or ""))]

@@ -9,17 +9,17 @@ from hiptoss.cli.terminal.questions import Question
 from hiptoss.table.display import views
 
 _LOG_ROWS = 8  # one exchange
-_FEWEST_ROWS = 4  # for the fighters, however long the menu
+_MIN_ROWS = 4  # for the fighters, however long the menu
 _FRAME_ROWS = 2  # the heading and the prompt
 
 
 def panel(screen: Screen, question: Question) -> list[Text]:
     state, (width, height) = question.state, screen.console.size
     room = height - _LOG_ROWS - _FRAME_ROWS
-    parts = question.menu(width, room - min(len(state.present), _FEWEST_ROWS))
+    parts = question.menu(width, room - min(len(state.present), _MIN_ROWS))
     menu = [line for part in parts for line in screen.lines(part)]
     heading = Rule(literal(views.heading(state), "bold"), align="left", style="dim")
-    return [*screen.lines(heading), *_fighters(screen, question, max(room - len(menu), _FEWEST_ROWS)), *menu]
+    return [*screen.lines(heading), *_fighters(screen, question, max(room - len(menu), _MIN_ROWS)), *menu]
 
 
 def _fighters(screen: Screen, question: Question, rows: int) -> list[Text]:

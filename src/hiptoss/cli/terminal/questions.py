@@ -175,7 +175,7 @@ class WhichTarget(Stage):
 class WhoJoins(Stage):
     prompt = "Who joins"
     hint = "Enter for all; none; or numbers or names"
-    _MOST_LISTED = 12
+    _MAX_LISTED = 12
 
     def __init__(self, state: State, action: Action) -> None:
         self.alone = menu.move_item(state, action)
@@ -191,10 +191,10 @@ class WhoJoins(Stage):
 
     def menu(self, width: int, rows: int) -> list[RenderableType]:
         listing = literal("")
-        for number, fighter in list(self.numbered.items())[: self._MOST_LISTED]:
+        for number, fighter in list(self.numbered.items())[: self._MAX_LISTED]:
             listing += literal(f"{number} ", "cyan") + literal(f"{self.names[fighter]}   ")
-        if len(self.numbered) > self._MOST_LISTED:
-            listing += literal(f"and {len(self.numbered) - self._MOST_LISTED} more", "dim")
+        if len(self.numbered) > self._MAX_LISTED:
+            listing += literal(f"and {len(self.numbered) - self._MAX_LISTED} more", "dim")
         alone, together = menu.percent(self.alone.odds.lands), menu.percent(self.together.odds.lands)
         without = f"lands {alone} {self.unaided}, and" if self.unaided else "takes two or more, and lands"
         return [literal(f"{self.move} {without} {together} if all join", "bold"), listing]

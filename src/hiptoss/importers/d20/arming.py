@@ -10,7 +10,7 @@ from hiptoss.importers.d20.attacks import Attack, Damage, choices
 from hiptoss.importers.d20.labels import Field
 from hiptoss.importers.found import Found
 from hiptoss.importers.light_weapons import is_light
-from hiptoss.sheets.limits import LONGEST_NAME, MOST_ATTACKS
+from hiptoss.sheets.limits import MAX_ATTACKS, MAX_NAME_LENGTH
 
 _NATURAL = re.compile(
     r"\b(?:arm|beak|bite|butt|claw|fang|foreclaw|gore|hoof|hoove|horn|mandible|pincer|pseudopod|quill"
@@ -55,9 +55,9 @@ def arm(found: Found, routines: list[list[Attack]], fields: dict[Field, str]) ->
         )
         return
     swings = [swing for attack in main for swing in _swings(attack)]
-    if len(swings) > MOST_ATTACKS:
-        found.remark("left out", "routine", f"all but the first {MOST_ATTACKS} of {len(swings)} attacks")
-    key = _equip(found, swings[:MOST_ATTACKS])
+    if len(swings) > MAX_ATTACKS:
+        found.remark("left out", "routine", f"all but the first {MAX_ATTACKS} of {len(swings)} attacks")
+    key = _equip(found, swings[:MAX_ATTACKS])
     for attack in main:
         _remark_on(found, key, attack)
     if Field.DAMAGE in fields and "(" not in main[0].text:
@@ -68,7 +68,7 @@ def _swings(attack: Attack) -> list[_Swing]:
     # "2 short swords +8/+8/+3" lists every roll already.
     lists_all = len(attack.totals) > 1 and attack.totals[0] == attack.totals[1]
     damages = attack.damages * (1 if lists_all or len(attack.damages) > 1 else max(1, attack.count))
-    name = attack.name.lower()[:LONGEST_NAME] or "weapon"
+    name = attack.name.lower()[:MAX_NAME_LENGTH] or "weapon"
     return [_Swing(name, total, damage) for damage in damages for total in attack.totals]
 
 

@@ -14,7 +14,7 @@ PARAGRAPH = "\f"  # in a value, where a blank line or a heading came; "\n" is wh
 _LONGEST_VALUE = 1500
 _LONGEST_HEAD = 60  # lines: a description may come between the name and the numbers
 _FARTHEST_FIELD = 6000  # characters from the one before, which a long list of spells may take
-_MOST_LEADING = 8  # fields before the initiative
+_MAX_LEADING = 8  # fields before the initiative
 _ARMOR_WITHIN = 8  # fields after the initiative
 
 _ARMOR = {Field.ARMOR_CLASS, Field.DEFENSE}
@@ -129,7 +129,7 @@ def _starts(entries: list[_Entry], text: str) -> Iterator[int]:
             begins = entry.field in _ARMOR and again and bool(_TOUCH.match(entry.value))
         if begins:
             start = at
-            while start > max(earliest, at - _MOST_LEADING) and _leads_in(entries[start - 1], text):
+            while start > max(earliest, at - _MAX_LEADING) and _leads_in(entries[start - 1], text):
                 start -= 1
             yield start
             seen, earliest = set(), at + 1

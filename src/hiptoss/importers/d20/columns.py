@@ -6,8 +6,8 @@ from itertools import pairwise
 from hiptoss.importers.d20.labels import Field, field_named
 from hiptoss.importers.document import Line
 
-_MOST_ROWS_ABOVE = 5  # the initiative: names, sizes, Hit Dice
-_MOST_STRAY_LINES = 3  # in a row, where a cell has spilled out of the table
+_MAX_ROWS_ABOVE = 5  # the initiative: names, sizes, Hit Dice
+_MAX_STRAY_LINES = 3  # in a row, where a cell has spilled out of the table
 
 
 def one_after_another(lines: Sequence[Line]) -> list[Line]:
@@ -30,7 +30,7 @@ def _is_initiative_row(line: Line) -> bool:
 
 def _top(lines: Sequence[Line], key: int, limit: int) -> int:
     top = key
-    while top > max(limit, key - _MOST_ROWS_ABOVE) and _may_head(lines[top - 1]):
+    while top > max(limit, key - _MAX_ROWS_ABOVE) and _may_head(lines[top - 1]):
         top -= 1
     return top
 
@@ -51,7 +51,7 @@ def _bottom(lines: Sequence[Line], key: int, limit: int) -> int:
     bottom = key + 1
     for at in range(bottom, limit):
         cells = lines[at].cells
-        if lines[at].heading or at - bottom > _MOST_STRAY_LINES:
+        if lines[at].heading or at - bottom > _MAX_STRAY_LINES:
             break
         if cells and field_named(cells[0]) in (Field.HIT_DICE, Field.INITIATIVE):
             break

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hiptoss.importers.document import Line
 from hiptoss.rulebook.model import SIZES
-from hiptoss.sheets.limits import LONGEST_NAME
+from hiptoss.sheets.limits import MAX_NAME_LENGTH
 
 _SIZE = rf"({'|'.join(SIZES)})(?:-sized?)?"
 _TYPES = (
@@ -27,7 +27,7 @@ _AROUND_NAME = re.compile(
 _HEAD_COUNT = re.compile(r"(\d{1,3}) ?[x×]? (\D.*)|(.*?) ?(?:\([x×]?(\d{1,3})\)| [x×] ?(\d{1,3}))")
 _SENTENCE = re.compile(r"^.*[a-z)]{3}[.!?] ")
 _TITLE_WITHIN = 7  # lines of the first field
-_MOST_WORDS = 9
+_MAX_WORDS = 9
 
 
 class Identity(NamedTuple):
@@ -53,13 +53,13 @@ def identify(head: list[Line]) -> Identity:
     title = title or _farther_up(head)
     if title is None:
         return Identity("", None, None, sure=False)
-    name = _AROUND_NAME.sub("", _SENTENCE.sub("", title.text[-2 * LONGEST_NAME :])).strip(" :;,-")
+    name = _AROUND_NAME.sub("", _SENTENCE.sub("", title.text[-2 * MAX_NAME_LENGTH :])).strip(" :;,-")
     name, count = name.removesuffix("(").strip(), None
     if group := _HEAD_COUNT.fullmatch(name):
         name, count = group[2] or group[3], int(group[1] or group[4] or group[5])
-    if len(words := name.split()) > _MOST_WORDS:
-        name, sure = " ".join(words[-_MOST_WORDS:]), False
-    return Identity(name[: LONGEST_NAME - 4].strip(), count, title.number, sure)
+    if len(words := name.split()) > _MAX_WORDS:
+        name, sure = " ".join(words[-_MAX_WORDS:]), False
+    return Identity(name[: MAX_NAME_LENGTH - 4].strip(), count, title.number, sure)
 
 
 def _before_rating(head: list[Line]) -> Line | None:
@@ -108,4 +108,4 @@ def _farther_up(head: list[Line]) -> Line | None:
 
 
 def _may_be_name(text: str) -> bool:
-    return len(text.split()) <= _MOST_WORDS and any(map(str.isalpha, text)) and not _NO_NAME.match(text)
+    return len(text.split()) <= _MAX_WORDS and any(map(str.isalpha, text)) and not _NO_NAME.match(text)

@@ -11,7 +11,7 @@ from hiptoss.core.text import quoted
 from hiptoss.importers.found import Found, Remark
 from hiptoss.importers.foundry.records import Record
 from hiptoss.rulebook.model import SIZES
-from hiptoss.sheets.limits import MOST_ATTACKS
+from hiptoss.sheets.limits import MAX_ATTACKS
 
 _SECONDARY, _SECONDARY_WITH_MULTIATTACK, _NOT_PROFICIENT = -5, -2, -4
 _SIZE_ROLL = re.compile(r"sizeRoll\( ?(\d{1,2}), ?(\d{1,2})(?:, ?(@size|-?\d))?(?:, ?(?:@critMult|1))? ?\)")
@@ -37,12 +37,12 @@ def read_attacks(found: Found, actor: Record) -> None:
     attacks = actor.items("attack")
     melee = [item for item in attacks if item.system.text("actionType") == "mwak" and _dice(item, found)]
     armed = [item for item in melee if not _is_natural(item)]
-    used = armed[:1] or sorted(melee, key=_is_secondary)[:MOST_ATTACKS]
+    used = armed[:1] or sorted(melee, key=_is_secondary)[:MAX_ATTACKS]
     if armed:
         found.keys["weapon"] = _weapon(armed[0], actor, found)
     elif used:
         routine = [weapon for item in used for weapon in _each_strike(item, _weapon(item, actor, found))]
-        runs = ((weapon, len(list(same))) for weapon, same in groupby(routine[:MOST_ATTACKS]))
+        runs = ((weapon, len(list(same))) for weapon, same in groupby(routine[:MAX_ATTACKS]))
         found.keys["routine"] = [weapon | ({"count": count} if count > 1 else {}) for weapon, count in runs]
     if used:
         text = (
@@ -72,7 +72,7 @@ def _each_strike(item: Record, weapon: dict[str, Any]) -> list[dict[str, Any]]:
     further = [
         Record({"bonus": _first(part)}).number("bonus") or 0 for part in item.system.each("attackParts")
     ]
-    return [weapon | {"bonus": weapon["bonus"] + bonus} for bonus in (0, *further[:MOST_ATTACKS])]
+    return [weapon | {"bonus": weapon["bonus"] + bonus} for bonus in (0, *further[:MAX_ATTACKS])]
 
 
 def _weapon(item: Record, actor: Record, found: Found) -> dict[str, Any]:

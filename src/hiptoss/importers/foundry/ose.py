@@ -9,7 +9,7 @@ from hiptoss.importers.old_school.attacks import arm, weapon_keys
 from hiptoss.importers.old_school.creature import THAC0_PLUS_BONUS, read_size
 from hiptoss.importers.old_school.hit_dice import read_hit_dice
 from hiptoss.rulebook import builtin
-from hiptoss.sheets.limits import MOST_ATTACKS
+from hiptoss.sheets.limits import MAX_ATTACKS
 
 _UNARMORED = 10
 _BOTH_ACS = 19
@@ -109,7 +109,7 @@ def _read_weapons(found: Found, actor: Record) -> None:
         keys = weapon_keys(
             weapon.text("name") or "weapon", _damage(weapon.system), weapon.system.number("bonus") or 0
         )
-        attacks += [keys] * min(max(1, weapon.system.number("counter.max") or 1), MOST_ATTACKS + 1)
+        attacks += [keys] * min(max(1, weapon.system.number("counter.max") or 1), MAX_ATTACKS + 1)
     if attacks:
         arm(found, attacks)
     in_use = {id(weapon) for weapon in used}

@@ -11,7 +11,7 @@ _BETWEEN = re.compile(r"[\s,\[\]]*")
 _NEXT_RECORD = re.compile(r"^\{", re.MULTILINE)
 _ACTOR_KEY = re.compile(r'"(?:system|data)"\s*:\s*\{')
 _WHOLE = re.compile(r"[-+]?[0-9]{1,9}")
-_MOST_BROKEN = 100  # each costs a count of the lines before it
+_MAX_BROKEN = 100  # each costs a count of the lines before it
 
 
 class Record(NamedTuple):
@@ -71,7 +71,7 @@ def records(text: str) -> Iterator[tuple[int, Record | Broken]]:
     decoder = json.JSONDecoder(strict=False)
     start = end = broken = 0
     line = 1
-    while broken < _MOST_BROKEN and (between := _BETWEEN.match(text, end)) and between.end() < len(text):
+    while broken < _MAX_BROKEN and (between := _BETWEEN.match(text, end)) and between.end() < len(text):
         line += text.count("\n", start, between.end())
         start = between.end()
         try:
@@ -87,5 +87,5 @@ def records(text: str) -> Iterator[tuple[int, Record | Broken]]:
                 yield line, Broken(line, "it is nested too deeply, or a number is too long", is_actor)
         else:
             yield line, Record(value)
-    if broken == _MOST_BROKEN:
+    if broken == _MAX_BROKEN:
         yield line, Broken(line, "so much is broken that the rest was not read", is_actor=False)

@@ -6,7 +6,7 @@ from hiptoss.importers.lines import tidy
 from hiptoss.importers.old_school.blocks import blocks
 from hiptoss.importers.old_school.creature import creature, is_creature
 from hiptoss.importers.old_school.tables import unfolded
-from hiptoss.sheets.limits import LONGEST_NAME
+from hiptoss.sheets.limits import MAX_NAME_LENGTH
 
 
 def read(document: Document, settled: Settled) -> list[Found]:
@@ -20,6 +20,6 @@ def read(document: Document, settled: Settled) -> list[Found]:
 def _restore_marks(creatures: list[Found], raw_lines: list[str]) -> None:
     """An asterisk within a name, as in `Golem*, Lesser`, is the book's own and was taken for Markdown."""
     for found in creatures:
-        printed = tidy(raw_lines[found.line - 1][:LONGEST_NAME])
+        printed = tidy(raw_lines[found.line - 1][:MAX_NAME_LENGTH])
         if printed.replace("*,", ",", 1) == found.keys["name"]:
             found.keys["name"] = printed

@@ -10,7 +10,7 @@ from hiptoss.importers.found import Found, Remark
 from hiptoss.importers.light_weapons import is_light
 from hiptoss.importers.old_school.damage import Damage, read_damage
 from hiptoss.importers.old_school.strikes import Strike, choices, options, times_in
-from hiptoss.sheets.limits import MOST_ATTACKS
+from hiptoss.sheets.limits import MAX_ATTACKS
 
 # Made from afar, or only after other attacks have hit.
 _NOT_MELEE = re.compile(
@@ -58,18 +58,18 @@ def weapon_keys(name: str, damage: str, bonus: int = 0) -> dict[str, Any]:
 
 def arm(found: Found, weapons: Sequence[dict[str, Any]]) -> None:
     """Gives a fighter one weapon for each attack of his turn."""
-    if len(weapons) > MOST_ATTACKS:
-        found.remarks.append(Remark("left out", "routine", f"every attack past the first {MOST_ATTACKS}"))
+    if len(weapons) > MAX_ATTACKS:
+        found.remarks.append(Remark("left out", "routine", f"every attack past the first {MAX_ATTACKS}"))
     if len(weapons) == 1:
         found.keys["weapon"] = weapons[0]
     else:
-        runs = ((weapon, len(list(same))) for weapon, same in groupby(weapons[:MOST_ATTACKS]))
+        runs = ((weapon, len(list(same))) for weapon, same in groupby(weapons[:MAX_ATTACKS]))
         found.keys["routine"] = [weapon | ({"count": count} if count > 1 else {}) for weapon, count in runs]
 
 
 def _damages(parts: Sequence[str]) -> list[Damage | None]:
     """One for each attack; None for an effect with no dice."""
-    each = [read_damage(part) for part in parts for _ in range(min(times_in(part), MOST_ATTACKS))]
+    each = [read_damage(part) for part in parts for _ in range(min(times_in(part), MAX_ATTACKS))]
     effects = [part for part in parts if not read_damage(part)]
     while len(each) > 1 and each[-1] is None:
         each.pop()

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from hiptoss.importers.document import Line
 from hiptoss.importers.old_school.labels import ARMOR, Label, labels
 
-LONGEST_VALUE = 400
-_MOST_STRAY_LINES = 4  # between two labels of one block
-_MOST_LINES_ABOVE = 60  # in which a name is looked for
+MAX_VALUE_LENGTH = 400
+_MAX_STRAY_LINES = 4  # between two labels of one block
+_MAX_LINES_ABOVE = 60  # in which a name is looked for
 _ONCE_EACH = {"name", "ac", "aac", "dac", "hd", "hp", "thac0", "attacks", "damage"}
 
 _OTHER_LABEL = re.compile(r"[^\W\d][\w ./'-]{0,30}:(?: |$)|% |```")
@@ -50,16 +50,16 @@ def blocks(lines: Sequence[Line]) -> Iterator[Block]:
         first = run[0].label
         row = bisect_right(starts, first.start) - 1
         if before and before.row == row and len(before.pieces) == 1:
-            lead = _after_block(before.pieces[0][-LONGEST_VALUE:])
+            lead = _after_block(before.pieces[0][-MAX_VALUE_LENGTH:])
         else:
-            lead = text[max(starts[row], first.start - LONGEST_VALUE) : first.start]
-        top = max(before.row + 1 if before else 0, row - _MOST_LINES_ABOVE)
+            lead = text[max(starts[row], first.start - MAX_VALUE_LENGTH) : first.start]
+        top = max(before.row + 1 if before else 0, row - _MAX_LINES_ABOVE)
         block = Block(lines[row].number, _FULL_STOP.split(lead)[-1].strip(), lines[top:row])
         for entry in run:
             key, value = entry.label.key, _value(entry, is_last=entry is run[-1])
             block.spellings.add(entry.label.spelling)
             if key == "special" and key in block.values:
-                block.values[key] = f"{block.values[key]}; {value}"[:LONGEST_VALUE]
+                block.values[key] = f"{block.values[key]}; {value}"[:MAX_VALUE_LENGTH]
             block.values.setdefault(key, value)
         yield block
         before = run[-1]
@@ -93,7 +93,7 @@ def _with_next(found: Iterator[Label], end: int) -> Iterator[tuple[Label, int]]:
 
 def _is_aside(text: str, value: int, label: int, following: int) -> bool:
     """Whether a label stands alone in brackets within another's value, as in `AC 5 (AC 7 from behind)`."""
-    if label - value > LONGEST_VALUE:
+    if label - value > MAX_VALUE_LENGTH:
         return False
     is_open = text.rfind("(", value, label) > text.rfind(")", value, label)
     return is_open and text.find(")", label, following) >= 0
@@ -141,7 +141,7 @@ def _is_prose(entry: _Entry) -> bool:
 def _ends_block(entry: _Entry, following: Label, lines: Sequence[Line]) -> bool:
     """Whether what follows this entry's value is a heading, prose, or the name of another creature."""
     pieces = entry.pieces
-    if len(pieces) > _MOST_LINES_ABOVE or len(strays := _strays(entry)) > _MOST_STRAY_LINES:
+    if len(pieces) > _MAX_LINES_ABOVE or len(strays := _strays(entry)) > _MAX_STRAY_LINES:
         return True
     if any(line.heading for line in lines[entry.row + 1 : entry.row + len(pieces)]):
         return True
@@ -200,7 +200,7 @@ def _after_block(text: str) -> str:
 def _value(entry: _Entry, *, is_last: bool) -> str:
     value, *further = entry.pieces
     for piece in further:
-        if len(value) > LONGEST_VALUE or _OTHER_LABEL.match(piece):
+        if len(value) > MAX_VALUE_LENGTH or _OTHER_LABEL.match(piece):
             break
         value = value.rstrip()
         is_open = _is_unfinished(value) or value.count("(") > value.count(")")
@@ -208,7 +208,7 @@ def _value(entry: _Entry, *, is_last: bool) -> str:
             break
         is_split_word = value.endswith("-") and value[-2:-1].isalpha() and piece[:1].islower()
         value = value[:-1] + piece if is_split_word else f"{value} {piece}"
-    value = _FULL_STOP.split(value[:LONGEST_VALUE])[0]
+    value = _FULL_STOP.split(value[:MAX_VALUE_LENGTH])[0]
     value = value[: _closing(value)]
     value = value.rstrip(" ,;.|(").lstrip(" |")
     return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value

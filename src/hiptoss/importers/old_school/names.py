@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hiptoss.importers.document import Line
-from hiptoss.importers.old_school.blocks import LONGEST_VALUE, Block
+from hiptoss.importers.old_school.blocks import MAX_VALUE_LENGTH, Block
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _HOW_MANY = rf"\d{{0,2}}d\d{{1,3}}(?:\+\d{{1,2}})?|\d{{1,3}}(?:-\d{{1,3}})?|{'|'.join(_NUMBERS)}"
@@ -15,7 +15,7 @@ _NOUN_PHRASE = re.compile(rf"(?<![\w'-])(?:(?P<count>{_HOW_MANY})|an?|the|some) 
 _NOTE = re.compile(r" ?\(((?:[a-z/-]{1,12} ?\d|\d{1,4} ?hp)[^()]*)\)", re.IGNORECASE)
 _KEY_NUMBER = re.compile(r"[A-Z]?\d{1,3}[a-z]?[.):] ")
 _SUBHEADINGS = {"stats", "statistics", "stat block", "statblock", "combat", "combat stats", "description"}
-_MOST_WORDS = 6
+_MAX_WORDS = 6
 
 
 class Title(NamedTuple):
@@ -38,7 +38,7 @@ def title(block: Block) -> Title:
     last = above[-1] if above else Line(block.line, "")
     is_broken = lead[:1].islower() or lead == "(" or (not lead and last.text.endswith((":", "(")))
     if is_broken and not last.heading and not last.text.endswith("."):
-        lead = f"{last.text[-LONGEST_VALUE:].rpartition('. ')[2]} {lead}"
+        lead = f"{last.text[-MAX_VALUE_LENGTH:].rpartition('. ')[2]} {lead}"
     lead = lead.partition(";")[0].strip(" :(,.-[")
     if any(map(str.isalpha, lead)) and lead.lower() not in _SUBHEADINGS:
         return _parsed(_subject(lead), block.line)
@@ -59,7 +59,7 @@ def _name_above(above: Sequence[Line]) -> Line | None:
 
 
 def _is_short(text: str) -> bool:
-    is_phrase = len(text.split()) <= _MOST_WORDS and not text.endswith((".", ",", ";")) and ": " not in text
+    is_phrase = len(text.split()) <= _MAX_WORDS and not text.endswith((".", ",", ";")) and ": " not in text
     return is_phrase and any(map(str.isalpha, text)) and text[0].isalnum() and "](" not in text
 
 
@@ -70,11 +70,11 @@ def _is_in_title_case(text: str) -> bool:
 
 def _subject(lead: str) -> str:
     """The creatures that a sentence ends with: `3 goblins`, of `Behind the door wait 3 goblins`."""
-    if _is_in_title_case(lead) and len(lead.split()) <= _MOST_WORDS:
+    if _is_in_title_case(lead) and len(lead.split()) <= _MAX_WORDS:
         return lead
     phrases = list(_NOUN_PHRASE.finditer(lead.partition("(")[0]))
     if not phrases:
-        return " ".join(lead.split()[-_MOST_WORDS:]).removeprefix("and ")
+        return " ".join(lead.split()[-_MAX_WORDS:]).removeprefix("and ")
     counted = [phrase for phrase in phrases if phrase["count"] and len(lead[phrase.end() :].split()) <= 3]
     return lead[counted[-1].start() :] if counted else lead[phrases[-1].end() :]
 

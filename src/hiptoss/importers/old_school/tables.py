@@ -6,7 +6,7 @@ from itertools import groupby
 from hiptoss.importers.document import Line
 from hiptoss.importers.old_school.labels import ARMOR, key_of
 
-_MOST_COLUMNS = 50
+_MAX_COLUMNS = 50
 
 
 def unfolded(lines: Iterable[Line]) -> Iterator[Line]:
@@ -27,7 +27,7 @@ def _table(rows: list[Line]) -> Iterator[Line]:
 
 
 def _is_of_several(values: Sequence[str]) -> bool:
-    return len(values) <= _MOST_COLUMNS and sum(map(bool, values)) > 1 and not any(map(key_of, values))
+    return len(values) <= _MAX_COLUMNS and sum(map(bool, values)) > 1 and not any(map(key_of, values))
 
 
 def _one_a_row(headings: Line, rows: Sequence[Line]) -> Iterator[Line]:

@@ -11,7 +11,7 @@ from hiptoss.importers.rosters.cells import Row
 from hiptoss.importers.rosters.headings import Headings, headings_in
 from hiptoss.importers.rosters.rows import Entry, fighters_of, is_a_note
 
-MOST_ROWS = 50_000
+MAX_ROWS = 50_000
 _ABOVE_HEADINGS = 50  # rows of titles and notes
 
 
@@ -19,7 +19,7 @@ def read(document: Document, settled: Settled) -> list[Found]:
     """Nobody, if the document has no roster's headings."""
     creatures: list[Found] = []
     for source, rows in _sheets(document):
-        entries, notes = _entries(rows, MOST_ROWS - len(creatures), document)
+        entries, notes = _entries(rows, MAX_ROWS - len(creatures), document)
         found = fighters_of(entries, source, settled)
         if found:
             next((each for each in found if not each.obstacles), found[0]).remarks += notes
@@ -45,7 +45,7 @@ def _entries(rows: Iterable[Row], most: int, document: Document) -> tuple[list[E
     headings: Headings | None = None
     for count, row in enumerate(rows):
         if count > most:
-            raise refusal(document.source, "there are too many rows", f"The limit is {MOST_ROWS:,}: split it")
+            raise refusal(document.source, "there are too many rows", f"The limit is {MAX_ROWS:,}: split it")
         if fresh := headings_in(row):
             headings = fresh
         elif headings is None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hiptoss.core.text import folded
 
-MOST_COLUMNS = 256
+MAX_COLUMNS = 256
 UNCALCULATED = "=?"  # stands for a formula that was saved without its result
 
 # After a semicolon too, where a spreadsheet that parts cells with them would begin a new one.

@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterator
 
-from hiptoss.importers.rosters.cells import MOST_COLUMNS, Row, unguarded
+from hiptoss.importers.rosters.cells import MAX_COLUMNS, Row, unguarded
 
 SEPARATORS = ",;\t|"
 _TOP = 20_000  # characters in which to look for headings
@@ -19,7 +19,7 @@ def rows(text: str, separator: str) -> Iterator[Row]:
     lines, at = text.rstrip(f"\n{separator}").split("\n"), 0
     while at < len(lines):
         cells, height = _row(lines, at, separator)
-        del cells[MOST_COLUMNS:]
+        del cells[MAX_COLUMNS:]
         if any(cell.strip(" \t-:") for cell in cells):  # a Markdown table's rule holds nothing either
             yield Row(at + 1, [unguarded(cell) for cell in cells])
         at += height
@@ -29,11 +29,11 @@ def _row(lines: list[str], at: int, separator: str) -> tuple[list[str], int]:
     """The cells of the row that begins on a line, and how many lines it takes."""
     line = lines[at]
     if '"' not in line:
-        return line.split(separator, MOST_COLUMNS), 1
+        return line.split(separator, MAX_COLUMNS), 1
     below = (f"{each}\n" for each in lines[at : at + _TALLEST_ROW])
     # Only a quote left open runs on to the next line, and then it has to close as the format says.
     reader = csv.reader(below, delimiter=separator, skipinitialspace=True, strict=line.count('"') % 2 == 1)
     try:
         return next(reader), reader.line_num
     except csv.Error:
-        return line.split(separator, MOST_COLUMNS), 1
+        return line.split(separator, MAX_COLUMNS), 1

@@ -19,7 +19,7 @@ from hiptoss.importers.rosters.headings import Headings
 from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.feats import idle_feats
-from hiptoss.sheets.limits import LONGEST_DESCRIPTION, LOWEST_THREAT
+from hiptoss.sheets.limits import LOWEST_THREAT, MAX_DESCRIPTION_LENGTH
 from hiptoss.sheets.values import comma_separated
 
 _WORDS = ("name", "side", "weapon", "feats", "routine", "modifiers")  # kept as typed
@@ -122,8 +122,8 @@ def _undated(cell: str) -> str:
 
 def _fault(meaning: str, cell: str, twin: str) -> tuple[str, str] | None:
     """The cause and the fix, for a cell that would be misread."""
-    if len(cell) > LONGEST_DESCRIPTION:
-        return f"{quoted(cell)} is too long", f"The limit is {LONGEST_DESCRIPTION:,} characters"
+    if len(cell) > MAX_DESCRIPTION_LENGTH:
+        return f"{quoted(cell)} is too long", f"The limit is {MAX_DESCRIPTION_LENGTH:,} characters"
     if cell != twin:
         return f"two columns give it, as {quoted(twin)} and {quoted(cell)}", "Keep one"
     if meaning not in _WORDS and is_date(cell):

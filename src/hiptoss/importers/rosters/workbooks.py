@@ -13,9 +13,9 @@ from openpyxl import load_workbook
 
 from hiptoss.core.errors import ScenarioError
 from hiptoss.importers.document import Document, refusal
-from hiptoss.importers.rosters.cells import MOST_COLUMNS, UNCALCULATED, Row, unguarded
+from hiptoss.importers.rosters.cells import MAX_COLUMNS, UNCALCULATED, Row, unguarded
 
-MOST_UNPACKED_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 50_000_000
 _LAST_ROW = 1_048_576  # Excel's own; a damaged file may claim any number
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _SAVE_AGAIN = "Save it from the spreadsheet as .xlsx or as CSV"
@@ -35,8 +35,8 @@ def sheets(document: Document) -> list[tuple[str, list[Row]]]:
 def _sheets(document: Document) -> Iterator[tuple[str, list[Row]]]:
     with ZipFile(BytesIO(document.data)) as archive:
         # ZipFile never unpacks more of a part than the size that is declared for it.
-        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
-            limit = f"The limit is {MOST_UNPACKED_BYTES:,} bytes: save the roster's sheet by itself"
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            limit = f"The limit is {MAX_UNPACKED_BYTES:,} bytes: save the roster's sheet by itself"
             raise refusal(document.source, "the workbook is too large once unpacked", limit)
         parts = (name for name in archive.namelist() if "worksheets/" in name)
         has_formulas = any(_FORMULA.search(archive.read(name)) for name in parts)
@@ -47,7 +47,7 @@ def _sheets(document: Document) -> Iterator[tuple[str, list[Row]]]:
         twins = _cells(formulas[sheet.title]) if formulas else repeat(())
         rows = []
         for line, (cells, written) in enumerate(zip(_cells(sheet), twins, strict=False), 1):
-            texts = [_text(*pair) for pair in zip(cells[:MOST_COLUMNS], written or cells, strict=False)]
+            texts = [_text(*pair) for pair in zip(cells[:MAX_COLUMNS], written or cells, strict=False)]
             if any(texts):
                 rows.append(Row(line, texts))
         # Unlike in CSV, no cell can slip into the next column, so a note beside the table is harmless.

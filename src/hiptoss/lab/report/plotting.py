@@ -7,8 +7,8 @@ from hiptoss.lab.report.findings import finding
 from hiptoss.lab.report.wording import Row, figure, said
 from hiptoss.lab.results import Axis, Result
 
-_MOST_LINES = 4  # each has dashes of its own
-_MOST_BARS = 40  # fit on a printed page
+_MAX_LINES = 4  # each has dashes of its own
+_MAX_BARS = 40  # fit on a printed page
 _POINTS = "Points of the chance to win (50% to 53% is 3 points)"
 _IN_FULL = "The table below has every number."
 
@@ -34,9 +34,9 @@ def _bars(
     ranked: bool = True,
 ) -> Bars:
     bars = [(str(label), _mark(result, row, key)) for label, row in rows if row[key] is not None]
-    if len(bars) > _MOST_BARS:
-        title += f" (the largest {_MOST_BARS} of {len(bars)})"
-        kept = sorted(range(len(bars)), key=lambda at: -abs(bars[at][1].value))[:_MOST_BARS]
+    if len(bars) > _MAX_BARS:
+        title += f" (the largest {_MAX_BARS} of {len(bars)})"
+        kept = sorted(range(len(bars)), key=lambda at: -abs(bars[at][1].value))[:_MAX_BARS]
         bars = [bars[at] for at in sorted(kept)]
     if ranked:
         bars.sort(key=lambda bar: -round(bar[1].value, 7))
@@ -105,7 +105,7 @@ def _sweep(result: Result) -> list[Chart]:
     if not others and not steps:
         rows = [(row[across.key], row) for row in result.rows]
         return [_bars(result, f"{chance}, by {heading(across)}", chance, key, rows, ranked=False)]
-    if steps and all(len(axis.values) <= _MOST_LINES for axis in others):
+    if steps and all(len(axis.values) <= _MAX_LINES for axis in others):
         lines = {
             f"{heading(axis)}: {value}": marks(across, steps, value)
             for axis in others

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hiptoss.lab.report.wording import brief
 from hiptoss.lab.results import Column, Entry, Result
 
-_MOST_ACROSS = 14  # on a printed page; half as many with intervals
+_MAX_ACROSS = 14  # on a printed page; half as many with intervals
 
 
 class Shown(NamedTuple):
@@ -27,7 +27,7 @@ class Table(NamedTuple):
         if not self.caption:
             return [self]
         across = len(self.headings) - 1
-        most = _MOST_ACROSS // (1 + any(each.interval for row in self.rows for each in row))
+        most = _MAX_ACROSS // (1 + any(each.interval for row in self.rows for each in row))
         width = ceil(across / ceil(across / most))
         spans = [slice(at, at + width) for at in range(1, len(self.headings), width)]
         return [

@@ -13,12 +13,12 @@ from hiptoss.analysis.job import Job, NotInTableError
 from hiptoss.analysis.ranking import Oracle, Ranked
 from hiptoss.analysis.tactics import BEST, Pick
 from hiptoss.core.errors import TooLargeError
-from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
+from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
 from hiptoss.table.advice.jobs import job_of
 from hiptoss.table.state import State
 
 if TYPE_CHECKING:
-    from hiptoss.analysis.worker_processes import Child
+    from hiptoss.analysis.worker_processes import WorkerProcess
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ class Advisor:
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
-        self._child: Child | None = None
+        self._child: WorkerProcess | None = None
         self._numbers: Hashable = None
         self._last: dict[Callable[..., Any], tuple[object, Future[Any]]] = {}
         self._said: set[str] = set()
@@ -38,7 +38,11 @@ class Advisor:
     def prepare(self, state: State) -> None:
         """Begins to solve the fight, if it is a duel with new numbers."""
         job = job_of(state)
-        if job.is_duel and not isinstance(state.question, Over) and _numbers_of(state, job) != self._numbers:
+        if (
+            job.is_duel
+            and not isinstance(state.question, FightOver)
+            and _numbers_of(state, job) != self._numbers
+        ):
             self.chances(state)
 
     def ask(self, state: State) -> Future[list[Ranked]]:
@@ -80,7 +84,7 @@ class Advisor:
         self._child, self._numbers, self._last = None, None, {}
 
     def _submit(self, function: Callable[..., T], state: State) -> Future[T]:
-        from hiptoss.analysis.worker_processes import Child  # most fights never ask
+        from hiptoss.analysis.worker_processes import WorkerProcess  # most fights never ask
 
         job = job_of(state)
         numbers = _numbers_of(state, job)
@@ -90,7 +94,7 @@ class Advisor:
         if numbers != self._numbers:
             self._numbers, self._last = numbers, {}
         if not self._child:
-            self._child = Child()
+            self._child = WorkerProcess()
             self._child.submit(_give_way)
         asked = job.position, job.healths
         if function not in self._last or self._last[function][0] != asked:
@@ -111,7 +115,7 @@ def _give_way(kept: dict[str, Any]) -> None:
 
 
 def _numbers_of(state: State, job: Job) -> Hashable:
-    return tuple(stats.sheet for stats in state.rules.cast), job.standing
+    return tuple(stats.sheet for stats in state.rules.all_stats), job.standing
 
 
 def _ranked(kept: dict[str, Any], job: Job, numbers: Hashable, seed: int) -> list[Ranked]:

@@ -92,7 +92,7 @@ def move_item(state: State, action: Action) -> MoveItem:
     """The figures for one legal action, such as the same move against another target."""
     rules, question, option = state.rules, move_choice(state), move_option(state, action.move)
     move, actor = rules.book.moves[action.move], question.fighter
-    weapon = rules.cast[actor].weapon_name(move, question.attack)
+    weapon = rules.all_stats[actor].weapon_name(move, question.attack)
     name = f"{move.name} ({weapon})" if weapon else move.name
     roll, provokes = rules.first_roll(state.board, action)
     effects = [_EFFECTS[effect] for effect in move.effects if effect in _EFFECTS]
@@ -118,10 +118,10 @@ def with_all(state: State, item: MoveItem) -> MoveItem:
 
 def without_allies(state: State, action: Action) -> str | None:
     """How the move is made with no ally named, in words. None where that has them all join."""
-    ring, actor = state.rules.ring(state.board), move_choice(state).fighter
-    if needs_allies(ring, actor, action):
+    context, actor = state.rules.context(state.board), move_choice(state).fighter
+    if needs_allies(context, actor, action):
         return None
-    helped = action.target is not None and fellow_holders(ring, actor, action.target)
+    helped = action.target is not None and fellow_holders(context, actor, action.target)
     return "with only those who hold him" if helped else "alone"
 
 
@@ -157,6 +157,6 @@ def surest_reply(replies: Mapping[str, Odds]) -> str | None:
 
 def closed_moves(state: State) -> dict[str, str]:
     """The moves that whoever is up knows but cannot make now, each with the reason."""
-    ring, actor = state.rules.ring(state.board), move_choice(state).fighter
-    reasons = {move: refusal(ring, actor, Action(move)) for move in state.rules.cast[actor].moves}
+    context, actor = state.rules.context(state.board), move_choice(state).fighter
+    reasons = {move: refusal(context, actor, Action(move)) for move in state.rules.all_stats[actor].moves}
     return {move: reason for move, reason in reasons.items() if reason}

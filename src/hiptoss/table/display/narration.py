@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from hiptoss.core import events
 from hiptoss.core.errors import listed
-from hiptoss.core.rolls import Mark, Modifiers, Purpose, Roll, Verdict
+from hiptoss.core.rolls import Modifiers, Purpose, Roll, TargetNumber, Verdict
 
 Kind = Literal["round", "turn", "move", "roll", "damage", "condition", "ruling", "end"]
 
@@ -36,7 +36,7 @@ def dice_name(dice: str) -> str:
     return dice.removeprefix("1") if dice.startswith("1d") and "+" not in dice else dice
 
 
-def _against(mark: Mark) -> str:
+def _against(mark: TargetNumber) -> str:
     working = f" ({mark.base} {explained(mark.modifiers)})" if mark.modifiers else ""
     return f"against {f'{mark.label} {mark.value}'.strip()}{working}"
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import HiptossError, ScenarioError
-from hiptoss.core.rolls import Modifiers, itemised, total
+from hiptoss.core.rolls import Modifiers, itemized, total
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
 from hiptoss.rules.health import health_model
 from hiptoss.rules.stats import Stats
@@ -91,7 +91,7 @@ def _figures(stats: Stats, book: Rulebook) -> Iterator[Figure]:
     else:
         descending = "" if sheet.descending_ac is None else f"descending {sheet.descending_ac}"
         yield Figure("AC", str(stats.ac), descending)
-    yield _summed("Melee", itemised(("base", stats.bases[0])) + stats.melee + stats.standing("attack"))
+    yield _summed("Melee", itemized(("base", stats.bases[0])) + stats.melee + stats.standing("attack"))
     yield Figure("Strength", f"{stats.strength:+}", f"score {sheet.str}")
     if book.host == "d20":
         yield Figure("Dexterity", f"{stats.dexterity:+}", f"score {sheet.dex}")

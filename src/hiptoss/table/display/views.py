@@ -3,7 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from hiptoss.core.errors import listed
-from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
+from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Roll
 from hiptoss.rules.board import LEFT, RIGHT
 from hiptoss.sheets import Scenario
@@ -37,7 +37,7 @@ class Standing(NamedTuple):
 
 def question(state: State) -> Question | None:
     asked = state.question
-    if isinstance(asked, Over):
+    if isinstance(asked, FightOver):
         return None
     name = state.rules.names[asked.fighter]
     if isinstance(asked, MoveChoice):
@@ -68,18 +68,18 @@ def waiting_for(state: State) -> str | None:
 
 def heading(state: State, *, numbers: bool = True) -> str:
     """The round and whose turn it is, or how the fight ended. Without `numbers`, nothing from a sheet."""
-    if isinstance(state.question, Over):
+    if isinstance(state.question, FightOver):
         return f"Round {state.round}: {progress(state)}"
     if state.active is None:
         return f"Round {state.round}: initiative"
-    attacks = len(state.rules.cast[state.active].bases)
+    attacks = len(state.rules.all_stats[state.active].bases)
     which = f", attack {state.board.turn.spent + 1} of {attacks}" if numbers and attacks > 1 else ""
     return f"Round {state.round}: {state.rules.names[state.active]}'s turn{which}"
 
 
 def progress(state: State) -> str:
     """How far the fight has come, in a few words."""
-    if isinstance(over := state.question, Over):
+    if isinstance(over := state.question, FightOver):
         return f"won by {over.winner}" if over.winner else "over, no winner"
     return f"in round {state.round}"
 
@@ -113,7 +113,7 @@ def in_turn_order(state: State) -> list[int]:
 def by_concern(state: State, also: int | None = None) -> list[int]:
     """Everyone, for a screen too small for all: first those in this exchange, then those who are up next."""
     asked, board, order = state.question, state.board, in_turn_order(state)
-    first = [state.active, None if isinstance(asked, Over) else asked.fighter, also]
+    first = [state.active, None if isinstance(asked, FightOver) else asked.fighter, also]
     if isinstance(asked, Roll) and asked.against:
         first.append(asked.against.owner)
     if state.active is not None:
@@ -152,7 +152,9 @@ def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
     if numbers and how.wounds is not None:
         found.insert(0, f"vitality {how.vitality}, wounds {how.wounds}")
     if numbers:
-        found += [f"{m.amount:+} {m.to} {m.note}".rstrip() for m in state.rules.cast[fighter].sheet.modifiers]
+        found += [
+            f"{m.amount:+} {m.to} {m.note}".rstrip() for m in state.rules.all_stats[fighter].sheet.modifiers
+        ]
         found += [
             f"{nudge.modifier.amount:+} next roll" for nudge in board.nudges if nudge.fighter == fighter
         ]
@@ -169,7 +171,7 @@ def summary(state: State) -> dict[str, Any]:
     return {
         "round": state.round,
         "active": None if state.active is None else state.rules.names[state.active],
-        "winner": over.winner if isinstance(over, Over) else None,
+        "winner": over.winner if isinstance(over, FightOver) else None,
         "prompt": prompt,
         "fighters": {each.pop("name"): _in_json(each) for each in fighters},
     }

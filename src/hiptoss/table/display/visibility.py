@@ -6,15 +6,15 @@ from typing import Any, NamedTuple, get_type_hints
 
 from hiptoss.core import events
 from hiptoss.core.events import Event, Seen
-from hiptoss.core.machine import Over
-from hiptoss.core.rolls import Mark, Roll
+from hiptoss.core.machine import FightOver
+from hiptoss.core.rolls import Roll, TargetNumber
 from hiptoss.table import answers
 from hiptoss.table.state import State
 
 _RULINGS_ON_A_SHEET = ("edit", "modifier", "clear-modifiers")
 
 
-class Sight(NamedTuple):
+class Visibility(NamedTuple):
     """Whose numbers somebody may see: everyone's, one side's, or nobody's."""
 
     everything: bool = False
@@ -24,7 +24,7 @@ class Sight(NamedTuple):
         return self.everything or side == self.side
 
 
-EVERYTHING = Sight(everything=True)
+EVERYTHING = Visibility(everything=True)
 
 
 def may_give(state: State, fighter: int | None, answer: answers.Answer) -> bool:
@@ -34,7 +34,7 @@ def may_give(state: State, fighter: int | None, answer: answers.Answer) -> bool:
 
 def is_asked(state: State, fighter: int | None) -> bool:
     question = state.question
-    return not isinstance(question, Over) and question.fighter == fighter
+    return not isinstance(question, FightOver) and question.fighter == fighter
 
 
 def rough_state(state: State, fighter: int) -> str:
@@ -46,23 +46,23 @@ def rough_state(state: State, fighter: int) -> str:
     return "unhurt" if hp == max_hp else "hurt" if 2 * hp > max_hp else "bloodied"
 
 
-def roll_seen(roll: Roll, sight: Sight, sides: Sequence[str]) -> Roll:
+def roll_seen(roll: Roll, visible: Visibility, sides: Sequence[str]) -> Roll:
     """One of his own side's that is still to be made."""
-    hidden = roll.against and not (sight.covers(sides[roll.against.owner]) or _was_rolled(roll.against))
+    hidden = roll.against and not (visible.covers(sides[roll.against.owner]) or _was_rolled(roll.against))
     return roll._replace(against=None) if hidden else roll
 
 
-def events_seen(happened: Iterable[Event], sight: Sight, sides: Sequence[str]) -> Iterator[Event]:
+def events_seen(happened: Iterable[Event], visible: Visibility, sides: Sequence[str]) -> Iterator[Event]:
     """Each is built anew from the fields that he may see. One with nothing left to tell is dropped."""
     for event in happened:
-        if seen := event if sight.everything else _event_seen(event, sight, sides):
+        if seen := event if visible.everything else _event_seen(event, visible, sides):
             yield seen
 
 
-def _event_seen(event: Event, sight: Sight, sides: Sequence[str]) -> Event | None:
+def _event_seen(event: Event, visible: Visibility, sides: Sequence[str]) -> Event | None:
     fighter, mark = getattr(event, "fighter", None), getattr(event, "against", None)
-    own = fighter is not None and sight.covers(sides[fighter])
-    own_mark = mark is not None and sight.covers(sides[mark.owner])
+    own = fighter is not None and visible.covers(sides[fighter])
+    own_mark = mark is not None and visible.covers(sides[mark.owner])
     allowed = {
         Seen.EVERYONE: True,
         Seen.OWN_SIDE: own,
@@ -82,7 +82,7 @@ def _event_seen(event: Event, sight: Sight, sides: Sequence[str]) -> Event | Non
     return seen
 
 
-def _was_rolled(mark: Mark) -> bool:
+def _was_rolled(mark: TargetNumber) -> bool:
     """The total of an attack or a check is known to whoever has to beat it. An AC is not."""
     return not mark.label
 

@@ -7,14 +7,18 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from hiptoss.core.machine import Health, Over
-from hiptoss.rules.board import Board, Hold, Nudge, Status, Turn
+from hiptoss.core.machine import FightOver, Health
+from hiptoss.rules.board import Board, Hold, NextRollModifier, Status, Turn
 from hiptoss.rules.machine import Rules
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Fighter
 from hiptoss.table.state import Checkpoint
 
-_BOARD: dict[str, Any] = {"holds": tuple[Hold, ...], "nudges": tuple[Nudge, ...], "called": Over | None}
+_BOARD: dict[str, Any] = {
+    "holds": tuple[Hold, ...],
+    "nudges": tuple[NextRollModifier, ...],
+    "called": FightOver | None,
+}
 
 
 @cache
@@ -46,7 +50,7 @@ def difference(old: Checkpoint | None, new: Checkpoint) -> dict[str, Any]:
     if len(new.healths) != len(old.healths):
         found["count"] = len(new.healths)
     fighters = {}
-    rows = (zip(each.rules.cast, each.board.fighters, each.healths, strict=False) for each in (new, old))
+    rows = (zip(each.rules.all_stats, each.board.fighters, each.healths, strict=False) for each in (new, old))
     for at, (now, then) in enumerate(zip_longest(*rows, fillvalue=(None, None, None))):
         if now != then and at < len(new.healths):
             fighters[str(at)] = _fighter_difference(now, then if old.healths else (now[0], None, None))
@@ -79,8 +83,8 @@ def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Ch
             statuses[at : at + 1] = [reader(Status)(changed["status"])]
         if "health" in changed:
             healths[at : at + 1] = [reader(Health)(changed["health"])]
-    if cast or count != len(rules.cast):
-        rules = Rules(rules.book, [cast[at] if at in cast else rules.cast[at] for at in range(count)])
+    if cast or count != len(rules.all_stats):
+        rules = Rules(rules.book, [cast[at] if at in cast else rules.all_stats[at] for at in range(count)])
 
     # What has not changed is shared with the checkpoint before, or a long fight would fill the memory.
     turn = board.turn._asdict() | patch.get("turn", {})

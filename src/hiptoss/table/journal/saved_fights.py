@@ -10,7 +10,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from hiptoss.core.errors import JournalError
-from hiptoss.core.machine import Over
+from hiptoss.core.machine import FightOver
 from hiptoss.core.text import nearest, slug
 from hiptoss.table.journal import records
 from hiptoss.table.referee import Referee
@@ -63,7 +63,7 @@ def journal_named(typed: str) -> Path:
 def last_unfinished() -> Path:
     for path in journals():
         with suppress(JournalError):
-            if not isinstance(Referee.read(path).state.question, Over):
+            if not isinstance(Referee.read(path).state.question, FightOver):
                 return path
     raise JournalError("there is no unfinished fight to go on with: begin one with `hiptoss play duel`")
 

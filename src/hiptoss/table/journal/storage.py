@@ -11,15 +11,15 @@ from filelock import FileLock, Timeout
 from hiptoss.core.errors import JournalError
 from hiptoss.core.files import write_whole
 
-MOST_BYTES = 200_000_000
+MAX_BYTES = 200_000_000
 
 
 def read(path: Path, most: int = -1) -> bytes:
     with _explained(path, "read"):
         if not path.is_file():
             raise JournalError(f"{path}: there is no such journal. `hiptoss fights` lists the saved ones")
-        if path.stat().st_size > MOST_BYTES:
-            raise JournalError(f"{path} is too large for a journal: the limit is {MOST_BYTES // 10**6} MB")
+        if path.stat().st_size > MAX_BYTES:
+            raise JournalError(f"{path} is too large for a journal: the limit is {MAX_BYTES // 10**6} MB")
         with path.open("rb") as file:
             return file.read(most)
 
@@ -63,9 +63,9 @@ class JournalFile:
         self.mend(text)
 
     def append(self, text: bytes) -> None:
-        if self._size + len(text) > MOST_BYTES:
+        if self._size + len(text) > MAX_BYTES:
             raise JournalError(
-                f"{self.path} is full: the limit is {MOST_BYTES // 10**6} MB. Go on from a new scenario"
+                f"{self.path} is full: the limit is {MAX_BYTES // 10**6} MB. Go on from a new scenario"
             )
         with _explained(self.path, "write"), self._real.open("r+b", buffering=0) as file:
             if self._unfinished and file.seek(0, os.SEEK_END) > self._size:

@@ -47,7 +47,7 @@ def read_allies(state: State, option: MoveOption, text: str) -> tuple[int, ...]:
 
 
 def move_labels(state: State, question: MoveChoice) -> name_lookup.Labels[str]:
-    weapon = state.rules.cast[question.fighter].weapons[question.attack :][:1]
+    weapon = state.rules.all_stats[question.fighter].weapons[question.attack :][:1]
     return {
         name: (move.name, name, *(each.name for each in weapon if move.deals == "weapon"))
         for name, move in state.rules.book.moves.items()

@@ -14,7 +14,7 @@ from hiptoss.table import answers
 from hiptoss.table.parser import answer_parser, name_lookup, newcomers
 from hiptoss.table.state import State
 
-LONGEST_LINE = 5000
+MAX_LINE_LENGTH = 5000
 
 Words = Sequence[str]
 
@@ -34,8 +34,8 @@ def read(state: State, text: str, *, warn: newcomers.Warn | None = None) -> answ
 
     A line may name a file only if there is `warn`, to be told what its stat block leaves in doubt.
     """
-    if len(text) > LONGEST_LINE:
-        raise UnknownAnswerError(f"that answer is too long: the limit is {LONGEST_LINE:,} characters")
+    if len(text) > MAX_LINE_LENGTH:
+        raise UnknownAnswerError(f"that answer is too long: the limit is {MAX_LINE_LENGTH:,} characters")
     text = re.sub(r"^end (the )?fight\b", "finish", text.strip(), flags=re.IGNORECASE)
     verb, *words = text.split() or [""]
     if command := COMMANDS.get(folded(verb)):

@@ -87,14 +87,14 @@ def fighters_named(state: State, typed: str, likely: Collection[int] = ()) -> tu
     pieces = re.split(r"(\s*,\s*(?:and\s+)?|\s+and\s+)", typed.strip(" ,"), flags=re.IGNORECASE)
     labels, found = everyones_labels(state), []
     while pieces:
-        longest = min(len(pieces), 2 * _MOST_COMMAS + 1)
+        longest = min(len(pieces), 2 * _MAX_COMMAS + 1)
         take = next((n for n in range(longest, 1, -2) if _is_named("".join(pieces[:n]), labels)), 1)
         found.append(fighter_named(state, "".join(pieces[:take]), likely))
         del pieces[: take + 1]
     return tuple(found)
 
 
-_MOST_COMMAS = 4
+_MAX_COMMAS = 4
 
 
 def _is_named(typed: str, labels: Labels[int]) -> bool:
@@ -118,7 +118,7 @@ def _runs_past_name(typed: str) -> bool:
 def leading_fighter(state: State, words: Sequence[str]) -> tuple[int, Sequence[str]]:
     """The fighter whom the most words at the front name, and the words left over."""
     labels = everyones_labels(state)
-    heads = [(" ".join(words[:n]), words[n:]) for n in range(min(len(words), _MOST_WORDS), 0, -1)]
+    heads = [(" ".join(words[:n]), words[n:]) for n in range(min(len(words), _MAX_WORDS), 0, -1)]
     for match in (exactly, loosely):
         for head, rest in heads:
             if match(head, labels) and (not _runs_past_name(head) or _is_named(head, labels)):
@@ -126,7 +126,7 @@ def leading_fighter(state: State, words: Sequence[str]) -> tuple[int, Sequence[s
     return fighter_named(state, " ".join(words[:1])), words[1:]
 
 
-_MOST_WORDS = 50
+_MAX_WORDS = 50
 
 
 def side_named(state: State, typed: str) -> str:

@@ -37,7 +37,9 @@ def _from_file(name: str, keys: dict[str, Any], warn: Warn | None) -> dict[str, 
 
 
 def _of_a_kind(state: State, name: str) -> Fighter | None:
-    kin = [stats.sheet for stats in state.rules.cast if folded(kind_of(stats.name)) == folded(kind_of(name))]
+    kin = [
+        stats.sheet for stats in state.rules.all_stats if folded(kind_of(stats.name)) == folded(kind_of(name))
+    ]
     if not kin:
         return None
     model = kin[-1]

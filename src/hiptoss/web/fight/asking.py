@@ -3,11 +3,11 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from hiptoss.core.machine import Action, MoveChoice, Over, ReplyChoice
+from hiptoss.core.machine import Action, FightOver, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Roll
 from hiptoss.table.display import menu, narration, views, visibility
 from hiptoss.table.display.menu import MoveItem, ReplyItem
-from hiptoss.table.display.visibility import Sight
+from hiptoss.table.display.visibility import Visibility
 from hiptoss.table.state import State
 from hiptoss.web.fight import model
 from hiptoss.web.fight.cards import who
@@ -20,7 +20,7 @@ _reply_menu = lru_cache(maxsize=32)(menu.reply_menu)
 def awaited(state: State) -> model.Question:
     """For whoever only watches."""
     asked = state.question
-    assert not isinstance(asked, Over)
+    assert not isinstance(asked, FightOver)
     him = who(state, asked.fighter)
     match asked:
         case MoveChoice():
@@ -30,7 +30,7 @@ def awaited(state: State) -> model.Question:
     return model.Question("roll", him, f"Waiting for {him.name}'s roll")
 
 
-def question(state: State, sight: Sight) -> model.Question:
+def question(state: State, visible: Visibility) -> model.Question:
     """For whoever may answer."""
     asked, plain = state.question, awaited(state)._replace(yours=True)
     name, moves = plain.who.name, state.rules.book.moves
@@ -39,16 +39,16 @@ def question(state: State, sight: Sight) -> model.Question:
             model.Closed(move, moves[move].name, _family_name(moves[move].family), reason)
             for move, reason in menu.closed_moves(state).items()
         )
-        aimed = (option.targets for option in asked.options if len(option.targets) > 1 and sight.everything)
+        aimed = (option.targets for option in asked.options if len(option.targets) > 1 and visible.everything)
         return plain._replace(
             prompt=f"What does {name} do?",
-            families=_families(state, sight),
+            families=_families(state, visible),
             against=next((state.rules.names[targets[0]] for targets in aimed), ""),
             closed=closed,
         )
     if isinstance(asked, ReplyChoice):
         replies = tuple(
-            model.ReplyButton(item.reply, item.name, number, _reply_figures(state, item, sight))
+            model.ReplyButton(item.reply, item.name, number, _reply_figures(state, item, visible))
             for number, item in enumerate(_reply_menu(state), 1)
         )
         prompt = f"{views.incoming(state, asked)}. How does {name} reply?"
@@ -56,18 +56,18 @@ def question(state: State, sight: Sight) -> model.Question:
     assert isinstance(asked, Roll)
     dice, purpose = narration.dice_name(str(asked.dice)), narration.purpose_name(asked.purpose)
     sides = asked.dice.sides
-    roll = model.DiceWanted(dice, purpose, _working(state, asked, sight), len(sides), sum(sides))
+    roll = model.DiceWanted(dice, purpose, _working(state, asked, visible), len(sides), sum(sides))
     return plain._replace(prompt=f"Roll {dice} for {name}'s {purpose}", roll=roll)
 
 
-def figures(state: State, action: Action, sight: Sight) -> model.Figures:
-    return _move_figures(state, menu.move_item(state, action), sight)
+def figures(state: State, action: Action, visible: Visibility) -> model.Figures:
+    return _move_figures(state, menu.move_item(state, action), visible)
 
 
-def _families(state: State, sight: Sight) -> tuple[model.Family, ...]:
+def _families(state: State, visible: Visibility) -> tuple[model.Family, ...]:
     families: dict[str, list[model.MoveButton]] = {}
     for number, item in enumerate(_move_menu(state), 1):
-        families.setdefault(item.family, []).append(_button(state, item, number, sight))
+        families.setdefault(item.family, []).append(_button(state, item, number, visible))
     return tuple(model.Family(_family_name(family), tuple(moves)) for family, moves in families.items())
 
 
@@ -75,13 +75,13 @@ def _family_name(family: str) -> str:
     return family.replace("-", " ").capitalize()
 
 
-def _button(state: State, item: MoveItem, number: int, sight: Sight) -> model.MoveButton:
+def _button(state: State, item: MoveItem, number: int, visible: Visibility) -> model.MoveButton:
     option = item.option
     return model.MoveButton(
         move=option.move,
         name=item.name,
         number=number,
-        figures=_move_figures(state, item, sight),
+        figures=_move_figures(state, item, visible),
         targets=tuple(who(state, target) for target in option.targets),
         arms=option.arms,
         allies=tuple(who(state, ally) for ally in option.allies),
@@ -89,18 +89,18 @@ def _button(state: State, item: MoveItem, number: int, sight: Sight) -> model.Mo
     )
 
 
-def _move_figures(state: State, item: MoveItem, sight: Sight) -> model.Figures:
-    own = model.Figures(item.bonus, _working(state, item.roll, sight), effect=item.effect)
-    if not (sight.everything and item.roll):
+def _move_figures(state: State, item: MoveItem, visible: Visibility) -> model.Figures:
+    own = model.Figures(item.bonus, _working(state, item.roll, visible), effect=item.effect)
+    if not (visible.everything and item.roll):
         return own
     lands, deals, takes = item.odds
     return _with_odds(own, lands, deals, takes)._replace(provokes=item.provokes)
 
 
-def _reply_figures(state: State, item: ReplyItem, sight: Sight) -> model.Figures:
-    own = model.Figures(item.bonus, _working(state, item.roll, sight), effect=item.effect)
+def _reply_figures(state: State, item: ReplyItem, visible: Visibility) -> model.Figures:
+    own = model.Figures(item.bonus, _working(state, item.roll, visible), effect=item.effect)
     _, takes, deals = item.odds
-    return _with_odds(own, item.stops, deals, takes) if sight.everything else own
+    return _with_odds(own, item.stops, deals, takes) if visible.everything else own
 
 
 def _with_odds(own: model.Figures, chance: Fraction, deals: Fraction, takes: Fraction) -> model.Figures:
@@ -113,5 +113,5 @@ def _mean(damage: Fraction) -> str:
     return f"{float(damage):.1f}" if damage else ""
 
 
-def _working(state: State, roll: Roll | None, sight: Sight) -> str:
-    return narration.called_for(visibility.roll_seen(roll, sight, state.rules.sides)) if roll else ""
+def _working(state: State, roll: Roll | None, visible: Visibility) -> str:
+    return narration.called_for(visibility.roll_seen(roll, visible, state.rules.sides)) if roll else ""

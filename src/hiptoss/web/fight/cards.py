@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from hiptoss.core.rolls import total
 from hiptoss.rules.stats import Stats
 from hiptoss.table.display import views, visibility
-from hiptoss.table.display.visibility import Sight
+from hiptoss.table.display.visibility import Visibility
 from hiptoss.table.state import State
 from hiptoss.web.fight.model import Card, Points, Who
 
@@ -14,12 +14,12 @@ def who(state: State, fighter: int) -> Who:
     return Who(fighter, state.rules.names[fighter])
 
 
-def cards(state: State, sight: Sight, auto: Mapping[str, str]) -> tuple[Card, ...]:
+def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[Card, ...]:
     sides, active = list(dict.fromkeys(state.rules.sides)), state.active
 
     def card(fighter: int) -> Card:
-        how, stats = views.standing(state, fighter), state.rules.cast[fighter]
-        known = sight.covers(how.side)
+        how, stats = views.standing(state, fighter), state.rules.all_stats[fighter]
+        known = visible.covers(how.side)
         return Card(
             fighter=fighter,
             name=how.name,

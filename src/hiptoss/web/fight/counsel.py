@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from hiptoss.core.errors import HiptossError, JournalError, TooLargeError
-from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
+from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
 from hiptoss.table.advice import hints
 from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import menu
@@ -86,7 +86,7 @@ class Counsel:
 
     def _now(self) -> _Now:
         match = self._match
-        duel = is_duel(match.state) and not isinstance(match.state.question, Over)
+        duel = is_duel(match.state) and not isinstance(match.state.question, FightOver)
         return _Now(match.state, match.asked, match.thinking, duel)
 
     async def _work(self, now: _Now) -> None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from hiptoss.analysis import tactics
 from hiptoss.core.errors import ScenarioError
-from hiptoss.core.machine import MoveChoice, Over, ReplyChoice
+from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Purpose
 from hiptoss.rulebook.model import SIZES
 from hiptoss.rules.conditions import conditions_of
@@ -81,7 +81,7 @@ def desk(match: Match, saved: Saved, venue: Venue, watching: Collection[Viewer],
         forms=forms,
         sheets={fighter: _sheet(present_sheet(state, fighter)) for fighter in present},
         notices=tuple(filter(None, (trouble, *referee.notices))),
-        scenario=_scenario(match) if isinstance(state.question, Over) else "",
+        scenario=_scenario(match) if isinstance(state.question, FightOver) else "",
     )
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from hiptoss.core.machine import Over
+from hiptoss.core.machine import FightOver
 from hiptoss.table.advice.jobs import is_duel, job_of
 from hiptoss.table.display import menu
 from hiptoss.table.history import Entry, History
 from hiptoss.table.state import State
 from hiptoss.web.fight import model
 
-MOST_ENTRIES = 600  # the graph goes back no further
+MAX_ENTRIES = 600  # the graph goes back no further
 
 
 class Moment(NamedTuple):
@@ -40,7 +40,7 @@ class Fortunes:
                 if _duel_of(then) != _duel_of(state):
                     break
                 moments.append(Moment(at, entry, then))
-        return [moment for moment in reversed(moments) if not isinstance(moment.state.question, Over)]
+        return [moment for moment in reversed(moments) if not isinstance(moment.state.question, FightOver)]
 
     def record(self, moment: Moment, chances: Mapping[str, float]) -> None:
         sides = [moment.state.rules.sides[fighter] for fighter in job_of(moment.state).standing]
@@ -50,7 +50,7 @@ class Fortunes:
     def duel(self, state: State, note: str) -> model.Duel | None:
         over, last = state.question, self._history.entries[-1]
         readings = [reading for at, _ in self._recent() if (reading := self._reading(at))]
-        if isinstance(over, Over):
+        if isinstance(over, FightOver):
             if not readings:
                 return None
             result = {
@@ -75,7 +75,7 @@ class Fortunes:
         return model.Duel(chances, history, latest.entry is not last, "")
 
     def _recent(self) -> Iterator[tuple[int, Entry]]:
-        start = max(0, len(self._history.entries) - MOST_ENTRIES)
+        start = max(0, len(self._history.entries) - MAX_ENTRIES)
         return enumerate(self._history.entries[start:], start)
 
     def _reading(self, at: int) -> _Reading | None:
@@ -84,4 +84,4 @@ class Fortunes:
 
 
 def _duel_of(state: State) -> object:
-    return [stats.sheet for stats in state.rules.cast], job_of(state).standing
+    return [stats.sheet for stats in state.rules.all_stats], job_of(state).standing

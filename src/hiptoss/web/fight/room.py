@@ -25,7 +25,7 @@ from hiptoss.web.pages import TEMPLATES
 from hiptoss.web.refusals import RefusedError
 
 BEAT_SECONDS = 5
-MOST_STREAMS = 8  # for one seat, or for the game master
+MAX_STREAMS = 8  # for one seat, or for the game master
 
 T = TypeVar("T")
 
@@ -131,7 +131,7 @@ class Room:
     def _join(self, viewer: Viewer) -> asyncio.Event:
         # The oldest makes way: a phone that lost its signal leaves a dead stream behind.
         others = [changed for changed, each in self._watchers.items() if each == viewer]
-        if len(others) >= MOST_STREAMS:
+        if len(others) >= MAX_STREAMS:
             del self._watchers[others[0]]
             others[0].set()
         changed = asyncio.Event()

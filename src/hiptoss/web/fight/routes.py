@@ -105,7 +105,7 @@ async def stream(request: Request) -> Response:
 
 async def log(request: Request) -> Response:
     room, viewer = await _entered(request)
-    lines = await room.call(lambda: room.stage.log(room.stage.sight(viewer)))
+    lines = await room.call(lambda: room.stage.log(room.stage.visible(viewer)))
     return PlainTextResponse("".join(f"{line.text}\n" for line in lines))
 
 
@@ -142,7 +142,7 @@ async def figures(request: Request) -> Response:
 
     def weigh() -> Figures:
         match.check_may_give(viewer, body.question, body.answer)
-        return asking.figures(match.state, match.state.legal(body.answer.action), room.stage.sight(viewer))
+        return asking.figures(match.state, match.state.legal(body.answer.action), room.stage.visible(viewer))
 
     return JSONResponse({"html": part("fight/figures.html", of=await room.call(weigh))})
 

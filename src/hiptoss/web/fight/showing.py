@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hiptoss.core.machine import Over
+from hiptoss.core.machine import FightOver
 from hiptoss.table.display import narration, views, visibility
 from hiptoss.table.display.narration import Line
-from hiptoss.table.display.visibility import Sight
+from hiptoss.table.display.visibility import Visibility
 from hiptoss.table.history import Entry
 from hiptoss.web.fight import asking, cards, desk, mat, model
 from hiptoss.web.fight.counsel import Known
@@ -34,23 +34,23 @@ class Stage:
         self._saved = saved
         self._venue = venue
         self._asked = ""
-        self._questions: dict[Sight, model.Question] = {}
-        self._cards: dict[Sight, tuple[object, tuple[model.Card, ...]]] = {}
+        self._questions: dict[Visibility, model.Question] = {}
+        self._cards: dict[Visibility, tuple[object, tuple[model.Card, ...]]] = {}
         self._rules = match.state.rules
-        self._logs: dict[Sight, list[tuple[Entry, list[Line]]]] = {}
+        self._logs: dict[Visibility, list[tuple[Entry, list[Line]]]] = {}
 
-    def sight(self, viewer: Viewer) -> Sight:
+    def visible(self, viewer: Viewer) -> Visibility:
         if viewer is None or self._venue.keys.is_revealed(self._saved):
             return visibility.EVERYTHING
         fighter = self._match.fighter_of(viewer)
-        return Sight() if fighter is None else Sight(side=self._match.state.rules.sides[fighter])
+        return Visibility() if fighter is None else Visibility(side=self._match.state.rules.sides[fighter])
 
     def view(self, viewer: Viewer, around: Around) -> model.View:
-        match, known, sight = self._match, around.known, self.sight(viewer)
+        match, known, visible = self._match, around.known, self.visible(viewer)
         state, referee, me = match.state, match.referee, match.fighter_of(viewer)
-        over, log, shown = state.question, self.log(sight), self._cards_for(sight)
+        over, log, shown = state.question, self.log(visible), self._cards_for(visible)
         log_start = max(0, len(log) - LOG_LINES) // LOG_PART * LOG_PART
-        own_turn = state.active is not None and sight.covers(state.rules.sides[state.active])
+        own_turn = state.active is not None and visible.covers(state.rules.sides[state.active])
         return model.View(
             role=role_of(viewer),
             base=seat_url(viewer) if viewer else fight_url(self._saved.name),
@@ -64,43 +64,45 @@ class Stage:
             me=None if me is None else cards.who(state, me),
             cards=shown,
             mat=mat.mat(state, shown, me),
-            question=None if isinstance(over, Over) else self._question(viewer, sight),
-            ending=model.Ending(over.winner, narration.ending(*over)) if isinstance(over, Over) else None,
+            question=None if isinstance(over, FightOver) else self._question(viewer, visible),
+            ending=model.Ending(over.winner, narration.ending(*over))
+            if isinstance(over, FightOver)
+            else None,
             log={at: tuple(log[at : at + LOG_PART]) for at in range(log_start, len(log), LOG_PART)},
-            duel=known.fortunes.duel(state, known.note) if sight.everything else None,
+            duel=known.fortunes.duel(state, known.note) if visible.everything else None,
             advice=known.advice if viewer is None and known.hinted == match.asked else None,
             desk=None
             if viewer
             else desk.desk(match, self._saved, self._venue, around.watching, around.trouble),
         )
 
-    def _cards_for(self, sight: Sight) -> tuple[model.Card, ...]:
+    def _cards_for(self, visible: Visibility) -> tuple[model.Card, ...]:
         match = self._match
         moment = match.asked, match.referee.settings.auto
-        if sight not in self._cards or self._cards[sight][0] != moment:
-            self._cards[sight] = moment, cards.cards(match.state, sight, dict(moment[1]))
-        return self._cards[sight][1]
+        if visible not in self._cards or self._cards[visible][0] != moment:
+            self._cards[visible] = moment, cards.cards(match.state, visible, dict(moment[1]))
+        return self._cards[visible][1]
 
-    def log(self, sight: Sight) -> list[Line]:
+    def log(self, visible: Visibility) -> list[Line]:
         rules, entries = self._match.state.rules, self._match.referee.history.entries
         if (rules.names, rules.sides) != (self._rules.names, self._rules.sides):
             self._rules, self._logs = rules, {}
-        told = self._logs.setdefault(sight, [])
+        told = self._logs.setdefault(visible, [])
         while told and (len(told) > len(entries) or told[-1][0] is not entries[len(told) - 1]):
             told.pop()
-        told += [(entry, list(self._lines(entry, sight))) for entry in entries[len(told) :]]
+        told += [(entry, list(self._lines(entry, visible))) for entry in entries[len(told) :]]
         return [line for _, lines in told for line in lines]
 
-    def _lines(self, entry: Entry, sight: Sight) -> Iterator[Line]:
+    def _lines(self, entry: Entry, visible: Visibility) -> Iterator[Line]:
         rules = self._match.state.rules
-        return narration.narrate(visibility.events_seen(entry.events, sight, rules.sides), rules.names)
+        return narration.narrate(visibility.events_seen(entry.events, visible, rules.sides), rules.names)
 
-    def _question(self, viewer: Viewer, sight: Sight) -> model.Question:
+    def _question(self, viewer: Viewer, visible: Visibility) -> model.Question:
         match = self._match
         if not match.may_answer(viewer):
             return asking.awaited(match.state)._replace(thinking=match.thinking)
         if self._asked != match.asked:
             self._asked, self._questions = match.asked, {}
-        if sight not in self._questions:
-            self._questions[sight] = asking.question(match.state, sight)
-        return self._questions[sight]._replace(thinking=match.thinking)
+        if visible not in self._questions:
+            self._questions[visible] = asking.question(match.state, visible)
+        return self._questions[visible]._replace(thinking=match.thinking)

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Protocol
 
-MOST_SOLVERS = 3
+MAX_SOLVERS = 3
 
 
 class Need(IntEnum):
@@ -33,7 +33,7 @@ class Solvers:
                 self._call_waiting()
         elif not need:
             return False
-        elif len(self._holders) >= MOST_SOLVERS:
+        elif len(self._holders) >= MAX_SOLVERS:
             least = min(self._holders, key=self._holders.__getitem__)
             if self._holders[least] >= need:
                 self._waiting.add(client)

@@ -13,7 +13,7 @@ from hiptoss.web.refusals import RefusedError
 from hiptoss.web.setup import drafts
 from hiptoss.web.setup.drafts import Draft
 
-_MOST_SET_UPS = 24
+_MAX_SET_UPS = 24
 
 
 class Fight(NamedTuple):
@@ -37,7 +37,7 @@ def examples() -> dict[str, Fight]:
 def set_ups() -> list[Fight]:
     """Those that are ready to be fought, the last changed first."""
     found = []
-    for draft in drafts.latest(_MOST_SET_UPS):
+    for draft in drafts.latest(_MAX_SET_UPS):
         with suppress(ScenarioError):
             found.append(_of(draft))
     return found

@@ -14,7 +14,7 @@ from hiptoss.web.lab.fields import Answers, Field, blaming, choice, fault, numbe
 from hiptoss.web.lab.playing import options, play_fields
 from hiptoss.web.setup.wording import rules_name
 
-MOST_STEPS = 40  # of one number: the server plans the study itself, between the taps of a fight
+MAX_STEPS = 40  # of one number: the server plans the study itself, between the taps of a fight
 
 _NUMBERS_TRIED = {"hold-rounds": (1, 2, 3, 4, 5), "replies-per-round": (0, 1, 2), "held-ac": (0, 1, 2, 4)}
 
@@ -185,8 +185,8 @@ def _steps(scenario: Scenario, answers: Answers, key: str) -> range:
     steps = range(first, last + 1, step)
     if not steps:
         raise fault(**{f"{key}-to": f"Give {first} or more."})
-    if len(steps) > MOST_STEPS:
-        raise fault(**{f"{key}-step": f"That makes {len(steps)} steps. The limit here is {MOST_STEPS}."})
+    if len(steps) > MAX_STEPS:
+        raise fault(**{f"{key}-step": f"That makes {len(steps)} steps. The limit here is {MAX_STEPS}."})
     for end, value in (("from", steps[0]), ("to", steps[-1])):
         with blaming(f"{key}-{end}"):
             lab.sweep(scenario, {answers[key]: [value]})

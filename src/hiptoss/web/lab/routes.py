@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.sheets import scenario_from_bytes
-from hiptoss.sheets.limits import MOST_FILE_BYTES
+from hiptoss.sheets.limits import MAX_FILE_BYTES
 from hiptoss.sheets.text_files import text_from_bytes
 from hiptoss.web.lab import fights
 from hiptoss.web.lab.fields import Answers, blaming, checked
@@ -105,7 +105,7 @@ class _Pages:
             # A browser forgets a picked file, so its text takes the place of what was pasted.
             if key == "house-rules" and isinstance(file := form.get("file"), UploadFile) and file.filename:
                 with blaming("rules"):
-                    values["rules"] = text_from_bytes(file.file.read(MOST_FILE_BYTES + 1), MOST_FILE_BYTES)
+                    values["rules"] = text_from_bytes(file.file.read(MAX_FILE_BYTES + 1), MAX_FILE_BYTES)
             answers = checked(question.fields, values)
             study = question.plan(fight.scenario, answers)
         except RefusedError as error:
@@ -134,4 +134,4 @@ def _uploaded(form: FormData) -> Fight:
     file = form.get("scenario")
     if not isinstance(file, UploadFile) or not file.filename:
         raise HiptossError("no file was picked. Pick a scenario in TOML or JSON")
-    return fights.keep(scenario_from_bytes(file.file.read(MOST_FILE_BYTES + 1), file.filename))
+    return fights.keep(scenario_from_bytes(file.file.read(MAX_FILE_BYTES + 1), file.filename))

@@ -11,7 +11,7 @@ from threading import Event, Lock, Thread
 from typing import Any, Literal, NamedTuple
 
 from hiptoss.analysis import threads
-from hiptoss.analysis.worker_processes import Child
+from hiptoss.analysis.worker_processes import WorkerProcess
 from hiptoss.core.errors import HiptossError
 from hiptoss.lab import Result, StoppedError, Study, report
 from hiptoss.web.lab.fields import Answers
@@ -20,7 +20,7 @@ from hiptoss.web.refusals import RefusedError
 from hiptoss.web.setup.wording import sentence
 
 IDLE_SECONDS = 30.0
-_MOST_KEPT = 8
+_MAX_KEPT = 8
 _KEPT = "What was finished is kept."
 
 
@@ -79,7 +79,7 @@ class Trial:
             self.percent = int(100 * share)
 
         try:
-            with closing(Child()) as artist:
+            with closing(WorkerProcess()) as artist:
                 artist.submit(_warm_up)
                 # One core is left for the fights at the table.
                 result = self.study.run(workers=max(1, threads.cores() - 1), progress=note, stop=self._stop)
@@ -118,7 +118,7 @@ class Trials:
     def add(self, trial: Trial) -> None:
         with self._lock:
             idle = [each for each in self._kept.values() if each.stage != "running"]
-            if len(self._kept) >= _MOST_KEPT:
+            if len(self._kept) >= _MAX_KEPT:
                 del self._kept[min(idle, key=lambda each: each.stage != "planned").id]
             self._kept[trial.id] = trial
 

@@ -13,10 +13,10 @@ from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.core.files import write_whole
 from hiptoss.core.text import folded
 from hiptoss.rulebook import Rulebook, builtin
-from hiptoss.rulebook.merge import amended
+from hiptoss.rulebook.merge import merged
 from hiptoss.sheets import Fighter, Scenario
 from hiptoss.sheets.fighter_list import cast_of
-from hiptoss.sheets.limits import LONGEST_NAME, MOST_FIGHTERS
+from hiptoss.sheets.limits import MAX_FIGHTERS, MAX_NAME_LENGTH
 from hiptoss.table.journal.saved_fights import data_folder
 from hiptoss.table.roster import Sheet
 
@@ -57,12 +57,12 @@ class Draft(BaseModel):
     @property
     def house_rulebook(self) -> Rulebook:
         """Before the draft's own rulings."""
-        return _amended(builtin(self.top["rules"]), self.top.get("house_rules", {}))
+        return _merged(builtin(self.top["rules"]), self.top.get("house_rules", {}))
 
     @property
     def rulebook(self) -> Rulebook:
         rulings = self.top.get("rulings")
-        return _amended(self.house_rulebook, {"rulings": rulings} if rulings else {})
+        return _merged(self.house_rulebook, {"rulings": rulings} if rulings else {})
 
     @property
     def blank(self) -> bool:
@@ -83,13 +83,13 @@ class Draft(BaseModel):
 
     def add(self, sheet: Sheet) -> None:
         """A second Orc joins as Orc 2."""
-        if len(self.fighters) >= MOST_FIGHTERS:
-            raise DraftError(f"a fight takes at most {MOST_FIGHTERS} fighters. Remove one first")
+        if len(self.fighters) >= MAX_FIGHTERS:
+            raise DraftError(f"a fight takes at most {MAX_FIGHTERS} fighters. Remove one first")
         used = {folded(fighter.name) for fighter in self.cast}
         used |= {folded(other["name"]) for other in self.fighters.values()}
         name = sheet["name"]
         if folded(name) in used:
-            stem = name.rstrip("0123456789").strip()[: LONGEST_NAME - 8]
+            stem = name.rstrip("0123456789").strip()[: MAX_NAME_LENGTH - 8]
             name = next(f"{stem} {n}".strip() for n in count(2) if folded(f"{stem} {n}") not in used)
         self.last_number += 1
         self.fighters[self.last_number] = sheet | {"name": name}
@@ -143,10 +143,10 @@ def _read(path: Path) -> Draft | None:
     return None
 
 
-def _amended(book: Rulebook, changes: dict[str, Any]) -> Rulebook:
+def _merged(book: Rulebook, changes: dict[str, Any]) -> Rulebook:
     """House rules may not fit a rule set that was picked after them. The builder says so, and goes on."""
     with suppress(ScenarioError):
-        return amended(book, changes) if changes else book
+        return merged(book, changes) if changes else book
     return book
 
 

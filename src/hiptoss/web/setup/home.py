@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.sheets import Scenario, examples, load_scenario, scenario_from_bytes
-from hiptoss.sheets.limits import MOST_FILE_BYTES
+from hiptoss.sheets.limits import MAX_FILE_BYTES
 from hiptoss.web.pages import render
 from hiptoss.web.setup import drafts
 from hiptoss.web.setup.drafts import Draft
@@ -46,7 +46,7 @@ def upload(request: Request, form: FormData) -> Response:
     try:
         if not isinstance(file, UploadFile) or not file.filename:
             raise HiptossError("no file was picked. Pick a scenario in TOML or JSON")
-        return _open(Draft.of(scenario_from_bytes(file.file.read(MOST_FILE_BYTES + 1), file.filename)))
+        return _open(Draft.of(scenario_from_bytes(file.file.read(MAX_FILE_BYTES + 1), file.filename)))
     except HiptossError as error:
         return _show(request, error)
 

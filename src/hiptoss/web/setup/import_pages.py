@@ -20,7 +20,7 @@ from hiptoss.web.setup.handling import go_to, status_of, typed
 from hiptoss.web.setup.parties import Party, on_side
 from hiptoss.web.setup.pastes import Paste
 
-_MOST_SHOWN = 200
+_MAX_SHOWN = 200
 _FIELDS = {
     "--size": "the size field",
     "--ac ascending|descending": 'the field "Which way AC runs"',
@@ -125,7 +125,7 @@ def _show(
 ) -> Response:
     creatures = paste.creatures if paste else []
     # Those that need the game master come first, so that a long list cannot hide them.
-    listed = sorted(enumerate(creatures), key=lambda each: not each[1].obstacles)[:_MOST_SHOWN]
+    listed = sorted(enumerate(creatures), key=lambda each: not each[1].obstacles)[:_MAX_SHOWN]
     return render(
         request,
         "setup/import.html",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hiptoss.importers import Found, Settled
 
-_MOST_HELD = 8
+_MAX_HELD = 8
 
 
 class Paste(NamedTuple):
@@ -24,7 +24,7 @@ def hold(paste: Paste) -> str:
     with _lock:
         token = next((token for token, held in _held.items() if held is paste), secrets.token_hex(6))
         _held[token] = paste
-        if len(_held) > _MOST_HELD:
+        if len(_held) > _MAX_HELD:
             del _held[next(iter(_held))]
     return token
 

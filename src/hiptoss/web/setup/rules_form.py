@@ -7,7 +7,7 @@ from starlette.datastructures import FormData, UploadFile
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.house_rules import rules_from_text
-from hiptoss.sheets.limits import MOST_FILE_BYTES
+from hiptoss.sheets.limits import MAX_FILE_BYTES
 from hiptoss.sheets.text_files import text_from_bytes
 from hiptoss.web.setup.drafts import Draft
 from hiptoss.web.setup.handling import typed
@@ -66,7 +66,7 @@ def take_house_rules(form: FormData, draft: Draft) -> None:
     if not isinstance(file, UploadFile) or not file.filename:
         raise HiptossError("no file was picked. Pick house rules in TOML or JSON")
     try:
-        text = text_from_bytes(file.file.read(MOST_FILE_BYTES + 1), MOST_FILE_BYTES, file.filename)
+        text = text_from_bytes(file.file.read(MAX_FILE_BYTES + 1), MAX_FILE_BYTES, file.filename)
         resolved = rules_from_text(text, file.filename)
     except ScenarioError as error:
         raise HouseRulesError(error) from None

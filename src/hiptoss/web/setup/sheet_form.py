@@ -10,7 +10,7 @@ from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.feats import check_feats
-from hiptoss.sheets.limits import MOST_ATTACKS, MOST_MODIFIERS
+from hiptoss.sheets.limits import MAX_ATTACKS, MAX_MODIFIERS
 from hiptoss.table.roster import Sheet
 from hiptoss.web.setup.fields import FIELDS, FLAGS, MODIFIER, WEAPON, armor_key, worded_for
 from hiptoss.web.setup.handling import typed
@@ -50,8 +50,8 @@ class SheetForm:
     @classmethod
     def posted(cls, form: FormData) -> Self:
         attack = [*WEAPON, "light"]
-        routine = (_row(form, f"routine.{n}.", attack) for n in range(1, MOST_ATTACKS + 1))
-        modifiers = (_row(form, f"modifiers.{n}.", MODIFIER) for n in range(1, MOST_MODIFIERS + 1))
+        routine = (_row(form, f"routine.{n}.", attack) for n in range(1, MAX_ATTACKS + 1))
+        modifiers = (_row(form, f"modifiers.{n}.", MODIFIER) for n in range(1, MAX_MODIFIERS + 1))
         return cls(
             _row(form, "", FIELDS | FLAGS),
             [feat for feat in form.getlist("feats") if isinstance(feat, str)],

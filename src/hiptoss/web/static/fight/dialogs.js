@@ -4,7 +4,7 @@ import { clearFaults } from "./faults.js";
 import { ANSWERS, inPickedOrder, sheetFields } from "./forms.js";
 import { post } from "./server.js";
 
-const MOST_TARGETS_FIGURED = 8;
+const MAX_TARGETS_FIGURED = 8;
 const byId = (id) => document.getElementById(id);
 
 export function openDialog(id, fighter) {
@@ -70,7 +70,7 @@ function numberPicks(form) {
 
 // The odds depend on the target and on who joins. Figures that cannot be brought up to date go, rather than be wrong.
 function figure(form) {
-  [...form.querySelectorAll(".option")].slice(0, MOST_TARGETS_FIGURED).forEach(async (button) => {
+  [...form.querySelectorAll(".option")].slice(0, MAX_TARGETS_FIGURED).forEach(async (button) => {
     const request = post("figures", { answer: ANSWERS.move(form, button) }).catch(() => ({ html: "" }));
     button.latest = request;
     const { html } = await request;

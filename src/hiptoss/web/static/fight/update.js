@@ -5,7 +5,7 @@ import { clearFaults } from "./faults.js";
 import { morph } from "./morph.js";
 import { asked, live } from "./server.js";
 
-const MOST_LINES_SPOKEN = 8;
+const MAX_LINES_SPOKEN = 8;
 const byId = (id) => document.getElementById(id);
 const logLines = () => [...byId("lines").children].map((line) => `${line.id} ${line.textContent}`);
 const upCard = () => document.querySelector("#cards [aria-current]");
@@ -67,6 +67,6 @@ function keepFocus(focused) {
 
 function speak(known) {
   const news = [...byId("lines").children].filter((line) => !known.has(`${line.id} ${line.textContent}`));
-  const said = [...news.slice(-MOST_LINES_SPOKEN), byId("prompt")].map((each) => each?.textContent.trim());
+  const said = [...news.slice(-MAX_LINES_SPOKEN), byId("prompt")].map((each) => each?.textContent.trim());
   byId("spoken").textContent = said.join(". ");
 }
