@@ -19,7 +19,7 @@ from hiptoss.cli.sitting import Sitting
 from hiptoss.forecast import query
 from hiptoss.lab import Study
 from hiptoss.sheets.house_rules import rules_from_text
-from hiptoss.web import serving
+from hiptoss.web import server
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
@@ -111,7 +111,7 @@ def no_long_work(monkeypatch):
     monkeypatch.setattr(Study, "run", stop)
     monkeypatch.setattr(query, "Solution", stop)
     monkeypatch.setattr(simulate, "simulate", stop)
-    monkeypatch.setattr(serving, "serve", serve)
+    monkeypatch.setattr(server, "serve", serve)
 
 
 @pytest.mark.usefixtures("no_long_work")

@@ -16,8 +16,8 @@ from hiptoss.sheets import limits
 from hiptoss.table import overrides, referee, roster
 from hiptoss.table.journal import storage
 from hiptoss.table.parser import commands
-from hiptoss.web import guards, hall, serving
-from hiptoss.web.fight import room, solvers
+from hiptoss.web import guards, open_fights, server
+from hiptoss.web.fight import room, solver_pool
 from hiptoss.web.lab import questions
 
 PAGE = Path(__file__).parent.parent / "docs" / "limits.md"
@@ -65,9 +65,9 @@ ENFORCED = {
         [guards.MAX_BYTES, guards.MAX_BYTES_FROM_A_SEAT],
         [guards.BURST, guards.PER_SECOND],
         [room.MAX_STREAMS],
-        [serving._MAX_CONNECTIONS],
-        [hall.MAX_ROOMS],
-        [solvers.MAX_SOLVERS],
+        [server._MAX_CONNECTIONS],
+        [open_fights.MAX_OPEN_FIGHTS],
+        [solver_pool.MAX_SOLVERS],
     ],
 }
 

@@ -17,9 +17,9 @@ from hiptoss.cli.app import app
 from hiptoss.cli.controls import CONTROLS
 from hiptoss.table.parser.commands import COMMANDS
 from hiptoss.web.app import make_app
-from hiptoss.web.fight.viewers import Venue
-from hiptoss.web.hall import Hall
+from hiptoss.web.fight.viewers import ServerContext
 from hiptoss.web.keys import Keys
+from hiptoss.web.open_fights import OpenFights
 
 # The readers' own machinery, which the manual does not offer.
 INTERNAL = {"ADVICE", "ALIASES", "SAMPLE", "as_written", "key_for", "read", "rulebook", "so_far"}
@@ -103,7 +103,7 @@ def json_keys(folder):
 
 def surface():
     with tempfile.TemporaryDirectory() as folder, closing(Keys(Path(folder))) as keys:
-        web = list(routes(make_app(Hall(Venue(keys, "", False))).routes))
+        web = list(routes(make_app(OpenFights(ServerContext(keys, "", False))).routes))
         keys_of_json = list(json_keys(folder))
     typed = (f"play takes {word}" for word in (*COMMANDS, *CONTROLS))
     return {*python(), *commands("hiptoss", typer.main.get_command(app)), *typed, *keys_of_json, *web}

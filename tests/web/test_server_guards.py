@@ -13,7 +13,7 @@ from starlette.responses import Response
 from web.clients import MEI, PUNCH, THE_OGRE, last_word, saved_fight, stranger
 
 from hiptoss.core.errors import HiptossError
-from hiptoss.web import guards, serving
+from hiptoss.web import guards, server
 from hiptoss.web.fight.room import MAX_STREAMS
 from hiptoss.web.keys import Keys
 
@@ -151,7 +151,7 @@ def adapters(**addresses):
 def test_phones_are_sent_to_a_real_adapter(monkeypatch):
     found = adapters(lo="127.0.0.1", docker0="172.17.0.1", eth0="169.254.7.7", wlan0="172.20.0.5")
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
-    assert serving.lan_address() == "172.20.0.5"
+    assert server.lan_address() == "172.20.0.5"
     del found[1:]
     with pytest.raises(HiptossError, match="on no network"):
-        serving.lan_address()
+        server.lan_address()

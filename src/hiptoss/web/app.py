@@ -15,21 +15,21 @@ from hiptoss.core.errors import HiptossError
 from hiptoss.web import handouts
 from hiptoss.web.fight import routes as fight
 from hiptoss.web.guards import Guard
-from hiptoss.web.hall import Hall
 from hiptoss.web.lab import routes as lab
+from hiptoss.web.open_fights import OpenFights
 from hiptoss.web.refusals import refusal
 from hiptoss.web.setup import routes as setup
 
 
-def make_app(hall: Hall) -> Starlette:
+def make_app(fights: OpenFights) -> Starlette:
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        sweeping = asyncio.create_task(hall.sweep())
+        sweeping = asyncio.create_task(fights.sweep())
         try:
             yield
         finally:
             sweeping.cancel()
-            await hall.close()
+            await fights.close()
 
     # The Windows registry may call scripts plain text, which a browser would refuse to run.
     mimetypes.add_type("text/javascript", ".js")
@@ -41,9 +41,9 @@ def make_app(hall: Hall) -> Starlette:
             *handouts.ROUTES,
             Mount("/static", StaticFiles(packages=[("hiptoss.web", "static")])),
         ],
-        middleware=[Middleware(Guard, hall.venue.keys, lan=hall.venue.lan)],
+        middleware=[Middleware(Guard, fights.context.keys, lan=fights.context.lan)],
         exception_handlers={HiptossError: refusal, HTTPException: refusal},
         lifespan=lifespan,
     )
-    app.state.hall = hall
+    app.state.fights = fights
     return app

@@ -40,14 +40,14 @@ class _Shelf(NamedTuple):
 async def _shelf(request: Request) -> _Shelf:
     if "draft" in request.path_params:
         return await run_in_threadpool(_of_a_draft, request.path_params["draft"])
-    hall, ticket = request.app.state.hall, request.state.ticket
+    fights, ticket = request.app.state.fights, request.state.ticket
     if not ticket:
-        await hall.open(request.path_params["name"])
-    room = await (hall.room_for(ticket) if ticket else hall.room(request.path_params["name"]))
-    state = await room.call(lambda: room.match.state)
+        await fights.open(request.path_params["name"])
+    room = await (fights.room_of_seat(ticket) if ticket else fights.room(request.path_params["name"]))
+    state = await room.call(lambda: room.session.state)
     shown = [fighter for fighter in state.present if not ticket or fighter == ticket.fighter]
     return _Shelf(
-        seat_url(ticket) if ticket else fight_url(room.saved.name),
+        seat_url(ticket) if ticket else fight_url(room.id.name),
         state.rules.book,
         {str(fighter): state.rules.all_stats[fighter].sheet for fighter in shown},
     )

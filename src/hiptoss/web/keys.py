@@ -23,17 +23,17 @@ def _same(given: str, token: str) -> bool:
     return secrets.compare_digest(given.encode(errors="replace"), token.encode())
 
 
-class Saved(BaseModel, frozen=True):
+class FightId(BaseModel, frozen=True):
     """Which fight. A new one may take the name of one that was deleted, but not its seats."""
 
     name: str
     began: str
 
 
-class Ticket(BaseModel, frozen=True):
+class Seat(BaseModel, frozen=True):
     """A seat that has been given out."""
 
-    fight: Saved
+    fight: FightId
     fighter: int | None  # None for the shared screen
     name: str
     token: str = Field(default_factory=_new_token, min_length=_TOKEN_BYTES)
@@ -41,8 +41,8 @@ class Ticket(BaseModel, frozen=True):
 
 class _Kept(BaseModel, frozen=True):
     master: str = Field(default_factory=_new_token, min_length=_TOKEN_BYTES)
-    tickets: tuple[Ticket, ...] = ()
-    revealed: tuple[Saved, ...] = ()
+    tickets: tuple[Seat, ...] = ()
+    revealed: tuple[FightId, ...] = ()
 
 
 class Keys:
@@ -76,22 +76,22 @@ class Keys:
     def is_master(self, given: str) -> bool:
         return _same(given, self.master)
 
-    def ticket(self, given: str) -> Ticket | None:
+    def ticket(self, given: str) -> Seat | None:
         return next((ticket for ticket in self._kept.tickets if _same(given, ticket.token)), None)
 
-    def tickets(self, fight: Saved) -> dict[int | None, Ticket]:
+    def tickets(self, fight: FightId) -> dict[int | None, Seat]:
         return {ticket.fighter: ticket for ticket in self._kept.tickets if ticket.fight == fight}
 
-    def is_revealed(self, fight: Saved) -> bool:
+    def is_revealed(self, fight: FightId) -> bool:
         return fight in self._kept.revealed
 
-    def seat(self, fight: Saved, fighter: int | None, ticket: Ticket | None) -> None:
+    def seat(self, fight: FightId, fighter: int | None, ticket: Seat | None) -> None:
         """Gives the seat to that ticket, or to nobody. Any earlier one is void."""
         with self._changing:
             others = [each for each in self._kept.tickets if (each.fight, each.fighter) != (fight, fighter)]
             self._keep(self._kept.model_copy(update={"tickets": (*others, *filter(None, [ticket]))}))
 
-    def reveal(self, fight: Saved, revealed: bool) -> None:
+    def reveal(self, fight: FightId, revealed: bool) -> None:
         with self._changing:
             others = [each for each in self._kept.revealed if each != fight]
             self._keep(self._kept.model_copy(update={"revealed": (*others, *[fight] * revealed)}))

@@ -8,7 +8,7 @@ import typer
 from hiptoss.cli import streams
 
 if TYPE_CHECKING:
-    from hiptoss.web.fight.viewers import Venue
+    from hiptoss.web.fight.viewers import ServerContext
 
 USUAL_PORT = 8420
 
@@ -27,11 +27,12 @@ def serve(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Run fights in the browser, with a seat for each player's phone."""
-    from hiptoss.web import serving
+    from hiptoss.web import server
 
-    def ready(address: str, venue: "Venue") -> None:
+    def ready(address: str, context: "ServerContext") -> None:
         phones = (
-            f"Phones on this network reach it at {venue.origin}, with the seats that you give out in a fight."
+            f"Phones on this network reach it at {context.origin}, "
+            "with the seats that you give out in a fight."
             if lan
             else "Only this computer can reach it. To let phones in, add --lan."
         )
@@ -39,7 +40,7 @@ def serve(
         if not no_browser:
             _open_browser(address)
 
-    serving.serve(file, port, lan=lan, ready=ready)
+    server.serve(file, port, lan=lan, ready=ready)
 
 
 def _open_browser(address: str) -> None:

@@ -200,7 +200,7 @@ class Advice(NamedTuple):
     note: str = ""
 
 
-class Seat(NamedTuple):
+class SeatRow(NamedTuple):
     fighter: int | None  # None for the shared screen
     name: str
     link: str | None  # None until it is given out, with the route `seat`
@@ -220,7 +220,7 @@ class Forms(NamedTuple):
     everyone: tuple[Who, ...]  # in turn order
     sides: tuple[Side, ...]
     tactics: tuple[str, ...]
-    seats: tuple[Seat, ...]  # the shared screen comes last
+    seats: tuple[SeatRow, ...]  # the shared screen comes last
     lan: bool  # phones can reach this server
     lan_note: str  # if not, how to let them
     conditions: tuple[Named, ...]  # for `set` and `clear`

@@ -13,14 +13,14 @@ from typing import NamedTuple, TypeVar
 
 from hiptoss.core.errors import JournalError
 from hiptoss.table.referee import Referee
-from hiptoss.web.fight.counsel import Counsel
-from hiptoss.web.fight.match import Match
 from hiptoss.web.fight.model import View
-from hiptoss.web.fight.showing import Around, Stage
-from hiptoss.web.fight.solvers import Solvers
-from hiptoss.web.fight.viewers import Venue, Viewer
+from hiptoss.web.fight.session import FightSession
+from hiptoss.web.fight.solver_pool import SolverPool
+from hiptoss.web.fight.solver_task import SolverTask
+from hiptoss.web.fight.view_builder import RoomStatus, ViewBuilder
+from hiptoss.web.fight.viewers import ServerContext, Viewer
 from hiptoss.web.guards import NO_SEAT
-from hiptoss.web.keys import Saved
+from hiptoss.web.keys import FightId
 from hiptoss.web.pages import TEMPLATES
 from hiptoss.web.refusals import RefusedError
 
@@ -36,24 +36,24 @@ class Update(NamedTuple):
 
 
 class Room:
-    def __init__(self, referee: Referee, venue: Venue, solvers: Solvers) -> None:
+    def __init__(self, referee: Referee, context: ServerContext, pool: SolverPool) -> None:
         assert referee.path
-        self.saved = Saved(name=referee.path.stem, began=referee.header.began)
-        self.match = Match(referee)
-        self.stage = Stage(self.match, self.saved, venue)
-        self._keys = venue.keys
+        self.id = FightId(name=referee.path.stem, began=referee.header.began)
+        self.session = FightSession(referee)
+        self.views = ViewBuilder(self.session, self.id, context)
+        self._keys = context.keys
         self._thread = ThreadPoolExecutor(1)
         self._watchers: dict[asyncio.Event, Viewer] = {}  # the longest connected first
         self._rendered: dict[Viewer, str] = {}
         self._trouble = ""
         self._touched = time.monotonic()
         self._closed: str | None = None  # why
-        self.counsel = Counsel(self, solvers)
+        self.solver_task = SolverTask(self, pool)
 
     @property
     def shows_chances(self) -> bool:
         viewers = self._watchers.values()
-        return None in viewers or (bool(viewers) and self._keys.is_revealed(self.saved))
+        return None in viewers or (bool(viewers) and self._keys.is_revealed(self.id))
 
     async def call(self, work: Callable[[], T]) -> T:
         if self._closed is not None:
@@ -65,7 +65,7 @@ class Room:
 
         def changed() -> str:
             work()
-            return self.match.asked
+            return self.session.asked
 
         try:
             asked = await self.call(changed)
@@ -75,7 +75,7 @@ class Room:
             raise
         self._trouble = ""
         self.refresh()
-        self.counsel.wake()
+        self.solver_task.wake()
         return asked
 
     def refresh(self, *only: Viewer) -> None:
@@ -86,11 +86,11 @@ class Room:
                 changed.set()
 
     def refresh_advice(self) -> None:
-        self.refresh(*() if self._keys.is_revealed(self.saved) else (None,))
+        self.refresh(*() if self._keys.is_revealed(self.id) else (None,))
 
     async def show(self, viewer: Viewer, render: Callable[[View], T]) -> T:
         around = self._around()
-        return await self.call(lambda: render(self.stage.view(viewer, around)))
+        return await self.call(lambda: render(self.views.view(viewer, around)))
 
     async def watch(self, viewer: Viewer) -> AsyncGenerator[Update, None]:
         """A viewer who is slow to read skips to the latest state."""
@@ -122,9 +122,9 @@ class Room:
     async def close(self, why: str) -> None:
         """With no reason given, streams just end, and their pages connect again."""
         self._closed = why
-        self.counsel.stop()
+        self.solver_task.stop()
         self.refresh()
-        closing = self._thread.submit(self.match.referee.close)
+        closing = self._thread.submit(self.session.referee.close)
         self._thread.shutdown(wait=False)
         await asyncio.wrap_future(closing)
 
@@ -141,7 +141,7 @@ class Room:
 
     def _company_changed(self, viewer: Viewer) -> None:
         self.touch()
-        self.counsel.wake()
+        self.solver_task.wake()
         if viewer:
             self.refresh(None)  # the game master sees who is connected
 
@@ -151,14 +151,14 @@ class Room:
 
         def render() -> str:
             if viewer not in rendered:
-                view = self.stage.view(viewer, around)
+                view = self.views.view(viewer, around)
                 rendered[viewer] = TEMPLATES.get_template("fight/live.html").render(view=view)
             return rendered[viewer]
 
         return rendered.get(viewer) or await self.call(render)
 
-    def _around(self) -> Around:
-        return Around(frozenset(self._watchers.values()), self._trouble, self.counsel.known)
+    def _around(self) -> RoomStatus:
+        return RoomStatus(frozenset(self._watchers.values()), self._trouble, self.solver_task.known)
 
 
 async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:

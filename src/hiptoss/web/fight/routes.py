@@ -48,13 +48,13 @@ from starlette.routing import BaseRoute, Route
 from hiptoss.core.errors import AnswerError, JournalError, TargetNeededError
 from hiptoss.table import answers
 from hiptoss.table.overrides import SheetRefusedError
-from hiptoss.web.fight import asking, bodies
-from hiptoss.web.fight.desk import SHARED_SCREEN
+from hiptoss.web.fight import bodies, questions
+from hiptoss.web.fight.master_panel import SHARED_SCREEN
 from hiptoss.web.fight.model import Figures
 from hiptoss.web.fight.room import Room
 from hiptoss.web.fight.viewers import Viewer
-from hiptoss.web.hall import Hall
-from hiptoss.web.keys import Ticket
+from hiptoss.web.keys import Seat
+from hiptoss.web.open_fights import OpenFights
 from hiptoss.web.pages import part, render
 from hiptoss.web.refusals import RefusedError
 
@@ -64,20 +64,20 @@ _NOT_SAVED = "The game master's computer could not save that, so it has not happ
 _FIELDS: dict[type, str] = {answers.Dice: "shown", answers.Heal: "amount", answers.Hurt: "amount"}
 
 
-def _hall(request: Request) -> Hall:
-    hall: Hall = request.app.state.hall
-    return hall
+def _fights(request: Request) -> OpenFights:
+    fights: OpenFights = request.app.state.fights
+    return fights
 
 
 async def _entered(request: Request) -> tuple[Room, Viewer]:
-    hall, viewer = _hall(request), request.state.ticket
-    return await (hall.room_for(viewer) if viewer else hall.room(request.path_params["name"])), viewer
+    fights, viewer = _fights(request), request.state.ticket
+    return await (fights.room_of_seat(viewer) if viewer else fights.room(request.path_params["name"])), viewer
 
 
 async def _masters(request: Request) -> Room:
     if request.state.ticket:
         raise RefusedError(HTTPStatus.FORBIDDEN, _NOT_YOURS)
-    return await _hall(request).room(request.path_params["name"])
+    return await _fights(request).room(request.path_params["name"])
 
 
 def _taken(asked: str, **more: str) -> Response:
@@ -86,7 +86,7 @@ def _taken(asked: str, **more: str) -> Response:
 
 async def page(request: Request) -> Response:
     if not request.state.ticket:
-        await _hall(request).open(request.path_params["name"])
+        await _fights(request).open(request.path_params["name"])
     room, viewer = await _entered(request)
     return await room.show(viewer, lambda view: render(request, "fight/page.html", view=view))
 
@@ -105,7 +105,7 @@ async def stream(request: Request) -> Response:
 
 async def log(request: Request) -> Response:
     room, viewer = await _entered(request)
-    lines = await room.call(lambda: room.stage.log(room.stage.visible(viewer)))
+    lines = await room.call(lambda: room.views.log(room.views.visible(viewer)))
     return PlainTextResponse("".join(f"{line.text}\n" for line in lines))
 
 
@@ -115,12 +115,12 @@ async def answer(request: Request) -> Response:
     asked, given, line = body.question, body.answer, body.line
     try:
         if given and line is None:
-            return _taken(await room.change(lambda: room.match.answer(viewer, asked, given)))
+            return _taken(await room.change(lambda: room.session.answer(viewer, asked, given)))
         if given or line is None:
             raise RefusedError(HTTPStatus.BAD_REQUEST, "Give either an answer or a line.")
         if viewer:
             raise RefusedError(HTTPStatus.FORBIDDEN, _NOT_YOURS)
-        return _taken(await room.change(lambda: room.match.say(asked, line)))
+        return _taken(await room.change(lambda: room.session.say(asked, line)))
     except AnswerError as error:
         raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY, str(error), _at_fault(error, given)) from None
     except JournalError as error:
@@ -138,75 +138,79 @@ def _at_fault(error: AnswerError, given: answers.Answer | None) -> dict[str, str
 
 async def figures(request: Request) -> Response:
     room, viewer = await _entered(request)
-    body, match = await bodies.read(request, bodies.Weighing), room.match
+    body, session = await bodies.read(request, bodies.Weighing), room.session
 
     def weigh() -> Figures:
-        match.check_may_give(viewer, body.question, body.answer)
-        return asking.figures(match.state, match.state.legal(body.answer.action), room.stage.visible(viewer))
+        session.check_may_give(viewer, body.question, body.answer)
+        return questions.figures(
+            session.state, session.state.legal(body.answer.action), room.views.visible(viewer)
+        )
 
     return JSONResponse({"html": part("fight/figures.html", of=await room.call(weigh))})
 
 
 async def undo(request: Request) -> Response:
     room, body = await _masters(request), await bodies.read(request, bodies.Naming)
-    return _taken(await room.change(lambda: room.match.undo(body.question)))
+    return _taken(await room.change(lambda: room.session.undo(body.question)))
 
 
 async def redo(request: Request) -> Response:
     room, body = await _masters(request), await bodies.read(request, bodies.Naming)
-    return _taken(await room.change(lambda: room.match.redo(body.question)))
+    return _taken(await room.change(lambda: room.session.redo(body.question)))
 
 
 async def hint(request: Request) -> Response:
     room, body = await _masters(request), await bodies.read(request, bodies.Naming)
-    await room.counsel.hint(body.question)
+    await room.solver_task.hint(body.question)
     return _taken(body.question)
 
 
 async def settings(request: Request) -> Response:
     room, body = await _masters(request), await bodies.read(request, bodies.Settings)
-    keys, asked, revealed = _hall(request).venue.keys, room.match.asked, body.revealed
+    keys, asked, revealed = _fights(request).context.keys, room.session.asked, body.revealed
     if body.dice or body.auto:
-        asked = await room.change(lambda: room.match.configure(body.dice, body.auto or {}))
+        asked = await room.change(lambda: room.session.configure(body.dice, body.auto or {}))
     if revealed is not None:
-        asked = await room.change(lambda: keys.reveal(room.saved, revealed))
+        asked = await room.change(lambda: keys.reveal(room.id, revealed))
     return _taken(asked)
 
 
 async def seat(request: Request) -> Response:
     room, body = await _masters(request), await bodies.read(request, bodies.Seating)
-    venue, match, fighter = _hall(request).venue, room.match, body.fighter
-    given: list[Ticket] = []
+    context, session, fighter = _fights(request).context, room.session, body.fighter
+    given: list[Seat] = []
 
     def give() -> None:
-        match.state.check_present(fighter)
-        ticket = venue.keys.tickets(room.saved).get(fighter)
-        if not (ticket and match.honours(ticket)):
-            name = SHARED_SCREEN if fighter is None else match.state.rules.names[fighter]
-            ticket = Ticket(fight=room.saved, fighter=fighter, name=name)
-            venue.keys.seat(room.saved, fighter, ticket)
+        session.state.check_present(fighter)
+        ticket = context.keys.tickets(room.id).get(fighter)
+        if not (ticket and session.honours(ticket)):
+            name = SHARED_SCREEN if fighter is None else session.state.rules.names[fighter]
+            ticket = Seat(fight=room.id, fighter=fighter, name=name)
+            context.keys.seat(room.id, fighter, ticket)
         given.append(ticket)
 
-    return _taken(await room.change(give), link=venue.link(given[0]))
+    return _taken(await room.change(give), link=context.link(given[0]))
 
 
 async def revoke(request: Request) -> Response:
     room, body = await _masters(request), await bodies.read(request, bodies.Seating)
-    return _taken(await room.change(lambda: _hall(request).venue.keys.seat(room.saved, body.fighter, None)))
+    return _taken(await room.change(lambda: _fights(request).context.keys.seat(room.id, body.fighter, None)))
 
 
 async def put_away(request: Request) -> Response:
     room = await _masters(request)
-    await _hall(request).put_away(room.saved.name)
-    return _taken(room.match.asked)
+    await _fights(request).put_away(room.id.name)
+    return _taken(room.session.asked)
 
 
 async def qr(request: Request) -> Response:
-    room, venue = await _masters(request), _hall(request).venue
-    if not (ticket := venue.keys.ticket(request.path_params["seat"])):
+    room, context = await _masters(request), _fights(request).context
+    if not (ticket := context.keys.ticket(request.path_params["seat"])):
         raise RefusedError(HTTPStatus.NOT_FOUND, "There is no such seat.")
     image = io.BytesIO()
-    await room.call(lambda: segno.make_qr(venue.link(ticket)).save(image, "svg", light="#fff", omitsize=True))
+    await room.call(
+        lambda: segno.make_qr(context.link(ticket)).save(image, "svg", light="#fff", omitsize=True)
+    )
     return Response(image.getvalue(), media_type="image/svg+xml")
 
 

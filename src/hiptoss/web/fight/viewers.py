@@ -4,17 +4,17 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from hiptoss.web.fight.model import Role
-from hiptoss.web.keys import Keys, Ticket
+from hiptoss.web.keys import Keys, Seat
 
-Viewer = Ticket | None  # the game master needs no ticket
+Viewer = Seat | None  # the game master needs no ticket
 
 
-class Venue(NamedTuple):
+class ServerContext(NamedTuple):
     keys: Keys
     origin: str  # at which players reach the server
     lan: bool
 
-    def link(self, ticket: Ticket) -> str:
+    def link(self, ticket: Seat) -> str:
         return self.origin + seat_url(ticket)
 
 
@@ -22,7 +22,7 @@ def fight_url(name: str) -> str:
     return f"/fight/{quote(name, safe='', errors='replace')}"
 
 
-def seat_url(ticket: Ticket) -> str:
+def seat_url(ticket: Seat) -> str:
     return f"/seat/{ticket.token}"
 
 

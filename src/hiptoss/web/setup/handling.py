@@ -46,5 +46,5 @@ def status_of(error: HiptossError) -> int:
 
 
 def begin(request: Request, scenario: Scenario, dice: str, auto: Mapping[str, str]) -> Response:
-    hall = request.app.state.hall
-    return go_to(from_thread.run(partial(hall.begin, scenario, dice=dice, auto=auto, title=scenario.title)))
+    fights = request.app.state.fights
+    return go_to(from_thread.run(partial(fights.begin, scenario, dice=dice, auto=auto, title=scenario.title)))

@@ -29,7 +29,7 @@ def home(request: Request, form: FormData) -> Response:
             unused = any(draft.blank for draft in drafts.latest(1))
             return _open(drafts.latest(1)[0] if unused else Draft())
         if verb == "resume":
-            return go_to(from_thread.run(request.app.state.hall.open, name))
+            return go_to(from_thread.run(request.app.state.fights.open, name))
         if name not in _examples():
             raise HiptossError("there is no such example. Pick one below")
         if verb == "start":
@@ -64,7 +64,7 @@ def _open(draft: Draft) -> Response:
 
 def _show(request: Request, error: HiptossError | None = None) -> Response:
     most = _ALL if "all" in request.query_params else _FEW
-    fights = from_thread.run(request.app.state.hall.saved)
+    fights = from_thread.run(request.app.state.fights.saved)
     begun = [draft for draft in drafts.latest(most + 2) if not draft.blank]
     return render(
         request,

@@ -42,7 +42,7 @@ def for_party(
         if "draft" in named:
             return page(request, form, _draft(named["draft"]))
         if "name" in named:
-            return page(request, form, _fight(from_thread.run(request.app.state.hall.room, named["name"])))
+            return page(request, form, _fight(from_thread.run(request.app.state.fights.room, named["name"])))
         return page(request, form, Party("Roster", "/roster", _keep))
 
     return found
@@ -77,20 +77,20 @@ def _draft(draft_id: str) -> Party:
 
 
 def _fight(room: Room) -> Party:
-    match = room.match
+    session = room.session
 
     def join(fighters: Sequence[Fighter]) -> None:
         additions = [answers.Add(fighter.to_dict(), None) for fighter in fighters]
-        trial = match.state
+        trial = session.state
         for addition in additions:  # so that all of them join, or none
             trial = overridden(trial, addition, [])
         for addition in additions:
-            match.answer(None, match.asked, addition)
+            session.answer(None, session.asked, addition)
 
     def take(fighters: Sequence[Fighter]) -> list[str]:
         from_thread.run(room.change, lambda: join(fighters))
         return [fighter.name for fighter in fighters]
 
-    rules = from_thread.run(room.call, lambda: match.state.rules)
+    rules = from_thread.run(room.call, lambda: session.state.rules)
     sides = list(dict.fromkeys(rules.sides))
-    return Party("The fight", fight_url(room.saved.name), take, rules.book, sides, in_progress=True)
+    return Party("The fight", fight_url(room.id.name), take, rules.book, sides, in_progress=True)

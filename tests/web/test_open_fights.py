@@ -7,9 +7,9 @@ from hiptoss.core.errors import JournalError
 from hiptoss.sheets import load_scenario
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.referee import Referee
-from hiptoss.web import hall
-from hiptoss.web.fight.solvers import MAX_SOLVERS, Need, Solvers
-from hiptoss.web.fight.viewers import Venue
+from hiptoss.web import open_fights
+from hiptoss.web.fight.solver_pool import MAX_SOLVERS, Need, SolverPool
+from hiptoss.web.fight.viewers import ServerContext
 from hiptoss.web.keys import Keys
 
 
@@ -17,7 +17,7 @@ def test_a_fight_that_nobody_watches_is_freed_for_the_terminal(tmp_path, monkeyp
     monkeypatch.setenv("HIPTOSS_HOME", str(tmp_path))
 
     async def leave_one(keys):
-        rooms = hall.Hall(Venue(keys, "", lan=False))
+        rooms = open_fights.OpenFights(ServerContext(keys, "", lan=False))
         for title in ("left", "watched"):
             await rooms.begin(load_scenario("goblins"), title=title)
         left, watched = sorted(saved_fights.journals())
@@ -46,7 +46,7 @@ class Fight:
 
 @pytest.fixture
 def busy():
-    solvers, holders = Solvers(), [Fight() for _ in range(MAX_SOLVERS)]
+    solvers, holders = SolverPool(), [Fight() for _ in range(MAX_SOLVERS)]
     assert all(solvers.claim(holder, Need.CHANCES) for holder in holders)
     return solvers, holders
 

@@ -25,7 +25,7 @@ class _Reading(NamedTuple):
     chances: Mapping[str, float]  # the two sides', in listed order
 
 
-class Fortunes:
+class WinChanceHistory:
     def __init__(self, history: History) -> None:
         self._history = history
         self._readings: dict[int, _Reading] = {}

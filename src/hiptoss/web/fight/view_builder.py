@@ -8,59 +8,59 @@ from hiptoss.table.display import narration, views, visibility
 from hiptoss.table.display.narration import Line
 from hiptoss.table.display.visibility import Visibility
 from hiptoss.table.history import Entry
-from hiptoss.web.fight import asking, cards, desk, mat, model
-from hiptoss.web.fight.counsel import Known
-from hiptoss.web.fight.match import Match
-from hiptoss.web.fight.viewers import Venue, Viewer, fight_url, role_of, seat_url
-from hiptoss.web.keys import Saved
+from hiptoss.web.fight import cards, master_panel, mat, model, questions
+from hiptoss.web.fight.session import FightSession
+from hiptoss.web.fight.solver_task import SolverResults
+from hiptoss.web.fight.viewers import ServerContext, Viewer, fight_url, role_of, seat_url
+from hiptoss.web.keys import FightId
 
 LOG_LINES = 60  # at least
 LOG_PART = 10  # lines that are rendered together, and then kept
 
 
-class Around(NamedTuple):
+class RoomStatus(NamedTuple):
     """What a view shows beside the fight itself."""
 
     watching: frozenset[Viewer]
     trouble: str
-    known: Known
+    known: SolverResults
 
 
-class Stage:
+class ViewBuilder:
     """Keeps what is costly to work out again: the pending question's odds, and the log."""
 
-    def __init__(self, match: Match, saved: Saved, venue: Venue) -> None:
-        self._match = match
+    def __init__(self, session: FightSession, saved: FightId, context: ServerContext) -> None:
+        self._session = session
         self._saved = saved
-        self._venue = venue
+        self._context = context
         self._asked = ""
         self._questions: dict[Visibility, model.Question] = {}
         self._cards: dict[Visibility, tuple[object, tuple[model.Card, ...]]] = {}
-        self._rules = match.state.rules
+        self._rules = session.state.rules
         self._logs: dict[Visibility, list[tuple[Entry, list[Line]]]] = {}
 
     def visible(self, viewer: Viewer) -> Visibility:
-        if viewer is None or self._venue.keys.is_revealed(self._saved):
+        if viewer is None or self._context.keys.is_revealed(self._saved):
             return visibility.EVERYTHING
-        fighter = self._match.fighter_of(viewer)
-        return Visibility() if fighter is None else Visibility(side=self._match.state.rules.sides[fighter])
+        fighter = self._session.fighter_of(viewer)
+        return Visibility() if fighter is None else Visibility(side=self._session.state.rules.sides[fighter])
 
-    def view(self, viewer: Viewer, around: Around) -> model.View:
-        match, known, visible = self._match, around.known, self.visible(viewer)
-        state, referee, me = match.state, match.referee, match.fighter_of(viewer)
+    def view(self, viewer: Viewer, around: RoomStatus) -> model.View:
+        session, known, visible = self._session, around.known, self.visible(viewer)
+        state, referee, me = session.state, session.referee, session.fighter_of(viewer)
         over, log, shown = state.question, self.log(visible), self._cards_for(visible)
         log_start = max(0, len(log) - LOG_LINES) // LOG_PART * LOG_PART
         own_turn = state.active is not None and visible.covers(state.rules.sides[state.active])
         return model.View(
             role=role_of(viewer),
             base=seat_url(viewer) if viewer else fight_url(self._saved.name),
-            asked=match.asked,
+            asked=session.asked,
             title=referee.header.scenario.title or views.line_up(state),
             rules=state.rules.book.name,
             round=state.round,
             heading=views.heading(state, numbers=own_turn),
             dice=referee.settings.dice,
-            revealed=self._venue.keys.is_revealed(self._saved),
+            revealed=self._context.keys.is_revealed(self._saved),
             me=None if me is None else cards.who(state, me),
             cards=shown,
             mat=mat.mat(state, shown, me),
@@ -70,21 +70,21 @@ class Stage:
             else None,
             log={at: tuple(log[at : at + LOG_PART]) for at in range(log_start, len(log), LOG_PART)},
             duel=known.fortunes.duel(state, known.note) if visible.everything else None,
-            advice=known.advice if viewer is None and known.hinted == match.asked else None,
+            advice=known.advice if viewer is None and known.hinted == session.asked else None,
             desk=None
             if viewer
-            else desk.desk(match, self._saved, self._venue, around.watching, around.trouble),
+            else master_panel.desk(session, self._saved, self._context, around.watching, around.trouble),
         )
 
     def _cards_for(self, visible: Visibility) -> tuple[model.Card, ...]:
-        match = self._match
-        moment = match.asked, match.referee.settings.auto
+        session = self._session
+        moment = session.asked, session.referee.settings.auto
         if visible not in self._cards or self._cards[visible][0] != moment:
-            self._cards[visible] = moment, cards.cards(match.state, visible, dict(moment[1]))
+            self._cards[visible] = moment, cards.cards(session.state, visible, dict(moment[1]))
         return self._cards[visible][1]
 
     def log(self, visible: Visibility) -> list[Line]:
-        rules, entries = self._match.state.rules, self._match.referee.history.entries
+        rules, entries = self._session.state.rules, self._session.referee.history.entries
         if (rules.names, rules.sides) != (self._rules.names, self._rules.sides):
             self._rules, self._logs = rules, {}
         told = self._logs.setdefault(visible, [])
@@ -94,15 +94,15 @@ class Stage:
         return [line for _, lines in told for line in lines]
 
     def _lines(self, entry: Entry, visible: Visibility) -> Iterator[Line]:
-        rules = self._match.state.rules
+        rules = self._session.state.rules
         return narration.narrate(visibility.events_seen(entry.events, visible, rules.sides), rules.names)
 
     def _question(self, viewer: Viewer, visible: Visibility) -> model.Question:
-        match = self._match
-        if not match.may_answer(viewer):
-            return asking.awaited(match.state)._replace(thinking=match.thinking)
-        if self._asked != match.asked:
-            self._asked, self._questions = match.asked, {}
+        session = self._session
+        if not session.may_answer(viewer):
+            return questions.awaited(session.state)._replace(thinking=session.thinking)
+        if self._asked != session.asked:
+            self._asked, self._questions = session.asked, {}
         if visible not in self._questions:
-            self._questions[visible] = asking.question(match.state, visible)
-        return self._questions[visible]._replace(thinking=match.thinking)
+            self._questions[visible] = questions.question(session.state, visible)
+        return self._questions[visible]._replace(thinking=session.thinking)

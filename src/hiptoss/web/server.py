@@ -17,9 +17,9 @@ from hiptoss.core.errors import HiptossError
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.loading import load_scenario
 from hiptoss.web.app import make_app
-from hiptoss.web.fight.viewers import Venue
-from hiptoss.web.hall import Hall
+from hiptoss.web.fight.viewers import ServerContext
 from hiptoss.web.keys import Keys
+from hiptoss.web.open_fights import OpenFights
 
 LOOPBACK = "127.0.0.1"
 
@@ -29,19 +29,19 @@ _COLLECT_AFTER = 5_000  # new objects: with many more, one collection holds up e
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual", "hyper-v", "tun", "utun", "wg")
 
 
-def serve(file: str | None, port: int, *, lan: bool, ready: Callable[[str, Venue], None]) -> None:
+def serve(file: str | None, port: int, *, lan: bool, ready: Callable[[str, ServerContext], None]) -> None:
     """Until Ctrl-C. `ready` gets the game master's address, once that answers."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     address = lan_address() if lan else LOOPBACK
     with _listening("0.0.0.0" if lan else LOOPBACK, port) as listener:
         port = listener.getsockname()[1]
         with closing(Keys(saved_fights.data_folder())) as keys:
-            venue = Venue(keys, f"http://{address}:{port}", lan)
+            context = ServerContext(keys, f"http://{address}:{port}", lan)
 
             def announce(page: str) -> None:
-                ready(f"http://{LOOPBACK}:{port}{page}?key={keys.master}", venue)
+                ready(f"http://{LOOPBACK}:{port}{page}?key={keys.master}", context)
 
-            asyncio.run(_run(Hall(venue), listener, file, announce))
+            asyncio.run(_run(OpenFights(context), listener, file, announce))
 
 
 def lan_address() -> str:
@@ -79,21 +79,23 @@ def _listening(address: str, port: int) -> socket.socket:
     return listener
 
 
-async def _run(hall: Hall, listener: socket.socket, file: str | None, ready: Callable[[str], None]) -> None:
+async def _run(
+    fights: OpenFights, listener: socket.socket, file: str | None, ready: Callable[[str], None]
+) -> None:
     if file is None:
         page = "/"
     elif journal := saved_fights.find(file):
-        page = await hall.open_file(journal)
+        page = await fights.open_file(journal)
     else:
-        page = await hall.begin(load_scenario(file), title=Path(file).stem)
-    await _Server(hall, lambda: ready(page)).serve([listener])
+        page = await fights.begin(load_scenario(file), title=Path(file).stem)
+    await _Server(fights, lambda: ready(page)).serve([listener])
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, hall: Hall, ready: Callable[[], None]) -> None:
+    def __init__(self, fights: OpenFights, ready: Callable[[], None]) -> None:
         super().__init__(
             uvicorn.Config(
-                make_app(hall),
+                make_app(fights),
                 ws="none",
                 log_level="error",
                 access_log=False,  # addresses hold tokens
@@ -103,7 +105,7 @@ class _Server(uvicorn.Server):
                 timeout_graceful_shutdown=2,
             )
         )
-        self._hall = hall
+        self._fights = fights
         self._ready = ready
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
@@ -119,5 +121,5 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         for server in self.servers:
             server.close()
-        await self._hall.close()  # or uvicorn would wait for streams, which never end by themselves
+        await self._fights.close()  # or uvicorn would wait for streams, which never end by themselves
         await super().shutdown(sockets)

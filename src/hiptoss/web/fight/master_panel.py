@@ -15,10 +15,10 @@ from hiptoss.table.display import narration, views
 from hiptoss.table.overrides import present_sheet
 from hiptoss.table.parser import commands
 from hiptoss.web.fight.cards import who
-from hiptoss.web.fight.match import Match
-from hiptoss.web.fight.model import Desk, Forms, Named, Seat, SheetField, Side
-from hiptoss.web.fight.viewers import Venue, Viewer, fight_url
-from hiptoss.web.keys import Saved
+from hiptoss.web.fight.model import Desk, Forms, Named, SeatRow, SheetField, Side
+from hiptoss.web.fight.session import FightSession
+from hiptoss.web.fight.viewers import ServerContext, Viewer, fight_url
+from hiptoss.web.keys import FightId
 
 SHARED_SCREEN = "Shared screen"
 
@@ -54,8 +54,10 @@ _LABELS = {
 }
 
 
-def desk(match: Match, saved: Saved, venue: Venue, watching: Collection[Viewer], trouble: str) -> Desk:
-    state, referee = match.state, match.referee
+def desk(
+    session: FightSession, saved: FightId, context: ServerContext, watching: Collection[Viewer], trouble: str
+) -> Desk:
+    state, referee = session.state, session.referee
     book, auto, present = state.rules.book, dict(referee.settings.auto), state.present
     sides = enumerate(dict.fromkeys(state.rules.sides))
     here = {state.rules.sides[fighter] for fighter in present}
@@ -63,9 +65,9 @@ def desk(match: Match, saved: Saved, venue: Venue, watching: Collection[Viewer],
         everyone=tuple(who(state, fighter) for fighter in views.in_turn_order(state)),
         sides=tuple(Side(side, number, auto.get(side)) for number, side in sides if side in here),
         tactics=tuple(tactics.TACTICS if is_duel(state) or tactics.BEST in auto.values() else tactics.FIXED),
-        seats=tuple(_seats(match, saved, venue, watching)),
-        lan=venue.lan,
-        lan_note="" if venue.lan else _NO_LAN,
+        seats=tuple(_seats(session, saved, context, watching)),
+        lan=context.lan,
+        lan_note="" if context.lan else _NO_LAN,
         conditions=_named(conditions_of(book)),
         holds=tuple(Named(name, move.name) for name, move in book.moves.items() if "hold" in move.effects),
         modified=_MODIFIED,
@@ -81,13 +83,13 @@ def desk(match: Match, saved: Saved, venue: Venue, watching: Collection[Viewer],
         forms=forms,
         sheets={fighter: _sheet(present_sheet(state, fighter)) for fighter in present},
         notices=tuple(filter(None, (trouble, *referee.notices))),
-        scenario=_scenario(match) if isinstance(state.question, FightOver) else "",
+        scenario=_scenario(session) if isinstance(state.question, FightOver) else "",
     )
 
 
-def _scenario(match: Match) -> str:
+def _scenario(session: FightSession) -> str:
     try:
-        return views.as_scenario(match.state, match.referee.header.scenario).to_toml()
+        return views.as_scenario(session.state, session.referee.header.scenario).to_toml()
     except ScenarioError:  # edits can leave everyone on one side
         return ""
 
@@ -96,18 +98,20 @@ def _named(ids: Iterable[str]) -> tuple[Named, ...]:
     return tuple(Named(each, each.replace("-", " ").capitalize()) for each in ids)
 
 
-def _seats(match: Match, saved: Saved, venue: Venue, watching: Collection[Viewer]) -> Iterator[Seat]:
-    tickets, state = venue.keys.tickets(saved), match.state
+def _seats(
+    session: FightSession, saved: FightId, context: ServerContext, watching: Collection[Viewer]
+) -> Iterator[SeatRow]:
+    tickets, state = context.keys.tickets(saved), session.state
     # Whoever has left keeps his place in the list while he has a link, so that it can be revoked.
     present = set(state.present)
     fighters = [each for each in range(len(state.healths)) if each in present or each in tickets]
     for fighter in (*fighters, None):
         name = SHARED_SCREEN if fighter is None else state.rules.names[fighter]
-        if (ticket := tickets.get(fighter)) and match.honours(ticket):
+        if (ticket := tickets.get(fighter)) and session.honours(ticket):
             qr = f"{fight_url(saved.name)}/qr/{ticket.token}"
-            yield Seat(fighter, name, venue.link(ticket), qr, ticket in watching)
+            yield SeatRow(fighter, name, context.link(ticket), qr, ticket in watching)
         else:
-            yield Seat(fighter, name, None, None, False)
+            yield SeatRow(fighter, name, None, None, False)
 
 
 @lru_cache(maxsize=256)

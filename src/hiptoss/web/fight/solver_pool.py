@@ -19,7 +19,7 @@ class Client(Protocol):
         """Its solver has gone to another fight."""
 
 
-class Solvers:
+class SolverPool:
     """A fight keeps its solver, and so its solved table, until one with a greater need comes."""
 
     def __init__(self) -> None:

@@ -13,8 +13,8 @@ from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import menu
 from hiptoss.table.state import State
 from hiptoss.web.fight import model
-from hiptoss.web.fight.fortunes import Fortunes
-from hiptoss.web.fight.solvers import Need, Solvers
+from hiptoss.web.fight.solver_pool import Need, SolverPool
+from hiptoss.web.fight.win_chances import WinChanceHistory
 
 if TYPE_CHECKING:
     from hiptoss.web.fight.room import Room
@@ -25,10 +25,10 @@ _RETRY_SECONDS = 2
 _BUSY = "The solver is busy with other fights."
 
 
-class Known(NamedTuple):
+class SolverResults(NamedTuple):
     """What has been worked out so far."""
 
-    fortunes: Fortunes
+    fortunes: WinChanceHistory
     note: str = ""  # why there are no chances
     hinted: str = ""  # the question that `advice` is for
     advice: model.Advice | None = None
@@ -41,12 +41,12 @@ class _Now(NamedTuple):
     duel: bool
 
 
-class Counsel:
-    def __init__(self, room: "Room", solvers: Solvers) -> None:
+class SolverTask:
+    def __init__(self, room: "Room", pool: SolverPool) -> None:
         self._room = room
-        self._match = room.match
-        self._solvers = solvers
-        self.known = Known(Fortunes(room.match.referee.history))
+        self._session = room.session
+        self._pool = pool
+        self.known = SolverResults(WinChanceHistory(room.session.referee.history))
         self._woken = asyncio.Event()
         self._dismissed = False
         self._task = asyncio.create_task(self._run())
@@ -57,18 +57,18 @@ class Counsel:
 
     def dismiss(self) -> None:
         self._dismissed = True
-        self._match.advisor.granted = False
+        self._session.advisor.granted = False
         self.wake()
 
     def stop(self) -> None:
         self._task.cancel()
-        self._solvers.release(self)
+        self._pool.release(self)
 
     async def hint(self, asked: str) -> None:
         def check() -> None:
-            self._match.check(asked)
-            if not isinstance(self._match.state.question, MoveChoice | ReplyChoice):
-                raise self._match.state.not_asked("a hint")
+            self._session.check(asked)
+            if not isinstance(self._session.state.question, MoveChoice | ReplyChoice):
+                raise self._session.state.not_asked("a hint")
 
         await self._room.call(check)
         self._learn(self.known._replace(hinted=asked, advice=model.Advice(thinking=True)))
@@ -80,22 +80,22 @@ class Counsel:
             self._woken.clear()
             if self._dismissed:
                 self._dismissed = False
-                await self._room.call(self._match.advisor.close)
+                await self._room.call(self._session.advisor.close)
             with suppress(_OvertakenError):
                 await self._work(await self._room.call(self._now))
 
     def _now(self) -> _Now:
-        match = self._match
-        duel = is_duel(match.state) and not isinstance(match.state.question, FightOver)
-        return _Now(match.state, match.asked, match.thinking, duel)
+        session = self._session
+        duel = is_duel(session.state) and not isinstance(session.state.question, FightOver)
+        return _Now(session.state, session.asked, session.thinking, duel)
 
     async def _work(self, now: _Now) -> None:
         known = self.known
         hinting = known.hinted == now.asked and known.advice is not None and known.advice.thinking
         charting = now.duel and self._room.shows_chances
         need = Need.ANSWER if now.thinking or hinting else Need.CHANCES if charting else Need.NONE
-        self._match.advisor.granted = self._solvers.claim(self, need)
-        if not self._match.advisor.granted:
+        self._session.advisor.granted = self._pool.claim(self, need)
+        if not self._session.advisor.granted:
             self._learn(known._replace(note=_BUSY if need else ""))
         elif now.thinking:
             await self._play(now)
@@ -108,8 +108,8 @@ class Counsel:
         try:
             if now.duel:
                 with suppress(TooLargeError):  # the referee falls back on another tactic
-                    await self._solved(self._match.advisor.solved, now.state)
-            await self._room.change(self._match.run_on)
+                    await self._solved(self._session.advisor.solved, now.state)
+            await self._room.change(self._session.run_on)
         except JournalError:
             asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.wake)
         except HiptossError as error:
@@ -117,7 +117,7 @@ class Counsel:
 
     async def _advise(self, now: _Now) -> None:
         try:
-            ranked = await self._solved(self._match.advisor.ask, now.state)
+            ranked = await self._solved(self._session.advisor.ask, now.state)
             found = hints.hints(now.state, ranked)
             advice = model.Advice(tuple(map(_hint, found)), note=hints.doubt(found[0]))
         except HiptossError as error:
@@ -132,7 +132,7 @@ class Counsel:
         try:
             moments = await self._room.call(lambda: fortunes.missing(now.state) if now == self._now() else [])
             for moment in moments:
-                fortunes.record(moment, await self._solved(self._match.advisor.chances, moment.state))
+                fortunes.record(moment, await self._solved(self._session.advisor.chances, moment.state))
         except HiptossError as error:
             self._learn(self.known._replace(note=f"There is no chance to win to show: {error}"))
         else:
@@ -160,7 +160,7 @@ class Counsel:
             raise _OvertakenError
         return future.result()
 
-    def _learn(self, known: Known) -> None:
+    def _learn(self, known: SolverResults) -> None:
         if known != self.known:
             self.known = known
             self._room.refresh_advice()

@@ -13,7 +13,7 @@ from hiptoss.table.parser import commands
 from hiptoss.table.referee import DiceMode, Referee
 from hiptoss.table.state import State
 from hiptoss.web.fight.viewers import Viewer
-from hiptoss.web.keys import Ticket
+from hiptoss.web.keys import Seat
 from hiptoss.web.refusals import RefusedError
 
 
@@ -28,7 +28,7 @@ class RationedAdvisor(Advisor):
         return super().pick(state, tactic, random, waits=waits)
 
 
-class Match:
+class FightSession:
     """Used from one thread only: its room's."""
 
     def __init__(self, referee: Referee) -> None:
@@ -50,7 +50,7 @@ class Match:
     def fighter_of(self, viewer: Viewer) -> int | None:
         return viewer.fighter if viewer and self.honours(viewer) else None
 
-    def honours(self, ticket: Ticket) -> bool:
+    def honours(self, ticket: Seat) -> bool:
         """A latecomer's number goes to another if his joining is undone, so his name has to fit too."""
         fighter = ticket.fighter
         if fighter is None or fighter < self._first_latecomer:

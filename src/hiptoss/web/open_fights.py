@@ -16,13 +16,13 @@ from hiptoss.table.display import views
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.referee import DiceMode, Referee
 from hiptoss.web.fight.room import Room
-from hiptoss.web.fight.solvers import Solvers
-from hiptoss.web.fight.viewers import Venue, fight_url
+from hiptoss.web.fight.solver_pool import SolverPool
+from hiptoss.web.fight.viewers import ServerContext, fight_url
 from hiptoss.web.guards import NO_SEAT
-from hiptoss.web.keys import Ticket
+from hiptoss.web.keys import Seat
 from hiptoss.web.refusals import RefusedError
 
-MAX_ROOMS = 32
+MAX_OPEN_FIGHTS = 32
 IDLE_SECONDS = 30.0  # with nobody connected, after which a fight is free for the terminal
 
 _PUT_AWAY = "The game master has put this fight away. This page will catch up when it goes on."
@@ -39,15 +39,15 @@ class SavedFight(NamedTuple):
     readable: bool = False
 
 
-class Hall:
-    def __init__(self, venue: Venue) -> None:
-        self.venue = venue
+class OpenFights:
+    def __init__(self, context: ServerContext) -> None:
+        self.context = context
         self._rooms: dict[str, Room] = {}
         self._doors: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # held to open or to close
         self._naming = asyncio.Lock()
         self._put_away: set[str] = set()  # a phone that wakes must not take these back from the terminal
         self._elsewhere: dict[str, Path] = {}  # journals outside the data folder
-        self._solvers = Solvers()
+        self._pool = SolverPool()
 
     async def begin(
         self,
@@ -67,7 +67,7 @@ class Hall:
 
         async with self._naming:
             self._check_space()
-            return fight_url(self._furnish(await asyncio.to_thread(begin)).saved.name)
+            return fight_url(self._furnish(await asyncio.to_thread(begin)).id.name)
 
     async def open(self, saved_name: str) -> str:
         """Goes on with a fight of the data folder, and returns the address of its page."""
@@ -101,7 +101,7 @@ class Hall:
         self._rooms[name].touch()
         return self._rooms[name]
 
-    async def room_for(self, ticket: Ticket) -> Room:
+    async def room_of_seat(self, ticket: Seat) -> Room:
         """A player is told nothing about the game master's files."""
         try:
             room = await self.room(ticket.fight.name)
@@ -109,7 +109,7 @@ class Hall:
             if error.status is HTTPStatus.NOT_FOUND:
                 raise RefusedError(error.status, NO_SEAT) from None
             raise RefusedError(error.status, "The game master does not have this fight open now.") from None
-        if room.saved != ticket.fight:
+        if room.id != ticket.fight:
             raise RefusedError(HTTPStatus.NOT_FOUND, NO_SEAT)
         return room
 
@@ -142,15 +142,15 @@ class Hall:
         return self._elsewhere.get(name) or next((p for p in saved_fights.journals() if p.stem == name), None)
 
     def _furnish(self, referee: Referee) -> Room:
-        room = Room(referee, self.venue, self._solvers)
-        self._rooms[room.saved.name] = room
-        self._put_away.discard(room.saved.name)
+        room = Room(referee, self.context, self._pool)
+        self._rooms[room.id.name] = room
+        self._put_away.discard(room.id.name)
         return room
 
     def _check_space(self) -> None:
-        if len(self._rooms) >= MAX_ROOMS:
+        if len(self._rooms) >= MAX_OPEN_FIGHTS:
             raise RefusedError(
-                HTTPStatus.TOO_MANY_REQUESTS, f"{MAX_ROOMS} fights are open: put one away first."
+                HTTPStatus.TOO_MANY_REQUESTS, f"{MAX_OPEN_FIGHTS} fights are open: put one away first."
             )
 
 
