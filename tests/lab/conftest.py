@@ -3,7 +3,7 @@ from concurrent.futures import Future
 import pytest
 
 from hiptoss import Scenario
-from hiptoss.lab import study, working
+from hiptoss.lab import study, worker
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def worked(monkeypatch, tmp_path):
         def start(self, task, among):
             tasks.append(task)
             future = Future()
-            future.set_result(working.outcomes(task.bout, task.lineups, 1))
+            future.set_result(worker.outcomes(task.spec, task.lineups, 1))
             return future
 
         def finish(self, future):

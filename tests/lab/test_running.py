@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from hiptoss import JobError, lab
-from hiptoss.lab import crews, saved
+from hiptoss.lab import executors, saved_cells
 
 ARMOR = {"Ana.ac": "10..15"}
 COMMAND = [sys.executable, "-m", "hiptoss", "lab"]
@@ -56,7 +56,7 @@ def test_a_changed_fight_or_edition_is_never_answered_from_saved_cells(scuffle, 
     lab.sweep(scuffle(bo={"hp": 9}), over).run()
     lab.sweep(scuffle(house_rules={"moves": {"punch": {"attack": 1}}}), over).run()
     lab.sweep(scuffle(), over, tactics="basic").run()
-    monkeypatch.setattr(saved, "EDITION", 99)
+    monkeypatch.setattr(saved_cells, "EDITION", 99)
     lab.sweep(scuffle(), over).run()
     assert len(worked) == 5
 
@@ -98,7 +98,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_run(scuffle,
 
 def test_a_cluster_that_does_not_answer_is_named(scuffle, tmp_path, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(crews, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(executors, "CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"

@@ -15,7 +15,7 @@ from selectolax.lexbor import LexborHTMLParser
 from web.browser import PHONE, chromium, open_page, serious_faults, spills_sideways  # noqa: F401
 
 from hiptoss.lab import StoppedError
-from hiptoss.web.lab import fights, trials
+from hiptoss.web.lab import fights, study_jobs
 from hiptoss.web.lab.fields import checked
 from hiptoss.web.lab.questions import questions
 
@@ -140,8 +140,8 @@ def test_a_study_stops_when_nobody_waits_for_it(monkeypatch):
                 stopped.set()
             raise StoppedError
 
-    monkeypatch.setattr(trials, "IDLE_SECONDS", 0.05)
-    trial = trials.Trial(None, Endless())
+    monkeypatch.setattr(study_jobs, "IDLE_SECONDS", 0.05)
+    trial = study_jobs.Trial(None, Endless())
     trial.start()
     assert stopped.wait(30)
     assert "its page was closed" in trial.why

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from hiptoss.cli import files, streams
-from hiptoss.cli.show import findings
+from hiptoss.cli.show import study_results
 from hiptoss.cli.show.screen import Screen
 from hiptoss.cli.waiting import Wait
 from hiptoss.core.errors import HiptossError, JobError
 from hiptoss.core.text import quoted
 from hiptoss.lab import Study
-from hiptoss.lab.playing import Options
+from hiptoss.lab.options import Options
 from hiptoss.sheets import Scenario
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.loading import load_scenario
@@ -70,7 +70,7 @@ def run(
         if json:
             streams.say_json(result.to_dict())
         else:
-            findings.show(Screen(), result)
+            study_results.show(Screen(), result)
     finally:  # a closed pipe, as with `| head`, must not lose the files
         for path, text in ((csv, result.to_csv), (html, result.to_html)):
             if path:

@@ -6,9 +6,9 @@ from typing import Literal
 from hiptoss.core.errors import HiptossError
 from hiptoss.core.text import quoted
 from hiptoss.handouts.cards import cards
+from hiptoss.handouts.lookup import subject_of
 from hiptoss.handouts.reference import reference
 from hiptoss.handouts.rendering import as_html, as_markdown
-from hiptoss.handouts.subjects import subject_of
 from hiptoss.sheets import Fighter, Scenario
 
 

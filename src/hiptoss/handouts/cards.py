@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from hiptoss.core.dice import Dice
 from hiptoss.core.rolls import Damage, total
 from hiptoss.handouts import notes, words
-from hiptoss.handouts.page import Card, Entry, Page, Table
-from hiptoss.handouts.sparring import DOUBLE, HE, Sparring
+from hiptoss.handouts.baseline import DOUBLE, HE, Baseline
+from hiptoss.handouts.page import LabelledText, MoveCard, Page, PrintedTable
 from hiptoss.rulebook import Move, Rulebook
 from hiptoss.rules import d20
 from hiptoss.rules.exchange import Reply
@@ -16,89 +16,91 @@ from hiptoss.sheets import Fighter, Weapon
 
 
 def cards(sheet: Fighter, book: Rulebook) -> Page:
-    spar = Sparring(sheet, book)
-    feats = ", ".join(taken.label for taken in spar.stats.feats)
-    answers = {name: replies for name in book.moves if (replies := spar.replies(name))}
+    baseline = Baseline(sheet, book)
+    feats = ", ".join(taken.label for taken in baseline.stats.feats)
+    answers = {name: replies for name in book.moves if (replies := baseline.replies(name))}
     tables = (_replies(book, answers), _counters(book, answers))
     return Page(
         sheet.name,
         f"Level {sheet.level}, {sheet.size}, under the {book.name} rules. {words.sentence(feats)}".strip(),
         [table for table in tables if table.rows],
-        list(_notes(spar, replies=bool(answers))),
-        list(_figures(spar)),
-        [card for name in spar.stats.moves for card in _cards_of(spar, name)],
+        list(_notes(baseline, replies=bool(answers))),
+        list(_figures(baseline)),
+        [card for name in baseline.stats.moves for card in _cards_of(baseline, name)],
     )
 
 
-def _figures(spar: Sparring) -> Iterator[Entry]:
-    book, stats = spar.book, spar.stats
+def _figures(baseline: Baseline) -> Iterator[LabelledText]:
+    book, stats = baseline.book, baseline.stats
     health = health_model(book).of(stats.sheet)
     if words.has_vitality(book):
-        yield Entry("Vitality", _out_of(health.vitality, health.max_vitality))
-    yield Entry("Wounds" if words.has_vitality(book) else "Hit points", _out_of(health.hp, health.max_hp))
-    yield Entry(words.armor(book), str(spar.armor_class()))
+        yield LabelledText("Vitality", _out_of(health.vitality, health.max_vitality))
+    yield LabelledText(
+        "Wounds" if words.has_vitality(book) else "Hit points", _out_of(health.hp, health.max_hp)
+    )
+    yield LabelledText(words.armor(book), str(baseline.armor_class()))
     if book.host == "d20":
-        yield Entry("Touch", str(spar.armor_class(touch=True)))
-        yield Entry("Flat-footed", str(spar.armor_class(flat_footed=True)))
-        yield Entry("Initiative", f"{stats.initiative:+}")
-        yield Entry("Grapple", f"{total(d20.check_modifiers(spar.context, HE)):+}")
-    yield Entry("Attacks a turn", str(len(stats.bases)))
+        yield LabelledText("Touch", str(baseline.armor_class(touch=True)))
+        yield LabelledText("Flat-footed", str(baseline.armor_class(flat_footed=True)))
+        yield LabelledText("Initiative", f"{stats.initiative:+}")
+        yield LabelledText("Grapple", f"{total(d20.check_modifiers(baseline.context, HE)):+}")
+    yield LabelledText("Attacks a turn", str(len(stats.bases)))
 
 
-def _cards_of(spar: Sparring, name: str) -> Iterator[Card]:
+def _cards_of(baseline: Baseline, name: str) -> Iterator[MoveCard]:
     """One card, but a weapon move has one for each weapon."""
-    book, stats, move = spar.book, spar.stats, spar.book.moves[name]
+    book, stats, move = baseline.book, baseline.stats, baseline.book.moves[name]
     needs = (*book.families[move.family].needs, *move.needs)
     if move.idle or ("weapon" in needs and not stats.weapons):
         return
     if move.deals != "weapon" or not stats.weapons:
-        yield _card(spar, name, range(1 if is_mob_move(book, name) else len(stats.bases)))
+        yield _card(baseline, name, range(1 if is_mob_move(book, name) else len(stats.bases)))
         return
     attacks: dict[Weapon, list[int]] = {}
     for attack, weapon in enumerate(stats.weapons[: len(stats.bases)]):
         attacks.setdefault(weapon, []).append(attack)
     for weapon, its in attacks.items():
-        yield _card(spar, name, its, weapon)
+        yield _card(baseline, name, its, weapon)
 
 
-def _card(spar: Sparring, name: str, attacks: Sequence[int], weapon: Weapon | None = None) -> Card:
-    book, move = spar.book, spar.book.moves[name]
+def _card(baseline: Baseline, name: str, attacks: Sequence[int], weapon: Weapon | None = None) -> MoveCard:
+    book, move = baseline.book, baseline.book.moves[name]
     counts = range(1, book.rulings.hold_rounds + 1) if words.is_hold(move) else range(1, 2)
-    attempts = {count: [spar.attempt(name, attack, count) for attack in attacks] for count in counts}
+    attempts = {count: [baseline.attempt(name, attack, count) for attack in attacks] for count in counts}
     rolls = {count: _series(each.roll for each in turn) for count, turn in attempts.items()}
     if len(set(rolls.values())) > 1:
-        figures = [Entry(f"Roll at count {count}", roll) for count, roll in rolls.items()]
+        figures = [LabelledText(f"Roll at count {count}", roll) for count, roll in rolls.items()]
     else:
-        figures = [Entry("Touch" if move.procedure == "grab" else "Roll", rolls[1])]
-    figures.append(Entry("Check", _series(each.check for each in attempts[1])))
+        figures = [LabelledText("Touch" if move.procedure == "grab" else "Roll", rolls[1])]
+    figures.append(LabelledText("Check", _series(each.check for each in attempts[1])))
     damages = dict.fromkeys(_dice(turn[0].damage) for turn in attempts.values())
-    figures.append(Entry("Damage", ", ".join(damages)))
+    figures.append(LabelledText("Damage", ", ".join(damages)))
     if weapon and book.host == "d20":
-        figures.append(Entry("Critical", _critical(spar, name, attacks[0], weapon)))
-    return Card(
+        figures.append(LabelledText("Critical", _critical(baseline, name, attacks[0], weapon)))
+    return MoveCard(
         f"{move.name}: {weapon.name}" if weapon else move.name,
         "" if weapon or words.kind(move) == move.name.lower() else words.kind(move),
         [figure for figure in figures if figure.text],
-        _text(spar, name, move),
+        _text(baseline, name, move),
     )
 
 
-def _critical(spar: Sparring, name: str, attack: int, weapon: Weapon) -> str:
-    threat = d20.attack_roll(spar.context, HE, name, DOUBLE, attack).threat
+def _critical(baseline: Baseline, name: str, attack: int, weapon: Weapon) -> str:
+    threat = d20.attack_roll(baseline.context, HE, name, DOUBLE, attack).threat
     does = (
         "to wounds"
-        if words.has_vitality(spar.book)
-        else f"×{d20.multiplier(spar.context, weapon.multiplier)}"
+        if words.has_vitality(baseline.book)
+        else f"×{d20.multiplier(baseline.context, weapon.multiplier)}"
     )
     return f"{threat}{'-20' * (threat < d20.NATURAL_THREAT)}, {does}" if threat else ""
 
 
-def _text(spar: Sparring, name: str, move: Move) -> str:
-    needs = words.needs(spar.book, move)
+def _text(baseline: Baseline, name: str, move: Move) -> str:
+    needs = words.needs(baseline.book, move)
     parts = (
-        words.move_result(spar.book, move),
+        words.move_result(baseline.book, move),
         needs and f"needs {needs}",
-        "provokes" if move.provokes and name not in spar.stats.never_provokes else "",
+        "provokes" if move.provokes and name not in baseline.stats.never_provokes else "",
         {"pile": "add allies and size", "break-free": "this is with one holder of your size"}.get(
             move.procedure, ""
         ),
@@ -106,7 +108,7 @@ def _text(spar: Sparring, name: str, move: Move) -> str:
     return " ".join(words.sentence(part) for part in parts if part)
 
 
-def _replies(book: Rulebook, answers: dict[str, tuple[Reply, ...]]) -> Table:
+def _replies(book: Rulebook, answers: dict[str, tuple[Reply, ...]]) -> PrintedTable:
     """Moves that are met with the same numbers share a row."""
     alike: dict[tuple[str, str, str], list[str]] = {}
     for name, replies in answers.items():
@@ -117,26 +119,28 @@ def _replies(book: Rulebook, answers: dict[str, tuple[Reply, ...]]) -> Table:
         counters = ", ".join(f"{reply.name} {_bonus(reply)}" for reply in replies if reply.counters)
         alike.setdefault((block, reflex, counters), []).append(book.moves[name].name)
     rows = [(", ".join(names), *numbers) for numbers, names in alike.items()]
-    return Table("Your replies", ("Against", "Block", "Takes off", "Counters"), rows, (1, 2), wide=True)
+    return PrintedTable(
+        "Your replies", ("Against", "Block", "Takes off", "Counters"), rows, (1, 2), wide=True
+    )
 
 
-def _counters(book: Rulebook, answers: dict[str, tuple[Reply, ...]]) -> Table:
+def _counters(book: Rulebook, answers: dict[str, tuple[Reply, ...]]) -> PrintedTable:
     counters = {reply.id: reply for replies in answers.values() for reply in replies if reply.counters}
     rows = [
         (reply.name, _dice(reply.blow.damage), words.counter_result(book, book.counters[name]))
         for name, reply in counters.items()
     ]
-    return Table("When your counter works", ("Counter", "Damage", "Result"), rows, (1,))
+    return PrintedTable("When your counter works", ("Counter", "Damage", "Result"), rows, (1,))
 
 
-def _notes(spar: Sparring, *, replies: bool) -> Iterator[Entry]:
-    book = spar.book
+def _notes(baseline: Baseline, *, replies: bool) -> Iterator[LabelledText]:
+    book = baseline.book
     text = "Add a roll's number to a d20; everything on your sheet is counted in."
-    if len(spar.stats.bases) > 1:
+    if len(baseline.stats.bases) > 1:
         text += " Slashes part the attacks of your turn."
-    if any(words.is_hold(book.moves[name]) for name in spar.stats.moves):
+    if any(words.is_hold(book.moves[name]) for name in baseline.stats.moves):
         text += " A hold's damage is given for each count."
-    yield Entry("The numbers", text)
+    yield LabelledText("The numbers", text)
     if book.host == "d20":
         yield notes.of_positions(book)
         yield notes.of_criticals(book)

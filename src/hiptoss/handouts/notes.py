@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 
 from hiptoss.core.errors import listed
 from hiptoss.handouts import words
-from hiptoss.handouts.page import Entry
+from hiptoss.handouts.page import LabelledText
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules import d20, group_grapple, martial_arts, stats
 
 
-def notes(book: Rulebook) -> Iterator[Entry]:
+def notes(book: Rulebook) -> Iterator[LabelledText]:
     yield from _d20(book) if book.host == "d20" else _old_school(book)
     yield from of_holds(book, book.moves)
     if book.has_replies:
@@ -19,21 +19,21 @@ def notes(book: Rulebook) -> Iterator[Entry]:
     yield of_health(book)
 
 
-def _d20(book: Rulebook) -> Iterator[Entry]:
-    yield Entry(
+def _d20(book: Rulebook) -> Iterator[LabelledText]:
+    yield LabelledText(
         "Attacks",
         f"Each move costs one attack; each further attack of a turn is {stats.FURTHER_ATTACK} lower. Roll "
         f"d20 + base + Str + size + the move's roll against {words.armor(book)}. A 1 fails and a 20 hits. "
         "Damage is your unarmed dice + Str + the move's bonus, or the weapon's, and at least 1.",
     )
     yield of_criticals(book)
-    yield Entry(
+    yield LabelledText(
         "Checks",
         f"Both roll d20 + grapple bonus, you at {d20.CHECK_PER_ATTACK_SPENT} for each attack used this turn. "
         "The higher total wins, then the higher bonus.",
     )
     if provoking := [move.name for move in book.moves.values() if move.provokes]:
-        yield Entry(
+        yield LabelledText(
             "Provoking",
             f"Without a feat for it, {listed(provoking, 'or')} gives an armed, alert foe a free blow first, "
             "once a round. If that hits, a grab is lost.",
@@ -41,37 +41,39 @@ def _d20(book: Rulebook) -> Iterator[Entry]:
     yield of_positions(book)
 
 
-def _old_school(book: Rulebook) -> Iterator[Entry]:
-    yield Entry("Rounds", "Each side rolls 1d6 every round, and the highest goes first. Everyone acts once.")
-    yield Entry(
+def _old_school(book: Rulebook) -> Iterator[LabelledText]:
+    yield LabelledText(
+        "Rounds", "Each side rolls 1d6 every round, and the highest goes first. Everyone acts once."
+    )
+    yield LabelledText(
         "Rolls",
         "Roll d20 + base attack + Strength against ascending AC. A 1 fails and a 20 succeeds. To convert a "
         "THAC0 or a descending AC, take it from 19. A blow deals its dice + Strength, and at least 1.",
     )
 
 
-def of_criticals(book: Rulebook) -> Entry:
+def of_criticals(book: Rulebook) -> LabelledText:
     sure = [feat.name for feat in book.feats.values() if feat.replies]
     text = "After a natural 20, or a weapon's threat, roll to hit again to confirm"
     if sure and book.rulings.criticals == "automatic":
         text += f" (with {listed(sure, 'or')} a 20 needs no second roll)"
     does = "goes straight to wounds, undoubled" if words.has_vitality(book) else "doubles dice and bonuses"
-    return Entry("Critical hits", f"{text}. A critical hit {does}.")
+    return LabelledText("Critical hits", f"{text}. A critical hit {does}.")
 
 
-def of_positions(book: Rulebook) -> Entry:
+def of_positions(book: Rulebook) -> LabelledText:
     strikes = listed([name for name, family in book.families.items() if family.strike])
     rises = "before your next move" if book.rulings.prone_ends == "next-action" else "as your turn starts"
     text = f"Prone, you have {d20.PRONE} to attacks and {words.armor(book)}; you get up {rises}."
     if strikes:
         text += f" While grappling, {strikes} attacks take {d20.STRIKE_IN_GRAPPLE}; weapons must be light."
-    return Entry("Positions", f"{text} A fall ends a grapple.")
+    return LabelledText("Positions", f"{text} A fall ends a grapple.")
 
 
-def of_holds(book: Rulebook, moves: Collection[str]) -> Iterator[Entry]:
+def of_holds(book: Rulebook, moves: Collection[str]) -> Iterator[LabelledText]:
     rows = [book.moves[name] for name in moves]
     if any(map(words.is_hold, rows)):
-        yield Entry(
+        yield LabelledText(
             "Holds",
             "Landing one ends your turn and raises its count by 1; a failure or any other move resets it. "
             f"At count {book.rulings.hold_rounds} it takes effect and ends. "
@@ -79,15 +81,17 @@ def of_holds(book: Rulebook, moves: Collection[str]) -> Iterator[Entry]:
         )
     effects = {effect for move in rows for effect in (*move.effects, *move.finish)}
     if "sleep" in effects:
-        yield Entry(
+        yield LabelledText(
             "Sleep",
             f"A sleeper is prone, at a further {d20.ASLEEP} to {words.armor(book)}. Damage wakes him.",
         )
     if "hurt-arm" in effects:
-        yield Entry("A hurt arm", f"{d20.HURT_ARM} to attacks that need it, for the rest of the fight.")
+        yield LabelledText(
+            "A hurt arm", f"{d20.HURT_ARM} to attacks that need it, for the rest of the fight."
+        )
 
 
-def of_replies(book: Rulebook) -> Iterator[Entry]:
+def of_replies(book: Rulebook) -> Iterator[LabelledText]:
     rulings = book.rulings
     when = "Once hit, pick" if rulings.reply_timing == "after-roll" else "Before the attack is rolled, pick"
     roll = "Roll" if rulings.reply_timing == "after-roll" else "On a hit, roll"
@@ -100,19 +104,19 @@ def of_replies(book: Rulebook) -> Iterator[Entry]:
     often = (
         "as often as you are hit" if limit == "unlimited" else f"at most {limit} from one turn to your next"
     )
-    yield Entry(
+    yield LabelledText(
         "Replies",
         f"{when} a block or a counter ({often}). {roll} it like an attack and reach {mark}. "
         "There is none while you are flat-footed, asleep, pinned or tied up with someone else.",
     )
     if book.blocks:
-        yield Entry(
+        yield LabelledText(
             "Blocks",
             "They use your best base. A block stops all but the damage, and its Reflex roll comes off that.",
         )
     if book.counters:
         wide = " Any grapple counter meets any throw, tackle or hold."
-        yield Entry(
+        yield LabelledText(
             "Counters",
             f"They use your lowest base, at {martial_arts.PER_HEIGHT_STEP} for each step between the two "
             "heights. The move fails, and you deal the damage."
@@ -120,7 +124,7 @@ def of_replies(book: Rulebook) -> Iterator[Entry]:
         )
 
 
-def of_piles(book: Rulebook) -> Iterator[Entry]:
+def of_piles(book: Rulebook) -> Iterator[LabelledText]:
     rulings = book.rulings
     text = (
         f"The highest level rolls for all, at {group_grapple.PER_ALLY:+} for each ally, and it uses "
@@ -133,26 +137,28 @@ def of_piles(book: Rulebook) -> Iterator[Entry]:
         )
     if rulings.held_ac:
         text += f" Outsiders attack the victim at {rulings.held_ac:+}."
-    yield Entry("Piles", text)
+    yield LabelledText("Piles", text)
     first = "the round after you are seized" if rulings.first_escape == "next-round" else "your next turn"
     worst = " Only the worst penalty counts." if rulings.penalties == "worst-only" else ""
-    yield Entry(
+    yield LabelledText(
         "Getting out",
         f"From {first}, roll against the leader's {words.armor(book)}, at {group_grapple.PER_HOLDER} "
         f"for each holder and {group_grapple.PRONE_ESCAPE} if prone. Success throws them all off.{worst}",
     )
     if rulings.size == "on":
-        yield Entry(
+        yield LabelledText(
             "Size in a pile",
             f"{group_grapple.PER_SIZE_STEP:+} for each step that the roller is larger, "
             f"{-group_grapple.PER_SIZE_STEP} for each smaller. Steps: {_size_steps(book)}.",
         )
 
 
-def of_health(book: Rulebook) -> Entry:
+def of_health(book: Rulebook) -> LabelledText:
     if words.has_vitality(book):
-        return Entry("Going out", "Damage takes vitality first, then wounds. At 0 wounds you are out.")
-    return Entry("Going out", f"At 0 hit points you are out. Lethal damage alone kills at {book.dead_at}.")
+        return LabelledText("Going out", "Damage takes vitality first, then wounds. At 0 wounds you are out.")
+    return LabelledText(
+        "Going out", f"At 0 hit points you are out. Lethal damage alone kills at {book.dead_at}."
+    )
 
 
 def _size_steps(book: Rulebook) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 
-class Entry(NamedTuple):
+class LabelledText(NamedTuple):
     label: str
     text: str
 
 
-class Table(NamedTuple):
+class PrintedTable(NamedTuple):
     heading: str
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -17,17 +17,17 @@ class Table(NamedTuple):
     wide: bool = False  # it takes the whole width of the paper
 
 
-class Card(NamedTuple):
+class MoveCard(NamedTuple):
     name: str
     kind: str
-    figures: Sequence[Entry]
+    figures: Sequence[LabelledText]
     text: str
 
 
 class Page(NamedTuple):
     title: str
     subtitle: str
-    tables: Sequence[Table]
-    notes: Sequence[Entry]
-    figures: Sequence[Entry] = ()
-    cards: Sequence[Card] = ()
+    tables: Sequence[PrintedTable]
+    notes: Sequence[LabelledText]
+    figures: Sequence[LabelledText] = ()
+    cards: Sequence[MoveCard] = ()

@@ -2,7 +2,7 @@
 
 from hiptoss.handouts import words
 from hiptoss.handouts.notes import notes
-from hiptoss.handouts.page import Page, Table
+from hiptoss.handouts.page import Page, PrintedTable
 from hiptoss.rulebook import Move, Rulebook
 from hiptoss.sheets.feat_tree import what_it_does
 from hiptoss.sheets.feats import prerequisites
@@ -12,7 +12,7 @@ def reference(book: Rulebook) -> Page:
     return Page(f"The {book.name} rules", book.about, list(tables(book).values()), list(notes(book)))
 
 
-def tables(book: Rulebook) -> dict[str, Table]:
+def tables(book: Rulebook) -> dict[str, PrintedTable]:
     """By the rulebook's section, each with its rows in that section's order. An empty one is left out."""
     found = {
         "moves": _moves(book),
@@ -23,7 +23,7 @@ def tables(book: Rulebook) -> dict[str, Table]:
     return {section: table for section, table in found.items() if table.rows}
 
 
-def _moves(book: Rulebook) -> Table:
+def _moves(book: Rulebook) -> PrintedTable:
     rows = [
         (
             move.name,
@@ -35,7 +35,9 @@ def _moves(book: Rulebook) -> Table:
         )
         for move in book.moves.values()
     ]
-    return Table("Moves", ("Move", "Kind", "Roll", "Damage", "Needs", "Result"), rows, (2, 3), wide=True)
+    return PrintedTable(
+        "Moves", ("Move", "Kind", "Roll", "Damage", "Needs", "Result"), rows, (2, 3), wide=True
+    )
 
 
 def _roll(book: Rulebook, move: Move) -> str:
@@ -60,30 +62,30 @@ def _damage(book: Rulebook, move: Move) -> str:
             return ""
 
 
-def _counters(book: Rulebook) -> Table:
+def _counters(book: Rulebook) -> PrintedTable:
     rows = [
         (row.name, words.kind(row), f"{row.roll:+}", _signed(row.damage), words.counter_result(book, row))
         for row in book.counters.values()
     ]
-    return Table("Counters", ("Counter", "Against", "Roll", "Damage", "Result"), rows, (2, 3))
+    return PrintedTable("Counters", ("Counter", "Against", "Roll", "Damage", "Result"), rows, (2, 3))
 
 
-def _blocks(book: Rulebook) -> Table:
+def _blocks(book: Rulebook) -> PrintedTable:
     rows = [
         (row.name, words.blocked_by(book, name), f"{row.roll:+}", f"{row.reflex:+}", _signed(row.specialized))
         for name, row in book.blocks.items()
     ]
-    return Table("Blocks", ("Block", "Against", "Roll", "Reflex", "Specialized"), rows, (2, 3, 4))
+    return PrintedTable("Blocks", ("Block", "Against", "Roll", "Reflex", "Specialized"), rows, (2, 3, 4))
 
 
-def _feats(book: Rulebook) -> Table:
+def _feats(book: Rulebook) -> PrintedTable:
     rows = []
     for feat in book.feats.values():
         needs = ", ".join(prerequisites(feat, book))
         single = feat.per == "family" and book.rulings.feat_types == "move"
         does = what_it_does(feat, book) + (" A kind is one move or counter." if single else "")
         rows.append((feat.name, f"{does} Needs {needs}." if needs else does))
-    return Table("Feats", ("Feat", "What it does"), rows)
+    return PrintedTable("Feats", ("Feat", "What it does"), rows)
 
 
 def _signed(number: int | None) -> str:

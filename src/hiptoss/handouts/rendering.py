@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from hiptoss.handouts.page import Entry, Page, Table
+from hiptoss.handouts.page import LabelledText, Page, PrintedTable
 from hiptoss.handouts.words import CREDIT
 
 if TYPE_CHECKING:
@@ -76,11 +76,11 @@ def _blocks(page: Page) -> Iterator[str]:
     yield CREDIT
 
 
-def _entries(entries: Iterable[Entry]) -> str:
+def _entries(entries: Iterable[LabelledText]) -> str:
     return "\n".join(f"- **{label}:** {_escaped(text)}" for label, text in entries)
 
 
-def _table(table: Table) -> str:
+def _table(table: PrintedTable) -> str:
     rules = [":-:" if at in table.figures else "---" for at in range(len(table.columns))]
     rows = [table.columns, rules, *([_escaped(cell) for cell in row] for row in table.rows)]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)

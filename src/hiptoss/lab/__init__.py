@@ -3,13 +3,13 @@
 Each function plans a `Study`, which knows its size. Running that gives a `Result`.
 """
 
-from hiptoss.lab.balancing import balance
-from hiptoss.lab.building import build
-from hiptoss.lab.comparing import compare
-from hiptoss.lab.feat_values import feats
 from hiptoss.lab.results import Axis, Column, Figure, Result
+from hiptoss.lab.studies.balance import balance
+from hiptoss.lab.studies.build import build
+from hiptoss.lab.studies.compare import compare
+from hiptoss.lab.studies.feats import feats
+from hiptoss.lab.studies.sweep import sweep
 from hiptoss.lab.study import StoppedError, Study
-from hiptoss.lab.sweeping import sweep
 
 __all__ = [
     "Axis",

@@ -12,14 +12,14 @@ from hiptoss.table.advice.hints import interval
 _OF_HEALTH = ("hp", "max_hp", "nonlethal", "vitality", "max_vitality")
 
 
-class Points(NamedTuple):
+class HitPoints(NamedTuple):
     """What the fighters of one sheet start with."""
 
     hp: int
     vitality: int | None
 
 
-class Handicap(NamedTuple):
+class MoveBan(NamedTuple):
     """What one side may not use."""
 
     side: str
@@ -27,7 +27,7 @@ class Handicap(NamedTuple):
     replies: tuple[str, ...] = ()
 
 
-class Bout(NamedTuple):
+class FightSpec(NamedTuple):
     """All of a cell but the hit points, which the rules keep out of a position."""
 
     fight: str  # a scenario in JSON
@@ -38,14 +38,14 @@ class Bout(NamedTuple):
     seed: int
     simulate: bool  # even where it could be solved
     detailed: bool = False  # its length and the use of each move are wanted, which takes longer
-    handicap: Handicap | None = None
+    ban: MoveBan | None = None
 
     @property
     def one_solve(self) -> bool:
         """Whether solving it once answers for all lower hit points."""
         return len(self.tactics) == 2 and not self.simulate
 
-    def scenario(self, points: tuple[Points, ...]) -> Scenario:
+    def scenario(self, points: tuple[HitPoints, ...]) -> Scenario:
         written = json.loads(self.fight)
         for sheet, (hp, vitality) in zip(written["fighters"], points, strict=True):
             sheet |= {"hp": hp, "max_hp": max(1, hp), "vitality": vitality}
@@ -53,20 +53,20 @@ class Bout(NamedTuple):
 
 
 class Cell(NamedTuple):
-    bout: Bout
-    points: tuple[Points, ...]  # for each sheet
+    spec: FightSpec
+    points: tuple[HitPoints, ...]  # for each sheet
 
     def but(self, **changes: Any) -> "Cell":
-        return Cell(self.bout._replace(**changes), self.points)
+        return Cell(self.spec._replace(**changes), self.points)
 
 
-def parts_of(scenario: Scenario) -> tuple[str, tuple[Points, ...]]:
+def parts_of(scenario: Scenario) -> tuple[str, tuple[HitPoints, ...]]:
     """What bears on the result: the fight without its hit points, and those."""
     written = {key: value for key, value in scenario.to_dict().items() if key not in ("title", "description")}
     written["fighters"] = [
         {key: value for key, value in sheet.items() if key not in _OF_HEALTH} for sheet in written["fighters"]
     ]
-    return json.dumps(written), tuple(Points(sheet.hp, sheet.vitality) for sheet in scenario.fighters)
+    return json.dumps(written), tuple(HitPoints(sheet.hp, sheet.vitality) for sheet in scenario.fighters)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,10 +12,10 @@ from threading import Event
 from hiptoss.analysis import threads
 from hiptoss.core.errors import HiptossError, TooLargeError
 from hiptoss.forecast.query import MAX_WORKERS, within
-from hiptoss.lab.cells import Bout, Cell, Outcome, Points
-from hiptoss.lab.crews import Children, Cluster, Crew, Task
+from hiptoss.lab.cells import Cell, FightSpec, HitPoints, Outcome
+from hiptoss.lab.executors import Children, Cluster, Crew, Task
 from hiptoss.lab.results import Result
-from hiptoss.lab.saved import SavedCells
+from hiptoss.lab.saved_cells import SavedCells
 
 MAX_CELLS = 10_000
 _LOOK_UP_SECONDS = 0.1
@@ -97,9 +97,9 @@ class _Run:
         return self._hire()
 
     def ask(self, cells: Sequence[Cell]) -> list[Outcome]:
-        for bout, lineups in _by_bout(cells).items():
-            found = self._saved.read(bout)
-            self._done |= {Cell(bout, lineup): found[lineup] for lineup in lineups if lineup in found}
+        for spec, lineups in _by_spec(cells).items():
+            found = self._saved.read(spec)
+            self._done |= {Cell(spec, lineup): found[lineup] for lineup in lineups if lineup in found}
         self._count(len(self._done))
         if tasks := list(_tasks([cell for cell in cells if cell not in self._done])):
             self._work_through(tasks)
@@ -118,21 +118,21 @@ class _Run:
 
     def _keep(self, task: Task, outcomes: Sequence[Outcome]) -> None:
         finished = dict(zip(task.lineups, outcomes, strict=True))
-        self._saved.add(task.bout, finished)
-        self._done |= {Cell(task.bout, lineup): outcome for lineup, outcome in finished.items()}
+        self._saved.add(task.spec, finished)
+        self._done |= {Cell(task.spec, lineup): outcome for lineup, outcome in finished.items()}
         self._count(len(self._done))
 
 
-def _by_bout(cells: Sequence[Cell]) -> dict[Bout, list[tuple[Points, ...]]]:
-    found: dict[Bout, list[tuple[Points, ...]]] = {}
-    for bout, lineup in dict.fromkeys(cells):
-        found.setdefault(bout, []).append(lineup)
+def _by_spec(cells: Sequence[Cell]) -> dict[FightSpec, list[tuple[HitPoints, ...]]]:
+    found: dict[FightSpec, list[tuple[HitPoints, ...]]] = {}
+    for spec, lineup in dict.fromkeys(cells):
+        found.setdefault(spec, []).append(lineup)
     return found
 
 
 def _tasks(cells: Sequence[Cell]) -> Iterator[Task]:
-    for bout, lineups in _by_bout(cells).items():
-        if bout.one_solve and all(points.hp > 0 for lineup in lineups for points in lineup):
-            yield Task(bout, tuple(lineups))
+    for spec, lineups in _by_spec(cells).items():
+        if spec.one_solve and all(points.hp > 0 for lineup in lineups for points in lineup):
+            yield Task(spec, tuple(lineups))
         else:
-            yield from (Task(bout, (lineup,)) for lineup in lineups)
+            yield from (Task(spec, (lineup,)) for lineup in lineups)

@@ -51,7 +51,7 @@ def rules(
 
 def _show(source: str | None, *, as_json: bool) -> None:
     from hiptoss.cli.show import rulebooks
-    from hiptoss.handouts.subjects import subject_of
+    from hiptoss.handouts.lookup import subject_of
     from hiptoss.sheets import Scenario
 
     subject = subject_of(source or Scenario.model_fields["rules"].default)

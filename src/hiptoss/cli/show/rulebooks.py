@@ -6,8 +6,8 @@ from typing import Any
 from hiptoss.cli.show.screen import Screen, literal
 from hiptoss.cli.show.tables import Row, Table
 from hiptoss.handouts import review
+from hiptoss.handouts.lookup import Subject
 from hiptoss.handouts.reference import tables
-from hiptoss.handouts.subjects import Subject
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
 from hiptoss.rulebook.diff import changes_between
 from hiptoss.rulebook.merge import as_data

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hiptoss import sheets
 from hiptoss.core.errors import ScenarioError
-from hiptoss.lab.editing import title_of
+from hiptoss.lab.scenario_edits import title_of
 from hiptoss.sheets import Scenario
 from hiptoss.web.refusals import RefusedError
 from hiptoss.web.setup import drafts

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from hiptoss.lab.editing import sides_of
-from hiptoss.lab.playing import Options
+from hiptoss.lab.options import Options
+from hiptoss.lab.scenario_edits import sides_of
 from hiptoss.sheets import Scenario
 from hiptoss.web.lab.fields import Answers, Field, choice, number
 

@@ -16,7 +16,7 @@ from hiptoss.web.lab import fights
 from hiptoss.web.lab.fields import Answers, blaming, checked
 from hiptoss.web.lab.fights import Fight
 from hiptoss.web.lab.questions import questions
-from hiptoss.web.lab.trials import Asked, Trial, Trials
+from hiptoss.web.lab.study_jobs import Asked, Trial, Trials
 from hiptoss.web.pages import render
 from hiptoss.web.refusals import RefusedError
 from hiptoss.web.setup.handling import go_to, in_thread, status_of, typed

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hiptoss.core.machine import BetweenMoves, Log, Outcome, Position
-from hiptoss.lab.cells import Handicap
+from hiptoss.lab.cells import MoveBan
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules.board import Board
 from hiptoss.rules.exchange import Exchange
@@ -11,19 +11,19 @@ from hiptoss.rules.machine import Rules
 from hiptoss.sheets import Fighter
 
 
-class Handicapped(Rules):
-    def __init__(self, book: Rulebook, cast: Iterable[Fighter], handicap: Handicap) -> None:
+class RulesWithBan(Rules):
+    def __init__(self, book: Rulebook, cast: Iterable[Fighter], ban: MoveBan) -> None:
         super().__init__(book, cast)
-        self.handicap = handicap
+        self.ban = ban
         for stats in self.all_stats:
-            if stats.side == handicap.side:
-                stats.moves = tuple(move for move in stats.moves if move not in handicap.moves)
+            if stats.side == ban.side:
+                stats.moves = tuple(move for move in stats.moves if move not in ban.moves)
 
     def apply(self, board: Board, outcome: Outcome, log: Log) -> Position | BetweenMoves:
         applied = super().apply(board, outcome, log)
         if not (isinstance(applied, Position) and isinstance(applied.scene, Exchange)):
             return applied
-        plan, (side, _, barred) = applied.scene.plan, self.handicap
+        plan, (side, _, barred) = applied.scene.plan, self.ban
         left = tuple(
             reply
             for reply in plan.replies

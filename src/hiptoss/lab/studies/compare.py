@@ -9,9 +9,9 @@ from typing import Any, Unpack
 from hiptoss.core.errors import JobError
 from hiptoss.core.text import slug
 from hiptoss.lab.cells import Outcome
-from hiptoss.lab.editing import sides_of, title_of, with_rules
-from hiptoss.lab.playing import OptionsWithStops, Play
+from hiptoss.lab.options import OptionsWithStops, Play
 from hiptoss.lab.results import Axis, Column, Entry, Figure, Result
+from hiptoss.lab.scenario_edits import sides_of, title_of, with_rules
 from hiptoss.lab.study import Ask, Study, check_size
 from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.diff import changes_between

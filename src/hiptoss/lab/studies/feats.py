@@ -3,10 +3,10 @@
 from typing import Unpack
 
 from hiptoss.core.errors import JobError, listed
-from hiptoss.lab.playing import Options, Play
+from hiptoss.lab.options import Options, Play
 from hiptoss.lab.results import Axis, Column, Entry, Result
+from hiptoss.lab.studies.feat_variants import CHANCE, Trainee
 from hiptoss.lab.study import Ask, Study
-from hiptoss.lab.training import CHANCE, Trainee
 from hiptoss.table.fight import ScenarioLike, as_scenario
 
 _COLUMNS = (

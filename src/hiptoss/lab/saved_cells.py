@@ -13,7 +13,7 @@ from typing import Literal
 from platformdirs import user_cache_path
 from pydantic import BaseModel, ValidationError
 
-from hiptoss.lab.cells import Bout, Outcome, Points
+from hiptoss.lab.cells import FightSpec, HitPoints, Outcome
 from hiptoss.rulebook import builtin
 
 # Raised only when a correction changes what a cell comes to, so that an upgrade otherwise keeps every study.
@@ -23,7 +23,7 @@ _WORDING = ("name", "about")
 
 class _Line(BaseModel, defer_build=True):
     format: Literal[1]
-    points: tuple[Points, ...]
+    points: tuple[HitPoints, ...]
     outcome: Outcome
 
 
@@ -33,23 +33,23 @@ class SavedCells:
         self.folder = folder or Path(home, "lab")
         self._writable = True
 
-    def read(self, bout: Bout) -> dict[tuple[Points, ...], Outcome]:
+    def read(self, spec: FightSpec) -> dict[tuple[HitPoints, ...], Outcome]:
         """A line that is torn, or of a later format, is passed over: its cell is worked out again."""
         found = {}
-        with suppress(OSError), self._path(bout).open("rb") as file:
+        with suppress(OSError), self._path(spec).open("rb") as file:
             for text in file:
                 with suppress(ValidationError):
                     line = _Line.model_validate_json(text)
                     found[line.points] = line.outcome
         return found
 
-    def add(self, bout: Bout, outcomes: Mapping[tuple[Points, ...], Outcome]) -> None:
+    def add(self, spec: FightSpec, outcomes: Mapping[tuple[HitPoints, ...], Outcome]) -> None:
         if not self._writable:
             return
         lines = (_Line(format=1, points=each, outcome=outcomes[each]).model_dump_json() for each in outcomes)
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            with self._path(bout).open("ab") as file:
+            with self._path(spec).open("ab") as file:
                 torn = b"\n" if file.tell() else b""  # ends a line that a crash may have cut short
                 file.write(torn + "".join(f"{line}\n" for line in lines).encode())
         except OSError as error:
@@ -60,8 +60,8 @@ class SavedCells:
                 error.strerror,
             )
 
-    def _path(self, bout: Bout) -> Path:
-        content = json.dumps([EDITION, _rule_set(json.loads(bout.fight)["rules"]), bout])
+    def _path(self, spec: FightSpec) -> Path:
+        content = json.dumps([EDITION, _rule_set(json.loads(spec.fight)["rules"]), spec])
         return self.folder / f"{hashlib.sha256(content.encode()).hexdigest()[:32]}.jsonl"
 
 

@@ -6,10 +6,10 @@ from typing import Unpack
 from hiptoss.core.errors import JobError, TooLargeError, listed
 from hiptoss.forecast.query import within
 from hiptoss.lab.cells import Outcome
-from hiptoss.lab.playing import Options, Play
+from hiptoss.lab.options import Options, Play
 from hiptoss.lab.results import Axis, Column, Entry, Result
+from hiptoss.lab.studies.feat_variants import CHANCE, Trainee
 from hiptoss.lab.study import MAX_CELLS, Ask, Study
-from hiptoss.lab.training import CHANCE, Trainee
 from hiptoss.table.fight import ScenarioLike, as_scenario
 
 MAX_FEATS = 12

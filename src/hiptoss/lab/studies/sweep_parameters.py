@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from hiptoss.core.errors import JobError, ScenarioError, TooLargeError
 from hiptoss.core.text import quoted, slug
-from hiptoss.lab.editing import sheet_named, with_rules, with_sheet
+from hiptoss.lab.scenario_edits import sheet_named, with_rules, with_sheet
 from hiptoss.lab.study import MAX_CELLS
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets import Fighter, Scenario

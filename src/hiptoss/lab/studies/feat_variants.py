@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 
 from hiptoss.core.errors import JobError
 from hiptoss.lab.cells import Cell, Outcome
-from hiptoss.lab.editing import sheet_named, side_of, sides_of, with_sheet
-from hiptoss.lab.playing import Play
+from hiptoss.lab.options import Play
 from hiptoss.lab.results import Column
+from hiptoss.lab.scenario_edits import sheet_named, side_of, sides_of, with_sheet
 from hiptoss.sheets import Scenario, feats_of
 from hiptoss.sheets.feat_tree import feat_tree
 

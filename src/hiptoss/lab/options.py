@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 from hiptoss.analysis.tactics import BEST
 from hiptoss.core.errors import JobError
 from hiptoss.forecast.query import MAX_FIGHTS, job_asked, within
-from hiptoss.lab.cells import Bout, Cell, Outcome, parts_of
+from hiptoss.lab.cells import Cell, FightSpec, Outcome, parts_of
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
 from hiptoss.table.state import State
@@ -48,13 +48,15 @@ class Play(NamedTuple):
             )
         fight, points = parts_of(scenario)
         seed = operator.index(self.seed)
-        return Cell(Bout(fight, tactics, job.until, self.rounds, self.fights, seed, self.simulate), points)
+        return Cell(
+            FightSpec(fight, tactics, job.until, self.rounds, self.fights, seed, self.simulate), points
+        )
 
     def settings(self, scenario: Scenario, cell: Cell, outcomes: Iterable[Outcome]) -> dict[str, str]:
         """In words, for a result. `cell` is the scenario's."""
-        played = dict(zip((sheet.side for sheet in scenario.cast), cell.bout.tactics, strict=True))
+        played = dict(zip((sheet.side for sheet in scenario.cast), cell.spec.tactics, strict=True))
         each_side = ", ".join(f"{side} {tactic}" for side, tactic in played.items())
-        settings = {"Tactics": cell.bout.tactics[0] if len({*played.values()}) == 1 else each_side}
+        settings = {"Tactics": cell.spec.tactics[0] if len({*played.values()}) == 1 else each_side}
         if self.until:
             settings["Until"] = self.until
         if self.rounds:

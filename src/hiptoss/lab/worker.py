@@ -12,38 +12,38 @@ from hiptoss.analysis.simulator.simulate import simulate
 from hiptoss.analysis.solver.exact import Exact
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import FightOver, Health
-from hiptoss.lab.cells import Bout, Outcome, Points, Usage
-from hiptoss.lab.handicaps import Handicapped
+from hiptoss.lab.cells import FightSpec, HitPoints, Outcome, Usage
+from hiptoss.lab.move_bans import RulesWithBan
 from hiptoss.rules.health import health_model
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
 from hiptoss.table.advice.jobs import job_of
 from hiptoss.table.state import State
 
-Lineup = tuple[Points, ...]
+Lineup = tuple[HitPoints, ...]
 
 _DEVIATIONS = NormalDist().inv_cdf(0.975)
 
 
-def outcomes(bout: Bout, lineups: Sequence[Lineup], cores: int) -> list[Outcome]:
+def outcomes(spec: FightSpec, lineups: Sequence[Lineup], cores: int) -> list[Outcome]:
     """One for each lineup. There are several only if the bout needs `one_solve`."""
-    top = tuple(Points(max(hp), _most(vitality)) for hp, vitality in map(_columns, _columns(lineups)))
-    scenario = bout.scenario(top)
-    job = _job(bout, scenario)
-    if not bout.simulate:
+    top = tuple(HitPoints(max(hp), _most(vitality)) for hp, vitality in map(_columns, _columns(lineups)))
+    scenario = spec.scenario(top)
+    job = _job(spec, scenario)
+    if not spec.simulate:
         try:
             exact = Exact(job, cores)
             return [
-                _solved(exact if lineup == top else _lower(exact, scenario, lineup), bout.detailed)
+                _solved(exact if lineup == top else _lower(exact, scenario, lineup), spec.detailed)
                 for lineup in lineups
             ]
         except TooLargeError as error:
             if len(lineups) == 1 and job.plays_best:
                 raise TooLargeError(f"{error}: give both sides a fixed tactic, to simulate it") from None
     if len(lineups) == 1:
-        return [_simulated(job, bout, top, cores)]
+        return [_simulated(job, spec, top, cores)]
     half = len(lineups) // 2  # the smaller fights may still be within reach
-    return outcomes(bout, lineups[:half], cores) + outcomes(bout, lineups[half:], cores)
+    return outcomes(spec, lineups[:half], cores) + outcomes(spec, lineups[half:], cores)
 
 
 def _columns(rows: Sequence[Sequence[Any]]) -> list[tuple[Any, ...]]:
@@ -54,11 +54,11 @@ def _most(vitalities: Sequence[int | None]) -> int | None:
     return max((each for each in vitalities if each is not None), default=None)
 
 
-def _job(bout: Bout, scenario: Scenario) -> Job:
+def _job(spec: FightSpec, scenario: Scenario) -> Job:
     opening = Opening.of(scenario)
-    if bout.handicap:
-        opening = opening._replace(rules=Handicapped(scenario.rulebook, scenario.cast, bout.handicap))
-    return job_of(State.first(opening, []), bout.tactics)._replace(until=bout.until, last_round=bout.rounds)
+    if spec.ban:
+        opening = opening._replace(rules=RulesWithBan(scenario.rulebook, scenario.cast, spec.ban))
+    return job_of(State.first(opening, []), spec.tactics)._replace(until=spec.until, last_round=spec.rounds)
 
 
 def _lower(exact: Exact, scenario: Scenario, lineup: Lineup) -> Exact:
@@ -85,11 +85,11 @@ def _usage(exact: Exact) -> tuple[Usage, ...]:
     )
 
 
-def _simulated(job: Job, bout: Bout, lineup: Lineup, cores: int) -> Outcome:
+def _simulated(job: Job, spec: FightSpec, lineup: Lineup, cores: int) -> Outcome:
     # Each cell has dice of its own, so that a difference is one of independent estimates.
-    content = json.dumps([bout._replace(simulate=True, detailed=False), lineup])
+    content = json.dumps([spec._replace(simulate=True, detailed=False), lineup])
     seed = int.from_bytes(hashlib.sha256(content.encode()).digest()[:8])
-    fights, sample = bout.fights, simulate(job, bout.fights, seed, cores)
+    fights, sample = spec.fights, simulate(job, spec.fights, seed, cores)
     wins = dict.fromkeys(job.machine.sides, 0)
     for ending, count in sample.endings.items():
         if isinstance(ending, FightOver) and ending.winner:

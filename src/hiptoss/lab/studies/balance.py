@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hiptoss.core.errors import JobError
-from hiptoss.lab.cells import Handicap, Usage
-from hiptoss.lab.editing import sheet_named, side_of, sides_of
-from hiptoss.lab.playing import Play
+from hiptoss.lab.cells import MoveBan, Usage
+from hiptoss.lab.options import Play
 from hiptoss.lab.results import Axis, Column, Entry, Figure, Result
+from hiptoss.lab.scenario_edits import sheet_named, side_of, sides_of
+from hiptoss.lab.studies.feat_variants import CHANCE
 from hiptoss.lab.study import Ask, Study
-from hiptoss.lab.training import CHANCE
 from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.model import BLOCK
 from hiptoss.rules.stats import Stats
@@ -31,7 +31,7 @@ _COLUMNS = (
 class _Loss(NamedTuple):
     name: str
     kind: str
-    handicap: Handicap
+    ban: MoveBan
 
 
 def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
@@ -42,7 +42,7 @@ def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
     number = sheet_named(fight, fighter)
     name, side = fight.cast[number].name, side_of(fight, number)
     [whole], losses = play.cells([fight]), list(_losses(fight, number))
-    cells = [whole.but(detailed=True), *(whole.but(handicap=loss.handicap) for loss in losses)]
+    cells = [whole.but(detailed=True), *(whole.but(ban=loss.ban) for loss in losses)]
     title = f"The balance of {name}'s moves, against {sides_of(fight)[1 - number]}"
 
     def conduct(ask: Ask) -> Result:
@@ -51,7 +51,7 @@ def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
         costs = {loss: score - outcome.score(side) for loss, outcome in zip(losses, others, strict=True)}
         ranked = sorted(losses, key=lambda loss: -round(costs[loss].value, 9))
         rows: list[dict[str, Entry]] = [
-            {"name": loss.name, "kind": loss.kind, **_use(loss.handicap, first.usage), "cost": costs[loss]}
+            {"name": loss.name, "kind": loss.kind, **_use(loss.ban, first.usage), "cost": costs[loss]}
             for loss in ranked
         ]
         notes = (
@@ -75,22 +75,22 @@ def _losses(fight: Scenario, number: int) -> Iterator[_Loss]:
     moves, families = _moves(book, own), dict[str, list[str]]()
     for move in moves:
         families.setdefault(book.moves[move].family, []).append(move)
-        yield _Loss(book.moves[move].name, "move", Handicap(own.side, moves=(move,)))
+        yield _Loss(book.moves[move].name, "move", MoveBan(own.side, moves=(move,)))
     for family, kin in families.items():
         if len(kin) > 1 and book.families[family].focus:
-            yield _Loss(f"Every {family}", "family", Handicap(own.side, moves=tuple(kin)))
+            yield _Loss(f"Every {family}", "family", MoveBan(own.side, moves=tuple(kin)))
     if not own.replies:
         return
-    yield _Loss("Block", "block", Handicap(own.side, replies=(BLOCK,)))
+    yield _Loss("Block", "block", MoveBan(own.side, replies=(BLOCK,)))
     counters = {
         key: counter
         for move in _moves(book, other)
         for key, counter in book.counters_to(book.moves[move]).items()
     }
     for key, counter in counters.items():
-        yield _Loss(f"{counter.name} (vs {counter.family})", "counter", Handicap(own.side, replies=(key,)))
+        yield _Loss(f"{counter.name} (vs {counter.family})", "counter", MoveBan(own.side, replies=(key,)))
     if len(counters) > 1:
-        yield _Loss("Every counter", "family", Handicap(own.side, replies=tuple(counters)))
+        yield _Loss("Every counter", "family", MoveBan(own.side, replies=tuple(counters)))
 
 
 def _moves(book: Rulebook, stats: Stats) -> list[str]:
@@ -106,11 +106,11 @@ def _moves(book: Rulebook, stats: Stats) -> list[str]:
     ]
 
 
-def _use(handicap: Handicap, usage: Sequence[Usage]) -> dict[str, Entry]:
-    barred = {"move": handicap.moves, "reply": handicap.replies}
-    own = [each for each in usage if each.side == handicap.side and each.id in barred[each.kind]]
+def _use(ban: MoveBan, usage: Sequence[Usage]) -> dict[str, Entry]:
+    barred = {"move": ban.moves, "reply": ban.replies}
+    own = [each for each in usage if each.side == ban.side and each.id in barred[each.kind]]
     times, offered = sum(each.taken for each in own), sum(each.offered for each in own)
-    if len(handicap.moves + handicap.replies) > 1:  # one choice may offer several of them
+    if len(ban.moves + ban.replies) > 1:  # one choice may offer several of them
         return {"use": "" if times > _NEVER else "never", "share": None, "times": Figure(times)}
     if offered < _NEVER:
         return {"use": "never comes up", "share": None, "times": Figure(0.0)}

@@ -23,7 +23,7 @@ class Attempt(NamedTuple):
     damage: Damage | None = None
 
 
-class Sparring:
+class Baseline:
     def __init__(self, sheet: Fighter, book: Rulebook) -> None:
         self.book = book
         self.stats = Stats(sheet, book)

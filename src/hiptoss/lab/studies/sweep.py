@@ -7,10 +7,10 @@ from typing import Unpack
 
 from hiptoss.core.errors import JobError, listed
 from hiptoss.lab.cells import Cell, Outcome
-from hiptoss.lab.dials import Dial, Value, dial
-from hiptoss.lab.editing import side_of, sides_of, title_of
-from hiptoss.lab.playing import OptionsWithStops, Play
+from hiptoss.lab.options import OptionsWithStops, Play
 from hiptoss.lab.results import Axis, Column, Entry, Result
+from hiptoss.lab.scenario_edits import side_of, sides_of, title_of
+from hiptoss.lab.studies.sweep_parameters import Dial, Value, dial
 from hiptoss.lab.study import Ask, Study, check_size
 from hiptoss.sheets import Scenario
 from hiptoss.table.fight import ScenarioLike, as_scenario
@@ -76,13 +76,13 @@ def _cells(fight: Scenario, dials: Sequence[Dial], play: Play) -> tuple[Scenario
     cells = []
     for values in product(*(each.values for each in dials)):
         at = {each.name: value for each, value in zip(dials, values, strict=True)}
-        bout, (*points,) = shared[tuple(at[each.name] for each in others)]
+        spec, (*points,) = shared[tuple(at[each.name] for each in others)]
         for each in dials:
             if each.sheet is not None and each.of_points:
                 points[each.sheet] = points[each.sheet]._replace(
                     **{each.key: checked[each.name, at[each.name]]}
                 )
-        cells.append(Cell(bout, tuple(points)))
+        cells.append(Cell(spec, tuple(points)))
     return next(iter(scenarios.values())), cells
 
 

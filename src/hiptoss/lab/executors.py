@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from hiptoss.analysis.worker_processes import WorkerProcess
 from hiptoss.core.errors import HiptossError, JobError
 from hiptoss.core.text import printable, quoted
-from hiptoss.lab.cells import Bout, Outcome, Points
+from hiptoss.lab.cells import FightSpec, HitPoints, Outcome
 
 VERSION = version("hiptoss")
 CONNECT_SECONDS = 5.0
@@ -18,8 +18,8 @@ _QUEUED = 256  # tasks at a scheduler at once: enough to keep a large cluster bu
 class Task(NamedTuple):
     """The cells that one solve or one simulation answers."""
 
-    bout: Bout
-    lineups: tuple[tuple[Points, ...], ...]
+    spec: FightSpec
+    lineups: tuple[tuple[HitPoints, ...], ...]
     version: str = VERSION  # of the hiptoss that asks
 
 
@@ -112,6 +112,6 @@ def _failure(error: Exception) -> JobError:
 def _work(_: dict[str, Any], task: Task, cores: int) -> list[Outcome]:
     if task.version != VERSION:
         raise JobError(f"a worker has hiptoss {VERSION}: install {task.version} on every worker")
-    from hiptoss.lab import working  # loads Numba
+    from hiptoss.lab import worker  # loads Numba
 
-    return working.outcomes(task.bout, task.lineups, cores)
+    return worker.outcomes(task.spec, task.lineups, cores)

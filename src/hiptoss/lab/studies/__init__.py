@@ -1,0 +1,1 @@
+"""Each module plans one kind of study. `hiptoss.lab` offers their functions."""
