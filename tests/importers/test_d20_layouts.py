@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from hiptoss.core.errors import HiptossError
-from hiptoss.importers import MAX_BYTES, Settled, read_fighters
+from hiptoss.importers import MAX_BYTES, ImportOptions, read_fighters
 from hiptoss.importers.document import MAX_LINES
 
 LURKER = {
@@ -237,7 +237,10 @@ def test_scores_that_come_first_stay_with_their_own_creature():
 
 def test_a_missing_size_is_assumed_aloud_unless_it_is_settled():
     sizeless = MANUAL.replace("Large Giant\n", "")
-    (assumed,), (settled,) = read_fighters(sizeless), read_fighters(sizeless, settled=Settled(size="large"))
+    (assumed,), (settled,) = (
+        read_fighters(sizeless),
+        read_fighters(sizeless, options=ImportOptions(size="large")),
+    )
     assert assumed.keys["size"] == "medium"
     assert ("assumed", "size") in [remark[:2] for remark in assumed.remarks]
     assert settled.keys == LURKER

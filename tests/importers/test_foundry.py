@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hiptoss import Fighter
-from hiptoss.importers import Settled, read_fighters
+from hiptoss.importers import ImportOptions, read_fighters
 
 
 def item(kind, name, **system):
@@ -40,8 +40,8 @@ def attack(name, dice, *, times=1, threat=20, **system):
     return item("attack", name, ability=ability, **usual | system)
 
 
-def one(actor, **settled):
-    (found,) = read_fighters(json.dumps(actor), settled=Settled(**settled))
+def one(actor, **options):
+    (found,) = read_fighters(json.dumps(actor), options=ImportOptions(**options))
     return found
 
 

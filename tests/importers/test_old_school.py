@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from hiptoss import ScenarioError
-from hiptoss.importers import Settled, old_school, read_fighters
+from hiptoss.importers import ImportOptions, old_school, read_fighters
 from hiptoss.importers.document import Document
 
 ESSENTIALS = """\
@@ -90,8 +90,8 @@ SAVED_AND_TYPED = {
 }
 
 
-def one(text, **settled):
-    (found,) = read_fighters(text, settled=Settled(**settled))
+def one(text, **options):
+    (found,) = read_fighters(text, options=ImportOptions(**options))
     return found
 
 
@@ -161,7 +161,7 @@ def test_a_table_gives_a_creature_for_each_column():
 
 def test_a_table_gives_a_creature_for_each_row():
     table = "| Beast | AC | HD |\n|-|-|-|\n| Eel | 7 [12] | 1 |\n| Pike | 13 | 2 |"
-    rows = old_school.read(Document.of(table), Settled())
+    rows = old_school.read(Document.of(table), ImportOptions())
     assert [(f.keys["name"], f.keys["ac"], f.line) for f in rows] == [("Eel", 12, 3), ("Pike", 13, 4)]
 
 

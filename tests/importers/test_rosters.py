@@ -23,12 +23,12 @@ HULK = Fighter(
 )
 
 
-def read(text, **settled):
-    return import_fighters(text.encode(), **settled)
+def read(text, **options):
+    return import_fighters(text.encode(), **options)
 
 
-def only(text, **settled):
-    [fighter] = read(text, **settled).fighters
+def only(text, **options):
+    [fighter] = read(text, **options).fighters
     return fighter.to_dict()
 
 

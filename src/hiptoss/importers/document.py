@@ -8,11 +8,11 @@ from itertools import groupby
 
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import printable
-from hiptoss.importers import from_html, from_markdown
-from hiptoss.importers.lines import Line
+from hiptoss.importers import html_text, markdown_text
+from hiptoss.importers.text_lines import TextLine
 from hiptoss.sheets.text_files import text_from_bytes
 
-__all__ = ["MAX_BYTES", "Document", "Line", "refusal"]
+__all__ = ["MAX_BYTES", "Document", "TextLine", "file_error"]
 
 MAX_BYTES = 32_000_000
 MAX_LINES = 2_000_000
@@ -32,38 +32,38 @@ class Document:
     def of(cls, data: bytes | str, source: str = "") -> "Document":
         """Refuses what is too large, and what is neither text nor a workbook."""
         if len(data) > MAX_BYTES:
-            raise refusal(source, "the file is too large", f"The limit is {MAX_BYTES:,} bytes: split it")
+            raise file_error(source, "the file is too large", f"The limit is {MAX_BYTES:,} bytes: split it")
         if isinstance(data, str):
             data = data.encode(errors="replace")
         text = "" if data.startswith(_ZIP) else _COLOR_CODE.sub("", _decoded(data, source))
         if text.count("\n") > MAX_LINES:
-            raise refusal(source, "the file is too long", f"The limit is {MAX_LINES:,} lines: split it")
+            raise file_error(source, "the file is too long", f"The limit is {MAX_LINES:,} lines: split it")
         return cls(data, text, source)
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[TextLine]:
         """The text without its markup, be that HTML or Markdown."""
-        if not from_html.is_html(self.text):
-            return list(from_markdown.lines(self.text))
-        if from_html.depth(self.text) > _DEEPEST_PAGE:
-            raise refusal(self.source, "the page's tags nest too deeply", "Copy the text from a browser")
-        return from_html.lines(self.text)
+        if not html_text.is_html(self.text):
+            return list(markdown_text.lines(self.text))
+        if html_text.depth(self.text) > _DEEPEST_PAGE:
+            raise file_error(self.source, "the page's tags nest too deeply", "Copy the text from a browser")
+        return html_text.lines(self.text)
 
     @property
-    def tables(self) -> list[list[Line]]:
+    def tables(self) -> list[list[TextLine]]:
         """Each run of lines that have cells."""
         return [
             list(rows) for is_table, rows in groupby(self.lines, lambda line: bool(line.cells)) if is_table
         ]
 
-    def keeping(self, lines: Iterable[Line]) -> "Document":
+    def keeping(self, lines: Iterable[TextLine]) -> "Document":
         """The same file with other `lines`: what one reader leaves for the next."""
         rest = Document(self.data, self.text, self.source)
         vars(rest)["lines"] = list(lines)
         return rest
 
 
-def refusal(source: str, cause: str, fix: str) -> ScenarioError:
+def file_error(source: str, cause: str, fix: str) -> ScenarioError:
     """The error for a whole file."""
     return ScenarioError([Mistake("", cause, fix)], printable(source))
 

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, get_args
 
 from hiptoss.core.text import folded
-from hiptoss.importers.found import Basis, Found, Obstacle, Remark
+from hiptoss.importers.model import Basis, FoundCreature, Obstacle, Remark
 from hiptoss.sheets import Fighter
 
 _MAX_TOLD = 20  # creatures whose own remarks are spelled out
 
 
-def usable(creatures: Iterable[Found]) -> list[Found]:
+def usable(creatures: Iterable[FoundCreature]) -> list[FoundCreature]:
     return [found for found in creatures if not found.obstacles]
 
 
-def fighters(creatures: Iterable[Found]) -> list[Fighter]:
+def fighters(creatures: Iterable[FoundCreature]) -> list[Fighter]:
     """The usable ones, each with a name of his own: a second Orc is Orc 2."""
     sheets = [Fighter.from_dict(found.keys) for found in usable(creatures)]
     taken, seen = {folded(sheet.name) for sheet in sheets}, Counter[str]()
@@ -29,7 +29,7 @@ def fighters(creatures: Iterable[Found]) -> list[Fighter]:
     return sheets
 
 
-def name_of(found: Found) -> str:
+def name_of(found: FoundCreature) -> str:
     return str(found.keys.get("name") or "A creature with no name")[:100]
 
 
@@ -64,14 +64,14 @@ def _told(remark: Remark) -> str:
     return f"{subject} ({remark.text})" if unnamed else remark.text
 
 
-def refusals(creatures: Iterable[Found]) -> Iterator[str]:
+def refusals(creatures: Iterable[FoundCreature]) -> Iterator[str]:
     for found in creatures:
         for obstacle in found.obstacles:
             fix = f". {obstacle.fix}" if obstacle.fix else ""
             yield f"{_heading(found)} is not imported: {cause(obstacle)}{fix}"
 
 
-def remarks(creatures: Sequence[Found]) -> Iterator[str]:
+def remarks(creatures: Sequence[FoundCreature]) -> Iterator[str]:
     """Under each creature's name; what holds for all of several is said once."""
     counts = Counter(remark for found in creatures for remark in dict.fromkeys(found.remarks))
     shared = [remark for remark, count in counts.items() if count == len(creatures) > 1]
@@ -87,7 +87,7 @@ def remarks(creatures: Sequence[Found]) -> Iterator[str]:
         yield from (f"  {line}" for line in by_basis(shared))
 
 
-def as_json(creatures: Sequence[Found]) -> dict[str, Any]:
+def as_json(creatures: Sequence[FoundCreature]) -> dict[str, Any]:
     """`remarks` has an entry for each of `fighters`, in the same order."""
     ready = usable(creatures)
     return {
@@ -103,9 +103,9 @@ def as_json(creatures: Sequence[Found]) -> dict[str, Any]:
     }
 
 
-def _place(found: Found) -> dict[str, Any]:
+def _place(found: FoundCreature) -> dict[str, Any]:
     return {"source": found.source, "line": found.line}
 
 
-def _heading(found: Found) -> str:
+def _heading(found: FoundCreature) -> str:
     return f"{name_of(found)} ({found.source}, line {found.line})"

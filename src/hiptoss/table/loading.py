@@ -31,13 +31,11 @@ def import_fighters(
 
     `size` and `ac` settle what a block leaves open. It is a `ScenarioError` if there is no creature at all.
     """
-    from hiptoss.importers import picking, read_fighters, reports
+    from hiptoss.importers import files, read_fighters, reports
 
-    settled = picking.settled_by(size, ac)
+    options = files.parse_options(size, ac)
     found = (
-        read_fighters(source, "", settled)
-        if isinstance(source, bytes)
-        else picking.read_file(source, settled)
+        read_fighters(source, "", options) if isinstance(source, bytes) else files.read_file(source, options)
     )
     remarks = (
         f"{reports.name_of(each)}: {line}"
@@ -53,9 +51,9 @@ def fetcher() -> Fetch:
 
     def fetch(path: Path, own: Mapping[str, object]) -> Fetched:
         nonlocal real
-        from hiptoss.importers.picking import Fetcher
+        from hiptoss.importers.files import FighterLoader
 
-        real = real or Fetcher()
+        real = real or FighterLoader()
         return real(path, own)
 
     return fetch

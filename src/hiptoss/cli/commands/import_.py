@@ -22,20 +22,20 @@ def import_(
     CSV, TSV or xlsx. The fighters are printed ready for a scenario; what was worked out, assumed,
     missing or left out goes to standard error.
     """
-    from hiptoss.cli import importing
-    from hiptoss.importers import picking, reports
+    from hiptoss.cli import imports
+    from hiptoss.importers import files, reports
 
-    creatures = importing.creatures_in(file, picking.settled_by(size, ac))
+    creatures = imports.creatures_in(file, files.parse_options(size, ac))
     ready = reports.usable(creatures)
     if not ready:
-        importing.report(creatures, file)
+        imports.report(creatures, file)
         raise typer.Exit(BAD_INPUT)
     try:
         if json:
             streams.say_json(reports.as_json(creatures))
         else:
-            importing.print_tables(found.keys for found in ready)
+            imports.print_tables(found.keys for found in ready)
     finally:  # a closed pipe, as with `| head`, must not lose the fighters
-        importing.report(creatures, file)
+        imports.report(creatures, file)
         if keep or replace:
-            importing.keep(reports.fighters(ready), replace=replace)
+            imports.keep(reports.fighters(ready), replace=replace)

@@ -37,14 +37,14 @@ def sheet(
       hiptoss sheet duel Mei
       hiptoss sheet ogre.txt --feat "Martial Artist" --keep
     """
-    from hiptoss.cli import finding, importing
+    from hiptoss.cli import fighter_lookup, imports
     from hiptoss.cli.show import profiles
-    from hiptoss.importers import picking
+    from hiptoss.importers import files
     from hiptoss.sheets.house_rules import load_rules
     from hiptoss.table.display import profile
 
-    fighter, book, kept = finding.fighter_in(
-        file, name and streams.as_typed(name), picking.settled_by(size, ac)
+    fighter, book, kept = fighter_lookup.fighter_in(
+        file, name and streams.as_typed(name), files.parse_options(size, ac)
     )
     if rules:
         book = load_rules(rules, Path()).book
@@ -55,11 +55,11 @@ def sheet(
     figures = None if toml else profile.profile(fighter, book or profile.likely_rules(fighter))
     try:
         if figures is None:
-            importing.print_tables([fighter.to_dict()])
+            imports.print_tables([fighter.to_dict()])
         else:
             profiles.show(figures)
     finally:  # a closed pipe, as with `| head`, must not lose him
         if keep or replace:
-            importing.keep([fighter], replace=replace or kept)
+            imports.keep([fighter], replace=replace or kept)
     if feats and not (toml or keep or replace):
         streams.warn("Nothing is saved: --keep puts him in the roster, and --toml prints him for a scenario.")

@@ -8,19 +8,19 @@ from hiptoss.importers.d20 import columns
 from hiptoss.importers.d20.blocks import blocks
 from hiptoss.importers.d20.run_together import parted
 from hiptoss.importers.d20.sheet import read_block
-from hiptoss.importers.document import Document, Line
-from hiptoss.importers.found import Found, Settled
+from hiptoss.importers.document import Document, TextLine
+from hiptoss.importers.model import FoundCreature, ImportOptions
 
 __all__ = ["read"]
 
 
-def read(document: Document, settled: Settled) -> tuple[list[Found], Document]:
+def read(document: Document, options: ImportOptions) -> tuple[list[FoundCreature], Document]:
     """The d20 creatures, and the document with their lines blank, for another family's reader."""
     lines = columns.one_after_another(document.lines)
-    rest, creatures = list(lines), list[Found]()
+    rest, creatures = list(lines), list[FoundCreature]()
     for block in blocks(lines):
-        creatures += [read_block(each, settled) for each in parted(block)]
+        creatures += [read_block(each, options) for each in parted(block)]
         for index in block.extent:
             # As a heading, it keeps what stood above this block, such as its XP, from joining the next.
-            rest[index] = Line(lines[index].number, "", heading=index == block.extent[0])
+            rest[index] = TextLine(lines[index].number, "", heading=index == block.extent[0])
     return creatures, document.keeping(rest) if creatures else document

@@ -8,8 +8,8 @@ from hiptoss.core.text import quoted
 from hiptoss.importers.attack_totals import attack_totals, weapon_bonus
 from hiptoss.importers.d20.attacks import Attack, Damage, choices
 from hiptoss.importers.d20.labels import Field
-from hiptoss.importers.found import Found
 from hiptoss.importers.light_weapons import is_light
+from hiptoss.importers.model import FoundCreature
 from hiptoss.sheets.limits import MAX_ATTACKS, MAX_NAME_LENGTH
 
 _NATURAL = re.compile(
@@ -43,7 +43,7 @@ def main_routine(routines: list[list[Attack]]) -> list[Attack]:
     return min(melee, key=lambda attacks: (attacks[0].touch, attacks[0].name.lower() == "punch"), default=[])
 
 
-def arm(found: Found, routines: list[list[Attack]], fields: dict[Field, str]) -> None:
+def arm(found: FoundCreature, routines: list[list[Attack]], fields: dict[Field, str]) -> None:
     main = main_routine(routines)
     if unused := [each.text for routine in routines for each in routine if each not in main]:
         found.remark(
@@ -72,7 +72,7 @@ def _swings(attack: Attack) -> list[_Swing]:
     return [_Swing(name, total, damage) for damage in damages for total in attack.totals]
 
 
-def _equip(found: Found, swings: list[_Swing]) -> str:
+def _equip(found: FoundCreature, swings: list[_Swing]) -> str:
     """One weapon if the usual further attacks give the printed totals, else a routine. Returns its key."""
     keys, first = found.keys, swings[0]
     bonus = weapon_bonus(keys, first.total)
@@ -111,7 +111,7 @@ def _weapon(keys: dict[str, Any], swing: _Swing, *, light_by_default: bool) -> d
     return {key: value for key, value in own.items() if value != usual.get(key)}
 
 
-def _remark_on(found: Found, key: str, attack: Attack) -> None:
+def _remark_on(found: FoundCreature, key: str, attack: Attack) -> None:
     name = attack.name.lower() or "attack"
     if rider := attack.damages[0].rider:
         found.remark("left out", key, f"{quoted(rider)} on the {name}")

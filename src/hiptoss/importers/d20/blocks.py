@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hiptoss.importers.d20.labels import Field, labels
-from hiptoss.importers.document import Line
+from hiptoss.importers.document import TextLine
 
 PARAGRAPH = "\f"  # in a value, where a blank line or a heading came; "\n" is where a line ended
 
@@ -33,7 +33,7 @@ _BROKEN_NUMBER = re.compile(r"(?:\d[-+/]|[-+]?/|\+)\n[-+x×\d]")
 
 
 class Block(NamedTuple):
-    head: list[Line]  # what comes before the first field, where the name and the size are
+    head: list[TextLine]  # what comes before the first field, where the name and the size are
     fields: dict[Field, str]  # as first printed
     text: str  # from the first field to the last
     line: int  # of the first field, in the file
@@ -51,7 +51,7 @@ class _Entry(NamedTuple):
 class _Page:
     """The lines as one text, with words and numbers that a line end broke made whole."""
 
-    def __init__(self, lines: Sequence[Line]) -> None:
+    def __init__(self, lines: Sequence[TextLine]) -> None:
         self.lines = lines
         self._indices = [index for index, line in enumerate(lines) if line.text]
         self._starts: list[int] = []
@@ -69,7 +69,7 @@ class _Page:
         """Of the line that holds this place in the text."""
         return self._indices[bisect_right(self._starts, place) - 1]
 
-    def between(self, start: int, end: int) -> list[Line]:
+    def between(self, start: int, end: int) -> list[TextLine]:
         """The last lines between two places. One that began earlier counts if it is the only one."""
         last = bisect_right(self._starts, end) - 1
         first = max(min(bisect_right(self._starts, start - 1), last), last - _LONGEST_HEAD)
@@ -85,7 +85,7 @@ def _run_on(line: str, following: str) -> str:
     return line if _BROKEN_NUMBER.search(joint) else line + "\n"
 
 
-def blocks(lines: Sequence[Line]) -> Iterator[Block]:
+def blocks(lines: Sequence[TextLine]) -> Iterator[Block]:
     page = _Page(lines)
     entries = _entries(page.text)
     taken_to = 0

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from hiptoss.importers.d20.labels import Field, field_named
-from hiptoss.importers.document import Line
+from hiptoss.importers.document import TextLine
 
 _MAX_ROWS_ABOVE = 5  # the initiative: names, sizes, Hit Dice
 _MAX_STRAY_LINES = 3  # in a row, where a cell has spilled out of the table
 
 
-def one_after_another(lines: Sequence[Line]) -> list[Line]:
+def one_after_another(lines: Sequence[TextLine]) -> list[TextLine]:
     """The lines, with each such table written out as one block after another."""
     keys = [at for at, line in enumerate(lines) if len(line.cells) > 2 and _is_initiative_row(line)]
     tops = [_top(lines, key, above + 1) for above, key in pairwise([-1, *keys])]
-    result, done = list[Line](), 0
+    result, done = list[TextLine](), 0
     for key, (top, limit) in zip(keys, pairwise([*tops, len(lines)]), strict=True):
         bottom = _bottom(lines, key, limit)
         result += [*lines[done:top], *_written_out(lines[top:bottom], lines[key])]
@@ -22,32 +22,32 @@ def one_after_another(lines: Sequence[Line]) -> list[Line]:
     return [*result, *lines[done:]]
 
 
-def _is_initiative_row(line: Line) -> bool:
+def _is_initiative_row(line: TextLine) -> bool:
     values = [cell for cell in line.cells[1:] if cell]
     is_labelled = field_named(line.cells[0]) is Field.INITIATIVE
     return is_labelled and len(values) > 1 and all(value[0] in "+-0123456789" for value in values)
 
 
-def _top(lines: Sequence[Line], key: int, limit: int) -> int:
+def _top(lines: Sequence[TextLine], key: int, limit: int) -> int:
     top = key
     while top > max(limit, key - _MAX_ROWS_ABOVE) and _may_head(lines[top - 1]):
         top -= 1
     return top
 
 
-def _may_head(line: Line) -> bool:
+def _may_head(line: TextLine) -> bool:
     if not line.cells:
         return False
     field = field_named(line.cells[0])
     return field in (Field.HIT_DICE, Field.HIT_POINTS) or (field is None and _is_heading(line))
 
 
-def _is_heading(row: Line) -> bool:
+def _is_heading(row: TextLine) -> bool:
     first = row.cells[0].lower()
     return not first.endswith(":") or first.startswith(("size", "type", "name"))
 
 
-def _bottom(lines: Sequence[Line], key: int, limit: int) -> int:
+def _bottom(lines: Sequence[TextLine], key: int, limit: int) -> int:
     bottom = key + 1
     for at in range(bottom, limit):
         cells = lines[at].cells
@@ -60,7 +60,7 @@ def _bottom(lines: Sequence[Line], key: int, limit: int) -> int:
     return bottom
 
 
-def _written_out(rows: Sequence[Line], key: Line) -> Iterator[Line]:
+def _written_out(rows: Sequence[TextLine], key: TextLine) -> Iterator[TextLine]:
     used = [column for column, cell in enumerate(key.cells) if column and cell]
     rows = [row for row in rows if any(row.cells)]
     for nth, column in enumerate(used):
@@ -75,5 +75,5 @@ def _written_out(rows: Sequence[Line], key: Line) -> Iterator[Line]:
                 text = row.text  # one cell across all the columns
             else:
                 text = f"{row.cells[0]} {row.cells[column] if column < len(row.cells) else ''}"
-            yield Line(row.number, text.strip(), heading=int(is_top))
-        yield Line(rows[-1].number, "")
+            yield TextLine(row.number, text.strip(), heading=int(is_top))
+        yield TextLine(rows[-1].number, "")

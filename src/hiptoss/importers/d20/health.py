@@ -3,8 +3,8 @@
 import re
 
 from hiptoss.importers.d20.labels import Field
-from hiptoss.importers.document import Line
-from hiptoss.importers.found import Found, Obstacle
+from hiptoss.importers.document import TextLine
+from hiptoss.importers.model import FoundCreature, Obstacle
 
 _POINTS = r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?![\dd])"
 _PRINTED = re.compile(rf"{_POINTS}((?:, ?\d+\b)*)")
@@ -16,7 +16,7 @@ _VITALITY = re.compile(r"(\d{1,4}|-) ?/ ?(\d{1,4})\b")
 _CLASS_LEVEL = re.compile(r"[a-z)] ?(\d{1,2})(?=[/;,]|$)", re.IGNORECASE)
 
 
-def read(found: Found, fields: dict[Field, str], head: list[Line]) -> None:
+def read(found: FoundCreature, fields: dict[Field, str], head: list[TextLine]) -> None:
     """`fields` are in lower case."""
     if Field.VITALITY in fields:
         _vitality(found, fields[Field.VITALITY])
@@ -39,7 +39,7 @@ def read(found: Found, fields: dict[Field, str], head: list[Line]) -> None:
         found.obstacles.append(Obstacle("hp", "no hit points could be read", 'Add them, like "hp 20"'))
 
 
-def _level(found: Found, dice: str) -> None:
+def _level(found: FoundCreature, dice: str) -> None:
     if counted := _COUNTED.search(dice):
         count = counted[1] or counted[2]
         found.keys["level"] = int(count) if count.isdecimal() else 1
@@ -58,7 +58,7 @@ def _mean(dice: str) -> int | None:
     return max(1, int(total)) if groups else None
 
 
-def _vitality(found: Found, value: str) -> None:
+def _vitality(found: FoundCreature, value: str) -> None:
     printed = _VITALITY.match(value)
     if not printed:
         found.obstacles.append(
@@ -70,7 +70,7 @@ def _vitality(found: Found, value: str) -> None:
         found.remark("missing", "vitality", "he has none (a dash), so all damage goes to his wounds")
 
 
-def _class_levels(found: Found, head: list[Line]) -> None:
+def _class_levels(found: FoundCreature, head: list[TextLine]) -> None:
     """Out of `Name: Human Soldier 3/Scout 2;`."""
     classes = " ".join(line.text for line in head[-2:]).rpartition(":")[2]
     if levels := _CLASS_LEVEL.findall(classes):

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from hiptoss.importers.document import Line
+from hiptoss.importers.document import TextLine
 from hiptoss.rulebook.model import SIZES
 from hiptoss.sheets.limits import MAX_NAME_LENGTH
 
@@ -37,7 +37,7 @@ class Identity(NamedTuple):
     sure: bool  # False if the name was not where names are
 
 
-def size_in(head: list[Line]) -> str | None:
+def size_in(head: list[TextLine]) -> str | None:
     near = [line.text for line in head[-_TITLE_WITHIN:]]
     if with_type := SIZE_AND_TYPE.findall(" ".join(near)):
         return str(with_type[-1]).lower()
@@ -47,7 +47,7 @@ def size_in(head: list[Line]) -> str | None:
     return str(alone[-1]).lower() if alone else None
 
 
-def identify(head: list[Line]) -> Identity:
+def identify(head: list[TextLine]) -> Identity:
     title = _before_rating(head) or _run_in(head) or _above_size(head)
     sure = title is not None
     title = title or _farther_up(head)
@@ -62,7 +62,7 @@ def identify(head: list[Line]) -> Identity:
     return Identity(name[: MAX_NAME_LENGTH - 4].strip(), count, title.number, sure)
 
 
-def _before_rating(head: list[Line]) -> Line | None:
+def _before_rating(head: list[TextLine]) -> TextLine | None:
     """`Ogre CR 3`, or `Ogre: CR 3; Large giant`."""
     for at in reversed(range(len(head))[-_TITLE_WITHIN:]):
         if rating := _RATING.search(head[at].text):
@@ -74,7 +74,7 @@ def _before_rating(head: list[Line]) -> Line | None:
     return None
 
 
-def _run_in(head: list[Line]) -> Line | None:
+def _run_in(head: list[TextLine]) -> TextLine | None:
     """`Trooper: Human Thug 4;`, with the fields following on."""
     if head and head[-1].text.endswith((";", ":", ",")):
         for line in reversed(head[-3:]):
@@ -83,7 +83,7 @@ def _run_in(head: list[Line]) -> Line | None:
     return None
 
 
-def _above_size(head: list[Line]) -> Line | None:
+def _above_size(head: list[TextLine]) -> TextLine | None:
     """What stands just before `Large Giant`, or before the fields if no size does."""
     above = list(head)
     for at in reversed(range(len(head))[-3:]):
@@ -101,7 +101,7 @@ def _above_size(head: list[Line]) -> Line | None:
     return above[-1]
 
 
-def _farther_up(head: list[Line]) -> Line | None:
+def _farther_up(head: list[TextLine]) -> TextLine | None:
     marked = [line for line in head if line.heading] or [line for line in head if line.bold]
     names = [line for line in marked or head if _may_be_name(line.text)]
     return names[-1] if names else None

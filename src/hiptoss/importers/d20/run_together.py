@@ -5,7 +5,7 @@ import re
 from hiptoss.importers.d20.blocks import Block
 from hiptoss.importers.d20.identity import SIZE_AND_TYPE
 from hiptoss.importers.d20.labels import Field
-from hiptoss.importers.document import Line
+from hiptoss.importers.document import TextLine
 
 UNPARTED = "?"  # in place of a value that could not be shared out
 
@@ -53,7 +53,7 @@ def _cells(block: Block, field: Field, creatures: int) -> list[str]:
     return cells if len(cells) == creatures else [UNPARTED] * creatures
 
 
-def _heads(block: Block, creatures: int) -> list[list[Line]]:
+def _heads(block: Block, creatures: int) -> list[list[TextLine]]:
     sized = [at for at, line in enumerate(block.head) if SIZE_AND_TYPE.search(line.text)]
     sizes = [size[0] for at in sized for size in SIZE_AND_TYPE.finditer(block.head[at].text)]
     on_one_line = bool(sized) and len(SIZE_AND_TYPE.findall(block.head[sized[-1]].text)) >= creatures
@@ -64,6 +64,6 @@ def _heads(block: Block, creatures: int) -> list[list[Line]]:
     if on_one_line or len(names) < creatures:
         names = [f"{' '.join(above[-1:])[:80]} (column {nth + 1})" for nth in range(creatures)]
     return [
-        [Line(block.line, name, heading=1), Line(block.line, size)]
+        [TextLine(block.line, name, heading=1), TextLine(block.line, size)]
         for name, size in zip(names, sizes[-creatures:], strict=True)
     ]

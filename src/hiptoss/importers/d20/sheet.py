@@ -12,8 +12,8 @@ from hiptoss.importers.d20.blocks import PARAGRAPH, Block
 from hiptoss.importers.d20.identity import identify, size_in
 from hiptoss.importers.d20.labels import Field
 from hiptoss.importers.d20.run_together import UNPARTED
-from hiptoss.importers.document import Line
-from hiptoss.importers.found import Found, Obstacle, Settled
+from hiptoss.importers.document import TextLine
+from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.model import SIZES
 
@@ -41,10 +41,10 @@ _LEFT_OUT = {
 _LONGEST_QUOTE = 200
 
 
-def read_block(block: Block, settled: Settled) -> Found:
+def read_block(block: Block, options: ImportOptions) -> FoundCreature:
     fields = {field: " ".join(value.lower().split()) for field, value in block.fields.items()}
     found = _begun(block)
-    _size(found, block, settled)
+    _size(found, block, options)
     health.read(found, fields, block.head)
     _armor(found, fields)
     _figure(found, "initiative", fields.get(Field.INITIATIVE), "initiative")
@@ -59,10 +59,10 @@ def read_block(block: Block, settled: Settled) -> Found:
     return found
 
 
-def _begun(block: Block) -> Found:
+def _begun(block: Block) -> FoundCreature:
     name, count, line, sure = identify(block.head)
     is_star_wars = Field.VITALITY in block.fields
-    found = Found(_source(block), "star-wars" if is_star_wars else "d20", line or block.line)
+    found = FoundCreature(_source(block), "star-wars" if is_star_wars else "d20", line or block.line)
     found.keys["name"] = name or "Creature"
     if count and count > 1:
         found.keys["count"] = count
@@ -84,17 +84,17 @@ def _source(block: Block) -> str:
     return "D&D 3.0" if Field.DAMAGE in block.fields and not has_base_attack else "D&D 3.5"
 
 
-def _size(found: Found, block: Block, settled: Settled) -> None:
+def _size(found: FoundCreature, block: Block, options: ImportOptions) -> None:
     initial = block.fields.get(Field.SIZE, "?")[:1].lower()
-    before_initiative = Line(block.line, " ".join(block.text[:200].partition("Init")[0].split()))
+    before_initiative = TextLine(block.line, " ".join(block.text[:200].partition("Init")[0].split()))
     printed = next((size for size in SIZES if size[0] == initial), None)
-    size = printed or size_in(block.head) or size_in([before_initiative]) or settled.size
+    size = printed or size_in(block.head) or size_in([before_initiative]) or options.size
     found.keys["size"] = size or "medium"
     if not size:
         found.remark("assumed", "size", "medium, as no size is printed. Grappling turns on it: give --size")
 
 
-def _armor(found: Found, fields: dict[Field, str]) -> None:
+def _armor(found: FoundCreature, fields: dict[Field, str]) -> None:
     key = "defense" if found.game == "star-wars" else "ac"
     value = fields.get(Field.ARMOR_CLASS) or fields.get(Field.DEFENSE, "")
     if (armor := _number(value)) is None:
@@ -120,7 +120,7 @@ def _whole(figure: str) -> int:
     return int(figure.replace(" ", ""))
 
 
-def _figure(found: Found, key: str, value: str | None, label: str) -> None:
+def _figure(found: FoundCreature, key: str, value: str | None, label: str) -> None:
     if (figure := _number(value or "")) is not None:
         found.keys[key] = figure
     else:
@@ -128,7 +128,7 @@ def _figure(found: Found, key: str, value: str | None, label: str) -> None:
         found.remark("missing", key, f"the {label} {cause}, so the rules work one out")
 
 
-def _scores(found: Found, value: str) -> None:
+def _scores(found: FoundCreature, value: str) -> None:
     if in_a_row := _SCORE_ROW.match(_BRACKETS.sub("", value).replace("  ", " ")):
         value = "str {} dex {} con {}".format(*in_a_row.groups())
     for key, name in _SCORES.items():
@@ -147,7 +147,7 @@ def _known_feats() -> dict[str, re.Pattern[str]]:
     return {name: re.compile(rf"\b{re.escape(name.lower())}b?\b") for name in names}  # B marks a bonus feat
 
 
-def _feats(found: Found, value: str) -> None:
+def _feats(found: FoundCreature, value: str) -> None:
     if feats := [name for name, pattern in _known_feats().items() if pattern.search(value)]:
         found.keys["feats"] = feats
     elif value == UNPARTED:
@@ -156,7 +156,7 @@ def _feats(found: Found, value: str) -> None:
         )
 
 
-def _base_attack(found: Found, fields: dict[Field, str], main: list[Attack]) -> None:
+def _base_attack(found: FoundCreature, fields: dict[Field, str], main: list[Attack]) -> None:
     if (
         printed := _number(fields.get(Field.BASE_AND_GRAPPLE) or fields.get(Field.BASE_ATTACK, ""))
     ) is not None:
@@ -173,7 +173,7 @@ def _base_attack(found: Found, fields: dict[Field, str], main: list[Attack]) -> 
         )
 
 
-def _grapple(found: Found, fields: dict[Field, str]) -> None:
+def _grapple(found: FoundCreature, fields: dict[Field, str]) -> None:
     if (cmb := _number(fields.get(Field.CMB, ""))) is not None:
         _grapple_from_cmb(found, cmb, fields[Field.CMB])
         return
@@ -182,7 +182,7 @@ def _grapple(found: Found, fields: dict[Field, str]) -> None:
     _figure(found, "grapple_bonus", value, "grapple bonus")
 
 
-def _grapple_from_cmb(found: Found, cmb: int, value: str) -> None:
+def _grapple_from_cmb(found: FoundCreature, cmb: int, value: str) -> None:
     """A CMB is a grapple bonus but for size, which counts as on an attack roll with the sign turned."""
     if to_grapple := _CMB_TO_GRAPPLE.search(value[:120]):
         cmb = _whole(to_grapple[1])
@@ -194,7 +194,7 @@ def _grapple_from_cmb(found: Found, cmb: int, value: str) -> None:
     found.remark("worked out", "grapple_bonus", how)
 
 
-def _left_out(found: Found, block: Block) -> None:
+def _left_out(found: FoundCreature, block: Block) -> None:
     said = ""
     for field, what in _LEFT_OUT.items():
         value = " ".join(block.fields.get(field, "").partition(PARAGRAPH)[0].split()).strip(" ;,.")

@@ -1,9 +1,9 @@
 """An actor of Foundry's D35E system, which stores the totals that its sheet shows."""
 
 from hiptoss.core.text import quoted, slug
-from hiptoss.importers.found import Found, Obstacle, Remark, Settled
 from hiptoss.importers.foundry.d35e_attacks import read_attacks
 from hiptoss.importers.foundry.records import Record
+from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle, Remark
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.model import SIZES
 
@@ -23,10 +23,10 @@ def is_actor(actor: Record) -> bool:
     return actor.system.at("attributes.ac.normal") is not None
 
 
-def creature(actor: Record, line: int, settled: Settled) -> Found:
+def creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
     sheet = actor.system
-    found = Found("Foundry VTT (D35E)", "d20", line, {"name": actor.text("name")})
-    _read_size(found, sheet, settled)
+    found = FoundCreature("Foundry VTT (D35E)", "d20", line, {"name": actor.text("name")})
+    _read_size(found, sheet, options)
     _store(found, "level", sheet.number("attributes.hd.total") or sheet.number("details.level.value"))
     _read_hit_points(found, sheet)
     for key, path in _TOTALS.items():
@@ -50,23 +50,23 @@ def creature(actor: Record, line: int, settled: Settled) -> Found:
     return found
 
 
-def _store(found: Found, key: str, value: int | None) -> None:
+def _store(found: FoundCreature, key: str, value: int | None) -> None:
     if value is None:
         found.remarks.append(Remark("missing", key, "the actor has none"))
     else:
         found.keys[key] = value
 
 
-def _read_size(found: Found, sheet: Record, settled: Settled) -> None:
+def _read_size(found: FoundCreature, sheet: Record, options: ImportOptions) -> None:
     size = _SIZES.get(sheet.text("traits.actualSize")) or _SIZES.get(sheet.text("traits.size"))
-    found.keys["size"] = size or settled.size or "medium"
-    if not size and not settled.size:
+    found.keys["size"] = size or options.size or "medium"
+    if not size and not options.size:
         found.remarks.append(
             Remark("assumed", "size", "the actor has none: medium, unless --size says otherwise")
         )
 
 
-def _read_hit_points(found: Found, sheet: Record) -> None:
+def _read_hit_points(found: FoundCreature, sheet: Record) -> None:
     now, most = sheet.number("attributes.hp.value"), sheet.number("attributes.hp.max")
     if most and now is not None and now < most:
         found.keys |= {"hp": now, "max_hp": most}
@@ -74,7 +74,7 @@ def _read_hit_points(found: Found, sheet: Record) -> None:
         found.keys["hp"] = most or now
 
 
-def _read_feats(found: Found, actor: Record) -> None:
+def _read_feats(found: FoundCreature, actor: Record) -> None:
     known = {slug(feat.name) for feat in builtin("d20").feats.values()}
     names = dict.fromkeys(item.text("name") for item in actor.items("feat"))
     if feats := [name for name in names if slug(name) in known]:

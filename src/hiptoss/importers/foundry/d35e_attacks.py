@@ -8,8 +8,8 @@ from typing import Any
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError
 from hiptoss.core.text import quoted
-from hiptoss.importers.found import Found, Remark
 from hiptoss.importers.foundry.records import Record
+from hiptoss.importers.model import FoundCreature, Remark
 from hiptoss.rulebook.model import SIZES
 from hiptoss.sheets.limits import MAX_ATTACKS
 
@@ -32,7 +32,7 @@ _BY_SIZE = {
 _MEDIUM = SIZES.index("medium")
 
 
-def read_attacks(found: Found, actor: Record) -> None:
+def read_attacks(found: FoundCreature, actor: Record) -> None:
     """The first melee weapon, or else every natural attack as a routine."""
     attacks = actor.items("attack")
     melee = [item for item in attacks if item.system.text("actionType") == "mwak" and _dice(item, found)]
@@ -75,7 +75,7 @@ def _each_strike(item: Record, weapon: dict[str, Any]) -> list[dict[str, Any]]:
     return [weapon | {"bonus": weapon["bonus"] + bonus} for bonus in (0, *further[:MAX_ATTACKS])]
 
 
-def _weapon(item: Record, actor: Record, found: Found) -> dict[str, Any]:
+def _weapon(item: Record, actor: Record, found: FoundCreature) -> dict[str, Any]:
     attack, dice = item.system, _dice(item, found) or Dice()
     magic = attack.number("enh") or 0
     return {
@@ -88,7 +88,7 @@ def _weapon(item: Record, actor: Record, found: Found) -> dict[str, Any]:
     }
 
 
-def _attack_bonus(item: Record, actor: Record, found: Found) -> int:
+def _attack_bonus(item: Record, actor: Record, found: FoundCreature) -> int:
     """What is added to base attack, Strength and size, which the rules count for themselves."""
     attack, sheet = item.system, actor.system
     bonus = _modifier(actor, attack.text("ability.attack")) - _modifier(actor, "str")
@@ -118,7 +118,7 @@ def _modifier(actor: Record, ability: str) -> int:
     return (score - 10) // 2 if score else 0
 
 
-def _dice(item: Record, found: Found) -> Dice | None:
+def _dice(item: Record, found: FoundCreature) -> Dice | None:
     def at_size(roll: re.Match[str]) -> str:
         medium, steps = f"{roll[1]}d{roll[2]}", roll[3] or "0"
         size = SIZES.index(found.keys["size"]) if steps == "@size" else _MEDIUM + int(steps)

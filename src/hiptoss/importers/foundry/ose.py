@@ -3,8 +3,8 @@
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError
 from hiptoss.core.text import quoted
-from hiptoss.importers.found import Found, Remark, Settled
 from hiptoss.importers.foundry.records import Record
+from hiptoss.importers.model import FoundCreature, ImportOptions, Remark
 from hiptoss.importers.old_school.attacks import arm, weapon_keys
 from hiptoss.importers.old_school.creature import THAC0_PLUS_BONUS, read_size
 from hiptoss.importers.old_school.hit_dice import read_hit_dice
@@ -20,10 +20,10 @@ def is_actor(actor: Record) -> bool:
     return actor.system.at("thac0") is not None and actor.system.at("hp") is not None
 
 
-def creature(actor: Record, line: int, settled: Settled) -> Found:
+def creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
     sheet = actor.system
-    found = Found("Foundry VTT (OSE)", "old-school", line, {"name": actor.text("name")})
-    read_size(found, "", settled)
+    found = FoundCreature("Foundry VTT (OSE)", "old-school", line, {"name": actor.text("name")})
+    read_size(found, "", options)
     _read_health(found, sheet)
     stored = {
         "ac": sheet.number("aac.value"),
@@ -44,7 +44,7 @@ def creature(actor: Record, line: int, settled: Settled) -> Found:
     return found
 
 
-def _read_health(found: Found, sheet: Record) -> None:
+def _read_health(found: FoundCreature, sheet: Record) -> None:
     hit_dice = read_hit_dice(sheet.text("hp.hd"))
     if level := sheet.number("details.level") or (hit_dice and hit_dice.level):
         found.keys["level"] = level
@@ -60,7 +60,7 @@ def _read_health(found: Found, sheet: Record) -> None:
         found.remarks.append(Remark("worked out", "hp", f"the mean of {hit_dice.rolled}, rounded down"))
 
 
-def _read_worn_armor(found: Found, actor: Record) -> None:
+def _read_worn_armor(found: FoundCreature, actor: Record) -> None:
     """Foundry works out a character's AC as it runs, so what an export stores may be the blank sheet's."""
     if actor.has_only_item_ids:
         found.remarks.append(
@@ -78,7 +78,9 @@ def _read_worn_armor(found: Found, actor: Record) -> None:
         found.remarks.append(Remark("worked out", "ac", "from his armor, shield and Dexterity"))
 
 
-def _drop_stale(found: Found, ascending: str, descending: str, total: int, blank: tuple[int, ...]) -> None:
+def _drop_stale(
+    found: FoundCreature, ascending: str, descending: str, total: int, blank: tuple[int, ...]
+) -> None:
     """A sheet shows one of two forms, and the other may never have been filled in."""
     up, down = found.keys.get(ascending), found.keys.get(descending)
     if up is None or down is None or up + down == total:
@@ -89,7 +91,7 @@ def _drop_stale(found: Found, ascending: str, descending: str, total: int, blank
     found.remarks.append(Remark("assumed", kept, text))
 
 
-def _read_weapons(found: Found, actor: Record) -> None:
+def _read_weapons(found: FoundCreature, actor: Record) -> None:
     weapons = actor.items("weapon")
     melee = [weapon for weapon in weapons if _is_melee(weapon.system) and _damage(weapon.system)]
     if not melee:

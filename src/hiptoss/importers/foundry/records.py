@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hiptoss.importers.lines import tidy
+from hiptoss.importers.text_lines import normalize_text
 
 _BETWEEN = re.compile(r"[\s,\[\]]*")
 _NEXT_RECORD = re.compile(r"^\{", re.MULTILINE)
@@ -28,7 +28,7 @@ class Record(NamedTuple):
 
     def text(self, path: str) -> str:
         value = self.at(path)
-        return tidy(str(value)) if isinstance(value, str) or type(value) is int else ""
+        return normalize_text(str(value)) if isinstance(value, str) or type(value) is int else ""
 
     def number(self, *paths: str) -> int | None:
         """The first whole number at these paths. Sheets store some as text."""

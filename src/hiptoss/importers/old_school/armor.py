@@ -3,7 +3,7 @@
 import re
 
 from hiptoss.core.text import quoted
-from hiptoss.importers.found import Found, Obstacle, Remark, Settled
+from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle, Remark
 from hiptoss.importers.old_school.blocks import Block
 from hiptoss.importers.old_school.games import BASIC_FANTASY, Edition
 
@@ -18,7 +18,7 @@ _SIGNED_MORALE = re.compile(r"[-+][0-4](?![\d%])")
 _MOVE_AND_ENCOUNTER_MOVE = re.compile(r"\d'? ?\(\d{1,3}'?\)|\d\"")
 
 
-def read_armor(found: Found, block: Block, edition: Edition, settled: Settled) -> None:
+def read_armor(found: FoundCreature, block: Block, edition: Edition, options: ImportOptions) -> None:
     values = block.values
     for label, key in (("aac", "ac"), ("dac", "descending_ac")):
         if figure := _ARMOR.match(values.get(label, "")):
@@ -43,7 +43,7 @@ def read_armor(found: Found, block: Block, edition: Edition, settled: Settled) -
         found.keys.setdefault("descending_ac" if "ac" in found.keys else "ac", first)
     else:
         rest = printed[armor.end(1) :]
-        _read_alone(found, first, block, edition, settled)
+        _read_alone(found, first, block, edition, options)
     if any(map(str.isdigit, rest)):
         found.remarks.append(Remark("left out", "ac", f"all but the first armor class of {quoted(printed)}"))
     elif "(m)" in rest.lower() or "(s)" in rest.lower():
@@ -61,7 +61,7 @@ def _are_twins(first: int, second: int, bracket: str) -> bool:
     return first + second in (_TWINS_ADD_UP_TO if bracket == "[" or first != second else ())
 
 
-def _read_twins(found: Found, first: int, second: int) -> None:
+def _read_twins(found: FoundCreature, first: int, second: int) -> None:
     descending, ascending = (second, first) if first > UNARMORED else (first, second)
     found.keys |= {"ac": ascending, "descending_ac": descending}
     if first + second not in _TWINS_ADD_UP_TO:
@@ -69,9 +69,11 @@ def _read_twins(found: Found, first: int, second: int) -> None:
         found.remarks.append(Remark("assumed", "ac", text))
 
 
-def _read_alone(found: Found, armor: int, block: Block, edition: Edition, settled: Settled) -> None:
-    if settled.ac:
-        found.keys["ac" if settled.ac == "ascending" else "descending_ac"] = armor
+def _read_alone(
+    found: FoundCreature, armor: int, block: Block, edition: Edition, options: ImportOptions
+) -> None:
+    if options.ac:
+        found.keys["ac" if options.ac == "ascending" else "descending_ac"] = armor
     elif armor > UNARMORED or (armor == UNARMORED and edition is BASIC_FANTASY):
         found.keys["ac"] = armor
     elif 0 <= armor < UNARMORED and _SIGNED_MORALE.match(block.values.get("morale", "")):

@@ -6,8 +6,8 @@ from itertools import chain, groupby, repeat
 from typing import Any
 
 from hiptoss.core.text import quoted
-from hiptoss.importers.found import Found, Remark
 from hiptoss.importers.light_weapons import is_light
+from hiptoss.importers.model import FoundCreature, Remark
 from hiptoss.importers.old_school.damage import Damage, read_damage
 from hiptoss.importers.old_school.strikes import Strike, choices, options, times_in
 from hiptoss.sheets.limits import MAX_ATTACKS
@@ -26,7 +26,7 @@ _FOR_ALL = re.compile(r"\(?(?:all|each)\b|$")
 _WORD = re.compile(r"[a-z]{3,}")
 
 
-def read_attacks(found: Found, attacks: str, damage: str, attack_bonus: int) -> None:
+def read_attacks(found: FoundCreature, attacks: str, damage: str, attack_bonus: int) -> None:
     attacks, damage = (("" if _NONE.fullmatch(text.lower()) else text) for text in (attacks, damage))
     listed = [_damages(parts) for parts in options(damage.lower())]
     routines = choices(attacks) or [[Strike("", "", len(listed[0]) if listed else 0, None)]]
@@ -56,7 +56,7 @@ def weapon_keys(name: str, damage: str, bonus: int = 0) -> dict[str, Any]:
     return keys | ({"bonus": bonus} if bonus else {})
 
 
-def arm(found: Found, weapons: Sequence[dict[str, Any]]) -> None:
+def arm(found: FoundCreature, weapons: Sequence[dict[str, Any]]) -> None:
     """Gives a fighter one weapon for each attack of his turn."""
     if len(weapons) > MAX_ATTACKS:
         found.remarks.append(Remark("left out", "routine", f"every attack past the first {MAX_ATTACKS}"))
@@ -118,7 +118,7 @@ def _is_melee(strike: Strike) -> bool:
     return bool(strike.damage and strike.times and not is_missile)
 
 
-def _arm(found: Found, strikes: Sequence[Strike], attack_bonus: int) -> None:
+def _arm(found: FoundCreature, strikes: Sequence[Strike], attack_bonus: int) -> None:
     weapons = []
     for strike in strikes:
         bonus = strike.plus if strike.total is None else strike.total - attack_bonus
@@ -135,11 +135,11 @@ def _name(strike: Strike) -> str:
     return re.sub(r"(?<=ch)es$|s$", "", strike.name.replace("hooves", "hoof")) if is_plural else strike.name
 
 
-def _key(found: Found) -> str:
+def _key(found: FoundCreature) -> str:
     return "routine" if "routine" in found.keys else "weapon"
 
 
-def _remark(found: Found, melee: Sequence[Strike], others: Sequence[Strike]) -> None:
+def _remark(found: FoundCreature, melee: Sequence[Strike], others: Sequence[Strike]) -> None:
     remarks = []
     for strike in melee:
         if strike.damage and strike.damage.is_assumed:

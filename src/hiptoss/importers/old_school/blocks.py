@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from hiptoss.importers.document import Line
+from hiptoss.importers.document import TextLine
 from hiptoss.importers.old_school.labels import ARMOR, Label, labels
 
 MAX_VALUE_LENGTH = 400
@@ -26,7 +26,7 @@ _BRACKET = re.compile(r"[()\[\]]")
 class Block:
     line: int
     lead: str  # what stands before its first label, on the same line
-    above: Sequence[Line]  # back to the block before
+    above: Sequence[TextLine]  # back to the block before
     values: dict[str, str] = field(default_factory=dict)  # by the key of each label
     spellings: set[str] = field(default_factory=set)
 
@@ -39,7 +39,7 @@ class _Entry(NamedTuple):
     pieces: list[str]  # one for each line
 
 
-def blocks(lines: Sequence[Line]) -> Iterator[Block]:
+def blocks(lines: Sequence[TextLine]) -> Iterator[Block]:
     """Every run of labels that belong together, be it a creature or not."""
     text = "\n".join(line.text for line in lines)
     starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
@@ -65,7 +65,7 @@ def blocks(lines: Sequence[Line]) -> Iterator[Block]:
         before = run[-1]
 
 
-def _entries(text: str, starts: Sequence[int], lines: Sequence[Line]) -> Iterator[_Entry]:
+def _entries(text: str, starts: Sequence[int], lines: Sequence[TextLine]) -> Iterator[_Entry]:
     def entry(label: Label, end: int) -> _Entry:
         return _Entry(label, bisect_right(starts, label.end) - 1, text[label.end : end].split("\n"))
 
@@ -99,7 +99,7 @@ def _is_aside(text: str, value: int, label: int, following: int) -> bool:
     return is_open and text.find(")", label, following) >= 0
 
 
-def _runs(entries: Iterator[_Entry], lines: Sequence[Line]) -> Iterator[list[_Entry]]:
+def _runs(entries: Iterator[_Entry], lines: Sequence[TextLine]) -> Iterator[list[_Entry]]:
     """A label that comes a second time belongs to the next block, which began at the last likely name."""
     run: list[_Entry] = []
     seen: set[str] = set()
@@ -138,7 +138,7 @@ def _is_prose(entry: _Entry) -> bool:
     return not entry.label.has_colon and any(ends)
 
 
-def _ends_block(entry: _Entry, following: Label, lines: Sequence[Line]) -> bool:
+def _ends_block(entry: _Entry, following: Label, lines: Sequence[TextLine]) -> bool:
     """Whether what follows this entry's value is a heading, prose, or the name of another creature."""
     pieces = entry.pieces
     if len(pieces) > _MAX_LINES_ABOVE or len(strays := _strays(entry)) > _MAX_STRAY_LINES:

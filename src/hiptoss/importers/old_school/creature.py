@@ -3,7 +3,7 @@
 import re
 
 from hiptoss.core.text import quoted
-from hiptoss.importers.found import Found, Obstacle, Remark, Settled
+from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle, Remark
 from hiptoss.importers.old_school.armor import read_armor
 from hiptoss.importers.old_school.attacks import read_attacks
 from hiptoss.importers.old_school.blocks import Block
@@ -42,15 +42,15 @@ def is_creature(block: Block) -> bool:
     return (has_armor or "hd" in values) and "attacks" in values and bool(values.keys() & _OLD_SCHOOL_ONLY)
 
 
-def creature(block: Block, settled: Settled) -> Found:
+def creature(block: Block, options: ImportOptions) -> FoundCreature:
     values, named, edition = block.values, title(block), edition_of(block)
-    found = Found("old-school" if edition is BASIC_EXPERT else edition.name, "old-school", named.line)
+    found = FoundCreature("old-school" if edition is BASIC_EXPERT else edition.name, "old-school", named.line)
     _read_name(found, named)
-    read_size(found, values.get("size", ""), settled)
+    read_size(found, values.get("size", ""), options)
     hit_dice = read_hit_dice(values.get("hd", ""))
     _read_level(found, block, named, hit_dice)
     _read_hit_points(found, block, named, hit_dice)
-    read_armor(found, block, edition, settled)
+    read_armor(found, block, edition, options)
     attack_bonus = _read_attack_bonus(found, block, edition, hit_dice)
     read_attacks(found, values.get("attacks", ""), values.get("damage", ""), attack_bonus)
     if special := [part for part in values.get("special", "").split("; ") if not _NOTHING.fullmatch(part)]:
@@ -58,16 +58,16 @@ def creature(block: Block, settled: Settled) -> Found:
     return found
 
 
-def read_size(found: Found, printed: str, settled: Settled) -> None:
+def read_size(found: FoundCreature, printed: str, options: ImportOptions) -> None:
     word = re.match(r"[a-z]*", printed.lower())
-    size = _SIZES.get(word[0] if word else "") or settled.size
+    size = _SIZES.get(word[0] if word else "") or options.size
     found.keys["size"] = size or "medium"
     if not size:
         text = "no size is given, and grappling turns on it: medium, unless --size says otherwise"
         found.remarks.append(Remark("assumed", "size", text))
 
 
-def _read_name(found: Found, named: Title) -> None:
+def _read_name(found: FoundCreature, named: Title) -> None:
     found.keys["name"] = named.name or "Creature"
     if not named.name:
         found.remarks.append(Remark("assumed", "name", "the block has no name"))
@@ -78,7 +78,7 @@ def _read_name(found: Found, named: Title) -> None:
         found.remarks.append(Remark("assumed", "count", text))
 
 
-def _read_level(found: Found, block: Block, named: Title, hit_dice: HitDice | None) -> None:
+def _read_level(found: FoundCreature, block: Block, named: Title, hit_dice: HitDice | None) -> None:
     if hit_dice:
         found.keys["level"] = hit_dice.level
         if hit_dice.is_least:
@@ -90,7 +90,7 @@ def _read_level(found: Found, block: Block, named: Title, hit_dice: HitDice | No
         found.remarks.append(Remark("missing", "level", "no Hit Dice could be read, so it counts as level 1"))
 
 
-def _read_hit_points(found: Found, block: Block, named: Title, hit_dice: HitDice | None) -> None:
+def _read_hit_points(found: FoundCreature, block: Block, named: Title, hit_dice: HitDice | None) -> None:
     values = block.values
     printed = values.get("hp") or printed_hit_points(values.get("hd", "")) or printed_hit_points(named.note)
     is_a_choice = hit_dice and hit_dice.is_least and "hp" not in values  # a figure may be the last one's
@@ -112,7 +112,7 @@ def _read_hit_points(found: Found, block: Block, named: Title, hit_dice: HitDice
         found.obstacles.append(Obstacle("hp", cause, "Add the hit points to the block, like hp 9"))
 
 
-def _read_attack_bonus(found: Found, block: Block, edition: Edition, hit_dice: HitDice | None) -> int:
+def _read_attack_bonus(found: FoundCreature, block: Block, edition: Edition, hit_dice: HitDice | None) -> int:
     """Returns the bonus, whichever way it was printed."""
     keys, values = found.keys, block.values
     if (bonus := printed_bonus(values.get("hd", ""))) is not None:

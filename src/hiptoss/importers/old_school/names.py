@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hiptoss.importers.document import Line
+from hiptoss.importers.document import TextLine
 from hiptoss.importers.old_school.blocks import MAX_VALUE_LENGTH, Block
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
@@ -35,7 +35,7 @@ def title(block: Block) -> Title:
     if name := block.values.get("name"):
         return _parsed(name, block.line)
     lead, above = block.lead, block.above
-    last = above[-1] if above else Line(block.line, "")
+    last = above[-1] if above else TextLine(block.line, "")
     is_broken = lead[:1].islower() or lead == "(" or (not lead and last.text.endswith((":", "(")))
     if is_broken and not last.heading and not last.text.endswith("."):
         lead = f"{last.text[-MAX_VALUE_LENGTH:].rpartition('. ')[2]} {lead}"
@@ -46,7 +46,7 @@ def title(block: Block) -> Title:
     return _parsed(line.text, line.number) if line else Title("", block.line)
 
 
-def _name_above(above: Sequence[Line]) -> Line | None:
+def _name_above(above: Sequence[TextLine]) -> TextLine | None:
     lines = [line for line in above if line.text and line.text.lower().strip(":") not in _SUBHEADINGS]
     below = ""
     for line in reversed(lines):

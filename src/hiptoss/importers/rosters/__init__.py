@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import islice
 
 from hiptoss.core.text import quoted
-from hiptoss.importers.document import Document, refusal
-from hiptoss.importers.found import Found, Remark, Settled
+from hiptoss.importers.document import Document, file_error
+from hiptoss.importers.model import FoundCreature, ImportOptions, Remark
 from hiptoss.importers.rosters import delimited
 from hiptoss.importers.rosters.cells import Row
 from hiptoss.importers.rosters.headings import Headings, headings_in
@@ -15,12 +15,12 @@ MAX_ROWS = 50_000
 _ABOVE_HEADINGS = 50  # rows of titles and notes
 
 
-def read(document: Document, settled: Settled) -> list[Found]:
+def read(document: Document, options: ImportOptions) -> list[FoundCreature]:
     """Nobody, if the document has no roster's headings."""
-    creatures: list[Found] = []
+    creatures: list[FoundCreature] = []
     for source, rows in _sheets(document):
         entries, notes = _entries(rows, MAX_ROWS - len(creatures), document)
-        found = fighters_of(entries, source, settled)
+        found = fighters_of(entries, source, options)
         if found:
             next((each for each in found if not each.obstacles), found[0]).remarks += notes
         creatures += found
@@ -45,7 +45,9 @@ def _entries(rows: Iterable[Row], most: int, document: Document) -> tuple[list[E
     headings: Headings | None = None
     for count, row in enumerate(rows):
         if count > most:
-            raise refusal(document.source, "there are too many rows", f"The limit is {MAX_ROWS:,}: split it")
+            raise file_error(
+                document.source, "there are too many rows", f"The limit is {MAX_ROWS:,}: split it"
+            )
         if fresh := headings_in(row):
             headings = fresh
         elif headings is None:

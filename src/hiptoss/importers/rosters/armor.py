@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-from hiptoss.importers.found import Found, Obstacle, Settled
+from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
 
 _UNARMORED = 10  # no descending AC is higher, and few ascending ones are lower
 _ONLY_IN_D20 = {"touch_ac", "flat_footed_ac", "reflex", "grapple_bonus", "base_attack"}
@@ -15,7 +15,9 @@ def runs_upward(cells: Iterable[str]) -> bool:
     return any(cell.isdecimal() and len(cell) < 4 and int(cell) > _UNARMORED for cell in cells)
 
 
-def settle_armor(found: Found, headed: Collection[str | None], settled: Settled, *, upward: bool) -> None:
+def settle_armor(
+    found: FoundCreature, headed: Collection[str | None], options: ImportOptions, *, upward: bool
+) -> None:
     """Moves `ac` to `descending_ac` where that is what it is. `headed` has the meaning of each column."""
     keys = found.keys
     if "ac" not in keys or "descending_ac" in headed:
@@ -27,11 +29,11 @@ def settle_armor(found: Found, headed: Collection[str | None], settled: Settled,
     elif isinstance(ac, str):
         if both := _BOTH_WAYS.fullmatch(ac):
             keys["descending_ac"], keys["ac"] = int(both[1]), int(both[2])
-    elif (settled.ac or _way(found, ac, upward=upward)) == "descending":
+    elif (options.ac or _way(found, ac, upward=upward)) == "descending":
         keys["descending_ac"] = keys.pop("ac")
 
 
-def _way(found: Found, ac: int, *, upward: bool) -> str:
+def _way(found: FoundCreature, ac: int, *, upward: bool) -> str:
     if ac > _UNARMORED or not _ONLY_IN_D20.isdisjoint(found.keys):
         return "ascending"
     if "thac0" in found.keys:

@@ -6,8 +6,8 @@ from typing import Any
 from hiptoss.core.errors import ScenarioError
 from hiptoss.core.text import folded, plain, quoted
 from hiptoss.importers.attack_totals import weapon_bonus
-from hiptoss.importers.found import Found, Obstacle
 from hiptoss.importers.light_weapons import is_light
+from hiptoss.importers.model import FoundCreature, Obstacle
 from hiptoss.sheets import Weapon
 from hiptoss.sheets.values import dice
 from hiptoss.sheets.weapon import weapon_keys
@@ -21,7 +21,7 @@ _PRINTED = re.compile(rf"(?P<name>[^(),]+?) {_TOTALS}(?: melee)?(?: ?\((?P<damag
 _CRITICAL = re.compile(r"(?P<threat>\d\d ?- ?20|1\d|20)?[ /,]*(?P<multiplier>[x×] ?\d|\d ?[x×])?")
 
 
-def take_arms(found: Found, cells: dict[str, str]) -> None:
+def take_arms(found: FoundCreature, cells: dict[str, str]) -> None:
     """`cells` are those of `COLUMNS` that hold anything. The rest of the sheet has been read."""
     try:
         total = _take_total(cells)
@@ -55,7 +55,7 @@ def _take_total(cells: dict[str, str]) -> int | None:
     return None
 
 
-def _weapon(found: Found, cells: dict[str, str]) -> dict[str, Any] | None:
+def _weapon(found: FoundCreature, cells: dict[str, str]) -> dict[str, Any] | None:
     name = cells.get("weapon", "")
     if attack := cells.get("unread"):
         found.obstacles.append(
@@ -82,7 +82,7 @@ def _weapon(found: Found, cells: dict[str, str]) -> dict[str, Any] | None:
     return Weapon.from_dict(written).to_dict()
 
 
-def _take_bare_hands(found: Found, cell: str) -> None:
+def _take_bare_hands(found: FoundCreature, cell: str) -> None:
     damage = dice(cell)
     found.keys.setdefault("unarmed_damage", str(damage.bare if damage.groups else damage))
     if damage.groups and damage.bonus:
@@ -90,7 +90,7 @@ def _take_bare_hands(found: Found, cell: str) -> None:
         found.remark("left out", "unarmed_damage", said)
 
 
-def _critical(found: Found, cell: str) -> dict[str, str]:
+def _critical(found: FoundCreature, cell: str) -> dict[str, str]:
     if cell in ("2", "3", "4"):
         return {"multiplier": cell}
     if parts := _CRITICAL.fullmatch(folded(cell)):
@@ -101,7 +101,7 @@ def _critical(found: Found, cell: str) -> dict[str, str]:
     return {}
 
 
-def _match_total(found: Found, total: int) -> None:
+def _match_total(found: FoundCreature, total: int) -> None:
     keys = found.keys
     weapon = keys.get("weapon", {})
     lacking = weapon_bonus(keys, total) - weapon.get("bonus", 0)

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from hiptoss.core.errors import listed
 from hiptoss.core.text import folded, plain, quoted
-from hiptoss.importers.found import Found, Obstacle, Settled
-from hiptoss.importers.lines import tidy
+from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
 from hiptoss.importers.old_school.games import BASIC_EXPERT
 from hiptoss.importers.old_school.hit_dice import HitDice, read_hit_dice
 from hiptoss.importers.rosters import armor, arms
 from hiptoss.importers.rosters.cells import UNCALCULATED, Row, is_dash, is_date
 from hiptoss.importers.rosters.headings import Headings
+from hiptoss.importers.text_lines import normalize_text
 from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.feats import idle_feats
@@ -51,13 +51,13 @@ def is_a_note(entry: Entry) -> bool:
     return len(filled) == 1 or (worded == 1 and folded(entry.under("name")).rstrip(":") in _SUMS)
 
 
-def fighters_of(entries: Sequence[Entry], source: str, settled: Settled) -> list[Found]:
+def fighters_of(entries: Sequence[Entry], source: str, options: ImportOptions) -> list[FoundCreature]:
     upward = armor.runs_upward(entry.under("ac") for entry in entries)
-    return [_fighter(entry, source, settled, upward=upward) for entry in entries]
+    return [_fighter(entry, source, options, upward=upward) for entry in entries]
 
 
-def _fighter(entry: Entry, source: str, settled: Settled, *, upward: bool) -> Found:
-    found = Found(source, "d20", entry.row.line)
+def _fighter(entry: Entry, source: str, options: ImportOptions, *, upward: bool) -> FoundCreature:
+    found = FoundCreature(source, "d20", entry.row.line)
     cells = _cells(entry, found)
     weapon = {meaning: cells.pop(meaning) for meaning in arms.COLUMNS if meaning in cells}
     if re.search(r"[^\W\d]", cells.get("attacks", "")):
@@ -67,10 +67,10 @@ def _fighter(entry: Entry, source: str, settled: Settled, *, upward: bool) -> Fo
     _settle_hit_points(found)
     hit_dice = _take_hit_dice(found, printed_dice) if printed_dice else None
     _settle_feats(found)
-    armor.settle_armor(found, {each.meaning for each in entry.headings}, settled, upward=upward)
+    armor.settle_armor(found, {each.meaning for each in entry.headings}, options, upward=upward)
     if "size" not in found.keys:
-        found.keys["size"] = settled.size or "medium"
-        if not settled.size:
+        found.keys["size"] = options.size or "medium"
+        if not options.size:
             found.remark("assumed", "size", "no size is given: medium, unless --size says otherwise")
     _as_on_a_sheet(found)
     arms.take_arms(found, weapon)
@@ -83,7 +83,7 @@ def _fighter(entry: Entry, source: str, settled: Settled, *, upward: bool) -> Fo
     return found
 
 
-def _cells(entry: Entry, found: Found) -> dict[str, str]:
+def _cells(entry: Entry, found: FoundCreature) -> dict[str, str]:
     """Those that say something that the rules use, by meaning."""
     cells: dict[str, str] = {}
     unused: list[str] = []
@@ -157,7 +157,7 @@ def _value(meaning: str, cell: str) -> Any:
     return int(score[1]) if score else plain(cell)
 
 
-def _settle_hit_points(found: Found) -> None:
+def _settle_hit_points(found: FoundCreature) -> None:
     keys = found.keys
     if "current_hp" in keys:
         keys |= {"max_hp": keys.pop("hp")} if "hp" in keys and "max_hp" not in keys else {}
@@ -170,8 +170,8 @@ def _settle_hit_points(found: Found) -> None:
         _take_hit_dice(found, keys.pop("hp"))
 
 
-def _take_hit_dice(found: Found, cell: str) -> HitDice | None:
-    keys, hit_dice = found.keys, read_hit_dice(tidy(cell))
+def _take_hit_dice(found: FoundCreature, cell: str) -> HitDice | None:
+    keys, hit_dice = found.keys, read_hit_dice(normalize_text(cell))
     if not hit_dice:
         found.remark("left out", "level", f"the Hit Dice {quoted(cell)}, which cannot be read")
         return None
@@ -184,7 +184,7 @@ def _take_hit_dice(found: Found, cell: str) -> HitDice | None:
     return hit_dice
 
 
-def _supply_base_attack(found: Found, hit_dice: HitDice | None) -> None:
+def _supply_base_attack(found: FoundCreature, hit_dice: HitDice | None) -> None:
     if hit_dice:
         found.keys["base_attack"] = bonus = BASIC_EXPERT.attack_bonus(hit_dice)
         found.remark(
@@ -194,7 +194,7 @@ def _supply_base_attack(found: Found, hit_dice: HitDice | None) -> None:
         found.remark("missing", "base_attack", "base attack or THAC0, so +0 is used")
 
 
-def _settle_feats(found: Found) -> None:
+def _settle_feats(found: FoundCreature) -> None:
     feats = comma_separated(found.keys.pop("feats", ""))
     if known := [feat for feat in feats if _is_known(feat)]:
         found.keys["feats"] = known
@@ -208,7 +208,7 @@ def _is_known(feat: str) -> bool:
     return not all(idle_feats(sheet, builtin(rules)) for rules in BUILTIN)
 
 
-def _as_on_a_sheet(found: Found) -> None:
+def _as_on_a_sheet(found: FoundCreature) -> None:
     """Spells each value as a scenario does: `large` for `L`, `true` for `yes`."""
     reading = Fighter.read(found.keys)
     read = reading.values | Fighter.so_far(reading).to_dict()

@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from openpyxl import load_workbook
 
 from hiptoss.core.errors import ScenarioError
-from hiptoss.importers.document import Document, refusal
+from hiptoss.importers.document import Document, file_error
 from hiptoss.importers.rosters.cells import MAX_COLUMNS, UNCALCULATED, Row, unguarded
 
 MAX_UNPACKED_BYTES = 50_000_000
@@ -29,7 +29,7 @@ def sheets(document: Document) -> list[tuple[str, list[Row]]]:
     except ScenarioError:
         raise
     except Exception:  # openpyxl lets out whatever its zip, XML and number parsers raise
-        raise refusal(document.source, "it is not a workbook that can be read", _SAVE_AGAIN) from None
+        raise file_error(document.source, "it is not a workbook that can be read", _SAVE_AGAIN) from None
 
 
 def _sheets(document: Document) -> Iterator[tuple[str, list[Row]]]:
@@ -37,7 +37,7 @@ def _sheets(document: Document) -> Iterator[tuple[str, list[Row]]]:
         # ZipFile never unpacks more of a part than the size that is declared for it.
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             limit = f"The limit is {MAX_UNPACKED_BYTES:,} bytes: save the roster's sheet by itself"
-            raise refusal(document.source, "the workbook is too large once unpacked", limit)
+            raise file_error(document.source, "the workbook is too large once unpacked", limit)
         parts = (name for name in archive.namelist() if "worksheets/" in name)
         has_formulas = any(_FORMULA.search(archive.read(name)) for name in parts)
     results = load_workbook(BytesIO(document.data), read_only=True, data_only=True, keep_links=False)

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from hiptoss.core.errors import HiptossError, ScenarioError
-from hiptoss.importers import Found, Obstacle, picking, read_fighters, reports
+from hiptoss.importers import FoundCreature, Obstacle, files, read_fighters, reports
 from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.rulebook.model import SIZES
 from hiptoss.sheets import Fighter
@@ -80,7 +80,7 @@ PAGES = {"/import": box, "/import/fighter": fighter}
 
 def _read(form: FormData, earlier: Paste | None) -> Paste:
     """An upload, or the text in the box, or else the same again with another size or way of AC."""
-    settled, file = picking.settled_by(typed(form, "size"), typed(form, "ac")), form.get("file")
+    settled, file = files.parse_options(typed(form, "size"), typed(form, "ac")), form.get("file")
     if isinstance(file, UploadFile) and file.filename:
         data, source = file.file.read(), file.filename
     elif typed(form, "text").strip():
@@ -92,13 +92,13 @@ def _read(form: FormData, earlier: Paste | None) -> Paste:
     return Paste(data, source, settled, read_fighters(data, source, settled))
 
 
-def _creature(paste: Paste, at: str) -> Found | None:
+def _creature(paste: Paste, at: str) -> FoundCreature | None:
     return next((found for number, found in enumerate(paste.creatures) if str(number) == at), None)
 
 
 def _as_settled(form: FormData, paste: Paste) -> Paste:
     """A size or a way of AC counts once it is picked, whichever button is pressed next."""
-    same = picking.settled_by(typed(form, "size"), typed(form, "ac")) == paste.settled
+    same = files.parse_options(typed(form, "size"), typed(form, "ac")) == paste.settled
     return paste if same else _read(form, paste)
 
 
@@ -149,7 +149,7 @@ def _problem(error: HiptossError) -> str:
     return wording.sentence(error)
 
 
-def _card(at: int, found: Found, party: Party) -> Card:
+def _card(at: int, found: FoundCreature, party: Party) -> Card:
     notes = [("Numbers", " · ".join(_numbers(found)))]
     if not found.obstacles and (attacks := _attacks(found, party)):
         notes.append(("Attacks", attacks))
@@ -157,14 +157,14 @@ def _card(at: int, found: Found, party: Party) -> Card:
     return Card(at, reports.name_of(found), place, notes + _remarks(found), [*map(_advice, found.obstacles)])
 
 
-def _numbers(found: Found) -> Iterator[str]:
+def _numbers(found: FoundCreature) -> Iterator[str]:
     for key, value in found.keys.items():
         if key in fields.FIELDS and key != "name":
             yield f"{fields.FIELDS[key].label}\N{NO-BREAK SPACE}{value}"
     yield from found.keys.get("feats", ())
 
 
-def _attacks(found: Found, party: Party) -> str:
+def _attacks(found: FoundCreature, party: Party) -> str:
     fighter = _so_far(found.keys)
     try:
         attacks = profile(fighter, party.rulebook or likely_rules(fighter)).attacks
@@ -173,7 +173,7 @@ def _attacks(found: Found, party: Party) -> str:
     return "; ".join(f"{each.name} {each.totals} ({', '.join(filter(None, each[2:]))})" for each in attacks)
 
 
-def _remarks(found: Found) -> list[tuple[str, str]]:
+def _remarks(found: FoundCreature) -> list[tuple[str, str]]:
     grouped = reports.grouped(found.remarks)
     return [(basis.capitalize(), reports.without_flags(words, _FIELDS)) for basis, words in grouped]
 

@@ -4,7 +4,7 @@ import secrets
 from threading import Lock
 from typing import NamedTuple
 
-from hiptoss.importers import Found, Settled
+from hiptoss.importers import FoundCreature, ImportOptions
 
 _MAX_HELD = 8
 
@@ -12,8 +12,8 @@ _MAX_HELD = 8
 class Paste(NamedTuple):
     data: bytes
     source: str
-    settled: Settled
-    creatures: list[Found]
+    settled: ImportOptions
+    creatures: list[FoundCreature]
 
 
 _held: dict[str, Paste] = {}  # the oldest first

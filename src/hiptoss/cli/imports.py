@@ -7,7 +7,7 @@ from typing import Any
 
 from hiptoss.cli import streams
 from hiptoss.core.errors import HiptossError, listed
-from hiptoss.importers import MAX_BYTES, Found, Settled, picking, read_fighters, reports
+from hiptoss.importers import MAX_BYTES, FoundCreature, ImportOptions, files, read_fighters, reports
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.toml_writer import as_toml
 
@@ -15,16 +15,16 @@ STANDARD_INPUT = "-"
 _MAX_NAMED = 5
 
 
-def creatures_in(file: str, settled: Settled) -> list[Found]:
+def creatures_in(file: str, options: ImportOptions) -> list[FoundCreature]:
     if file != STANDARD_INPUT:
-        return picking.read_file(file, settled)
+        return files.read_file(file, options)
     if streams.is_terminal(sys.stdin):
         end = "Ctrl+Z and Enter" if os.name == "nt" else "Ctrl+D"
         streams.warn(f"Paste the stat block, then press Enter and {end}.")
-    return read_fighters(sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", "the paste", settled)
+    return read_fighters(sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", "the paste", options)
 
 
-def report(creatures: Sequence[Found], file: str) -> None:
+def report(creatures: Sequence[FoundCreature], file: str) -> None:
     """Refusals come last, where they are seen."""
     ready = reports.usable(creatures)
     lines = list(reports.remarks(ready))

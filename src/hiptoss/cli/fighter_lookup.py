@@ -4,10 +4,10 @@ import os
 import re
 from typing import NamedTuple
 
-from hiptoss.cli import BAD_INPUT, importing, streams
+from hiptoss.cli import BAD_INPUT, imports, streams
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.core.text import folded, quoted, slug
-from hiptoss.importers import Settled, picking
+from hiptoss.importers import ImportOptions, files
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter, examples, read_text
 from hiptoss.sheets.limits import MAX_FILE_BYTES
@@ -27,9 +27,9 @@ class Located(NamedTuple):
     in_roster: bool = False
 
 
-def fighter_in(file: str, name: str | None, settled: Settled) -> Located:
-    if file == importing.STANDARD_INPUT or os.path.exists(file):  # noqa: PTH110 (it never raises)
-        return _in_scenario(file, name) if _is_scenario(file) else _in_stat_blocks(file, name, settled)
+def fighter_in(file: str, name: str | None, options: ImportOptions) -> Located:
+    if file == imports.STANDARD_INPUT or os.path.exists(file):  # noqa: PTH110 (it never raises)
+        return _in_scenario(file, name) if _is_scenario(file) else _in_stat_blocks(file, name, options)
     typed, kept = streams.as_typed(file), {folded(sheet["name"]): sheet for sheet in Roster().sheets()}
     # A name of two words may come without quotes.
     if sheet := kept.get(folded(f"{typed} {name or ''}")):
@@ -61,9 +61,9 @@ def _in_scenario(file: str, name: str | None) -> Located:
     return Located(scenario.fighters[at], scenario.rulebook)
 
 
-def _in_stat_blocks(file: str, name: str | None, settled: Settled) -> Located:
-    found = picking.picked(importing.creatures_in(file, settled), name, file)
-    importing.report([found], file)
+def _in_stat_blocks(file: str, name: str | None, options: ImportOptions) -> Located:
+    found = files.pick_creature(imports.creatures_in(file, options), name, file)
+    imports.report([found], file)
     if found.obstacles:
         raise SystemExit(BAD_INPUT)
     return Located(Fighter.from_dict(found.keys))

@@ -2,40 +2,42 @@
 
 from hiptoss.core.errors import ScenarioError
 from hiptoss.importers import d20, foundry, old_school, rosters
-from hiptoss.importers.document import Document, refusal
-from hiptoss.importers.found import Found, Obstacle, Settled
+from hiptoss.importers.document import Document, file_error
+from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
 from hiptoss.sheets import Fighter
 
 _LOOKED_FOR = (
     "Looked for a D&D 3.5, Pathfinder, Star Wars d20 or old-school block (an armor class with hit points or "
     "Hit Dice), a Foundry VTT actor, and a roster with headings like Name, HP and AC"
 )
-_NOTHING_SETTLED = Settled()
+_NO_OPTIONS = ImportOptions()
 
 
-def read_fighters(data: bytes | str, source: str = "", settled: Settled = _NOTHING_SETTLED) -> list[Found]:
+def read_fighters(
+    data: bytes | str, source: str = "", options: ImportOptions = _NO_OPTIONS
+) -> list[FoundCreature]:
     """Every creature in a file or a paste, in order. One that cannot fight as it stands has `obstacles`.
 
     `source` is only a name for messages. It is a `ScenarioError` if there is no creature at all.
     """
     document = Document.of(data, source)
     creatures = (
-        foundry.read(document, settled) or rosters.read(document, settled) or _blocks(document, settled)
+        foundry.read(document, options) or rosters.read(document, options) or _blocks(document, options)
     )
     if not creatures:
-        raise refusal(source, "no stat block was found", _LOOKED_FOR)
+        raise file_error(source, "no stat block was found", _LOOKED_FOR)
     for found in creatures:
         _check(found)
     return creatures
 
 
-def _blocks(document: Document, settled: Settled) -> list[Found]:
+def _blocks(document: Document, options: ImportOptions) -> list[FoundCreature]:
     """A page of notes may mix games. The d20 reader, which has more to go by, takes its own first."""
-    creatures, rest = d20.read(document, settled)
-    return sorted([*creatures, *old_school.read(rest, settled)], key=lambda found: found.line)
+    creatures, rest = d20.read(document, options)
+    return sorted([*creatures, *old_school.read(rest, options)], key=lambda found: found.line)
 
 
-def _check(found: Found) -> None:
+def _check(found: FoundCreature) -> None:
     """What the sheet refuses becomes an obstacle, unless the reader has said it better."""
     try:
         Fighter.from_dict(found.keys)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from hiptoss.importers.lines import Line, row, tidy
+from hiptoss.importers.text_lines import TextLine, normalize_text, row
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {*_HEADINGS, "p", "div", "br", "hr", "li", "dt", "pre", "table", "caption", "tr", "td", "th"}
@@ -39,7 +39,7 @@ def depth(text: str) -> int:
     return deepest
 
 
-def lines(text: str) -> list[Line]:
+def lines(text: str) -> list[TextLine]:
     page = LexborHTMLParser(_numbered(text))
     page.strip_tags(_UNSEEN)
     setter = _Setter()
@@ -60,7 +60,7 @@ class _Setter:
     """Gathers runs of text until a block begins or ends."""
 
     def __init__(self) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[TextLine] = []
         self._runs: list[str] = []
         self._number = 1
         self._heading = 0
@@ -102,11 +102,11 @@ class _Setter:
         self._number = max(self._number, _whole(block, "data-line"))
         self._heading = _HEADINGS.get(block.tag or "", 0)
         if block.tag in ("p", "table", "hr") and self.lines and self.lines[-1].text:
-            self.lines.append(Line(self._number, ""))
+            self.lines.append(TextLine(self._number, ""))
 
     def _end_line(self) -> None:
-        if text := tidy("".join(self._runs)):
-            self.lines.append(Line(self._number, text, self._heading, self._all_bold))
+        if text := normalize_text("".join(self._runs)):
+            self.lines.append(TextLine(self._number, text, self._heading, self._all_bold))
         self._runs, self._heading, self._all_bold = [], 0, True
 
 
@@ -120,7 +120,7 @@ def _cells(tr: LexborNode) -> list[str]:
             if node.tag == "table" or breaks > _MAX_BREAKS_IN_CELL:
                 return []
             runs.append(" " if node.tag in _BLOCKS else node.text_content or "")
-        cells += [tidy("".join(runs))] * min(max(1, _whole(cell, "colspan")), _MAX_SPAN)
+        cells += [normalize_text("".join(runs))] * min(max(1, _whole(cell, "colspan")), _MAX_SPAN)
     return cells[:1] if len(set(cells)) == 1 else cells
 
 

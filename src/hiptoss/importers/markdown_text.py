@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from hiptoss.importers.lines import Line, row, tidy
+from hiptoss.importers.text_lines import TextLine, normalize_text, row
 
 _QUOTED = re.compile(r"(?: {0,3}>)+ ?")
 _HEADING = re.compile(r"(#{1,6}) ")
@@ -32,7 +32,7 @@ _MARKUP = (
 )
 
 
-def lines(text: str) -> Iterator[Line]:
+def lines(text: str) -> Iterator[TextLine]:
     """One for each line of the text."""
     raws = [*text.split("\n"), ""]
     columns: list[int] = []  # where each begins, in a table that is laid out with spaces
@@ -40,9 +40,9 @@ def lines(text: str) -> Iterator[Line]:
         if _is_rule(raw):
             columns = _columns(raw) if below.strip() else []
             if "|" not in raw:
-                yield Line(number, "")
+                yield TextLine(number, "")
         elif not raw.strip():
-            yield Line(number, "")
+            yield TextLine(number, "")
         elif laid_out := (columns or (_columns(below) if _is_rule(below) else [])):
             cells = _cut(raw, laid_out)
             yield row(number, cells) if cells else _line(number, raw, below)
@@ -50,7 +50,7 @@ def lines(text: str) -> Iterator[Line]:
             yield _line(number, raw, below)
 
 
-def _line(number: int, raw: str, below: str) -> Line:
+def _line(number: int, raw: str, below: str) -> TextLine:
     if quote := _QUOTED.match(raw):
         raw = raw[quote.end() :]
     bare = raw.strip()
@@ -58,20 +58,20 @@ def _line(number: int, raw: str, below: str) -> Line:
         cells = _PIPE.split(bare.removeprefix("|").removesuffix("|"))
         return row(number, [_unmarked(cell) for cell in cells])
     if heading := _HEADING.match(bare):
-        return Line(number, _unmarked(bare[heading.end() :].rstrip("#")), len(heading[1]))
+        return TextLine(number, _unmarked(bare[heading.end() :].rstrip("#")), len(heading[1]))
     if "\t" in raw.rstrip():
         return row(number, [_unmarked(cell) for cell in raw.rstrip().split("\t")])
     if bullet := _BULLET.match(bare):
         bare = bare[bullet.end() :]
     underlined = below.startswith("===") and _is_rule(below)
-    return Line(number, _unmarked(bare), int(underlined), bool(_BOLD.fullmatch(bare)))
+    return TextLine(number, _unmarked(bare), int(underlined), bool(_BOLD.fullmatch(bare)))
 
 
 def _unmarked(text: str) -> str:
     for mark, pattern, replacement in _MARKUP:
         if mark in text:
             text = pattern.sub(replacement, text)
-    return tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
+    return normalize_text(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
 
 
 def _is_rule(raw: str) -> bool:

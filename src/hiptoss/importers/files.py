@@ -7,9 +7,9 @@ from pathlib import Path
 from hiptoss.core.errors import Mistake, ScenarioError, listed
 from hiptoss.core.text import folded, printable, quoted
 from hiptoss.importers import reports
-from hiptoss.importers.document import MAX_BYTES, refusal
-from hiptoss.importers.found import Found, Settled
-from hiptoss.importers.reading import read_fighters
+from hiptoss.importers.document import MAX_BYTES, file_error
+from hiptoss.importers.model import FoundCreature, ImportOptions
+from hiptoss.importers.reader import read_fighters
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.sources import Fetched
 from hiptoss.sheets.values import suggestion
@@ -25,34 +25,34 @@ _KEYS = {
 _MAX_NAMED = 12
 
 
-def read_file(path: str | os.PathLike[str], settled: Settled) -> list[Found]:
+def read_file(path: str | os.PathLike[str], options: ImportOptions) -> list[FoundCreature]:
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except FileNotFoundError:
-        raise refusal(os.fspath(path), "there is no such file", "Check its name and its folder") from None
+        raise file_error(os.fspath(path), "there is no such file", "Check its name and its folder") from None
     except (OSError, ValueError) as error:
         cause = f"it cannot be read ({getattr(error, 'strerror', None) or error})"
-        raise refusal(os.fspath(path), cause, "Check the path and its permissions") from None
-    return read_fighters(data, os.fspath(path), settled)
+        raise file_error(os.fspath(path), cause, "Check the path and its permissions") from None
+    return read_fighters(data, os.fspath(path), options)
 
 
-def settled_by(size: str | None, ac: str | None = None) -> Settled:
+def parse_options(size: str | None, ac: str | None = None) -> ImportOptions:
     """From words as they were typed."""
     reading = Fighter.read({"size": size})
     if "size" in reading.unread:
         raise ScenarioError(mistake for mistake in reading.mistakes if mistake.key == "size")
     match folded(ac or ""):
         case "":
-            return Settled(reading.values.get("size"))
+            return ImportOptions(reading.values.get("size"))
         case "ascending":
-            return Settled(reading.values.get("size"), "ascending")
+            return ImportOptions(reading.values.get("size"), "ascending")
         case "descending":
-            return Settled(reading.values.get("size"), "descending")
+            return ImportOptions(reading.values.get("size"), "descending")
     raise ScenarioError([Mistake("ac", f"{quoted(ac or '')} is neither ascending nor descending", key="ac")])
 
 
-def picked(creatures: Sequence[Found], name: str | None, source: str) -> Found:
+def pick_creature(creatures: Sequence[FoundCreature], name: str | None, source: str) -> FoundCreature:
     """The only creature, whatever he is to be called; or among several, the one of that name."""
     if len(creatures) == 1:
         return creatures[0]
@@ -64,30 +64,32 @@ def picked(creatures: Sequence[Found], name: str | None, source: str) -> Found:
             return matches[0]
         if matches:
             lines = listed([str(found.line) for found in matches[:_MAX_NAMED]])
-            raise refusal(source, f"lines {lines} are each called {quoted(name or '')}", "Rename all but one")
+            raise file_error(
+                source, f"lines {lines} are each called {quoted(name or '')}", "Rename all but one"
+            )
     more = [f"{len(names) - _MAX_NAMED} others"] * (len(names) > _MAX_NAMED)
     fix = f"Pick one by name: {listed([*map(quoted, names[:_MAX_NAMED]), *more], 'or')}"
     if not name:
-        raise refusal(source, f"it holds {len(names):,} creatures", fix)
-    raise refusal(source, f"nobody in it is called {quoted(name)}", suggestion(name, names, fix))
+        raise file_error(source, f"it holds {len(names):,} creatures", fix)
+    raise file_error(source, f"nobody in it is called {quoted(name)}", suggestion(name, names, fix))
 
 
-class Fetcher:
+class FighterLoader:
     """Reads each file once, however many fighters come from it."""
 
     def __init__(self) -> None:
-        self._read: dict[tuple[Path, Settled], list[Found]] = {}
+        self._read: dict[tuple[Path, ImportOptions], list[FoundCreature]] = {}
 
     def __call__(self, path: Path, own: Mapping[str, object]) -> Fetched:
         given = {Fighter.key_for(key.partition(".")[0]): value for key, value in own.items()}
         size, name = given.get("size"), given.get("name")
         # The reader is told of the size, so that the attack roll still comes to the printed one.
-        settled = settled_by(size if isinstance(size, str) else None)
+        options = parse_options(size if isinstance(size, str) else None)
         if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 (these never raise)
-            raise refusal(str(path), "it is not a file", "Name a stat block or a roster")
-        if (path, settled) not in self._read:
-            self._read[path, settled] = read_file(path, settled)
-        found = picked(self._read[path, settled], None if name is None else str(name), str(path))
+            raise file_error(str(path), "it is not a file", "Name a stat block or a roster")
+        if (path, options) not in self._read:
+            self._read[path, options] = read_file(path, options)
+        found = pick_creature(self._read[path, options], None if name is None else str(name), str(path))
 
         answered = {key for key in given if key} | {_TWINS[key] for key in given if key in _TWINS}
         if standing := [each for each in found.obstacles if each.key.partition(".")[0] not in answered]:

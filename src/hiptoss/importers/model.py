@@ -7,7 +7,7 @@ Game = Literal["d20", "old-school", "star-wars"]
 Basis = Literal["worked out", "assumed", "missing", "left out"]
 
 
-class Settled(NamedTuple):
+class ImportOptions(NamedTuple):
     """What the user has said, for blocks that leave it open."""
 
     size: str | None = None
@@ -31,7 +31,7 @@ class Obstacle(NamedTuple):
 
 
 @dataclass
-class Found:
+class FoundCreature:
     source: str  # the family, as a person would name it: "D&D 3.5"
     game: Game
     line: int  # where it begins, from 1

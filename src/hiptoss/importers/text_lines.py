@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     number: int  # in the file, from 1; the lines made of one line of HTML share it
     text: str  # empty for a blank line or a rule; a table row's cells are joined by spaces
     heading: int = 0  # the level of a heading, from 1
@@ -28,7 +28,7 @@ _MISDECODED = re.compile("â€[“”™‘]|âˆ’|Ã—|Â[\xa0½]")  # UTF-
 _DASHES = re.compile(r"--+")  # pandoc's way to write a long one
 
 
-def tidy(text: str) -> str:
+def normalize_text(text: str) -> str:
     """The text with plain letters, dashes and quotes, and single ordinary spaces."""
     if not text.isascii():
         text = _MISDECODED.sub(_decoded_again, text)
@@ -40,5 +40,5 @@ def _decoded_again(garbled: re.Match[str]) -> str:
     return garbled[0].encode("cp1252").decode()
 
 
-def row(number: int, cells: list[str], *, heading: int = 0) -> Line:
-    return Line(number, " ".join(filter(None, cells)), heading, cells=tuple(cells))
+def row(number: int, cells: list[str], *, heading: int = 0) -> TextLine:
+    return TextLine(number, " ".join(filter(None, cells)), heading, cells=tuple(cells))
