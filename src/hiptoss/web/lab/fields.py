@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.web.refusals import RefusedError
-from hiptoss.web.setup.wording import sentence
+from hiptoss.web.setup.text import sentence
 
 Answers = Mapping[str, str]
 

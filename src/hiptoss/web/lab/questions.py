@@ -12,7 +12,7 @@ from hiptoss.sheets import Scenario
 from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.web.lab.fields import Answers, Field, blaming, choice, fault, number
 from hiptoss.web.lab.playing import options, play_fields
-from hiptoss.web.setup.wording import rules_name
+from hiptoss.web.setup.text import rules_name
 
 MAX_STEPS = 40  # of one number: the server plans the study itself, between the taps of a fight
 

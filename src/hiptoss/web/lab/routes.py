@@ -19,8 +19,8 @@ from hiptoss.web.lab.questions import questions
 from hiptoss.web.lab.study_jobs import Asked, Trial, Trials
 from hiptoss.web.pages import render
 from hiptoss.web.refusals import RefusedError
-from hiptoss.web.setup.handling import go_to, in_thread, status_of, typed
-from hiptoss.web.setup.wording import rules_name, sentence
+from hiptoss.web.setup.forms import form_text, in_thread, redirect, status_of
+from hiptoss.web.setup.text import rules_name, sentence
 
 _PACE_SECONDS = 0.4  # between one word of progress and the next
 _TYPES = {"csv": "text/csv", "html": "text/html", "svg": "image/svg+xml"}
@@ -47,7 +47,7 @@ class _Pages:
             return _form(request, asked.fight, asked.question, asked.typed)
         try:
             if "fight" not in query:
-                return go_to(_uploaded(form).url) if posted else self._fights(request)
+                return redirect(_uploaded(form).url) if posted else self._fights(request)
             fight = fights.find(query["fight"])
         except HiptossError as error:
             return self._fights(request, error)
@@ -62,11 +62,11 @@ class _Pages:
             return render(
                 request, "lab/study.html", trial=trial, stage=trial.stage, busy=self._trials.running
             )
-        if typed(form, "do") == "run":
+        if form_text(form, "do") == "run":
             self._trials.start(trial)
-        elif typed(form, "do") == "cancel":
+        elif form_text(form, "do") == "cancel":
             trial.cancel()
-        return go_to(trial.url)
+        return redirect(trial.url)
 
     async def progress(self, request: Request) -> Response:
         trial = self._trials.find(request.path_params["id"])
@@ -100,7 +100,7 @@ class _Pages:
 
     def _plan(self, request: Request, fight: Fight, key: str, form: FormData) -> Response:
         question = questions(fight.scenario)[key]
-        values = {field.key: typed(form, field.key) for field in question.fields if field.key in form}
+        values = {field.key: form_text(form, field.key) for field in question.fields if field.key in form}
         try:
             # A browser forgets a picked file, so its text takes the place of what was pasted.
             if key == "house-rules" and isinstance(file := form.get("file"), UploadFile) and file.filename:
@@ -112,7 +112,7 @@ class _Pages:
             return _form(request, fight, key, values, error.fields)
         trial = Trial(Asked(fight, key, values, question.as_asked(answers)), study)
         self._trials.add(trial)
-        return go_to(trial.url)
+        return redirect(trial.url)
 
 
 def _form(

@@ -17,7 +17,7 @@ from hiptoss.lab import Result, StoppedError, Study, report
 from hiptoss.web.lab.fields import Answers
 from hiptoss.web.lab.fights import Fight
 from hiptoss.web.refusals import RefusedError
-from hiptoss.web.setup.wording import sentence
+from hiptoss.web.setup.text import sentence
 
 IDLE_SECONDS = 30.0
 _MAX_KEPT = 8

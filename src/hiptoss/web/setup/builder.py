@@ -16,10 +16,10 @@ from hiptoss.rulebook import BUILTIN
 from hiptoss.sheets import Fighter, Scenario
 from hiptoss.table.roster import NameTakenError, Roster
 from hiptoss.web.pages import error_page, render
-from hiptoss.web.setup import drafts, rules_form, wording
+from hiptoss.web.setup import drafts, rules_form, text
 from hiptoss.web.setup.drafts import Draft
 from hiptoss.web.setup.fighter_page import Destination, fighter_page
-from hiptoss.web.setup.handling import begin, go_to, status_of, typed
+from hiptoss.web.setup.forms import begin, form_text, redirect, status_of
 
 
 def _on_a_draft(
@@ -41,7 +41,7 @@ def builder(request: Request, form: FormData, draft: Draft) -> Response:
     if request.method != "POST":
         return _show(request, draft)
     _take_fields(form, draft)
-    verb, _, subject = typed(form, "do").partition(":")
+    verb, _, subject = form_text(form, "do").partition(":")
     try:
         if verb not in ("discard", "download"):  # these two are the way out of a full disk
             draft.save()
@@ -67,7 +67,7 @@ def fighter(request: Request, form: FormData, draft: Draft) -> Response:
         else:
             draft.replace(number, fighter.to_dict())
         draft.save()
-        return go_to(draft.url)
+        return redirect(draft.url)
 
     destination = Destination(draft.top.get("title") or "The fight", draft.url, save, draft.sides)
     sheet = None if number is None else draft.fighters[number]
@@ -79,13 +79,13 @@ def _number(text: str, draft: Draft) -> int | None:
 
 
 def _take_fields(form: FormData, draft: Draft) -> None:
-    draft.top |= {key: typed(form, key) for key in ("title", "description") if key in form}
+    draft.top |= {key: form_text(form, key) for key in ("title", "description") if key in form}
     rules_form.take_rulings(form, draft)  # against the rules that the page showed them for
-    if typed(form, "rules") in BUILTIN:
-        draft.top["rules"] = typed(form, "rules")
+    if form_text(form, "rules") in BUILTIN:
+        draft.top["rules"] = form_text(form, "rules")
     for number, sheet in draft.fighters.items():
         sheet |= {
-            key: typed(form, f"{key}.{number}") for key in ("side", "count") if f"{key}.{number}" in form
+            key: form_text(form, f"{key}.{number}") for key in ("side", "count") if f"{key}.{number}" in form
         }
     if "dice" in form:
         draft.dice = "typed" if form["dice"] == "typed" else "rolled"
@@ -101,22 +101,22 @@ def _on_a_fighter(request: Request, draft: Draft, verb: str, number: int) -> Res
     sheet = draft.fighters[number]
     match verb:
         case "edit":
-            return go_to(f"{draft.url}/fighter", number=str(number))
+            return redirect(f"{draft.url}/fighter", number=str(number))
         case "keep" | "overwrite":
             try:
                 kept = Fighter.from_dict(sheet | {"side": None, "count": None})
                 Roster().add(kept, replace=verb == "overwrite")
             except NameTakenError:
                 return _show(request, draft, namesake=number)
-            return go_to(draft.url, kept=kept.name)
+            return redirect(draft.url, kept=kept.name)
         case "duplicate":
             draft.add(sheet | {"count": ""})
         case "remove":
             draft.removed = draft.fighters.pop(number)
             draft.save()
-            return go_to(draft.url, removed="1")
+            return redirect(draft.url, removed="1")
     draft.save()
-    return go_to(f"{draft.url}#fighters")
+    return redirect(f"{draft.url}#fighters")
 
 
 def _on_the_fight(request: Request, form: FormData, draft: Draft, verb: str, subject: str) -> Response:
@@ -126,7 +126,7 @@ def _on_the_fight(request: Request, form: FormData, draft: Draft, verb: str, sub
         case "download":
             return _download(Scenario.from_dict(draft.written()))
         case "fighter" | "roster" | "import" | "handouts":
-            return go_to(f"{draft.url}/{verb}")
+            return redirect(f"{draft.url}/{verb}")
         case "house-rules":
             rules_form.take_house_rules(form, draft)
             draft.save()
@@ -135,7 +135,7 @@ def _on_the_fight(request: Request, form: FormData, draft: Draft, verb: str, sub
             draft.save()
         case "discard":
             draft.discard()
-            return go_to("/")
+            return redirect("/")
         case "restore" if draft.removed:
             draft.add(draft.removed)
             draft.removed = None
@@ -143,7 +143,7 @@ def _on_the_fight(request: Request, form: FormData, draft: Draft, verb: str, sub
         case "drop":
             draft.top.get("start", {}).pop(subject, None)
             draft.save()
-    return go_to(draft.url)
+    return redirect(draft.url)
 
 
 def _download(scenario: Scenario) -> Response:
@@ -166,7 +166,7 @@ def _show(
             place = mistake.key.partition(".")[0]
             if mistake.fighter is not None:
                 place = f"{place if place in ('side', 'count') else 'fighter'}.{numbers[mistake.fighter]}"
-            words = str(mistake) if place == "house_rules" else wording.advice(mistake)
+            words = str(mistake) if place == "house_rules" else text.advice(mistake)
             faults.setdefault(place, []).append(words.removeprefix("house_rules."))
     upload = error if isinstance(error, rules_form.HouseRulesError) else None
     sides = draft.sides
@@ -182,11 +182,11 @@ def _show(
             for number, sheet in draft.fighters.items()
         },
         tactics=_tactics(draft),
-        wording=wording,
+        text=text,
         faults=faults,
         warnings=warnings,
         refused=isinstance(error, ScenarioError),
-        problem=wording.sentence(error) if error and not (upload or isinstance(error, ScenarioError)) else "",
+        problem=text.sentence(error) if error and not (upload or isinstance(error, ScenarioError)) else "",
         upload=upload,
         rulings=rules_form.ruling_fields(draft),
         namesake=namesake,

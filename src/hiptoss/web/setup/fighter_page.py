@@ -13,9 +13,9 @@ from hiptoss.sheets import Fighter, feat_tree, limits
 from hiptoss.sheets.fighter import Modified
 from hiptoss.table.roster import NameTakenError, Sheet
 from hiptoss.web.pages import render
-from hiptoss.web.setup import fields, wording
-from hiptoss.web.setup.handling import status_of, typed
-from hiptoss.web.setup.sheet_form import SheetForm, faults_by_field, label_for
+from hiptoss.web.setup import fields, text
+from hiptoss.web.setup.fighter_form import SheetForm, faults_by_field, label_for
+from hiptoss.web.setup.forms import form_text, status_of
 
 
 class Destination(NamedTuple):
@@ -40,18 +40,18 @@ def fighter_page(
     filled, slips = SheetForm.posted(form), []
     if request.method != "POST":
         filled = SheetForm.of(sheet or {})
-        slips = [wording.sentence(mistake) for mistake in Fighter.read(sheet).mistakes] if sheet else []
+        slips = [text.sentence(mistake) for mistake in Fighter.read(sheet).mistakes] if sheet else []
     faults: dict[str, str] = {}
     problem, status = "", 200
-    if typed(form, "do") == "save":
+    if form_text(form, "do") == "save":
         try:
             return destination.save(filled.fighter(rulebook))
         except ScenarioError as error:
             faults, status = faults_by_field(error, rulebook), 422
         except NameTakenError as error:
-            faults, status = {"name": wording.sentence(error)}, 422
+            faults, status = {"name": text.sentence(error)}, 422
         except HiptossError as error:
-            problem, status = wording.sentence(error), status_of(error)
+            problem, status = text.sentence(error), status_of(error)
     first, rest = fields.layout(rulebook, filled.values)
     return render(
         request,
@@ -60,7 +60,7 @@ def fighter_page(
         editing=sheet["name"] if sheet else "",
         destination=destination,
         rulebook=rulebook,
-        rule_sets=wording.rule_sets(),
+        rule_sets=text.rule_sets(),
         filled=filled,
         fields=fields,
         first=first,

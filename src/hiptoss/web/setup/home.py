@@ -13,8 +13,8 @@ from hiptoss.sheets.limits import MAX_FILE_BYTES
 from hiptoss.web.pages import render
 from hiptoss.web.setup import drafts
 from hiptoss.web.setup.drafts import Draft
-from hiptoss.web.setup.handling import begin, go_to, status_of, typed
-from hiptoss.web.setup.wording import rules_name, sentence
+from hiptoss.web.setup.forms import begin, form_text, redirect, status_of
+from hiptoss.web.setup.text import rules_name, sentence
 
 _FEW = 3  # saved fights, and drafts, that are shown unasked
 _ALL = 500
@@ -23,13 +23,13 @@ _ALL = 500
 def home(request: Request, form: FormData) -> Response:
     if request.method != "POST":
         return _show(request)
-    verb, _, name = typed(form, "do").partition(":")
+    verb, _, name = form_text(form, "do").partition(":")
     try:
         if verb == "build":
             unused = any(draft.blank for draft in drafts.latest(1))
             return _open(drafts.latest(1)[0] if unused else Draft())
         if verb == "resume":
-            return go_to(from_thread.run(request.app.state.fights.open, name))
+            return redirect(from_thread.run(request.app.state.fights.open, name))
         if name not in _examples():
             raise HiptossError("there is no such example. Pick one below")
         if verb == "start":
@@ -41,7 +41,7 @@ def home(request: Request, form: FormData) -> Response:
 
 def upload(request: Request, form: FormData) -> Response:
     if request.method != "POST":
-        return go_to("/")
+        return redirect("/")
     file = form.get("scenario")
     try:
         if not isinstance(file, UploadFile) or not file.filename:
@@ -59,7 +59,7 @@ def _examples() -> dict[str, Scenario]:
 def _open(draft: Draft) -> Response:
     with drafts.EDITING:
         draft.save()
-    return go_to(draft.url)
+    return redirect(draft.url)
 
 
 def _show(request: Request, error: HiptossError | None = None) -> Response:

@@ -14,10 +14,10 @@ from hiptoss.rulebook.model import SIZES
 from hiptoss.sheets import Fighter
 from hiptoss.table.display.profile import likely_rules, profile
 from hiptoss.web.pages import render
-from hiptoss.web.setup import fields, pastes, wording
+from hiptoss.web.setup import fields, pastes, text
+from hiptoss.web.setup.destinations import Party, on_side
 from hiptoss.web.setup.fighter_page import Destination, fighter_page
-from hiptoss.web.setup.handling import go_to, status_of, typed
-from hiptoss.web.setup.parties import Party, on_side
+from hiptoss.web.setup.forms import form_text, redirect, status_of
 from hiptoss.web.setup.pastes import Paste
 
 _MAX_SHOWN = 200
@@ -47,10 +47,12 @@ def box(request: Request, form: FormData, party: Party) -> Response:
         if paste and "add" in form:
             return _add(form, party, _as_settled(form, paste))
         if paste and "edit" in form:
-            chosen = {"at": typed(form, "edit"), "side": typed(form, "side")}
-            return go_to(f"{party.url}/import/fighter", paste=pastes.hold(_as_settled(form, paste)), **chosen)
+            chosen = {"at": form_text(form, "edit"), "side": form_text(form, "side")}
+            return redirect(
+                f"{party.url}/import/fighter", paste=pastes.hold(_as_settled(form, paste)), **chosen
+            )
         if request.method == "POST":
-            return go_to(f"{party.url}/import", paste=pastes.hold(_read(form, paste)))
+            return redirect(f"{party.url}/import", paste=pastes.hold(_read(form, paste)))
     except HiptossError as error:
         return _show(request, form, party, paste, error)
     return _show(request, form, party, paste)
@@ -67,7 +69,7 @@ def fighter(request: Request, form: FormData, party: Party) -> Response:
     def save(fighter: Fighter) -> Response:
         return _joined(party, party.take([fighter]), token if paste and len(paste.creatures) > 1 else "")
 
-    shown = typed(form, "show") or typed(form, "rules")
+    shown = form_text(form, "show") or form_text(form, "rules")
     rulebook = party.rulebook or (builtin(shown) if shown in BUILTIN else likely_rules(_so_far(keys)))
     destination = Destination("What was read", f"{party.url}/import?paste={token}", save, party.sides)
     notes = [*(("To mend", _advice(each)) for each in found.obstacles), *_remarks(found)] if found else []
@@ -80,11 +82,11 @@ PAGES = {"/import": box, "/import/fighter": fighter}
 
 def _read(form: FormData, earlier: Paste | None) -> Paste:
     """An upload, or the text in the box, or else the same again with another size or way of AC."""
-    settled, file = files.parse_options(typed(form, "size"), typed(form, "ac")), form.get("file")
+    settled, file = files.parse_options(form_text(form, "size"), form_text(form, "ac")), form.get("file")
     if isinstance(file, UploadFile) and file.filename:
         data, source = file.file.read(), file.filename
-    elif typed(form, "text").strip():
-        data, source = typed(form, "text").encode(errors="replace"), ""
+    elif form_text(form, "text").strip():
+        data, source = form_text(form, "text").encode(errors="replace"), ""
     elif earlier:
         data, source = earlier.data, earlier.source
     else:
@@ -98,26 +100,26 @@ def _creature(paste: Paste, at: str) -> FoundCreature | None:
 
 def _as_settled(form: FormData, paste: Paste) -> Paste:
     """A size or a way of AC counts once it is picked, whichever button is pressed next."""
-    same = files.parse_options(typed(form, "size"), typed(form, "ac")) == paste.settled
+    same = files.parse_options(form_text(form, "size"), form_text(form, "ac")) == paste.settled
     return paste if same else _read(form, paste)
 
 
 def _add(form: FormData, party: Party, paste: Paste) -> Response:
-    one = _creature(paste, typed(form, "add"))
-    fighters = reports.fighters(paste.creatures if typed(form, "add") == "all" else [one] if one else [])
+    one = _creature(paste, form_text(form, "add"))
+    fighters = reports.fighters(paste.creatures if form_text(form, "add") == "all" else [one] if one else [])
     if not fighters:
         raise HiptossError("That creature has to be mended first")
-    names = party.take([on_side(each, typed(form, "side")) for each in fighters])
+    names = party.take([on_side(each, form_text(form, "side")) for each in fighters])
     return _joined(party, names, pastes.hold(paste) if one and len(paste.creatures) > 1 else "")
 
 
 def _joined(party: Party, names: list[str], token: str) -> Response:
     """Back to the paste of `token`, where there are others to pick; else on to where they have gone."""
     if token:
-        return go_to(f"{party.url}/import", paste=token, added=names[0])
+        return redirect(f"{party.url}/import", paste=token, added=names[0])
     if party.sides is None and len(names) == 1:
-        return go_to(party.url, saved=names[0])
-    return go_to(party.url)
+        return redirect(party.url, saved=names[0])
+    return redirect(party.url)
 
 
 def _show(
@@ -132,9 +134,9 @@ def _show(
         status_of(error) if error else 200,
         party=party,
         token=request.query_params["paste"] if paste else "",
-        text=typed(form, "text"),
-        size=typed(form, "size") or (paste and paste.settled.size),
-        ac=typed(form, "ac") or (paste and paste.settled.ac),
+        text=form_text(form, "text"),
+        size=form_text(form, "size") or (paste and paste.settled.size),
+        ac=form_text(form, "ac") or (paste and paste.settled.ac),
         sizes=SIZES,
         cards=[_card(at, found, party) for at, found in listed],
         total=len(creatures),
@@ -145,8 +147,8 @@ def _show(
 
 def _problem(error: HiptossError) -> str:
     if isinstance(error, ScenarioError):
-        return " ".join(map(wording.advice, error.mistakes))
-    return wording.sentence(error)
+        return " ".join(map(text.advice, error.mistakes))
+    return text.sentence(error)
 
 
 def _card(at: int, found: FoundCreature, party: Party) -> Card:
@@ -182,7 +184,7 @@ def _advice(obstacle: Obstacle) -> str:
     fix = reports.without_flags(obstacle.fix, _FIELDS)
     if " = " in fix:  # advice for a scenario file
         fix = "Fill it in on his form"
-    return " ".join(wording.sentence(each) for each in (reports.cause(obstacle), fix) if each)
+    return " ".join(text.sentence(each) for each in (reports.cause(obstacle), fix) if each)
 
 
 def _so_far(keys: dict[str, object]) -> Fighter:

@@ -11,10 +11,10 @@ from hiptoss.sheets import Fighter
 from hiptoss.table.display.profile import likely_rules
 from hiptoss.table.roster import Roster, RosterError, Sheet
 from hiptoss.web.pages import render
+from hiptoss.web.setup.destinations import Party, on_side
 from hiptoss.web.setup.fighter_page import Destination, fighter_page
-from hiptoss.web.setup.handling import go_to, status_of, typed
-from hiptoss.web.setup.parties import Party, on_side
-from hiptoss.web.setup.wording import sentence, summary
+from hiptoss.web.setup.forms import form_text, redirect, status_of
+from hiptoss.web.setup.text import sentence, summary
 
 _PAGE = 48
 
@@ -22,12 +22,12 @@ _PAGE = 48
 def roster(request: Request, form: FormData) -> Response:
     search = {"q": request.query_params["q"]} if request.query_params.get("q") else {}
     try:
-        if name := typed(form, "remove"):
+        if name := form_text(form, "remove"):
             Roster().remove(name)
-            return go_to("/roster", removed=name, **search)
-        if name := typed(form, "restore"):
+            return redirect("/roster", removed=name, **search)
+        if name := form_text(form, "restore"):
             Roster().restore(name)
-            return go_to("/roster", saved=name, **search)
+            return redirect("/roster", saved=name, **search)
     except RosterError as error:
         return listing(request, error=error)
     return listing(request)
@@ -38,13 +38,13 @@ def pick(request: Request, form: FormData, party: Party) -> Response:
     if request.method != "POST":
         return listing(request, party)
     try:
-        [name] = party.take([on_side(Roster().fighter(typed(form, "add")), typed(form, "side"))])
+        [name] = party.take([on_side(Roster().fighter(form_text(form, "add")), form_text(form, "side"))])
     except HiptossError as error:
         return listing(request, party, error)
     if party.in_progress:
-        return go_to(party.url)
+        return redirect(party.url)
     place = {key: value for key, value in request.query_params.items() if key in ("q", "page")}
-    return go_to(f"{party.url}/roster", added=name, **place)
+    return redirect(f"{party.url}/roster", added=name, **place)
 
 
 def download(request: Request, form: FormData) -> Response:
@@ -92,8 +92,8 @@ def fighter(request: Request, form: FormData) -> Response:
             Roster().replace(name, fighter)
         else:
             Roster().add(fighter)
-        return go_to("/roster", saved=fighter.name)
+        return redirect("/roster", saved=fighter.name)
 
-    rules = typed(form, "show") or typed(form, "rules")
+    rules = form_text(form, "show") or form_text(form, "rules")
     rulebook = builtin(rules) if rules in BUILTIN else likely_rules(Fighter.so_far(Fighter.read(sheet or {})))
     return fighter_page(request, form, sheet, rulebook, Destination("Roster", "/roster", save))

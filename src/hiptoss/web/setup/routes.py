@@ -3,8 +3,8 @@
 from starlette.routing import Route
 
 from hiptoss.web.setup import builder, home, import_pages, roster_pages
-from hiptoss.web.setup.handling import in_thread
-from hiptoss.web.setup.parties import for_party
+from hiptoss.web.setup.destinations import for_party
+from hiptoss.web.setup.forms import in_thread
 
 _BOTH = ["GET", "POST"]
 _FIGHTS = ("/setup/drafts/{draft}", "/fight/{name}")

@@ -10,7 +10,7 @@ from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.sheets.limits import MAX_FILE_BYTES
 from hiptoss.sheets.text_files import text_from_bytes
 from hiptoss.web.setup.drafts import Draft
-from hiptoss.web.setup.handling import typed
+from hiptoss.web.setup.forms import form_text
 
 
 class HouseRulesError(HiptossError):
@@ -53,7 +53,7 @@ def take_rulings(form: FormData, draft: Draft) -> None:
     for name, ruling in RULINGS.items():
         values: dict[str, str | int] = {word: word for word in ruling.words}
         values |= {str(number): number for number in ruling.numbers}
-        value = values.get(typed(form, f"ruling.{name}"))
+        value = values.get(form_text(form, f"ruling.{name}"))
         if value == usual[name]:
             chosen.pop(name, None)
         elif value is not None:

@@ -13,8 +13,8 @@ from hiptoss.sheets.feats import check_feats
 from hiptoss.sheets.limits import MAX_ATTACKS, MAX_MODIFIERS
 from hiptoss.table.roster import Sheet
 from hiptoss.web.setup.fields import FIELDS, FLAGS, MODIFIER, WEAPON, armor_key, worded_for
-from hiptoss.web.setup.handling import typed
-from hiptoss.web.setup.wording import advice
+from hiptoss.web.setup.forms import form_text
+from hiptoss.web.setup.text import advice
 
 Row = dict[str, str]
 
@@ -55,7 +55,7 @@ class SheetForm:
         return cls(
             _row(form, "", FIELDS | FLAGS),
             [feat for feat in form.getlist("feats") if isinstance(feat, str)],
-            typed(form, "arms"),
+            form_text(form, "arms"),
             _row(form, "weapon.", attack),
             [row for row in routine if row.keys() - {"light"}],
             [row for row in modifiers if row.keys() - {"to"}],
@@ -105,7 +105,7 @@ def _in_a_form(mistake: Mistake, key: str) -> str:
 
 
 def _row(form: FormData, prefix: str, keys: Iterable[str]) -> Row:
-    return {key: value for key in keys if (value := typed(form, prefix + key)).strip()}
+    return {key: value for key in keys if (value := form_text(form, prefix + key)).strip()}
 
 
 def _texts(keys: Mapping[str, object]) -> Row:

@@ -30,12 +30,12 @@ def in_thread(page: Callable[[Request, FormData], Response]) -> Callable[[Reques
     return endpoint
 
 
-def typed(form: FormData, field: str) -> str:
+def form_text(form: FormData, field: str) -> str:
     value = form.get(field)
     return value if isinstance(value, str) else ""
 
 
-def go_to(url: str, **query: str) -> Response:
+def redirect(url: str, **query: str) -> Response:
     return RedirectResponse(f"{url}?{urlencode(query)}" if query else url, 303)
 
 
@@ -47,4 +47,6 @@ def status_of(error: HiptossError) -> int:
 
 def begin(request: Request, scenario: Scenario, dice: str, auto: Mapping[str, str]) -> Response:
     fights = request.app.state.fights
-    return go_to(from_thread.run(partial(fights.begin, scenario, dice=dice, auto=auto, title=scenario.title)))
+    return redirect(
+        from_thread.run(partial(fights.begin, scenario, dice=dice, auto=auto, title=scenario.title))
+    )
