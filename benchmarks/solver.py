@@ -143,7 +143,9 @@ def simulated_mirror(mirror):
             while not isinstance(fight.state.question, FightOver):
                 asked = fight.state.position, fight.state.healths
                 pick = picked.get(asked) or picked.setdefault(asked, oracle.ranked(*asked)[0].pick)
-                fight.answer(answers.Move.of(pick) if isinstance(pick, Action) else answers.Reply(pick))
+                fight.answer(
+                    answers.MoveAnswer.of(pick) if isinstance(pick, Action) else answers.ReplyAnswer(pick)
+                )
             wins += fight.state.question.winner == "Ana"
         return wins / fights
 

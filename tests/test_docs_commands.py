@@ -15,7 +15,7 @@ import pytest
 import hiptoss
 from hiptoss.analysis.simulator import simulate
 from hiptoss.cli.app import app
-from hiptoss.cli.sitting import Sitting
+from hiptoss.cli.play_session import PlaySession
 from hiptoss.forecast import query
 from hiptoss.lab import Study
 from hiptoss.sheets.house_rules import rules_from_text
@@ -76,7 +76,7 @@ def run(arguments, typed):
     with pytest.MonkeyPatch.context() as patch, Path("typed.txt").open(encoding="utf-8") as source:
         patch.setattr("sys.stdin", source)
         if arguments[0] == "play" and any(each.endswith("=best") for each in arguments):
-            patch.setattr(Sitting, "_run", stop)  # its first move would solve the duel
+            patch.setattr(PlaySession, "_run", stop)  # its first move would solve the duel
         try:
             return app(arguments, standalone_mode=False) or 0
         except Planned:

@@ -7,7 +7,7 @@ from random import Random
 
 import plain_solver
 import pytest
-from drawn_rules import random_house_rules
+from random_rules import random_house_rules
 
 import hiptoss
 

@@ -5,7 +5,7 @@ from random import Random
 
 import icepool
 import pytest
-from drawn import RULE_SETS, random_fighter
+from random_fights import RULE_SETS, random_fighter
 
 import hiptoss
 from hiptoss.analysis.tactics import FIXED, picks

@@ -1,5 +1,5 @@
 import pytest
-from dojo import DOJO, DUEL
+from example_house_rules import DOJO, DUEL
 from typer.testing import CliRunner
 
 from hiptoss.cli.app import app

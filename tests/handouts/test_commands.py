@@ -4,7 +4,7 @@ import json
 from typing import get_args
 
 import pytest
-from dojo import PAGE
+from example_house_rules import PAGE
 
 from hiptoss import Fight, Fighter, HiptossError, ScenarioError, handout, solve
 from hiptoss.rulebook import BUILTIN, builtin

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from dojo import DOJO, DUEL
+from example_house_rules import DOJO, DUEL
 from jsonschema import Draft7Validator
 
 from hiptoss import load_scenario

@@ -1,7 +1,7 @@
 """House-rule files: what they can change, and what is said of their mistakes."""
 
 import pytest
-from ring import artist, plain
+from scripted_fights import artist, plain
 
 from hiptoss import Fight, Scenario, ScenarioError, load_scenario
 from hiptoss.cli.controls import CONTROLS

@@ -1,7 +1,7 @@
 """The d20 host: attack rolls, armor class, critical hits and damage."""
 
 import pytest
-from ring import DAGGER, GRAPPLING, SWORD, Bout, d20, old_school, plain
+from scripted_fights import DAGGER, GRAPPLING, SWORD, ScriptedFight, d20, old_school, plain
 
 SIZES = [
     ("fine", 8, -16, "1"),
@@ -180,7 +180,7 @@ def test_lethal_damage_leaves_a_fighter_dying_below_0_and_dead_at_minus_10(damag
 
 @pytest.mark.parametrize(("lethal", "left"), [(False, "knocked out"), (True, "dying")])
 def test_bare_hands_are_nonlethal_unless_the_sheet_says_otherwise(lethal, left):
-    assert fate(Bout(plain("Ana", lethal=lethal), plain("Bo", hp=1)).play("punch", 15, 3)) == left
+    assert fate(ScriptedFight(plain("Ana", lethal=lethal), plain("Bo", hp=1)).play("punch", 15, 3)) == left
 
 
 @pytest.mark.parametrize(("game", "cut", "left"), [(d20, 6, "dying"), (old_school, 5, "dead")])

@@ -1,7 +1,7 @@
 """Piling on in a d20 game."""
 
 import pytest
-from ring import SWORD, Bout, artist, plain
+from scripted_fights import SWORD, ScriptedFight, artist, plain
 
 from hiptoss import IllegalAnswerError
 from hiptoss.cli.terminal import questions
@@ -13,7 +13,7 @@ ANA_FIRST = ["Ana", "Bo", "Cy", "Di"]
 
 def mob(bo=(), cy=(), di=(), **start):
     orcs = [plain(name, side="Orcs", **dict(keys)) for name, keys in (("Bo", bo), ("Cy", cy), ("Di", di))]
-    return Bout(*orcs, artist("Ana"), rules="combined", **start)
+    return ScriptedFight(*orcs, artist("Ana"), rules="combined", **start)
 
 
 @pytest.mark.parametrize(
@@ -100,11 +100,11 @@ def test_the_terminal_counts_those_who_hold_him_already():
 @pytest.mark.parametrize("rules", ["combined", "group-grapple"])
 @pytest.mark.parametrize(("weapon", "logged"), [({"damage": "1d6"}, "Attack"), (SWORD, "sword")])
 def test_the_log_calls_an_attack_by_its_weapon_if_that_has_a_name(rules, weapon, logged):
-    fight = Bout(plain("Ana", weapon=weapon), plain("Bo"), rules=rules).fight
+    fight = ScriptedFight(plain("Ana", weapon=weapon), plain("Bo"), rules=rules).fight
     assert fight.answer("attack") == [f"Ana: {logged} on Bo"]
 
 
 def test_one_of_a_pair_who_has_had_his_turn_cannot_join_the_other():
-    bout = Bout(plain("Bo", side="Orcs"), plain("Cy", side="Orcs"), artist("Ana"), rules="combined")
+    bout = ScriptedFight(plain("Bo", side="Orcs"), plain("Cy", side="Orcs"), artist("Ana"), rules="combined")
     assert "grapple" in bout.options
     assert "grapple" not in bout.play("end").options

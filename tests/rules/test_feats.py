@@ -1,7 +1,7 @@
 """Martial arts: the feat tree."""
 
 import pytest
-from ring import SWORD, Bout, artist, clinch, d20, holding, plain, scenario
+from scripted_fights import SWORD, ScriptedFight, artist, clinch, d20, holding, plain, scenario
 
 import hiptoss
 
@@ -20,7 +20,7 @@ FAMILIES = {
     [("fine", "1d6"), ("large", "1d6"), ("huge", "1d6"), ("gargantuan", "1d8"), ("colossal", "2d6")],
 )
 def test_an_artist_deals_1d6_unless_his_size_gives_more(size, dice):
-    assert Bout(artist("Ana", size=size), plain("Bo", ac=5)).play("punch", 19).asks == f"Ana: {dice}"
+    assert ScriptedFight(artist("Ana", size=size), plain("Bo", ac=5)).play("punch", 19).asks == f"Ana: {dice}"
 
 
 @pytest.mark.parametrize(
@@ -32,11 +32,11 @@ def test_an_artist_deals_1d6_unless_his_size_gives_more(size, dice):
     ],
 )
 def test_only_a_trained_punch_threatens(ana, asks):
-    assert Bout(ana, plain("Bo")).play("punch", 20).asks == asks
+    assert ScriptedFight(ana, plain("Bo")).play("punch", 20).asks == asks
 
 
 def test_an_artists_grab_never_threatens():
-    assert Bout(artist("Ana"), plain("Bo")).play("grab", 20, 20, 1, 6).lost("Bo") == 8
+    assert ScriptedFight(artist("Ana"), plain("Bo")).play("grab", 20, 20, 1, 6).lost("Bo") == 8
 
 
 def test_under_plain_d20_the_feats_do_nothing_and_get_a_warning():
@@ -48,7 +48,7 @@ def test_under_plain_d20_the_feats_do_nothing_and_get_a_warning():
 
 @pytest.mark.parametrize("feat", ["Improved Unarmed Strike", "Improved Grapple"])
 def test_having_both_feat_trees_gets_a_warning(feat):
-    assert feat in Bout(artist("Ana", feat), plain("Bo")).fight.warnings[0]
+    assert feat in ScriptedFight(artist("Ana", feat), plain("Bo")).fight.warnings[0]
 
 
 @pytest.mark.parametrize("taken", FAMILIES)
@@ -78,12 +78,14 @@ def test_specialization_is_added_once_to_a_hold_and_doubled_by_a_critical_hit():
     ids=str,
 )
 def test_only_counter_focus_for_that_family_helps_a_counter(feats, counter):
-    bout = Bout(artist("Ana"), artist("Bo", *feats, waive_prerequisites=True)).play("kick", 12, "field-goal")
+    bout = ScriptedFight(artist("Ana"), artist("Bo", *feats, waive_prerequisites=True)).play(
+        "kick", 12, "field-goal"
+    )
     assert (bout.needs(), bout.play(19, 1).lost("Ana")) == (counter, 5)
 
 
 def test_counter_focus_does_not_help_a_block():
-    bout = Bout(artist("Ana"), artist("Bo", "Counter Focus (kick)", dex=15))
+    bout = ScriptedFight(artist("Ana"), artist("Bo", "Counter Focus (kick)", dex=15))
     assert bout.play("kick", 12, "block").needs() == 15
 
 
@@ -131,7 +133,7 @@ def calm(name, **keys):
 
 
 def test_calm_gives_1_from_his_next_turn_to_the_start_of_the_third_after_it():
-    bout = Bout(calm("Ana"), artist("Bo")).play("wait")
+    bout = ScriptedFight(calm("Ana"), artist("Bo")).play("wait")
     blocks, punches, shown = [], [], []
     for _ in range(5):
         blocks.append(bout.play("punch", 12, "block").needs())
@@ -145,28 +147,28 @@ def test_calm_gives_1_from_his_next_turn_to_the_start_of_the_third_after_it():
 
 def test_wait_is_only_the_first_move_of_round_1_outside_a_grapple_and_ends_the_turn():
     def opening():
-        return Bout(calm("Ana", base_attack=6), plain("Bo"))
+        return ScriptedFight(calm("Ana", base_attack=6), plain("Bo"))
 
     assert opening().play("wait").asks == "Bo: move"
     assert opening().play("punch", 1).refuses("wait")
     assert opening().play("end", "end").refuses("wait")
     assert clinch(calm("Ana")).refuses("wait")
-    assert Bout(artist("Ana"), plain("Bo")).refuses("wait")
+    assert ScriptedFight(artist("Ana"), plain("Bo")).refuses("wait")
 
 
 def test_a_reply_or_an_attack_of_opportunity_is_not_his_first_move():
-    assert "wait" in Bout(plain("Bo"), calm("Ana")).play("punch", 1, 15, "block", 1, 1).options
+    assert "wait" in ScriptedFight(plain("Bo"), calm("Ana")).play("punch", 1, 15, "block", 1, 1).options
 
 
 def test_calm_needs_no_martial_artist_and_helps_a_weapon_but_no_check():
     ana = plain("Ana", feats=["Calm"], concentration=6, weapon=SWORD)
-    bout = Bout(ana, plain("Bo")).play("wait", "end", "attack")
+    bout = ScriptedFight(ana, plain("Bo")).play("wait", "end", "attack")
     assert bout.needs() == 14
     assert bout.play(1, "end", "grab", 9, 10, 10).asks == "Ana: 1d20"
 
 
 def test_calm_runs_out_while_he_sleeps():
-    bout = Bout(calm("Bo"), artist("Ana"), plain("Cy", side="Bo")).play(
+    bout = ScriptedFight(calm("Bo"), artist("Ana"), plain("Cy", side="Bo")).play(
         "wait", "grab Bo", 19, 20, 1, 1, "end"
     )
     bout.play(*["end", "firemans-carry", 19, "none", 1, "end"] * 2, "end", "firemans-carry", 19, "none", 1, 2)

@@ -1,14 +1,14 @@
 """The rules still hold for what the game master sets, clears, adds and spends."""
 
 import pytest
-from ring import SWORD, Bout, artist, clinch, holding, old_school, plain
+from scripted_fights import SWORD, ScriptedFight, artist, clinch, holding, old_school, plain
 
 from hiptoss import IllegalAnswerError
 
 
 def orcs(rules, **start):
     mob = [plain(name, side="Orcs") for name in ("Bo", "Cy")]
-    return Bout(*mob, artist("Ana"), plain("Di"), rules=rules, **start)
+    return ScriptedFight(*mob, artist("Ana"), plain("Di"), rules=rules, **start)
 
 
 @pytest.mark.parametrize(("move", "needed"), [("grapple", 12), ("attack", 15)])
@@ -25,7 +25,7 @@ def test_a_hold_cannot_be_set_below_count_1_or_at_the_count_that_ends_it(count):
 @pytest.mark.parametrize("rules", ["martial-arts", "combined"])
 @pytest.mark.parametrize(("count", "damage"), [("", 5), ("2", 6)])
 def test_a_hold_that_is_set_goes_on_from_its_count(rules, count, damage):
-    bout = Bout(artist("Ana"), plain("Bo"), rules=rules)
+    bout = ScriptedFight(artist("Ana"), plain("Bo"), rules=rules)
     assert bout.play(f"set Bo held by Ana in hammerlock {count}", "hammerlock", 13, 1).lost("Bo") == damage
 
 
@@ -52,7 +52,7 @@ def test_setting_an_old_pile_again_does_not_cost_the_victim_his_turn():
 @pytest.mark.parametrize("cleared", ["calm", "flat-footed", "hurt-left-arm"])
 def test_clearing_one_condition_leaves_the_others(cleared):
     conditions = {"calm", "flat-footed", "hurt-left-arm", "hurt-right-arm"}
-    bout = Bout(plain("Ana"), plain("Bo")).play(*(f"set Bo {each}" for each in sorted(conditions)))
+    bout = ScriptedFight(plain("Ana"), plain("Bo")).play(*(f"set Bo {each}" for each in sorted(conditions)))
     assert bout.play(f"clear Bo {cleared}").conditions("Bo") == conditions - {cleared}
 
 
@@ -64,26 +64,28 @@ def test_an_edit_ends_a_hold_only_if_he_no_longer_knows_it(edit, holds):
 
 @pytest.mark.parametrize(("rules", "conditions"), [("d20", ("flat-footed",)), ("group-grapple", ())])
 def test_a_newcomer_acts_last_in_this_round_and_is_flat_footed_only_in_a_d20_game(rules, conditions):
-    bout = Bout(plain("Ana"), plain("Bo"), rules=rules).play("add Cy hp=5 ac=10")
+    bout = ScriptedFight(plain("Ana"), plain("Bo"), rules=rules).play("add Cy hp=5 ac=10")
     assert bout.fight.fighters["Cy"].conditions == conditions
     assert bout.play("end", "end").asks == "Cy: move"
 
 
 @pytest.mark.parametrize(("after", "turns"), [("Ana", "Cy Ana Di"), ("Bo", "Di Cy Ana"), ("Cy", "Cy Di Ana")])
 def test_a_newcomer_whose_place_has_gone_by_waits_for_the_next_round(after, turns):
-    bout = Bout(plain("Ana"), plain("Bo"), plain("Cy")).play("end", f"add Di hp=5 ac=10 after={after}")
+    bout = ScriptedFight(plain("Ana"), plain("Bo"), plain("Cy")).play(
+        "end", f"add Di hp=5 ac=10 after={after}"
+    )
     assert [bout.play("end").fight.active for _ in range(3)] == turns.split()
 
 
 @pytest.mark.parametrize(("rules", "asks"), [("d20", "Bo: move"), ("group-grapple", "Ana: 1d6")])
 def test_an_order_given_in_place_of_initiative_lasts_as_long_as_a_rolled_one(rules, asks):
-    bout = Bout(plain("Ana"), plain("Bo"), rules=rules, initiative=True)
+    bout = ScriptedFight(plain("Ana"), plain("Bo"), rules=rules, initiative=True)
     bout.fight.answer("order Bo, Ana")
     assert bout.play("end", "end").asks == asks
 
 
 def test_whoever_was_out_at_initiative_goes_last_once_he_is_healed():
-    bout = Bout(plain("Cy", hp=0, max_hp=5), plain("Ana"), plain("Bo"), initiative=True).play(10, 5)
+    bout = ScriptedFight(plain("Cy", hp=0, max_hp=5), plain("Ana"), plain("Bo"), initiative=True).play(10, 5)
     assert bout.play("heal Cy 5", "end", "end").asks == "Cy: move"
 
 
@@ -99,7 +101,7 @@ def test_the_first_die_of_a_check_stands_through_an_override():
 
 
 def test_an_attack_of_opportunity_is_dropped_if_he_is_put_off_guard_before_its_die():
-    bout = Bout(plain("Ana"), plain("Bo", weapon=SWORD)).play("punch")
+    bout = ScriptedFight(plain("Ana"), plain("Bo", weapon=SWORD)).play("punch")
     assert bout.asks == "Bo: 1d20"
     bout.fight.answer("set Bo flat-footed")
     assert bout.asks == "Ana: 1d20"
@@ -111,7 +113,7 @@ def test_a_fresh_victim_is_passed_over_while_any_holder_is_left():
 
 
 def test_a_next_roll_modifier_waits_for_its_own_fighter_and_misses_the_confirmation():
-    bout = Bout(plain("Ana", weapon=SWORD), plain("Bo"), plain("Cy"))
+    bout = ScriptedFight(plain("Ana", weapon=SWORD), plain("Bo"), plain("Cy"))
     bout.play("next Ana +2", "next Bo +3", "remove Cy", "attack")
     assert bout.needs() == 13
     assert bout.play(20).needs() == 15
@@ -119,19 +121,19 @@ def test_a_next_roll_modifier_waits_for_its_own_fighter_and_misses_the_confirmat
 
 
 def test_a_standing_modifier_goes_only_to_its_kind_of_roll():
-    bout = Bout(plain("Ana"), plain("Bo")).play("modifier Ana +2 damage", "punch")
+    bout = ScriptedFight(plain("Ana"), plain("Bo")).play("modifier Ana +2 damage", "punch")
     assert bout.needs() == 15
     assert bout.play(15, 1).lost("Bo") == 3
 
 
 def test_a_new_order_leaves_out_the_removed_and_keeps_the_unnamed():
-    bout = Bout(plain("Ana"), plain("Bo"), plain("Cy"), initiative=True)
+    bout = ScriptedFight(plain("Ana"), plain("Bo"), plain("Cy"), initiative=True)
     bout.fight.answer("remove Bo")
     assert "Order: Cy, Ana" in bout.fight.answer("order Cy")
 
 
 def test_healing_all_the_nonlethal_damage_leaves_none():
-    bout = Bout(plain("Ana"), plain("Bo")).play("damage Bo 3 nonlethal", "heal Bo 5")
+    bout = ScriptedFight(plain("Ana"), plain("Bo")).play("damage Bo 3 nonlethal", "heal Bo 5")
     assert (bout.lost("Bo"), bout.fight.fighters["Bo"].nonlethal) == (0, 0)
 
 
@@ -143,13 +145,13 @@ def test_no_sleep_die_is_rolled_for_a_victim_who_is_put_out_before_it():
 
 
 def test_a_second_attack_is_cancelled_when_an_edit_leaves_him_only_one():
-    bout = Bout(artist("Ana", base_attack=6), plain("Bo")).play("punch", 1, "punch")
+    bout = ScriptedFight(artist("Ana", base_attack=6), plain("Bo")).play("punch", 1, "punch")
     bout.fight.answer("edit Ana base_attack=5")
     assert bout.asks == "Bo: move"
 
 
 def test_only_a_grapple_or_a_hold_names_another_fighter():
-    assert Bout(plain("Ana"), plain("Bo")).refuses("set Bo prone by Ana")
+    assert ScriptedFight(plain("Ana"), plain("Bo")).refuses("set Bo prone by Ana")
 
 
 def test_a_hold_set_on_a_grappler_is_his_partners_unless_another_is_named():

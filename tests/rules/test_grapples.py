@@ -1,7 +1,7 @@
 """The d20 host: grabs, opposed checks, pins and escapes."""
 
 import pytest
-from ring import DAGGER, GRAPPLING, SWORD, artist, clinch, d20, plain
+from scripted_fights import DAGGER, GRAPPLING, SWORD, artist, clinch, d20, plain
 
 
 def test_a_grab_is_a_touch_attack_then_a_check_then_unarmed_damage():

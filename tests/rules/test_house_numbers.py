@@ -1,12 +1,12 @@
 """Numbers that only a house rule or a sheet from another game brings into play."""
 
 import pytest
-from ring import SWORD, Bout, artist, clinch, plain
+from scripted_fights import SWORD, ScriptedFight, artist, clinch, plain
 
 
 def test_a_weapon_move_adds_its_own_modifier_to_the_weapons_and_is_logged_by_both_names():
     changes = {"moves": {"attack": {"name": "Lunge", "attack": 2}}}
-    bout = Bout(plain("Ana", weapon=SWORD | {"bonus": 1}), plain("Bo"), house_rules=changes)
+    bout = ScriptedFight(plain("Ana", weapon=SWORD | {"bonus": 1}), plain("Bo"), house_rules=changes)
     assert "Lunge (sword)" in "\n".join(bout.fight.answer("attack"))
     assert bout.needs() == 12
 
@@ -20,5 +20,7 @@ def test_a_counters_hold_that_takes_effect_at_once_rolls_its_sleep_die():
 
 @pytest.mark.parametrize(("wounds", "left"), [(10, 15), (1, 6), (0, 0)])
 def test_vitality_and_wounds_are_one_pool_in_other_games_unless_he_is_out(wounds, left):
-    bo = Bout(plain("Ana"), plain("Bo", hp=wounds, max_hp=10, vitality=5), plain("Cy")).fight.fighters["Bo"]
+    bo = ScriptedFight(
+        plain("Ana"), plain("Bo", hp=wounds, max_hp=10, vitality=5), plain("Cy")
+    ).fight.fighters["Bo"]
     assert (bo.hp, bo.max_hp) == (left, 15)

@@ -1,7 +1,7 @@
 """Martial arts: strikes, throws, tackles, holds, sleep and hurt arms."""
 
 import pytest
-from ring import DAGGER, SWORD, Bout, artist, clinch, holding, plain
+from scripted_fights import DAGGER, SWORD, ScriptedFight, artist, clinch, holding, plain
 
 TAKEDOWNS = [
     ("high-throw", -2, 3),
@@ -17,7 +17,7 @@ FREE_TO_BEGIN = {"sleeper-hold", "hammerlock", "firemans-carry"}
 
 @pytest.mark.parametrize(("move", "bonus"), [("punch", 0), ("kick", 1)])
 def test_a_strike_is_at_no_penalty_outside_a_grapple_and_at_minus_4_inside(move, bonus):
-    bout = Bout(artist("Ana"), plain("Bo")).play(move)
+    bout = ScriptedFight(artist("Ana"), plain("Bo")).play(move)
     assert bout.needs() == 12
     assert (bout.play(12, 6).lost("Bo"), bout.conditions("Bo")) == (8 + bonus, set())
     assert clinch().play(move).needs() == 16
@@ -38,14 +38,14 @@ def test_a_critical_hit_doubles_the_moves_bonus_too(move, bonus):
 
 def test_an_artist_has_throws_tackles_and_holds_in_place_of_squeeze_and_pin():
     anywhere = {"punch", "kick", "end"}
-    assert Bout(artist("Ana"), plain("Bo")).options == anywhere | {"grab"}
+    assert ScriptedFight(artist("Ana"), plain("Bo")).options == anywhere | {"grab"}
     assert clinch().options == anywhere | FREE_TO_BEGIN | {"escape"} | {move for move, _, _ in TAKEDOWNS}
 
 
 def test_throws_and_tackles_need_both_standing_but_holds_do_not():
     on_the_ground = FREE_TO_BEGIN | {"punch", "kick", "escape", "end"}
     assert clinch(prone=["Bo"]).options == on_the_ground
-    tripped = Bout(artist("Ana", base_attack=11), artist("Bo")).play("kick", 2, "leg-trip", 19, 1)
+    tripped = ScriptedFight(artist("Ana", base_attack=11), artist("Bo")).play("kick", 2, "leg-trip", 19, 1)
     assert tripped.play("grab", 19, 20, 1, 1).options == on_the_ground
 
 
@@ -198,7 +198,7 @@ def test_a_starting_hammerlock_takes_the_left_arm_if_only_the_right_is_hurt():
 )
 def test_a_hurt_right_arm_left_arm_or_pair_costs_1_once_on_the_moves_that_use_it(move, sound, penalties):
     def penalty(arms):
-        setting = Bout if move == "grab" else clinch
+        setting = ScriptedFight if move == "grab" else clinch
         bout = setting(artist("Ana", weapon=DAGGER), plain("Bo"), **{f"hurt_{a}_arm": ["Ana"] for a in arms})
         return bout.play(move).needs() - sound
 

@@ -1,7 +1,7 @@
 """Moves and counters that house rules build from the vocabulary of effects."""
 
 import pytest
-from ring import GRAPPLING, Bout, artist, plain
+from scripted_fights import GRAPPLING, ScriptedFight, artist, plain
 
 from hiptoss.table.display import menu
 from hiptoss.table.fight import state_of
@@ -11,7 +11,7 @@ def with_move(**keys):
     """Ana has two attacks and a move of her own, in a grapple with Bo; Cy keeps the fight going."""
     changes = {"moves": {"special": {"name": "Special", "family": "hold"} | keys}}
     fighters = artist("Ana", base_attack=6), plain("Bo", side="B"), plain("Cy", side="B")
-    return Bout(*fighters, house_rules=changes, grappling=GRAPPLING, rulings={"hold-rounds": 2})
+    return ScriptedFight(*fighters, house_rules=changes, grappling=GRAPPLING, rulings={"hold-rounds": 2})
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,9 @@ def test_a_new_attack_leaves_its_effect(effect, left, next_up):
 )
 def test_a_new_counter_leaves_its_effect(effect, left):
     counter = {"name": "Foil", "family": "throw", "effects": [effect], "sleep": "2", "hold": "sleeper-hold"}
-    bout = Bout(artist("Ana"), artist("Bo"), house_rules={"counters": {"foil": counter}}, grappling=GRAPPLING)
+    bout = ScriptedFight(
+        artist("Ana"), artist("Bo"), house_rules={"counters": {"foil": counter}}, grappling=GRAPPLING
+    )
     assert bout.play("medium-throw", 13, "foil", 12).conditions("Ana") == left
 
 
@@ -67,5 +69,5 @@ def test_a_hold_that_ends_the_grapple_is_not_taken_again_after_the_sleep_die():
 
 def test_an_attack_of_opportunity_is_a_move_that_he_knows():
     bo = plain("Bo", feats=["Improved Unarmed Strike"])
-    fight = Bout(plain("Ana"), bo, house_rules={"opportunity": ["kick", "punch"]}).fight
+    fight = ScriptedFight(plain("Ana"), bo, house_rules={"opportunity": ["kick", "punch"]}).fight
     assert "Bo strikes first: Punch on Ana (attack of opportunity)" in fight.answer("punch")

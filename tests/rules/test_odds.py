@@ -3,7 +3,7 @@
 from fractions import Fraction as Frac
 
 import pytest
-from ring import GRAPPLING, SWORD, artist, plain, scenario
+from scripted_fights import GRAPPLING, SWORD, artist, plain, scenario
 
 import hiptoss
 

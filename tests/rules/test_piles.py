@@ -1,7 +1,7 @@
 """Group grappling. Vic is the victim; Al, Bo and Cy are the mob."""
 
 import pytest
-from ring import old_school, plain
+from scripted_fights import old_school, plain
 
 from hiptoss.rulebook.model import SIZES
 

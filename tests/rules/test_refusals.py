@@ -1,7 +1,7 @@
 """A move that is refused names the rule that is in its way."""
 
 import pytest
-from ring import artist, clinch, plain, scenario
+from scripted_fights import artist, clinch, plain, scenario
 
 import hiptoss
 from hiptoss import IllegalAnswerError

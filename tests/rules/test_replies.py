@@ -1,7 +1,7 @@
 """Martial arts: blocks and counters. Ana's attacks total 10 here unless a test says otherwise."""
 
 import pytest
-from ring import DAGGER, GRAPPLING, SWORD, Bout, artist, clinch, holding, plain
+from scripted_fights import DAGGER, GRAPPLING, SWORD, ScriptedFight, artist, clinch, holding, plain
 
 # The face on which an artist in a grapple totals 10.
 FACES = {
@@ -81,7 +81,7 @@ def test_reflex_never_adds_damage_never_heals_and_knows_no_naturals(sheet, die, 
 
 def test_a_blocked_threat_is_still_confirmed_and_multiplied():
     axe = {"damage": "1d8+2", "multiplier": 3}
-    bout = Bout(plain("Ana", weapon=axe), artist("Bo", "Weapon Defense", reflex=4))
+    bout = ScriptedFight(plain("Ana", weapon=axe), artist("Bo", "Weapon Defense", reflex=4))
     asked = bout.asked("attack", 20, "block", 20, 15, 10, 7)
     assert asked[3:] == ["Bo: 1d20", "Ana: 1d20", "Ana: 3d8", "Bo: 1d20"]
     assert bout.lost("Bo") == 16 - 5
@@ -189,13 +189,15 @@ def test_a_counter_on_a_20_is_confirmed_with_its_own_modifiers_against_the_attac
 def test_a_counter_cancels_a_threat_and_a_failed_one_leaves_it():
     def countered(face):
         bo = artist("Bo", attack_bonus=10)
-        return Bout(artist("Ana"), bo).play("punch", 20, "counter-punch", face).asks
+        return ScriptedFight(artist("Ana"), bo).play("punch", 20, "counter-punch", face).asks
 
     assert (countered(11), countered(10)) == ("Bo: 1d6", "Ana: 1d20")
 
 
 def test_a_tripped_attacker_keeps_his_attacks_at_minus_4_and_each_may_be_answered():
-    bout = Bout(artist("Ana", base_attack=6), artist("Bo")).play("kick", 7, "leg-trip", 19, 1, "punch")
+    bout = ScriptedFight(artist("Ana", base_attack=6), artist("Bo")).play(
+        "kick", 7, "leg-trip", 19, 1, "punch"
+    )
     assert bout.needs() == 16
     assert bout.play(16).asks == "Bo: reply"
 
@@ -221,12 +223,12 @@ def test_a_counter_that_puts_the_attacker_out_ends_his_turn_and_holds_nobody():
 
 def test_only_an_alert_martial_artist_who_is_not_busy_with_another_replies():
     pair = artist("Ana"), artist("Bo")
-    assert Bout(*pair).play("kick", 19).asks == "Bo: reply"
-    assert Bout(*pair, initiative=True).play(20, 1, "kick", 19).asks == "Ana: 1d6"
-    assert Bout(artist("Cy"), *pair, grappling=GRAPPLING).play("kick Bo", 19).asks == "Cy: 1d6"
+    assert ScriptedFight(*pair).play("kick", 19).asks == "Bo: reply"
+    assert ScriptedFight(*pair, initiative=True).play(20, 1, "kick", 19).asks == "Ana: 1d6"
+    assert ScriptedFight(artist("Cy"), *pair, grappling=GRAPPLING).play("kick Bo", 19).asks == "Cy: 1d6"
     untrained = plain("Bo", feats=["Weapon Defense"], waive_prerequisites=True)
-    assert Bout(plain("Ana", weapon=SWORD), untrained).play("attack", 19).asks == "Ana: 1d8"
+    assert ScriptedFight(plain("Ana", weapon=SWORD), untrained).play("attack", 19).asks == "Ana: 1d8"
 
 
 def test_nobody_replies_to_a_grab():
-    assert Bout(artist("Ana"), artist("Bo")).play("grab", 19).asks == "Ana: 1d20"
+    assert ScriptedFight(artist("Ana"), artist("Bo")).play("grab", 19).asks == "Ana: 1d20"

@@ -1,7 +1,7 @@
-"""Each ruling away from its default, worked out by hand. See `ring` for the fighters' numbers."""
+"""Each ruling away from its default, worked out by hand. See `scripted_fights` for the fighters' numbers."""
 
 import pytest
-from ring import GRAPPLING, SWORD, Bout, artist, clinch, holding, old_school, plain
+from scripted_fights import GRAPPLING, SWORD, ScriptedFight, artist, clinch, holding, old_school, plain
 
 from hiptoss import Fight, ScenarioError
 from hiptoss.cli.terminal import questions
@@ -13,7 +13,7 @@ BEFORE = {"reply-timing": "before-roll"}
 
 
 def artists(rulings, ana=None, bo=None, **start):
-    return Bout(ana or artist("Ana"), bo or artist("Bo"), rulings=rulings, **start)
+    return ScriptedFight(ana or artist("Ana"), bo or artist("Bo"), rulings=rulings, **start)
 
 
 def pile(rulings, *others, **start):
@@ -175,7 +175,7 @@ def test_a_feat_may_name_one_counter(counter, needed):
 def test_a_feat_for_the_move_kick_does_not_help_the_rest_of_its_family():
     changes = {"moves": {"knee": {"name": "Knee", "family": "kick"}}}
     ana = artist("Ana", "Move Focus (kick)", **FREELY)
-    bout = Bout(ana, plain("Bo"), rulings={"feat-types": "move"}, house_rules=changes)
+    bout = ScriptedFight(ana, plain("Bo"), rulings={"feat-types": "move"}, house_rules=changes)
     assert bout.play("knee").needs() == 12
 
 
@@ -186,10 +186,10 @@ def test_where_feats_name_moves_a_family_is_refused():
 
 def test_an_automatic_critical_is_a_martial_artists_natural_20_and_nothing_else():
     rulings, keen = {"criticals": "automatic"}, SWORD | {"threat": 19}
-    assert Bout(artist("Ana"), plain("Bo"), rulings=rulings).play("punch", 20, 7).lost("Bo") == 11
+    assert ScriptedFight(artist("Ana"), plain("Bo"), rulings=rulings).play("punch", 20, 7).lost("Bo") == 11
     assert artists(rulings).play("punch", 12, "counter-punch", 20).asks == "Bo: 2d6"
     for ana, face in ((artist("Ana", weapon=keen), 19), (plain("Ana", weapon=keen), 20)):
-        assert Bout(ana, plain("Bo"), rulings=rulings).play("attack", face).asks == "Ana: 1d20"
+        assert ScriptedFight(ana, plain("Bo"), rulings=rulings).play("attack", face).asks == "Ana: 1d20"
 
 
 @pytest.mark.parametrize(("size", "needed"), [("on", 16), ("off", 14)])

@@ -1,7 +1,7 @@
 """Which boards a search may take for one another."""
 
 import pytest
-from ring import GRAPPLING, SWORD, artist, holding, plain, scenario
+from scripted_fights import GRAPPLING, SWORD, artist, holding, plain, scenario
 
 from hiptoss.rules.opening import Opening
 

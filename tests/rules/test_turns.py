@@ -1,7 +1,7 @@
 """The d20 host: initiative, the attacks of a turn, routines and attacks of opportunity."""
 
 import pytest
-from ring import GRAPPLING, SWORD, Bout, artist, d20, old_school, plain
+from scripted_fights import GRAPPLING, SWORD, ScriptedFight, artist, d20, old_school, plain
 
 CLAW_CLAW_BITE = [
     {"name": "claw", "damage": "1d4", "count": 2},
@@ -67,7 +67,7 @@ def test_a_prone_fighter_stands_for_free_as_his_turn_starts():
     assert bout.play("end", "punch").needs() == 15
 
 
-@pytest.mark.parametrize("game", [d20, Bout, old_school])
+@pytest.mark.parametrize("game", [d20, ScriptedFight, old_school])
 def test_a_routine_is_one_attack_for_each_entry_at_the_full_base_plus_its_own_bonus(game):
     pair = plain("Ana", base_attack=6, routine=CLAW_CLAW_BITE), plain("Bo")
     assert faces_for_a_turn(game(*pair), "attack") == [9, 9, 14]
@@ -116,7 +116,7 @@ def test_a_routines_first_entry_makes_the_attack_of_opportunity():
 )
 def test_a_punch_or_a_grab_provokes_unless_the_actor_is_trained_in_it(actor, provoking):
     def first_to_roll(move):
-        return Bout(actor | {"weapon": SWORD}, plain("Bo", weapon=SWORD)).play(move).asks
+        return ScriptedFight(actor | {"weapon": SWORD}, plain("Bo", weapon=SWORD)).play(move).asks
 
     assert {move for move in ("punch", "grab", "attack") if first_to_roll(move) == "Bo: 1d20"} == provoking
 
@@ -132,7 +132,7 @@ def test_a_punch_or_a_grab_provokes_unless_the_actor_is_trained_in_it(actor, pro
     ],
 )
 def test_only_an_armed_or_trained_target_strikes_first_and_he_prefers_his_weapon(target, asks):
-    assert Bout(plain("Ana"), target).play("punch", 19).asks == asks
+    assert ScriptedFight(plain("Ana"), target).play("punch", 19).asks == asks
 
 
 def test_a_flat_footed_or_grappling_target_makes_no_attack_of_opportunity():

@@ -1,7 +1,7 @@
 """The Star Wars rule set: vitality in front of wounds."""
 
 import pytest
-from ring import Bout, artist
+from scripted_fights import ScriptedFight, artist
 
 from hiptoss import AnswerError, Fight, Scenario, ScenarioError
 from hiptoss.sheets.files import scenario_from_bytes
@@ -11,7 +11,7 @@ RULES = "martial-arts-starwars"
 
 def bout(**bo):
     ana = artist("Ana", vitality=10, feats=["Improved Unarmed Combat"])
-    return Bout(ana, {"name": "Bo", "hp": 10, "vitality": 5, "defense": 15} | bo, rules=RULES)
+    return ScriptedFight(ana, {"name": "Bo", "hp": 10, "vitality": 5, "defense": 15} | bo, rules=RULES)
 
 
 def points(fight, name="Bo"):

@@ -9,11 +9,11 @@ from math import prod
 from pathlib import Path
 from random import Random
 
-import drawn
 import pytest
-from drawn_rules import random_house_rules
+import random_fights
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from random_rules import random_house_rules
 
 from hiptoss import AnswerError, Fight, Scenario
 from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
@@ -103,7 +103,7 @@ def check_reload(fight, journal, random):
 def play(fight, random, meddling):
     state, before = fight._referee.state, snapshot(fight)
     if random.random() < meddling:
-        typed = random.choice(("undo", "redo", *[drawn.random_override(random, state)] * 8))
+        typed = random.choice(("undo", "redo", *[random_fights.random_override(random, state)] * 8))
         try:
             fight.answer(typed)
         except AnswerError:
@@ -112,7 +112,7 @@ def play(fight, random, meddling):
         if typed in ("undo", "redo"):
             return
     elif fight.question:
-        fight.answer(drawn.random_answer(random, state))
+        fight.answer(random_fights.random_answer(random, state))
     else:
         return
     after = snapshot(fight)
@@ -123,13 +123,13 @@ def play(fight, random, meddling):
 
 
 @pytest.mark.parametrize("meddling", [0, 0.4], ids=["by the rules", "with overrides"])
-@pytest.mark.parametrize("rules", drawn.RULE_SETS + drawn.FURTHER_RULE_SETS)
+@pytest.mark.parametrize("rules", random_fights.RULE_SETS + random_fights.FURTHER_RULE_SETS)
 @seeded
-@given(data=st.data(), random=drawn.randoms)
+@given(data=st.data(), random=random_fights.randoms)
 def test_a_fight_stays_sound_and_undo_and_the_journal_lose_nothing(rules, meddling, data, random):
-    scenario = data.draw(drawn.brawls(rules) | drawn.duels(rules))
+    scenario = data.draw(random_fights.brawls(rules) | random_fights.duels(rules))
     if random.random() < 0.6:
-        scenario = drawn.under_random_rulings(random, scenario)
+        scenario = random_fights.under_random_rulings(random, scenario)
     dice = random.choice(("typed", "typed", "rolled"))
     auto = {scenario.cast[0].side: random.choice(("basic", "grappler"))} if random.random() < 0.3 else {}
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
@@ -151,7 +151,7 @@ def test_a_fight_stays_sound_and_undo_and_the_journal_lose_nothing(rules, meddli
 def test_any_house_rules_that_are_accepted_can_be_played_to_the_end(rules, seed):
     random = Random(f"{rules} {seed}")
     changes = random_house_rules(random, rules)
-    written = drawn.under_random_rulings(random, drawn.random_brawl(random, rules)).to_dict()
+    written = random_fights.under_random_rulings(random, random_fights.random_brawl(random, rules)).to_dict()
     written["house_rules"] = changes
     for sheet in written["fighters"]:
         sheet |= {"hp": min(sheet["hp"], 12), "feats": [*sheet.get("feats", ()), "Knack"]}
@@ -164,7 +164,7 @@ def test_any_house_rules_that_are_accepted_can_be_played_to_the_end(rules, seed)
             break
         if step < 12:
             check_menu(fight._referee.state)
-        fight.answer(drawn.random_answer(random, fight._referee.state))
+        fight.answer(random_fights.random_answer(random, fight._referee.state))
         check_ties(fight._referee.state)
         check_question(fight._referee.state)
     assert fight.question is None
@@ -177,11 +177,11 @@ WORDS = re.findall(
 )
 
 
-@pytest.mark.parametrize("rules", drawn.RULE_SETS)
+@pytest.mark.parametrize("rules", random_fights.RULE_SETS)
 @seeded
-@given(random=drawn.randoms, noise=st.text(max_size=8))
+@given(random=random_fights.randoms, noise=st.text(max_size=8))
 def test_nonsense_is_refused_by_name_and_changes_nothing(rules, random, noise):
-    fight = Fight(drawn.random_brawl(random, rules), dice="typed")
+    fight = Fight(random_fights.random_brawl(random, rules), dice="typed")
     for _ in range(STEPS):
         before = snapshot(fight)
         try:
@@ -189,4 +189,4 @@ def test_nonsense_is_refused_by_name_and_changes_nothing(rules, random, noise):
         except AnswerError:
             assert snapshot(fight) == before
         if fight.question:
-            fight.answer(drawn.random_answer(random, fight._referee.state))
+            fight.answer(random_fights.random_answer(random, fight._referee.state))

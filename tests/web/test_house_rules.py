@@ -1,7 +1,7 @@
 """Rulings, house rules and handouts on the web."""
 
 import pytest
-from dojo import DOJO, DUEL
+from example_house_rules import DOJO, DUEL
 from web.clients import MEI, THE_OGRE, Client, saved_fight
 
 from hiptoss.sheets import scenario_from_bytes

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hiptoss.analysis import tactics
-from hiptoss.cli import files, hinting, streams, waiting
-from hiptoss.cli.show import fighters, helping, menus
+from hiptoss.cli import files, progress, streams
+from hiptoss.cli.show import fighters, help_text, hints, menus
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import TooLargeError, UnknownAnswerError, listed
 from hiptoss.core.events import Event
@@ -25,7 +25,7 @@ USUAL_TACTIC = "basic"
 _LOG_LINES = 20
 
 
-class Game:
+class FightController:
     def __init__(self, referee: Referee, screen: Screen) -> None:
         self.referee = referee
         self.screen = screen
@@ -60,9 +60,11 @@ class Game:
         while referee.thinking:
             if is_duel(self.state):
                 with suppress(TooLargeError):  # the referee says so, and plays on
-                    waiting.Wait("Working out the best play").result(referee.advisor.solved(self.state))
+                    progress.ProgressDisplay("Working out the best play").result(
+                        referee.advisor.solved(self.state)
+                    )
             self.narrate(referee.run_on())
-        waiting.show_notes()
+        progress.show_notes()
 
     def narrate(self, happened: Iterable[Event]) -> None:
         self.screen.narrate(narration.narrate(happened, self.state.rules.names))
@@ -78,7 +80,7 @@ class Game:
 class Control(NamedTuple):
     usage: str
     summary: str
-    run: Callable[[Game, str], None]
+    run: Callable[[FightController, str], None]
     to_read: bool = False  # it prints something that a menu should not push off the screen
 
 
@@ -86,7 +88,7 @@ def control_of(line: str) -> Control | None:
     return CONTROLS.get(folded(line).partition(" ")[0])
 
 
-def _undo(game: Game, _: str) -> None:
+def _undo(game: FightController, _: str) -> None:
     names = game.state.rules.names  # before: undo may take away a fighter who was added
     first, *more = [line.text for line in narration.narrate(game.referee.undo(), names)] or [
         "the last answer"
@@ -94,20 +96,20 @@ def _undo(game: Game, _: str) -> None:
     game.screen.say(f"Taken back: {first}{', and all that followed' * bool(more)}", "magenta")
 
 
-def _redo(game: Game, _: str) -> None:
+def _redo(game: FightController, _: str) -> None:
     happened = game.referee.redo()
     game.screen.say("Put back:" if happened else "Put back: the last answer", "magenta")
     # Thinking would throw away what is still to be put back.
     (game.narrate if game.referee.history.undone else game.go_on)(happened)
 
 
-def _log(game: Game, length: str) -> None:
+def _log(game: FightController, length: str) -> None:
     if folded(length) not in ("", "all"):
         raise UnknownAnswerError("write log for the last lines, or log all")
     game.screen.narrate(game.log() if length else game.log()[-_LOG_LINES:])
 
 
-def _dice(game: Game, mode: str) -> None:
+def _dice(game: FightController, mode: str) -> None:
     if folded(mode) not in ("typed", "rolled"):
         raise UnknownAnswerError(
             f"dice are {game.referee.settings.dice} now: write dice typed or dice rolled"
@@ -118,7 +120,7 @@ def _dice(game: Game, mode: str) -> None:
     game.go_on(happened)
 
 
-def _auto(game: Game, text: str) -> None:
+def _auto(game: FightController, text: str) -> None:
     side, _, tactic = text.rpartition(" ")
     tactic = folded(tactic)
     if tactic not in (*tactics.TACTICS, "off"):
@@ -135,7 +137,7 @@ def _auto(game: Game, text: str) -> None:
     game.go_on(happened)
 
 
-def _export(game: Game, name: str) -> None:
+def _export(game: FightController, name: str) -> None:
     if not name:
         raise UnknownAnswerError("name a new file, as in: export next-fight.toml")
     path = Path(os.path.expanduser(name.strip("\"'")))  # noqa: PTH111 (Path's own raises for an unknown user)
@@ -143,11 +145,11 @@ def _export(game: Game, name: str) -> None:
     game.screen.say(f"Wrote {path}. Play it with: hiptoss play {files.as_argument(path)}", wrap=False)
 
 
-def _help(game: Game, topic: str) -> None:
-    game.screen.show(*(helping.about(topic, CONTROLS) if topic else helping.overview(CONTROLS)))
+def _help(game: FightController, topic: str) -> None:
+    game.screen.show(*(help_text.about(topic, CONTROLS) if topic else help_text.overview(CONTROLS)))
 
 
-def _quit(game: Game, _: str) -> None:
+def _quit(game: FightController, _: str) -> None:
     game.left = True
 
 
@@ -157,7 +159,7 @@ CONTROLS = {
     "hint": Control(
         "hint",
         "rank the moves or replies by the chance to win",
-        lambda game, _: hinting.show_hints(game.referee, game.screen),
+        lambda game, _: hints.show_hints(game.referee, game.screen),
         to_read=True,
     ),
     "why": Control(

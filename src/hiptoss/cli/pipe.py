@@ -3,13 +3,13 @@
 import sys
 
 from hiptoss.cli import streams
-from hiptoss.cli.controls import Game
+from hiptoss.cli.controls import FightController
 from hiptoss.core.errors import AnswerError, HiptossError
 from hiptoss.table.display import views
 from hiptoss.table.parser.commands import MAX_LINE_LENGTH
 
 
-def read_answers(game: Game) -> None:
+def read_answers(game: FightController) -> None:
     """Past the end of the fight it reads on only while the lines still apply, as `undo` does."""
     lines = enumerate(streams.input_lines(MAX_LINE_LENGTH), 1)
     while not (game.left or (game.over and streams.is_terminal(sys.stdin))):
@@ -30,7 +30,7 @@ def read_answers(game: Game) -> None:
             return
 
 
-def sign_off(game: Game) -> None:
+def sign_off(game: FightController) -> None:
     game.screen.say("")
     game.show_status()
     if asked := views.waiting_for(game.state):

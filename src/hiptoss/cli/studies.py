@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from hiptoss.cli import files, streams
+from hiptoss.cli.progress import ProgressDisplay
 from hiptoss.cli.show import study_results
 from hiptoss.cli.show.screen import Screen
-from hiptoss.cli.waiting import Wait
 from hiptoss.core.errors import HiptossError, JobError
 from hiptoss.core.text import quoted
 from hiptoss.lab import Study
@@ -62,7 +62,7 @@ def run(
     for output in filter(None, (csv, html)):
         files.check_output(output, replace=replace)
     streams.warn(f"{study!r}.{_PATIENCE if study.size >= _MANY_CELLS else ''}")
-    wait = Wait("Studying")
+    wait = ProgressDisplay("Studying")
     result = wait.run(
         lambda: study.run(workers=workers, cluster=cluster, save_in=save_in, progress=wait.progress)
     )

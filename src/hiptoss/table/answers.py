@@ -13,7 +13,7 @@ from hiptoss.sheets.fighter import Modified
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class MoveAnswer:
     move: str
     target: int | None = None
     arm: str | None = None
@@ -21,8 +21,8 @@ class Move:
     kind: Literal["move"] = "move"
 
     @staticmethod
-    def of(action: Action) -> "Move":
-        return Move(*action)
+    def of(action: Action) -> "MoveAnswer":
+        return MoveAnswer(*action)
 
     @property
     def action(self) -> Action:
@@ -30,13 +30,13 @@ class Move:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ReplyAnswer:
     reply: str
     kind: Literal["reply"] = "reply"
 
 
 @dataclass(frozen=True, slots=True)
-class Dice:
+class DiceAnswer:
     shown: tuple[int, ...] = ()  # each face, or their sum. With none, the program rolls
     kind: Literal["dice"] = "dice"
 
@@ -137,5 +137,5 @@ class Reroll:
 
 
 Override = SideEffect | Edit | Add | Reorder | Finish | Other
-Answer = Move | Reply | Dice | Override | Reroll
+Answer = MoveAnswer | ReplyAnswer | DiceAnswer | Override | Reroll
 Tagged = Annotated[Answer, Field(discriminator="kind")]  # for reading one from JSON

@@ -10,7 +10,7 @@ from hiptoss.table.overrides import overridden
 from hiptoss.table.state import Checkpoint, State
 
 
-class Entry(NamedTuple):
+class HistoryEntry(NamedTuple):
     answer: answers.Answer | None  # None for the opening
     by_person: bool
     events: tuple[events.Event, ...]
@@ -20,11 +20,11 @@ class Entry(NamedTuple):
 class History:
     """Finished moves are never played again: only the one under way is, from its checkpoint."""
 
-    def __init__(self, opening: Entry) -> None:
+    def __init__(self, opening: HistoryEntry) -> None:
         self.entries = [opening]
-        self.undone: list[Entry] = []  # the next to be redone comes last
+        self.undone: list[HistoryEntry] = []  # the next to be redone comes last
 
-    def add(self, entries: list[Entry]) -> None:
+    def add(self, entries: list[HistoryEntry]) -> None:
         self.entries += entries
         self.undone.clear()
 
@@ -58,7 +58,9 @@ class History:
         if not (state := self._replayed(length)):
             return checkpoint.resume(), start + 1
         # Dice that a reroll set aside count too, so that they do not come up again.
-        rolls = sum(isinstance(entry.answer, answers.Dice) for entry in self.entries[start + 1 : length])
+        rolls = sum(
+            isinstance(entry.answer, answers.DiceAnswer) for entry in self.entries[start + 1 : length]
+        )
         return state._replace(rolls=checkpoint.rolls + rolls), length
 
     def _replayed(self, length: int) -> State | None:
@@ -85,11 +87,11 @@ class History:
     def answered(self, state: State, answer: answers.Answer, length: int, log: Log) -> State:
         """The state after one more answer, `state` being the one after `length` entries."""
         match answer:
-            case answers.Move():
+            case answers.MoveAnswer():
                 return state.moved(answer.action, log)
-            case answers.Reply(reply):
+            case answers.ReplyAnswer(reply):
                 return state.replied(reply, log)
-            case answers.Dice(shown):
+            case answers.DiceAnswer(shown):
                 return state.rolled(shown, log)
             case answers.Reroll(back=back):
                 earlier, reached = self.state_after(length - back)
@@ -106,11 +108,12 @@ class History:
         """Looks back as far as the last move or override of a person's, which would be lost."""
         at = len(self.entries) - 1
         while isinstance(
-            answer := self.entries[at].answer, answers.Dice | answers.Reply | answers.Move | answers.Reroll
+            answer := self.entries[at].answer,
+            answers.DiceAnswer | answers.ReplyAnswer | answers.MoveAnswer | answers.Reroll,
         ):
-            if isinstance(answer, answers.Move) and self.entries[at].by_person:
+            if isinstance(answer, answers.MoveAnswer) and self.entries[at].by_person:
                 break
-            if isinstance(answer, answers.Dice):
+            if isinstance(answer, answers.DiceAnswer):
                 roll = _roll_of(self.entries[at])
                 if wanted.purpose in (
                     None,
@@ -123,7 +126,7 @@ class History:
         raise IllegalAnswerError(f"there is no {what} since the last move or override: undo back to it first")
 
 
-def _roll_of(entry: Entry) -> events.Rolled:
+def _roll_of(entry: HistoryEntry) -> events.Rolled:
     return next(event for event in entry.events if isinstance(event, events.Rolled))
 
 

@@ -20,7 +20,7 @@ from hiptoss.sheets import Scenario
 from hiptoss.table import answers
 from hiptoss.table.advice.advisor import Advisor
 from hiptoss.table.advice.jobs import check_tactic
-from hiptoss.table.history import Entry, History
+from hiptoss.table.history import History, HistoryEntry
 from hiptoss.table.journal import records, storage
 from hiptoss.table.journal.records import Header, Settings
 from hiptoss.table.journal.storage import JournalFile
@@ -67,7 +67,7 @@ class Referee:
         state = State.first(Opening.of(scenario), log)
         began = datetime.now().astimezone().isoformat(timespec="seconds")
         header = Header(scenario, secrets.randbits(32) if seed is None else operator.index(seed), began)
-        referee = cls(header, Settings(), History(Entry(None, False, tuple(log), state.checkpoint())))
+        referee = cls(header, Settings(), History(HistoryEntry(None, False, tuple(log), state.checkpoint())))
         referee.waits_for_solver = waits_for_solver
         with _closed_on_error(referee):
             referee.configure(dice=dice, auto=auto)
@@ -228,20 +228,20 @@ class Referee:
                 check_tactic(self.state, tactic)
         return tuple(played.items())
 
-    def _play(self, state: State, answer: answers.Answer, *, by_person: bool) -> tuple[State, Entry]:
+    def _play(self, state: State, answer: answers.Answer, *, by_person: bool) -> tuple[State, HistoryEntry]:
         question = state.question
-        if answer == answers.Dice() and isinstance(question, Roll):
-            answer = answers.Dice(question.dice.roll(Random(f"{self.header.seed}/{state.rolls}")))
-        elif isinstance(answer, answers.Move):
-            answer = answers.Move.of(state.legal(answer.action))
+        if answer == answers.DiceAnswer() and isinstance(question, Roll):
+            answer = answers.DiceAnswer(question.dice.roll(Random(f"{self.header.seed}/{state.rolls}")))
+        elif isinstance(answer, answers.MoveAnswer):
+            answer = answers.MoveAnswer.of(state.legal(answer.action))
         log: Log = []
         state = self.history.answered(state, answer, len(self.history.entries), log)
-        return state, Entry(answer, by_person, tuple(log), state.checkpoint())
+        return state, HistoryEntry(answer, by_person, tuple(log), state.checkpoint())
 
     def _commit(
         self,
         state: State,
-        entries: list[Entry],
+        entries: list[HistoryEntry],
         settings: Settings,
         first: bytes = b"",
         since: int | None = None,
@@ -268,13 +268,13 @@ class Referee:
             return None
         tactic = dict(settings.auto).get(state.rules.sides[question.fighter])
         if isinstance(question, Roll):
-            return answers.Dice() if tactic or settings.dice == "rolled" else None
+            return answers.DiceAnswer() if tactic or settings.dice == "rolled" else None
         if not tactic:
             return None
         random = Random(f"{self.header.seed}/pick/{len(self.history.entries) + pending}")
         if (pick := self.advisor.pick(state, tactic, random, waits=self.waits_for_solver)) is None:
             return None
-        return answers.Move.of(pick) if isinstance(pick, Action) else answers.Reply(pick)
+        return answers.MoveAnswer.of(pick) if isinstance(pick, Action) else answers.ReplyAnswer(pick)
 
     def _write(self, text: bytes) -> None:
         if self._closed:

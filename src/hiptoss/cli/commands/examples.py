@@ -22,12 +22,12 @@ def examples(
 def _list() -> None:
     from hiptoss import sheets
     from hiptoss.cli.show.screen import Screen
-    from hiptoss.cli.show.tables import Table
+    from hiptoss.cli.show.tables import TextTable
 
     scenarios = {name: sheets.load_scenario(path) for name, path in sheets.examples().items()}
     rows = [(name, each.rules, each.description) for name, each in scenarios.items()]
     screen = Screen()
-    screen.show(Table(("Name", "Rules", "The fight"), rows, whole=2))
+    screen.show(TextTable(("Name", "Rules", "The fight"), rows, whole=2))
     screen.say("\nPlay one: hiptoss play NAME\nCopy one to edit: hiptoss examples NAME mine.toml", "dim")
 
 

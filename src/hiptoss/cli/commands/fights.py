@@ -7,14 +7,14 @@ from hiptoss.core.errors import JournalError
 def fights() -> None:
     """List the saved fights, the last played first."""
     from hiptoss.cli.show.screen import Screen
-    from hiptoss.cli.show.tables import Table
+    from hiptoss.cli.show.tables import TextTable
     from hiptoss.table.journal import saved_fights
 
     screen, journals = Screen(), saved_fights.journals()
     if not journals:
         screen.say("No fight is saved yet. Start one with: hiptoss play duel")
         return
-    screen.show(Table(("Name", "Played", "Who", "How it stands"), map(_row, journals), whole=2))
+    screen.show(TextTable(("Name", "Played", "Who", "How it stands"), map(_row, journals), whole=2))
     screen.say(f"\nThey are kept in {saved_fights.fights_folder()}", "dim", wrap=False)
     screen.say("Go on with one: hiptoss resume NAME", "dim")
 

@@ -21,6 +21,6 @@ def play(
     At a terminal, every answer is saved as you give it; type help there to see what you can say.
     From a pipe, it reads one answer a line, and saves only with --save.
     """
-    from hiptoss.cli.sitting import Sitting
+    from hiptoss.cli.play_session import PlaySession
 
-    Sitting(dice, auto, json=json).play(file, seed, save)
+    PlaySession(dice, auto, json=json).play(file, seed, save)

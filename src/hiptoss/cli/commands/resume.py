@@ -17,8 +17,8 @@ def resume(
 
     With no NAME, it is the unfinished fight that was played last.
     """
-    from hiptoss.cli.sitting import Sitting
+    from hiptoss.cli.play_session import PlaySession
     from hiptoss.table.journal import saved_fights
 
     journal = saved_fights.last_unfinished() if name is None else saved_fights.journal_named(name)
-    Sitting(dice, auto, json=json).resume(journal)
+    PlaySession(dice, auto, json=json).resume(journal)

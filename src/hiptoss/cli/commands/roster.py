@@ -38,14 +38,14 @@ def roster(
 
 def _list(sheets: list[dict[str, Any]]) -> None:
     from hiptoss.cli.show.screen import Screen
-    from hiptoss.cli.show.tables import Table
+    from hiptoss.cli.show.tables import TextTable
 
     screen = Screen()
     if not sheets:
         screen.say("The roster is empty. Fill it with: hiptoss import FILE --keep")
         return
     screen.show(
-        Table(("Name", "Size", "HP", "AC", "Fights with"), map(_row, sheets), figures=(2, 3), whole=2)
+        TextTable(("Name", "Size", "HP", "AC", "Fights with"), map(_row, sheets), figures=(2, 3), whole=2)
     )
     screen.say("\nSee one: hiptoss sheet NAME\nIn a fight, bring one in: add NAME", "dim")
 

@@ -34,13 +34,13 @@ def simulate(
     It takes a fight of any size. A saved fight is played on from where it stands, and is not changed.
     """
     from hiptoss.cli import forecasts
+    from hiptoss.cli.progress import ProgressDisplay
     from hiptoss.cli.tactic_files import FileTactic, names_a_file
-    from hiptoss.cli.waiting import Wait
     from hiptoss.forecast.own_tactics import Tactic
     from hiptoss.forecast.query import simulate_from
     from hiptoss.forecast.report import sections_of
 
-    state, wait = forecasts.opened(file, rules), Wait("Simulating")
+    state, wait = forecasts.opened(file, rules), ProgressDisplay("Simulating")
     named = forecasts.tactics_by_side(state, tactics or ())
 
     def work() -> "list[Section] | dict[str, object]":

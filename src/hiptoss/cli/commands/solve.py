@@ -32,13 +32,13 @@ def solve(
     A saved fight is solved from where it stands.
     """
     from hiptoss.cli import forecasts, tactic_files
-    from hiptoss.cli.waiting import Wait
+    from hiptoss.cli.progress import ProgressDisplay
     from hiptoss.core.machine import FightOver
     from hiptoss.forecast.query import solve_from
     from hiptoss.forecast.report import sections_of
     from hiptoss.table.advice.jobs import job_of
 
-    state, wait = forecasts.opened(file, rules), Wait("Solving")
+    state, wait = forecasts.opened(file, rules), ProgressDisplay("Solving")
     played = forecasts.tactics_by_side(state, tactics or ())
     if any(map(tactic_files.names_a_file, played.values())):
         raise JobError("a tactic written in Python can be simulated, but not solved: use hiptoss simulate")

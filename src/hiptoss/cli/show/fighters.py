@@ -7,14 +7,14 @@ from rich.console import Console
 from rich.text import Text
 
 from hiptoss.cli.show.screen import literal
-from hiptoss.cli.show.tables import Table
+from hiptoss.cli.show.tables import TextTable
 from hiptoss.table.display import views
 from hiptoss.table.state import State
 
 _ROOMY = 60  # columns
 
 
-def roster(state: State, fighters: Sequence[int], console: Console) -> Table:
+def roster(state: State, fighters: Sequence[int], console: Console) -> TextTable:
     rows = []
     for fighter in fighters:
         how, up = views.standing(state, fighter), fighter == state.active
@@ -26,7 +26,7 @@ def roster(state: State, fighters: Sequence[int], console: Console) -> Table:
                 literal("; ".join(views.remarks(state, fighter)), "dim" if how.fate else "yellow"),
             )
         )
-    return Table(("",) * 4, rows, figures=(1, 2), gap=1)
+    return TextTable(("",) * 4, rows, figures=(1, 2), gap=1)
 
 
 def _bar(how: views.Standing, length: int, *, ascii_only: bool) -> Text:

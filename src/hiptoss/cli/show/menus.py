@@ -6,7 +6,7 @@ from itertools import zip_longest
 from rich.console import RenderableType
 
 from hiptoss.cli.show.screen import literal, mean
-from hiptoss.cli.show.tables import Row, Table
+from hiptoss.cli.show.tables import Row, TextTable
 from hiptoss.core.errors import IllegalAnswerError
 from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.table.display import menu, narration
@@ -16,15 +16,15 @@ from hiptoss.table.state import State
 _FIGURES = (0, 2, 3, 4)
 
 
-def moves(state: State, items: Sequence[MoveItem]) -> Table:
+def moves(state: State, items: Sequence[MoveItem]) -> TextTable:
     rows = [
         (*_move_row(number, _marked(item), item), literal(_remark(state, item, items), "dim"))
         for number, item in enumerate(items, 1)
     ]
-    return Table(("", "Move", "Roll", "Lands", "Damage", ""), rows, figures=_FIGURES)
+    return TextTable(("", "Move", "Roll", "Lands", "Damage", ""), rows, figures=_FIGURES)
 
 
-def moves_in_two_columns(items: Sequence[MoveItem]) -> Table:
+def moves_in_two_columns(items: Sequence[MoveItem]) -> TextTable:
     rows = [
         (*_move_row(number, _marked(item), item), literal(item.gist, "dim"))
         for number, item in enumerate(items, 1)
@@ -32,7 +32,7 @@ def moves_in_two_columns(items: Sequence[MoveItem]) -> Table:
     return _two_columns(("", "Move", "Mod", "Hit", "Dmg", ""), rows)
 
 
-def targets(state: State, items: Mapping[int, MoveItem], *, two_columns: bool) -> Table:
+def targets(state: State, items: Mapping[int, MoveItem], *, two_columns: bool) -> TextTable:
     """The same move against each target, by his number on this menu."""
     rows = [
         _move_row(number, state.rules.names[item.action.target] + " !" * item.provokes, item)
@@ -40,10 +40,10 @@ def targets(state: State, items: Mapping[int, MoveItem], *, two_columns: bool) -
         if item.action.target is not None
     ]
     headings = ("", "Target", "Roll", "Lands", "Damage")
-    return _two_columns(headings, rows) if two_columns else Table(headings, rows, figures=_FIGURES)
+    return _two_columns(headings, rows) if two_columns else TextTable(headings, rows, figures=_FIGURES)
 
 
-def replies(items: Sequence[ReplyItem]) -> Table:
+def replies(items: Sequence[ReplyItem]) -> TextTable:
     rows = [
         (
             literal(str(number), "cyan"),
@@ -56,7 +56,7 @@ def replies(items: Sequence[ReplyItem]) -> Table:
         )
         for number, item in enumerate(items, 1)
     ]
-    return Table(("", "Reply", "Roll", "Stops it", "Takes", "Deals", ""), rows, figures=(*_FIGURES, 5))
+    return TextTable(("", "Reply", "Roll", "Stops it", "Takes", "Deals", ""), rows, figures=(*_FIGURES, 5))
 
 
 def working(state: State) -> list[RenderableType]:
@@ -73,7 +73,7 @@ def working(state: State) -> list[RenderableType]:
         raise IllegalAnswerError("why explains a menu of moves or replies, and there is none now")
     rolls = [(item.name, narration.called_for(item.roll)) for item in items if item.roll]
     reasons = [literal(", ".join(names), "bold") + literal(f": {why}") for why, names in closed.items()]
-    return [Table(("", ""), rolls), *([literal("Closed now", "dim")] if reasons else []), *reasons]
+    return [TextTable(("", ""), rolls), *([literal("Closed now", "dim")] if reasons else []), *reasons]
 
 
 def _marked(item: MoveItem) -> str:
@@ -96,9 +96,9 @@ def _remark(state: State, item: MoveItem, items: Sequence[MoveItem]) -> str:
     return "; ".join(filter(None, notes))
 
 
-def _two_columns(headings: Sequence[str], rows: Sequence[Row]) -> Table:
+def _two_columns(headings: Sequence[str], rows: Sequence[Row]) -> TextTable:
     half, width = (len(rows) + 1) // 2, len(headings)
     pairs = zip_longest(rows[:half], rows[half:], fillvalue=("",) * width)
     figures = [*_FIGURES, *(width + 1 + at for at in _FIGURES)]
     joined = [(*left, "", *right) for left, right in pairs]
-    return Table((*headings, "", *headings), joined, figures=figures, gap=1)
+    return TextTable((*headings, "", *headings), joined, figures=figures, gap=1)

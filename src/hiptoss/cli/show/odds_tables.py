@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from hiptoss.analysis.odds import Odds
 from hiptoss.cli.show.screen import Screen, mean
-from hiptoss.cli.show.tables import Table
+from hiptoss.cli.show.tables import TextTable
 from hiptoss.core.errors import listed
 from hiptoss.core.machine import NO_REPLY, Action
 from hiptoss.table.display import menu, narration
@@ -31,7 +31,7 @@ def show_replies(state: State, found: Found) -> None:
         for reply, (lands, dealt, taken) in replies.items()
     ]
     screen.say("")
-    screen.show(Table(("Reply", "Lands", f"{target} takes", f"{actor} takes"), rows, figures=(1, 2, 3)))
+    screen.show(TextTable(("Reply", "Lands", f"{target} takes", f"{actor} takes"), rows, figures=(1, 2, 3)))
     screen.say("\nDamage is the mean, misses included.", "dim")
 
 
@@ -50,7 +50,7 @@ def show_moves(state: State, found: Found) -> None:
     shown = len(headings) if any(row[5] for row in rows) else 5
     against = "" if target is None else f" against {names[target]}"
     screen.say(f"{names[menu.move_choice(state).fighter]}'s moves{against}\n", "bold")
-    screen.show(Table(headings[:shown], [row[:shown] for row in rows], figures=(1, 2, 3, 4, 6, 7, 8)))
+    screen.show(TextTable(headings[:shown], [row[:shown] for row in rows], figures=(1, 2, 3, 4, 6, 7, 8)))
     screen.say("\nDamage is the mean, misses included. Name a move to see every reply.", "dim")
     if provoking:
         screen.say("! provokes an attack of opportunity", "dim")

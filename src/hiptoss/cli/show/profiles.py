@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from hiptoss.cli.show.screen import Screen, literal
-from hiptoss.cli.show.tables import Table
+from hiptoss.cli.show.tables import TextTable
 from hiptoss.core.errors import listed
 from hiptoss.sheets.feat_tree import Branch
 from hiptoss.table.display.profile import Profile
@@ -16,12 +16,14 @@ def show(profile: Profile) -> None:
     screen.say(profile.heading, "bold")
     figures = [(label, value, literal(working, "dim")) for label, value, working in profile.figures]
     tables = [
-        Table(("", "", ""), figures, figures=(1,), whole=1),
-        Table(("Attack", "To hit", "Damage", "Critical"), profile.attacks, whole=4),
-        Table(("Moves", ""), [(kind, ", ".join(names)) for kind, names in profile.moves.items()], whole=1),
+        TextTable(("", "", ""), figures, figures=(1,), whole=1),
+        TextTable(("Attack", "To hit", "Damage", "Critical"), profile.attacks, whole=4),
+        TextTable(
+            ("Moves", ""), [(kind, ", ".join(names)) for kind, names in profile.moves.items()], whole=1
+        ),
     ]
     if profile.feats.branches:
-        tables.append(Table(("Feats", "", ""), map(_feat, profile.feats.branches), whole=2))
+        tables.append(TextTable(("Feats", "", ""), map(_feat, profile.feats.branches), whole=2))
     for table in tables:
         screen.say("")
         screen.show(table)

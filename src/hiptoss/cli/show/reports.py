@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.padding import Padding
 
 from hiptoss.cli.show.screen import Screen, literal
-from hiptoss.cli.show.tables import Table
+from hiptoss.cli.show.tables import TextTable
 from hiptoss.forecast.report import Section
 
 
@@ -16,7 +16,7 @@ def show(screen: Screen, sections: Sequence[Section]) -> None:
         screen.show(literal(section.title, "bold"))
         if section.rows:
             columns = len(section.rows[0])
-            table = Table(
+            table = TextTable(
                 section.headings or ("",) * columns,
                 section.rows,
                 figures=range(section.words, columns),

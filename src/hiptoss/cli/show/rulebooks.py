@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from hiptoss.cli.show.screen import Screen, literal
-from hiptoss.cli.show.tables import Row, Table
+from hiptoss.cli.show.tables import Row, TextTable
 from hiptoss.handouts import review
 from hiptoss.handouts.lookup import Subject
 from hiptoss.handouts.reference import tables
@@ -15,7 +15,7 @@ from hiptoss.rulebook.merge import as_data
 
 def show_rule_sets() -> None:
     screen = Screen()
-    screen.show(Table(("Rule set", ""), [(name, builtin(name).about) for name in BUILTIN], whole=1))
+    screen.show(TextTable(("Rule set", ""), [(name, builtin(name).about) for name in BUILTIN], whole=1))
     screen.say("\nSee one: hiptoss rules NAME\nMake your own: hiptoss rules judo --copy mine.toml\n", "dim")
 
 
@@ -34,7 +34,7 @@ def show(subject: Subject) -> None:
     if book is not builtin(subject.base):
         changes = changes_between(builtin(subject.base), book)
         screen.say(f"\nNo mistakes. Changes to {subject.base}: {len(changes) or 'none'}", "bold")
-        screen.show(Table(("", ""), [(change.place, change.told) for change in changes], whole=1))
+        screen.show(TextTable(("", ""), [(change.place, change.told) for change in changes], whole=1))
 
 
 def as_json(subject: Subject) -> dict[str, Any]:
@@ -54,7 +54,7 @@ def as_json(subject: Subject) -> dict[str, Any]:
     }
 
 
-def _compact(columns: Sequence[str], figures: Sequence[int], rows: Mapping[str, Sequence[str]]) -> Table:
+def _compact(columns: Sequence[str], figures: Sequence[int], rows: Mapping[str, Sequence[str]]) -> TextTable:
     """Each row under the key that a file uses. All the words after the name share one column."""
 
     def cells(key: str, row: Sequence[str]) -> Row:
@@ -67,7 +67,7 @@ def _compact(columns: Sequence[str], figures: Sequence[int], rows: Mapping[str, 
 
     headings = ["Key", *(columns[at] for at in figures), ""]
     numbers = range(1, len(figures) + 1)
-    return Table(headings, [cells(key, row) for key, row in rows.items()], figures=numbers, whole=1)
+    return TextTable(headings, [cells(key, row) for key, row in rows.items()], figures=numbers, whole=1)
 
 
 def _show_rulings(screen: Screen, book: Rulebook) -> None:
@@ -75,7 +75,7 @@ def _show_rulings(screen: Screen, book: Rulebook) -> None:
     for about, does in applies.items():
         screen.say(f"\nRulings on {about}" + ("" if does else " (these rules have none of that)"), "bold")
         rows = [row for each in review.rulings(book) if each.about == about for row in _ruling(each)]
-        screen.show(Table(("", ""), rows, whole=1))
+        screen.show(TextTable(("", ""), rows, whole=1))
 
 
 def _ruling(ruling: review.Standing) -> Iterator[Row]:

@@ -15,7 +15,7 @@ Row = Sequence[str | Text]
 _NARROWEST = 10  # a column of words is not worth wrapping to less
 
 
-class Table:
+class TextTable:
     def __init__(
         self,
         headings: Sequence[str],

@@ -8,14 +8,14 @@ from prompt_toolkit.document import Document
 
 from hiptoss.analysis import tactics
 from hiptoss.cli.controls import CONTROLS
-from hiptoss.cli.terminal.questions import Question, Stage
+from hiptoss.cli.terminal.questions import FollowUp, TerminalQuestion
 from hiptoss.core.text import folded
 from hiptoss.rules.conditions import conditions_of
 from hiptoss.table.parser.commands import COMMANDS
 
 
 class Completion(completion.Completer):
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: TerminalQuestion) -> None:
         self.question = question
 
     def get_completions(
@@ -48,4 +48,4 @@ class Completion(completion.Completer):
                 return conditions_of(state.rules.book)
         if verb in CONTROLS:
             return []
-        return question.choices() if isinstance(question, Stage) and verb not in COMMANDS else names
+        return question.choices() if isinstance(question, FollowUp) and verb not in COMMANDS else names

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from hiptoss.cli import files, waiting
-from hiptoss.cli.controls import Game, control_of
+from hiptoss.cli import files, progress
+from hiptoss.cli.controls import FightController, control_of
 from hiptoss.cli.terminal import questions
 from hiptoss.cli.terminal.prompt import Prompt
-from hiptoss.cli.terminal.questions import Question
+from hiptoss.cli.terminal.questions import TerminalQuestion
 from hiptoss.core.errors import HiptossError
 from hiptoss.core.events import Event
 from hiptoss.core.text import folded
@@ -16,10 +16,10 @@ from hiptoss.table.parser.commands import COMMANDS
 
 
 class Terminal:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: FightController) -> None:
         self.game = game
         self.prompt = Prompt(game.screen)
-        self.question: Question = questions.pending(game.state)
+        self.question: TerminalQuestion = questions.pending(game.state)
         self.complaint = ""
         self.reading = False  # something was just printed that the menu would push off the screen
 
@@ -31,7 +31,7 @@ class Terminal:
             while not game.left:
                 with suppress(OSError):  # with no process to spare there are no hints, but there is a fight
                     game.referee.advisor.prepare(game.state)
-                waiting.show_notes()
+                progress.show_notes()
                 self._take(self.prompt.ask(self.question, self.complaint, bare=self.reading).strip())
         except (KeyboardInterrupt, EOFError):
             pass  # as good as `quit`: every answer is on disk already
@@ -48,9 +48,9 @@ class Terminal:
             if self.question.state is not self.game.state:  # the answer was taken, and the thinking failed
                 self.question = questions.pending(self.game.state)
 
-    def _next_question(self, line: str) -> Question:
+    def _next_question(self, line: str) -> TerminalQuestion:
         control, verb = control_of(line), folded(line).partition(" ")[0]
-        if verb == "undo" and isinstance(self.question, questions.Stage):
+        if verb == "undo" and isinstance(self.question, questions.FollowUp):
             return questions.pending(self.game.state)  # the half-chosen move is all there is to take back
         if verb == "hint":
             with suppress(KeyboardInterrupt):
@@ -61,7 +61,7 @@ class Terminal:
             if control and control.to_read:
                 self.reading = True
                 return self.question
-        elif isinstance(answer := self.question.read(line), Question):
+        elif isinstance(answer := self.question.read(line), TerminalQuestion):
             return answer
         else:
             self.game.answer(answer)

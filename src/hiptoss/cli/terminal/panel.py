@@ -5,7 +5,7 @@ from rich.text import Text
 
 from hiptoss.cli.show import fighters
 from hiptoss.cli.show.screen import Screen, literal
-from hiptoss.cli.terminal.questions import Question
+from hiptoss.cli.terminal.questions import TerminalQuestion
 from hiptoss.table.display import views
 
 _LOG_ROWS = 8  # one exchange
@@ -13,7 +13,7 @@ _MIN_ROWS = 4  # for the fighters, however long the menu
 _FRAME_ROWS = 2  # the heading and the prompt
 
 
-def panel(screen: Screen, question: Question) -> list[Text]:
+def panel(screen: Screen, question: TerminalQuestion) -> list[Text]:
     state, (width, height) = question.state, screen.console.size
     room = height - _LOG_ROWS - _FRAME_ROWS
     parts = question.menu(width, room - min(len(state.present), _MIN_ROWS))
@@ -22,7 +22,7 @@ def panel(screen: Screen, question: Question) -> list[Text]:
     return [*screen.lines(heading), *_fighters(screen, question, max(room - len(menu), _MIN_ROWS)), *menu]
 
 
-def _fighters(screen: Screen, question: Question, rows: int) -> list[Text]:
+def _fighters(screen: Screen, question: TerminalQuestion, rows: int) -> list[Text]:
     state = question.state
     everyone = views.in_turn_order(state)
     # The log gives up half its room before a fighter drops out of view.

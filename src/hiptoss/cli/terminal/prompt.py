@@ -13,7 +13,7 @@ from rich.text import Text
 from hiptoss.cli.show.screen import Screen, literal
 from hiptoss.cli.terminal.completion import Completion
 from hiptoss.cli.terminal.panel import panel
-from hiptoss.cli.terminal.questions import Question
+from hiptoss.cli.terminal.questions import TerminalQuestion
 
 
 class Prompt:
@@ -27,7 +27,7 @@ class Prompt:
             reserve_space_for_menu=4,
         )
 
-    def ask(self, question: Question, complaint: str, *, bare: bool) -> str:
+    def ask(self, question: TerminalQuestion, complaint: str, *, bare: bool) -> str:
         """`bare` leaves the panel out."""
         prompt = literal(f"{question.prompt}> ", "bold")
         hint = literal("Enter goes back to the fight" if bare else question.hint, "dim")

@@ -21,7 +21,7 @@ _TWO_COLUMNS = 78  # the least width for them
 _PROVOKES = "! provokes an attack of opportunity"
 
 
-class Question:
+class TerminalQuestion:
     """By itself, what is asked once the fight is over."""
 
     prompt = ""
@@ -40,23 +40,23 @@ class Question:
         """For completion."""
         return ()
 
-    def read(self, line: str) -> "answers.Answer | Question":
+    def read(self, line: str) -> "answers.Answer | TerminalQuestion":
         """The answer, or what has to be asked next to complete it."""
         return commands.read(self.state, line) if line else self
 
 
-def pending(state: State) -> Question:
+def pending(state: State) -> TerminalQuestion:
     match state.question:
         case MoveChoice() as choice:
-            return WhichMove(state, choice)
+            return MoveQuestion(state, choice)
         case ReplyChoice() as choice:
-            return WhichReply(state, choice)
+            return ReplyQuestion(state, choice)
         case Roll() as roll:
-            return WhatRoll(state, roll)
-    return Question(state)
+            return RollQuestion(state, roll)
+    return TerminalQuestion(state)
 
 
-class WhatRoll(Question):
+class RollQuestion(TerminalQuestion):
     hint = "what the dice show, or Enter to roll"
 
     def __init__(self, state: State, roll: Roll) -> None:
@@ -72,7 +72,7 @@ class WhatRoll(Question):
         return commands.read(self.state, line)
 
 
-class WhichReply(Question):
+class ReplyQuestion(TerminalQuestion):
     hint = "a number or a name"
 
     def __init__(self, state: State, choice: ReplyChoice) -> None:
@@ -88,7 +88,7 @@ class WhichReply(Question):
         return [item.reply for item in self.items]
 
 
-class WhichMove(Question):
+class MoveQuestion(TerminalQuestion):
     hint = "a number or a name; hint advises; help lists the rest"
 
     def __init__(self, state: State, choice: MoveChoice) -> None:
@@ -107,23 +107,23 @@ class WhichMove(Question):
     def choices(self) -> Sequence[str]:
         return [item.action.move for item in self.items]
 
-    def read(self, line: str) -> answers.Answer | Question:
+    def read(self, line: str) -> answers.Answer | TerminalQuestion:
         answer = super().read(line)
-        return _completed(self.state, answer.action) if isinstance(answer, answers.Move) else answer
+        return _completed(self.state, answer.action) if isinstance(answer, answers.MoveAnswer) else answer
 
 
-def _completed(state: State, action: Action) -> answers.Answer | Question:
+def _completed(state: State, action: Action) -> answers.Answer | TerminalQuestion:
     try:
         action = state.legal(action)
     except TargetNeededError:
-        return WhichTarget(state, action)
+        return TargetQuestion(state, action)
     allies = menu.move_option(state, action.move).allies
     if allies and not action.allies and (len(allies) > 1 or menu.without_allies(state, action)):
-        return WhoJoins(state, action)
-    return answers.Move.of(action)
+        return AlliesQuestion(state, action)
+    return answers.MoveAnswer.of(action)
 
 
-class Stage(Question):
+class FollowUp(TerminalQuestion):
     """The rest of a move that is half chosen: a pick among fighters."""
 
     def __init__(self, state: State, action: Action, fighters: Sequence[int]) -> None:
@@ -144,7 +144,7 @@ class Stage(Question):
         return self.numbered[int(number)]
 
 
-class WhichTarget(Stage):
+class TargetQuestion(FollowUp):
     hint = "a number or a name; Enter goes back"
 
     def __init__(self, state: State, action: Action) -> None:
@@ -162,7 +162,7 @@ class WhichTarget(Stage):
         listing = menus.targets(self.state, items, two_columns=crowded)
         return [listing, literal("; ".join(notes), "dim")] if notes else [listing]
 
-    def read(self, line: str) -> answers.Answer | Question:
+    def read(self, line: str) -> answers.Answer | TerminalQuestion:
         if not line:
             return pending(self.state)
         if re.fullmatch(r"[0-9]{1,9}", line):
@@ -172,7 +172,7 @@ class WhichTarget(Stage):
         return _completed(self.state, self.action._replace(target=target))
 
 
-class WhoJoins(Stage):
+class AlliesQuestion(FollowUp):
     prompt = "Who joins"
     hint = "Enter for all; none; or numbers or names"
     _MAX_LISTED = 12
@@ -213,4 +213,4 @@ class WhoJoins(Stage):
             allies = answer_parser.read_allies(self.state, self.alone.option, line)
         if not (allies or self.unaided):
             raise IllegalAnswerError(f"{self.move} takes two or more: name an ally, or press Enter for all")
-        return answers.Move.of(self.action._replace(allies=allies))
+        return answers.MoveAnswer.of(self.action._replace(allies=allies))

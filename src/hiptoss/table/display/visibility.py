@@ -29,7 +29,9 @@ EVERYTHING = Visibility(everything=True)
 
 def may_give(state: State, fighter: int | None, answer: answers.Answer) -> bool:
     """A player gives the move, reply or dice that his own fighter is asked for, and nothing else."""
-    return is_asked(state, fighter) and isinstance(answer, answers.Move | answers.Reply | answers.Dice)
+    return is_asked(state, fighter) and isinstance(
+        answer, answers.MoveAnswer | answers.ReplyAnswer | answers.DiceAnswer
+    )
 
 
 def is_asked(state: State, fighter: int | None) -> bool:

@@ -13,7 +13,7 @@ from hiptoss.rulebook import Rulebook
 from hiptoss.rules.machine import Rules
 from hiptoss.sheets import Scenario
 from hiptoss.table import answers
-from hiptoss.table.history import Entry, History
+from hiptoss.table.history import History, HistoryEntry
 from hiptoss.table.journal import checkpoints
 from hiptoss.table.journal.checkpoints import reader
 from hiptoss.table.state import Checkpoint
@@ -59,7 +59,7 @@ class Writer:
         text = line(first | self._outcome(opening)) + settings_line(settings) + self.entries(answered)
         return text + line({"undo": len(history.undone)}) if history.undone else text
 
-    def entries(self, entries: Iterable[Entry]) -> bytes:
+    def entries(self, entries: Iterable[HistoryEntry]) -> bytes:
         return b"".join(
             line(
                 {"answer": _answer(entry), "by": "person" if entry.by_person else "program"}
@@ -68,7 +68,7 @@ class Writer:
             for entry in entries
         )
 
-    def _outcome(self, entry: Entry) -> dict[str, Any]:
+    def _outcome(self, entry: HistoryEntry) -> dict[str, Any]:
         found: dict[str, Any] = {
             "events": [{"event": _EVENT_NAMES[type(e)]} | checkpoints.fields(e) for e in entry.events]
         }
@@ -88,7 +88,7 @@ def settings_line(settings: Settings) -> bytes:
     return line({"settings": {"dice": settings.dice, "auto": dict(settings.auto)}})
 
 
-def _answer(entry: Entry) -> dict[str, Any]:
+def _answer(entry: HistoryEntry) -> dict[str, Any]:
     assert entry.answer
     fields = dataclasses.asdict(entry.answer)
     return {"kind": fields.pop("kind")} | {
@@ -164,14 +164,14 @@ class Reader:
         else:
             answer = reader(answers.Tagged)(record["answer"])
             if isinstance(answer, answers.Reroll) and not (
-                answer.back > 0 and isinstance(self.history.entries[-answer.back].answer, answers.Dice)
+                answer.back > 0 and isinstance(self.history.entries[-answer.back].answer, answers.DiceAnswer)
             ):
                 raise ValueError("a reroll of what is not a roll")
             self.history.add([self._entry(answer, _BY_PERSON[record["by"]], record)])
 
-    def _entry(self, answer: answers.Answer | None, by_person: bool, record: dict[str, Any]) -> Entry:
+    def _entry(self, answer: answers.Answer | None, by_person: bool, record: dict[str, Any]) -> HistoryEntry:
         events = tuple(reader(_EVENTS[fields.pop("event")])(fields) for fields in record["events"])
-        if isinstance(answer, answers.Dice) and not any(isinstance(event, Rolled) for event in events):
+        if isinstance(answer, answers.DiceAnswer) and not any(isinstance(event, Rolled) for event in events):
             raise ValueError("dice that were not rolled")
         checkpoint = (
             checkpoints.patched(self.last, record["state"], self._cast) if "state" in record else None
@@ -181,7 +181,7 @@ class Reader:
         if not all(0 <= fighter < self._most for event in events for fighter in _fighters_in(event)):
             raise ValueError("a fighter who is not in the fight")
         self.last = checkpoint or self.last
-        return Entry(answer, by_person, events, checkpoint)
+        return HistoryEntry(answer, by_person, events, checkpoint)
 
 
 def _fighters_in(event: Event) -> Iterator[int]:

@@ -71,31 +71,31 @@ def _leading_move(state: State, question: MoveChoice, words: list[str]) -> tuple
     return name_lookup.only(words[0] if words else "", [], labels, "move", legal), []
 
 
-def read_reply(state: State, question: ReplyChoice, text: str) -> answers.Reply:
+def read_reply(state: State, question: ReplyChoice, text: str) -> answers.ReplyAnswer:
     offered = [option.reply for option in question.options]
     if _is_number(text):
-        return answers.Reply(_numbered(offered, text))
+        return answers.ReplyAnswer(_numbered(offered, text))
     book = state.rules.book
     labels = {name: (counter.name, name) for name, counter in book.counters.items()}
     labels |= {option.reply: (option.name, option.reply) for option in question.options}
     if folded(text) in ("no", "n"):
-        return answers.Reply(NO_REPLY)
+        return answers.ReplyAnswer(NO_REPLY)
     if not name_lookup.exactly(text, labels) and name_lookup.exactly(
         text.split()[0], {name: (name,) for name in book.moves}
     ):
         raise state.not_asked("a move")
-    return answers.Reply(name_lookup.pick(text, labels, "reply", offered))
+    return answers.ReplyAnswer(name_lookup.pick(text, labels, "reply", offered))
 
 
-def read_dice(roll: Roll, text: str) -> answers.Dice:
+def read_dice(roll: Roll, text: str) -> answers.DiceAnswer:
     if folded(text) in ("", "r", "roll"):
-        return answers.Dice()
+        return answers.DiceAnswer()
     faces = re.split(r"\s*,\s*|\s+", plain(text))
     if not all(map(_is_number, faces)):
         raise UnknownAnswerError(
             f"{quoted(text)} is not what {roll.dice} shows: give the sum or each face, without modifiers"
         )
-    return answers.Dice(tuple(map(int, faces)))
+    return answers.DiceAnswer(tuple(map(int, faces)))
 
 
 def _is_number(word: str) -> bool:

@@ -47,7 +47,7 @@ def read(state: State, text: str, *, warn: newcomers.Warn | None = None) -> answ
     if isinstance(question, Roll):
         return answer_parser.read_dice(question, text)
     if isinstance(question, MoveChoice):
-        return answers.Move.of(answer_parser.read_move(state, question, text))
+        return answers.MoveAnswer.of(answer_parser.read_move(state, question, text))
     if isinstance(question, ReplyChoice) and text:
         return answer_parser.read_reply(state, question, text)
     raise state.not_asked("an empty line")

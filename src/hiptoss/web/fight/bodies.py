@@ -25,7 +25,7 @@ class Answering(Naming, frozen=True):
 
 
 class Weighing(Naming, frozen=True):
-    answer: answers.Move
+    answer: answers.MoveAnswer
 
 
 class Settings(Body, frozen=True):

@@ -61,7 +61,7 @@ from hiptoss.web.refusals import RefusedError
 _NOT_YOURS = "Only the game master can do that."
 _NOT_SAVED = "The game master's computer could not save that, so it has not happened. Try again."
 # The field at fault when the rules refuse an answer that has only one to get wrong.
-_FIELDS: dict[type, str] = {answers.Dice: "shown", answers.Heal: "amount", answers.Hurt: "amount"}
+_FIELDS: dict[type, str] = {answers.DiceAnswer: "shown", answers.Heal: "amount", answers.Hurt: "amount"}
 
 
 def _fights(request: Request) -> OpenFights:

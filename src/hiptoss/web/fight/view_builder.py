@@ -7,7 +7,7 @@ from hiptoss.core.machine import FightOver
 from hiptoss.table.display import narration, views, visibility
 from hiptoss.table.display.narration import Line
 from hiptoss.table.display.visibility import Visibility
-from hiptoss.table.history import Entry
+from hiptoss.table.history import HistoryEntry
 from hiptoss.web.fight import cards, master_panel, mat, model, questions
 from hiptoss.web.fight.session import FightSession
 from hiptoss.web.fight.solver_task import SolverResults
@@ -37,7 +37,7 @@ class ViewBuilder:
         self._questions: dict[Visibility, model.Question] = {}
         self._cards: dict[Visibility, tuple[object, tuple[model.Card, ...]]] = {}
         self._rules = session.state.rules
-        self._logs: dict[Visibility, list[tuple[Entry, list[Line]]]] = {}
+        self._logs: dict[Visibility, list[tuple[HistoryEntry, list[Line]]]] = {}
 
     def visible(self, viewer: Viewer) -> Visibility:
         if viewer is None or self._context.keys.is_revealed(self._saved):
@@ -93,7 +93,7 @@ class ViewBuilder:
         told += [(entry, list(self._lines(entry, visible))) for entry in entries[len(told) :]]
         return [line for _, lines in told for line in lines]
 
-    def _lines(self, entry: Entry, visible: Visibility) -> Iterator[Line]:
+    def _lines(self, entry: HistoryEntry, visible: Visibility) -> Iterator[Line]:
         rules = self._session.state.rules
         return narration.narrate(visibility.events_seen(entry.events, visible, rules.sides), rules.names)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hiptoss.core.machine import FightOver
 from hiptoss.table.advice.jobs import is_duel, job_of
 from hiptoss.table.display import menu
-from hiptoss.table.history import Entry, History
+from hiptoss.table.history import History, HistoryEntry
 from hiptoss.table.state import State
 from hiptoss.web.fight import model
 
@@ -15,12 +15,12 @@ MAX_ENTRIES = 600  # the graph goes back no further
 
 class Moment(NamedTuple):
     at: int  # in the history
-    entry: Entry
+    entry: HistoryEntry
     state: State
 
 
 class _Reading(NamedTuple):
-    entry: Entry  # after an undo, another takes its place in the history
+    entry: HistoryEntry  # after an undo, another takes its place in the history
     round: int
     chances: Mapping[str, float]  # the two sides', in listed order
 
@@ -74,7 +74,7 @@ class WinChanceHistory:
         )
         return model.Duel(chances, history, latest.entry is not last, "")
 
-    def _recent(self) -> Iterator[tuple[int, Entry]]:
+    def _recent(self) -> Iterator[tuple[int, HistoryEntry]]:
         start = max(0, len(self._history.entries) - MAX_ENTRIES)
         return enumerate(self._history.entries[start:], start)
 

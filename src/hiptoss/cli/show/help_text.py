@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.padding import Padding
 
 from hiptoss.cli.show.screen import literal
-from hiptoss.cli.show.tables import Table
+from hiptoss.cli.show.tables import TextTable
 from hiptoss.table.parser import name_lookup
 from hiptoss.table.parser.commands import COMMANDS
 
@@ -34,9 +34,9 @@ def overview(controls: Mapping[str, Described]) -> list[RenderableType]:
     overrides = ", ".join(name for name in COMMANDS if name != "other")
     return [
         literal("Answer with (the start of a name will do, and Tab completes it)", "bold"),
-        Table(("", ""), [(literal(f"  {what}"), how) for what, how in _ANSWERS], whole=1),
+        TextTable(("", ""), [(literal(f"  {what}"), how) for what, how in _ANSWERS], whole=1),
         literal("At any time", "bold"),
-        Table(("", ""), [(literal("  ") + name, summary) for name, summary in rows], whole=1),
+        TextTable(("", ""), [(literal("  ") + name, summary) for name, summary in rows], whole=1),
         literal("Overrides for the game master (for more on one: help heal)", "bold"),
         Padding.indent(literal(overrides, "cyan"), 2),
     ]

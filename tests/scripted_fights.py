@@ -24,7 +24,7 @@ def scenario(*fighters, rules="martial-arts", rulings=None, house_rules=None, **
     return hiptoss.Scenario.from_dict({"rules": rules, "fighters": list(fighters), "start": start} | changes)
 
 
-class Bout:
+class ScriptedFight:
     """A fight in listed order, unless `initiative` is to be rolled. Other keywords go to `scenario`."""
 
     def __init__(self, *fighters, rules="martial-arts", initiative=False, **start):
@@ -91,16 +91,16 @@ class Bout:
 
 
 def d20(*fighters, **start):
-    return Bout(*fighters, rules="d20", **start)
+    return ScriptedFight(*fighters, rules="d20", **start)
 
 
 def old_school(*fighters, **start):
-    return Bout(*fighters, rules="group-grapple", **start)
+    return ScriptedFight(*fighters, rules="group-grapple", **start)
 
 
 def clinch(ana=None, bo=None, *others, **start):
     """Ana, an artist unless given, is up and in a grapple with Bo, who is plain unless given."""
-    return Bout(ana or artist("Ana"), bo or plain("Bo"), *others, grappling=GRAPPLING, **start)
+    return ScriptedFight(ana or artist("Ana"), bo or plain("Bo"), *others, grappling=GRAPPLING, **start)
 
 
 def holding(move, count, **keys):

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from hiptoss.cli import pipe, streams, waiting
+from hiptoss.cli import pipe, progress, streams
 from hiptoss.cli.commands.options import DiceMode
-from hiptoss.cli.controls import USUAL_TACTIC, Game
+from hiptoss.cli.controls import USUAL_TACTIC, FightController
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import JournalError
 from hiptoss.core.events import Event
@@ -20,9 +20,9 @@ from hiptoss.table.referee import Referee
 _RECAP = 8  # lines of the log
 
 
-class Sitting:
+class PlaySession:
     def __init__(self, dice: DiceMode | None, auto: list[str] | None, *, json: bool) -> None:
-        waiting.hold_notes()
+        progress.hold_notes()
         self.json = json
         self.screen = Screen(stderr=json)
         self.at_terminal = streams.is_terminal(sys.stdin) and self.screen.console.file.isatty()
@@ -47,7 +47,7 @@ class Sitting:
         with closing(Referee.resume(journal, waits_for_solver=False)) as fight:
             for notice in fight.notices:
                 streams.warn(notice)
-            game = Game(fight, self.screen)
+            game = FightController(fight, self.screen)
             recap = game.log()[-_RECAP:] if self.at_terminal else []
             happened = fight.configure(dice=self.dice, auto=self.auto)
             self._introduce(fight)
@@ -64,7 +64,7 @@ class Sitting:
         with closing(fight):
             if self.at_terminal and not save:
                 _save_in_data_folder(fight, Path(file).stem)
-            game = Game(fight, self.screen)
+            game = FightController(fight, self.screen)
             self._introduce(fight)
             self._run(game, fight.events(), resumed=False)
 
@@ -82,7 +82,7 @@ class Sitting:
         if self.at_terminal:
             self.screen.say(f"Every answer is saved in {fight.path}", "dim", wrap=False)
 
-    def _run(self, game: Game, happened: Iterable[Event], *, resumed: bool) -> None:
+    def _run(self, game: FightController, happened: Iterable[Event], *, resumed: bool) -> None:
         if self.at_terminal:
             from hiptoss.cli.terminal import Terminal
 

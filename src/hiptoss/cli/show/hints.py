@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from hiptoss.cli.progress import ProgressDisplay
 from hiptoss.cli.show import reports
 from hiptoss.cli.show.screen import Screen
-from hiptoss.cli.waiting import Wait
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.forecast.report import Section, percent
@@ -19,12 +19,12 @@ def show_hints(referee: Referee, screen: Screen) -> None:
         raise state.not_asked("a hint")
     if is_duel(state):
         try:
-            ranked = Wait("Solving the duel (Ctrl-C stops waiting)").result(advisor.solved(state))
+            ranked = ProgressDisplay("Solving the duel (Ctrl-C stops waiting)").result(advisor.solved(state))
         except TooLargeError as error:
             screen.say(f"This duel is too large to solve: {error}.", "yellow")
     if ranked is None:
         try:
-            ranked = Wait("Trying each answer (Ctrl-C stops)").result(advisor.tried(state))
+            ranked = ProgressDisplay("Trying each answer (Ctrl-C stops)").result(advisor.tried(state))
         except KeyboardInterrupt:
             advisor.close()  # unlike a solved duel, these trials are of no later use
             raise

@@ -53,7 +53,7 @@ def show_notes(screen: Screen | None = None) -> None:
         (screen or Screen(stderr=True)).say(_notes.held.popleft(), "yellow")
 
 
-class Wait:
+class ProgressDisplay:
     def __init__(self, doing: str) -> None:
         self.doing = doing
         self.share = 0.0
