@@ -1,4 +1,4 @@
-"""Published stat blocks, against their expected values and in play."""
+"""Published stat blocks give their expected values, and play as they are printed."""
 
 import json
 import textwrap

@@ -1,4 +1,4 @@
-"""One invented creature, printed as each book and site would print it."""
+"""One invented creature is read alike, however a book or a site would print it."""
 
 import textwrap
 
@@ -144,7 +144,7 @@ COLUMNS = {
 OLD_SCHOOL = "Mud Imp: HD 1; hp 4; AC 7[12]; Atk claw (1d4); Move 9; Save 17; CL/XP 1/15.\n"
 
 
-def sheets(text):
+def imported_keys(text):
     creatures = read_fighters(text)
     assert [found.obstacles for found in creatures] == [[]] * len(creatures)
     return [found.keys for found in creatures]
@@ -152,24 +152,24 @@ def sheets(text):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_fighter(layout):
-    assert sheets(LAYOUTS[layout]) == [LURKER]
+    assert imported_keys(LAYOUTS[layout]) == [LURKER]
 
 
 @pytest.mark.parametrize("layout", PLAIN)
 def test_where_the_lines_break_does_not_matter(layout):
     for width in (*range(24, 80), 10_000):
-        assert sheets(textwrap.fill(PLAIN[layout], width)) == [LURKER], width
+        assert imported_keys(textwrap.fill(PLAIN[layout], width)) == [LURKER], width
 
 
 @pytest.mark.parametrize("layout", PLAIN)
 @pytest.mark.parametrize("case", [str.upper, str.lower])
 def test_letter_case_changes_only_the_name(layout, case):
-    assert sheets(case(PLAIN[layout])) == [LURKER | {"name": case("Bog Lurker")}]
+    assert imported_keys(case(PLAIN[layout])) == [LURKER | {"name": case("Bog Lurker")}]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_encodings_and_line_ends_do_not_matter(encoding):
-    assert sheets(MANUAL.replace("-", "–").replace("\n", "\r\n").encode(encoding)) == [LURKER]
+    assert imported_keys(MANUAL.replace("-", "–").replace("\n", "\r\n").encode(encoding)) == [LURKER]
 
 
 @pytest.mark.parametrize("first", PLAIN)
@@ -177,30 +177,30 @@ def test_encodings_and_line_ends_do_not_matter(encoding):
 @pytest.mark.parametrize("gap", ["", "\nIts raft has AC 5 and is soon sunk.\n\n"])
 def test_blocks_in_a_row_keep_their_own_numbers(first, second, gap):
     other = PLAIN[second].replace("Bog", "Fen").replace("60", "61")
-    assert sheets(PLAIN[first] + gap + other) == [LURKER, LURKER | {"name": "Fen Lurker", "hp": 61}]
+    assert imported_keys(PLAIN[first] + gap + other) == [LURKER, LURKER | {"name": "Fen Lurker", "hp": 61}]
 
 
 @pytest.mark.parametrize("layout", PLAIN)
 def test_a_file_that_mixes_games_loses_nobody(layout):
-    (imp,) = sheets(OLD_SCHOOL)
-    assert sheets(OLD_SCHOOL + PLAIN[layout] + OLD_SCHOOL) == [imp, LURKER, imp]
+    (imp,) = imported_keys(OLD_SCHOOL)
+    assert imported_keys(OLD_SCHOOL + PLAIN[layout] + OLD_SCHOOL) == [imp, LURKER, imp]
 
 
 @pytest.mark.parametrize("layout", PLAIN)
 def test_a_terminals_color_codes_hide_no_number(layout):
     colored = "".join(f"\x1b[32m{line}\x1b[0m\n" for line in PLAIN[layout].splitlines())
-    assert sheets(colored) == [LURKER]
+    assert imported_keys(colored) == [LURKER]
 
 
 def test_an_old_school_block_takes_nothing_from_the_head_of_the_pathfinder_block_before_it():
     stalker = "Stalker CR 4\nXP 1,200\nInit +2\nAC 15, touch 12, flat-footed 13\nhp 9\nRef +4\n\n"
     imp = "Mud Imp\nArmor Class: 6\nHit Dice: 1\nMorale: 8\n"
-    assert sheets(stalker + imp) == sheets(stalker) + sheets(imp)
+    assert imported_keys(stalker + imp) == imported_keys(stalker) + imported_keys(imp)
 
 
 @pytest.mark.parametrize("layout", COLUMNS)
 def test_each_column_is_a_creature(layout):
-    lurker, spawn, *again = sheets(COLUMNS[layout] * 2)
+    lurker, spawn, *again = imported_keys(COLUMNS[layout] * 2)
     assert lurker == LURKER
     assert spawn.items() >= SPAWN.items()
     assert again == [lurker, spawn]
@@ -225,13 +225,13 @@ def test_a_block_typed_in_any_order_is_read():
         "initiative": 2,
         "dex": 15,
     }
-    assert sheets(typed)[0].items() >= expected.items()
+    assert imported_keys(typed)[0].items() >= expected.items()
 
 
 def test_scores_that_come_first_stay_with_their_own_creature():
     block = "{}; CR 2; Medium humanoid; Str {}, Int 9, Dex 12; Fort +3, Ref +1, Will +0; HD 2d10; HP 15; "
     block += "Init +1; AC 14, touch AC 11\n"
-    both = sheets(block.format("Ana", 18) + block.format("Bo", 11))
+    both = imported_keys(block.format("Ana", 18) + block.format("Bo", 11))
     assert [(keys["name"], keys["str"], keys["reflex"]) for keys in both] == [("Ana", 18, 1), ("Bo", 11, 1)]
 
 
@@ -248,7 +248,7 @@ def test_a_missing_size_is_assumed_aloud_unless_it_is_settled():
 
 @pytest.mark.parametrize("title", ["6 Lurkers", "Lurkers (6)", "Lurkers x6"])
 def test_a_group_is_one_entry_with_a_count(title):
-    assert sheets(RUN_IN.replace("Bog Lurker", title)) == [LURKER | {"name": "Lurkers", "count": 6}]
+    assert imported_keys(RUN_IN.replace("Bog Lurker", title)) == [LURKER | {"name": "Lurkers", "count": 6}]
 
 
 def test_one_bad_block_names_its_line_and_loses_no_other():

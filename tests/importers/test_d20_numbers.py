@@ -1,4 +1,4 @@
-"""What a d20 block's numbers mean on a sheet, and what is said about them."""
+"""A d20 block's numbers reach the sheet as printed, and what was not simply read gets a remark."""
 
 import pytest
 
@@ -51,7 +51,7 @@ def stalker(**changes):
     return found
 
 
-def swings(found):
+def attack_rolls(found):
     stats = Stats(Fighter.from_dict(found.keys), builtin("d20"))
     own = sum(modifier.amount for modifier in stats.melee)
     return [
@@ -60,7 +60,7 @@ def swings(found):
     ]
 
 
-def said(found, basis):
+def remarks(found, basis):
     return " | ".join(f"{remark.key}: {remark.text}" for remark in found.remarks if remark.basis == basis)
 
 
@@ -84,15 +84,15 @@ def said(found, basis):
     ],
 )
 def test_attacks_play_as_they_are_printed(melee, expected):
-    assert swings(stalker(melee=melee)) == expected
+    assert attack_rolls(stalker(melee=melee)) == expected
 
 
 @pytest.mark.parametrize("melee", ["swarm (2d6 plus poison)", "touch +8 (1d6 Str)", "bite +8 (1d6\ufffd2)"])
 def test_an_attack_that_cannot_be_played_gives_no_weapon_and_says_so(melee):
     found = stalker(melee=melee)
-    assert swings(found) == []
-    assert "no weapon" in said(found, "missing")
-    assert melee in said(found, "left out")
+    assert attack_rolls(found) == []
+    assert "no weapon" in remarks(found, "missing")
+    assert melee in remarks(found, "left out")
 
 
 @pytest.mark.parametrize(("name", "light"), [("bite", True), ("mwk dagger", True), ("light flail", False)])
@@ -111,13 +111,13 @@ def test_what_the_rules_do_not_use_is_named():
         extra="Special Attacks constrict (1d6)",
     )
     for lost in ("fast healing 2", "damage reduction 5/cold iron", "poison", "tail +8", "constrict"):
-        assert lost in said(found, "left out")
+        assert lost in remarks(found, "left out")
 
 
 def test_a_dash_is_not_a_zero():
     found = stalker(scores="Str —, Dex 15, Con —", grapple="Grp —")
     assert not found.keys.keys() & {"str", "con", "grapple_bonus"}
-    assert said(found, "missing").count("a dash") == 3
+    assert remarks(found, "missing").count("a dash") == 3
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_a_dash_is_not_a_zero():
 def test_a_cmb_becomes_a_grapple_bonus_with_the_larger_size_modifier(size, cmb, grapple):
     found = stalker(size=size, grapple=f"CMB {cmb}; CMD 20 (24 vs. grapple)")
     assert found.keys["grapple_bonus"] == grapple
-    assert "CMB" in said(found, "worked out")
+    assert "CMB" in remarks(found, "worked out")
 
 
 @pytest.mark.parametrize(
@@ -153,14 +153,14 @@ def test_level_sums_every_group_of_hit_dice(printed, hp, level):
 def test_hit_points_that_are_not_printed_are_the_mean():
     (found,) = read_fighters(THIRD_EDITION.replace(" (26 hp)", ""))
     assert found.keys["hp"] == 26
-    assert "mean" in said(found, "worked out")
+    assert "mean" in remarks(found, "worked out")
 
 
 def test_a_third_edition_block_has_its_damage_apart_and_no_base_attack():
     (found,) = read_fighters(THIRD_EDITION)
-    assert swings(found) == ["+5 1d4+2 20 x2", "+5 1d4+2 20 x2", "+0 1d8+1 20 x2"]
+    assert attack_rolls(found) == ["+5 1d4+2 20 x2", "+5 1d4+2 20 x2", "+0 1d8+1 20 x2"]
     assert (found.source, found.keys["base_attack"]) == ("D&D 3.0", 3)
-    assert "base_attack" in said(found, "worked out")
+    assert "base_attack" in remarks(found, "worked out")
 
 
 @pytest.mark.parametrize(("points", "vitality"), [("20/12", 20), ("0/12", 0), ("—/12", 0)])
@@ -171,4 +171,4 @@ def test_a_star_wars_block_has_defense_vitality_and_wounds(points, vitality):
     assert found.keys.items() >= expected.items()
     assert not found.keys.keys() & {"ac", "hp"}
     assert found.keys["weapon"] == {"name": "vibroblade", "damage": "2d6+2"}
-    assert "damage reduction 2" in said(found, "left out")
+    assert "damage reduction 2" in remarks(found, "left out")

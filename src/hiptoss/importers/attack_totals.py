@@ -1,4 +1,4 @@
-"""What a printed attack total means on a sheet, where the rules add base attack, Strength and size."""
+"""These functions turn a printed attack total into a sheet's terms, by asking the rules what they add."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -8,11 +8,11 @@ from hiptoss.rulebook import builtin
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Fighter
 
-_BEARING = ("size", "str", "base_attack", "thac0", "attack_bonus")
+_RELEVANT_KEYS = ("size", "str", "base_attack", "thac0", "attack_bonus")
 
 
 def weapon_bonus(keys: Mapping[str, Any], printed: int) -> int:
-    """The `bonus` with which a weapon's first attack of a turn is rolled at the printed total.
+    """Returns the `bonus` with which a weapon's first attack of a turn is rolled at the printed total.
 
     `keys` is the sheet so far. In a routine, every attack counts as a first one.
     """
@@ -20,12 +20,12 @@ def weapon_bonus(keys: Mapping[str, Any], printed: int) -> int:
 
 
 def attack_totals(keys: Mapping[str, Any]) -> tuple[int, ...]:
-    """The total of each attack of a d20 turn, with one weapon that has no bonus of its own."""
-    return _totals(tuple((key, keys[key]) for key in _BEARING if keys.get(key) is not None))
+    """Returns the total of each attack of a d20 turn, with one weapon that has no bonus of its own."""
+    return _totals(tuple((key, keys[key]) for key in _RELEVANT_KEYS if keys.get(key) is not None))
 
 
 @lru_cache(maxsize=4096)
-def _totals(bearing: tuple[tuple[str, Any], ...]) -> tuple[int, ...]:
-    sheet = Fighter.read({"name": "anyone", "hp": 1, "ac": 10, **dict(bearing)})
+def _totals(relevant: tuple[tuple[str, Any], ...]) -> tuple[int, ...]:
+    sheet = Fighter.read({"name": "anyone", "hp": 1, "ac": 10, **dict(relevant)})
     stats = Stats(Fighter.so_far(sheet), builtin("d20"))  # a key that is wrong is reported elsewhere
     return tuple(base + sum(modifier.amount for modifier in stats.melee) for base in stats.bases)

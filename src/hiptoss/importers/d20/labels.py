@@ -1,4 +1,4 @@
-"""The labels of d20 stat blocks, and how to tell one from the same word in a sentence."""
+"""This module finds the labels of d20 stat blocks, and tells them from the same words in a sentence."""
 
 import re
 import string
@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 
-class Field(Enum):
+class Stat(Enum):
     HIT_DICE = auto()
     HIT_POINTS = auto()
     VITALITY = auto()
@@ -37,8 +37,8 @@ class Field(Enum):
     OTHER = auto()  # of no use here, but it ends the field before it
 
 
-class Label(NamedTuple):
-    field: Field
+class D20Label(NamedTuple):
+    field: Stat
     start: int
     end: int  # where its value begins
 
@@ -50,43 +50,43 @@ _WORDS = None  # anything may follow, so it takes a capital or a colon to make t
 
 # The field, its spellings, and how its value has to begin.
 _VOCABULARY = (
-    (Field.HIT_DICE, "hit dice, hit die, hd", r"\(?\d"),
-    (Field.HIT_POINTS, "hp, hit points", r"\d"),
-    (Field.VITALITY, "vp/wp, vp / wp, vp/ wp, vitality/wounds, vitality/wound points", r"[-\d]"),
-    (Field.INITIATIVE, "init, init., initiative", _NUMBER),
-    (Field.SENSES, "senses, aura", _WORDS),
-    (Field.SPEED, "speed, spd", r"\d|(?:fly|swim|burrow|climb) \d"),
-    (Field.ARMOR_CLASS, "ac, armor class, armour class", r"-?\d"),
-    (Field.DEFENSE, "defense, defence, def", r"\d"),
-    (Field.BASE_ATTACK, "base attack bonus, base attack, base atk, base atk., bab", _NUMBER),
-    (Field.BASE_AND_GRAPPLE, "base attack/grapple, base attack / grapple, base attack/ grapple", _NUMBER),
-    (Field.BASE_AND_GRAPPLE, "base atk/grapple, base atk/grp, bab/grapple, bab/grp", _NUMBER),
-    (Field.GRAPPLE, "grp, grap, grapple", rf"{_SIGNED}|0|-"),
-    (Field.CMB, "cmb", r"[-+\d]"),
-    (Field.ATTACK, "attack, attacks, atk, atks, single attack", _AN_ATTACK),
-    (Field.FULL_ATTACK, "full attack, full attacks, full atk", _AN_ATTACK),
-    (Field.MELEE, "melee", r"(?!touch \(|attack|weapon|or |and )[-+\w]"),
-    (Field.RANGED, "ranged", r"(?!touch \(|attack|weapon|or |and )[-+\w]"),
-    (Field.DAMAGE, "damage, dmg", r"(?!reduction)[-+a-z' ]{0,40}\d"),
-    (Field.SPECIAL_ATTACKS, "special attacks, special attack, sa, atk options, attack options", _WORDS),
-    (Field.SPECIAL_QUALITIES, "special qualities, sq", _WORDS),
-    (Field.DEFENSIVE_ABILITIES, "defensive abilities", _WORDS),
-    (Field.SPELLS, "spell-like abilities, spells known, spells prepared, extracts prepared", _WORDS),
-    (Field.REFLEX, "ref, reflex, ref lex", rf"{_SIGNED}|0|-"),
-    (Field.ABILITIES, "str, strength", r"[-\d][^a-z]{0,14}(?:dex|con|int)|dex\w* con"),
-    (Field.FEATS, "feats, skills and feats, skills & feats, feats and skills", _WORDS),
-    (Field.SIZE, "sz", r"[fdtsmlhgc]"),
-    (Field.ASIDE, "base statistics, when not raging", _WORDS),
-    (Field.OTHER, "fort, fortitude, cmd, space, reach, space/reach, face/reach", _NUMBER),
-    (Field.OTHER, "saves, sv, al, abilities, skills, languages, immune, resist, weaknesses", _WORDS),
-    (Field.OTHER, "offense, tactics, statistics, ecology, special abilities, special actions", _WORDS),
-    (Field.OTHER, "environment, climate/terrain, organization, challenge rating, treasure", _WORDS),
-    (Field.OTHER, "alignment, advancement, level adjustment", _WORDS),
-    (Field.OTHER, "combat gear, other gear, gear, possessions, equipment", _WORDS),
+    (Stat.HIT_DICE, "hit dice, hit die, hd", r"\(?\d"),
+    (Stat.HIT_POINTS, "hp, hit points", r"\d"),
+    (Stat.VITALITY, "vp/wp, vp / wp, vp/ wp, vitality/wounds, vitality/wound points", r"[-\d]"),
+    (Stat.INITIATIVE, "init, init., initiative", _NUMBER),
+    (Stat.SENSES, "senses, aura", _WORDS),
+    (Stat.SPEED, "speed, spd", r"\d|(?:fly|swim|burrow|climb) \d"),
+    (Stat.ARMOR_CLASS, "ac, armor class, armour class", r"-?\d"),
+    (Stat.DEFENSE, "defense, defence, def", r"\d"),
+    (Stat.BASE_ATTACK, "base attack bonus, base attack, base atk, base atk., bab", _NUMBER),
+    (Stat.BASE_AND_GRAPPLE, "base attack/grapple, base attack / grapple, base attack/ grapple", _NUMBER),
+    (Stat.BASE_AND_GRAPPLE, "base atk/grapple, base atk/grp, bab/grapple, bab/grp", _NUMBER),
+    (Stat.GRAPPLE, "grp, grap, grapple", rf"{_SIGNED}|0|-"),
+    (Stat.CMB, "cmb", r"[-+\d]"),
+    (Stat.ATTACK, "attack, attacks, atk, atks, single attack", _AN_ATTACK),
+    (Stat.FULL_ATTACK, "full attack, full attacks, full atk", _AN_ATTACK),
+    (Stat.MELEE, "melee", r"(?!touch \(|attack|weapon|or |and )[-+\w]"),
+    (Stat.RANGED, "ranged", r"(?!touch \(|attack|weapon|or |and )[-+\w]"),
+    (Stat.DAMAGE, "damage, dmg", r"(?!reduction)[-+a-z' ]{0,40}\d"),
+    (Stat.SPECIAL_ATTACKS, "special attacks, special attack, sa, atk options, attack options", _WORDS),
+    (Stat.SPECIAL_QUALITIES, "special qualities, sq", _WORDS),
+    (Stat.DEFENSIVE_ABILITIES, "defensive abilities", _WORDS),
+    (Stat.SPELLS, "spell-like abilities, spells known, spells prepared, extracts prepared", _WORDS),
+    (Stat.REFLEX, "ref, reflex, ref lex", rf"{_SIGNED}|0|-"),
+    (Stat.ABILITIES, "str, strength", r"[-\d][^a-z]{0,14}(?:dex|con|int)|dex\w* con"),
+    (Stat.FEATS, "feats, skills and feats, skills & feats, feats and skills", _WORDS),
+    (Stat.SIZE, "sz", r"[fdtsmlhgc]"),
+    (Stat.ASIDE, "base statistics, when not raging", _WORDS),
+    (Stat.OTHER, "fort, fortitude, cmd, space, reach, space/reach, face/reach", _NUMBER),
+    (Stat.OTHER, "saves, sv, al, abilities, skills, languages, immune, resist, weaknesses", _WORDS),
+    (Stat.OTHER, "offense, tactics, statistics, ecology, special abilities, special actions", _WORDS),
+    (Stat.OTHER, "environment, climate/terrain, organization, challenge rating, treasure", _WORDS),
+    (Stat.OTHER, "alignment, advancement, level adjustment", _WORDS),
+    (Stat.OTHER, "combat gear, other gear, gear, possessions, equipment", _WORDS),
 )
 _NO_LABELS = ("touch ac", "footed ac", "reflex defense", "fortitude defense", "will defense")
 _ALSO_WORDS = {"attack", "attacks", "melee", "ranged", "damage", "grapple"}
-_ATTACK_LINES = {Field.ATTACK, Field.FULL_ATTACK}  # kept even if unreadable, so that it can be said
+_ATTACK_LINES = {Stat.ATTACK, Stat.FULL_ATTACK}  # kept even if unreadable, so that it can be said
 
 _MEANINGS = {
     spelling: (field, re.compile(value) if value else None)
@@ -99,7 +99,7 @@ _CANDIDATE = re.compile(rf"\b({_SPELLINGS})(?![a-z])( ?[:=])? ?")
 _FOLD = str.maketrans(string.ascii_uppercase + "\n\f", string.ascii_lowercase + "  ")
 
 
-def labels(text: str) -> Iterator[Label]:
+def find_labels(text: str) -> Iterator[D20Label]:
     folded, has_capitals = text.translate(_FOLD), not text.islower()
     for word in _CANDIDATE.finditer(folded):
         if word[1] not in _MEANINGS:
@@ -111,10 +111,10 @@ def labels(text: str) -> Iterator[Label]:
             opens = text.endswith(("\n", "\f", "; "), 0, start)
             if not (text[start].isupper() if has_capitals else opens):
                 continue
-        yield Label(field, start, start if field is Field.ABILITIES else end)
+        yield D20Label(field, start, start if field is Stat.ABILITIES else end)
 
 
-def field_named(cell: str) -> Field | None:
-    """The field that a table's cell is the label of."""
+def stat_named(cell: str) -> Stat | None:
+    """Returns the stat that a table's cell is the label of, if there is one."""
     meaning = _MEANINGS.get(cell.lower().rstrip(": "))
     return meaning[0] if meaning else None

@@ -1,9 +1,9 @@
-"""An actor of Foundry's D35E system, which stores the totals that its sheet shows."""
+"""This module reads an actor of Foundry's D35E system, which stores the totals that its sheet shows."""
 
 from hiptoss.core.text import quoted, slug
 from hiptoss.importers.foundry.d35e_attacks import read_attacks
 from hiptoss.importers.foundry.records import Record
-from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle, Remark
+from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.model import SIZES
 
@@ -27,10 +27,10 @@ def creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
     sheet = actor.system
     found = FoundCreature("Foundry VTT (D35E)", "d20", line, {"name": actor.text("name")})
     _read_size(found, sheet, options)
-    _store(found, "level", sheet.number("attributes.hd.total") or sheet.number("details.level.value"))
+    _set_key(found, "level", sheet.number("attributes.hd.total") or sheet.number("details.level.value"))
     _read_hit_points(found, sheet)
     for key, path in _TOTALS.items():
-        _store(found, key, sheet.number(f"attributes.{path}.total"))
+        _set_key(found, key, sheet.number(f"attributes.{path}.total"))
     if not found.keys.get("ac"):
         cause = "the export has no total for the armor class"
         found.obstacles.append(
@@ -38,21 +38,22 @@ def creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
         )
     for score in ("str", "dex", "con"):
         # A creature with no such score is stored with 0.
-        _store(found, score, sheet.number(f"abilities.{score}.total", f"abilities.{score}.value") or None)
+        _set_key(found, score, sheet.number(f"abilities.{score}.total", f"abilities.{score}.value") or None)
     if ranks := sheet.number("skills.coc.rank"):
         found.keys["concentration"] = ranks
     if actor.has_only_item_ids:
         text = "the export has only the ids of its items: export the actor from within Foundry"
-        found.remarks += [Remark("missing", "weapon", text), Remark("missing", "feats", text)]
+        found.remark("missing", "weapon", text)
+        found.remark("missing", "feats", text)
     else:
         _read_feats(found, actor)
         read_attacks(found, actor)
     return found
 
 
-def _store(found: FoundCreature, key: str, value: int | None) -> None:
+def _set_key(found: FoundCreature, key: str, value: int | None) -> None:
     if value is None:
-        found.remarks.append(Remark("missing", key, "the actor has none"))
+        found.remark("missing", key, "the actor has none")
     else:
         found.keys[key] = value
 
@@ -61,9 +62,7 @@ def _read_size(found: FoundCreature, sheet: Record, options: ImportOptions) -> N
     size = _SIZES.get(sheet.text("traits.actualSize")) or _SIZES.get(sheet.text("traits.size"))
     found.keys["size"] = size or options.size or "medium"
     if not size and not options.size:
-        found.remarks.append(
-            Remark("assumed", "size", "the actor has none: medium, unless --size says otherwise")
-        )
+        found.remark("assumed", "size", "the actor has none: medium, unless --size says otherwise")
 
 
 def _read_hit_points(found: FoundCreature, sheet: Record) -> None:
@@ -80,6 +79,6 @@ def _read_feats(found: FoundCreature, actor: Record) -> None:
     if feats := [name for name in names if slug(name) in known]:
         found.keys["feats"] = feats
     if others := ", ".join(name for name in names if slug(name) not in known):
-        found.remarks.append(Remark("left out", "", f"feats and special abilities: {quoted(others, 200)}"))
+        found.remark("left out", "", f"feats and special abilities: {quoted(others, 200)}")
     if actor.system.number("damageReduction.any") or actor.system.each("damageReduction.types"):
-        found.remarks.append(Remark("left out", "", "damage reduction"))
+        found.remark("left out", "", "damage reduction")

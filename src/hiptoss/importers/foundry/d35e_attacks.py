@@ -1,4 +1,4 @@
-"""A D35E actor's attacks. An export has their parts, and Foundry adds those up only as it rolls."""
+"""This module adds up a D35E actor's attacks, of which an export has only the parts."""
 
 import re
 from itertools import groupby
@@ -9,7 +9,7 @@ from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError
 from hiptoss.core.text import quoted
 from hiptoss.importers.foundry.records import Record
-from hiptoss.importers.model import FoundCreature, Remark
+from hiptoss.importers.model import FoundCreature
 from hiptoss.rulebook.model import SIZES
 from hiptoss.sheets.limits import MAX_ATTACKS
 
@@ -33,7 +33,7 @@ _MEDIUM = SIZES.index("medium")
 
 
 def read_attacks(found: FoundCreature, actor: Record) -> None:
-    """The first melee weapon, or else every natural attack as a routine."""
+    """Gives him the first melee weapon, or else every natural attack as a routine."""
     attacks = actor.items("attack")
     melee = [item for item in attacks if item.system.text("actionType") == "mwak" and _dice(item, found)]
     armed = [item for item in melee if not _is_natural(item)]
@@ -41,23 +41,23 @@ def read_attacks(found: FoundCreature, actor: Record) -> None:
     if armed:
         found.keys["weapon"] = _weapon(armed[0], actor, found)
     elif used:
-        routine = [weapon for item in used for weapon in _each_strike(item, _weapon(item, actor, found))]
+        routine = [
+            weapon for item in used for weapon in _iterative_attacks(item, _weapon(item, actor, found))
+        ]
         runs = ((weapon, len(list(same))) for weapon, same in groupby(routine[:MAX_ATTACKS]))
         found.keys["routine"] = [weapon | ({"count": count} if count > 1 else {}) for weapon, count in runs]
     if used:
-        text = (
-            "attack and damage from the item, abilities and size; what feats and buffs add in Foundry is not"
-        )
-        found.remarks.append(Remark("worked out", "weapon" if armed else "routine", f"{text} counted"))
+        text = "attack and damage from the item, abilities and size, without what feats and buffs add"
+        found.remark("worked out", "weapon" if armed else "routine", text)
     else:
-        found.remarks.append(Remark("missing", "weapon", "it has no melee attack whose damage could be read"))
+        found.remark("missing", "weapon", "it has no melee attack whose damage could be read")
     in_use = {id(item) for item in used}
     others = [item.text("name") for item in attacks if id(item) not in in_use]
     others += [
         f"the further damage of {item.text('name')}" for item in used if item.system.each("damage.parts")[1:]
     ]
     if others:
-        found.remarks.append(Remark("left out", "", f"other attacks: {quoted(', '.join(others), 200)}"))
+        found.remark("left out", "", f"other attacks: {quoted(', '.join(others), 200)}")
 
 
 def _is_natural(item: Record) -> bool:
@@ -68,7 +68,7 @@ def _is_secondary(item: Record) -> bool:
     return _is_natural(item) and item.system.at("primaryAttack") is False
 
 
-def _each_strike(item: Record, weapon: dict[str, Any]) -> list[dict[str, Any]]:
+def _iterative_attacks(item: Record, weapon: dict[str, Any]) -> list[dict[str, Any]]:
     further = [
         Record({"bonus": _first(part)}).number("bonus") or 0 for part in item.system.each("attackParts")
     ]
@@ -89,7 +89,7 @@ def _weapon(item: Record, actor: Record, found: FoundCreature) -> dict[str, Any]
 
 
 def _attack_bonus(item: Record, actor: Record, found: FoundCreature) -> int:
-    """What is added to base attack, Strength and size, which the rules count for themselves."""
+    """Returns the bonus beyond base attack, Strength and size, which the rules count for themselves."""
     attack, sheet = item.system, actor.system
     bonus = _modifier(actor, attack.text("ability.attack")) - _modifier(actor, "str")
     bonus += sum(sheet.number(f"attributes.attack.{kind}") or 0 for kind in ("general", "melee"))
@@ -99,9 +99,7 @@ def _attack_bonus(item: Record, actor: Record, found: FoundCreature) -> int:
     elif not _is_natural(item) and attack.at("proficient") is False:
         bonus += _NOT_PROFICIENT
     if attack.number("attackBonus") is None and (formula := attack.text("attackBonus")):
-        found.remarks.append(
-            Remark("left out", "", f"the attack bonus {quoted(formula)}, which is a formula")
-        )
+        found.remark("left out", "", f"the attack bonus {quoted(formula)}, which is a formula")
     return bonus + (attack.number("attackBonus") or 0)
 
 

@@ -6,10 +6,10 @@ from itertools import chain, groupby, repeat
 from typing import Any
 
 from hiptoss.core.text import quoted
-from hiptoss.importers.light_weapons import is_light
 from hiptoss.importers.model import FoundCreature, Remark
 from hiptoss.importers.old_school.damage import Damage, read_damage
 from hiptoss.importers.old_school.strikes import Strike, choices, options, times_in
+from hiptoss.importers.vocabulary import is_light
 from hiptoss.sheets.limits import MAX_ATTACKS
 
 # Made from afar, or only after other attacks have hit.

@@ -1,4 +1,4 @@
-"""Who a block is about: the name, the head count and the size, which come before its fields."""
+"""This module reads the name, the head count and the size, which come before a block's fields."""
 
 import re
 from typing import NamedTuple
@@ -17,7 +17,7 @@ _SIZE_ALONE = re.compile(rf"(?:^|\bsize(?:/type)?:? |[;:] |\b(?:[LNC][GNE]|N) ){
 _SIZE_LABEL = re.compile(r"(?:size(?: ?/ ?| and )type|size|type):?$|(?<!\S)(?:[LNC][GNE]|N)$", re.IGNORECASE)
 _RATING = re.compile(r"(?:CR|\bcr):? ?(?:\d|-)")
 _CLASSES = re.compile(r"(?:[-\w]+ )?(?:fe)?male [^:]*\d:$", re.IGNORECASE)  # "Male elf rogue 5:"
-_RUN_IN = re.compile(r"(?!size|type|name|source|xp)([^:;]{1,90}):(?: |$)", re.IGNORECASE)
+_NAME_AND_COLON = re.compile(r"(?!size|type|name|source|xp)([^:;]{1,90}):(?: |$)", re.IGNORECASE)
 _NO_NAME = re.compile(
     r"(?:xp|source|size|type|cr|male|female|always|usually|often)\b|.*(?:[.!?:;]|[a-z] \d+)$", re.IGNORECASE
 )
@@ -30,14 +30,14 @@ _TITLE_WITHIN = 7  # lines of the first field
 _MAX_WORDS = 9
 
 
-class Identity(NamedTuple):
+class BlockHeader(NamedTuple):
     name: str  # empty if there is none
     head_count: int | None
     line: int | None
     sure: bool  # False if the name was not where names are
 
 
-def size_in(head: list[TextLine]) -> str | None:
+def find_size(head: list[TextLine]) -> str | None:
     near = [line.text for line in head[-_TITLE_WITHIN:]]
     if with_type := SIZE_AND_TYPE.findall(" ".join(near)):
         return str(with_type[-1]).lower()
@@ -47,23 +47,23 @@ def size_in(head: list[TextLine]) -> str | None:
     return str(alone[-1]).lower() if alone else None
 
 
-def identify(head: list[TextLine]) -> Identity:
-    title = _before_rating(head) or _run_in(head) or _above_size(head)
+def read_header(head: list[TextLine]) -> BlockHeader:
+    title = _before_rating(head) or _before_colon(head) or _above_size(head)
     sure = title is not None
-    title = title or _farther_up(head)
+    title = title or _nearest_heading(head)
     if title is None:
-        return Identity("", None, None, sure=False)
+        return BlockHeader("", None, None, sure=False)
     name = _AROUND_NAME.sub("", _SENTENCE.sub("", title.text[-2 * MAX_NAME_LENGTH :])).strip(" :;,-")
     name, count = name.removesuffix("(").strip(), None
     if group := _HEAD_COUNT.fullmatch(name):
         name, count = group[2] or group[3], int(group[1] or group[4] or group[5])
     if len(words := name.split()) > _MAX_WORDS:
         name, sure = " ".join(words[-_MAX_WORDS:]), False
-    return Identity(name[: MAX_NAME_LENGTH - 4].strip(), count, title.number, sure)
+    return BlockHeader(name[: MAX_NAME_LENGTH - 4].strip(), count, title.number, sure)
 
 
 def _before_rating(head: list[TextLine]) -> TextLine | None:
-    """`Ogre CR 3`, or `Ogre: CR 3; Large giant`."""
+    """Finds the name in `Ogre CR 3` or `Ogre: CR 3; Large giant`."""
     for at in reversed(range(len(head))[-_TITLE_WITHIN:]):
         if rating := _RATING.search(head[at].text):
             before = head[at].text[: rating.start()].strip()
@@ -74,17 +74,17 @@ def _before_rating(head: list[TextLine]) -> TextLine | None:
     return None
 
 
-def _run_in(head: list[TextLine]) -> TextLine | None:
-    """`Trooper: Human Thug 4;`, with the fields following on."""
+def _before_colon(head: list[TextLine]) -> TextLine | None:
+    """Finds the name in `Trooper: Human Thug 4;`, where the fields follow on."""
     if head and head[-1].text.endswith((";", ":", ",")):
         for line in reversed(head[-3:]):
-            if name := _RUN_IN.match(line.text):
+            if name := _NAME_AND_COLON.match(line.text):
                 return line._replace(text=name[1])
     return None
 
 
 def _above_size(head: list[TextLine]) -> TextLine | None:
-    """What stands just before `Large Giant`, or before the fields if no size does."""
+    """Finds the name just before `Large Giant`, or just before the fields if no size is printed."""
     above = list(head)
     for at in reversed(range(len(head))[-3:]):
         if sizes := [*SIZE_AND_TYPE.finditer(head[at].text)]:
@@ -101,7 +101,7 @@ def _above_size(head: list[TextLine]) -> TextLine | None:
     return above[-1]
 
 
-def _farther_up(head: list[TextLine]) -> TextLine | None:
+def _nearest_heading(head: list[TextLine]) -> TextLine | None:
     marked = [line for line in head if line.heading] or [line for line in head if line.bold]
     names = [line for line in marked or head if _may_be_name(line.text)]
     return names[-1] if names else None

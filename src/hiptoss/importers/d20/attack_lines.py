@@ -1,4 +1,4 @@
-"""An attack line as printed: `2 claws +6 melee (1d6+4) and bite +1 melee (1d8+2); or rock +3 ranged`."""
+"""This module parses an attack line, such as `2 claws +6 melee (1d6+4) or rock +3 ranged (1d8)`."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*+\)|\([^()]*$")
-_JOINT = re.compile(r"(?:[,;] ?| )(?:(or)|and|plus) |[,;] ?(?![ (])", re.IGNORECASE)
+_SEPARATOR = re.compile(r"(?:[,;] ?| )(?:(or)|and|plus) |[,;] ?(?![ (])", re.IGNORECASE)
 _TOTALS = re.compile(
     r"(?<![\d/])([-+] ?\d{1,3}(?: ?/ ?[-+]? ?\d{1,3})*+)"
     r"((?: ?(?:melee|ranged|incorporeal|touch|attack|each))*+),? ?(?:(?=\()|(?<=[a-z]) |\.?$)",
@@ -27,7 +27,7 @@ _OTHER_DAMAGE = re.compile(r",? or (?=\d+d\d)")
 _LEFT_OVER = re.compile(r"^(?:[ /,;+]|\bcrit(?:ical)?\b|\bplus\b|\band\b)+", re.IGNORECASE)
 
 
-class Damage(NamedTuple):
+class DamageText(NamedTuple):
     dice: str
     threat: int = 20
     multiplier: int = 2
@@ -35,29 +35,29 @@ class Damage(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Attack:
+class AttackText:
     text: str
     name: str = ""
     count: int = 1
     totals: tuple[int, ...] = ()  # none if no roll is printed, as for a swarm
-    damages: tuple[Damage, ...] = ()  # one, or one for each of `count`; none if no hit points are taken
+    damages: tuple[DamageText, ...] = ()  # one, or one for each of `count`; none if no hit points are taken
     ranged: bool = False
     touch: bool = False
     count_varies: bool = False
 
     @property
     def is_melee(self) -> bool:
-        """A roll to hit, at arm's length, for hit points."""
+        """It is a melee attack if it is not ranged, and has both a roll to hit and damage."""
         return bool(self.totals and self.damages) and not self.ranged
 
 
-def choices(line: str, damage_line: str = "") -> list[list[Attack]]:
-    """The routines between which "or" stands. D&D 3.0 gives their damage a line of its own."""
-    routines: list[list[Attack]] = []
-    for is_other, text in _pieces(" ".join(line.split())):
+def parse_routines(line: str, damage_line: str = "") -> list[list[AttackText]]:
+    """Returns the routines that "or" separates. D&D 3.0 gives their damage a line of its own."""
+    routines: list[list[AttackText]] = []
+    for is_other, text in _split_attacks(" ".join(line.split())):
         if is_other or not routines:
             routines.append([])
-        routines[-1].append(_attack(text, " ".join(damage_line.split())))
+        routines[-1].append(_parse_attack(text, " ".join(damage_line.split())))
     return routines
 
 
@@ -68,29 +68,29 @@ def singular(name: str) -> str:
     return name
 
 
-def _masked(text: str) -> str:
-    """The text with what is in brackets hidden, and all else in its place."""
+def mask_brackets(text: str) -> str:
+    """Replaces what is in brackets with underscores, so that all else keeps its index."""
     return _BRACKETS.sub(lambda brackets: "(" + "_" * (len(brackets[0]) - 1), text)
 
 
-def _pieces(line: str) -> Iterator[tuple[bool, str]]:
-    """Each attack, and whether "or" comes before it."""
-    masked, start, last, is_other = _masked(line), 0, 0, False
-    for joint in _JOINT.finditer(masked):
-        piece, last = masked[last : joint.start()], joint.end()
+def _split_attacks(line: str) -> Iterator[tuple[bool, str]]:
+    """Yields the text of each attack, and whether "or" comes before it."""
+    masked, start, last, is_other = mask_brackets(line), 0, 0, False
+    for separator in _SEPARATOR.finditer(masked):
+        piece, last = masked[last : separator.start()], separator.end()
         # Otherwise it is part of a name: "+1 keen, flaming rapier", "ball and chain".
         if "(" in piece or _TOTALS.search(piece):
-            yield is_other, line[start : joint.start()]
-            start, is_other = joint.end(), bool(joint[1])
+            yield is_other, line[start : separator.start()]
+            start, is_other = separator.end(), bool(separator[1])
     if line[start:].strip(" .;,-").lower() not in ("", "none"):
         yield is_other, line[start:].rstrip(" .;,")
 
 
-def _attack(text: str, damage_line: str) -> Attack:
-    masked = _masked(text)
+def _parse_attack(text: str, damage_line: str) -> AttackText:
+    masked = mask_brackets(text)
     totals = _TOTALS.search(masked)
     if not totals:
-        return Attack(text)
+        return AttackText(text)
     name, manner = text[: totals.start()].strip(" :"), totals[2].lower()
     effect = ""
     if brackets := _BRACKETS.match(text, totals.end()):
@@ -104,8 +104,8 @@ def _attack(text: str, damage_line: str) -> Attack:
         word, name = number[1].lower(), singular(name[number.end() :])
         count, varies = int(word) if word.isdecimal() else _COUNTS.get(word, 1), "d" in word
     effects = _NEXT_DAMAGE.split(effect or _listed_damage(name, damage_line))
-    damages = [_damage(each) for each in (effects if len(effects) == count else [", ".join(effects)])]
-    return Attack(
+    damages = [_parse_damage(each) for each in (effects if len(effects) == count else [", ".join(effects)])]
+    return AttackText(
         text,
         " ".join(_BRACKETS.sub("", name).split()),
         count,
@@ -124,7 +124,7 @@ def _named_last(effect: str) -> tuple[str, str]:
 
 
 def _listed_damage(name: str, damage_line: str) -> str:
-    """Out of `Claw 1d6+4, bite 1d8+2 and poison`."""
+    """Finds an attack's damage in a line like `Claw 1d6+4, bite 1d8+2 and poison`."""
     entries = re.split(r"[,;] (?:or )?| or ", damage_line)
     word = singular(name.lower().rpartition(" ")[2])
     named = [entry for entry in entries if word in entry.lower() or len(entries) == 1]
@@ -132,7 +132,7 @@ def _listed_damage(name: str, damage_line: str) -> str:
     return dice[0] if dice else ""
 
 
-def _damage(effect: str) -> Damage | None:
+def _parse_damage(effect: str) -> DamageText | None:
     dice = _DAMAGE.match(effect)
     if not dice or _ABILITY.match(effect, dice.end()) or dice[1] == "0":
         return None
@@ -140,7 +140,7 @@ def _damage(effect: str) -> Damage | None:
     threat = _THREAT.search(rest)
     rest = _THREAT.sub("", rest, count=1)
     multiplier = _MULTIPLIER.search(rest)
-    return Damage(
+    return DamageText(
         dice[1].replace(" ", "").lower(),
         int(threat[1] or 20) if threat else 20,
         int(multiplier[1] or multiplier[2]) if multiplier else 2,

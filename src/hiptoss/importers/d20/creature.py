@@ -1,4 +1,4 @@
-"""A block's fields as the keys of a sheet, with a remark for whatever was not simply read."""
+"""This module turns a block's fields into a sheet's keys, with a remark on whatever was not simply read."""
 
 import re
 from functools import cache
@@ -6,22 +6,22 @@ from functools import cache
 from hiptoss.core.errors import listed
 from hiptoss.core.text import quoted
 from hiptoss.importers.attack_totals import weapon_bonus
-from hiptoss.importers.d20 import arming, health
-from hiptoss.importers.d20.attacks import Attack
-from hiptoss.importers.d20.blocks import PARAGRAPH, Block
-from hiptoss.importers.d20.identity import identify, size_in
-from hiptoss.importers.d20.labels import Field
-from hiptoss.importers.d20.run_together import UNPARTED
+from hiptoss.importers.d20 import hit_points, weapons
+from hiptoss.importers.d20.attack_lines import AttackText
+from hiptoss.importers.d20.blocks import PARAGRAPH, D20Block
+from hiptoss.importers.d20.columns import UNKNOWN_CELL
+from hiptoss.importers.d20.header import find_size, read_header
+from hiptoss.importers.d20.labels import Stat
 from hiptoss.importers.document import TextLine
 from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.model import SIZES
 
-_FIGURE = r"([-+]? ?\d{1,4})(?![\dd])"
-_FIRST_FIGURE = re.compile(_FIGURE)
+_NUMBER = r"([-+]? ?\d{1,4})(?![\dd])"
+_LEADING_NUMBER = re.compile(_NUMBER)
 _LAST_OF_PAIR = re.compile(r"(?:[-+]? ?\d+ ?/ ?)+(.*)")  # "+6/+9", or "+6/+1/+9" with the further attack
-_CMB_TO_GRAPPLE = re.compile(rf"[(,;] ?{_FIGURE} [a-z, ]{{0,40}}?grappl")
-_FURTHER_ACS = {
+_CMB_TO_GRAPPLE = re.compile(rf"[(,;] ?{_NUMBER} [a-z, ]{{0,40}}?grappl")
+_OTHER_ACS = {
     key: re.compile(rf"\b{label}(?: ac)?:? (-?\d{{1,3}})\b|[,(] ?(\d{{1,3}}) {label}")
     for key, label in (("touch_ac", "touch"), ("flat_footed_ac", "(?:f ?lat[- ]{0,2}(?:footed)?|ff)"))
 }
@@ -33,35 +33,35 @@ _PROTECTION = re.compile(
     r"|[Rr]egeneration \d+|[Ff]ast healing \d+)"
 )
 _LEFT_OUT = {
-    Field.RANGED: "ranged attacks",
-    Field.SPECIAL_ATTACKS: "special attacks",
-    Field.DEFENSIVE_ABILITIES: "defensive abilities",
-    Field.SPECIAL_QUALITIES: "special qualities",
+    Stat.RANGED: "ranged attacks",
+    Stat.SPECIAL_ATTACKS: "special attacks",
+    Stat.DEFENSIVE_ABILITIES: "defensive abilities",
+    Stat.SPECIAL_QUALITIES: "special qualities",
 }
 _LONGEST_QUOTE = 200
 
 
-def read_block(block: Block, options: ImportOptions) -> FoundCreature:
+def read_block(block: D20Block, options: ImportOptions) -> FoundCreature:
     fields = {field: " ".join(value.lower().split()) for field, value in block.fields.items()}
-    found = _begun(block)
+    found = _new_creature(block)
     _size(found, block, options)
-    health.read(found, fields, block.head)
+    hit_points.read(found, fields, block.head)
     _armor(found, fields)
-    _figure(found, "initiative", fields.get(Field.INITIATIVE), "initiative")
-    _figure(found, "reflex", fields.get(Field.REFLEX), "Reflex save")
-    _scores(found, fields.get(Field.ABILITIES, ""))
-    _feats(found, fields.get(Field.FEATS, ""))
-    routines = arming.printed_routines(block.fields)
-    _base_attack(found, fields, arming.main_routine(routines))
+    _read_number(found, "initiative", fields.get(Stat.INITIATIVE), "initiative")
+    _read_number(found, "reflex", fields.get(Stat.REFLEX), "Reflex save")
+    _scores(found, fields.get(Stat.ABILITIES, ""))
+    _feats(found, fields.get(Stat.FEATS, ""))
+    routines = weapons.printed_routines(block.fields)
+    _base_attack(found, fields, weapons.main_routine(routines))
     _grapple(found, fields)
-    arming.arm(found, routines, block.fields)
+    weapons.add_weapons(found, routines, block.fields)
     _left_out(found, block)
     return found
 
 
-def _begun(block: Block) -> FoundCreature:
-    name, count, line, sure = identify(block.head)
-    is_star_wars = Field.VITALITY in block.fields
+def _new_creature(block: D20Block) -> FoundCreature:
+    name, count, line, sure = read_header(block.head)
+    is_star_wars = Stat.VITALITY in block.fields
     found = FoundCreature(_source(block), "star-wars" if is_star_wars else "d20", line or block.line)
     found.keys["name"] = name or "Creature"
     if count and count > 1:
@@ -75,34 +75,34 @@ def _begun(block: Block) -> FoundCreature:
     return found
 
 
-def _source(block: Block) -> str:
-    if Field.VITALITY in block.fields:
+def _source(block: D20Block) -> str:
+    if Stat.VITALITY in block.fields:
         return "Star Wars d20"
-    if Field.CMB in block.fields:
+    if Stat.CMB in block.fields:
         return "Pathfinder 1e"
-    has_base_attack = block.fields.keys() & {Field.BASE_ATTACK, Field.BASE_AND_GRAPPLE}
-    return "D&D 3.0" if Field.DAMAGE in block.fields and not has_base_attack else "D&D 3.5"
+    has_base_attack = block.fields.keys() & {Stat.BASE_ATTACK, Stat.BASE_AND_GRAPPLE}
+    return "D&D 3.0" if Stat.DAMAGE in block.fields and not has_base_attack else "D&D 3.5"
 
 
-def _size(found: FoundCreature, block: Block, options: ImportOptions) -> None:
-    initial = block.fields.get(Field.SIZE, "?")[:1].lower()
+def _size(found: FoundCreature, block: D20Block, options: ImportOptions) -> None:
+    initial = block.fields.get(Stat.SIZE, "?")[:1].lower()
     before_initiative = TextLine(block.line, " ".join(block.text[:200].partition("Init")[0].split()))
     printed = next((size for size in SIZES if size[0] == initial), None)
-    size = printed or size_in(block.head) or size_in([before_initiative]) or options.size
+    size = printed or find_size(block.head) or find_size([before_initiative]) or options.size
     found.keys["size"] = size or "medium"
     if not size:
         found.remark("assumed", "size", "medium, as no size is printed. Grappling turns on it: give --size")
 
 
-def _armor(found: FoundCreature, fields: dict[Field, str]) -> None:
+def _armor(found: FoundCreature, fields: dict[Stat, str]) -> None:
     key = "defense" if found.game == "star-wars" else "ac"
-    value = fields.get(Field.ARMOR_CLASS) or fields.get(Field.DEFENSE, "")
+    value = fields.get(Stat.ARMOR_CLASS) or fields.get(Stat.DEFENSE, "")
     if (armor := _number(value)) is None:
         label = "Defense" if key == "defense" else "AC"
         found.obstacles.append(Obstacle(key, f"no {label} could be read", f'Add it, like "{label} 15"'))
         return
     found.keys[key] = armor
-    for further, pattern in _FURTHER_ACS.items():
+    for further, pattern in _OTHER_ACS.items():
         if printed := pattern.search(value):
             found.keys[further] = int(printed[1] or printed[2])
         elif key == "ac":
@@ -112,15 +112,15 @@ def _armor(found: FoundCreature, fields: dict[Field, str]) -> None:
 
 
 def _number(value: str) -> int | None:
-    figure = _FIRST_FIGURE.match(value)
-    return _whole(figure[1]) if figure else None
+    figure = _LEADING_NUMBER.match(value)
+    return _integer(figure[1]) if figure else None
 
 
-def _whole(figure: str) -> int:
+def _integer(figure: str) -> int:
     return int(figure.replace(" ", ""))
 
 
-def _figure(found: FoundCreature, key: str, value: str | None, label: str) -> None:
+def _read_number(found: FoundCreature, key: str, value: str | None, label: str) -> None:
     if (figure := _number(value or "")) is not None:
         found.keys[key] = figure
     else:
@@ -142,7 +142,7 @@ def _scores(found: FoundCreature, value: str) -> None:
 
 @cache
 def _known_feats() -> dict[str, re.Pattern[str]]:
-    """Those of the host game: a namesake of a martial-arts feat would be another feat."""
+    """Returns the feats of plain d20 only, as a namesake of a martial-arts feat would be another feat."""
     names = [feat.name for feat in builtin("d20").feats.values()]
     return {name: re.compile(rf"\b{re.escape(name.lower())}b?\b") for name in names}  # B marks a bonus feat
 
@@ -150,16 +150,15 @@ def _known_feats() -> dict[str, re.Pattern[str]]:
 def _feats(found: FoundCreature, value: str) -> None:
     if feats := [name for name, pattern in _known_feats().items() if pattern.search(value)]:
         found.keys["feats"] = feats
-    elif value == UNPARTED:
+    elif value == UNKNOWN_CELL:
         found.remark(
             "missing", "feats", f"they could not be told apart: look for {listed([*_known_feats()])}"
         )
 
 
-def _base_attack(found: FoundCreature, fields: dict[Field, str], main: list[Attack]) -> None:
-    if (
-        printed := _number(fields.get(Field.BASE_AND_GRAPPLE) or fields.get(Field.BASE_ATTACK, ""))
-    ) is not None:
+def _base_attack(found: FoundCreature, fields: dict[Stat, str], main: list[AttackText]) -> None:
+    printed = _number(fields.get(Stat.BASE_AND_GRAPPLE) or fields.get(Stat.BASE_ATTACK, ""))
+    if printed is not None:
         found.keys["base_attack"] = printed
     elif main:
         total = main[0].totals[0]
@@ -173,19 +172,19 @@ def _base_attack(found: FoundCreature, fields: dict[Field, str], main: list[Atta
         )
 
 
-def _grapple(found: FoundCreature, fields: dict[Field, str]) -> None:
-    if (cmb := _number(fields.get(Field.CMB, ""))) is not None:
-        _grapple_from_cmb(found, cmb, fields[Field.CMB])
+def _grapple(found: FoundCreature, fields: dict[Stat, str]) -> None:
+    if (cmb := _number(fields.get(Stat.CMB, ""))) is not None:
+        _grapple_from_cmb(found, cmb, fields[Stat.CMB])
         return
-    pair = _LAST_OF_PAIR.match(fields.get(Field.BASE_AND_GRAPPLE, ""))
-    value = pair[1] if pair else fields.get(Field.GRAPPLE) or fields.get(Field.CMB)
-    _figure(found, "grapple_bonus", value, "grapple bonus")
+    pair = _LAST_OF_PAIR.match(fields.get(Stat.BASE_AND_GRAPPLE, ""))
+    value = pair[1] if pair else fields.get(Stat.GRAPPLE) or fields.get(Stat.CMB)
+    _read_number(found, "grapple_bonus", value, "grapple bonus")
 
 
 def _grapple_from_cmb(found: FoundCreature, cmb: int, value: str) -> None:
     """A CMB is a grapple bonus but for size, which counts as on an attack roll with the sign turned."""
     if to_grapple := _CMB_TO_GRAPPLE.search(value[:120]):
-        cmb = _whole(to_grapple[1])
+        cmb = _integer(to_grapple[1])
     size = builtin("d20").sizes.get(found.keys["size"]) or builtin("d20").sizes["medium"]
     found.keys["grapple_bonus"] = bonus = cmb + size.attack + size.grapple
     how = f"{bonus:+}: the CMB of {cmb:+}{' to grapple' if to_grapple else ''}"
@@ -194,20 +193,20 @@ def _grapple_from_cmb(found: FoundCreature, cmb: int, value: str) -> None:
     found.remark("worked out", "grapple_bonus", how)
 
 
-def _left_out(found: FoundCreature, block: Block) -> None:
+def _left_out(found: FoundCreature, block: D20Block) -> None:
     said = ""
     for field, what in _LEFT_OUT.items():
         value = " ".join(block.fields.get(field, "").partition(PARAGRAPH)[0].split()).strip(" ;,.")
         if value.lower() not in ("", "-", "none"):
-            shown = "" if value == UNPARTED else f": {quoted(value, _LONGEST_QUOTE)}"
+            shown = "" if value == UNKNOWN_CELL else f": {quoted(value, _LONGEST_QUOTE)}"
             found.remark("left out", "", what + shown)
             said += shown
     for protection in _PROTECTION.findall(block.text)[:3]:
         if protection not in said:
             found.remark("left out", "", protection.replace("DR", "damage reduction"))
-    if Field.SPELLS in block.fields:
+    if Stat.SPELLS in block.fields:
         found.remark("left out", "", "spells and spell-like abilities")
-    if Field.ASIDE in block.fields:
+    if Stat.ASIDE in block.fields:
         found.remark(
             "left out", "", "his base statistics: the numbers are those with his spells or rage at work"
         )

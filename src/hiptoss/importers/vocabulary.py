@@ -1,4 +1,4 @@
-"""The weapons that can be used in a grapple. No stat block says which they are."""
+"""This module knows what the words of a stat block mean, whichever game it comes from."""
 
 import re
 
@@ -10,4 +10,5 @@ _LIGHT = re.compile(
 
 
 def is_light(name: str) -> bool:
+    """Tells whether a weapon can be used in a grapple, which no stat block says."""
     return bool(_LIGHT.search(name.lower()))

@@ -1,8 +1,8 @@
-"""Hit points and level, or a Star Wars character's vitality and wounds."""
+"""This module reads hit points and level, or a Star Wars character's vitality and wounds."""
 
 import re
 
-from hiptoss.importers.d20.labels import Field
+from hiptoss.importers.d20.labels import Stat
 from hiptoss.importers.document import TextLine
 from hiptoss.importers.model import FoundCreature, Obstacle
 
@@ -16,14 +16,14 @@ _VITALITY = re.compile(r"(\d{1,4}|-) ?/ ?(\d{1,4})\b")
 _CLASS_LEVEL = re.compile(r"[a-z)] ?(\d{1,2})(?=[/;,]|$)", re.IGNORECASE)
 
 
-def read(found: FoundCreature, fields: dict[Field, str], head: list[TextLine]) -> None:
-    """`fields` are in lower case."""
-    if Field.VITALITY in fields:
-        _vitality(found, fields[Field.VITALITY])
+def read(found: FoundCreature, fields: dict[Stat, str], head: list[TextLine]) -> None:
+    """Sets the hit points and the level from `fields`, whose values are in lower case."""
+    if Stat.VITALITY in fields:
+        _vitality(found, fields[Stat.VITALITY])
         _class_levels(found, head)
         return
-    points = fields.get(Field.HIT_POINTS, "")
-    dice = fields.get(Field.HIT_DICE) or points.partition("(")[2]
+    points = fields.get(Stat.HIT_POINTS, "")
+    dice = fields.get(Stat.HIT_DICE) or points.partition("(")[2]
     only_dice = _DICE_END.split(dice, maxsplit=1)[0]
     _level(found, only_dice)
     if printed := _PRINTED.match(points):
@@ -71,7 +71,7 @@ def _vitality(found: FoundCreature, value: str) -> None:
 
 
 def _class_levels(found: FoundCreature, head: list[TextLine]) -> None:
-    """Out of `Name: Human Soldier 3/Scout 2;`."""
+    """Adds up the levels in `Name: Human Soldier 3/Scout 2;`."""
     classes = " ".join(line.text for line in head[-2:]).rpartition(":")[2]
     if levels := _CLASS_LEVEL.findall(classes):
         found.keys["level"] = sum(map(int, levels))
