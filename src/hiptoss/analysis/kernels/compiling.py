@@ -13,15 +13,18 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
-import llvmlite.binding
 import numba
 import numpy as np
+from filelock import FileLock
+from numba.core import caching, registry
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
+
+from hiptoss.analysis.graph import arrays, state_graph
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -62,6 +65,13 @@ class Kernel(Generic[P, R]):
     def _load(self, signature: tuple[Any, ...]) -> Any:
         home = os.environ.get("HIPTOSS_CACHE") or user_cache_path("hiptoss", appauthor=False)
         folder = Path(home, "kernels", f"{self._function.__name__}-{_fingerprint()}")
+        with ExitStack() as stack:
+            with suppress(OSError):  # processes take turns, so that only the first compiles
+                folder.parent.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(FileLock(f"{folder}.lock"))
+            return self._load_from(signature, folder)
+
+    def _load_from(self, signature: tuple[Any, ...], folder: Path) -> Any:
         with suppress(OSError):
             if (folder / _CHECKSUM).read_bytes() == _checksum(folder):
                 with suppress(OSError):
@@ -77,7 +87,7 @@ class Kernel(Generic[P, R]):
         except OSError as error:
             logging.getLogger("hiptoss").warning(
                 "It cannot be kept in %s (%s): set HIPTOSS_CACHE to a folder that can be written.",
-                home,
+                folder.parent.parent,
                 error.strerror,
             )
             return self._compile(signature, None)
@@ -94,24 +104,40 @@ class Kernel(Generic[P, R]):
         return compiled
 
     def _compile(self, signature: tuple[Any, ...], folder: Path | None) -> Any:
-        config: Any = numba.config
-        usual, config.CACHE_DIR = config.CACHE_DIR, str(folder or "")
-        try:
-            jit: Any = numba.njit(signature, cache=bool(folder), nogil=True, error_model="numpy")
-            return jit(self._function)
-        finally:
-            config.CACHE_DIR = usual
+        dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(self._function)
+        if folder:
+            dispatcher._cache = _cache_in(folder, self._function)
+        dispatcher.compile(signature)
+        dispatcher.disable_compile()
+        return dispatcher
+
+
+def _cache_in(folder: Path, function: Callable[..., Any]) -> Any:
+    """Returns a Numba cache that pays no heed to where the source is installed, or when."""
+
+    class Locator(caching.InTreeCacheLocator):
+        def get_cache_path(self) -> str:
+            return str(folder)
+
+        def get_source_stamp(self) -> str:
+            return ""
+
+    class Files(caching.CompileResultCacheImpl):
+        _locator_classes = (Locator,)
+
+    class Cache(caching.FunctionCache):
+        _impl_class = Files
+
+    return Cache(function)
 
 
 def _fingerprint() -> str:
-    """Of all that the compiled code depends on."""
-    here = Path(__file__).parent
-    digest = hashlib.sha256(f"{numba.__version__} {sys.version} {here}".encode(errors="replace"))
-    digest.update(llvmlite.binding.get_host_cpu_name().encode())
-    for source in sorted(
-        [*here.glob("*.py"), here.parent / "graph" / "arrays.py", here.parent / "graph" / "state_graph.py"]
-    ):
-        digest.update(source.read_bytes() + str(source.stat().st_mtime).encode())
+    """Returns a hash of all that the compiled code depends on."""
+    target = registry.cpu_target.target_context.codegen().magic_tuple()
+    constants = arrays.Graph._fields, arrays.HARM, arrays.OVER, state_graph.NEW_ROUND, state_graph.REACHED
+    digest = hashlib.sha256(repr((numba.__version__, sys.version, target, constants)).encode())
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 
 
