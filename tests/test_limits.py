@@ -55,7 +55,7 @@ ENFORCED = {
         [rosters.MAX_ROWS],
         [cells.MAX_COLUMNS],
         [rosters._ABOVE_HEADINGS],
-        [reports._MAX_TOLD],
+        [reports._MAX_LISTED],
     ],
     "roster": [[roster.MAX_KEPT, roster.MAX_BYTES], [roster.MAX_REMOVED], [roster._PATIENCE]],
     "solve": [[duel.MAX_BYTES], [health_states.MAX_RUNGS], [exact.MAX_STEPS, exact.MAX_STATES]],

@@ -21,19 +21,19 @@ _FIGHTERS = re.compile(
 )
 
 
-class Located(NamedTuple):
+class LocatedFighter(NamedTuple):
     fighter: Fighter
     rulebook: Rulebook | None = None  # his scenario's
     in_roster: bool = False
 
 
-def fighter_in(file: str, name: str | None, options: ImportOptions) -> Located:
+def find_fighter(file: str, name: str | None, options: ImportOptions) -> LocatedFighter:
     if file == imports.STANDARD_INPUT or os.path.exists(file):  # noqa: PTH110 (it never raises)
         return _in_scenario(file, name) if _is_scenario(file) else _in_stat_blocks(file, name, options)
     typed, kept = streams.as_typed(file), {folded(sheet["name"]): sheet for sheet in Roster().sheets()}
     # A name of two words may come without quotes.
     if sheet := kept.get(folded(f"{typed} {name or ''}")):
-        return Located(Fighter.from_dict(sheet), in_roster=True)
+        return LocatedFighter(Fighter.from_dict(sheet), in_roster=True)
     if slug(file) in examples():
         return _in_scenario(file, name)
     known = [*(sheet["name"] for sheet in kept.values()), *examples()]
@@ -49,7 +49,7 @@ def _is_scenario(file: str) -> bool:
         return False
 
 
-def _in_scenario(file: str, name: str | None) -> Located:
+def _in_scenario(file: str, name: str | None) -> LocatedFighter:
     scenario = load_scenario(file)
     for warning in scenario.warnings:
         streams.warn(f"{file}: {warning}")
@@ -58,12 +58,12 @@ def _in_scenario(file: str, name: str | None) -> Located:
     # Guard 2 has the sheet of every Guard.
     found = name_lookup.exactly(typed, labels) or name_lookup.exactly(typed.rstrip("0123456789 "), labels)
     at = found[0] if found else name_lookup.pick(typed, labels, "fighter")
-    return Located(scenario.fighters[at], scenario.rulebook)
+    return LocatedFighter(scenario.fighters[at], scenario.rulebook)
 
 
-def _in_stat_blocks(file: str, name: str | None, options: ImportOptions) -> Located:
-    found = files.pick_creature(imports.creatures_in(file, options), name, file)
+def _in_stat_blocks(file: str, name: str | None, options: ImportOptions) -> LocatedFighter:
+    found = files.pick_creature(imports.read_creatures(file, options), name, file)
     imports.report([found], file)
     if found.obstacles:
         raise SystemExit(BAD_INPUT)
-    return Located(Fighter.from_dict(found.keys))
+    return LocatedFighter(Fighter.from_dict(found.keys))

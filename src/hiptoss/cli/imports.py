@@ -15,7 +15,7 @@ STANDARD_INPUT = "-"
 _MAX_NAMED = 5
 
 
-def creatures_in(file: str, options: ImportOptions) -> list[FoundCreature]:
+def read_creatures(file: str, options: ImportOptions) -> list[FoundCreature]:
     if file != STANDARD_INPUT:
         return files.read_file(file, options)
     if streams.is_terminal(sys.stdin):

@@ -42,10 +42,10 @@ def depth(text: str) -> int:
 def lines(text: str) -> list[TextLine]:
     page = LexborHTMLParser(_numbered(text))
     page.strip_tags(_UNSEEN)
-    setter = _Setter()
+    builder = _LineBuilder()
     if page.body:
-        setter.set(page.body)
-    return setter.lines
+        builder.set(page.body)
+    return builder.lines
 
 
 def _numbered(text: str) -> str:
@@ -56,7 +56,7 @@ def _numbered(text: str) -> str:
     )
 
 
-class _Setter:
+class _LineBuilder:
     """Gathers runs of text until a block begins or ends."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from hiptoss.core.text import folded
 from hiptoss.importers.model import Basis, FoundCreature, Obstacle, Remark
 from hiptoss.sheets import Fighter
 
-_MAX_TOLD = 20  # creatures whose own remarks are spelled out
+_MAX_LISTED = 20  # creatures whose own remarks are spelled out
 
 
 def usable(creatures: Iterable[FoundCreature]) -> list[FoundCreature]:
@@ -49,7 +49,7 @@ def without_flags(text: str, instead: Mapping[str, str]) -> str:
 def grouped(remarks: Sequence[Remark]) -> Iterator[tuple[str, str]]:
     """Each basis that there is a remark on, and the words of them all."""
     for basis in get_args(Basis):
-        if texts := [_told(remark) for remark in remarks if remark.basis == basis]:
+        if texts := [_remark_text(remark) for remark in remarks if remark.basis == basis]:
             yield basis, "; ".join(texts)
 
 
@@ -57,7 +57,7 @@ def by_basis(remarks: Sequence[Remark]) -> Iterator[str]:
     return (f"{basis}: {words}" for basis, words in grouped(remarks))
 
 
-def _told(remark: Remark) -> str:
+def _remark_text(remark: Remark) -> str:
     """A working may not say what it is the working of."""
     subject = remark.key.replace("_", " ")
     unnamed = remark.basis == "worked out" and subject not in remark.text.lower()
@@ -77,11 +77,11 @@ def remarks(creatures: Sequence[FoundCreature]) -> Iterator[str]:
     shared = [remark for remark, count in counts.items() if count == len(creatures) > 1]
     own = [(found, [each for each in found.remarks if each not in shared]) for found in creatures]
     remarked = [(found, its) for found, its in own if its]
-    for found, its in remarked[:_MAX_TOLD]:
+    for found, its in remarked[:_MAX_LISTED]:
         yield _heading(found)
         yield from (f"  {line}" for line in by_basis(its))
-    if len(remarked) > _MAX_TOLD:
-        yield f"{len(remarked) - _MAX_TOLD:,} more have remarks, which --json lists"
+    if len(remarked) > _MAX_LISTED:
+        yield f"{len(remarked) - _MAX_LISTED:,} more have remarks, which --json lists"
     if shared:
         yield "Both" if len(creatures) == 2 else f"All {len(creatures):,}"
         yield from (f"  {line}" for line in by_basis(shared))

@@ -9,7 +9,7 @@ from math import hypot
 from typing import Any, Literal, NamedTuple
 
 from hiptoss.forecast.report import Section, as_html, as_text, percent
-from hiptoss.importers.rosters.cells import guarded
+from hiptoss.importers.rosters.cells import escape_formula
 
 ESTIMATED = "~"
 _NOISE = 1e-9  # a difference of exact chances that is smaller than this is rounding
@@ -116,7 +116,7 @@ class Result:
         writer = csv.writer(text)
         ends = {column: ("", " low", " high") if column.has_figures else ("",) for column in self.columns}
         writer.writerow(
-            [*(guarded(column.key + end) for column in self.columns for end in ends[column]), "method"]
+            [*(escape_formula(column.key + end) for column in self.columns for end in ends[column]), "method"]
         )
         for row in self.rows:
             estimated = any(isinstance(entry, Figure) and not entry.exact for entry in row.values())
@@ -166,4 +166,4 @@ def _fields(column: Column, entry: Entry) -> Iterator[object]:
     elif column.has_figures:
         yield from (None, None, None)
     else:
-        yield guarded(entry) if isinstance(entry, str) else entry
+        yield escape_formula(entry) if isinstance(entry, str) else entry

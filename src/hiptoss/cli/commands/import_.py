@@ -25,7 +25,7 @@ def import_(
     from hiptoss.cli import imports
     from hiptoss.importers import files, reports
 
-    creatures = imports.creatures_in(file, files.parse_options(size, ac))
+    creatures = imports.read_creatures(file, files.parse_options(size, ac))
     ready = reports.usable(creatures)
     if not ready:
         imports.report(creatures, file)

@@ -43,7 +43,7 @@ def sheet(
     from hiptoss.sheets.house_rules import load_rules
     from hiptoss.table.display import profile
 
-    fighter, book, kept = fighter_lookup.fighter_in(
+    fighter, book, kept = fighter_lookup.find_fighter(
         file, name and streams.as_typed(name), files.parse_options(size, ac)
     )
     if rules:

@@ -3,7 +3,7 @@
 from hiptoss.core.text import quoted
 from hiptoss.importers.document import Document
 from hiptoss.importers.foundry import d35e, ose
-from hiptoss.importers.foundry.records import Broken, Record, records
+from hiptoss.importers.foundry.records import BrokenRecord, Record, records
 from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
 
 _SOURCE = "Foundry VTT"
@@ -14,7 +14,7 @@ def read(document: Document, options: ImportOptions) -> list[FoundCreature]:
         return []
     creatures, is_export = [], False
     for line, record in records(document.text):
-        if isinstance(record, Broken):
+        if isinstance(record, BrokenRecord):
             is_export |= record.is_actor
             cause = f"the JSON is broken at line {record.line}: {record.why}"
             creatures.append(

@@ -5,7 +5,7 @@ from hiptoss.core.errors import DiceError
 from hiptoss.core.text import quoted
 from hiptoss.importers.foundry.records import Record
 from hiptoss.importers.model import FoundCreature, ImportOptions, Remark
-from hiptoss.importers.old_school.attacks import arm, weapon_keys
+from hiptoss.importers.old_school.attacks import set_routine, weapon_keys
 from hiptoss.importers.old_school.creature import THAC0_PLUS_BONUS, read_size
 from hiptoss.importers.old_school.hit_dice import read_hit_dice
 from hiptoss.rulebook import builtin
@@ -113,7 +113,7 @@ def _read_weapons(found: FoundCreature, actor: Record) -> None:
         )
         attacks += [keys] * min(max(1, weapon.system.number("counter.max") or 1), MAX_ATTACKS + 1)
     if attacks:
-        arm(found, attacks)
+        set_routine(found, attacks)
     in_use = {id(weapon) for weapon in used}
     if others := ", ".join(weapon.text("name") for weapon in weapons if id(weapon) not in in_use):
         found.remarks.append(Remark("left out", "", f"other attacks: {quoted(others, 200)}"))

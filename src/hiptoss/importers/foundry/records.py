@@ -60,13 +60,13 @@ class Record(NamedTuple):
         return [item for item in map(Record, self.each("items")) if item.text("type") == kind]
 
 
-class Broken(NamedTuple):
+class BrokenRecord(NamedTuple):
     line: int
     why: str
     is_actor: bool
 
 
-def records(text: str) -> Iterator[tuple[int, Record | Broken]]:
+def records(text: str) -> Iterator[tuple[int, Record | BrokenRecord]]:
     """Each object and the line where it begins. One that is broken does not lose those on later lines."""
     decoder = json.JSONDecoder(strict=False)
     start = end = broken = 0
@@ -82,10 +82,10 @@ def records(text: str) -> Iterator[tuple[int, Record | Broken]]:
             is_actor = bool(_ACTOR_KEY.search(text, start, end))
             broken += 1
             if isinstance(error, json.JSONDecodeError):
-                yield line, Broken(error.lineno if error.pos < end else line, error.msg.lower(), is_actor)
+                yield line, BrokenRecord(error.lineno if error.pos < end else line, error.msg.lower(), is_actor)
             else:
-                yield line, Broken(line, "it is nested too deeply, or a number is too long", is_actor)
+                yield line, BrokenRecord(line, "it is nested too deeply, or a number is too long", is_actor)
         else:
             yield line, Record(value)
     if broken == _MAX_BROKEN:
-        yield line, Broken(line, "so much is broken that the rest was not read", is_actor=False)
+        yield line, BrokenRecord(line, "so much is broken that the rest was not read", is_actor=False)

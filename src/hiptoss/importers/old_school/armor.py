@@ -4,11 +4,11 @@ import re
 
 from hiptoss.core.text import quoted
 from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle, Remark
-from hiptoss.importers.old_school.blocks import Block
+from hiptoss.importers.old_school.blocks import OldSchoolBlock
 from hiptoss.importers.old_school.games import BASIC_FANTASY, Edition
 
 UNARMORED = 10  # the worst descending AC, and the worst usual ascending one
-_TWINS_ADD_UP_TO = (19, 20)
+_BOTH_FORMS_ADD_UP_TO = (19, 20)
 _TOO_LOW_TO_ASCEND = 2
 
 _FIGURE = r"([-+]? ?\d{1,3})(?![\d%]|d\d)"
@@ -18,7 +18,7 @@ _SIGNED_MORALE = re.compile(r"[-+][0-4](?![\d%])")
 _MOVE_AND_ENCOUNTER_MOVE = re.compile(r"\d'? ?\(\d{1,3}'?\)|\d\"")
 
 
-def read_armor(found: FoundCreature, block: Block, edition: Edition, options: ImportOptions) -> None:
+def read_armor(found: FoundCreature, block: OldSchoolBlock, edition: Edition, options: ImportOptions) -> None:
     values = block.values
     for label, key in (("aac", "ac"), ("dac", "descending_ac")):
         if figure := _ARMOR.match(values.get(label, "")):
@@ -37,8 +37,8 @@ def read_armor(found: FoundCreature, block: Block, edition: Edition, options: Im
         return
 
     first, rest = _number(armor[1]), printed[armor.end() :]
-    if armor[3] and _are_twins(first, _number(armor[3]), armor[2]):
-        _read_twins(found, first, _number(armor[3]))
+    if armor[3] and _are_both_forms(first, _number(armor[3]), armor[2]):
+        _read_both_forms(found, first, _number(armor[3]))
     elif "ac" in found.keys or "descending_ac" in found.keys:
         found.keys.setdefault("descending_ac" if "ac" in found.keys else "ac", first)
     else:
@@ -54,23 +54,23 @@ def _number(text: str) -> int:
     return int(text.replace(" ", ""))
 
 
-def _are_twins(first: int, second: int, bracket: str) -> bool:
+def _are_both_forms(first: int, second: int, bracket: str) -> bool:
     """Round brackets may instead hold the AC without armor, as in Basic Fantasy's `15 (13)`."""
     if bracket == "[" and min(first, second) <= UNARMORED < max(first, second):
         return True
-    return first + second in (_TWINS_ADD_UP_TO if bracket == "[" or first != second else ())
+    return first + second in (_BOTH_FORMS_ADD_UP_TO if bracket == "[" or first != second else ())
 
 
-def _read_twins(found: FoundCreature, first: int, second: int) -> None:
+def _read_both_forms(found: FoundCreature, first: int, second: int) -> None:
     descending, ascending = (second, first) if first > UNARMORED else (first, second)
     found.keys |= {"ac": ascending, "descending_ac": descending}
-    if first + second not in _TWINS_ADD_UP_TO:
+    if first + second not in _BOTH_FORMS_ADD_UP_TO:
         text = f"the two armor classes, {descending} and {ascending}, disagree: the ascending one counts"
         found.remarks.append(Remark("assumed", "ac", text))
 
 
 def _read_alone(
-    found: FoundCreature, armor: int, block: Block, edition: Edition, options: ImportOptions
+    found: FoundCreature, armor: int, block: OldSchoolBlock, edition: Edition, options: ImportOptions
 ) -> None:
     if options.ac:
         found.keys["ac" if options.ac == "ascending" else "descending_ac"] = armor
@@ -89,7 +89,7 @@ def _read_alone(
         found.obstacles.append(Obstacle("ac", cause, "Say which with --ac ascending|descending"))
 
 
-def _sign_of_descending(armor: int, block: Block, edition: Edition) -> str | None:
+def _sign_of_descending(armor: int, block: OldSchoolBlock, edition: Edition) -> str | None:
     values = block.values
     if "thac0" in values:
         return "the block has a THAC0"

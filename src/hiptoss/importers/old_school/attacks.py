@@ -7,8 +7,8 @@ from typing import Any
 
 from hiptoss.core.text import quoted
 from hiptoss.importers.model import FoundCreature, Remark
-from hiptoss.importers.old_school.damage import Damage, read_damage
-from hiptoss.importers.old_school.strikes import Strike, choices, options, times_in
+from hiptoss.importers.old_school.damage import OldSchoolDamage, read_damage
+from hiptoss.importers.old_school.attacks_made import OldSchoolAttack, parse_routines, options, times_in
 from hiptoss.importers.vocabulary import is_light
 from hiptoss.sheets.limits import MAX_ATTACKS
 
@@ -29,20 +29,20 @@ _WORD = re.compile(r"[a-z]{3,}")
 def read_attacks(found: FoundCreature, attacks: str, damage: str, attack_bonus: int) -> None:
     attacks, damage = (("" if _NONE.fullmatch(text.lower()) else text) for text in (attacks, damage))
     listed = [_damages(parts) for parts in options(damage.lower())]
-    routines = choices(attacks) or [[Strike("", "", len(listed[0]) if listed else 0, None)]]
+    routines = parse_routines(attacks) or [[OldSchoolAttack("", "", len(listed[0]) if listed else 0, None)]]
     for at, routine in enumerate(routines):
-        strikes = _with_damage(routine, listed, at)
-        if melee := [strike for strike in strikes if _is_melee(strike)]:
-            others = [strike for strike in strikes if not _is_melee(strike)]
-            others += [strike for other in routines if other is not routine for strike in other]
+        attacks_made = _with_damage(routine, listed, at)
+        if melee := [attack for attack in attacks_made if _is_melee(attack)]:
+            others = [attack for attack in attacks_made if not _is_melee(attack)]
+            others += [attack for other in routines if other is not routine for attack in other]
             _arm(found, melee, attack_bonus)
             _remark(found, melee, others)
-            if sum(strike.times for strike in strikes) < sum(strike.times for strike in routine):
+            if sum(attack.times for attack in attacks_made) < sum(attack.times for attack in routine):
                 text = (
                     f"one attack for each damage in {quoted(damage)}, though the block has {quoted(attacks)}"
                 )
                 found.remarks.append(Remark("assumed", _key(found), text))
-            elif at < len(listed) and len(listed[at]) > sum(strike.times for strike in routine) + len(others):
+            elif at < len(listed) and len(listed[at]) > sum(attack.times for attack in routine) + len(others):
                 found.remarks.append(Remark("left out", "", f"the further damage in {quoted(damage)}"))
             return
     printed = ", ".join(filter(None, (attacks, damage)))
@@ -56,7 +56,7 @@ def weapon_keys(name: str, damage: str, bonus: int = 0) -> dict[str, Any]:
     return keys | ({"bonus": bonus} if bonus else {})
 
 
-def arm(found: FoundCreature, weapons: Sequence[dict[str, Any]]) -> None:
+def set_routine(found: FoundCreature, weapons: Sequence[dict[str, Any]]) -> None:
     """Gives a fighter one weapon for each attack of his turn."""
     if len(weapons) > MAX_ATTACKS:
         found.remarks.append(Remark("left out", "routine", f"every attack past the first {MAX_ATTACKS}"))
@@ -67,7 +67,7 @@ def arm(found: FoundCreature, weapons: Sequence[dict[str, Any]]) -> None:
         found.keys["routine"] = [weapon | ({"count": count} if count > 1 else {}) for weapon, count in runs]
 
 
-def _damages(parts: Sequence[str]) -> list[Damage | None]:
+def _damages(parts: Sequence[str]) -> list[OldSchoolDamage | None]:
     """One for each attack; None for an effect with no dice."""
     each = [read_damage(part) for part in parts for _ in range(min(times_in(part), MAX_ATTACKS))]
     effects = [part for part in parts if not read_damage(part)]
@@ -78,32 +78,32 @@ def _damages(parts: Sequence[str]) -> list[Damage | None]:
     return each
 
 
-def _with_damage(routine: list[Strike], listed: list[list[Damage | None]], at: int) -> list[Strike]:
+def _with_damage(routine: list[OldSchoolAttack], listed: list[list[OldSchoolDamage | None]], at: int) -> list[OldSchoolAttack]:
     """Damage that is printed apart goes by its name if it has one, or else by its place."""
-    if not listed or any(strike.damage for strike in routine):
-        return [strike._replace(damage=strike.damage or read_damage(strike.name)) for strike in routine]
-    named = [_named(strike, listed) for strike in routine]
+    if not listed or any(attack.damage for attack in routine):
+        return [attack._replace(damage=attack.damage or read_damage(attack.name)) for attack in routine]
+    named = [_named(attack, listed) for attack in routine]
     in_order = listed[min(at, len(listed) - 1)]
-    hands_on = [strike for strike in routine if not _NOT_MELEE.search(strike.name)]
-    if len(in_order) > len(hands_on) and not any(_named(strike, listed) for strike in hands_on):
-        singles = [strike._replace(times=1) for strike in routine for _ in range(strike.times)]
-        placed = [strike._replace(damage=damage) for strike, damage in zip(singles, in_order, strict=False)]
-        return placed + [strike for strike in singles[len(placed) :] if _NOT_MELEE.search(strike.name)]
+    hands_on = [attack for attack in routine if not _NOT_MELEE.search(attack.name)]
+    if len(in_order) > len(hands_on) and not any(_named(attack, listed) for attack in hands_on):
+        singles = [attack._replace(times=1) for attack in routine for _ in range(attack.times)]
+        placed = [attack._replace(damage=damage) for attack, damage in zip(singles, in_order, strict=False)]
+        return placed + [attack for attack in singles[len(placed) :] if _NOT_MELEE.search(attack.name)]
     if len(in_order) == 1 and _FOR_ALL.match(_rest(in_order[0])):
         in_order = in_order * len(routine)
     unclaimed = [None if _rest(damage) and damage in named else damage for damage in in_order]
     return [
-        strike._replace(damage=own or by_place)
-        for strike, own, by_place in zip(routine, named, chain(unclaimed, repeat(None)), strict=False)
+        attack._replace(damage=own or by_place)
+        for attack, own, by_place in zip(routine, named, chain(unclaimed, repeat(None)), strict=False)
     ]
 
 
-def _rest(damage: Damage | None) -> str:
+def _rest(damage: OldSchoolDamage | None) -> str:
     return damage.rest if damage else ""
 
 
-def _named(strike: Strike, listed: list[list[Damage | None]]) -> Damage | None:
-    stems = _stems(strike.name)
+def _named(attack: OldSchoolAttack, listed: list[list[OldSchoolDamage | None]]) -> OldSchoolDamage | None:
+    stems = _stems(attack.name)
     printed = (damage for option in listed for damage in option if damage and not damage.is_assumed)
     return next((damage for damage in printed if stems & _stems(damage.rest)), None)
 
@@ -113,44 +113,44 @@ def _stems(text: str) -> set[str]:
     return {word.replace("hoov", "hoof").removesuffix("s")[:4] for word in _WORD.findall(text)}
 
 
-def _is_melee(strike: Strike) -> bool:
-    is_missile = _NOT_MELEE.search(strike.name) and not _NATURAL.search(strike.name)
-    return bool(strike.damage and strike.times and not is_missile)
+def _is_melee(attack: OldSchoolAttack) -> bool:
+    is_missile = _NOT_MELEE.search(attack.name) and not _NATURAL.search(attack.name)
+    return bool(attack.damage and attack.times and not is_missile)
 
 
-def _arm(found: FoundCreature, strikes: Sequence[Strike], attack_bonus: int) -> None:
+def _arm(found: FoundCreature, attacks_made: Sequence[OldSchoolAttack], attack_bonus: int) -> None:
     weapons = []
-    for strike in strikes:
-        bonus = strike.plus if strike.total is None else strike.total - attack_bonus
-        damage = str(strike.damage and strike.damage.dice)
-        weapons += [weapon_keys(_name(strike), damage, bonus)] * strike.times
-    arm(found, weapons)
+    for attack in attacks_made:
+        bonus = attack.plus if attack.total is None else attack.total - attack_bonus
+        damage = str(attack.damage and attack.damage.dice)
+        weapons += [weapon_keys(_name(attack), damage, bonus)] * attack.times
+    set_routine(found, weapons)
 
 
-def _name(strike: Strike) -> str:
-    if not strike.name:
-        beside = re.fullmatch(r"\(?([a-z ]{3,30})\)?", _rest(strike.damage))
+def _name(attack: OldSchoolAttack) -> str:
+    if not attack.name:
+        beside = re.fullmatch(r"\(?([a-z ]{3,30})\)?", _rest(attack.damage))
         return beside[1] if beside and not _RIDER.search(beside[1]) and beside[1] != "each" else "attack"
-    is_plural = not strike.printed.startswith("1 ") and not strike.name.endswith(("ss", "us"))
-    return re.sub(r"(?<=ch)es$|s$", "", strike.name.replace("hooves", "hoof")) if is_plural else strike.name
+    is_plural = not attack.printed.startswith("1 ") and not attack.name.endswith(("ss", "us"))
+    return re.sub(r"(?<=ch)es$|s$", "", attack.name.replace("hooves", "hoof")) if is_plural else attack.name
 
 
 def _key(found: FoundCreature) -> str:
     return "routine" if "routine" in found.keys else "weapon"
 
 
-def _remark(found: FoundCreature, melee: Sequence[Strike], others: Sequence[Strike]) -> None:
+def _remark(found: FoundCreature, melee: Sequence[OldSchoolAttack], others: Sequence[OldSchoolAttack]) -> None:
     remarks = []
-    for strike in melee:
-        if strike.damage and strike.damage.is_assumed:
-            text = f"the damage is by weapon and none is named: {strike.damage.dice}, as for a common one"
+    for attack in melee:
+        if attack.damage and attack.damage.is_assumed:
+            text = f"the damage is by weapon and none is named: {attack.damage.dice}, as for a common one"
             remarks.append(Remark("assumed", _key(found), text))
-        if strike.is_least:
-            remarks.append(Remark("assumed", _key(found), f"the fewest attacks of {quoted(strike.printed)}"))
-        rider = _RIDER.search(_rest(strike.damage))
-        if effects := rider[1] if rider else strike.damage and strike.damage.effects:
+        if attack.is_least:
+            remarks.append(Remark("assumed", _key(found), f"the fewest attacks of {quoted(attack.printed)}"))
+        rider = _RIDER.search(_rest(attack.damage))
+        if effects := rider[1] if rider else attack.damage and attack.damage.effects:
             remarks.append(Remark("left out", "", f"effects besides damage: {quoted(effects)}"))
     if others:
-        printed = ", ".join(dict.fromkeys(strike.printed for strike in others))
+        printed = ", ".join(dict.fromkeys(attack.printed for attack in others))
         remarks.append(Remark("left out", "", f"other attacks: {quoted(printed, 200)}"))
     found.remarks += dict.fromkeys(remarks)

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from hiptoss.importers.document import TextLine
-from hiptoss.importers.old_school.labels import ARMOR, Label, labels
+from hiptoss.importers.old_school.labels import ARMOR, OldSchoolLabel, labels
 
 MAX_VALUE_LENGTH = 400
 _MAX_STRAY_LINES = 4  # between two labels of one block
@@ -23,7 +23,7 @@ _BRACKET = re.compile(r"[()\[\]]")
 
 
 @dataclass
-class Block:
+class OldSchoolBlock:
     line: int
     lead: str  # what stands before its first label, on the same line
     above: Sequence[TextLine]  # back to the block before
@@ -31,15 +31,15 @@ class Block:
     spellings: set[str] = field(default_factory=set)
 
 
-class _Entry(NamedTuple):
+class _LabelledText(NamedTuple):
     """A label, and the text from there to the next."""
 
-    label: Label
+    label: OldSchoolLabel
     row: int  # the index of the line that its value begins on
     pieces: list[str]  # one for each line
 
 
-def blocks(lines: Sequence[TextLine]) -> Iterator[Block]:
+def blocks(lines: Sequence[TextLine]) -> Iterator[OldSchoolBlock]:
     """Every run of labels that belong together, be it a creature or not."""
     text = "\n".join(line.text for line in lines)
     starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
@@ -54,7 +54,7 @@ def blocks(lines: Sequence[TextLine]) -> Iterator[Block]:
         else:
             lead = text[max(starts[row], first.start - MAX_VALUE_LENGTH) : first.start]
         top = max(before.row + 1 if before else 0, row - _MAX_LINES_ABOVE)
-        block = Block(lines[row].number, _FULL_STOP.split(lead)[-1].strip(), lines[top:row])
+        block = OldSchoolBlock(lines[row].number, _FULL_STOP.split(lead)[-1].strip(), lines[top:row])
         for entry in run:
             key, value = entry.label.key, _value(entry, is_last=entry is run[-1])
             block.spellings.add(entry.label.spelling)
@@ -65,9 +65,9 @@ def blocks(lines: Sequence[TextLine]) -> Iterator[Block]:
         before = run[-1]
 
 
-def _entries(text: str, starts: Sequence[int], lines: Sequence[TextLine]) -> Iterator[_Entry]:
-    def entry(label: Label, end: int) -> _Entry:
-        return _Entry(label, bisect_right(starts, label.end) - 1, text[label.end : end].split("\n"))
+def _entries(text: str, starts: Sequence[int], lines: Sequence[TextLine]) -> Iterator[_LabelledText]:
+    def entry(label: OldSchoolLabel, end: int) -> _LabelledText:
+        return _LabelledText(label, bisect_right(starts, label.end) - 1, text[label.end : end].split("\n"))
 
     last = None
     for label, following in _with_next(labels(text), len(text)):
@@ -82,7 +82,7 @@ def _entries(text: str, starts: Sequence[int], lines: Sequence[TextLine]) -> Ite
         yield entry(last, len(text))
 
 
-def _with_next(found: Iterator[Label], end: int) -> Iterator[tuple[Label, int]]:
+def _with_next(found: Iterator[OldSchoolLabel], end: int) -> Iterator[tuple[OldSchoolLabel, int]]:
     """Each label, and where the next one starts."""
     label = next(found, None)
     while label:
@@ -99,9 +99,9 @@ def _is_aside(text: str, value: int, label: int, following: int) -> bool:
     return is_open and text.find(")", label, following) >= 0
 
 
-def _runs(entries: Iterator[_Entry], lines: Sequence[TextLine]) -> Iterator[list[_Entry]]:
+def _runs(entries: Iterator[_LabelledText], lines: Sequence[TextLine]) -> Iterator[list[_LabelledText]]:
     """A label that comes a second time belongs to the next block, which began at the last likely name."""
-    run: list[_Entry] = []
+    run: list[_LabelledText] = []
     seen: set[str] = set()
     titled = 0
     for entry in entries:
@@ -128,20 +128,20 @@ def _runs(entries: Iterator[_Entry], lines: Sequence[TextLine]) -> Iterator[list
         yield run
 
 
-def _kind(label: Label) -> str:
+def _kind(label: OldSchoolLabel) -> str:
     return label.key if label.key in _ONCE_EACH else label.spelling
 
 
-def _is_prose(entry: _Entry) -> bool:
+def _is_prose(entry: _LabelledText) -> bool:
     """Whether a sentence ends after a label that had no colon to vouch for it."""
     ends = (piece.rstrip().endswith(".") or _FULL_STOP.search(piece) for piece in entry.pieces)
     return not entry.label.has_colon and any(ends)
 
 
-def _ends_block(entry: _Entry, following: Label, lines: Sequence[TextLine]) -> bool:
+def _ends_block(entry: _LabelledText, following: OldSchoolLabel, lines: Sequence[TextLine]) -> bool:
     """Whether what follows this entry's value is a heading, prose, or the name of another creature."""
     pieces = entry.pieces
-    if len(pieces) > _MAX_LINES_ABOVE or len(strays := _strays(entry)) > _MAX_STRAY_LINES:
+    if len(pieces) > _MAX_LINES_ABOVE or len(strays := _unlabelled_lines(entry)) > _MAX_STRAY_LINES:
         return True
     if any(line.heading for line in lines[entry.row + 1 : entry.row + len(pieces)]):
         return True
@@ -158,7 +158,7 @@ def _ends_block(entry: _Entry, following: Label, lines: Sequence[TextLine]) -> b
     return is_prose and not lead.endswith((",", ";", ")"))
 
 
-def _strays(entry: _Entry) -> list[str]:
+def _unlabelled_lines(entry: _LabelledText) -> list[str]:
     """The whole lines after a value that no label accounts for."""
     return [
         piece
@@ -167,8 +167,8 @@ def _strays(entry: _Entry) -> list[str]:
     ]
 
 
-def _may_hold_name(entry: _Entry) -> bool:
-    strays = _strays(entry)
+def _may_hold_name(entry: _LabelledText) -> bool:
+    strays = _unlabelled_lines(entry)
     return any(
         line in strays and not line[0].islower() and not _is_unfinished(above) and not _is_unfinished(line)
         for above, line in pairwise(filter(None, entry.pieces))
@@ -197,14 +197,14 @@ def _after_block(text: str) -> str:
     return last if earlier else text.partition(" ")[2]
 
 
-def _value(entry: _Entry, *, is_last: bool) -> str:
+def _value(entry: _LabelledText, *, is_last: bool) -> str:
     value, *further = entry.pieces
     for piece in further:
         if len(value) > MAX_VALUE_LENGTH or _OTHER_LABEL.match(piece):
             break
         value = value.rstrip()
         is_open = _is_unfinished(value) or value.count("(") > value.count(")")
-        if is_last and not (is_open or _carries_on(piece)):
+        if is_last and not (is_open or _continues_value(piece)):
             break
         is_split_word = value.endswith("-") and value[-2:-1].isalpha() and piece[:1].islower()
         value = value[:-1] + piece if is_split_word else f"{value} {piece}"
@@ -214,7 +214,7 @@ def _value(entry: _Entry, *, is_last: bool) -> str:
     return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
 
 
-def _carries_on(line: str) -> bool:
+def _continues_value(line: str) -> bool:
     """Whether a line that follows a block's last value is still part of it."""
     if _TICK_BOXES.fullmatch(line):
         return True

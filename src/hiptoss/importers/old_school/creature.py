@@ -6,11 +6,11 @@ from hiptoss.core.text import quoted
 from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle, Remark
 from hiptoss.importers.old_school.armor import read_armor
 from hiptoss.importers.old_school.attacks import read_attacks
-from hiptoss.importers.old_school.blocks import Block
+from hiptoss.importers.old_school.blocks import OldSchoolBlock
 from hiptoss.importers.old_school.games import BASIC_EXPERT, Edition, edition_of
 from hiptoss.importers.old_school.hit_dice import HitDice, printed_bonus, printed_hit_points, read_hit_dice
 from hiptoss.importers.old_school.labels import ARMOR
-from hiptoss.importers.old_school.names import Title, title
+from hiptoss.importers.old_school.names import CreatureTitle, read_title
 from hiptoss.rulebook.model import SIZES
 
 THAC0_PLUS_BONUS = 19
@@ -29,7 +29,7 @@ _EACH_ONES_POINTS = re.compile(
 _NOTHING = re.compile(r"(?:none|nil|-|see below)?", re.IGNORECASE)
 
 
-def is_creature(block: Block) -> bool:
+def is_creature(block: OldSchoolBlock) -> bool:
     """A block with one figure missing still counts, so that it is reported and not lost."""
     values = block.values
     if "d20" in values or _D20_ARMOR.search(values.get("ac", "")):
@@ -42,8 +42,8 @@ def is_creature(block: Block) -> bool:
     return (has_armor or "hd" in values) and "attacks" in values and bool(values.keys() & _OLD_SCHOOL_ONLY)
 
 
-def creature(block: Block, options: ImportOptions) -> FoundCreature:
-    values, named, edition = block.values, title(block), edition_of(block)
+def creature(block: OldSchoolBlock, options: ImportOptions) -> FoundCreature:
+    values, named, edition = block.values, read_title(block), edition_of(block)
     found = FoundCreature("old-school" if edition is BASIC_EXPERT else edition.name, "old-school", named.line)
     _read_name(found, named)
     read_size(found, values.get("size", ""), options)
@@ -67,7 +67,7 @@ def read_size(found: FoundCreature, printed: str, options: ImportOptions) -> Non
         found.remarks.append(Remark("assumed", "size", text))
 
 
-def _read_name(found: FoundCreature, named: Title) -> None:
+def _read_name(found: FoundCreature, named: CreatureTitle) -> None:
     found.keys["name"] = named.name or "Creature"
     if not named.name:
         found.remarks.append(Remark("assumed", "name", "the block has no name"))
@@ -78,7 +78,7 @@ def _read_name(found: FoundCreature, named: Title) -> None:
         found.remarks.append(Remark("assumed", "count", text))
 
 
-def _read_level(found: FoundCreature, block: Block, named: Title, hit_dice: HitDice | None) -> None:
+def _read_level(found: FoundCreature, block: OldSchoolBlock, named: CreatureTitle, hit_dice: HitDice | None) -> None:
     if hit_dice:
         found.keys["level"] = hit_dice.level
         if hit_dice.is_least:
@@ -90,7 +90,7 @@ def _read_level(found: FoundCreature, block: Block, named: Title, hit_dice: HitD
         found.remarks.append(Remark("missing", "level", "no Hit Dice could be read, so it counts as level 1"))
 
 
-def _read_hit_points(found: FoundCreature, block: Block, named: Title, hit_dice: HitDice | None) -> None:
+def _read_hit_points(found: FoundCreature, block: OldSchoolBlock, named: CreatureTitle, hit_dice: HitDice | None) -> None:
     values = block.values
     printed = values.get("hp") or printed_hit_points(values.get("hd", "")) or printed_hit_points(named.note)
     is_a_choice = hit_dice and hit_dice.is_least and "hp" not in values  # a figure may be the last one's
@@ -112,7 +112,7 @@ def _read_hit_points(found: FoundCreature, block: Block, named: Title, hit_dice:
         found.obstacles.append(Obstacle("hp", cause, "Add the hit points to the block, like hp 9"))
 
 
-def _read_attack_bonus(found: FoundCreature, block: Block, edition: Edition, hit_dice: HitDice | None) -> int:
+def _read_attack_bonus(found: FoundCreature, block: OldSchoolBlock, edition: Edition, hit_dice: HitDice | None) -> int:
     """Returns the bonus, whichever way it was printed."""
     keys, values = found.keys, block.values
     if (bonus := printed_bonus(values.get("hd", ""))) is not None:

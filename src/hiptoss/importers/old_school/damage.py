@@ -18,7 +18,7 @@ _FLAT = re.compile(r"(\d{1,3})(?: ?(?:hp|hit points?|points?|pts?|damage|each)\b
 _BY_WEAPON = re.compile(rf"\bweapons?(?: type)?{_BONUS}")
 
 
-class Damage(NamedTuple):
+class OldSchoolDamage(NamedTuple):
     dice: Dice
     rest: str  # the words around it
     is_assumed: bool = False
@@ -29,18 +29,18 @@ def has_dice(text: str) -> bool:
     return bool(_ROLLED.search(text))
 
 
-def read_damage(text: str) -> Damage | None:
+def read_damage(text: str) -> OldSchoolDamage | None:
     """The first damage in some text, which is in lower case."""
     if found := _ROLLED.search(text):
         if found["sides"]:
             dice: Dice | None = Dice(((int(found["count"] or 1), int(found["sides"])),))
         else:
             dice = dice_for_range(int(found["low"]), int(found["high"]))
-        return dice and Damage(dice._replace(bonus=dice.bonus + _bonus(found)), _around(found))
+        return dice and OldSchoolDamage(dice._replace(bonus=dice.bonus + _bonus(found)), _around(found))
     if (found := _FLAT.match(text)) and int(found[1]):
-        return Damage(Dice(bonus=int(found[1])), _around(found))
+        return OldSchoolDamage(Dice(bonus=int(found[1])), _around(found))
     if found := _BY_WEAPON.search(text):
-        return Damage(Dice(_ANY_WEAPON, _bonus(found)), "weapon", is_assumed=True)
+        return OldSchoolDamage(Dice(_ANY_WEAPON, _bonus(found)), "weapon", is_assumed=True)
     return None
 
 

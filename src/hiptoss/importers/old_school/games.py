@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import NamedTuple
 
-from hiptoss.importers.old_school.blocks import Block
+from hiptoss.importers.old_school.blocks import OldSchoolBlock
 from hiptoss.importers.old_school.hit_dice import HitDice
 
 _BASIC_FANTASY_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 28, 32)  # each is a further +1
@@ -38,7 +38,7 @@ BASIC_FANTASY = Edition("Basic Fantasy", lambda hit_dice: bisect_right(_BASIC_FA
 _ONE_SAVE = re.compile(r"\d{1,2}(?![\d/])(?! ?[A-Za-z]\d)")
 
 
-def edition_of(block: Block) -> Edition:
+def edition_of(block: OldSchoolBlock) -> Edition:
     """B/X, the common ancestor, unless the labels are another game's own."""
     values, spellings = block.values, block.spellings
     if spellings & {"hoardclass", "noenc", "dg", "hc"} and "frequency" not in values:

@@ -42,20 +42,20 @@ def read_hit_dice(printed: str) -> HitDice | None:
         return HitDice(high // _SIDES, 0, (low + high) / 2, points[0])
     if fraction := _FRACTION.match(text):
         if die := _SMALL_DIE.search(text):
-            return _of(int(die[1] or 1), int(die[2]))._replace(whole=0)
+            return _from_dice(int(die[1] or 1), int(die[2]))._replace(whole=0)
         share = int(fraction[1] or 1) / int(fraction[2] or (4 if fraction[3] == "25" else 2))
-        return _of(1, int(_SIDES * share))._replace(whole=0)
+        return _from_dice(1, int(_SIDES * share))._replace(whole=0)
     dice = _DICE.match(text)
     if not dice:
         return None
     count, sides = int(dice["count"] or 1), int(dice["sides"] or _SIDES) // int(dice["share"] or 1)
     plus = int(dice["sign"] + dice["plus"]) if dice["plus"] else 0
     if not dice["sides"] and -plus > count:  # "5-12" is a choice, where "1-1" is a subtraction
-        return _of(count, sides)._replace(is_least=True)
+        return _from_dice(count, sides)._replace(is_least=True)
     if more := dice["more"]:  # "8+1d4" and "8+1-4"
         added = plus * (int(more[1:]) + 1) / 2 if more[0] == "d" else (plus + int(more[1:])) / 2
-        return HitDice(count, plus, _of(count, sides).mean + added, f"{count}d{sides}{plus:+}{more}")
-    return _of(count, sides, plus)._replace(is_least=bool(_CHOICE.match(text, dice.end())))
+        return HitDice(count, plus, _from_dice(count, sides).mean + added, f"{count}d{sides}{plus:+}{more}")
+    return _from_dice(count, sides, plus)._replace(is_least=bool(_CHOICE.match(text, dice.end())))
 
 
 def printed_hit_points(text: str) -> str:
@@ -70,6 +70,6 @@ def printed_bonus(text: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def _of(count: int, sides: int, plus: int = 0) -> HitDice:
+def _from_dice(count: int, sides: int, plus: int = 0) -> HitDice:
     dice = Dice(((count, sides),), plus)
     return HitDice(0 if count == 1 and sides < 6 else count, plus, dice.mean, str(dice))

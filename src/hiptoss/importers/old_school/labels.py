@@ -104,7 +104,7 @@ _LABEL = re.compile(
 )
 
 
-class Label(NamedTuple):
+class OldSchoolLabel(NamedTuple):
     key: str
     spelling: str  # in lower case, with no spaces or stops: "hoardclass"
     start: int
@@ -122,17 +122,17 @@ def key_of(cell: str) -> str | None:
     return _KEYS.get(cell.rstrip(": ").lower().translate(_DROPPED))
 
 
-def labels(text: str) -> Iterator[Label]:
+def labels(text: str) -> Iterator[OldSchoolLabel]:
     for found in _LABEL.finditer(text):
         spelling = found[1].lower().translate(_DROPPED)
         if key := _KEYS.get(spelling):
             before = text[max(0, found.start() - 3) : found.start()].rstrip(" ")[-1:]
-            label = Label(key, spelling, found.start(), found.end(), bool(found[2]), before)
+            label = OldSchoolLabel(key, spelling, found.start(), found.end(), bool(found[2]), before)
             if _is_label(label, text):
                 yield label
 
 
-def _is_label(label: Label, text: str) -> bool:
+def _is_label(label: OldSchoolLabel, text: str) -> bool:
     before = label.before
     if label.has_colon:
         return label.spelling not in _WORDS or not label.follows_word or text[label.start].isupper()

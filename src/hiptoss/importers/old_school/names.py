@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hiptoss.importers.document import TextLine
-from hiptoss.importers.old_school.blocks import MAX_VALUE_LENGTH, Block
+from hiptoss.importers.old_school.blocks import MAX_VALUE_LENGTH, OldSchoolBlock
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _HOW_MANY = rf"\d{{0,2}}d\d{{1,3}}(?:\+\d{{1,2}})?|\d{{1,3}}(?:-\d{{1,3}})?|{'|'.join(_NUMBERS)}"
@@ -18,7 +18,7 @@ _SUBHEADINGS = {"stats", "statistics", "stat block", "statblock", "combat", "com
 _MAX_WORDS = 6
 
 
-class Title(NamedTuple):
+class CreatureTitle(NamedTuple):
     name: str  # empty if there is none
     line: int
     how_many: str = ""  # as printed: "6", "1d6"
@@ -31,9 +31,9 @@ class Title(NamedTuple):
         return int(self.how_many) if self.how_many.isdecimal() else None
 
 
-def title(block: Block) -> Title:
+def read_title(block: OldSchoolBlock) -> CreatureTitle:
     if name := block.values.get("name"):
-        return _parsed(name, block.line)
+        return _parse_title(name, block.line)
     lead, above = block.lead, block.above
     last = above[-1] if above else TextLine(block.line, "")
     is_broken = lead[:1].islower() or lead == "(" or (not lead and last.text.endswith((":", "(")))
@@ -41,9 +41,9 @@ def title(block: Block) -> Title:
         lead = f"{last.text[-MAX_VALUE_LENGTH:].rpartition('. ')[2]} {lead}"
     lead = lead.partition(";")[0].strip(" :(,.-[")
     if any(map(str.isalpha, lead)) and lead.lower() not in _SUBHEADINGS:
-        return _parsed(_subject(lead), block.line)
+        return _parse_title(_last_noun_phrase(lead), block.line)
     line = _name_above(above)
-    return _parsed(line.text, line.number) if line else Title("", block.line)
+    return _parse_title(line.text, line.number) if line else CreatureTitle("", block.line)
 
 
 def _name_above(above: Sequence[TextLine]) -> TextLine | None:
@@ -68,7 +68,7 @@ def _is_in_title_case(text: str) -> bool:
     return not text[0].islower() and not any(word[0].islower() for word in words if len(word) > 3)
 
 
-def _subject(lead: str) -> str:
+def _last_noun_phrase(lead: str) -> str:
     """The creatures that a sentence ends with: `3 goblins`, of `Behind the door wait 3 goblins`."""
     if _is_in_title_case(lead) and len(lead.split()) <= _MAX_WORDS:
         return lead
@@ -79,7 +79,7 @@ def _subject(lead: str) -> str:
     return lead[counted[-1].start() :] if counted else lead[phrases[-1].end() :]
 
 
-def _parsed(text: str, line: int) -> Title:
+def _parse_title(text: str, line: int) -> CreatureTitle:
     if numbered := _KEY_NUMBER.match(text):
         text = text[numbered.end() :]
     how_many = ""
@@ -88,4 +88,4 @@ def _parsed(text: str, line: int) -> Title:
         text = text[: count.start()] + text[count.end() :]
     note = _NOTE.search(text)
     name = _NOTE.sub("", text).replace("*", "").strip(" :,-")
-    return Title(name[:1].upper() + name[1:], line, how_many, note[1] if note else "")
+    return CreatureTitle(name[:1].upper() + name[1:], line, how_many, note[1] if note else "")

@@ -9,7 +9,7 @@ from hiptoss.importers.old_school.labels import ARMOR, key_of
 _MAX_COLUMNS = 50
 
 
-def unfolded(lines: Iterable[TextLine]) -> Iterator[TextLine]:
+def tables_as_blocks(lines: Iterable[TextLine]) -> Iterator[TextLine]:
     for is_table, run in groupby(lines, lambda line: bool(line.cells)):
         rows = list(run)
         yield from _table(rows) if is_table else rows
@@ -19,10 +19,10 @@ def _table(rows: list[TextLine]) -> Iterator[TextLine]:
     for at, row in enumerate(rows[:3]):
         keys = [key_of(cell) for cell in row.cells]
         if "hd" in keys and ARMOR.intersection(keys) and not any(cell[:1].isdigit() for cell in row.cells):
-            return _one_a_row(row, rows[at + 1 :])
+            return _creatures_in_rows(row, rows[at + 1 :])
     armor = next((row for row in rows if key_of(row.cells[0]) in ARMOR), None)
     if armor and _is_of_several(armor.cells[1:]):
-        return _one_a_column(rows, len(armor.cells))
+        return _creatures_in_columns(rows, len(armor.cells))
     return map(_as_text, rows)
 
 
@@ -30,7 +30,7 @@ def _is_of_several(values: Sequence[str]) -> bool:
     return len(values) <= _MAX_COLUMNS and sum(map(bool, values)) > 1 and not any(map(key_of, values))
 
 
-def _one_a_row(headings: TextLine, rows: Sequence[TextLine]) -> Iterator[TextLine]:
+def _creatures_in_rows(headings: TextLine, rows: Sequence[TextLine]) -> Iterator[TextLine]:
     has_names = key_of(headings.cells[0]) is None and "name" not in map(key_of, headings.cells)
     for row in rows:
         yield TextLine(row.number, row.cells[0] if has_names else "", heading=1)
@@ -38,7 +38,7 @@ def _one_a_row(headings: TextLine, rows: Sequence[TextLine]) -> Iterator[TextLin
             yield from _labelled(row.number, label, value)
 
 
-def _one_a_column(rows: Sequence[TextLine], width: int) -> Iterator[TextLine]:
+def _creatures_in_columns(rows: Sequence[TextLine], width: int) -> Iterator[TextLine]:
     first = next(at for at, row in enumerate(rows) if key_of(row.cells[0]))
     # The corner of the table is often lost in a paste, so names are matched from the right.
     above = next((row.cells for row in rows[:first] if sum(map(bool, row.cells)) > 1), ())

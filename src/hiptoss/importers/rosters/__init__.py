@@ -7,9 +7,9 @@ from hiptoss.core.text import quoted
 from hiptoss.importers.document import Document, file_error
 from hiptoss.importers.model import FoundCreature, ImportOptions, Remark
 from hiptoss.importers.rosters import delimited
-from hiptoss.importers.rosters.cells import Row
+from hiptoss.importers.rosters.cells import RosterRow
 from hiptoss.importers.rosters.headings import Headings, headings_in
-from hiptoss.importers.rosters.rows import Entry, fighters_of, is_a_note
+from hiptoss.importers.rosters.rows import RosterEntry, read_entries, is_a_note
 
 MAX_ROWS = 50_000
 _ABOVE_HEADINGS = 50  # rows of titles and notes
@@ -20,14 +20,14 @@ def read(document: Document, options: ImportOptions) -> list[FoundCreature]:
     creatures: list[FoundCreature] = []
     for source, rows in _sheets(document):
         entries, notes = _entries(rows, MAX_ROWS - len(creatures), document)
-        found = fighters_of(entries, source, options)
+        found = read_entries(entries, source, options)
         if found:
             next((each for each in found if not each.obstacles), found[0]).remarks += notes
         creatures += found
     return creatures
 
 
-def _sheets(document: Document) -> Iterable[tuple[str, Iterable[Row]]]:
+def _sheets(document: Document) -> Iterable[tuple[str, Iterable[RosterRow]]]:
     if document.data and not document.text:
         from hiptoss.importers.rosters import workbooks  # openpyxl is slow to import
 
@@ -38,9 +38,9 @@ def _sheets(document: Document) -> Iterable[tuple[str, Iterable[Row]]]:
     return []
 
 
-def _entries(rows: Iterable[Row], most: int, document: Document) -> tuple[list[Entry], list[Remark]]:
+def _entries(rows: Iterable[RosterRow], most: int, document: Document) -> tuple[list[RosterEntry], list[Remark]]:
     """Each row with the headings that stand above it, and a remark for each that is no fighter."""
-    entries: list[Entry] = []
+    entries: list[RosterEntry] = []
     notes: list[Remark] = []
     headings: Headings | None = None
     for count, row in enumerate(rows):
@@ -53,7 +53,7 @@ def _entries(rows: Iterable[Row], most: int, document: Document) -> tuple[list[E
         elif headings is None:
             if count >= _ABOVE_HEADINGS:
                 break
-        elif is_a_note(entry := Entry(row, headings)):
+        elif is_a_note(entry := RosterEntry(row, headings)):
             words = quoted(next(filter(None, row.cells)))
             notes.append(Remark("left out", "", f"line {row.line}, {words}, which is not a fighter"))
         else:

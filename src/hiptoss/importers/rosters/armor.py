@@ -10,12 +10,12 @@ _ONLY_IN_D20 = {"touch_ac", "flat_footed_ac", "reflex", "grapple_bonus", "base_a
 _BOTH_WAYS = re.compile(r"(-?\d{1,3}) ?[\[(] ?(-?\d{1,3}) ?[\])]")
 
 
-def runs_upward(cells: Iterable[str]) -> bool:
+def has_ascending_ac(cells: Iterable[str]) -> bool:
     """Whether any AC in the column is too high to be a descending one."""
     return any(cell.isdecimal() and len(cell) < 4 and int(cell) > _UNARMORED for cell in cells)
 
 
-def settle_armor(
+def read_armor(
     found: FoundCreature, headed: Collection[str | None], options: ImportOptions, *, upward: bool
 ) -> None:
     """Moves `ac` to `descending_ac` where that is what it is. `headed` has the meaning of each column."""
@@ -29,11 +29,11 @@ def settle_armor(
     elif isinstance(ac, str):
         if both := _BOTH_WAYS.fullmatch(ac):
             keys["descending_ac"], keys["ac"] = int(both[1]), int(both[2])
-    elif (options.ac or _way(found, ac, upward=upward)) == "descending":
+    elif (options.ac or _direction(found, ac, upward=upward)) == "descending":
         keys["descending_ac"] = keys.pop("ac")
 
 
-def _way(found: FoundCreature, ac: int, *, upward: bool) -> str:
+def _direction(found: FoundCreature, ac: int, *, upward: bool) -> str:
     if ac > _UNARMORED or not _ONLY_IN_D20.isdisjoint(found.keys):
         return "ascending"
     if "thac0" in found.keys:

@@ -18,17 +18,17 @@ _DATE = re.compile(rf"\d{{1,4}}([-/.])\d\d?\1\d{{2,4}}|\d\d?[- ](?:{_MONTH})\w*|
 _LONGEST_GUARDED = 5000
 
 
-class Row(NamedTuple):
+class RosterRow(NamedTuple):
     line: int  # from 1
     cells: list[str]
 
 
-def guarded(text: str) -> str:
+def escape_formula(text: str) -> str:
     """With an apostrophe before whatever a spreadsheet would take for a formula."""
     return _UNGUARDED.sub(r"\1'", text)
 
 
-def unguarded(cell: str) -> str:
+def unescape_cell(cell: str) -> str:
     """What was meant by `'=João` or by `="19-20"`."""
     cell = cell.strip()
     if forced := _FORCED_TEXT.fullmatch(cell):

@@ -3,25 +3,25 @@
 import csv
 from collections.abc import Iterator
 
-from hiptoss.importers.rosters.cells import MAX_COLUMNS, Row, unguarded
+from hiptoss.importers.rosters.cells import MAX_COLUMNS, RosterRow, unescape_cell
 
 SEPARATORS = ",;\t|"
 _TOP = 20_000  # characters in which to look for headings
 _TALLEST_ROW = 50  # lines; a quote that stays open longer was never closed
 
 
-def top(text: str, separator: str) -> Iterator[Row]:
+def top(text: str, separator: str) -> Iterator[RosterRow]:
     return rows(text[:_TOP], separator)
 
 
-def rows(text: str, separator: str) -> Iterator[Row]:
+def rows(text: str, separator: str) -> Iterator[RosterRow]:
     """Those that hold anything. A stray quote spoils its own row and no other."""
     lines, at = text.rstrip(f"\n{separator}").split("\n"), 0
     while at < len(lines):
         cells, height = _row(lines, at, separator)
         del cells[MAX_COLUMNS:]
         if any(cell.strip(" \t-:") for cell in cells):  # a Markdown table's rule holds nothing either
-            yield Row(at + 1, [unguarded(cell) for cell in cells])
+            yield RosterRow(at + 1, [unescape_cell(cell) for cell in cells])
         at += height
 
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from hiptoss.importers.rosters.cells import guarded
+from hiptoss.importers.rosters.cells import escape_formula
 from hiptoss.sheets import Fighter, Weapon
 
 _WEAPON = {key: {"name": "weapon", "bonus": "weapon_bonus"}.get(key, key) for key in Weapon.model_fields}
@@ -42,7 +42,7 @@ def _cell(value: object) -> int | str:
         case int():
             return value
         case str():
-            return guarded(value)
+            return escape_formula(value)
         case list() if all(isinstance(each, str) for each in value):
-            return guarded(", ".join(value))
-    return guarded(json.dumps(value, ensure_ascii=False))
+            return escape_formula(", ".join(value))
+    return escape_formula(json.dumps(value, ensure_ascii=False))

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hiptoss.core.text import folded
-from hiptoss.importers.rosters.cells import Row
+from hiptoss.importers.rosters.cells import RosterRow
 from hiptoss.sheets import Fighter
 
 _LONGEST = 40
@@ -41,15 +41,15 @@ _SPELLINGS = {
 _VITAL = {"hp", "max_hp", "current_hp", "hit_dice", "ac", "ascending_ac", "descending_ac"}
 
 
-class Column(NamedTuple):
+class RosterColumn(NamedTuple):
     heading: str  # as written
     meaning: str | None
 
 
-Headings = tuple[Column, ...]
+Headings = tuple[RosterColumn, ...]
 
 
-def headings_in(row: Row) -> Headings | None:
+def headings_in(row: RosterRow) -> Headings | None:
     """The columns, if this is a row of headings: it has a name's, and a vital number's."""
     meanings = [_meaning(cell) if len(cell) <= _LONGEST else None for cell in row.cells]
     known = set(filter(None, meanings))
@@ -62,20 +62,20 @@ def headings_in(row: Row) -> Headings | None:
     if "name" not in meanings or (known.isdisjoint(_VITAL) and len(known) < 3):
         return None
     return tuple(
-        Column(heading, None if meaning == "kind" else meaning)
+        RosterColumn(heading, None if meaning == "kind" else meaning)
         for heading, meaning in zip(row.cells, meanings, strict=True)
     )
 
 
-def _squeezed(heading: str) -> str:
+def _letters_and_digits(heading: str) -> str:
     return re.sub(r"[\W_]", "", folded(heading))
 
 
-_MEANINGS = {_squeezed(each): meaning for meaning, all_ in _SPELLINGS.items() for each in all_.split(",")}
+_MEANINGS = {_letters_and_digits(each): meaning for meaning, all_ in _SPELLINGS.items() for each in all_.split(",")}
 
 
 @lru_cache(maxsize=4096)
 def _meaning(heading: str) -> str | None:
     if folded(heading) == "attack_bonus":  # the sheet's key; in words, people mean the whole bonus
         return "attack_bonus"
-    return _MEANINGS.get(_squeezed(heading)) or Fighter.key_for(_squeezed(heading))
+    return _MEANINGS.get(_letters_and_digits(heading)) or Fighter.key_for(_letters_and_digits(heading))

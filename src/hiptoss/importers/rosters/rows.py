@@ -12,8 +12,8 @@ from hiptoss.core.text import folded, plain, quoted
 from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
 from hiptoss.importers.old_school.games import BASIC_EXPERT
 from hiptoss.importers.old_school.hit_dice import HitDice, read_hit_dice
-from hiptoss.importers.rosters import armor, arms
-from hiptoss.importers.rosters.cells import UNCALCULATED, Row, is_dash, is_date
+from hiptoss.importers.rosters import armor, weapons
+from hiptoss.importers.rosters.cells import UNCALCULATED, RosterRow, is_dash, is_date
 from hiptoss.importers.rosters.headings import Headings
 from hiptoss.importers.text_lines import normalize_text
 from hiptoss.rulebook import BUILTIN, builtin
@@ -35,8 +35,8 @@ _SCORE = re.compile(r"(\d{1,3}) ?\( ?[-+]?\d+ ?\)")
 _ROLLED = re.compile(r"\d{0,3}d\d{1,2}(?: ?[-+] ?\d{1,3})?", re.IGNORECASE)
 
 
-class Entry(NamedTuple):
-    row: Row
+class RosterEntry(NamedTuple):
+    row: RosterRow
     headings: Headings
 
     def under(self, meaning: str) -> str:
@@ -44,36 +44,36 @@ class Entry(NamedTuple):
         return next((cell for column, cell in pairs if column.meaning == meaning), "")
 
 
-def is_a_note(entry: Entry) -> bool:
+def is_a_note(entry: RosterEntry) -> bool:
     """A section's title, a footnote or a row of sums."""
     filled = [cell for cell in entry.row.cells if cell]
     worded = sum(any(map(str.isalpha, cell)) for cell in filled)
     return len(filled) == 1 or (worded == 1 and folded(entry.under("name")).rstrip(":") in _SUMS)
 
 
-def fighters_of(entries: Sequence[Entry], source: str, options: ImportOptions) -> list[FoundCreature]:
-    upward = armor.runs_upward(entry.under("ac") for entry in entries)
+def read_entries(entries: Sequence[RosterEntry], source: str, options: ImportOptions) -> list[FoundCreature]:
+    upward = armor.has_ascending_ac(entry.under("ac") for entry in entries)
     return [_fighter(entry, source, options, upward=upward) for entry in entries]
 
 
-def _fighter(entry: Entry, source: str, options: ImportOptions, *, upward: bool) -> FoundCreature:
+def _fighter(entry: RosterEntry, source: str, options: ImportOptions, *, upward: bool) -> FoundCreature:
     found = FoundCreature(source, "d20", entry.row.line)
     cells = _cells(entry, found)
-    weapon = {meaning: cells.pop(meaning) for meaning in arms.COLUMNS if meaning in cells}
+    weapon = {meaning: cells.pop(meaning) for meaning in weapons.COLUMNS if meaning in cells}
     if re.search(r"[^\W\d]", cells.get("attacks", "")):
         weapon.setdefault("attack", cells.pop("attacks"))
     printed_dice = cells.pop("hit_dice", "")
     found.keys = {meaning: _value(meaning, cell) for meaning, cell in cells.items()}
-    _settle_hit_points(found)
-    hit_dice = _take_hit_dice(found, printed_dice) if printed_dice else None
-    _settle_feats(found)
-    armor.settle_armor(found, {each.meaning for each in entry.headings}, options, upward=upward)
+    _read_hit_points(found)
+    hit_dice = _read_hit_dice(found, printed_dice) if printed_dice else None
+    _read_feats(found)
+    armor.read_armor(found, {each.meaning for each in entry.headings}, options, upward=upward)
     if "size" not in found.keys:
         found.keys["size"] = options.size or "medium"
         if not options.size:
             found.remark("assumed", "size", "no size is given: medium, unless --size says otherwise")
-    _as_on_a_sheet(found)
-    arms.take_arms(found, weapon)
+    _normalize_values(found)
+    weapons.read_weapon(found, weapon)
     if "thac0" in found.keys or "descending_ac" in found.keys:
         found.game = "old-school"
     elif "defense" in found.keys:
@@ -83,7 +83,7 @@ def _fighter(entry: Entry, source: str, options: ImportOptions, *, upward: bool)
     return found
 
 
-def _cells(entry: Entry, found: FoundCreature) -> dict[str, str]:
+def _cells(entry: RosterEntry, found: FoundCreature) -> dict[str, str]:
     """Those that say something that the rules use, by meaning."""
     cells: dict[str, str] = {}
     unused: list[str] = []
@@ -91,17 +91,17 @@ def _cells(entry: Entry, found: FoundCreature) -> dict[str, str]:
         fix = "Give each column a heading, and put quotes round a cell that has the separator in it"
         found.obstacles.append(Obstacle("", "the row has more cells than there are headings", fix))
     for (heading, meaning), written in zip(entry.headings, entry.row.cells, strict=False):
-        cell = _undated(written) if meaning in ("threat", "critical") else written
+        cell = _threat_from_date(written) if meaning in ("threat", "critical") else written
         if not cell:
             continue
         if meaning is None:
             unused.append(quoted(heading) if heading else "one with no heading")
         elif is_dash(cell) and meaning not in ("name", "side"):
-            if meaning not in (*_WORDS, *arms.COLUMNS):
+            if meaning not in (*_WORDS, *weapons.COLUMNS):
                 effect = "gives no modifier" if meaning in _SCORES else "counts as not given"
                 found.remark("missing", meaning, f"{heading} is a dash, which {effect}")
         elif fault := _fault(meaning, cell, cells.get(meaning, cell)):
-            found.obstacles.append(Obstacle("weapon" if meaning in arms.COLUMNS else meaning, *fault))
+            found.obstacles.append(Obstacle("weapon" if meaning in weapons.COLUMNS else meaning, *fault))
         else:
             cells[meaning] = cell
     if unused:
@@ -109,7 +109,7 @@ def _cells(entry: Entry, found: FoundCreature) -> dict[str, str]:
     return cells
 
 
-def _undated(cell: str) -> str:
+def _threat_from_date(cell: str) -> str:
     """A spreadsheet takes the range 12-20 for 20 December, and some take 19-20 for a 19th in 2020."""
     if day := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)", cell):
         year, month, of_month = map(int, day.groups())
@@ -157,7 +157,7 @@ def _value(meaning: str, cell: str) -> Any:
     return int(score[1]) if score else plain(cell)
 
 
-def _settle_hit_points(found: FoundCreature) -> None:
+def _read_hit_points(found: FoundCreature) -> None:
     keys = found.keys
     if "current_hp" in keys:
         keys |= {"max_hp": keys.pop("hp")} if "hp" in keys and "max_hp" not in keys else {}
@@ -167,10 +167,10 @@ def _settle_hit_points(found: FoundCreature) -> None:
     if keys.get("hp", keys.get("max_hp")) == keys.get("max_hp", "none"):
         keys["hp"] = keys.pop("max_hp")
     if _ROLLED.fullmatch(str(keys.get("hp"))):
-        _take_hit_dice(found, keys.pop("hp"))
+        _read_hit_dice(found, keys.pop("hp"))
 
 
-def _take_hit_dice(found: FoundCreature, cell: str) -> HitDice | None:
+def _read_hit_dice(found: FoundCreature, cell: str) -> HitDice | None:
     keys, hit_dice = found.keys, read_hit_dice(normalize_text(cell))
     if not hit_dice:
         found.remark("left out", "level", f"the Hit Dice {quoted(cell)}, which cannot be read")
@@ -194,7 +194,7 @@ def _supply_base_attack(found: FoundCreature, hit_dice: HitDice | None) -> None:
         found.remark("missing", "base_attack", "base attack or THAC0, so +0 is used")
 
 
-def _settle_feats(found: FoundCreature) -> None:
+def _read_feats(found: FoundCreature) -> None:
     feats = comma_separated(found.keys.pop("feats", ""))
     if known := [feat for feat in feats if _is_known(feat)]:
         found.keys["feats"] = known
@@ -208,7 +208,7 @@ def _is_known(feat: str) -> bool:
     return not all(idle_feats(sheet, builtin(rules)) for rules in BUILTIN)
 
 
-def _as_on_a_sheet(found: FoundCreature) -> None:
+def _normalize_values(found: FoundCreature) -> None:
     """Spells each value as a scenario does: `large` for `L`, `true` for `yes`."""
     reading = Fighter.read(found.keys)
     read = reading.values | Fighter.so_far(reading).to_dict()

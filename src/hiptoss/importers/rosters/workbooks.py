@@ -13,7 +13,7 @@ from openpyxl import load_workbook
 
 from hiptoss.core.errors import ScenarioError
 from hiptoss.importers.document import Document, file_error
-from hiptoss.importers.rosters.cells import MAX_COLUMNS, UNCALCULATED, Row, unguarded
+from hiptoss.importers.rosters.cells import MAX_COLUMNS, UNCALCULATED, RosterRow, unescape_cell
 
 MAX_UNPACKED_BYTES = 50_000_000
 _LAST_ROW = 1_048_576  # Excel's own; a damaged file may claim any number
@@ -21,7 +21,7 @@ _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _SAVE_AGAIN = "Save it from the spreadsheet as .xlsx or as CSV"
 
 
-def sheets(document: Document) -> list[tuple[str, list[Row]]]:
+def sheets(document: Document) -> list[tuple[str, list[RosterRow]]]:
     """Each sheet's title, and its rows that hold anything."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and validation, which are not read
@@ -32,7 +32,7 @@ def sheets(document: Document) -> list[tuple[str, list[Row]]]:
         raise file_error(document.source, "it is not a workbook that can be read", _SAVE_AGAIN) from None
 
 
-def _sheets(document: Document) -> Iterator[tuple[str, list[Row]]]:
+def _sheets(document: Document) -> Iterator[tuple[str, list[RosterRow]]]:
     with ZipFile(BytesIO(document.data)) as archive:
         # ZipFile never unpacks more of a part than the size that is declared for it.
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -49,10 +49,10 @@ def _sheets(document: Document) -> Iterator[tuple[str, list[Row]]]:
         for line, (cells, written) in enumerate(zip(_cells(sheet), twins, strict=False), 1):
             texts = [_text(*pair) for pair in zip(cells[:MAX_COLUMNS], written or cells, strict=False)]
             if any(texts):
-                rows.append(Row(line, texts))
+                rows.append(RosterRow(line, texts))
         # Unlike in CSV, no cell can slip into the next column, so a note beside the table is harmless.
         width = max((len(row.cells) for row in rows), default=0)
-        yield sheet.title, [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+        yield sheet.title, [RosterRow(line, cells + [""] * (width - len(cells))) for line, cells in rows]
 
 
 def _cells(sheet: Any) -> Iterator[Any]:
@@ -69,4 +69,4 @@ def _text(cell: Any, written: Any) -> str:
         case float() as number if number.is_integer():
             return str(int(number))
         case value:
-            return unguarded(str(value))
+            return unescape_cell(str(value))

@@ -21,10 +21,10 @@ _PRINTED = re.compile(rf"(?P<name>[^(),]+?) {_TOTALS}(?: melee)?(?: ?\((?P<damag
 _CRITICAL = re.compile(r"(?P<threat>\d\d ?- ?20|1\d|20)?[ /,]*(?P<multiplier>[x×] ?\d|\d ?[x×])?")
 
 
-def take_arms(found: FoundCreature, cells: dict[str, str]) -> None:
+def read_weapon(found: FoundCreature, cells: dict[str, str]) -> None:
     """`cells` are those of `COLUMNS` that hold anything. The rest of the sheet has been read."""
     try:
-        total = _take_total(cells)
+        total = _pop_total(cells)
         weapon = _weapon(found, cells)
     except ScenarioError as error:
         found.obstacles += [
@@ -38,7 +38,7 @@ def take_arms(found: FoundCreature, cells: dict[str, str]) -> None:
         _match_total(found, total)
 
 
-def _take_total(cells: dict[str, str]) -> int | None:
+def _pop_total(cells: dict[str, str]) -> int | None:
     """`Attack` holds `+5`, a weapon, or both as a stat block prints them: `club +5 (1d6+2)`."""
     attack = plain(cells.pop("attack", ""))
     if alone := _TOTAL_ALONE.fullmatch(attack):
@@ -66,7 +66,7 @@ def _weapon(found: FoundCreature, cells: dict[str, str]) -> dict[str, Any] | Non
             found.remark("missing", "weapon", f"the damage of {name}, so he fights unarmed")
         return None
     if folded(name) in _BARE_HANDS and "light" not in cells:  # only a weapon is light or not
-        _take_bare_hands(found, cells["damage"])
+        _read_unarmed(found, cells["damage"])
         return None
     written = weapon_keys(cells.get("damage", name))
     assert isinstance(written, dict)
@@ -82,7 +82,7 @@ def _weapon(found: FoundCreature, cells: dict[str, str]) -> dict[str, Any] | Non
     return Weapon.from_dict(written).to_dict()
 
 
-def _take_bare_hands(found: FoundCreature, cell: str) -> None:
+def _read_unarmed(found: FoundCreature, cell: str) -> None:
     damage = dice(cell)
     found.keys.setdefault("unarmed_damage", str(damage.bare if damage.groups else damage))
     if damage.groups and damage.bonus:

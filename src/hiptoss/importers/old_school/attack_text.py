@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hiptoss.importers.old_school.damage import Damage, has_dice, read_damage
+from hiptoss.importers.old_school.damage import OldSchoolDamage, has_dice, read_damage
 
 _OR = re.compile(r"[()]|,? ?\bor\b")
 _AND = re.compile(
@@ -22,27 +22,27 @@ _ASIDE = re.compile(r"\(([^()]*)\)?")
 _NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ '-]){0,40}")
 
 
-class Strike(NamedTuple):
+class OldSchoolAttack(NamedTuple):
     printed: str
     name: str
     times: int
-    damage: Damage | None
+    damage: OldSchoolDamage | None
     plus: int = 0  # of a magic weapon, or printed as a bonus to hit
     total: int | None = None  # the whole attack bonus, as in `bite +4 (1d6)`
     is_least: bool = False  # of a range of numbers of attacks
 
 
-def choices(printed: str) -> list[list[Strike]]:
+def parse_routines(printed: str) -> list[list[OldSchoolAttack]]:
     """Each routine that the creature may choose from."""
     text = printed.lower().replace("[", "").replace("]", "").replace(", (", " (")
     text = _NEXT_WITH_DICE.sub(", ", _FOR_EXAMPLE.sub("", text))
     if rate := _PER_ROUND.fullmatch(text):
-        return [[Strike(text, "", max(1, int(rate[1]) // int(rate[2])), None, is_least=rate[2] == "2")]]
+        return [[OldSchoolAttack(text, "", max(1, int(rate[1]) // int(rate[2])), None, is_least=rate[2] == "2")]]
     listed = _LISTED_IN_BRACKETS.fullmatch(text)
     if not listed or has_dice(listed[2]):
-        return [[_strike(part) for part in parts] for parts in options(text)]
-    routines = [[_strike(part) for part in parts] for parts in options(listed[2])]
-    return [_shared_out(routines[0], int(listed[1])), *routines[1:]] if routines else []
+        return [[_parse_attack(part) for part in parts] for parts in options(text)]
+    routines = [[_parse_attack(part) for part in parts] for parts in options(listed[2])]
+    return [_fill_in_count(routines[0], int(listed[1])), *routines[1:]] if routines else []
 
 
 def options(text: str) -> list[list[str]]:
@@ -67,18 +67,18 @@ def _split(text: str, separator: re.Pattern[str]) -> Iterator[str]:
     yield from filter(None, [text[start:].strip()])
 
 
-def _shared_out(routine: list[Strike], total: int) -> list[Strike]:
+def _fill_in_count(routine: list[OldSchoolAttack], total: int) -> list[OldSchoolAttack]:
     """In `3 (claws, bite)`, the plural makes up the number."""
-    spare = total - sum(strike.times for strike in routine)
-    plurals = [strike for strike in routine if strike.name.endswith("s")] if len(routine) > 1 else routine
+    spare = total - sum(attack.times for attack in routine)
+    plurals = [attack for attack in routine if attack.name.endswith("s")] if len(routine) > 1 else routine
     if spare <= 0 or len(plurals) != 1:
         return routine
     return [
-        strike._replace(times=strike.times + spare) if strike is plurals[0] else strike for strike in routine
+        attack._replace(times=attack.times + spare) if attack is plurals[0] else attack for attack in routine
     ]
 
 
-def _strike(printed: str) -> Strike:
+def _parse_attack(printed: str) -> OldSchoolAttack:
     count = _COUNT.match(printed)
     text = printed[count.end() :] if count else printed
     outside = _ASIDE.sub(" ", text)
@@ -89,13 +89,13 @@ def _strike(printed: str) -> Strike:
     outside = _TIMES.sub("", outside).strip().removeprefix("by ")
     name = _NAME.search(outside)
     times = int(count[1]) if count else times_in(text)
-    strike = Strike(
+    attack = OldSchoolAttack(
         printed, name[0].strip(" -") if name else "", times, damage, is_least=bool(count and count[2])
     )
     if to_hit := _TO_HIT.search(text):
-        return strike._replace(plus=int(to_hit[1]))
+        return attack._replace(plus=int(to_hit[1]))
     if not (signed := _SIGNED.search(outside)):
-        return strike
+        return attack
     # A magic sword +1 shows its plus in the damage too.
     is_magic = not signed.start() or (damage and 0 < int(signed[1]) <= damage.dice.bonus)
-    return strike._replace(plus=int(signed[1])) if is_magic else strike._replace(total=int(signed[1]))
+    return attack._replace(plus=int(signed[1])) if is_magic else attack._replace(total=int(signed[1]))
