@@ -1,4 +1,4 @@
-"""`from`, in a scenario and in play."""
+"""A scenario or the command `add` takes a fighter `from` a file."""
 
 import subprocess
 import sys

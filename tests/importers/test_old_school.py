@@ -1,4 +1,4 @@
-"""Old-school blocks of invented creatures, in the layout of each game."""
+"""Old-school blocks of invented creatures are read in the layout of each game."""
 
 import textwrap
 
@@ -90,7 +90,7 @@ SAVED_AND_TYPED = {
 }
 
 
-def one(text, **options):
+def only_creature(text, **options):
     (found,) = read_fighters(text, options=ImportOptions(**options))
     return found
 
@@ -100,7 +100,7 @@ def damages(found):
     return [weapon["damage"] for weapon in weapons for _ in range(weapon.get("count", 1))]
 
 
-def said(found, basis, key):
+def remarks_on(found, basis, key):
     return " ".join(remark.text for remark in found.remarks if remark[:2] == (basis, key))
 
 
@@ -108,7 +108,7 @@ def said(found, basis, key):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_layout_gives_the_same_fighter_however_it_is_saved(layout, variant):
     text, own = LAYOUTS[layout]
-    found = one(SAVED_AND_TYPED[variant](text))
+    found = only_creature(SAVED_AND_TYPED[variant](text))
     numbers = {key: value for key, value in found.keys.items() if key not in ("name", "routine")}
     assert found.keys["name"].lower() == "mire hound"
     assert numbers == {"size": "medium", "level": 3, "hp": 14} | own
@@ -119,7 +119,9 @@ def test_each_layout_gives_the_same_fighter_however_it_is_saved(layout, variant)
 @pytest.mark.parametrize("between", ["", "\n"])
 def test_blocks_in_one_file_take_nothing_from_each_other(between):
     texts = [text for text, _ in LAYOUTS.values()] * 2
-    assert [found.keys for found in read_fighters(between.join(texts))] == [one(text).keys for text in texts]
+    assert [found.keys for found in read_fighters(between.join(texts))] == [
+        only_creature(text).keys for text in texts
+    ]
 
 
 def test_hit_points_that_open_a_block_are_not_given_to_the_one_before():
@@ -139,13 +141,13 @@ def test_a_sentence_may_hold_two_groups():
         ("Eels", 3, 5),
         ("Cave newts", 2, 9),
     ]
-    assert "3, 4, 8" in said(eels, "worked out", "hp")
+    assert "3, 4, 8" in remarks_on(eels, "worked out", "hp")
 
 
 def test_a_number_appearing_that_is_dice_is_left_to_roll():
-    found = one("2d4 Fen Imps: AC 13, HD 1, #At 1 fork, Dam 1d6")
+    found = only_creature("2d4 Fen Imps: AC 13, HD 1, #At 1 fork, Dam 1d6")
     assert "count" not in found.keys
-    assert "2d4" in said(found, "assumed", "count")
+    assert "2d4" in remarks_on(found, "assumed", "count")
 
 
 def test_a_table_gives_a_creature_for_each_column():
@@ -166,12 +168,12 @@ def test_a_table_gives_a_creature_for_each_row():
 
 
 def test_columns_that_a_paste_has_run_together_are_refused():
-    (obstacle,) = one("Fen Cat Fen Lion\nArmor Class: 13 15\nHit Dice: 2 5+1").obstacles
+    (obstacle,) = only_creature("Fen Cat Fen Lion\nArmor Class: 13 15\nHit Dice: 2 5+1").obstacles
     assert "side by side" in obstacle.cause
 
 
 def test_a_block_in_yaml_is_named_by_its_own_key():
-    found = one(
+    found = only_creature(
         'name: Fen Cat\nac: 5 [14]\nhit_dice: 2\nattack: "1 bite"\ndamage: "1d6"\ntraits:\n - name: Purr'
     )
     assert (found.keys["name"], found.keys["ac"], damages(found)) == ("Fen Cat", 14, ["1d6"])
@@ -195,18 +197,18 @@ def test_a_block_in_yaml_is_named_by_its_own_key():
     ],
 )
 def test_each_form_of_armor_class_that_is_printed_is_kept(printed, ascending, descending):
-    keys = one(f"Imp: HD 1, {printed}").keys
+    keys = only_creature(f"Imp: HD 1, {printed}").keys
     assert (keys.get("ac"), keys.get("descending_ac")) == (ascending, descending)
 
 
 @pytest.mark.parametrize("printed", ["AC 7", "AC 10, Save F1", "AC 4, Save F1, ML +1"])
 def test_an_armor_class_that_could_run_either_way_waits_for_the_flag(printed):
     text = f"Imp: HD 1, {printed}"
-    (obstacle,) = one(text).obstacles
+    (obstacle,) = only_creature(text).obstacles
     assert obstacle.key == "ac"
     assert "--ac" in obstacle.fix
-    assert "ac" in one(text, ac="ascending").keys
-    assert "descending_ac" in one(text, ac="descending").keys
+    assert "ac" in only_creature(text, ac="ascending").keys
+    assert "descending_ac" in only_creature(text, ac="descending").keys
 
 
 @pytest.mark.parametrize(
@@ -226,23 +228,23 @@ def test_an_armor_class_that_could_run_either_way_waits_for_the_flag(printed):
     ],
 )
 def test_hit_points_and_attack_are_worked_out_from_hit_dice(hit_dice, level, hp, bonus):
-    found = one(f"Imp: AC 7 [12], HD {hit_dice}")
+    found = only_creature(f"Imp: AC 7 [12], HD {hit_dice}")
     assert [found.keys[key] for key in ("level", "hp", "base_attack")] == [level, hp, bonus]
-    assert "B/X" in said(found, "worked out", "base_attack")
+    assert "B/X" in remarks_on(found, "worked out", "base_attack")
 
 
 @pytest.mark.parametrize(
     ("labels", "bonus"), [("Save 3; CL/XP 12/2000", 12), ("Dam 1d6, Sv F12", 10), ("Damage/Attack: 1-6", 10)]
 )
 def test_each_game_has_its_own_attack_bonus(labels, bonus):
-    assert one(f"Imp: AC 7 [12], HD 12, {labels}").keys["base_attack"] == bonus
+    assert only_creature(f"Imp: AC 7 [12], HD 12, {labels}").keys["base_attack"] == bonus
 
 
 @pytest.mark.parametrize("hit_dice", ["5-12", "5 to 8", "5, 6 or 7", "5/7/9 (22/31/40hp)"])
 def test_a_choice_of_hit_dice_takes_the_first_and_says_so(hit_dice):
-    found = one(f"Imp: AC 7 [12], HD {hit_dice}")
+    found = only_creature(f"Imp: AC 7 [12], HD {hit_dice}")
     assert (found.keys["level"], found.keys["hp"]) == (5, 22)
-    assert hit_dice in said(found, "assumed", "level")
+    assert hit_dice in remarks_on(found, "assumed", "level")
 
 
 @pytest.mark.parametrize(
@@ -268,39 +270,39 @@ def test_a_choice_of_hit_dice_takes_the_first_and_says_so(hit_dice):
     ],
 )
 def test_the_main_melee_routine_is_matched_to_its_damage(printed, expected):
-    found = one(f"Imp: AC 7 [12], HD 1, {printed}, ML 7")
+    found = only_creature(f"Imp: AC 7 [12], HD 1, {printed}, ML 7")
     assert damages(found) == expected
-    assert bool(said(found, "missing", "weapon")) == (not expected)
+    assert bool(remarks_on(found, "missing", "weapon")) == (not expected)
 
 
 @pytest.mark.parametrize(
     ("printed", "bonus"), [("+1 spear (1d6+1)", 1), ("horn (+3 to hit) (1d6)", 3), ("bite +5 (1d6)", 2)]
 )
 def test_a_bonus_to_hit_goes_to_the_weapon(printed, bonus):
-    assert one(f"Imp: AC 7 [12], HD 4, Atk {printed}").keys["weapon"]["bonus"] == bonus
+    assert only_creature(f"Imp: AC 7 [12], HD 4, Atk {printed}").keys["weapon"]["bonus"] == bonus
 
 
 def test_damage_by_weapon_is_said_to_be_assumed():
-    found = one("Imp: AC 7 [12], HD 1, Att weapon (by weapon + 1)")
+    found = only_creature("Imp: AC 7 [12], HD 1, Att weapon (by weapon + 1)")
     assert damages(found) == ["1d6+1"]
-    assert said(found, "assumed", "weapon")
+    assert remarks_on(found, "assumed", "weapon")
 
 
 def test_what_the_rules_do_not_use_is_named():
-    found = one("Imp: HD 1; AC 7[12]; Atk sting (1d4 + venom) or sling (1d4); Special: flies")
-    assert all(word in said(found, "left out", "") for word in ("venom", "sling", "flies"))
+    found = only_creature("Imp: HD 1; AC 7[12]; Atk sting (1d4 + venom) or sling (1d4); Special: flies")
+    assert all(word in remarks_on(found, "left out", "") for word in ("venom", "sling", "flies"))
 
 
 def test_size_is_printed_or_else_the_flags_or_else_assumed():
-    assert one(ADVANCED, size="large").keys["size"] == "small"
-    assert one(LABYRINTH_LORD, size="large").keys["size"] == "large"
-    assert not said(one(ADVANCED), "assumed", "size")
-    assert "--size" in said(one(LABYRINTH_LORD), "assumed", "size")
+    assert only_creature(ADVANCED, size="large").keys["size"] == "small"
+    assert only_creature(LABYRINTH_LORD, size="large").keys["size"] == "large"
+    assert not remarks_on(only_creature(ADVANCED), "assumed", "size")
+    assert "--size" in remarks_on(only_creature(LABYRINTH_LORD), "assumed", "size")
 
 
 @pytest.mark.parametrize(("printed", "key"), [("AC —, HD 1", "ac"), ("AC 7 [12], HD —", "hp")])
 def test_a_dash_is_not_a_zero(printed, key):
-    found = one(f"Imp: {printed}, Att 1 × bite (1d4), ML 7")
+    found = only_creature(f"Imp: {printed}, Att 1 × bite (1d4), ML 7")
     assert key not in found.keys
     assert [obstacle.key for obstacle in found.obstacles] == [key]
 

@@ -45,7 +45,7 @@ FACES = range(2, 21)
 
 
 def turn_in_play(found):
-    """Each attack as the dice reveal it: its total, its damage and, if it has one, its least threat."""
+    """Returns each attack as the dice reveal it: its total, its damage and any least threat."""
     ac = found.keys["base_attack"] + 13
     fighters = [found.keys | {"name": "Beast", "count": None}, {"name": "Post", "hp": 1000, "ac": ac}]
     rules = "d20" if found.game == "d20" else "group-grapple"
@@ -68,7 +68,7 @@ def turn_in_play(found):
 
 
 def asked_after(fight, face):
-    """The dice that follow this face of an attack roll; true for a hit that needs none."""
+    """Returns the dice that follow this face of an attack roll, or true for a hit that needs none."""
     hp = fight.fighters["Post"].hp
     fight.answer(face)
     dice = fight.question.dice or fight.fighters["Post"].hp < hp

@@ -1,4 +1,4 @@
-"""Rosters as spreadsheets save them, and as people type them."""
+"""Rosters are read as spreadsheets save them, and as people type them."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""Whom `hiptoss sheet` means."""
+"""This module finds the fighter that `hiptoss sheet` is asked for."""
 
 import os
 import re

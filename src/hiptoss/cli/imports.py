@@ -1,4 +1,4 @@
-"""What `import` and `sheet` share: reading stat blocks, printing sheets, and keeping them in the roster."""
+"""The commands `import` and `sheet` share these steps: reading, reporting, printing and keeping."""
 
 import os
 import sys
@@ -25,7 +25,7 @@ def read_creatures(file: str, options: ImportOptions) -> list[FoundCreature]:
 
 
 def report(creatures: Sequence[FoundCreature], file: str) -> None:
-    """Refusals come last, where they are seen."""
+    """Prints the remarks and then the refusals, which come last so that they are seen."""
     ready = reports.usable(creatures)
     lines = list(reports.remarks(ready))
     where = "" if file == STANDARD_INPUT else f"{file}: "

@@ -1,4 +1,4 @@
-"""Other people's stat blocks and rosters in, fighters out."""
+"""This package reads stat blocks, Foundry VTT actors and spreadsheets into fighters."""
 
 from hiptoss.importers.document import MAX_BYTES
 from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle, Remark

@@ -1,10 +1,9 @@
-"""A file or a paste, as every reader is given it."""
+"""A document is a file or a paste, decoded once for all the readers."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import printable
@@ -42,29 +41,22 @@ class Document:
 
     @cached_property
     def lines(self) -> list[TextLine]:
-        """The text without its markup, be that HTML or Markdown."""
+        """Returns the lines of the text without their HTML or Markdown."""
         if not html_text.is_html(self.text):
             return list(markdown_text.lines(self.text))
         if html_text.depth(self.text) > _DEEPEST_PAGE:
             raise file_error(self.source, "the page's tags nest too deeply", "Copy the text from a browser")
         return html_text.lines(self.text)
 
-    @property
-    def tables(self) -> list[list[TextLine]]:
-        """Each run of lines that have cells."""
-        return [
-            list(rows) for is_table, rows in groupby(self.lines, lambda line: bool(line.cells)) if is_table
-        ]
-
     def keeping(self, lines: Iterable[TextLine]) -> "Document":
-        """The same file with other `lines`: what one reader leaves for the next."""
+        """Returns the same file with other lines, which is what one reader leaves for the next."""
         rest = Document(self.data, self.text, self.source)
         vars(rest)["lines"] = list(lines)
         return rest
 
 
 def file_error(source: str, cause: str, fix: str) -> ScenarioError:
-    """The error for a whole file."""
+    """Returns the error that refuses a whole file."""
     return ScenarioError([Mistake("", cause, fix)], printable(source))
 
 

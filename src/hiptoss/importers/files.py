@@ -1,4 +1,4 @@
-"""One fighter out of a file, with the user's own keys laid over his: what `from` means."""
+"""This module reads a file and picks one fighter from it, as a scenario's `from` does."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -38,7 +38,7 @@ def read_file(path: str | os.PathLike[str], options: ImportOptions) -> list[Foun
 
 
 def parse_options(size: str | None, ac: str | None = None) -> ImportOptions:
-    """From words as they were typed."""
+    """Returns the options for a size and a direction of AC, as they were typed."""
     reading = Fighter.read({"size": size})
     if "size" in reading.unread:
         raise ScenarioError(mistake for mistake in reading.mistakes if mistake.key == "size")
@@ -53,7 +53,7 @@ def parse_options(size: str | None, ac: str | None = None) -> ImportOptions:
 
 
 def pick_creature(creatures: Sequence[FoundCreature], name: str | None, source: str) -> FoundCreature:
-    """The only creature, whatever he is to be called; or among several, the one of that name."""
+    """Returns the only creature, whatever he is to be called, or else the one of that name."""
     if len(creatures) == 1:
         return creatures[0]
     names = [str(found.keys.get("name", "")) for found in creatures]
@@ -75,7 +75,7 @@ def pick_creature(creatures: Sequence[FoundCreature], name: str | None, source: 
 
 
 class FighterLoader:
-    """Reads each file once, however many fighters come from it."""
+    """Loads the fighters that `from` names, reading each file only once."""
 
     def __init__(self) -> None:
         self._read: dict[tuple[Path, ImportOptions], list[FoundCreature]] = {}

@@ -1,4 +1,4 @@
-"""Lines out of a web page, or a piece of one, as a browser would set them."""
+"""This module breaks a web page, or a piece of one, into lines as a browser would."""
 
 import re
 from collections.abc import Iterator
@@ -23,14 +23,14 @@ _TABLE_ROW = re.compile(r"</tr>", re.IGNORECASE)
 
 
 def is_html(text: str) -> bool:
-    """Markdown may hold a stray tag too, and must keep its line ends."""
+    """Tells HTML from Markdown, which may hold a stray tag too and must keep its line ends."""
     if _TABLE_ROW.search(text):
         return True
     return bool(_BEGINS_WITH_TAG.match(text) and _OPENING.search(text)) and "**" not in text[:2000]
 
 
 def depth(text: str) -> int:
-    """About how deep its tags nest. The parser's time grows with the square of that."""
+    """Estimates how deep the tags nest. The parser's time grows with the square of that."""
     deepest = open_tags = 0
     for tag in _TAG.finditer(text):
         if tag[2].lower() not in _NEVER_NESTED:
@@ -49,7 +49,7 @@ def lines(text: str) -> list[TextLine]:
 
 
 def _numbered(text: str) -> str:
-    """The parser forgets where a tag stood, so each block is told its line."""
+    """Marks each block with its line, because the parser forgets where a tag stood."""
     return "\n".join(
         _OPENING.sub(rf'\g<0> data-line="{number}" ', line + " ") if "<" in line else line
         for number, line in enumerate(text.split("\n"), 1)
@@ -111,7 +111,7 @@ class _LineBuilder:
 
 
 def _cells(tr: LexborNode) -> list[str]:
-    """A cell that spans columns stands in each of them. There are none if the row only lays out the page."""
+    """Returns a row's cells, or none if it only lays out the page. A wide cell fills each of its columns."""
     cells: list[str] = []
     for cell in tr.iter():
         runs, breaks = [], 0

@@ -1,4 +1,4 @@
-"""Lines out of plain text or Markdown, which are read alike: a paste is often half of each."""
+"""This module reads plain text and Markdown alike, because a paste is often half of each."""
 
 import html
 import re
@@ -33,7 +33,7 @@ _MARKUP = (
 
 
 def lines(text: str) -> Iterator[TextLine]:
-    """One for each line of the text."""
+    """Yields each line of the text without its markup."""
     raws = [*text.split("\n"), ""]
     columns: list[int] = []  # where each begins, in a table that is laid out with spaces
     for number, (raw, below) in enumerate(pairwise(raws), 1):
@@ -84,7 +84,7 @@ def _columns(rule: str) -> list[int]:
 
 
 def _cut(raw: str, columns: list[int]) -> list[str]:
-    """The cells of a row that is laid out with spaces; none if the line runs across the columns."""
+    """Returns the cells of a row that is laid out with spaces, or none if it runs across the columns."""
     if len(columns) > _MAX_COLUMNS or any(raw[start - 1 : start].strip() for start in columns[1:]):
         return []
     return [_strip_markup(raw[start:end]) for start, end in pairwise([0, *columns[1:], len(raw)])]

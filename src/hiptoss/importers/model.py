@@ -1,4 +1,4 @@
-"""What a reader makes of one creature, and how it came by each number."""
+"""These types hold what a reader makes of one creature, and how it came by each number."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -8,14 +8,14 @@ Basis = Literal["worked out", "assumed", "missing", "left out"]
 
 
 class ImportOptions(NamedTuple):
-    """What the user has said, for blocks that leave it open."""
+    """The user's options decide what a block leaves open."""
 
     size: str | None = None
     ac: Literal["ascending", "descending"] | None = None
 
 
 class Remark(NamedTuple):
-    """About anything that was not simply read off the block."""
+    """A remark tells of anything that was not simply read off the block."""
 
     basis: Basis
     key: str  # of the sheet; empty for what no key holds, such as damage reduction
@@ -23,7 +23,7 @@ class Remark(NamedTuple):
 
 
 class Obstacle(NamedTuple):
-    """Why a creature cannot join a fight as it stands."""
+    """An obstacle says why a creature cannot join a fight as it stands."""
 
     key: str
     cause: str
@@ -32,6 +32,8 @@ class Obstacle(NamedTuple):
 
 @dataclass
 class FoundCreature:
+    """A reader fills this in for each creature that it finds."""
+
     source: str  # the family, as a person would name it: "D&D 3.5"
     game: Game
     line: int  # where it begins, from 1
@@ -42,3 +44,13 @@ class FoundCreature:
     def remark(self, basis: Basis, key: str, text: str) -> None:
         if (remark := Remark(basis, key, text)) not in self.remarks:
             self.remarks.append(remark)
+
+    def refuse(self, key: str, cause: str, fix: str) -> None:
+        self.obstacles.append(Obstacle(key, cause, fix))
+
+    def set_size(self, printed: str | None, options: ImportOptions) -> None:
+        """Takes the printed size, or else the user's, or else medium with a remark."""
+        self.keys["size"] = printed or options.size or "medium"
+        if not (printed or options.size):
+            text = "no size is given, and grappling turns on it: medium, unless --size says otherwise"
+            self.remark("assumed", "size", text)

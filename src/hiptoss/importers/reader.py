@@ -1,4 +1,4 @@
-"""Recognising what a file holds, and checking every creature that is read from it."""
+"""This module recognises what a file holds, and checks every creature that is read from it."""
 
 from hiptoss.core.errors import ScenarioError
 from hiptoss.importers import d20, foundry, old_school, rosters
@@ -16,7 +16,7 @@ _NO_OPTIONS = ImportOptions()
 def read_fighters(
     data: bytes | str, source: str = "", options: ImportOptions = _NO_OPTIONS
 ) -> list[FoundCreature]:
-    """Every creature in a file or a paste, in order. One that cannot fight as it stands has `obstacles`.
+    """Returns every creature in a file or a paste, in order. One that cannot fight has `obstacles`.
 
     `source` is only a name for messages. It is a `ScenarioError` if there is no creature at all.
     """
@@ -32,13 +32,13 @@ def read_fighters(
 
 
 def _blocks(document: Document, options: ImportOptions) -> list[FoundCreature]:
-    """A page of notes may mix games. The d20 reader, which has more to go by, takes its own first."""
+    """Reads a page that may mix games. The d20 reader, which has more to go by, goes first."""
     creatures, rest = d20.read(document, options)
     return sorted([*creatures, *old_school.read(rest, options)], key=lambda found: found.line)
 
 
 def _check(found: FoundCreature) -> None:
-    """What the sheet refuses becomes an obstacle, unless the reader has said it better."""
+    """Turns what the sheet refuses into obstacles, unless the reader has said it better."""
     try:
         Fighter.from_dict(found.keys)
     except ScenarioError as error:

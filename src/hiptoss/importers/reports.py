@@ -1,4 +1,4 @@
-"""What was made of a file, in words and as JSON, and the fighters that can be used."""
+"""This module reports what was made of a file, in words and as JSON."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ def usable(creatures: Iterable[FoundCreature]) -> list[FoundCreature]:
 
 
 def fighters(creatures: Iterable[FoundCreature]) -> list[Fighter]:
-    """The usable ones, each with a name of his own: a second Orc is Orc 2."""
+    """Returns the usable creatures as fighters, each with a name of his own: a second Orc is Orc 2."""
     sheets = [Fighter.from_dict(found.keys) for found in usable(creatures)]
     taken, seen = {folded(sheet.name) for sheet in sheets}, Counter[str]()
     for at, sheet in enumerate(sheets):
@@ -34,20 +34,20 @@ def name_of(found: FoundCreature) -> str:
 
 
 def cause(obstacle: Obstacle) -> str:
-    """With its key in front, unless it names that itself."""
+    """Returns the cause with its key in front, unless it names the key itself."""
     named = not obstacle.key or obstacle.key in folded(obstacle.cause).split()
     return obstacle.cause if named else f"{obstacle.key}: {obstacle.cause}"
 
 
 def without_flags(text: str, instead: Mapping[str, str]) -> str:
-    """The readers give advice for `hiptoss import`. Elsewhere, something else does what a flag would."""
+    """Rewords advice that names a flag of `hiptoss import`, for places that have no flags."""
     for flag, words in instead.items():
         text = text.replace(flag, words)
     return text
 
 
 def grouped(remarks: Sequence[Remark]) -> Iterator[tuple[str, str]]:
-    """Each basis that there is a remark on, and the words of them all."""
+    """Yields each basis that there is a remark on, with the words of all its remarks."""
     for basis in get_args(Basis):
         if texts := [_remark_text(remark) for remark in remarks if remark.basis == basis]:
             yield basis, "; ".join(texts)
@@ -58,7 +58,7 @@ def by_basis(remarks: Sequence[Remark]) -> Iterator[str]:
 
 
 def _remark_text(remark: Remark) -> str:
-    """A working may not say what it is the working of."""
+    """Returns a remark's words, after its key if they do not say what was worked out."""
     subject = remark.key.replace("_", " ")
     unnamed = remark.basis == "worked out" and subject not in remark.text.lower()
     return f"{subject} ({remark.text})" if unnamed else remark.text
@@ -72,7 +72,7 @@ def refusals(creatures: Iterable[FoundCreature]) -> Iterator[str]:
 
 
 def remarks(creatures: Sequence[FoundCreature]) -> Iterator[str]:
-    """Under each creature's name; what holds for all of several is said once."""
+    """Yields the remarks under each creature's name. What holds for all of them is said once."""
     counts = Counter(remark for found in creatures for remark in dict.fromkeys(found.remarks))
     shared = [remark for remark, count in counts.items() if count == len(creatures) > 1]
     own = [(found, [each for each in found.remarks if each not in shared]) for found in creatures]
@@ -88,7 +88,7 @@ def remarks(creatures: Sequence[FoundCreature]) -> Iterator[str]:
 
 
 def as_json(creatures: Sequence[FoundCreature]) -> dict[str, Any]:
-    """`remarks` has an entry for each of `fighters`, in the same order."""
+    """Returns the JSON report, whose `remarks` has an entry for each of `fighters`, in the same order."""
     ready = usable(creatures)
     return {
         "fighters": [found.keys for found in ready],

@@ -1,4 +1,4 @@
-"""A line of a stat block with its markup and typography taken off."""
+"""The readers work on lines whose markup and typography have been taken off."""
 
 import re
 from typing import NamedTuple
@@ -29,7 +29,7 @@ _DASHES = re.compile(r"--+")  # pandoc's way to write a long one
 
 
 def normalize_text(text: str) -> str:
-    """The text with plain letters, dashes and quotes, and single ordinary spaces."""
+    """Returns the text with plain letters, dashes and quotes, and single ordinary spaces."""
     if not text.isascii():
         text = _MISDECODED.sub(_decoded_again, text)
         text = _HYPHENATED.sub("-", text).translate(_TYPOGRAPHY)

@@ -1,4 +1,4 @@
-"""Scenarios and fighters from files. The stat-block readers are loaded only once there is one to read."""
+"""This module loads scenarios and fighters. It imports the stat-block readers only when they are needed."""
 
 import os
 from collections.abc import Mapping
@@ -11,6 +11,8 @@ from hiptoss.sheets.sources import Fetch, Fetched
 
 
 class Imported(NamedTuple):
+    """This is what `import_fighters` made of a file."""
+
     fighters: tuple[Fighter, ...]
     remarks: tuple[str, ...]  # what was worked out, assumed, missing or left out
     refusals: tuple[str, ...]  # each creature that is not among the fighters: its line, the cause and the fix
@@ -46,7 +48,7 @@ def import_fighters(
 
 
 def fetcher() -> Fetch:
-    """What reads the files that `from` names."""
+    """Returns the function that reads the files that `from` names."""
     real: Fetch | None = None
 
     def fetch(path: Path, own: Mapping[str, object]) -> Fetched:

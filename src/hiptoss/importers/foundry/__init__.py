@@ -1,4 +1,4 @@
-"""Actors exported from Foundry VTT: one, a list of them, or a compendium with one a line."""
+"""This package reads actors exported from Foundry VTT: one, a list, or a compendium with one a line."""
 
 from hiptoss.core.text import quoted
 from hiptoss.importers.document import Document

@@ -1,12 +1,12 @@
-"""An actor of Foundry's Old-School Essentials system."""
+"""This module reads an actor of Foundry's Old-School Essentials system."""
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError
 from hiptoss.core.text import quoted
 from hiptoss.importers.foundry.records import Record
-from hiptoss.importers.model import FoundCreature, ImportOptions, Remark
+from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school.attacks import set_routine, weapon_keys
-from hiptoss.importers.old_school.creature import THAC0_PLUS_BONUS, read_size
+from hiptoss.importers.old_school.creature import THAC0_PLUS_BONUS
 from hiptoss.importers.old_school.hit_dice import read_hit_dice
 from hiptoss.rulebook import builtin
 from hiptoss.sheets.limits import MAX_ATTACKS
@@ -23,7 +23,7 @@ def is_actor(actor: Record) -> bool:
 def creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
     sheet = actor.system
     found = FoundCreature("Foundry VTT (OSE)", "old-school", line, {"name": actor.text("name")})
-    read_size(found, "", options)
+    found.set_size(None, options)
     _read_health(found, sheet)
     stored = {
         "ac": sheet.number("aac.value"),
@@ -40,7 +40,7 @@ def creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
     _drop_stale(found, "base_attack", "thac0", THAC0_PLUS_BONUS, (0,))
     _read_weapons(found, actor)
     if abilities := ", ".join(item.text("name") for item in actor.items("ability")):
-        found.remarks.append(Remark("left out", "", f"abilities: {quoted(abilities, 200)}"))
+        found.remark("left out", "", f"abilities: {quoted(abilities, 200)}")
     return found
 
 
@@ -49,7 +49,7 @@ def _read_health(found: FoundCreature, sheet: Record) -> None:
     if level := sheet.number("details.level") or (hit_dice and hit_dice.level):
         found.keys["level"] = level
     else:
-        found.remarks.append(Remark("missing", "level", "no Hit Dice could be read, so it counts as level 1"))
+        found.remark("missing", "level", "no Hit Dice could be read, so it counts as level 1")
     now, most = sheet.number("hp.value"), sheet.number("hp.max")
     if most and now is not None and now < most:
         found.keys |= {"hp": now, "max_hp": most}
@@ -57,15 +57,13 @@ def _read_health(found: FoundCreature, sheet: Record) -> None:
         found.keys["hp"] = now or most
     elif hit_dice:
         found.keys["hp"] = hit_dice.hit_points
-        found.remarks.append(Remark("worked out", "hp", f"the mean of {hit_dice.rolled}, rounded down"))
+        found.remark("worked out", "hp", f"the mean of {hit_dice.rolled}, rounded down")
 
 
 def _read_worn_armor(found: FoundCreature, actor: Record) -> None:
-    """Foundry works out a character's AC as it runs, so what an export stores may be the blank sheet's."""
+    """Works out a character's AC as Foundry does, since an export may store the blank sheet's."""
     if actor.has_only_item_ids:
-        found.remarks.append(
-            Remark("assumed", "ac", "as stored, since the export has only the ids of his armor")
-        )
+        found.remark("assumed", "ac", "as stored, since the export has only the ids of his armor")
         return
     worn = [item.system for item in actor.items("armor") if item.system.at("equipped")]
     suits = [piece.number("aac.value") or _UNARMORED for piece in worn if piece.text("type") != "shield"]
@@ -75,20 +73,20 @@ def _read_worn_armor(found: FoundCreature, actor: Record) -> None:
     armor = max(suits, default=_UNARMORED) + max(shields, default=0) + dexterity + tweak
     if worn or found.keys.get("ac", 0) in (0, _UNARMORED):
         found.keys |= {"ac": armor, "descending_ac": _BOTH_ACS - armor}
-        found.remarks.append(Remark("worked out", "ac", "from his armor, shield and Dexterity"))
+        found.remark("worked out", "ac", "from his armor, shield and Dexterity")
 
 
 def _drop_stale(
     found: FoundCreature, ascending: str, descending: str, total: int, blank: tuple[int, ...]
 ) -> None:
-    """A sheet shows one of two forms, and the other may never have been filled in."""
+    """Drops the one of two forms of a figure that was never filled in, as a sheet shows only one."""
     up, down = found.keys.get(ascending), found.keys.get(descending)
     if up is None or down is None or up + down == total:
         return
     kept, stale = (descending, ascending) if up in blank else (ascending, descending)
     del found.keys[stale]
     text = f"{ascending} {up} and {descending} {down} disagree, and {kept} was kept"
-    found.remarks.append(Remark("assumed", kept, text))
+    found.remark("assumed", kept, text)
 
 
 def _read_weapons(found: FoundCreature, actor: Record) -> None:
@@ -100,7 +98,7 @@ def _read_weapons(found: FoundCreature, actor: Record) -> None:
             if actor.has_only_item_ids
             else "it has no melee weapon"
         )
-        found.remarks.append(Remark("missing", "weapon", f"{why}, so it fights unarmed"))
+        found.remark("missing", "weapon", f"{why}, so it fights unarmed")
         used = []
     elif actor.text("type") == "character" or (pattern := melee[0].system.text("pattern")) in _UNGROUPED:
         used = [next((weapon for weapon in melee if weapon.system.at("equipped")), melee[0])]
@@ -116,7 +114,7 @@ def _read_weapons(found: FoundCreature, actor: Record) -> None:
         set_routine(found, attacks)
     in_use = {id(weapon) for weapon in used}
     if others := ", ".join(weapon.text("name") for weapon in weapons if id(weapon) not in in_use):
-        found.remarks.append(Remark("left out", "", f"other attacks: {quoted(others, 200)}"))
+        found.remark("left out", "", f"other attacks: {quoted(others, 200)}")
 
 
 def _is_melee(weapon: Record) -> bool:
@@ -124,7 +122,7 @@ def _is_melee(weapon: Record) -> bool:
 
 
 def _damage(weapon: Record) -> str:
-    """Empty for an attack that deals none."""
+    """Returns a weapon's damage, or nothing for an attack that deals none."""
     try:
         dice = Dice.parse(weapon.text("damage"))
     except DiceError:

@@ -1,4 +1,4 @@
-"""The JSON of an export, read without trusting any value to have its usual type."""
+"""This module reads the JSON of an export, without trusting any value to have its usual type."""
 
 import json
 import re
@@ -15,12 +15,12 @@ _MAX_BROKEN = 100  # each costs a count of the lines before it
 
 
 class Record(NamedTuple):
-    """An actor or an item, or a part of one."""
+    """A record is an actor or an item, or a part of one."""
 
     value: object
 
     def at(self, path: str) -> object:
-        """What stands at a dotted path, or None."""
+        """Returns what stands at a dotted path, or None."""
         value = self.value
         for key in path.split("."):
             value = value.get(key) if isinstance(value, dict) else None
@@ -31,7 +31,7 @@ class Record(NamedTuple):
         return normalize_text(str(value)) if isinstance(value, str) or type(value) is int else ""
 
     def number(self, *paths: str) -> int | None:
-        """The first whole number at these paths. Sheets store some as text."""
+        """Returns the first whole number at these paths. Sheets store some as text."""
         for path in paths:
             value = self.at(path)
             text = f"{value:g}" if isinstance(value, float) else self.text(path)
@@ -45,7 +45,7 @@ class Record(NamedTuple):
 
     @property
     def system(self) -> "Record":
-        """The game's own part, which was called `data` before Foundry 10."""
+        """Returns the game's own part, which was called `data` before Foundry 10."""
         return Record(self.at("system") or self.at("data"))
 
     @property
@@ -67,7 +67,7 @@ class BrokenRecord(NamedTuple):
 
 
 def records(text: str) -> Iterator[tuple[int, Record | BrokenRecord]]:
-    """Each object and the line where it begins. One that is broken does not lose those on later lines."""
+    """Yields each object with its first line. One that is broken does not lose those on later lines."""
     decoder = json.JSONDecoder(strict=False)
     start = end = broken = 0
     line = 1
@@ -82,7 +82,10 @@ def records(text: str) -> Iterator[tuple[int, Record | BrokenRecord]]:
             is_actor = bool(_ACTOR_KEY.search(text, start, end))
             broken += 1
             if isinstance(error, json.JSONDecodeError):
-                yield line, BrokenRecord(error.lineno if error.pos < end else line, error.msg.lower(), is_actor)
+                yield (
+                    line,
+                    BrokenRecord(error.lineno if error.pos < end else line, error.msg.lower(), is_actor),
+                )
             else:
                 yield line, BrokenRecord(line, "it is nested too deeply, or a number is too long", is_actor)
         else:

@@ -1,9 +1,9 @@
-"""Armor class, and which way it runs."""
+"""This module reads armor class, and decides whether it is ascending or descending."""
 
 import re
 
 from hiptoss.core.text import quoted
-from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle, Remark
+from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school.blocks import OldSchoolBlock
 from hiptoss.importers.old_school.games import BASIC_FANTASY, Edition
 
@@ -28,12 +28,12 @@ def read_armor(found: FoundCreature, block: OldSchoolBlock, edition: Edition, op
     if not armor:
         if not found.keys.keys() & {"ac", "descending_ac"}:
             cause = f"{quoted(printed)} is not an armor class" if printed else "the block has no armor class"
-            found.obstacles.append(Obstacle("ac", cause, "Add one to the block, like AC 7 [12]"))
+            found.refuse("ac", cause, "Add one to the block, like AC 7 [12]")
         return
     whole_hit_dice = re.sub(r"\*|[-+/]\d", "", values.get("hd", ""))
     if _SIDE_BY_SIDE.fullmatch(printed) and _SIDE_BY_SIDE.fullmatch(whole_hit_dice):
         cause = f"{quoted(printed)} is several creatures side by side, and their columns are lost"
-        found.obstacles.append(Obstacle("ac", cause, "Keep one column, or put tabs or | between them"))
+        found.refuse("ac", cause, "Keep one column, or put tabs or | between them")
         return
 
     first, rest = _number(armor[1]), printed[armor.end() :]
@@ -45,9 +45,9 @@ def read_armor(found: FoundCreature, block: OldSchoolBlock, edition: Edition, op
         rest = printed[armor.end(1) :]
         _read_alone(found, first, block, edition, options)
     if any(map(str.isdigit, rest)):
-        found.remarks.append(Remark("left out", "ac", f"all but the first armor class of {quoted(printed)}"))
+        found.remark("left out", "ac", f"all but the first armor class of {quoted(printed)}")
     elif "(m)" in rest.lower() or "(s)" in rest.lower():
-        found.remarks.append(Remark("left out", "", "only magic or silver weapons harm it"))
+        found.remark("left out", "", "only magic or silver weapons harm it")
 
 
 def _number(text: str) -> int:
@@ -55,7 +55,7 @@ def _number(text: str) -> int:
 
 
 def _are_both_forms(first: int, second: int, bracket: str) -> bool:
-    """Round brackets may instead hold the AC without armor, as in Basic Fantasy's `15 (13)`."""
+    """Tells `7 (12)` from Basic Fantasy's `15 (13)`, whose second figure is the AC without armor."""
     if bracket == "[" and min(first, second) <= UNARMORED < max(first, second):
         return True
     return first + second in (_BOTH_FORMS_ADD_UP_TO if bracket == "[" or first != second else ())
@@ -66,7 +66,7 @@ def _read_both_forms(found: FoundCreature, first: int, second: int) -> None:
     found.keys |= {"ac": ascending, "descending_ac": descending}
     if first + second not in _BOTH_FORMS_ADD_UP_TO:
         text = f"the two armor classes, {descending} and {ascending}, disagree: the ascending one counts"
-        found.remarks.append(Remark("assumed", "ac", text))
+        found.remark("assumed", "ac", text)
 
 
 def _read_alone(
@@ -79,14 +79,14 @@ def _read_alone(
     elif 0 <= armor < UNARMORED and _SIGNED_MORALE.match(block.values.get("morale", "")):
         cause = f"with morale as a modifier this may be ACKS, whose AC {armor} counts up from 0"
         fix = f"If so, write AC {armor + UNARMORED}. If lower is better, add --ac descending"
-        found.obstacles.append(Obstacle("ac", cause, fix))
+        found.refuse("ac", cause, fix)
     elif clue := _sign_of_descending(armor, block, edition):
         found.keys["descending_ac"] = armor
         text = f"AC {armor} is descending, since {clue}; if it is not, use --ac ascending"
-        found.remarks.append(Remark("worked out", "descending_ac", text))
+        found.remark("worked out", "descending_ac", text)
     else:
         cause = f"nothing in the block says whether AC {armor} is ascending or descending"
-        found.obstacles.append(Obstacle("ac", cause, "Say which with --ac ascending|descending"))
+        found.refuse("ac", cause, "Say which with --ac ascending|descending")
 
 
 def _sign_of_descending(armor: int, block: OldSchoolBlock, edition: Edition) -> str | None:

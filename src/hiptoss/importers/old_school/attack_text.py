@@ -1,4 +1,4 @@
-"""The wording of a list of attacks: `2 claws (1d4), bite (1d8) or 1 weapon`."""
+"""This module parses a list of attacks, such as `2 claws (1d4), bite (1d8) or 1 weapon`."""
 
 import re
 from collections.abc import Iterator
@@ -33,11 +33,13 @@ class OldSchoolAttack(NamedTuple):
 
 
 def parse_routines(printed: str) -> list[list[OldSchoolAttack]]:
-    """Each routine that the creature may choose from."""
+    """Returns each routine that the creature may choose from."""
     text = printed.lower().replace("[", "").replace("]", "").replace(", (", " (")
     text = _NEXT_WITH_DICE.sub(", ", _FOR_EXAMPLE.sub("", text))
     if rate := _PER_ROUND.fullmatch(text):
-        return [[OldSchoolAttack(text, "", max(1, int(rate[1]) // int(rate[2])), None, is_least=rate[2] == "2")]]
+        return [
+            [OldSchoolAttack(text, "", max(1, int(rate[1]) // int(rate[2])), None, is_least=rate[2] == "2")]
+        ]
     listed = _LISTED_IN_BRACKETS.fullmatch(text)
     if not listed or has_dice(listed[2]):
         return [[_parse_attack(part) for part in parts] for parts in options(text)]
@@ -46,7 +48,7 @@ def parse_routines(printed: str) -> list[list[OldSchoolAttack]]:
 
 
 def options(text: str) -> list[list[str]]:
-    """The items of a list, within each of its alternatives."""
+    """Returns the items of a list, within each of its alternatives."""
     return [parts for option in _split(text, _OR) if (parts := list(_split(option, _AND)))]
 
 
@@ -56,7 +58,7 @@ def times_in(text: str) -> int:
 
 
 def _split(text: str, separator: re.Pattern[str]) -> Iterator[str]:
-    """Cut at each separator that is outside brackets."""
+    """Cuts the text at each separator that is outside brackets."""
     depth = start = 0
     for found in separator.finditer(text):
         if found[0] in ("(", ")"):
@@ -68,7 +70,7 @@ def _split(text: str, separator: re.Pattern[str]) -> Iterator[str]:
 
 
 def _fill_in_count(routine: list[OldSchoolAttack], total: int) -> list[OldSchoolAttack]:
-    """In `3 (claws, bite)`, the plural makes up the number."""
+    """Gives the attacks that are not counted to the plural, as in `3 (claws, bite)`."""
     spare = total - sum(attack.times for attack in routine)
     plurals = [attack for attack in routine if attack.name.endswith("s")] if len(routine) > 1 else routine
     if spare <= 0 or len(plurals) != 1:

@@ -1,4 +1,4 @@
-"""The main melee routine of a block, with each attack matched to its damage."""
+"""This module reads a block's main melee routine, and matches each attack to its damage."""
 
 import re
 from collections.abc import Sequence
@@ -6,9 +6,9 @@ from itertools import chain, groupby, repeat
 from typing import Any
 
 from hiptoss.core.text import quoted
-from hiptoss.importers.model import FoundCreature, Remark
+from hiptoss.importers.model import FoundCreature
+from hiptoss.importers.old_school.attack_text import OldSchoolAttack, options, parse_routines, times_in
 from hiptoss.importers.old_school.damage import OldSchoolDamage, read_damage
-from hiptoss.importers.old_school.attacks_made import OldSchoolAttack, parse_routines, options, times_in
 from hiptoss.importers.vocabulary import is_light
 from hiptoss.sheets.limits import MAX_ATTACKS
 
@@ -31,23 +31,23 @@ def read_attacks(found: FoundCreature, attacks: str, damage: str, attack_bonus: 
     listed = [_damages(parts) for parts in options(damage.lower())]
     routines = parse_routines(attacks) or [[OldSchoolAttack("", "", len(listed[0]) if listed else 0, None)]]
     for at, routine in enumerate(routines):
-        attacks_made = _with_damage(routine, listed, at)
-        if melee := [attack for attack in attacks_made if _is_melee(attack)]:
-            others = [attack for attack in attacks_made if not _is_melee(attack)]
+        made = _with_damage(routine, listed, at)
+        if melee := [attack for attack in made if _is_melee(attack)]:
+            others = [attack for attack in made if not _is_melee(attack)]
             others += [attack for other in routines if other is not routine for attack in other]
             _arm(found, melee, attack_bonus)
             _remark(found, melee, others)
-            if sum(attack.times for attack in attacks_made) < sum(attack.times for attack in routine):
+            if sum(attack.times for attack in made) < sum(attack.times for attack in routine):
                 text = (
                     f"one attack for each damage in {quoted(damage)}, though the block has {quoted(attacks)}"
                 )
-                found.remarks.append(Remark("assumed", _key(found), text))
+                found.remark("assumed", _key(found), text)
             elif at < len(listed) and len(listed[at]) > sum(attack.times for attack in routine) + len(others):
-                found.remarks.append(Remark("left out", "", f"the further damage in {quoted(damage)}"))
+                found.remark("left out", "", f"the further damage in {quoted(damage)}")
             return
     printed = ", ".join(filter(None, (attacks, damage)))
     why = f"{quoted(printed)} has no melee attack with damage" if printed else "the block gives no attack"
-    found.remarks.append(Remark("missing", "weapon", f"{why}, so it fights unarmed"))
+    found.remark("missing", "weapon", f"{why}, so it fights unarmed")
 
 
 def weapon_keys(name: str, damage: str, bonus: int = 0) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def weapon_keys(name: str, damage: str, bonus: int = 0) -> dict[str, Any]:
 def set_routine(found: FoundCreature, weapons: Sequence[dict[str, Any]]) -> None:
     """Gives a fighter one weapon for each attack of his turn."""
     if len(weapons) > MAX_ATTACKS:
-        found.remarks.append(Remark("left out", "routine", f"every attack past the first {MAX_ATTACKS}"))
+        found.remark("left out", "routine", f"every attack past the first {MAX_ATTACKS}")
     if len(weapons) == 1:
         found.keys["weapon"] = weapons[0]
     else:
@@ -68,7 +68,7 @@ def set_routine(found: FoundCreature, weapons: Sequence[dict[str, Any]]) -> None
 
 
 def _damages(parts: Sequence[str]) -> list[OldSchoolDamage | None]:
-    """One for each attack; None for an effect with no dice."""
+    """Returns a damage for each attack, or None for an effect with no dice."""
     each = [read_damage(part) for part in parts for _ in range(min(times_in(part), MAX_ATTACKS))]
     effects = [part for part in parts if not read_damage(part)]
     while len(each) > 1 and each[-1] is None:
@@ -78,8 +78,10 @@ def _damages(parts: Sequence[str]) -> list[OldSchoolDamage | None]:
     return each
 
 
-def _with_damage(routine: list[OldSchoolAttack], listed: list[list[OldSchoolDamage | None]], at: int) -> list[OldSchoolAttack]:
-    """Damage that is printed apart goes by its name if it has one, or else by its place."""
+def _with_damage(
+    routine: list[OldSchoolAttack], listed: list[list[OldSchoolDamage | None]], at: int
+) -> list[OldSchoolAttack]:
+    """Matches damage that is printed apart by its name if it has one, or else by its place."""
     if not listed or any(attack.damage for attack in routine):
         return [attack._replace(damage=attack.damage or read_damage(attack.name)) for attack in routine]
     named = [_named(attack, listed) for attack in routine]
@@ -109,7 +111,7 @@ def _named(attack: OldSchoolAttack, listed: list[list[OldSchoolDamage | None]]) 
 
 
 def _stems(text: str) -> set[str]:
-    """Enough of each word to match `hooves` with `hoof`, and `stinger` with `sting`."""
+    """Returns enough of each word to match `hooves` with `hoof`, and `stinger` with `sting`."""
     return {word.replace("hoov", "hoof").removesuffix("s")[:4] for word in _WORD.findall(text)}
 
 
@@ -118,9 +120,9 @@ def _is_melee(attack: OldSchoolAttack) -> bool:
     return bool(attack.damage and attack.times and not is_missile)
 
 
-def _arm(found: FoundCreature, attacks_made: Sequence[OldSchoolAttack], attack_bonus: int) -> None:
+def _arm(found: FoundCreature, made: Sequence[OldSchoolAttack], attack_bonus: int) -> None:
     weapons = []
-    for attack in attacks_made:
+    for attack in made:
         bonus = attack.plus if attack.total is None else attack.total - attack_bonus
         damage = str(attack.damage and attack.damage.dice)
         weapons += [weapon_keys(_name(attack), damage, bonus)] * attack.times
@@ -139,18 +141,18 @@ def _key(found: FoundCreature) -> str:
     return "routine" if "routine" in found.keys else "weapon"
 
 
-def _remark(found: FoundCreature, melee: Sequence[OldSchoolAttack], others: Sequence[OldSchoolAttack]) -> None:
-    remarks = []
+def _remark(
+    found: FoundCreature, melee: Sequence[OldSchoolAttack], others: Sequence[OldSchoolAttack]
+) -> None:
     for attack in melee:
         if attack.damage and attack.damage.is_assumed:
             text = f"the damage is by weapon and none is named: {attack.damage.dice}, as for a common one"
-            remarks.append(Remark("assumed", _key(found), text))
+            found.remark("assumed", _key(found), text)
         if attack.is_least:
-            remarks.append(Remark("assumed", _key(found), f"the fewest attacks of {quoted(attack.printed)}"))
+            found.remark("assumed", _key(found), f"the fewest attacks of {quoted(attack.printed)}")
         rider = _RIDER.search(_rest(attack.damage))
         if effects := rider[1] if rider else attack.damage and attack.damage.effects:
-            remarks.append(Remark("left out", "", f"effects besides damage: {quoted(effects)}"))
+            found.remark("left out", "", f"effects besides damage: {quoted(effects)}")
     if others:
         printed = ", ".join(dict.fromkeys(attack.printed for attack in others))
-        remarks.append(Remark("left out", "", f"other attacks: {quoted(printed, 200)}"))
-    found.remarks += dict.fromkeys(remarks)
+        found.remark("left out", "", f"other attacks: {quoted(printed, 200)}")

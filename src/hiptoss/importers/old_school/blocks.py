@@ -1,4 +1,4 @@
-"""Where each block begins and ends in running text, and which words are the value of each label."""
+"""This module finds where each block begins and ends, and which words are the value of each label."""
 
 import re
 from bisect import bisect_right
@@ -32,7 +32,7 @@ class OldSchoolBlock:
 
 
 class _LabelledText(NamedTuple):
-    """A label, and the text from there to the next."""
+    """This is a label with the text from there to the next label."""
 
     label: OldSchoolLabel
     row: int  # the index of the line that its value begins on
@@ -40,7 +40,7 @@ class _LabelledText(NamedTuple):
 
 
 def blocks(lines: Sequence[TextLine]) -> Iterator[OldSchoolBlock]:
-    """Every run of labels that belong together, be it a creature or not."""
+    """Yields every run of labels that belong together, be it a creature or not."""
     text = "\n".join(line.text for line in lines)
     starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
     before = None
@@ -83,7 +83,7 @@ def _entries(text: str, starts: Sequence[int], lines: Sequence[TextLine]) -> Ite
 
 
 def _with_next(found: Iterator[OldSchoolLabel], end: int) -> Iterator[tuple[OldSchoolLabel, int]]:
-    """Each label, and where the next one starts."""
+    """Yields each label, and where the next one starts."""
     label = next(found, None)
     while label:
         following = next(found, None)
@@ -92,7 +92,7 @@ def _with_next(found: Iterator[OldSchoolLabel], end: int) -> Iterator[tuple[OldS
 
 
 def _is_aside(text: str, value: int, label: int, following: int) -> bool:
-    """Whether a label stands alone in brackets within another's value, as in `AC 5 (AC 7 from behind)`."""
+    """Tells whether a label stands in brackets within another's value: `AC 5 (AC 7 from behind)`."""
     if label - value > MAX_VALUE_LENGTH:
         return False
     is_open = text.rfind("(", value, label) > text.rfind(")", value, label)
@@ -100,7 +100,7 @@ def _is_aside(text: str, value: int, label: int, following: int) -> bool:
 
 
 def _runs(entries: Iterator[_LabelledText], lines: Sequence[TextLine]) -> Iterator[list[_LabelledText]]:
-    """A label that comes a second time belongs to the next block, which began at the last likely name."""
+    """Groups labels into blocks. A repeated label is the next block's, from the last likely name on."""
     run: list[_LabelledText] = []
     seen: set[str] = set()
     titled = 0
@@ -133,13 +133,13 @@ def _kind(label: OldSchoolLabel) -> str:
 
 
 def _is_prose(entry: _LabelledText) -> bool:
-    """Whether a sentence ends after a label that had no colon to vouch for it."""
+    """Tells whether a sentence ends after a label that had no colon to vouch for it."""
     ends = (piece.rstrip().endswith(".") or _FULL_STOP.search(piece) for piece in entry.pieces)
     return not entry.label.has_colon and any(ends)
 
 
 def _ends_block(entry: _LabelledText, following: OldSchoolLabel, lines: Sequence[TextLine]) -> bool:
-    """Whether what follows this entry's value is a heading, prose, or the name of another creature."""
+    """Tells whether this value is followed by a heading, prose, or the name of another creature."""
     pieces = entry.pieces
     if len(pieces) > _MAX_LINES_ABOVE or len(strays := _unlabelled_lines(entry)) > _MAX_STRAY_LINES:
         return True
@@ -159,7 +159,7 @@ def _ends_block(entry: _LabelledText, following: OldSchoolLabel, lines: Sequence
 
 
 def _unlabelled_lines(entry: _LabelledText) -> list[str]:
-    """The whole lines after a value that no label accounts for."""
+    """Returns the whole lines after a value that no label accounts for."""
     return [
         piece
         for piece in entry.pieces[1:-1]
@@ -180,7 +180,7 @@ def _is_unfinished(text: str) -> bool:
 
 
 def _closing(text: str) -> int | None:
-    """Where the bracket closes that a whole block stands in."""
+    """Returns where the bracket closes that a whole block stands in."""
     depth = 0
     for bracket in _BRACKET.finditer(text):
         depth += 1 if bracket[0] in "([" else -1
@@ -190,7 +190,7 @@ def _closing(text: str) -> int | None:
 
 
 def _after_block(text: str) -> str:
-    """The end of a line's text, past the value that closes the block before."""
+    """Returns the end of a line's text, past the value that closes the block before."""
     if (closing := _closing(text)) is not None:
         return text[closing + 1 :].lstrip(" .,;")
     *earlier, last = re.split(r"[.;] ", text)
@@ -215,7 +215,7 @@ def _value(entry: _LabelledText, *, is_last: bool) -> str:
 
 
 def _continues_value(line: str) -> bool:
-    """Whether a line that follows a block's last value is still part of it."""
+    """Tells whether a line that follows a block's last value is still part of it."""
     if _TICK_BOXES.fullmatch(line):
         return True
     return bool(re.match(r"[a-z(\[+/]|\d+(?:d\d| ?×| [a-z])", line)) and not line.rstrip().endswith(

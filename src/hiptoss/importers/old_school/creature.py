@@ -1,9 +1,9 @@
-"""One block's values as the keys of a sheet, with a remark on each that was not simply read."""
+"""This module turns one block into the keys of a sheet, and remarks on each that was not simply read."""
 
 import re
 
 from hiptoss.core.text import quoted
-from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle, Remark
+from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school.armor import read_armor
 from hiptoss.importers.old_school.attacks import read_attacks
 from hiptoss.importers.old_school.blocks import OldSchoolBlock
@@ -30,7 +30,7 @@ _NOTHING = re.compile(r"(?:none|nil|-|see below)?", re.IGNORECASE)
 
 
 def is_creature(block: OldSchoolBlock) -> bool:
-    """A block with one figure missing still counts, so that it is reported and not lost."""
+    """Tells whether a block is a creature. One that lacks a figure counts, so that it is reported."""
     values = block.values
     if "d20" in values or _D20_ARMOR.search(values.get("ac", "")):
         return False
@@ -42,11 +42,11 @@ def is_creature(block: OldSchoolBlock) -> bool:
     return (has_armor or "hd" in values) and "attacks" in values and bool(values.keys() & _OLD_SCHOOL_ONLY)
 
 
-def creature(block: OldSchoolBlock, options: ImportOptions) -> FoundCreature:
+def read_creature(block: OldSchoolBlock, options: ImportOptions) -> FoundCreature:
     values, named, edition = block.values, read_title(block), edition_of(block)
     found = FoundCreature("old-school" if edition is BASIC_EXPERT else edition.name, "old-school", named.line)
     _read_name(found, named)
-    read_size(found, values.get("size", ""), options)
+    found.set_size(_SIZES.get(re.split(r"[^a-z]", values.get("size", "").lower())[0]), options)
     hit_dice = read_hit_dice(values.get("hd", ""))
     _read_level(found, block, named, hit_dice)
     _read_hit_points(found, block, named, hit_dice)
@@ -54,43 +54,38 @@ def creature(block: OldSchoolBlock, options: ImportOptions) -> FoundCreature:
     attack_bonus = _read_attack_bonus(found, block, edition, hit_dice)
     read_attacks(found, values.get("attacks", ""), values.get("damage", ""), attack_bonus)
     if special := [part for part in values.get("special", "").split("; ") if not _NOTHING.fullmatch(part)]:
-        found.remarks.append(Remark("left out", "", f"special: {quoted('; '.join(special), 200)}"))
+        found.remark("left out", "", f"special: {quoted('; '.join(special), 200)}")
     return found
-
-
-def read_size(found: FoundCreature, printed: str, options: ImportOptions) -> None:
-    word = re.match(r"[a-z]*", printed.lower())
-    size = _SIZES.get(word[0] if word else "") or options.size
-    found.keys["size"] = size or "medium"
-    if not size:
-        text = "no size is given, and grappling turns on it: medium, unless --size says otherwise"
-        found.remarks.append(Remark("assumed", "size", text))
 
 
 def _read_name(found: FoundCreature, named: CreatureTitle) -> None:
     found.keys["name"] = named.name or "Creature"
     if not named.name:
-        found.remarks.append(Remark("assumed", "name", "the block has no name"))
+        found.remark("assumed", "name", "the block has no name")
     if named.number and named.number > 1:
         found.keys["count"] = named.number
     elif named.how_many and named.number is None:
         text = f"one of them, though {named.how_many} appear: roll it, and set count"
-        found.remarks.append(Remark("assumed", "count", text))
+        found.remark("assumed", "count", text)
 
 
-def _read_level(found: FoundCreature, block: OldSchoolBlock, named: CreatureTitle, hit_dice: HitDice | None) -> None:
+def _read_level(
+    found: FoundCreature, block: OldSchoolBlock, named: CreatureTitle, hit_dice: HitDice | None
+) -> None:
     if hit_dice:
         found.keys["level"] = hit_dice.level
         if hit_dice.is_least:
             text = f"the first of the Hit Dice in {quoted(block.values['hd'])}"
-            found.remarks.append(Remark("assumed", "level", text))
+            found.remark("assumed", "level", text)
     elif level := _CLASS_AND_LEVEL.match(block.values.get("level", named.note)):
         found.keys["level"] = int(level[1] or level[2])
     else:
-        found.remarks.append(Remark("missing", "level", "no Hit Dice could be read, so it counts as level 1"))
+        found.remark("missing", "level", "no Hit Dice could be read, so it counts as level 1")
 
 
-def _read_hit_points(found: FoundCreature, block: OldSchoolBlock, named: CreatureTitle, hit_dice: HitDice | None) -> None:
+def _read_hit_points(
+    found: FoundCreature, block: OldSchoolBlock, named: CreatureTitle, hit_dice: HitDice | None
+) -> None:
     values = block.values
     printed = values.get("hp") or printed_hit_points(values.get("hd", "")) or printed_hit_points(named.note)
     is_a_choice = hit_dice and hit_dice.is_least and "hp" not in values  # a figure may be the last one's
@@ -99,20 +94,22 @@ def _read_hit_points(found: FoundCreature, block: OldSchoolBlock, named: Creatur
         found.keys["hp"] = sum(each) // len(each)
         if len(set(each)) > 1:
             text = f"the mean of {', '.join(map(str, each))}, since a group shares one sheet"
-            found.remarks.append(Remark("worked out", "hp", text))
+            found.remark("worked out", "hp", text)
         if len(each) > 1 and not named.how_many:
             found.keys["count"] = len(each)
-            found.remarks.append(Remark("worked out", "count", "one for each figure of hit points"))
+            found.remark("worked out", "count", "one for each figure of hit points")
     elif rolled := hit_dice or read_hit_dice(f"{printed} hp"):
         found.keys["hp"] = rolled.hit_points
-        found.remarks.append(Remark("worked out", "hp", f"the mean of {rolled.rolled}, rounded down"))
+        found.remark("worked out", "hp", f"the mean of {rolled.rolled}, rounded down")
     else:
         hd = values.get("hd")
         cause = f"{quoted(hd)} is not Hit Dice" if hd else "the block has neither hit points nor Hit Dice"
-        found.obstacles.append(Obstacle("hp", cause, "Add the hit points to the block, like hp 9"))
+        found.refuse("hp", cause, "Add the hit points to the block, like hp 9")
 
 
-def _read_attack_bonus(found: FoundCreature, block: OldSchoolBlock, edition: Edition, hit_dice: HitDice | None) -> int:
+def _read_attack_bonus(
+    found: FoundCreature, block: OldSchoolBlock, edition: Edition, hit_dice: HitDice | None
+) -> int:
     """Returns the bonus, whichever way it was printed."""
     keys, values = found.keys, block.values
     if (bonus := printed_bonus(values.get("hd", ""))) is not None:
@@ -129,9 +126,7 @@ def _read_attack_bonus(found: FoundCreature, block: OldSchoolBlock, edition: Edi
             keys["base_attack"] = edition.attack_bonus(dice)
             basis = f"Hit Dice {quoted(values['hd'])}" if hit_dice else f"a monster of {dice.level} Hit Dice"
             text = f"{keys['base_attack']:+} for {basis}, as in {edition.name}"
-            found.remarks.append(Remark("worked out" if hit_dice else "assumed", "base_attack", text))
+            found.remark("worked out" if hit_dice else "assumed", "base_attack", text)
         else:
-            found.remarks.append(
-                Remark("missing", "base_attack", "no THAC0 or Hit Dice, so it attacks at +0")
-            )
+            found.remark("missing", "base_attack", "no THAC0 or Hit Dice, so it attacks at +0")
     return int(keys.get("base_attack", THAC0_PLUS_BONUS - keys.get("thac0", THAC0_PLUS_BONUS)))

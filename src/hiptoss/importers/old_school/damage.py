@@ -1,4 +1,4 @@
-"""Damage as the old books print it: `1d6+1`, `2-8`, `1d6 or by weapon`, `1 point`."""
+"""This module reads damage as the old books print it: `1d6+1`, `2-8`, `1d6 or by weapon`, `1 point`."""
 
 import re
 from typing import NamedTuple
@@ -30,7 +30,7 @@ def has_dice(text: str) -> bool:
 
 
 def read_damage(text: str) -> OldSchoolDamage | None:
-    """The first damage in some text, which is in lower case."""
+    """Returns the first damage in some text, which is in lower case."""
     if found := _ROLLED.search(text):
         if found["sides"]:
             dice: Dice | None = Dice(((int(found["count"] or 1), int(found["sides"])),))
@@ -45,7 +45,7 @@ def read_damage(text: str) -> OldSchoolDamage | None:
 
 
 def dice_for_range(low: int, high: int) -> Dice | None:
-    """2-8 is 2d4 and 2-7 is 1d6+1. Whichever dice fit a range, their mean is the same."""
+    """Returns 2d4 for 2-8, and 1d6+1 for 2-7. Whichever dice fit a range, their mean is the same."""
     if high <= low:
         return None
     counts = [count for count in (low, *range(1, low + 2)) if count and (high - low) % count == 0]

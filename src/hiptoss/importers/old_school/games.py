@@ -1,4 +1,4 @@
-"""Which game a block was written for, by its labels, and how that game's monsters attack."""
+"""This module tells by its labels which game a block is for, and holds each game's tables."""
 
 import re
 from bisect import bisect_right
@@ -35,24 +35,18 @@ ADVANCED = Edition("AD&D", _advanced, descends=True)
 SWORDS_AND_WIZARDRY = Edition("Swords & Wizardry", lambda hit_dice: min(hit_dice.whole, 15), descends=True)
 BASIC_FANTASY = Edition("Basic Fantasy", lambda hit_dice: bisect_right(_BASIC_FANTASY_STEPS, hit_dice.whole))
 
+_ADVANCED_LABELS = {"frequency", "damage/attack", "damage/attacks", "dmg/attack", "level/xp", "level/xpvalue"}
 _ONE_SAVE = re.compile(r"\d{1,2}(?![\d/])(?! ?[A-Za-z]\d)")
 
 
 def edition_of(block: OldSchoolBlock) -> Edition:
-    """B/X, the common ancestor, unless the labels are another game's own."""
+    """Returns B/X, the common ancestor, unless the labels are another game's own."""
     values, spellings = block.values, block.spellings
     if spellings & {"hoardclass", "noenc", "dg", "hc"} and "frequency" not in values:
         return LABYRINTH_LORD
     if "challenge" in values or ("thac0" not in values and _ONE_SAVE.match(values.get("save", ""))):
         return SWORDS_AND_WIZARDRY
-    if spellings & {
-        "frequency",
-        "damage/attack",
-        "damage/attacks",
-        "dmg/attack",
-        "level/xp",
-        "level/xpvalue",
-    }:
+    if spellings & _ADVANCED_LABELS:
         return ADVANCED
     if "alignment" not in values and (spellings >= {"noofattacks", "saveas"} or spellings >= {"dam", "sv"}):
         return BASIC_FANTASY

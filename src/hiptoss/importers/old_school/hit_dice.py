@@ -1,4 +1,4 @@
-"""Hit Dice as the old books print them: `3+1*`, `1-1`, `1/2`, `1d4 hp`, `9 (+8)`, `5 to 12`."""
+"""This module reads Hit Dice as the old books print them: `3+1*`, `1/2`, `1d4 hp`, `9 (+8)`, `5 to 12`."""
 
 import re
 from typing import NamedTuple
@@ -59,13 +59,13 @@ def read_hit_dice(printed: str) -> HitDice | None:
 
 
 def printed_hit_points(text: str) -> str:
-    """The figures of `4 (18hp)` or `1 (hp 4, 5)`, and what follows them."""
+    """Returns the hit points of `4 (18hp)` or `1 (hp 4, 5)`, and what follows them."""
     found = _POINTS.search(text.lower())
     return "" if not found else found[1] or text[found.start(2) :]
 
 
 def printed_bonus(text: str) -> int | None:
-    """Basic Fantasy gives a large monster's attack bonus after its Hit Dice."""
+    """Returns the attack bonus that Basic Fantasy prints after a large monster's Hit Dice."""
     found = _BONUS.search(text.lower())
     return int(found[1]) if found else None
 

@@ -1,4 +1,4 @@
-"""The labels that old-school blocks put before their figures, and how to tell one from a word of prose."""
+"""This module finds the labels of old-school blocks, and tells them from words of prose."""
 
 import re
 from collections.abc import Iterator
@@ -53,35 +53,10 @@ _FOLLOWED_BY = {
     "name": re.compile(r"(?!)"),
 }
 # Everyday words, which need a colon unless they begin a line or a clause.
-_WORDS = {
-    "armor",
-    "armour",
-    "attack",
-    "attacks",
-    "damage",
-    "hits",
-    "level",
-    "size",
-    "special",
-    "tohit",
-    "treasure",
-}
-_WORDS |= {
-    "at",
-    "d",
-    "sa",
-    "sd",
-    "sp",
-    "st",
-    "na",
-    "attackbonus",
-    "habitat",
-    "inlair",
-    "magicresistance",
-    "type",
-    "intelligence",
-}
 _CAPITALS_ONLY = {"at", "sa", "sd", "sp", "st", "na"}
+_WORDS = {"armor", "armour", "attack", "attacks", "damage", "hits", "level", "size", "special", "tohit", "d"}
+_WORDS |= {"treasure", "attackbonus", "habitat", "inlair", "magicresistance", "type", "intelligence"}
+_WORDS |= _CAPITALS_ONLY
 _DICE = re.compile(r"\d+ ?[-d] ?\d|d\d|\d\b|by ", re.IGNORECASE)
 
 
@@ -91,7 +66,7 @@ def _pattern(spelling: str) -> str:
 
 
 def _any_label() -> str:
-    """Grouped by first letter, so that most words are passed over at once."""
+    """Returns a pattern for every label, grouped by first letter so that most words fail at once."""
     by_initial: dict[str, list[str]] = {}
     for spelling in sorted("|".join(_SPELLINGS.values()).split("|"), key=len, reverse=True):
         by_initial.setdefault(spelling[0], []).append(_pattern(spelling))
@@ -118,7 +93,7 @@ class OldSchoolLabel(NamedTuple):
 
 
 def key_of(cell: str) -> str | None:
-    """What a table's cell is the label of, if anything."""
+    """Returns the key that a table's cell is the label of, if any."""
     return _KEYS.get(cell.rstrip(": ").lower().translate(_DROPPED))
 
 

@@ -1,4 +1,4 @@
-"""Whose block it is, and how many of them there are."""
+"""This module finds the name of a block's creature, and how many of them there are."""
 
 import re
 from collections.abc import Sequence
@@ -69,7 +69,7 @@ def _is_in_title_case(text: str) -> bool:
 
 
 def _last_noun_phrase(lead: str) -> str:
-    """The creatures that a sentence ends with: `3 goblins`, of `Behind the door wait 3 goblins`."""
+    """Returns the creatures that a sentence ends with: `3 goblins`, of `Behind the door wait 3 goblins`."""
     if _is_in_title_case(lead) and len(lead.split()) <= _MAX_WORDS:
         return lead
     phrases = list(_NOUN_PHRASE.finditer(lead.partition("(")[0]))

@@ -1,4 +1,4 @@
-"""Tables of creatures, set out again as one plain block after another."""
+"""This module sets a table of creatures out again as one plain block after another."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby

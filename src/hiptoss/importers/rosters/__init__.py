@@ -1,4 +1,4 @@
-"""Rosters in CSV, TSV and xlsx: a row of headings, and under it one fighter a row."""
+"""This package reads rosters in CSV, TSV and xlsx: a row of headings, and under it one fighter a row."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -9,14 +9,14 @@ from hiptoss.importers.model import FoundCreature, ImportOptions, Remark
 from hiptoss.importers.rosters import delimited
 from hiptoss.importers.rosters.cells import RosterRow
 from hiptoss.importers.rosters.headings import Headings, headings_in
-from hiptoss.importers.rosters.rows import RosterEntry, read_entries, is_a_note
+from hiptoss.importers.rosters.rows import RosterEntry, is_a_note, read_entries
 
 MAX_ROWS = 50_000
 _ABOVE_HEADINGS = 50  # rows of titles and notes
 
 
 def read(document: Document, options: ImportOptions) -> list[FoundCreature]:
-    """Nobody, if the document has no roster's headings."""
+    """Returns the roster's fighters, or nobody if the document has no roster's headings."""
     creatures: list[FoundCreature] = []
     for source, rows in _sheets(document):
         entries, notes = _entries(rows, MAX_ROWS - len(creatures), document)
@@ -38,8 +38,10 @@ def _sheets(document: Document) -> Iterable[tuple[str, Iterable[RosterRow]]]:
     return []
 
 
-def _entries(rows: Iterable[RosterRow], most: int, document: Document) -> tuple[list[RosterEntry], list[Remark]]:
-    """Each row with the headings that stand above it, and a remark for each that is no fighter."""
+def _entries(
+    rows: Iterable[RosterRow], most: int, document: Document
+) -> tuple[list[RosterEntry], list[Remark]]:
+    """Returns each row with the headings above it, and a remark for each row that is no fighter."""
     entries: list[RosterEntry] = []
     notes: list[Remark] = []
     headings: Headings | None = None

@@ -1,9 +1,9 @@
-"""Which way a roster's plain `AC` column runs."""
+"""This module decides whether a roster's plain `AC` column is ascending or descending."""
 
 import re
 from collections.abc import Collection, Iterable
 
-from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
+from hiptoss.importers.model import FoundCreature, ImportOptions
 
 _UNARMORED = 10  # no descending AC is higher, and few ascending ones are lower
 _ONLY_IN_D20 = {"touch_ac", "flat_footed_ac", "reflex", "grapple_bonus", "base_attack"}
@@ -11,7 +11,7 @@ _BOTH_WAYS = re.compile(r"(-?\d{1,3}) ?[\[(] ?(-?\d{1,3}) ?[\])]")
 
 
 def has_ascending_ac(cells: Iterable[str]) -> bool:
-    """Whether any AC in the column is too high to be a descending one."""
+    """Tells whether any AC in the column is too high to be a descending one."""
     return any(cell.isdecimal() and len(cell) < 4 and int(cell) > _UNARMORED for cell in cells)
 
 
@@ -41,7 +41,7 @@ def _direction(found: FoundCreature, ac: int, *, upward: bool) -> str:
         return "descending"
     if not upward:
         cause = f"AC {ac} could be ascending or descending"
-        found.obstacles.append(Obstacle("ac", cause, "Say which with --ac ascending|descending"))
+        found.refuse("ac", cause, "Say which with --ac ascending|descending")
     elif ac < _UNARMORED:
         found.remark("assumed", "ac", f"AC {ac} is ascending, like the others in its column")
     return "ascending"

@@ -1,4 +1,4 @@
-"""A cell's text: what spreadsheets do to it, and how to keep them from running it."""
+"""This module undoes what spreadsheets do to a cell's text, and keeps them from running it."""
 
 import re
 from typing import NamedTuple
@@ -24,12 +24,12 @@ class RosterRow(NamedTuple):
 
 
 def escape_formula(text: str) -> str:
-    """With an apostrophe before whatever a spreadsheet would take for a formula."""
+    """Puts an apostrophe before whatever a spreadsheet would take for a formula."""
     return _UNGUARDED.sub(r"\1'", text)
 
 
 def unescape_cell(cell: str) -> str:
-    """What was meant by `'=João` or by `="19-20"`."""
+    """Returns what was meant by `'=João` or by `="19-20"`."""
     cell = cell.strip()
     if forced := _FORCED_TEXT.fullmatch(cell):
         return forced[1].strip()

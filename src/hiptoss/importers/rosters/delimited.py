@@ -1,4 +1,4 @@
-"""The rows of a CSV or TSV file."""
+"""This module reads the rows of a CSV or TSV file."""
 
 import csv
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ def top(text: str, separator: str) -> Iterator[RosterRow]:
 
 
 def rows(text: str, separator: str) -> Iterator[RosterRow]:
-    """Those that hold anything. A stray quote spoils its own row and no other."""
+    """Yields the rows that hold anything. A stray quote spoils its own row and no other."""
     lines, at = text.rstrip(f"\n{separator}").split("\n"), 0
     while at < len(lines):
         cells, height = _row(lines, at, separator)
@@ -26,7 +26,7 @@ def rows(text: str, separator: str) -> Iterator[RosterRow]:
 
 
 def _row(lines: list[str], at: int, separator: str) -> tuple[list[str], int]:
-    """The cells of the row that begins on a line, and how many lines it takes."""
+    """Returns the cells of the row that begins on a line, and how many lines it takes."""
     line = lines[at]
     if '"' not in line:
         return line.split(separator, MAX_COLUMNS), 1

@@ -1,4 +1,4 @@
-"""The roster as CSV that a spreadsheet opens safely, and that imports back to the same fighters."""
+"""This module writes the roster as CSV that opens safely and imports back to the same fighters."""
 
 import csv
 import io
@@ -15,7 +15,7 @@ _ALWAYS = ("name", "size", "hp", "ac", "descending_ac")
 
 
 def as_csv(sheets: Iterable[Mapping[str, Any]]) -> str:
-    """It begins with a byte-order mark, without which Excel misreads accents."""
+    """Returns the CSV after a byte-order mark, without which Excel misreads accents."""
     rows = [_row(sheet) for sheet in sheets]
     used = {*_ALWAYS, *(column for row in rows for column in row)}
     known = [

@@ -1,4 +1,4 @@
-"""What a roster's headings stand for: a sheet's keys, and the columns that are worked into them."""
+"""This module maps a roster's headings to a sheet's keys, and to columns that are worked into them."""
 
 import re
 from functools import lru_cache
@@ -50,7 +50,7 @@ Headings = tuple[RosterColumn, ...]
 
 
 def headings_in(row: RosterRow) -> Headings | None:
-    """The columns, if this is a row of headings: it has a name's, and a vital number's."""
+    """Returns the columns if this is a row of headings, which has a name and hit points or an AC."""
     meanings = [_meaning(cell) if len(cell) <= _LONGEST else None for cell in row.cells]
     known = set(filter(None, meanings))
     if len(known) < 2 or any(cell.isdecimal() for cell in row.cells[:3]):
@@ -71,7 +71,9 @@ def _letters_and_digits(heading: str) -> str:
     return re.sub(r"[\W_]", "", folded(heading))
 
 
-_MEANINGS = {_letters_and_digits(each): meaning for meaning, all_ in _SPELLINGS.items() for each in all_.split(",")}
+_MEANINGS = {
+    _letters_and_digits(each): meaning for meaning, all_ in _SPELLINGS.items() for each in all_.split(",")
+}
 
 
 @lru_cache(maxsize=4096)

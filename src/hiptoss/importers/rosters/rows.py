@@ -1,4 +1,4 @@
-"""From a row of a roster to a fighter."""
+"""This module turns a row of a roster into a fighter."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from hiptoss.core.errors import listed
 from hiptoss.core.text import folded, plain, quoted
-from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
+from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school.games import BASIC_EXPERT
 from hiptoss.importers.old_school.hit_dice import HitDice, read_hit_dice
 from hiptoss.importers.rosters import armor, weapons
@@ -45,7 +45,7 @@ class RosterEntry(NamedTuple):
 
 
 def is_a_note(entry: RosterEntry) -> bool:
-    """A section's title, a footnote or a row of sums."""
+    """Tells whether a row is a section's title, a footnote or a row of sums."""
     filled = [cell for cell in entry.row.cells if cell]
     worded = sum(any(map(str.isalpha, cell)) for cell in filled)
     return len(filled) == 1 or (worded == 1 and folded(entry.under("name")).rstrip(":") in _SUMS)
@@ -68,10 +68,7 @@ def _fighter(entry: RosterEntry, source: str, options: ImportOptions, *, upward:
     hit_dice = _read_hit_dice(found, printed_dice) if printed_dice else None
     _read_feats(found)
     armor.read_armor(found, {each.meaning for each in entry.headings}, options, upward=upward)
-    if "size" not in found.keys:
-        found.keys["size"] = options.size or "medium"
-        if not options.size:
-            found.remark("assumed", "size", "no size is given: medium, unless --size says otherwise")
+    found.set_size(found.keys.get("size"), options)
     _normalize_values(found)
     weapons.read_weapon(found, weapon)
     if "thac0" in found.keys or "descending_ac" in found.keys:
@@ -84,12 +81,12 @@ def _fighter(entry: RosterEntry, source: str, options: ImportOptions, *, upward:
 
 
 def _cells(entry: RosterEntry, found: FoundCreature) -> dict[str, str]:
-    """Those that say something that the rules use, by meaning."""
+    """Returns the cells that say something that the rules use, by meaning."""
     cells: dict[str, str] = {}
     unused: list[str] = []
     if any(entry.row.cells[len(entry.headings) :]):
         fix = "Give each column a heading, and put quotes round a cell that has the separator in it"
-        found.obstacles.append(Obstacle("", "the row has more cells than there are headings", fix))
+        found.refuse("", "the row has more cells than there are headings", fix)
     for (heading, meaning), written in zip(entry.headings, entry.row.cells, strict=False):
         cell = _threat_from_date(written) if meaning in ("threat", "critical") else written
         if not cell:
@@ -101,7 +98,7 @@ def _cells(entry: RosterEntry, found: FoundCreature) -> dict[str, str]:
                 effect = "gives no modifier" if meaning in _SCORES else "counts as not given"
                 found.remark("missing", meaning, f"{heading} is a dash, which {effect}")
         elif fault := _fault(meaning, cell, cells.get(meaning, cell)):
-            found.obstacles.append(Obstacle("weapon" if meaning in weapons.COLUMNS else meaning, *fault))
+            found.refuse("weapon" if meaning in weapons.COLUMNS else meaning, *fault)
         else:
             cells[meaning] = cell
     if unused:
@@ -110,7 +107,7 @@ def _cells(entry: RosterEntry, found: FoundCreature) -> dict[str, str]:
 
 
 def _threat_from_date(cell: str) -> str:
-    """A spreadsheet takes the range 12-20 for 20 December, and some take 19-20 for a 19th in 2020."""
+    """Restores a threat range that a spreadsheet took for a date: 12-20 becomes 20 December."""
     if day := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)", cell):
         year, month, of_month = map(int, day.groups())
         if of_month == 20 and month >= LOWEST_THREAT:
@@ -121,7 +118,7 @@ def _threat_from_date(cell: str) -> str:
 
 
 def _fault(meaning: str, cell: str, twin: str) -> tuple[str, str] | None:
-    """The cause and the fix, for a cell that would be misread."""
+    """Returns the cause and the fix for a cell that would be misread."""
     if len(cell) > MAX_DESCRIPTION_LENGTH:
         return f"{quoted(cell)} is too long", f"The limit is {MAX_DESCRIPTION_LENGTH:,} characters"
     if cell != twin:
@@ -139,7 +136,7 @@ def _fault(meaning: str, cell: str, twin: str) -> tuple[str, str] | None:
 
 
 def _value(meaning: str, cell: str) -> Any:
-    """What cannot be read is left as it is, for the sheet to refuse."""
+    """Returns a cell's value. What cannot be read is left as it is, for the sheet to refuse."""
     if meaning in ("routine", "modifiers") and cell.startswith("["):
         with suppress(ValueError, RecursionError):
             return json.loads(cell)

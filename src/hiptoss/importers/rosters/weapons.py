@@ -1,4 +1,4 @@
-"""A row's weapon, from however many columns it is spread over, and the total that it attacks at."""
+"""This module reads a row's weapon from the columns that it is spread over, and its attack total."""
 
 import re
 from typing import Any
@@ -22,7 +22,7 @@ _CRITICAL = re.compile(r"(?P<threat>\d\d ?- ?20|1\d|20)?[ /,]*(?P<multiplier>[xÃ
 
 
 def read_weapon(found: FoundCreature, cells: dict[str, str]) -> None:
-    """`cells` are those of `COLUMNS` that hold anything. The rest of the sheet has been read."""
+    """Reads the weapon from the filled cells of `COLUMNS`, once the rest of the sheet has been read."""
     try:
         total = _pop_total(cells)
         weapon = _weapon(found, cells)
@@ -39,7 +39,7 @@ def read_weapon(found: FoundCreature, cells: dict[str, str]) -> None:
 
 
 def _pop_total(cells: dict[str, str]) -> int | None:
-    """`Attack` holds `+5`, a weapon, or both as a stat block prints them: `club +5 (1d6+2)`."""
+    """Takes the total from `Attack`, which holds `+5`, a weapon, or both: `club +5 (1d6+2)`."""
     attack = plain(cells.pop("attack", ""))
     if alone := _TOTAL_ALONE.fullmatch(attack):
         return int(alone["total"])
@@ -58,9 +58,7 @@ def _pop_total(cells: dict[str, str]) -> int | None:
 def _weapon(found: FoundCreature, cells: dict[str, str]) -> dict[str, Any] | None:
     name = cells.get("weapon", "")
     if attack := cells.get("unread"):
-        found.obstacles.append(
-            Obstacle("weapon", f"the attack {quoted(attack)} cannot be read", "Write its total, like +5")
-        )
+        found.refuse("weapon", f"the attack {quoted(attack)} cannot be read", "Write its total, like +5")
     if "damage" not in cells and not re.search(r"d\d", name, re.IGNORECASE):
         if name and folded(name) not in _BARE_HANDS:
             found.remark("missing", "weapon", f"the damage of {name}, so he fights unarmed")
@@ -95,9 +93,7 @@ def _critical(found: FoundCreature, cell: str) -> dict[str, str]:
         return {"multiplier": cell}
     if parts := _CRITICAL.fullmatch(folded(cell)):
         return {key: value for key, value in parts.groupdict().items() if value}
-    found.obstacles.append(
-        Obstacle("weapon", f"{quoted(cell)} is not a critical", "Write it like 19-20/x2, or x3")
-    )
+    found.refuse("weapon", f"{quoted(cell)} is not a critical", "Write it like 19-20/x2, or x3")
     return {}
 
 

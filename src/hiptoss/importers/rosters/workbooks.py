@@ -1,4 +1,4 @@
-"""The rows of each sheet of an xlsx workbook, as text."""
+"""This module reads the rows of each sheet of an xlsx workbook as text."""
 
 import re
 import warnings
@@ -22,7 +22,7 @@ _SAVE_AGAIN = "Save it from the spreadsheet as .xlsx or as CSV"
 
 
 def sheets(document: Document) -> list[tuple[str, list[RosterRow]]]:
-    """Each sheet's title, and its rows that hold anything."""
+    """Returns each sheet's title, and its rows that hold anything."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and validation, which are not read
             return list(_sheets(document))
