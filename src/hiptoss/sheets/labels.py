@@ -1,4 +1,4 @@
-"""What each key of a fighter's sheet is called on a page or in a report."""
+"""This table says what each key of a fighter's sheet is called on a page or in a report."""
 
 from hiptoss.rulebook import Rulebook
 

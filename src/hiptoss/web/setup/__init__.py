@@ -1,1 +1,1 @@
-"""Getting a fight ready without a text file: the home page, the builder, the fighter form and the roster."""
+"""These pages set a fight up: the home page, the builder, the fighter form, importing and the roster."""

@@ -1,4 +1,4 @@
-"""The builder: a draft's rules, fighters and sides, until it is started or downloaded."""
+"""The builder edits a draft's rules, fighters and sides, until it is started or downloaded."""
 
 import re
 from collections.abc import Callable
@@ -12,49 +12,47 @@ from starlette.responses import Response
 from hiptoss.analysis.tactics import FIXED, TACTICS
 from hiptoss.core.errors import HiptossError, Mistake, ScenarioError
 from hiptoss.core.text import folded, quoted
-from hiptoss.rulebook import BUILTIN
+from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.sheets import Fighter, Scenario
 from hiptoss.table.roster import NameTakenError, Roster
-from hiptoss.web.pages import error_page, render
-from hiptoss.web.setup import drafts, rules_form, text
+from hiptoss.web.pages import render
+from hiptoss.web.setup import destinations, drafts, rules_form, text
 from hiptoss.web.setup.drafts import Draft
-from hiptoss.web.setup.fighter_page import Destination, fighter_page
-from hiptoss.web.setup.forms import begin, form_text, redirect, status_of
+from hiptoss.web.setup.fighter_page import fighter_page
+from hiptoss.web.setup.forms import form_text, redirect, start_fight, status_of
 
 
-def _on_a_draft(
+def _with_draft(
     page: Callable[[Request, FormData, Draft], Response],
 ) -> Callable[[Request, FormData], Response]:
     @wraps(page)
-    def found(request: Request, form: FormData) -> Response:
+    def wrapped(request: Request, form: FormData) -> Response:
         with drafts.EDITING:
-            if draft := drafts.find(request.path_params["draft"]):
-                return page(request, form, draft)
-        return error_page(request, 404, "There is no such draft. It may have been discarded.")
+            return page(request, form, drafts.load(request.path_params["draft"]))
 
-    return found
+    return wrapped
 
 
-@_on_a_draft
+@_with_draft
 def builder(request: Request, form: FormData, draft: Draft) -> Response:
     """The whole page is one form, so that every button first saves what was typed."""
     if request.method != "POST":
         return _show(request, draft)
-    _take_fields(form, draft)
+    _read_fields(form, draft)
     verb, _, subject = form_text(form, "do").partition(":")
     try:
         if verb not in ("discard", "download"):  # these two are the way out of a full disk
             draft.save()
         if (number := _number(subject, draft)) is not None:
-            return _on_a_fighter(request, draft, verb, number)
-        return _on_the_fight(request, form, draft, verb, subject)
+            return _act_on_fighter(request, draft, verb, number)
+        return _act_on_fight(request, form, draft, verb, subject)
     except HiptossError as error:
         return _show(request, draft, error)
 
 
-@_on_a_draft
+@_with_draft
 def fighter(request: Request, form: FormData, draft: Draft) -> Response:
-    """One that was removed while his form was open joins again."""
+    """Show a fighter's form. One who was removed while it was open joins again."""
     number = _number(request.query_params.get("number", ""), draft)
     others = {folded(sheet["name"]) for key, sheet in draft.fighters.items() if key != number}
 
@@ -69,18 +67,17 @@ def fighter(request: Request, form: FormData, draft: Draft) -> Response:
         draft.save()
         return redirect(draft.url)
 
-    destination = Destination(draft.top.get("title") or "The fight", draft.url, save, draft.sides)
     sheet = None if number is None else draft.fighters[number]
-    return fighter_page(request, form, sheet, draft.rulebook, destination)
+    return fighter_page(request, form, sheet, destinations.of_draft(draft), save)
 
 
-def _number(text: str, draft: Draft) -> int | None:
-    return next((number for number in draft.fighters if str(number) == text), None)
+def _number(typed: str, draft: Draft) -> int | None:
+    return next((number for number in draft.fighters if str(number) == typed), None)
 
 
-def _take_fields(form: FormData, draft: Draft) -> None:
+def _read_fields(form: FormData, draft: Draft) -> None:
     draft.top |= {key: form_text(form, key) for key in ("title", "description") if key in form}
-    rules_form.take_rulings(form, draft)  # against the rules that the page showed them for
+    rules_form.read_rulings(form, draft)  # against the rules that the page showed them for
     if form_text(form, "rules") in BUILTIN:
         draft.top["rules"] = form_text(form, "rules")
     for number, sheet in draft.fighters.items():
@@ -97,7 +94,7 @@ def _tactics(draft: Draft) -> tuple[str, ...]:
     return TACTICS if len(draft.cast) == 2 else FIXED
 
 
-def _on_a_fighter(request: Request, draft: Draft, verb: str, number: int) -> Response:
+def _act_on_fighter(request: Request, draft: Draft, verb: str, number: int) -> Response:
     sheet = draft.fighters[number]
     match verb:
         case "edit":
@@ -119,16 +116,16 @@ def _on_a_fighter(request: Request, draft: Draft, verb: str, number: int) -> Res
     return redirect(f"{draft.url}#fighters")
 
 
-def _on_the_fight(request: Request, form: FormData, draft: Draft, verb: str, subject: str) -> Response:
+def _act_on_fight(request: Request, form: FormData, draft: Draft, verb: str, subject: str) -> Response:
     match verb:
         case "start":
-            return begin(request, Scenario.from_dict(draft.written()), draft.dice, draft.auto)
+            return start_fight(request, Scenario.from_dict(draft.written()), draft.dice, draft.auto)
         case "download":
             return _download(Scenario.from_dict(draft.written()))
         case "fighter" | "roster" | "import" | "handouts":
             return redirect(f"{draft.url}/{verb}")
         case "house-rules":
-            rules_form.take_house_rules(form, draft)
+            rules_form.read_house_rules(form, draft)
             draft.save()
         case "plain-rules":
             draft.top.pop("house_rules", None)
@@ -183,6 +180,7 @@ def _show(
         },
         tactics=_tactics(draft),
         text=text,
+        builtin=builtin,
         faults=faults,
         warnings=warnings,
         refused=isinstance(error, ScenarioError),

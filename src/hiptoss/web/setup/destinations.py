@@ -1,8 +1,7 @@
-"""Where an imported or kept fighter is bound: the roster, a draft, or a fight in progress."""
+"""A new fighter is bound for a destination: the roster, a draft, or a fight in progress."""
 
 from collections.abc import Callable, Sequence
 from functools import wraps
-from http import HTTPStatus
 from typing import NamedTuple
 
 from anyio import from_thread
@@ -17,35 +16,36 @@ from hiptoss.table.overrides import overridden
 from hiptoss.table.roster import Roster
 from hiptoss.web.fight.room import Room
 from hiptoss.web.fight.viewers import fight_url
-from hiptoss.web.refusals import RefusedError
 from hiptoss.web.setup import drafts
 from hiptoss.web.setup.drafts import Draft
 
 
-class Party(NamedTuple):
+class Destination(NamedTuple):
     name: str
     url: str
-    take: Callable[[Sequence[Fighter]], list[str]]  # returns the names that they have there
+    add: Callable[[Sequence[Fighter]], list[str]]  # returns the names that they have there
     rulebook: Rulebook | None = None  # None, like the sides, for the roster
     sides: Sequence[str] | None = None
     in_progress: bool = False
 
 
-def for_party(
-    page: Callable[[Request, FormData, Party], Response],
+def with_destination(
+    page: Callable[[Request, FormData, Destination], Response],
 ) -> Callable[[Request, FormData], Response]:
-    """A page for whichever party its address is under."""
+    """Give a page the destination that its address is under."""
 
     @wraps(page)
-    def found(request: Request, form: FormData) -> Response:
+    def wrapped(request: Request, form: FormData) -> Response:
         named = request.path_params
         if "draft" in named:
-            return page(request, form, _draft(named["draft"]))
+            return page(request, form, of_draft(drafts.load(named["draft"])))
         if "name" in named:
-            return page(request, form, _fight(from_thread.run(request.app.state.fights.room, named["name"])))
-        return page(request, form, Party("Roster", "/roster", _keep))
+            return page(
+                request, form, _of_fight(from_thread.run(request.app.state.fights.room, named["name"]))
+            )
+        return page(request, form, ROSTER)
 
-    return found
+    return wrapped
 
 
 def on_side(fighter: Fighter, side: str) -> Fighter:
@@ -57,26 +57,21 @@ def _keep(fighters: Sequence[Fighter]) -> list[str]:
     return [fighter.name for fighter in fighters]
 
 
-def _draft(draft_id: str) -> Party:
-    def as_it_is_now() -> Draft:
-        if draft := drafts.find(draft_id):
-            return draft
-        raise RefusedError(HTTPStatus.NOT_FOUND, "There is no such draft. It may have been discarded.")
+ROSTER = Destination("Roster", "/roster", _keep)
 
-    def take(fighters: Sequence[Fighter]) -> list[str]:
+
+def of_draft(draft: Draft) -> Destination:
+    def add(fighters: Sequence[Fighter]) -> list[str]:
         with drafts.EDITING:
-            draft, names = as_it_is_now(), []
-            for fighter in fighters:
-                draft.add(fighter.to_dict())
-                names.append(draft.fighters[draft.last_number]["name"])
-            draft.save()
+            latest = drafts.load(draft.id)
+            names = [latest.add(fighter.to_dict()) for fighter in fighters]
+            latest.save()
         return names
 
-    draft = as_it_is_now()
-    return Party(draft.top.get("title") or "The fight", draft.url, take, draft.rulebook, draft.sides)
+    return Destination(draft.title or "The fight", draft.url, add, draft.rulebook, draft.sides)
 
 
-def _fight(room: Room) -> Party:
+def _of_fight(room: Room) -> Destination:
     session = room.session
 
     def join(fighters: Sequence[Fighter]) -> None:
@@ -87,10 +82,10 @@ def _fight(room: Room) -> Party:
         for addition in additions:
             session.answer(None, session.asked, addition)
 
-    def take(fighters: Sequence[Fighter]) -> list[str]:
+    def add(fighters: Sequence[Fighter]) -> list[str]:
         from_thread.run(room.change, lambda: join(fighters))
         return [fighter.name for fighter in fighters]
 
     rules = from_thread.run(room.call, lambda: session.state.rules)
     sides = list(dict.fromkeys(rules.sides))
-    return Party("The fight", fight_url(room.id.name), take, rules.book, sides, in_progress=True)
+    return Destination("The fight", fight_url(room.id.name), add, rules.book, sides, in_progress=True)

@@ -1,7 +1,8 @@
-"""Fights that are being built. Each is a file, so that it outlives a reload and a restart."""
+"""A draft is a fight that is being built. Each is a file, so that it outlives a reload and a restart."""
 
 import secrets
 from contextlib import suppress
+from http import HTTPStatus
 from itertools import count
 from pathlib import Path
 from threading import Lock
@@ -19,6 +20,7 @@ from hiptoss.sheets.fighter_list import cast_of
 from hiptoss.sheets.limits import MAX_FIGHTERS, MAX_NAME_LENGTH
 from hiptoss.table.journal.saved_fights import data_folder
 from hiptoss.table.roster import Sheet
+from hiptoss.web.refusals import RefusedError
 
 USUAL_RULES: str = Scenario.model_fields["rules"].default
 # Held from reading a draft to saving it: the page saves by itself while its buttons are pressed.
@@ -26,15 +28,15 @@ EDITING = Lock()
 
 
 class DraftError(HiptossError):
-    """A change that a draft cannot take."""
+    """A draft cannot take a change."""
 
 
 class DraftFileError(DraftError):
-    """A draft that cannot be read or written."""
+    """A draft's file cannot be read or written."""
 
 
 class Draft(BaseModel):
-    """A scenario's keys as they were typed, mistakes and all, and how the fight is to be run."""
+    """A draft holds a scenario's keys as they were typed, mistakes and all, and who plays and rolls."""
 
     id: str = Field(default_factory=lambda: secrets.token_hex(6))
     top: dict[str, Any] = {"rules": USUAL_RULES}  # every key but the fighters
@@ -51,12 +53,16 @@ class Draft(BaseModel):
         return cls(top=top, fighters=fighters, last_number=len(fighters))
 
     @property
+    def title(self) -> str:
+        return str(self.top.get("title", ""))
+
+    @property
     def url(self) -> str:
         return f"/setup/drafts/{self.id}"
 
     @property
     def house_rulebook(self) -> Rulebook:
-        """Before the draft's own rulings."""
+        """Return the rule set with the house rules, but without the draft's own rulings."""
         return _merged(builtin(self.top["rules"]), self.top.get("house_rules", {}))
 
     @property
@@ -81,8 +87,8 @@ class Draft(BaseModel):
     def written(self) -> dict[str, Any]:
         return self.top | {"fighters": list(self.fighters.values())}
 
-    def add(self, sheet: Sheet) -> None:
-        """A second Orc joins as Orc 2."""
+    def add(self, sheet: Sheet) -> str:
+        """Add a fighter and return his name. A second Orc joins as Orc 2."""
         if len(self.fighters) >= MAX_FIGHTERS:
             raise DraftError(f"a fight takes at most {MAX_FIGHTERS} fighters. Remove one first")
         used = {folded(fighter.name) for fighter in self.cast}
@@ -93,9 +99,10 @@ class Draft(BaseModel):
             name = next(f"{stem} {n}".strip() for n in count(2) if folded(f"{stem} {n}") not in used)
         self.last_number += 1
         self.fighters[self.last_number] = sheet | {"name": name}
+        return str(name)
 
     def replace(self, number: int, sheet: Sheet) -> None:
-        """The starting position follows a change of name."""
+        """Replace a sheet. The starting position follows a change of name."""
         pairs = zip(_cast(self.fighters[number]), _cast(sheet), strict=False)
         self.fighters[number] = sheet
         if "start" in self.top:
@@ -122,8 +129,14 @@ def find(draft_id: str) -> Draft | None:
     return next((_read(path) for path in _files() if path.stem == draft_id), None)
 
 
+def load(draft_id: str) -> Draft:
+    if draft := find(draft_id):
+        return draft
+    raise RefusedError(HTTPStatus.NOT_FOUND, "There is no such draft. It may have been discarded.")
+
+
 def latest(most: int) -> list[Draft]:
-    """The last changed first."""
+    """List the drafts, the last changed first."""
     return [draft for path in _files()[:most] if (draft := _read(path))]
 
 

@@ -1,4 +1,4 @@
-"""What the set-up pages share: reading a form, and working on files without holding up the fights."""
+"""These helpers read a posted form, and let a page work on files without holding up the fights."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial, wraps
@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from anyio import from_thread
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import FormData
+from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
@@ -18,7 +18,7 @@ from hiptoss.web.setup.drafts import DraftFileError
 
 
 def in_thread(page: Callable[[Request, FormData], Response]) -> Callable[[Request], Awaitable[Response]]:
-    """An endpoint from a page that may wait for the disk. On a GET its form is empty."""
+    """Make an endpoint of a page that may wait for the disk. On a GET its form is empty."""
 
     @wraps(page)
     async def endpoint(request: Request) -> Response:
@@ -35,6 +35,12 @@ def form_text(form: FormData, field: str) -> str:
     return value if isinstance(value, str) else ""
 
 
+def form_file(form: FormData, field: str) -> tuple[bytes, str] | None:
+    """Return the contents and the name of an uploaded file, if one was picked."""
+    file = form.get(field)
+    return (file.file.read(), file.filename) if isinstance(file, UploadFile) and file.filename else None
+
+
 def redirect(url: str, **query: str) -> Response:
     return RedirectResponse(f"{url}?{urlencode(query)}" if query else url, 303)
 
@@ -45,7 +51,7 @@ def status_of(error: HiptossError) -> int:
     return 500 if isinstance(error, DraftFileError | JournalError | RosterFileError) else 422
 
 
-def begin(request: Request, scenario: Scenario, dice: str, auto: Mapping[str, str]) -> Response:
+def start_fight(request: Request, scenario: Scenario, dice: str, auto: Mapping[str, str]) -> Response:
     fights = request.app.state.fights
     return redirect(
         from_thread.run(partial(fights.begin, scenario, dice=dice, auto=auto, title=scenario.title))

@@ -1,19 +1,18 @@
-"""The home page: the ways into a fight. Examples and saved fights are picked from a list, never by path."""
+"""The home page lists the ways into a fight. Each is picked from a list, never by path."""
 
 from functools import cache
 
 from anyio import from_thread
-from starlette.datastructures import FormData, UploadFile
+from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import Response
 
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.sheets import Scenario, examples, load_scenario, scenario_from_bytes
-from hiptoss.sheets.limits import MAX_FILE_BYTES
 from hiptoss.web.pages import render
 from hiptoss.web.setup import drafts
 from hiptoss.web.setup.drafts import Draft
-from hiptoss.web.setup.forms import begin, form_text, redirect, status_of
+from hiptoss.web.setup.forms import form_file, form_text, redirect, start_fight, status_of
 from hiptoss.web.setup.text import rules_name, sentence
 
 _FEW = 3  # saved fights, and drafts, that are shown unasked
@@ -33,7 +32,7 @@ def home(request: Request, form: FormData) -> Response:
         if name not in _examples():
             raise HiptossError("there is no such example. Pick one below")
         if verb == "start":
-            return begin(request, _examples()[name], "rolled", {})
+            return start_fight(request, _examples()[name], "rolled", {})
         return _open(Draft.of(_examples()[name]))
     except HiptossError as error:
         return _show(request, error)
@@ -42,11 +41,10 @@ def home(request: Request, form: FormData) -> Response:
 def upload(request: Request, form: FormData) -> Response:
     if request.method != "POST":
         return redirect("/")
-    file = form.get("scenario")
     try:
-        if not isinstance(file, UploadFile) or not file.filename:
+        if not (file := form_file(form, "scenario")):
             raise HiptossError("no file was picked. Pick a scenario in TOML or JSON")
-        return _open(Draft.of(scenario_from_bytes(file.file.read(MAX_FILE_BYTES + 1), file.filename)))
+        return _open(Draft.of(scenario_from_bytes(*file)))
     except HiptossError as error:
         return _show(request, error)
 

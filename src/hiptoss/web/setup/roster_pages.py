@@ -1,4 +1,4 @@
-"""The roster: finding, adding, changing and removing the fighters that are kept between fights."""
+"""These pages find, add, change and remove the fighters that are kept between fights."""
 
 from starlette.datastructures import FormData
 from starlette.requests import Request
@@ -6,13 +6,11 @@ from starlette.responses import Response
 
 from hiptoss.core.errors import HiptossError
 from hiptoss.importers.rosters.export import as_csv
-from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.sheets import Fighter
-from hiptoss.table.display.profile import likely_rules
 from hiptoss.table.roster import Roster, RosterError, Sheet
 from hiptoss.web.pages import render
-from hiptoss.web.setup.destinations import Party, on_side
-from hiptoss.web.setup.fighter_page import Destination, fighter_page
+from hiptoss.web.setup.destinations import ROSTER, Destination, on_side
+from hiptoss.web.setup.fighter_page import fighter_page
 from hiptoss.web.setup.forms import form_text, redirect, status_of
 from hiptoss.web.setup.text import sentence, summary
 
@@ -29,22 +27,22 @@ def roster(request: Request, form: FormData) -> Response:
             Roster().restore(name)
             return redirect("/roster", saved=name, **search)
     except RosterError as error:
-        return listing(request, error=error)
-    return listing(request)
+        return _show(request, error=error)
+    return _show(request)
 
 
-def pick(request: Request, form: FormData, party: Party) -> Response:
-    """Someone from the roster joins a draft, or a fight in progress."""
+def pick(request: Request, form: FormData, destination: Destination) -> Response:
+    """Add someone from the roster to a draft, or to a fight in progress."""
     if request.method != "POST":
-        return listing(request, party)
+        return _show(request, destination)
     try:
-        [name] = party.take([on_side(Roster().fighter(form_text(form, "add")), form_text(form, "side"))])
+        [name] = destination.add([on_side(Roster().fighter(form_text(form, "add")), form_text(form, "side"))])
     except HiptossError as error:
-        return listing(request, party, error)
-    if party.in_progress:
-        return redirect(party.url)
+        return _show(request, destination, error)
+    if destination.in_progress:
+        return redirect(destination.url)
     place = {key: value for key, value in request.query_params.items() if key in ("q", "page")}
-    return redirect(f"{party.url}/roster", added=name, **place)
+    return redirect(f"{destination.url}/roster", added=name, **place)
 
 
 def download(request: Request, form: FormData) -> Response:
@@ -52,8 +50,10 @@ def download(request: Request, form: FormData) -> Response:
     return Response(as_csv(Roster().sheets()).encode(errors="replace"), 200, disposition, "text/csv")
 
 
-def listing(request: Request, party: Party | None = None, error: HiptossError | None = None) -> Response:
-    """With a party, the fighters are there to be picked for it."""
+def _show(
+    request: Request, destination: Destination | None = None, error: HiptossError | None = None
+) -> Response:
+    """List the roster. With a destination, the fighters are there to be picked for it."""
     query = request.query_params
     try:
         sheets, removed, readable = Roster().sheets(query.get("q", "")), Roster().removed(), True
@@ -65,7 +65,7 @@ def listing(request: Request, party: Party | None = None, error: HiptossError | 
         request,
         "setup/roster.html",
         status_of(error) if error else 200,
-        party=party,
+        destination=destination,
         fighters=[summary(sheet) for sheet in sheets[start : start + _PAGE]],
         total=len(sheets),
         page=start // _PAGE + 1,
@@ -85,7 +85,7 @@ def fighter(request: Request, form: FormData) -> Response:
         try:
             sheet = Roster().sheet(name)
         except RosterError as error:
-            return listing(request, error=error)
+            return _show(request, error=error)
 
     def save(fighter: Fighter) -> Response:
         if name:
@@ -94,6 +94,4 @@ def fighter(request: Request, form: FormData) -> Response:
             Roster().add(fighter)
         return redirect("/roster", saved=fighter.name)
 
-    rules = form_text(form, "show") or form_text(form, "rules")
-    rulebook = builtin(rules) if rules in BUILTIN else likely_rules(Fighter.so_far(Fighter.read(sheet or {})))
-    return fighter_page(request, form, sheet, rulebook, Destination("Roster", "/roster", save))
+    return fighter_page(request, form, sheet, ROSTER, save)

@@ -1,8 +1,8 @@
-"""The builder's rulings, and its house rules. An uploaded file is only ever text: it names no other."""
+"""The builder takes rulings and house rules here. An uploaded file is only ever text: it names no other."""
 
 from typing import NamedTuple
 
-from starlette.datastructures import FormData, UploadFile
+from starlette.datastructures import FormData
 
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.rulebook.rulings import RULINGS
@@ -10,11 +10,11 @@ from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.sheets.limits import MAX_FILE_BYTES
 from hiptoss.sheets.text_files import text_from_bytes
 from hiptoss.web.setup.drafts import Draft
-from hiptoss.web.setup.forms import form_text
+from hiptoss.web.setup.forms import form_file, form_text
 
 
 class HouseRulesError(HiptossError):
-    """An upload that was not taken."""
+    """An uploaded file of house rules was refused."""
 
     def __init__(self, error: ScenarioError) -> None:
         super().__init__(str(error))
@@ -30,7 +30,7 @@ class RulingField(NamedTuple):
 
 
 def ruling_fields(draft: Draft) -> list[RulingField]:
-    """Those that bear on the rules, and any other that is set, so that it can be set back."""
+    """List the rulings that bear on the rules, and any other that is set, so that it can be set back."""
     book = draft.rulebook
     applies = {"martial arts": book.has_replies, "piles": book.has_piles}
     return [
@@ -47,8 +47,8 @@ def ruling_fields(draft: Draft) -> list[RulingField]:
     ]
 
 
-def take_rulings(form: FormData, draft: Draft) -> None:
-    """Only what differs from the rule set and the house rules is kept."""
+def read_rulings(form: FormData, draft: Draft) -> None:
+    """Keep the rulings that differ from the rule set and the house rules."""
     usual, chosen = draft.house_rulebook.rulings.written(), dict(draft.top.get("rulings", {}))
     for name, ruling in RULINGS.items():
         values: dict[str, str | int] = {word: word for word in ruling.words}
@@ -61,13 +61,13 @@ def take_rulings(form: FormData, draft: Draft) -> None:
     draft.top["rulings"] = chosen
 
 
-def take_house_rules(form: FormData, draft: Draft) -> None:
-    file = form.get("house_rules")
-    if not isinstance(file, UploadFile) or not file.filename:
+def read_house_rules(form: FormData, draft: Draft) -> None:
+    if not (file := form_file(form, "house_rules")):
         raise HiptossError("no file was picked. Pick house rules in TOML or JSON")
+    data, name = file
     try:
-        text = text_from_bytes(file.file.read(MAX_FILE_BYTES + 1), MAX_FILE_BYTES, file.filename)
-        resolved = rules_from_text(text, file.filename)
+        text = text_from_bytes(data, MAX_FILE_BYTES, name)
+        resolved = rules_from_text(text, name)
     except ScenarioError as error:
         raise HouseRulesError(error) from None
     draft.top |= {"rules": resolved.base, "house_rules": resolved.changes}

@@ -1,10 +1,10 @@
-"""Sheets, rule sets and mistakes in the words of a page, for someone who has never seen a scenario file."""
+"""These functions put sheets, rule sets and mistakes into words for someone who knows no scenario file."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from hiptoss.core.errors import Mistake, listed
-from hiptoss.rulebook import BUILTIN, builtin
+from hiptoss.rulebook import BUILTIN
 from hiptoss.sheets import Fighter
 from hiptoss.table.roster import Sheet
 
@@ -19,17 +19,11 @@ _ON_A_PAGE = {
 }
 
 
-class RuleSet(NamedTuple):
-    id: str
-    name: str
-    about: str
-
-
-class Summary(NamedTuple):
+class SheetSummary(NamedTuple):
     name: str
     numbers: str
     feats: tuple[str, ...]
-    sound: bool
+    valid: bool
 
 
 def sentence(text: object) -> str:
@@ -44,23 +38,22 @@ def advice(mistake: Mistake) -> str:
     return sentence(words)
 
 
-def rule_sets() -> list[RuleSet]:
-    return [RuleSet(name, rules_name(name), builtin(name).about) for name in BUILTIN]
-
-
 def rules_name(name: str) -> str:
     words = name.replace("-starwars", ", Star Wars").replace("-", " ")
     return words[0].upper() + words[1:] if words.split()[0].isalpha() else words
 
 
-def summary(sheet: Sheet) -> Summary:
+RULE_SETS = {name: rules_name(name) for name in BUILTIN}
+
+
+def summary(sheet: Sheet) -> SheetSummary:
     reading = Fighter.read(sheet)
     fighter = Fighter.so_far(reading)
-    return Summary(sheet["name"], " · ".join(_numbers(fighter)), fighter.feats, not reading.mistakes)
+    return SheetSummary(sheet["name"], " · ".join(_numbers(fighter)), fighter.feats, not reading.mistakes)
 
 
 def start_line(value: object) -> str:
-    """One key of [start]."""
+    """Describe the value of one key of [start]."""
     if isinstance(value, dict):
         return "; ".join(f"{key}: {start_line(each)}" for key, each in value.items())
     if isinstance(value, list):
