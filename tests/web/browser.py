@@ -1,4 +1,4 @@
-"""A real browser for the tests of pages. Import the fixtures `chromium` and `open_page` to use them."""
+"""Pages are tested in a real browser. Import the fixtures `chromium` and `open_page` to use it."""
 
 import os
 import shutil
@@ -70,7 +70,7 @@ def open_page(chromium: Browser) -> Iterator[Callable[..., Page]]:
 
 
 def serious_faults(page: Page) -> list[str]:
-    """What axe-core holds against the page as it stands, in both themes."""
+    """Lists what axe-core holds against the page as it stands, in both themes."""
     faults = []
     before = page.evaluate("document.documentElement.dataset.theme")
     wear = "theme => { document.documentElement.dataset.theme = theme }"

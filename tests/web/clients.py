@@ -1,4 +1,4 @@
-"""Players and a game master who speak plain HTTP, and read their streams."""
+"""These players and game masters speak plain HTTP, and read their streams."""
 
 import re
 import tomllib
@@ -43,7 +43,7 @@ _numbers = count(1)
 
 
 class Client:
-    """One viewer of one fight."""
+    """A client is one viewer of one fight."""
 
     def __init__(self, http, base):
         self.http = http
@@ -57,7 +57,7 @@ class Client:
 
     @contextmanager
     def stream(self):
-        """Each event, as its name and its text."""
+        """Yields each event as its name and its text."""
         with self.http.stream("GET", f"{self.base}/stream") as response:
             assert response.status_code == 200
             yield _events(response.iter_lines())
@@ -85,7 +85,7 @@ class Client:
             asked = reply.json()["question"]
 
     def seat(self, fighter):
-        """A phone, which has none of the game master's cookies."""
+        """Returns a phone, which has none of the game master's cookies."""
         link = httpx.URL(self.post("seat", fighter=fighter).json()["link"])
         return Client(stranger(self.http.base_url), link.path)
 
@@ -95,7 +95,7 @@ def stranger(origin):
 
 
 def saved_fight(server, scenario=OGRE, **settings):
-    """Begins one as the terminal would, and returns the game master's client for it."""
+    """Begins a fight as the terminal would, and returns the game master's client for it."""
     name = f"fight-{next(_numbers)}"
     path = server.home / "fights" / f"{name}.jsonl"
     Referee.begin(Scenario.from_dict(tomllib.loads(scenario)), seed=1, save=path, **settings).close()
@@ -105,7 +105,7 @@ def saved_fight(server, scenario=OGRE, **settings):
 
 
 def until(events, wanted):
-    """The text of the first event that has that in it. Beats bound the wait."""
+    """Returns the text of the first event that has that in it. Beats bound the wait."""
     beats = 0
     for name, text in events:
         if wanted in text:
@@ -115,8 +115,8 @@ def until(events, wanted):
     raise AssertionError(f"the stream ended before {wanted}")
 
 
-def last_word(events, kind="closed"):
-    """Why the stream was closed or paused, or None if it just ended."""
+def why_ended(events, kind="closed"):
+    """Returns why the stream was closed or paused, or None if it just ended."""
     return dict(islice(events, 20)).get(kind)
 
 

@@ -1,4 +1,4 @@
-"""A real `hiptoss serve` on a free loopback port, with a data folder of its own."""
+"""The tests run a real `hiptoss serve` on a free loopback port, with a data folder of its own."""
 
 import os
 import re
@@ -25,11 +25,11 @@ class Server:
 
     @property
     def errors(self):
-        """All that it has written to standard error."""
+        """Returns all that it has written to standard error."""
         return self._errors.read_text(encoding="utf-8")
 
     def start(self, *arguments):
-        """On the same port as before, if it has run before."""
+        """Starts on the same port as before, if it has run before."""
         command = [sys.executable, "-m", "hiptoss", "serve", "--no-browser", "--port", str(self.port)]
         with self._errors.open("a") as errors:
             self._process = subprocess.Popen(
@@ -44,7 +44,7 @@ class Server:
         self.master.get(self.url)
 
     def stop(self, *, kill=False):
-        """As Ctrl-C does, or with `kill` as a power cut does. Returns the exit status."""
+        """Stops as Ctrl-C does, or with `kill` as a power cut does, and returns the exit status."""
         self.master.close()
         if kill or sys.platform == "win32":
             self._process.kill()
@@ -73,13 +73,13 @@ def _serving(home, *arguments):
 
 @pytest.fixture
 def server(tmp_path):
-    """For one test. `server.restart("duel")` goes straight to a fight, whose path is `server.page`."""
+    """This serves one test. `server.restart("duel")` goes straight to a fight, at `server.page`."""
     with _serving(tmp_path / "home") as server:
         yield server
 
 
 @pytest.fixture(scope="module")
 def shared_server(tmp_path_factory):
-    """For the tests of one file, where each begins a fight of its own."""
+    """This serves the tests of one file, where each begins a fight of its own."""
     with _serving(tmp_path_factory.mktemp("table") / "home") as server:
         yield server

@@ -1,4 +1,4 @@
-"""A fight as its game master and players have it open."""
+"""These helpers open a fight in the browsers of its game master and players."""
 
 import secrets
 
@@ -40,7 +40,7 @@ def answer(page: Page, selector: str) -> None:
     expect(page.locator("#table")).not_to_have_attribute("data-asked", before)
 
 
-class Table:
+class BrowserFight:
     """`page` is the game master's. `lines` are played before anyone looks."""
 
     def __init__(self, server, open_page, scenario, *lines, dice="typed", **device):
@@ -69,7 +69,7 @@ class Table:
         return connected(self._open_page(self.link(fighter), phone=phone, **device))
 
     def say(self, *lines) -> None:
-        """As from another of the game master's devices."""
+        """Types lines as from another of the game master's devices."""
         for line in lines:
             now = self.post("answer", question=asked(self.page), line=line)["question"]
             expect(self.page.locator("#table")).to_have_attribute("data-asked", now)
@@ -80,4 +80,4 @@ class Table:
 
 @pytest.fixture
 def begin(shared_server, open_page):
-    return lambda *arguments, **options: Table(shared_server, open_page, *arguments, **options)
+    return lambda *arguments, **options: BrowserFight(shared_server, open_page, *arguments, **options)

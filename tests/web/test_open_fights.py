@@ -8,7 +8,7 @@ from hiptoss.sheets import load_scenario
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.referee import Referee
 from hiptoss.web import open_fights
-from hiptoss.web.fight.solver_pool import MAX_SOLVERS, Need, SolverPool
+from hiptoss.web.fight.solver_pool import MAX_SOLVERS, SolverNeed, SolverPool
 from hiptoss.web.fight.viewers import ServerContext
 from hiptoss.web.keys import Keys
 
@@ -47,19 +47,19 @@ class Fight:
 @pytest.fixture
 def busy():
     solvers, holders = SolverPool(), [Fight() for _ in range(MAX_SOLVERS)]
-    assert all(solvers.claim(holder, Need.CHANCES) for holder in holders)
+    assert all(solvers.claim(holder, SolverNeed.CHANCES) for holder in holders)
     return solvers, holders
 
 
 def test_one_fight_too_many_waits_for_a_solver(busy):
     (solvers, holders), late = busy, Fight()
-    assert not solvers.claim(late, Need.CHANCES)
+    assert not solvers.claim(late, SolverNeed.CHANCES)
     solvers.release(holders[0])
     assert late.woken
-    assert solvers.claim(late, Need.CHANCES)
+    assert solvers.claim(late, SolverNeed.CHANCES)
 
 
 def test_a_move_that_is_waited_for_takes_a_solver_from_a_chance_bar(busy):
     solvers, holders = busy
-    assert solvers.claim(Fight(), Need.ANSWER)
+    assert solvers.claim(Fight(), SolverNeed.ANSWER)
     assert sum(holder.dismissed for holder in holders) == 1

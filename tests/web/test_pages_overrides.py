@@ -1,4 +1,4 @@
-"""The game master's forms."""
+"""The game master can overrule the fight with forms."""
 
 # ruff: noqa: F811 (fixtures are imported, then named as arguments)
 
@@ -24,7 +24,7 @@ def referee(page, what):
 
 
 def submit(page, name):
-    """By keyboard, which does not wait out a double tap."""
+    """Submits by keyboard, which does not wait out a double tap."""
     page.get_by_role("button", name=name, exact=True).press("Enter")
     expect(page.locator("dialog[open]")).to_have_count(0)
 

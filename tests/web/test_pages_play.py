@@ -1,4 +1,4 @@
-"""Fights played through the pages."""
+"""Fights can be played through the pages."""
 
 # ruff: noqa: F811 (fixtures are imported, then named as arguments)
 
@@ -59,7 +59,7 @@ def test_goblins_pile_on_with_the_allies_who_are_ticked(begin):
     expect(chance).to_have_text("35%")
     answer(page, "dialog[open] .option")
     answer(page, face(19))
-    expect(page.locator(".tangle .holders .who")).to_have_text(["Goblin 1", "Goblin 2", "Goblin 3"])
+    expect(page.locator(".hold-group .holders .who")).to_have_text(["Goblin 1", "Goblin 2", "Goblin 3"])
     expect(page.locator("#card-0")).to_contain_text("held by Goblin 1, Goblin 2 and Goblin 3")
 
 

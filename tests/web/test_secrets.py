@@ -17,7 +17,7 @@ def master(shared_server):
 
 
 def received(viewer):
-    """All that he can get now, but for the random ids and the drawings."""
+    """Returns all that he can get now, but for the random ids and the drawings."""
     asked = viewer.asked
     texts = [viewer.get().text, viewer.live(), viewer.log]
     texts += [viewer.post("figures", question=asked, answer=PUNCH).text]
@@ -80,6 +80,25 @@ def test_a_seat_does_not_pass_to_whoever_takes_its_fighters_number(master):
     phone = master.seat(THE_OGRE + 1)
     master.say("undo", "add Ogre")
     assert not secrets_in(received(phone))
+
+
+def test_a_latecomer_keeps_his_seat_under_a_new_name_and_after_the_fight_is_opened_again(master):
+    master.say("add Squire hp=5 ac=10 side=Mei")
+    phone = master.seat(THE_OGRE + 1)
+    master.say("edit Squire name=Knight")
+    master.post("put-away")
+    master.get()
+    assert "<title>Knight" in phone.get().text
+    assert phone.base in master.live()
+
+
+def test_the_link_of_a_latecomer_who_was_undone_can_still_be_revoked(master):
+    master.say("add Squire hp=5 ac=10 side=Mei")
+    phone = master.seat(THE_OGRE + 1)
+    master.say("undo")
+    assert phone.base in master.live()
+    master.post("revoke", fighter=THE_OGRE + 1)
+    assert phone.get().status_code == 404
 
 
 def test_a_seat_does_not_pass_to_another_fight_of_the_same_name(master):

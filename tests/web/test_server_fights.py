@@ -1,9 +1,10 @@
+import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from web.clients import MEI, OGRE, PUNCH, THE_OGRE, last_word, saved_fight, until
+from web.clients import MEI, OGRE, PUNCH, THE_OGRE, saved_fight, until, why_ended
 
 from hiptoss.table.referee import Referee
 
@@ -87,7 +88,7 @@ def test_revoking_a_seat_ends_its_stream_and_its_link(master):
     phone = master.seat(MEI)
     with phone.stream() as events:
         master.post("revoke", fighter=MEI)
-        assert "new link" in last_word(events)
+        assert "new link" in why_ended(events)
     assert phone.get().status_code == 404
     assert master.seat(MEI).base != phone.base
 
@@ -126,7 +127,7 @@ def test_a_fight_goes_from_the_web_to_the_terminal_and_back(shared_server, maste
     assert "open in another hiptoss" in terminal(shared_server, "resume", master.journal.stem).stderr
     with phone.stream() as events:
         master.post("put-away")
-        assert "put this fight away" in last_word(events, "paused")
+        assert "put this fight away" in why_ended(events, "paused")
     assert phone.get().status_code == 423
     assert terminal(shared_server, "resume", master.journal.stem, typed="damage Ogre 10").returncode == 0
     assert master.get().status_code == 200
@@ -155,8 +156,23 @@ def test_keys_seats_and_the_question_outlive_a_crash_but_its_id_does_not(server)
     with phone.stream() as events:
         next(events)
         server.stop()
-        assert last_word(events) is None  # so the phone will try again
+        assert why_ended(events) is None  # so the phone will try again
     assert server.errors == ""
+
+
+def test_the_key_file_of_release_1_opens_with_its_key_and_seats(server):
+    master = saved_fight(server)
+    master.say("add Squire hp=5 ac=10 side=Mei")
+    server.stop()
+    fight = {"name": master.journal.stem, "began": Referee.read(master.journal).header.began}
+    seat = {"fight": fight, "fighter": 2, "name": "Squire", "token": "s" * 24}
+    kept = {"master": "m" * 24, "tickets": [seat], "revealed": [fight]}
+    (server.home / "table.json").write_text(json.dumps(kept), encoding="utf-8")
+    server.start()
+    page = server.master.get(f"/seat/{seat['token']}").text
+    assert server.url.endswith(kept["master"])
+    assert "<title>Squire" in page
+    assert "137" in page
 
 
 def test_the_program_plays_its_best_and_the_game_master_gets_chances_and_hints(shared_server):

@@ -10,12 +10,13 @@ import httpx
 import ifaddr
 import pytest
 from starlette.responses import Response
-from web.clients import MEI, PUNCH, THE_OGRE, last_word, saved_fight, stranger
+from web.clients import MEI, PUNCH, THE_OGRE, saved_fight, stranger, why_ended
 
 from hiptoss.core.errors import HiptossError
-from hiptoss.web import guards, server
+from hiptoss.web import guards
 from hiptoss.web.fight.room import MAX_STREAMS
 from hiptoss.web.keys import Keys
+from hiptoss.web.server import lan_address
 
 MASTERS_ROUTES = ("undo", "redo", "hint", "settings", "seat", "revoke", "put-away")
 
@@ -111,7 +112,7 @@ def test_a_seats_oldest_stream_makes_way_for_one_too_many(master):
     phone = master.seat(MEI)
     with ExitStack() as stack:
         streams = [stack.enter_context(phone.stream()) for _ in range(MAX_STREAMS + 1)]
-        assert "too many" in last_word(streams[0])
+        assert "too many" in why_ended(streams[0])
 
 
 def test_a_fight_is_named_and_never_given_by_path(shared_server, master):
@@ -151,7 +152,7 @@ def adapters(**addresses):
 def test_phones_are_sent_to_a_real_adapter(monkeypatch):
     found = adapters(lo="127.0.0.1", docker0="172.17.0.1", eth0="169.254.7.7", wlan0="172.20.0.5")
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
-    assert server.lan_address() == "172.20.0.5"
+    assert lan_address() == "172.20.0.5"
     del found[1:]
     with pytest.raises(HiptossError, match="on no network"):
-        server.lan_address()
+        lan_address()

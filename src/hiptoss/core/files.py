@@ -6,10 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def write_whole(path: Path, data: bytes, *, like: Path | None = None) -> None:
+def write_whole(path: Path, data: bytes, *, like: Path | None = None, private: bool = False) -> None:
     """All of it is on the disk, or the file is as it was. One writer at a time."""
     draft = path.with_name(f".{path.name}.new")
     try:
+        draft.touch(0o600 if private else 0o666)
         with draft.open("wb") as file:
             file.write(data)
             file.flush()

@@ -1,1 +1,1 @@
-"""The web table. It shows and asks; every rule and figure comes from `table`."""
+"""The web table shows and asks; every rule and figure comes from `table`."""

@@ -1,4 +1,4 @@
-"""The routes, gathered behind the guard."""
+"""The application gathers all routes behind the guard."""
 
 import asyncio
 import mimetypes

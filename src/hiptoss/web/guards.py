@@ -1,4 +1,4 @@
-"""The one door that every request comes through. A route is the game master's unless it is named here."""
+"""Every request passes this middleware. A route is the game master's unless it is named here."""
 
 import time
 from http import HTTPStatus
@@ -32,13 +32,13 @@ NO_SEAT = "This seat is no longer open. Ask the game master for a new link."
 
 
 class Guard:
-    """Leaves `request.state.ticket` for the routes: a seat's, or None for the game master."""
+    """The guard sets `request.state.seat` for the routes. It is None for the game master."""
 
     def __init__(self, app: ASGIApp, keys: Keys, *, lan: bool) -> None:
         self._app = app
         self._keys = keys
         self._lan = lan
-        self._rates = _Rates()
+        self._rates = _RateLimiter()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -91,13 +91,13 @@ class Guard:
     def _admit(self, request: Request) -> int:
         """Returns how many bytes the body may have."""
         area, _, rest = request.scope["path"].removeprefix("/").partition("/")
-        ticket = self._keys.ticket(rest.partition("/")[0]) if area == "seat" else None
+        seat = self._keys.find_seat(rest.partition("/")[0]) if area == "seat" else None
         master = area != "seat" and self._keys.is_master(request.cookies.get(self._keys.cookie, ""))
         address = request.client.host if request.client else ""
-        if not self._rates.allows(ticket.token if ticket else self._keys.master if master else address):
+        if not self._rates.allows(seat.token if seat else self._keys.master if master else address):
             raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests: wait a moment.")
-        request.state.ticket = ticket
-        if ticket:
+        request.state.seat = seat
+        if seat:
             return MAX_BYTES_FROM_A_SEAT
         if master:
             return MAX_BYTES
@@ -129,8 +129,8 @@ async def _read_ahead(request: Request, most: int) -> Receive:
     return receive
 
 
-class _Rates:
-    """A leaky bucket for each sender, kept as the time at which it will be empty."""
+class _RateLimiter:
+    """Each sender has a leaky bucket, which is kept as the time at which it will be empty."""
 
     def __init__(self) -> None:
         self._empty_at: dict[str, float] = {}

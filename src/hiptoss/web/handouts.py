@@ -1,4 +1,4 @@
-"""Handouts for a fight, a seat or a draft. A seat gets the reference and its own cards, and no others.
+"""These routes serve the handouts of a fight or a draft. A seat gets the reference and its own cards only.
 
 GET BASE/handouts         the list
 GET BASE/handouts/rules   the reference
@@ -29,34 +29,33 @@ _STYLESHEET = "/static/handout.css"  # the content security policy allows no inl
 _REFERENCE = "rules"
 
 
-class _Shelf(NamedTuple):
-    """What one viewer may print."""
+class _Printable(NamedTuple):
+    """This is what one viewer may print."""
 
     base: str
     book: Rulebook
     fighters: Mapping[str, Fighter]  # by the number in his address
 
 
-async def _shelf(request: Request) -> _Shelf:
+async def _printable(request: Request) -> _Printable:
     if "draft" in request.path_params:
         return await run_in_threadpool(_of_a_draft, request.path_params["draft"])
-    fights, ticket = request.app.state.fights, request.state.ticket
-    if not ticket:
+    fights, seat = request.app.state.fights, request.state.seat
+    if not seat:
         await fights.open(request.path_params["name"])
-    room = await (fights.room_of_seat(ticket) if ticket else fights.room(request.path_params["name"]))
+    room = await (fights.room_of_seat(seat) if seat else fights.room(request.path_params["name"]))
     state = await room.call(lambda: room.session.state)
-    shown = [fighter for fighter in state.present if not ticket or fighter == ticket.fighter]
-    return _Shelf(
-        seat_url(ticket) if ticket else fight_url(room.id.name),
+    shown = [fighter for fighter in state.present if not seat or fighter == seat.fighter]
+    return _Printable(
+        seat_url(seat) if seat else fight_url(room.id.name),
         state.rules.book,
         {str(fighter): state.rules.all_stats[fighter].sheet for fighter in shown},
     )
 
 
-def _of_a_draft(draft_id: str) -> _Shelf:
-    """A sheet with a mistake has no numbers to print."""
-    if not (draft := drafts.find(draft_id)):
-        raise RefusedError(HTTPStatus.NOT_FOUND, "There is no such draft. It may have been discarded.")
+def _of_a_draft(draft_id: str) -> _Printable:
+    """Leaves out each sheet that has a mistake, as it has no numbers to print."""
+    draft = drafts.load(draft_id)
     book, fighters = draft.rulebook, {}
     for number, sheet in draft.fighters.items():
         reading = Fighter.read(sheet | {"side": None, "count": None})
@@ -64,23 +63,27 @@ def _of_a_draft(draft_id: str) -> _Shelf:
         check_feats(fighter, book, reading)
         if not reading.mistakes:
             fighters[str(number)] = fighter
-    return _Shelf(draft.url, book, fighters)
+    return _Printable(draft.url, book, fighters)
 
 
 async def index(request: Request) -> Response:
-    shelf = await _shelf(request)
+    printable = await _printable(request)
     return render(
-        request, "handouts.html", shelf=shelf, reference=_REFERENCE, seated=bool(request.state.ticket)
+        request, "handouts.html", printable=printable, reference=_REFERENCE, seated=bool(request.state.seat)
     )
 
 
 async def handout(request: Request) -> Response:
-    shelf, which = await _shelf(request), request.path_params["which"]
-    if which != _REFERENCE and which not in shelf.fighters:
+    printable, which = await _printable(request), request.path_params["which"]
+    if which != _REFERENCE and which not in printable.fighters:
         raise RefusedError(HTTPStatus.NOT_FOUND, "There is no such handout.")
 
     def printed() -> Response:
-        page = reference(shelf.book) if which == _REFERENCE else cards(shelf.fighters[which], shelf.book)
+        page = (
+            reference(printable.book)
+            if which == _REFERENCE
+            else cards(printable.fighters[which], printable.book)
+        )
         if request.query_params.get("format") == "markdown":
             return Response(as_markdown(page), media_type="text/markdown")
         return HTMLResponse(as_html(page, _STYLESHEET))

@@ -1,9 +1,7 @@
-"""Who is let in: the game master's key and the seats' tokens, kept in a file that only the user can read."""
+"""The game master's key and the seats' tokens are kept in a file that only the user can read."""
 
 import hashlib
-import os
 import secrets
-import tempfile
 import threading
 from pathlib import Path
 
@@ -11,6 +9,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
 from hiptoss.core.errors import HiptossError, JournalError
+from hiptoss.core.files import write_whole
 
 _TOKEN_BYTES = 18
 
@@ -24,29 +23,30 @@ def _same(given: str, token: str) -> bool:
 
 
 class FightId(BaseModel, frozen=True):
-    """Which fight. A new one may take the name of one that was deleted, but not its seats."""
+    """This identifies a fight. A new one may take the name of a deleted one, but not its seats."""
 
     name: str
     began: str
 
 
 class Seat(BaseModel, frozen=True):
-    """A seat that has been given out."""
+    """A seat lets whoever has its token play one fighter, or watch the shared screen."""
 
     fight: FightId
     fighter: int | None  # None for the shared screen
-    name: str
+    name: str  # as it was when the seat was given
+    identity: str | None = None  # see `FightSession.identity`; the files of release 1 have none
     token: str = Field(default_factory=_new_token, min_length=_TOKEN_BYTES)
 
 
-class _Kept(BaseModel, frozen=True):
+class _KeyFile(BaseModel, frozen=True):
     master: str = Field(default_factory=_new_token, min_length=_TOKEN_BYTES)
-    tickets: tuple[Seat, ...] = ()
+    tickets: tuple[Seat, ...] = ()  # the seats, under the name that the file has for them
     revealed: tuple[FightId, ...] = ()
 
 
 class Keys:
-    """A change is on disk before it counts, so call those from a thread. One server holds the file."""
+    """One server holds the key file. A change is on disk before it counts, so make it from a thread."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / "table.json"
@@ -55,11 +55,11 @@ class Keys:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire(timeout=0)
-            self._kept = _Kept.model_validate_json(self._path.read_bytes())
+            self._file = _KeyFile.model_validate_json(self._path.read_bytes())
         except Timeout:
             raise HiptossError("`hiptoss serve` is running already: use that one, or stop it first") from None
         except FileNotFoundError:
-            self._keep(_Kept())
+            self._save(_KeyFile())
         except ValidationError:
             raise HiptossError(f"{self._path} is damaged: delete it, and give out the seats again") from None
         except OSError as error:
@@ -71,48 +71,40 @@ class Keys:
 
     @property
     def master(self) -> str:
-        return self._kept.master
+        return self._file.master
 
     def is_master(self, given: str) -> bool:
         return _same(given, self.master)
 
-    def ticket(self, given: str) -> Seat | None:
-        return next((ticket for ticket in self._kept.tickets if _same(given, ticket.token)), None)
+    def find_seat(self, given: str) -> Seat | None:
+        return next((seat for seat in self._file.tickets if _same(given, seat.token)), None)
 
-    def tickets(self, fight: FightId) -> dict[int | None, Seat]:
-        return {ticket.fighter: ticket for ticket in self._kept.tickets if ticket.fight == fight}
+    def seats(self, fight: FightId) -> dict[int | None, Seat]:
+        return {seat.fighter: seat for seat in self._file.tickets if seat.fight == fight}
 
     def is_revealed(self, fight: FightId) -> bool:
-        return fight in self._kept.revealed
+        return fight in self._file.revealed
 
-    def seat(self, fight: FightId, fighter: int | None, ticket: Seat | None) -> None:
-        """Gives the seat to that ticket, or to nobody. Any earlier one is void."""
+    def assign(self, fight: FightId, fighter: int | None, seat: Seat | None) -> None:
+        """Gives the seat of that fighter to a new token, or to nobody. Any earlier token is void."""
         with self._changing:
-            others = [each for each in self._kept.tickets if (each.fight, each.fighter) != (fight, fighter)]
-            self._keep(self._kept.model_copy(update={"tickets": (*others, *filter(None, [ticket]))}))
+            others = [each for each in self._file.tickets if (each.fight, each.fighter) != (fight, fighter)]
+            self._save(self._file.model_copy(update={"tickets": (*others, *filter(None, [seat]))}))
 
     def reveal(self, fight: FightId, revealed: bool) -> None:
         with self._changing:
-            others = [each for each in self._kept.revealed if each != fight]
-            self._keep(self._kept.model_copy(update={"revealed": (*others, *[fight] * revealed)}))
+            others = [each for each in self._file.revealed if each != fight]
+            self._save(self._file.model_copy(update={"revealed": (*others, *[fight] * revealed)}))
 
     def close(self) -> None:
         self._lock.release()
 
-    def _keep(self, kept: _Kept) -> None:
+    def _save(self, file: _KeyFile) -> None:
         try:
-            handle, name = tempfile.mkstemp(dir=self._path.parent, prefix=".table.")  # private from the start
-            try:
-                with os.fdopen(handle, "wb") as file:
-                    file.write(kept.model_dump_json(indent=1).encode())
-                    file.flush()
-                    os.fsync(handle)
-                Path(name).replace(self._path)
-            finally:
-                Path(name).unlink(missing_ok=True)
+            write_whole(self._path, file.model_dump_json(indent=1).encode(), private=True)
         except OSError as error:
             raise JournalError(
                 f"cannot write {self._path}: {error.strerror or error}. Nothing was changed. "
                 "Make room, or set HIPTOSS_HOME to another folder"
             ) from None
-        self._kept = kept
+        self._file = file

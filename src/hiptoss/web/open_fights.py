@@ -1,4 +1,4 @@
-"""The fights that are open, and those that could be."""
+"""The server opens saved fights on request, and closes those that nobody watches."""
 
 import asyncio
 from collections import defaultdict
@@ -43,10 +43,10 @@ class OpenFights:
     def __init__(self, context: ServerContext) -> None:
         self.context = context
         self._rooms: dict[str, Room] = {}
-        self._doors: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # held to open or to close
-        self._naming = asyncio.Lock()
+        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # held to open or to close
+        self._creating = asyncio.Lock()
         self._put_away: set[str] = set()  # a phone that wakes must not take these back from the terminal
-        self._elsewhere: dict[str, Path] = {}  # journals outside the data folder
+        self._outside: dict[str, Path] = {}  # journals outside the data folder
         self._pool = SolverPool()
 
     async def begin(
@@ -65,9 +65,9 @@ class OpenFights:
             referee.notices += scenario.warnings
             return referee
 
-        async with self._naming:
-            self._check_space()
-            return fight_url(self._furnish(await asyncio.to_thread(begin)).id.name)
+        async with self._creating:
+            self._check_limit()
+            return fight_url(self._add_room(await asyncio.to_thread(begin)).id.name)
 
     async def open(self, saved_name: str) -> str:
         """Goes on with a fight of the data folder, and returns the address of its page."""
@@ -76,14 +76,14 @@ class OpenFights:
         return fight_url(saved_name)
 
     async def open_file(self, journal: Path) -> str:
-        """The same for a journal anywhere. Only the command line names one."""
+        """Goes on with a journal in any folder. Only the command line names one."""
         known = await asyncio.to_thread(self._journal, journal.stem)
         if not (known and known.samefile(journal)):
-            self._elsewhere[journal.stem] = journal
+            self._outside[journal.stem] = journal
         return await self.open(journal.stem)
 
     async def saved(self) -> list[SavedFight]:
-        """The last played first."""
+        """Lists the saved fights, the last played first."""
         return await asyncio.to_thread(
             lambda: [_summary(p, p.stat().st_mtime) for p in saved_fights.journals()]
         )
@@ -94,22 +94,22 @@ class OpenFights:
         if name not in self._rooms:
             if not (journal := await asyncio.to_thread(self._journal, name)):
                 raise RefusedError(HTTPStatus.NOT_FOUND, "There is no saved fight of that name.")
-            async with self._doors[name]:
+            async with self._locks[name]:
                 if name not in self._rooms:
-                    self._check_space()
-                    self._furnish(await asyncio.to_thread(_resumed, journal))
+                    self._check_limit()
+                    self._add_room(await asyncio.to_thread(_resumed, journal))
         self._rooms[name].touch()
         return self._rooms[name]
 
-    async def room_of_seat(self, ticket: Seat) -> Room:
-        """A player is told nothing about the game master's files."""
+    async def room_of_seat(self, seat: Seat) -> Room:
+        """Returns a seat's fight. A refusal tells nothing about the game master's files."""
         try:
-            room = await self.room(ticket.fight.name)
+            room = await self.room(seat.fight.name)
         except RefusedError as error:
             if error.status is HTTPStatus.NOT_FOUND:
                 raise RefusedError(error.status, NO_SEAT) from None
             raise RefusedError(error.status, "The game master does not have this fight open now.") from None
-        if room.id != ticket.fight:
+        if room.id != seat.fight:
             raise RefusedError(HTTPStatus.NOT_FOUND, NO_SEAT)
         return room
 
@@ -133,21 +133,21 @@ class OpenFights:
             await self._close(name)
 
     async def _close(self, name: str, why: str = "") -> None:
-        async with self._doors[name]:
+        async with self._locks[name]:
             if room := self._rooms.pop(name, None):
                 await room.close(why)
 
     def _journal(self, name: str) -> Path | None:
-        """A name is looked for among the journals, and never made into a path."""
-        return self._elsewhere.get(name) or next((p for p in saved_fights.journals() if p.stem == name), None)
+        """Looks for the name among the journals. A name is never made into a path."""
+        return self._outside.get(name) or next((p for p in saved_fights.journals() if p.stem == name), None)
 
-    def _furnish(self, referee: Referee) -> Room:
+    def _add_room(self, referee: Referee) -> Room:
         room = Room(referee, self.context, self._pool)
         self._rooms[room.id.name] = room
         self._put_away.discard(room.id.name)
         return room
 
-    def _check_space(self) -> None:
+    def _check_limit(self) -> None:
         if len(self._rooms) >= MAX_OPEN_FIGHTS:
             raise RefusedError(
                 HTTPStatus.TOO_MANY_REQUESTS, f"{MAX_OPEN_FIGHTS} fights are open: put one away first."

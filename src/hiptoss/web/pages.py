@@ -1,4 +1,4 @@
-"""Templates, and the pages made from them."""
+"""Pages are rendered here, from Jinja templates."""
 
 from collections.abc import Hashable, MutableMapping
 from functools import lru_cache
@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse
 
 class _Templates(Environment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Jinja's own is a ChainMap, and copying that for every part takes a tenth of an update's time."""
+        """Returns a plain dict. Copying Jinja's ChainMap for every part takes a tenth of an update's time."""
         return {**self.globals, **(d or {})}
 
 
@@ -29,7 +29,7 @@ TEMPLATES = _Templates(
 
 @lru_cache(maxsize=512)
 def part(template: str, **values: Hashable) -> Markup:
-    """A piece of a page that sees only these values, and so is rendered once for all who share them."""
+    """Renders a piece of a page from these values alone, once for all who share them."""
     return Markup(TEMPLATES.get_template(template).render(values))
 
 

@@ -1,4 +1,4 @@
-"""Requests that are refused, and how each is told why."""
+"""A request that is refused is told why."""
 
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -12,7 +12,7 @@ from hiptoss.web.pages import error_page
 
 
 class RefusedError(HiptossError):
-    """With the status to reply with, and what is wrong with each field at fault."""
+    """A refusal carries its HTTP status, and what is wrong with each field at fault."""
 
     def __init__(self, status: HTTPStatus, message: str, fields: Mapping[str, str] | None = None) -> None:
         super().__init__(message)
@@ -21,7 +21,7 @@ class RefusedError(HiptossError):
 
 
 def refusal(request: Request, error: Exception) -> Response:
-    """A page for a browser that came for one, and JSON for a script."""
+    """Returns an error page to a browser that came for a page, and JSON to a script."""
     message, fields = str(error), {}
     match error:
         case RefusedError():

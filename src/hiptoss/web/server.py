@@ -1,4 +1,4 @@
-"""Listening, and stopping."""
+"""The server listens on a port until it is stopped."""
 
 import asyncio
 import errno
@@ -30,10 +30,10 @@ _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual", "hyper
 
 
 def serve(file: str | None, port: int, *, lan: bool, ready: Callable[[str, ServerContext], None]) -> None:
-    """Until Ctrl-C. `ready` gets the game master's address, once that answers."""
+    """Serves until Ctrl-C. `ready` gets the game master's address, once that answers."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     address = lan_address() if lan else LOOPBACK
-    with _listening("0.0.0.0" if lan else LOOPBACK, port) as listener:
+    with _listen("0.0.0.0" if lan else LOOPBACK, port) as listener:
         port = listener.getsockname()[1]
         with closing(Keys(saved_fights.data_folder())) as keys:
             context = ServerContext(keys, f"http://{address}:{port}", lan)
@@ -45,7 +45,7 @@ def serve(file: str | None, port: int, *, lan: bool, ready: Callable[[str, Serve
 
 
 def lan_address() -> str:
-    """The one that phones are likeliest to reach: a real adapter's, on a home network."""
+    """Returns the address that phones are likeliest to reach: a real adapter's, on a home network."""
     found = [
         (any(word in adapter.nice_name.casefold() for word in _VIRTUAL), IPv4Address(each.ip))
         for adapter in ifaddr.get_adapters()
@@ -62,7 +62,7 @@ def lan_address() -> str:
     return str(min(ranked)[-1])
 
 
-def _listening(address: str, port: int) -> socket.socket:
+def _listen(address: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((address, port))
     except OSError as error:

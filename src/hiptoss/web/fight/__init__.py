@@ -1,1 +1,1 @@
-"""One fight on the web: its room, its views and its routes."""
+"""This package runs one fight on the web, for its game master, its seats and its shared screen."""

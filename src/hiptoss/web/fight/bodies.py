@@ -1,4 +1,4 @@
-"""The JSON that a fight's routes take."""
+"""These models check the JSON that a fight's routes take."""
 
 from http import HTTPStatus
 from typing import TypeVar
@@ -11,34 +11,34 @@ from hiptoss.table.referee import DiceMode
 from hiptoss.web.refusals import RefusedError
 
 
-class Body(BaseModel, extra="forbid", frozen=True):
+class RequestBody(BaseModel, extra="forbid", frozen=True):
     pass
 
 
-class Naming(Body, frozen=True):
+class QuestionBody(RequestBody, frozen=True):
     question: str
 
 
-class Answering(Naming, frozen=True):
+class AnswerBody(QuestionBody, frozen=True):
     answer: answers.Tagged | None = None
     line: str | None = None
 
 
-class Weighing(Naming, frozen=True):
+class FiguresBody(QuestionBody, frozen=True):
     answer: answers.MoveAnswer
 
 
-class Settings(Body, frozen=True):
+class SettingsBody(RequestBody, frozen=True):
     dice: DiceMode | None = None
     auto: dict[str, str | None] | None = None
     revealed: bool | None = None
 
 
-class Seating(Body, frozen=True):
+class SeatBody(RequestBody, frozen=True):
     fighter: int | None
 
 
-B = TypeVar("B", bound=Body)
+B = TypeVar("B", bound=RequestBody)
 
 
 async def read(request: Request, kind: type[B]) -> B:

@@ -1,26 +1,31 @@
-"""The fighters' cards."""
+"""Each fighter has a card, with as much on it as the viewer may see."""
 
 from collections.abc import Mapping
+from weakref import WeakKeyDictionary
 
-from hiptoss.core.rolls import total
+from hiptoss.rulebook import Rulebook
 from hiptoss.rules.stats import Stats
 from hiptoss.table.display import views, visibility
+from hiptoss.table.display.profile import profile
 from hiptoss.table.display.visibility import Visibility
 from hiptoss.table.state import State
-from hiptoss.web.fight.model import Card, Points, Who
+from hiptoss.web.fight.model import CardHealth, FighterCard, NamedFighter
+
+_ON_A_CARD = ("AC", "Defense", "Grapple", "Reflex")
+_known_numbers = WeakKeyDictionary[Stats, tuple[tuple[str, str], ...]]()
 
 
-def who(state: State, fighter: int) -> Who:
-    return Who(fighter, state.rules.names[fighter])
+def who(state: State, fighter: int) -> NamedFighter:
+    return NamedFighter(fighter, state.rules.names[fighter])
 
 
-def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[Card, ...]:
+def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[FighterCard, ...]:
     sides, active = list(dict.fromkeys(state.rules.sides)), state.active
 
-    def card(fighter: int) -> Card:
+    def card(fighter: int) -> FighterCard:
         how, stats = views.standing(state, fighter), state.rules.all_stats[fighter]
         known = visible.covers(how.side)
-        return Card(
+        return FighterCard(
             fighter=fighter,
             name=how.name,
             side=how.side,
@@ -31,8 +36,8 @@ def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[C
             state=visibility.rough_state(state, fighter),
             conditions=how.conditions,
             remarks=tuple(views.remarks(state, fighter, numbers=known)),
-            points=Points(how.hp, how.max_hp, how.nonlethal) if known else None,
-            numbers=_numbers(stats, state.rules.book.host) if known else (),
+            points=CardHealth(how.hp, how.max_hp, how.nonlethal) if known else None,
+            numbers=_numbers(stats, state.rules.book) if known else (),
             feats=stats.sheet.feats if known else (),
             tactic=auto.get(how.side) if known else None,
         )
@@ -40,8 +45,9 @@ def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[C
     return tuple(map(card, views.in_turn_order(state)))
 
 
-def _numbers(stats: Stats, host: str) -> tuple[tuple[str, str], ...]:
-    numbers = [("AC", str(stats.ac)), ("Base attack", "/".join(f"{base:+}" for base in stats.bases))]
-    if host == "d20":
-        numbers += [("Grapple", f"{total(stats.grapple):+}"), ("Reflex", f"{stats.reflex:+}")]
-    return tuple(numbers)
+def _numbers(stats: Stats, book: Rulebook) -> tuple[tuple[str, str], ...]:
+    if stats not in _known_numbers:
+        found = profile(stats.sheet, book)
+        armor, *rest = ((each.label, each.value) for each in found.figures if each.label in _ON_A_CARD)
+        _known_numbers[stats] = (armor, *(("Attack", each.totals) for each in found.attacks[:1]), *rest)
+    return _known_numbers[stats]

@@ -1,4 +1,4 @@
-"""The game master's controls: seats, sides, and what the override forms offer."""
+"""The game master's panel has the seats, the sides, and what the override forms offer."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -10,12 +10,13 @@ from hiptoss.core.rolls import Purpose
 from hiptoss.rulebook.model import SIZES
 from hiptoss.rules.conditions import conditions_of
 from hiptoss.sheets import Fighter, Weapon
+from hiptoss.sheets.labels import field_label
 from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import narration, views
 from hiptoss.table.overrides import present_sheet
 from hiptoss.table.parser import commands
 from hiptoss.web.fight.cards import who
-from hiptoss.web.fight.model import Desk, Forms, Named, SeatRow, SheetField, Side
+from hiptoss.web.fight.model import DialogOptions, MasterPanel, SeatRow, SelectOption, SheetField, SideRow
 from hiptoss.web.fight.session import FightSession
 from hiptoss.web.fight.viewers import ServerContext, Viewer, fight_url
 from hiptoss.web.keys import FightId
@@ -27,62 +28,65 @@ _NO_LAN = (
     "and start it again with: hiptoss serve --lan"
 )
 _MODIFIED = (
-    Named("next", "Next roll"),
-    Named("attack", "Attack"),
-    Named("damage", "Damage"),
-    Named("ac", "AC"),
-    Named("grapple", "Grapple"),
-    Named("reflex", "Reflex"),
+    SelectOption("next", "Next roll"),
+    SelectOption("attack", "Attack"),
+    SelectOption("damage", "Damage"),
+    SelectOption("ac", "AC"),
+    SelectOption("grapple", "Grapple"),
+    SelectOption("reflex", "Reflex"),
 )
-_PURPOSES = tuple(Named(purpose.value, narration.purpose_name(purpose).capitalize()) for purpose in Purpose)
-_COMMANDS = tuple(Named(command.usage, command.summary) for command in commands.COMMANDS.values())
-_LABELS = {
-    "name": "Name",
-    "side": "Side",
-    "hp": "Hit points",
-    "max_hp": "Full hit points",
-    "ac": "AC",
-    "base_attack": "Base attack",
-    "attack_bonus": "Other attack bonus",
-    "level": "Level",
-    "size": "Size",
-    "str": "Strength",
-    "dex": "Dexterity",
-    "reflex": "Reflex",
-    "weapon": "Weapon",
-    "feats": "Feats",
-}
+_PURPOSES = tuple(
+    SelectOption(purpose.value, narration.purpose_name(purpose).capitalize()) for purpose in Purpose
+)
+_COMMANDS = tuple(SelectOption(command.usage, command.summary) for command in commands.COMMANDS.values())
+_SHEET_KEYS: tuple[str, ...] = (
+    "name",
+    "side",
+    "hp",
+    "max_hp",
+    "ac",
+    "base_attack",
+    "attack_bonus",
+    "level",
+    "size",
+)
+_SHEET_KEYS += ("str", "dex", "reflex", "weapon", "feats")
 
 
-def desk(
-    session: FightSession, saved: FightId, context: ServerContext, watching: Collection[Viewer], trouble: str
-) -> Desk:
+def panel(
+    session: FightSession,
+    fight: FightId,
+    context: ServerContext,
+    watching: Collection[Viewer],
+    write_error: str,
+) -> MasterPanel:
     state, referee = session.state, session.referee
     book, auto, present = state.rules.book, dict(referee.settings.auto), state.present
     sides = enumerate(dict.fromkeys(state.rules.sides))
     here = {state.rules.sides[fighter] for fighter in present}
-    forms = Forms(
+    forms = DialogOptions(
         everyone=tuple(who(state, fighter) for fighter in views.in_turn_order(state)),
-        sides=tuple(Side(side, number, auto.get(side)) for number, side in sides if side in here),
+        sides=tuple(SideRow(side, number, auto.get(side)) for number, side in sides if side in here),
         tactics=tuple(tactics.TACTICS if is_duel(state) or tactics.BEST in auto.values() else tactics.FIXED),
-        seats=tuple(_seats(session, saved, context, watching)),
-        lan=context.lan,
+        seats=tuple(_seats(session, fight, context, watching)),
         lan_note="" if context.lan else _NO_LAN,
         conditions=_named(conditions_of(book)),
-        holds=tuple(Named(name, move.name) for name, move in book.moves.items() if "hold" in move.effects),
+        holds=tuple(
+            SelectOption(name, move.name) for name, move in book.moves.items() if "hold" in move.effects
+        ),
         modified=_MODIFIED,
         purposes=_PURPOSES,
         blank_sheet=_fields({}),
         commands=_COMMANDS,
-        saved_as=saved.name,
+        saved_as=fight.name,
     )
-    return Desk(
+    return MasterPanel(
         can_undo=bool(referee.history.to_undo()),
         can_redo=bool(referee.history.to_redo()),
         can_hint=isinstance(state.question, MoveChoice | ReplyChoice),
         forms=forms,
         sheets={fighter: _sheet(present_sheet(state, fighter)) for fighter in present},
-        notices=tuple(filter(None, (trouble, *referee.notices))),
+        notices=tuple(filter(None, (write_error, *referee.notices))),
         scenario=_scenario(session) if isinstance(state.question, FightOver) else "",
     )
 
@@ -94,22 +98,25 @@ def _scenario(session: FightSession) -> str:
         return ""
 
 
-def _named(ids: Iterable[str]) -> tuple[Named, ...]:
-    return tuple(Named(each, each.replace("-", " ").capitalize()) for each in ids)
+def _named(ids: Iterable[str]) -> tuple[SelectOption, ...]:
+    return tuple(SelectOption(each, each.replace("-", " ").capitalize()) for each in ids)
 
 
 def _seats(
-    session: FightSession, saved: FightId, context: ServerContext, watching: Collection[Viewer]
+    session: FightSession, fight: FightId, context: ServerContext, watching: Collection[Viewer]
 ) -> Iterator[SeatRow]:
-    tickets, state = context.keys.tickets(saved), session.state
+    seats, state = context.keys.seats(fight), session.state
     # Whoever has left keeps his place in the list while he has a link, so that it can be revoked.
-    present = set(state.present)
-    fighters = [each for each in range(len(state.healths)) if each in present or each in tickets]
+    fighters = sorted({*state.present, *(each for each in seats if each is not None)})
     for fighter in (*fighters, None):
-        name = SHARED_SCREEN if fighter is None else state.rules.names[fighter]
-        if (ticket := tickets.get(fighter)) and session.honours(ticket):
-            qr = f"{fight_url(saved.name)}/qr/{ticket.token}"
-            yield SeatRow(fighter, name, context.link(ticket), qr, ticket in watching)
+        seat = seats.get(fighter)
+        if seat and not session.is_valid(seat):  # his joining has been undone
+            name, seat = (state.rules.names[fighter], None) if fighter in state.present else (seat.name, seat)
+        else:
+            name = SHARED_SCREEN if fighter is None else state.rules.names[fighter]
+        if seat:
+            qr = f"{fight_url(fight.name)}/qr/{seat.token}"
+            yield SeatRow(fighter, name, context.link(seat), qr, seat in watching)
         else:
             yield SeatRow(fighter, name, None, None, False)
 
@@ -128,13 +135,18 @@ def _sheet(sheet: Fighter) -> tuple[SheetField, ...]:
 
 def _fields(values: Mapping[str, object]) -> tuple[SheetField, ...]:
     return tuple(
-        SheetField(key, label, "" if values.get(key) is None else str(values[key]), SIZES * (key == "size"))
-        for key, label in _LABELS.items()
+        SheetField(
+            key,
+            field_label(key),
+            "" if values.get(key) is None else str(values[key]),
+            SIZES * (key == "size"),
+        )
+        for key in _SHEET_KEYS
     )
 
 
 def _weapon(weapon: Weapon) -> str:
-    """As `edit` reads one."""
+    """Writes a weapon as `edit` reads one."""
     words = [f"{weapon.name} {weapon.damage}"]
     words += [f"{weapon.threat}-20"] * (weapon.threat < 20) + [f"x{weapon.multiplier}"]
     words += [f"bonus {weapon.bonus:+}"] * bool(weapon.bonus) + ["light"] * weapon.light

@@ -1,4 +1,4 @@
-"""What the templates `fight/page.html` and `fight/live.html` get as `view`, ready to print.
+"""The templates `fight/page.html` and `fight/live.html` get a `FightView` as `view`, ready to print.
 
 Fighters are numbers, as answers name them. What a viewer may not see is None or empty: it never
 reaches the template. Text is plain, and the template escapes it.
@@ -11,28 +11,26 @@ from hiptoss.table.display.narration import Line
 Role = Literal["master", "seat", "screen"]
 
 
-class Named(NamedTuple):
-    """Something to pick: `id` is posted, and `name` is shown."""
+class SelectOption(NamedTuple):
+    """The `id` is posted, and the `name` is shown."""
 
     id: str
     name: str
 
 
-class Who(NamedTuple):
+class NamedFighter(NamedTuple):
     fighter: int
     name: str
 
 
-class Points(NamedTuple):
-    """Hit points."""
-
+class CardHealth(NamedTuple):
     hp: int  # never below 0
     max_hp: int
     nonlethal: int
 
 
 class SheetField(NamedTuple):
-    """One key of a sheet, for `edit` and `add`. Both take the value as text."""
+    """This is one key of a sheet. `edit` and `add` take its value as text."""
 
     key: str
     label: str
@@ -40,7 +38,7 @@ class SheetField(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
-class Card(NamedTuple):
+class FighterCard(NamedTuple):
     fighter: int
     name: str
     side: str
@@ -51,14 +49,14 @@ class Card(NamedTuple):
     state: str  # "unhurt", "hurt", "bloodied" or "out"
     conditions: tuple[str, ...]  # ids, such as "prone"
     remarks: tuple[str, ...]  # the same in full: "held by Bo"
-    points: Points | None
+    points: CardHealth | None
     numbers: tuple[tuple[str, str], ...]  # ("AC", "16")
     feats: tuple[str, ...]
     tactic: str | None  # if the program plays him
 
 
-class Figure(NamedTuple):
-    """A fighter on the mat."""
+class Token(NamedTuple):
+    """A token stands for a fighter on the mat."""
 
     name: str
     side_number: int
@@ -68,30 +66,30 @@ class Figure(NamedTuple):
     out: bool
 
 
-class Grip(NamedTuple):
+class HoldLabel(NamedTuple):
     kind: Literal["grapple", "pin", "hold", "pile"]
     name: str  # "Hammerlock, right arm", "grappling", "pins" or "holds"
     reached: int = 0  # the count of a martial artist's hold
     last_count: int = 0
 
 
-class Tangle(NamedTuple):
-    holders: tuple[Figure, ...]
+class HoldGroup(NamedTuple):
+    holders: tuple[Token, ...]
     more: int  # holders who are not shown
-    grip: Grip
-    victim: Figure
+    label: HoldLabel
+    victim: Token
     text: str  # the whole in words
 
 
 class Mat(NamedTuple):
-    tangles: tuple[Tangle, ...]
-    free: tuple[Figure, ...]  # by side
+    groups: tuple[HoldGroup, ...]
+    free: tuple[Token, ...]  # by side
     more: int  # who are free and not shown
     crowded: bool
 
 
-class Figures(NamedTuple):
-    """Each is empty where there is no such figure, or it is secret."""
+class OptionFigures(NamedTuple):
+    """A figure is empty where there is none, or it is secret."""
 
     bonus: str = ""  # "+9"
     working: str = ""  # "d20 +6 base +3 Str against AC 16"
@@ -107,24 +105,22 @@ class MoveButton(NamedTuple):
     move: str
     name: str
     number: int  # from 1 over the whole menu, as at the terminal
-    figures: Figures  # against the first target, alone; the route `figures` has any other's
-    targets: tuple[Who, ...]  # with just one, an answer may leave it out
+    figures: OptionFigures  # against the first target, alone; the route `figures` has any other's
+    targets: tuple[NamedFighter, ...]  # with just one, an answer may leave it out
     arms: tuple[str, ...]  # an answer may leave it out
-    allies: tuple[Who, ...]  # any of these may join
+    allies: tuple[NamedFighter, ...]  # any of these may join
     idle: bool  # it only gives up the turn
 
 
-class Family(NamedTuple):
+class MoveGroup(NamedTuple):
     name: str
     moves: tuple[MoveButton, ...]
 
 
-class Closed(NamedTuple):
-    """A move that he knows, and cannot make now."""
+class ClosedMove(NamedTuple):
+    """The fighter knows this move, but cannot make it now."""
 
-    move: str
     name: str
-    family: str
     reason: str
 
 
@@ -132,10 +128,10 @@ class ReplyButton(NamedTuple):
     reply: str
     name: str
     number: int
-    figures: Figures
+    figures: OptionFigures
 
 
-class DiceWanted(NamedTuple):
+class RollPrompt(NamedTuple):
     dice: str  # "d20", "2d6"
     purpose: str  # "attack"
     working: str
@@ -143,59 +139,53 @@ class DiceWanted(NamedTuple):
     most: int
 
 
-class Question(NamedTuple):
+class QuestionPanel(NamedTuple):
     """Whoever may not answer gets no more than `kind`, `who` and `prompt`."""
 
     kind: Literal["move", "reply", "roll"]
-    who: Who
+    who: NamedFighter
     prompt: str  # "Rook's Kick hits Mei with 21. How does Mei reply?"
     yours: bool = False  # this viewer may answer
     thinking: bool = False  # the program is working out its answer
-    families: tuple[Family, ...] = ()
+    families: tuple[MoveGroup, ...] = ()
     against: str = ""  # whom the moves' odds are for, where there are several targets
-    closed: tuple[Closed, ...] = ()
+    closed: tuple[ClosedMove, ...] = ()
     replies: tuple[ReplyButton, ...] = ()
     to_beat: int | None = None  # the total of the attack that is replied to
-    roll: DiceWanted | None = None
+    roll: RollPrompt | None = None
 
 
-class Ending(NamedTuple):
-    winner: str | None
-    text: str
-
-
-class Chance(NamedTuple):
+class SideChance(NamedTuple):
     side: str
     side_number: int
     share: float  # from 0 to 1
     percent: str
 
 
-class Moment(NamedTuple):
+class ChancePoint(NamedTuple):
     round: int
     share: float  # the first side's chance to win
 
 
-class Duel(NamedTuple):
-    """The chance to win under best play."""
+class WinChances(NamedTuple):
+    """These are the chances to win under best play."""
 
-    chances: tuple[Chance, ...]  # both sides', or none until it is solved
-    history: tuple[Moment, ...]  # after each move, the earliest first
+    chances: tuple[SideChance, ...]  # both sides', or none until it is solved
+    history: tuple[ChancePoint, ...]  # after each move, the earliest first
     solving: bool  # `chances` is still that of an earlier moment
     note: str  # why there is no figure
 
 
-class Hint(NamedTuple):
+class HintButton(NamedTuple):
     name: str
     line: str  # post it as a typed line
     percent: str  # the chance to win: "54%", or "about 54%"
-    share: float
 
 
-class Advice(NamedTuple):
-    """Asked for with the route `hint`. It lasts as long as the question."""
+class HintPanel(NamedTuple):
+    """The route `hint` asks for this. It lasts as long as the question."""
 
-    hints: tuple[Hint, ...] = ()  # the best first
+    hints: tuple[HintButton, ...] = ()  # the best first
     thinking: bool = False
     note: str = ""
 
@@ -208,58 +198,53 @@ class SeatRow(NamedTuple):
     connected: bool
 
 
-class Side(NamedTuple):
+class SideRow(NamedTuple):
     name: str
     number: int
     tactic: str | None  # if the program plays it
 
 
-class Forms(NamedTuple):
-    """What the game master's dialogs offer. Few answers change it, so they are seldom rendered again."""
+class DialogOptions(NamedTuple):
+    """The game master's dialogs offer these. Few answers change them, so they are seldom rendered again."""
 
-    everyone: tuple[Who, ...]  # in turn order
-    sides: tuple[Side, ...]
+    everyone: tuple[NamedFighter, ...]  # in turn order
+    sides: tuple[SideRow, ...]
     tactics: tuple[str, ...]
     seats: tuple[SeatRow, ...]  # the shared screen comes last
-    lan: bool  # phones can reach this server
-    lan_note: str  # if not, how to let them
-    conditions: tuple[Named, ...]  # for `set` and `clear`
-    holds: tuple[Named, ...]  # for `move` in `set`
-    modified: tuple[Named, ...]  # for `to` in `modifier`
-    purposes: tuple[Named, ...]  # for `reroll`
+    lan_note: str  # if phones cannot reach this server, how to let them
+    conditions: tuple[SelectOption, ...]  # for `set` and `clear`
+    holds: tuple[SelectOption, ...]  # for `move` in `set`
+    modified: tuple[SelectOption, ...]  # for `to` in `modifier`
+    purposes: tuple[SelectOption, ...]  # for `reroll`
     blank_sheet: tuple[SheetField, ...]  # for `add`
-    commands: tuple[Named, ...]  # what a typed line may say: the usage, and what it does
+    commands: tuple[SelectOption, ...]  # what a typed line may say: the usage, and what it does
     saved_as: str  # for `hiptoss resume`
 
 
-class Desk(NamedTuple):
-    """The game master's controls."""
-
+class MasterPanel(NamedTuple):
     can_undo: bool
     can_redo: bool
     can_hint: bool
-    forms: Forms
+    forms: DialogOptions
     sheets: dict[int, tuple[SheetField, ...]]  # each fighter's, for `edit`
     notices: tuple[str, ...]  # a mended journal, a doubtful sheet, a write that failed
     scenario: str  # once the fight is over: everyone with his wounds, as TOML
 
 
-class View(NamedTuple):
+class FightView(NamedTuple):
     role: Role
     base: str  # this viewer's page, under which are all of his routes
     asked: str  # the id of the pending question, which every answer names
     title: str
-    rules: str
-    round: int
     heading: str  # "Round 2: Mei's turn"
     dice: Literal["rolled", "typed"]
     revealed: bool  # players see every number
-    me: Who | None  # a seat's fighter
-    cards: tuple[Card, ...]  # in turn order
+    me: NamedFighter | None  # a seat's fighter
+    cards: tuple[FighterCard, ...]  # in turn order
     mat: Mat
-    question: Question | None
-    ending: Ending | None  # in place of a question
+    question: QuestionPanel | None
+    ending: str | None  # in place of a question
     log: dict[int, tuple[Line, ...]]  # the latest lines, by how many come before; the route `log` has all
-    duel: Duel | None  # for the game master, and for all once he reveals
-    advice: Advice | None  # for the game master
-    desk: Desk | None  # for the game master
+    duel: WinChances | None  # for the game master, and for all once he reveals
+    advice: HintPanel | None  # for the game master
+    panel: MasterPanel | None  # for the game master

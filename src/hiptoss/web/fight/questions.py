@@ -1,4 +1,4 @@
-"""The pending question, with its buttons and their figures."""
+"""The pending question is turned into buttons with figures."""
 
 from fractions import Fraction
 from functools import lru_cache
@@ -17,27 +17,26 @@ _move_menu = lru_cache(maxsize=32)(menu.move_menu)
 _reply_menu = lru_cache(maxsize=32)(menu.reply_menu)
 
 
-def awaited(state: State) -> model.Question:
-    """For whoever only watches."""
+def awaited(state: State) -> model.QuestionPanel:
+    """Returns the question as it is shown to whoever only watches."""
     asked = state.question
     assert not isinstance(asked, FightOver)
     him = who(state, asked.fighter)
     match asked:
         case MoveChoice():
-            return model.Question("move", him, f"Waiting for {him.name}'s move")
+            return model.QuestionPanel("move", him, f"Waiting for {him.name}'s move")
         case ReplyChoice():
-            return model.Question("reply", him, f"Waiting for {him.name}'s reply")
-    return model.Question("roll", him, f"Waiting for {him.name}'s roll")
+            return model.QuestionPanel("reply", him, f"Waiting for {him.name}'s reply")
+    return model.QuestionPanel("roll", him, f"Waiting for {him.name}'s roll")
 
 
-def question(state: State, visible: Visibility) -> model.Question:
-    """For whoever may answer."""
+def question(state: State, visible: Visibility) -> model.QuestionPanel:
+    """Returns the question as it is shown to whoever may answer."""
     asked, plain = state.question, awaited(state)._replace(yours=True)
     name, moves = plain.who.name, state.rules.book.moves
     if isinstance(asked, MoveChoice):
         closed = tuple(
-            model.Closed(move, moves[move].name, _family_name(moves[move].family), reason)
-            for move, reason in menu.closed_moves(state).items()
+            model.ClosedMove(moves[move].name, reason) for move, reason in menu.closed_moves(state).items()
         )
         aimed = (option.targets for option in asked.options if len(option.targets) > 1 and visible.everything)
         return plain._replace(
@@ -56,23 +55,22 @@ def question(state: State, visible: Visibility) -> model.Question:
     assert isinstance(asked, Roll)
     dice, purpose = narration.dice_name(str(asked.dice)), narration.purpose_name(asked.purpose)
     sides = asked.dice.sides
-    roll = model.DiceWanted(dice, purpose, _working(state, asked, visible), len(sides), sum(sides))
+    roll = model.RollPrompt(dice, purpose, _working(state, asked, visible), len(sides), sum(sides))
     return plain._replace(prompt=f"Roll {dice} for {name}'s {purpose}", roll=roll)
 
 
-def figures(state: State, action: Action, visible: Visibility) -> model.Figures:
+def figures(state: State, action: Action, visible: Visibility) -> model.OptionFigures:
     return _move_figures(state, menu.move_item(state, action), visible)
 
 
-def _families(state: State, visible: Visibility) -> tuple[model.Family, ...]:
+def _families(state: State, visible: Visibility) -> tuple[model.MoveGroup, ...]:
     families: dict[str, list[model.MoveButton]] = {}
     for number, item in enumerate(_move_menu(state), 1):
         families.setdefault(item.family, []).append(_button(state, item, number, visible))
-    return tuple(model.Family(_family_name(family), tuple(moves)) for family, moves in families.items())
-
-
-def _family_name(family: str) -> str:
-    return family.replace("-", " ").capitalize()
+    return tuple(
+        model.MoveGroup(family.replace("-", " ").capitalize(), tuple(moves))
+        for family, moves in families.items()
+    )
 
 
 def _button(state: State, item: MoveItem, number: int, visible: Visibility) -> model.MoveButton:
@@ -89,21 +87,23 @@ def _button(state: State, item: MoveItem, number: int, visible: Visibility) -> m
     )
 
 
-def _move_figures(state: State, item: MoveItem, visible: Visibility) -> model.Figures:
-    own = model.Figures(item.bonus, _working(state, item.roll, visible), effect=item.effect)
+def _move_figures(state: State, item: MoveItem, visible: Visibility) -> model.OptionFigures:
+    own = model.OptionFigures(item.bonus, _working(state, item.roll, visible), effect=item.effect)
     if not (visible.everything and item.roll):
         return own
     lands, deals, takes = item.odds
     return _with_odds(own, lands, deals, takes)._replace(provokes=item.provokes)
 
 
-def _reply_figures(state: State, item: ReplyItem, visible: Visibility) -> model.Figures:
-    own = model.Figures(item.bonus, _working(state, item.roll, visible), effect=item.effect)
+def _reply_figures(state: State, item: ReplyItem, visible: Visibility) -> model.OptionFigures:
+    own = model.OptionFigures(item.bonus, _working(state, item.roll, visible), effect=item.effect)
     _, takes, deals = item.odds
     return _with_odds(own, item.stops, deals, takes) if visible.everything else own
 
 
-def _with_odds(own: model.Figures, chance: Fraction, deals: Fraction, takes: Fraction) -> model.Figures:
+def _with_odds(
+    own: model.OptionFigures, chance: Fraction, deals: Fraction, takes: Fraction
+) -> model.OptionFigures:
     return own._replace(
         chance=menu.percent(chance), share=float(chance), deals=_mean(deals), takes=_mean(takes)
     )

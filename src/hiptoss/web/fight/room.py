@@ -1,4 +1,4 @@
-"""One open fight and all who watch it.
+"""A room holds one open fight and all who watch it.
 
 Whatever touches the fight runs on the room's own thread, in order of arrival. So nothing needs a
 lock, and one fight's disk or odds never hold up the event loop.
@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from hiptoss.core.errors import JournalError
 from hiptoss.table.referee import Referee
-from hiptoss.web.fight.model import View
+from hiptoss.web.fight.model import FightView
 from hiptoss.web.fight.session import FightSession
 from hiptoss.web.fight.solver_pool import SolverPool
 from hiptoss.web.fight.solver_task import SolverTask
@@ -30,7 +30,7 @@ MAX_STREAMS = 8  # for one seat, or for the game master
 T = TypeVar("T")
 
 
-class Update(NamedTuple):
+class StreamEvent(NamedTuple):
     event: str
     text: str
 
@@ -45,10 +45,10 @@ class Room:
         self._thread = ThreadPoolExecutor(1)
         self._watchers: dict[asyncio.Event, Viewer] = {}  # the longest connected first
         self._rendered: dict[Viewer, str] = {}
-        self._trouble = ""
+        self._write_error = ""
         self._touched = time.monotonic()
         self._closed: str | None = None  # why
-        self.solver_task = SolverTask(self, pool)
+        self.solver_task = SolverTask(self, self.session, pool)
 
     @property
     def shows_chances(self) -> bool:
@@ -70,16 +70,16 @@ class Room:
         try:
             asked = await self.call(changed)
         except JournalError as error:
-            self._trouble = str(error)  # the game master has to know, whoever was answering
+            self._write_error = str(error)  # the game master has to know, whoever was answering
             self.refresh(None)
             raise
-        self._trouble = ""
+        self._write_error = ""
         self.refresh()
         self.solver_task.wake()
         return asked
 
     def refresh(self, *only: Viewer) -> None:
-        """Those screens are out of date; with none named, all are."""
+        """Marks those screens as out of date, or all of them if none is named."""
         self._rendered = {v: html for v, html in self._rendered.copy().items() if only and v not in only}
         for changed, viewer in self._watchers.items():
             if not only or viewer in only:
@@ -88,30 +88,30 @@ class Room:
     def refresh_advice(self) -> None:
         self.refresh(*() if self._keys.is_revealed(self.id) else (None,))
 
-    async def show(self, viewer: Viewer, render: Callable[[View], T]) -> T:
-        around = self._around()
-        return await self.call(lambda: render(self.views.view(viewer, around)))
+    async def show(self, viewer: Viewer, render: Callable[[FightView], T]) -> T:
+        status = self._status()
+        return await self.call(lambda: render(self.views.view(viewer, status)))
 
-    async def watch(self, viewer: Viewer) -> AsyncGenerator[Update, None]:
-        """A viewer who is slow to read skips to the latest state."""
+    async def watch(self, viewer: Viewer) -> AsyncGenerator[StreamEvent, None]:
+        """Yields a viewer's stream. One who is slow to read skips to the latest state."""
         changed, sent = self._join(viewer), ""
         try:
             while self._closed is None and changed in self._watchers:
-                if viewer and not self._keys.ticket(viewer.token):
-                    yield Update("closed", NO_SEAT)
+                if viewer and not self._keys.find_seat(viewer.token):
+                    yield StreamEvent("closed", NO_SEAT)
                     return
                 changed.clear()
                 if (html := await self._live(viewer)) != sent:
-                    yield Update("live", sent := html)
+                    yield StreamEvent("live", sent := html)
                 while not await _is_set_within(changed, BEAT_SECONDS):
-                    yield Update("beat", "beat")
+                    yield StreamEvent("beat", "beat")
             if self._closed is None:
-                yield Update("closed", "This page is open in too many windows.")
+                yield StreamEvent("closed", "This page is open in too many windows.")
             elif self._closed:
-                yield Update("paused", self._closed)
+                yield StreamEvent("paused", self._closed)
         finally:
             self._watchers.pop(changed, None)
-            self._company_changed(viewer)
+            self._viewers_changed(viewer)
 
     def touch(self) -> None:
         self._touched = time.monotonic()
@@ -120,7 +120,7 @@ class Room:
         return not self._watchers and time.monotonic() - self._touched >= seconds
 
     async def close(self, why: str) -> None:
-        """With no reason given, streams just end, and their pages connect again."""
+        """Closes the fight. With no reason given, streams just end, and their pages connect again."""
         self._closed = why
         self.solver_task.stop()
         self.refresh()
@@ -136,10 +136,10 @@ class Room:
             others[0].set()
         changed = asyncio.Event()
         self._watchers[changed] = viewer
-        self._company_changed(viewer)
+        self._viewers_changed(viewer)
         return changed
 
-    def _company_changed(self, viewer: Viewer) -> None:
+    def _viewers_changed(self, viewer: Viewer) -> None:
         self.touch()
         self.solver_task.wake()
         if viewer:
@@ -147,18 +147,18 @@ class Room:
 
     async def _live(self, viewer: Viewer) -> str:
         # A refresh meanwhile replaces the dictionary, so a late render is never kept.
-        rendered, around = self._rendered, self._around()
+        rendered, status = self._rendered, self._status()
 
         def render() -> str:
             if viewer not in rendered:
-                view = self.views.view(viewer, around)
+                view = self.views.view(viewer, status)
                 rendered[viewer] = TEMPLATES.get_template("fight/live.html").render(view=view)
             return rendered[viewer]
 
         return rendered.get(viewer) or await self.call(render)
 
-    def _around(self) -> RoomStatus:
-        return RoomStatus(frozenset(self._watchers.values()), self._trouble, self.solver_task.known)
+    def _status(self) -> RoomStatus:
+        return RoomStatus(frozenset(self._watchers.values()), self._write_error, self.solver_task.results)
 
 
 async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:

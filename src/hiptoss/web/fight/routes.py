@@ -1,4 +1,4 @@
-"""A fight's routes. Each is under `view.base`: `/fight/NAME` for the game master, else `/seat/TOKEN`.
+"""A fight's routes are under `view.base`: `/fight/NAME` for the game master, else `/seat/TOKEN`.
 
 For everyone:
 
@@ -50,7 +50,7 @@ from hiptoss.table import answers
 from hiptoss.table.overrides import SheetRefusedError
 from hiptoss.web.fight import bodies, questions
 from hiptoss.web.fight.master_panel import SHARED_SCREEN
-from hiptoss.web.fight.model import Figures
+from hiptoss.web.fight.model import OptionFigures
 from hiptoss.web.fight.room import Room
 from hiptoss.web.fight.viewers import Viewer
 from hiptoss.web.keys import Seat
@@ -69,30 +69,30 @@ def _fights(request: Request) -> OpenFights:
     return fights
 
 
-async def _entered(request: Request) -> tuple[Room, Viewer]:
-    fights, viewer = _fights(request), request.state.ticket
+async def _room_and_viewer(request: Request) -> tuple[Room, Viewer]:
+    fights, viewer = _fights(request), request.state.seat
     return await (fights.room_of_seat(viewer) if viewer else fights.room(request.path_params["name"])), viewer
 
 
-async def _masters(request: Request) -> Room:
-    if request.state.ticket:
+async def _room_of_master(request: Request) -> Room:
+    if request.state.seat:
         raise RefusedError(HTTPStatus.FORBIDDEN, _NOT_YOURS)
     return await _fights(request).room(request.path_params["name"])
 
 
-def _taken(asked: str, **more: str) -> Response:
+def _accepted(asked: str, **more: str) -> Response:
     return JSONResponse({"question": asked, **more})
 
 
 async def page(request: Request) -> Response:
-    if not request.state.ticket:
+    if not request.state.seat:
         await _fights(request).open(request.path_params["name"])
-    room, viewer = await _entered(request)
+    room, viewer = await _room_and_viewer(request)
     return await room.show(viewer, lambda view: render(request, "fight/page.html", view=view))
 
 
 async def stream(request: Request) -> Response:
-    room, viewer = await _entered(request)
+    room, viewer = await _room_and_viewer(request)
 
     async def framed() -> AsyncIterator[str]:
         async with aclosing(room.watch(viewer)) as updates:
@@ -104,23 +104,23 @@ async def stream(request: Request) -> Response:
 
 
 async def log(request: Request) -> Response:
-    room, viewer = await _entered(request)
+    room, viewer = await _room_and_viewer(request)
     lines = await room.call(lambda: room.views.log(room.views.visible(viewer)))
     return PlainTextResponse("".join(f"{line.text}\n" for line in lines))
 
 
 async def answer(request: Request) -> Response:
-    room, viewer = await _entered(request)
-    body = await bodies.read(request, bodies.Answering)
+    room, viewer = await _room_and_viewer(request)
+    body = await bodies.read(request, bodies.AnswerBody)
     asked, given, line = body.question, body.answer, body.line
     try:
         if given and line is None:
-            return _taken(await room.change(lambda: room.session.answer(viewer, asked, given)))
+            return _accepted(await room.change(lambda: room.session.answer(viewer, asked, given)))
         if given or line is None:
             raise RefusedError(HTTPStatus.BAD_REQUEST, "Give either an answer or a line.")
         if viewer:
             raise RefusedError(HTTPStatus.FORBIDDEN, _NOT_YOURS)
-        return _taken(await room.change(lambda: room.session.say(asked, line)))
+        return _accepted(await room.change(lambda: room.session.say(asked, line)))
     except AnswerError as error:
         raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY, str(error), _at_fault(error, given)) from None
     except JournalError as error:
@@ -137,91 +137,92 @@ def _at_fault(error: AnswerError, given: answers.Answer | None) -> dict[str, str
 
 
 async def figures(request: Request) -> Response:
-    room, viewer = await _entered(request)
-    body, session = await bodies.read(request, bodies.Weighing), room.session
+    room, viewer = await _room_and_viewer(request)
+    body, session = await bodies.read(request, bodies.FiguresBody), room.session
 
-    def weigh() -> Figures:
+    def work_out() -> OptionFigures:
         session.check_may_give(viewer, body.question, body.answer)
         return questions.figures(
             session.state, session.state.legal(body.answer.action), room.views.visible(viewer)
         )
 
-    return JSONResponse({"html": part("fight/figures.html", of=await room.call(weigh))})
+    return JSONResponse({"html": part("fight/figures.html", of=await room.call(work_out))})
 
 
 async def undo(request: Request) -> Response:
-    room, body = await _masters(request), await bodies.read(request, bodies.Naming)
-    return _taken(await room.change(lambda: room.session.undo(body.question)))
+    room, body = await _room_of_master(request), await bodies.read(request, bodies.QuestionBody)
+    return _accepted(await room.change(lambda: room.session.undo(body.question)))
 
 
 async def redo(request: Request) -> Response:
-    room, body = await _masters(request), await bodies.read(request, bodies.Naming)
-    return _taken(await room.change(lambda: room.session.redo(body.question)))
+    room, body = await _room_of_master(request), await bodies.read(request, bodies.QuestionBody)
+    return _accepted(await room.change(lambda: room.session.redo(body.question)))
 
 
 async def hint(request: Request) -> Response:
-    room, body = await _masters(request), await bodies.read(request, bodies.Naming)
+    room, body = await _room_of_master(request), await bodies.read(request, bodies.QuestionBody)
     await room.solver_task.hint(body.question)
-    return _taken(body.question)
+    return _accepted(body.question)
 
 
 async def settings(request: Request) -> Response:
-    room, body = await _masters(request), await bodies.read(request, bodies.Settings)
+    room, body = await _room_of_master(request), await bodies.read(request, bodies.SettingsBody)
     keys, asked, revealed = _fights(request).context.keys, room.session.asked, body.revealed
     if body.dice or body.auto:
         asked = await room.change(lambda: room.session.configure(body.dice, body.auto or {}))
     if revealed is not None:
         asked = await room.change(lambda: keys.reveal(room.id, revealed))
-    return _taken(asked)
+    return _accepted(asked)
 
 
-async def seat(request: Request) -> Response:
-    room, body = await _masters(request), await bodies.read(request, bodies.Seating)
+async def give_seat(request: Request) -> Response:
+    room, body = await _room_of_master(request), await bodies.read(request, bodies.SeatBody)
     context, session, fighter = _fights(request).context, room.session, body.fighter
     given: list[Seat] = []
 
     def give() -> None:
         session.state.check_present(fighter)
-        ticket = context.keys.tickets(room.id).get(fighter)
-        if not (ticket and session.honours(ticket)):
+        seat = context.keys.seats(room.id).get(fighter)
+        if not (seat and session.is_valid(seat)):
             name = SHARED_SCREEN if fighter is None else session.state.rules.names[fighter]
-            ticket = Seat(fight=room.id, fighter=fighter, name=name)
-            context.keys.seat(room.id, fighter, ticket)
-        given.append(ticket)
+            seat = Seat(fight=room.id, fighter=fighter, name=name, identity=session.identity(fighter))
+            context.keys.assign(room.id, fighter, seat)
+        given.append(seat)
 
-    return _taken(await room.change(give), link=context.link(given[0]))
+    return _accepted(await room.change(give), link=context.link(given[0]))
 
 
 async def revoke(request: Request) -> Response:
-    room, body = await _masters(request), await bodies.read(request, bodies.Seating)
-    return _taken(await room.change(lambda: _fights(request).context.keys.seat(room.id, body.fighter, None)))
+    room, body = await _room_of_master(request), await bodies.read(request, bodies.SeatBody)
+    return _accepted(
+        await room.change(lambda: _fights(request).context.keys.assign(room.id, body.fighter, None))
+    )
 
 
 async def put_away(request: Request) -> Response:
-    room = await _masters(request)
+    room = await _room_of_master(request)
     await _fights(request).put_away(room.id.name)
-    return _taken(room.session.asked)
+    return _accepted(room.session.asked)
 
 
 async def qr(request: Request) -> Response:
-    room, context = await _masters(request), _fights(request).context
-    if not (ticket := context.keys.ticket(request.path_params["seat"])):
+    room, context = await _room_of_master(request), _fights(request).context
+    if not (seat := context.keys.find_seat(request.path_params["seat"])):
         raise RefusedError(HTTPStatus.NOT_FOUND, "There is no such seat.")
     image = io.BytesIO()
-    await room.call(
-        lambda: segno.make_qr(context.link(ticket)).save(image, "svg", light="#fff", omitsize=True)
-    )
+    await room.call(lambda: segno.make_qr(context.link(seat)).save(image, "svg", light="#fff", omitsize=True))
     return Response(image.getvalue(), media_type="image/svg+xml")
 
 
 _GETS = {"": page, "/stream": stream, "/log": log, "/qr/{seat}": qr}
-_POSTS = (answer, figures, undo, redo, hint, settings, seat, revoke, put_away)
+_POSTS = {f"/{post.__name__}": post for post in (answer, figures, undo, redo, hint, settings, revoke)}
+_POSTS |= {"/seat": give_seat, "/put-away": put_away}
 
 ROUTES: list[BaseRoute] = [
     route
     for base in ("/fight/{name}", "/seat/{token}")
     for route in (
         *(Route(base + path, get) for path, get in _GETS.items()),
-        *(Route(f"{base}/{post.__name__.replace('_', '-')}", post, methods=["POST"]) for post in _POSTS),
+        *(Route(base + path, post, methods=["POST"]) for path, post in _POSTS.items()),
     )
 ]

@@ -1,11 +1,14 @@
-"""A referee whose questions have ids, so that an answer counts only for the question that it names."""
+"""A session gives each question an id, so that an answer counts only for the question that it names."""
 
+import hashlib
+import json
 import secrets
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
 from random import Random
 
 from hiptoss.analysis.tactics import BEST, Pick
+from hiptoss.core.events import Ruled
 from hiptoss.table import answers
 from hiptoss.table.advice.advisor import Advisor
 from hiptoss.table.display import visibility
@@ -17,8 +20,8 @@ from hiptoss.web.keys import Seat
 from hiptoss.web.refusals import RefusedError
 
 
-class RationedAdvisor(Advisor):
-    """Plays its best only while the fight has been granted a solver."""
+class PooledAdvisor(Advisor):
+    """This advisor plays its best only while the fight has been granted a solver."""
 
     granted = False
 
@@ -29,14 +32,14 @@ class RationedAdvisor(Advisor):
 
 
 class FightSession:
-    """Used from one thread only: its room's."""
+    """A session wraps a referee, and is used only from its room's thread."""
 
     def __init__(self, referee: Referee) -> None:
         referee.advisor.close()
-        referee.advisor = self.advisor = RationedAdvisor(referee.header.seed)
+        referee.advisor = self.advisor = PooledAdvisor(referee.header.seed)
         self.referee = referee
         self.asked = _new_id()
-        self._first_latecomer = len(referee.header.scenario.cast)
+        self._latecomers = self._find_latecomers()
         self._paused = bool(referee.history.undone)  # playing on would throw the redo away
 
     @property
@@ -48,14 +51,19 @@ class FightSession:
         return self.referee.thinking and not self._paused
 
     def fighter_of(self, viewer: Viewer) -> int | None:
-        return viewer.fighter if viewer and self.honours(viewer) else None
+        return viewer.fighter if viewer and self.is_valid(viewer) else None
 
-    def honours(self, ticket: Seat) -> bool:
-        """A latecomer's number goes to another if his joining is undone, so his name has to fit too."""
-        fighter = ticket.fighter
-        if fighter is None or fighter < self._first_latecomer:
+    def identity(self, fighter: int | None) -> str:
+        """Tells a latecomer from another who gets his number after an undo, by the sheet he came with."""
+        return self._latecomers.get(fighter, "")
+
+    def is_valid(self, seat: Seat) -> bool:
+        """Returns whether the fighter with that number is still the one whom the seat was given for."""
+        if seat.fighter is None or seat.fighter < len(self.referee.header.scenario.cast):
             return True
-        return ticket.name in self.state.rules.names[fighter : fighter + 1]
+        if seat.identity is None:
+            return seat.name in self.state.rules.names[seat.fighter : seat.fighter + 1]
+        return seat.identity == self.identity(seat.fighter)
 
     def may_answer(self, viewer: Viewer) -> bool:
         return viewer is None or (
@@ -105,13 +113,24 @@ class FightSession:
 
     def _step(self, step: Callable[[], object]) -> None:
         history = self.referee.history
-        last = history.entries[-1]
+        last, rules = history.entries[-1], self.state.rules
         step()
         self._paused = bool(history.undone)
         if history.entries[-1] is not last:
             self.asked = _new_id()
+            if self.state.rules is not rules:
+                self._latecomers = self._find_latecomers()
+
+    def _find_latecomers(self) -> dict[int | None, str]:
+        return {
+            event.fighter: hashlib.sha256(json.dumps(added.sheet, sort_keys=True).encode()).hexdigest()[:16]
+            for entry in self.referee.history.entries
+            if isinstance(added := entry.answer, answers.Add)
+            for event in entry.events
+            if isinstance(event, Ruled) and event.what == "add"
+        }
 
 
 def _new_id() -> str:
-    """Random rather than counted, so that no restart can use one again."""
+    """Returns a random id rather than a count, so that no restart can use one again."""
     return secrets.token_urlsafe(9)

@@ -1,10 +1,10 @@
-"""A room's work for the solver: the program's best move, hints and the chance to win. No tap waits."""
+"""A background task gets the program's best move, hints and the chance to win, so that no tap waits."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from hiptoss.core.errors import HiptossError, JournalError, TooLargeError
 from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
@@ -13,11 +13,9 @@ from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import menu
 from hiptoss.table.state import State
 from hiptoss.web.fight import model
-from hiptoss.web.fight.solver_pool import Need, SolverPool
+from hiptoss.web.fight.session import FightSession
+from hiptoss.web.fight.solver_pool import SolverNeed, SolverPool
 from hiptoss.web.fight.win_chances import WinChanceHistory
-
-if TYPE_CHECKING:
-    from hiptoss.web.fight.room import Room
 
 T = TypeVar("T")
 
@@ -26,27 +24,37 @@ _BUSY = "The solver is busy with other fights."
 
 
 class SolverResults(NamedTuple):
-    """What has been worked out so far."""
+    """These have been worked out so far."""
 
-    fortunes: WinChanceHistory
+    chances: WinChanceHistory
     note: str = ""  # why there are no chances
     hinted: str = ""  # the question that `advice` is for
-    advice: model.Advice | None = None
+    advice: model.HintPanel | None = None
 
 
-class _Now(NamedTuple):
+class _Snapshot(NamedTuple):
     state: State
     asked: str
     thinking: bool
     duel: bool
 
 
+class SolverHost(Protocol):
+    """This is what the task needs of its room."""
+
+    @property
+    def shows_chances(self) -> bool: ...
+    async def call(self, work: Callable[[], T]) -> T: ...
+    async def change(self, work: Callable[[], object]) -> str: ...
+    def refresh_advice(self) -> None: ...
+
+
 class SolverTask:
-    def __init__(self, room: "Room", pool: SolverPool) -> None:
+    def __init__(self, room: SolverHost, session: FightSession, pool: SolverPool) -> None:
         self._room = room
-        self._session = room.session
+        self._session = session
         self._pool = pool
-        self.known = SolverResults(WinChanceHistory(room.session.referee.history))
+        self.results = SolverResults(WinChanceHistory(session.referee.history))
         self._woken = asyncio.Event()
         self._dismissed = False
         self._task = asyncio.create_task(self._run())
@@ -71,7 +79,7 @@ class SolverTask:
                 raise self._session.state.not_asked("a hint")
 
         await self._room.call(check)
-        self._learn(self.known._replace(hinted=asked, advice=model.Advice(thinking=True)))
+        self._publish(self.results._replace(hinted=asked, advice=model.HintPanel(thinking=True)))
         self.wake()
 
     async def _run(self) -> None:
@@ -81,22 +89,28 @@ class SolverTask:
             if self._dismissed:
                 self._dismissed = False
                 await self._room.call(self._session.advisor.close)
-            with suppress(_OvertakenError):
+            with suppress(_StaleError):
                 await self._work(await self._room.call(self._now))
 
-    def _now(self) -> _Now:
+    def _now(self) -> _Snapshot:
         session = self._session
         duel = is_duel(session.state) and not isinstance(session.state.question, FightOver)
-        return _Now(session.state, session.asked, session.thinking, duel)
+        return _Snapshot(session.state, session.asked, session.thinking, duel)
 
-    async def _work(self, now: _Now) -> None:
-        known = self.known
-        hinting = known.hinted == now.asked and known.advice is not None and known.advice.thinking
+    async def _work(self, now: _Snapshot) -> None:
+        results = self.results
+        hinting = results.hinted == now.asked and results.advice is not None and results.advice.thinking
         charting = now.duel and self._room.shows_chances
-        need = Need.ANSWER if now.thinking or hinting else Need.CHANCES if charting else Need.NONE
+        need = (
+            SolverNeed.ANSWER
+            if now.thinking or hinting
+            else SolverNeed.CHANCES
+            if charting
+            else SolverNeed.NONE
+        )
         self._session.advisor.granted = self._pool.claim(self, need)
         if not self._session.advisor.granted:
-            self._learn(known._replace(note=_BUSY if need else ""))
+            self._publish(results._replace(note=_BUSY if need else ""))
         elif now.thinking:
             await self._play(now)
         elif hinting:
@@ -104,7 +118,7 @@ class SolverTask:
         elif charting:
             await self._chart(now)
 
-    async def _play(self, now: _Now) -> None:
+    async def _play(self, now: _Snapshot) -> None:
         try:
             if now.duel:
                 with suppress(TooLargeError):  # the referee falls back on another tactic
@@ -113,35 +127,35 @@ class SolverTask:
         except JournalError:
             asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.wake)
         except HiptossError as error:
-            self._learn(self.known._replace(note=f"The program cannot play its best: {error}"))
+            self._publish(self.results._replace(note=f"The program cannot play its best: {error}"))
 
-    async def _advise(self, now: _Now) -> None:
+    async def _advise(self, now: _Snapshot) -> None:
         try:
             ranked = await self._solved(self._session.advisor.ask, now.state)
             found = hints.hints(now.state, ranked)
-            advice = model.Advice(tuple(map(_hint, found)), note=hints.doubt(found[0]))
+            advice = model.HintPanel(tuple(map(_hint, found)), note=hints.doubt(found[0]))
         except HiptossError as error:
-            advice = model.Advice(note=str(error))
-        if self.known.hinted == now.asked:
-            self._learn(self.known._replace(advice=advice))
+            advice = model.HintPanel(note=str(error))
+        if self.results.hinted == now.asked:
+            self._publish(self.results._replace(advice=advice))
         self.wake()
 
-    async def _chart(self, now: _Now) -> None:
-        """The earliest moment first: the table that is solved for it holds the later ones too."""
-        fortunes = self.known.fortunes
+    async def _chart(self, now: _Snapshot) -> None:
+        """Solves the earliest moment first, as its table holds the later ones too."""
+        chances = self.results.chances
         try:
-            moments = await self._room.call(lambda: fortunes.missing(now.state) if now == self._now() else [])
+            moments = await self._room.call(lambda: chances.missing(now.state) if now == self._now() else [])
             for moment in moments:
-                fortunes.record(moment, await self._solved(self._session.advisor.chances, moment.state))
+                chances.record(moment, await self._solved(self._session.advisor.chances, moment.state))
         except HiptossError as error:
-            self._learn(self.known._replace(note=f"There is no chance to win to show: {error}"))
+            self._publish(self.results._replace(note=f"There is no chance to win to show: {error}"))
         else:
-            self._learn(self.known._replace(note=""))
+            self._publish(self.results._replace(note=""))
             if moments:
                 self._room.refresh_advice()
 
     async def _solved(self, ask: Callable[[State], Future[T]], state: State) -> T:
-        """Gives up waiting if anything changes. The solver goes on, and keeps what it finds."""
+        """Waits for the solver until anything changes. The solver goes on, and keeps what it finds."""
         future, done = await self._room.call(lambda: ask(state)), asyncio.Event()
         loop = asyncio.get_running_loop()
 
@@ -157,19 +171,19 @@ class SolverTask:
             for wait in waits:
                 wait.cancel()
         if not future.done():
-            raise _OvertakenError
+            raise _StaleError
         return future.result()
 
-    def _learn(self, known: SolverResults) -> None:
-        if known != self.known:
-            self.known = known
+    def _publish(self, results: SolverResults) -> None:
+        if results != self.results:
+            self.results = results
             self._room.refresh_advice()
 
 
-class _OvertakenError(Exception):
+class _StaleError(Exception):
     """Something has changed while the solver was at work."""
 
 
-def _hint(hint: hints.Hint) -> model.Hint:
+def _hint(hint: hints.Hint) -> model.HintButton:
     percent = menu.percent(hint.chance)
-    return model.Hint(hint.name, hint.answer, percent if hint.exact else f"about {percent}", hint.chance)
+    return model.HintButton(hint.name, hint.answer, percent if hint.exact else f"about {percent}")

@@ -1,4 +1,4 @@
-"""The fight as one viewer may see it. A secret is put in only for a sight that covers it."""
+"""Each viewer gets a view of the fight, into which a secret is put only if he may see it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,64 +19,60 @@ LOG_PART = 10  # lines that are rendered together, and then kept
 
 
 class RoomStatus(NamedTuple):
-    """What a view shows beside the fight itself."""
+    """This is what a view shows beside the fight itself."""
 
     watching: frozenset[Viewer]
-    trouble: str
-    known: SolverResults
+    write_error: str
+    results: SolverResults
 
 
 class ViewBuilder:
-    """Keeps what is costly to work out again: the pending question's odds, and the log."""
+    """The builder keeps what is costly to work out again: the pending question's odds, and the log."""
 
-    def __init__(self, session: FightSession, saved: FightId, context: ServerContext) -> None:
+    def __init__(self, session: FightSession, fight: FightId, context: ServerContext) -> None:
         self._session = session
-        self._saved = saved
+        self._fight = fight
         self._context = context
         self._asked = ""
-        self._questions: dict[Visibility, model.Question] = {}
-        self._cards: dict[Visibility, tuple[object, tuple[model.Card, ...]]] = {}
+        self._questions: dict[Visibility, model.QuestionPanel] = {}
+        self._cards: dict[Visibility, tuple[object, tuple[model.FighterCard, ...]]] = {}
         self._rules = session.state.rules
         self._logs: dict[Visibility, list[tuple[HistoryEntry, list[Line]]]] = {}
 
     def visible(self, viewer: Viewer) -> Visibility:
-        if viewer is None or self._context.keys.is_revealed(self._saved):
+        if viewer is None or self._context.keys.is_revealed(self._fight):
             return visibility.EVERYTHING
         fighter = self._session.fighter_of(viewer)
         return Visibility() if fighter is None else Visibility(side=self._session.state.rules.sides[fighter])
 
-    def view(self, viewer: Viewer, around: RoomStatus) -> model.View:
-        session, known, visible = self._session, around.known, self.visible(viewer)
+    def view(self, viewer: Viewer, status: RoomStatus) -> model.FightView:
+        session, results, visible = self._session, status.results, self.visible(viewer)
         state, referee, me = session.state, session.referee, session.fighter_of(viewer)
         over, log, shown = state.question, self.log(visible), self._cards_for(visible)
         log_start = max(0, len(log) - LOG_LINES) // LOG_PART * LOG_PART
         own_turn = state.active is not None and visible.covers(state.rules.sides[state.active])
-        return model.View(
+        return model.FightView(
             role=role_of(viewer),
-            base=seat_url(viewer) if viewer else fight_url(self._saved.name),
+            base=seat_url(viewer) if viewer else fight_url(self._fight.name),
             asked=session.asked,
             title=referee.header.scenario.title or views.line_up(state),
-            rules=state.rules.book.name,
-            round=state.round,
             heading=views.heading(state, numbers=own_turn),
             dice=referee.settings.dice,
-            revealed=self._context.keys.is_revealed(self._saved),
+            revealed=self._context.keys.is_revealed(self._fight),
             me=None if me is None else cards.who(state, me),
             cards=shown,
             mat=mat.mat(state, shown, me),
             question=None if isinstance(over, FightOver) else self._question(viewer, visible),
-            ending=model.Ending(over.winner, narration.ending(*over))
-            if isinstance(over, FightOver)
-            else None,
+            ending=narration.ending(*over) if isinstance(over, FightOver) else None,
             log={at: tuple(log[at : at + LOG_PART]) for at in range(log_start, len(log), LOG_PART)},
-            duel=known.fortunes.duel(state, known.note) if visible.everything else None,
-            advice=known.advice if viewer is None and known.hinted == session.asked else None,
-            desk=None
+            duel=results.chances.duel(state, results.note) if visible.everything else None,
+            advice=results.advice if viewer is None and results.hinted == session.asked else None,
+            panel=None
             if viewer
-            else master_panel.desk(session, self._saved, self._context, around.watching, around.trouble),
+            else master_panel.panel(session, self._fight, self._context, status.watching, status.write_error),
         )
 
-    def _cards_for(self, visible: Visibility) -> tuple[model.Card, ...]:
+    def _cards_for(self, visible: Visibility) -> tuple[model.FighterCard, ...]:
         session = self._session
         moment = session.asked, session.referee.settings.auto
         if visible not in self._cards or self._cards[visible][0] != moment:
@@ -97,7 +93,7 @@ class ViewBuilder:
         rules = self._session.state.rules
         return narration.narrate(visibility.events_seen(entry.events, visible, rules.sides), rules.names)
 
-    def _question(self, viewer: Viewer, visible: Visibility) -> model.Question:
+    def _question(self, viewer: Viewer, visible: Visibility) -> model.QuestionPanel:
         session = self._session
         if not session.may_answer(viewer):
             return questions.awaited(session.state)._replace(thinking=session.thinking)

@@ -1,4 +1,4 @@
-"""Who is looking at a fight, and at which address."""
+"""A viewer is the game master, a seat or the shared screen, and each has its own address."""
 
 from typing import NamedTuple
 from urllib.parse import quote
@@ -6,7 +6,7 @@ from urllib.parse import quote
 from hiptoss.web.fight.model import Role
 from hiptoss.web.keys import Keys, Seat
 
-Viewer = Seat | None  # the game master needs no ticket
+Viewer = Seat | None  # the game master needs no seat
 
 
 class ServerContext(NamedTuple):
@@ -14,16 +14,16 @@ class ServerContext(NamedTuple):
     origin: str  # at which players reach the server
     lan: bool
 
-    def link(self, ticket: Seat) -> str:
-        return self.origin + seat_url(ticket)
+    def link(self, seat: Seat) -> str:
+        return self.origin + seat_url(seat)
 
 
 def fight_url(name: str) -> str:
     return f"/fight/{quote(name, safe='', errors='replace')}"
 
 
-def seat_url(ticket: Seat) -> str:
-    return f"/seat/{ticket.token}"
+def seat_url(seat: Seat) -> str:
+    return f"/seat/{seat.token}"
 
 
 def role_of(viewer: Viewer) -> Role:

@@ -1,7 +1,7 @@
 // What taps and forms do.
 
 import { noteChange, openDialog, tickAll } from "./dialogs.js";
-import { clearFaults, showFault } from "./faults.js";
+import { clearErrors, showError } from "./errors.js";
 import { bodyOf } from "./forms.js";
 import { Refusal, asked, post } from "./server.js";
 
@@ -18,7 +18,7 @@ async function send(route, makeBody, place) {
   const before = asked();
   if (busy === before) return false;
   busy = before;
-  clearFaults(place);
+  clearErrors(place);
   try {
     const { question } = await post(route, makeBody());
     // An answer that is taken and never shown means that the stream has died quietly.
@@ -26,14 +26,14 @@ async function send(route, makeBody, place) {
     return true;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    showFault(error, place);
+    showError(error, place);
     return false;
   } finally {
     if (busy === before) busy = undefined;
   }
 }
 
-function settle() {
+function ignoreDoubleTap() {
   document.body.classList.add("settling");
   setTimeout(() => document.body.classList.remove("settling"), DOUBLE_TAP);
 }
@@ -44,7 +44,7 @@ async function onClick(event) {
   const { answer, line, open, fighter, close, tick, post: route, body, then } = button.dataset;
   const dialog = button.closest("dialog");
   const answers = answer || line || (button.form && button.type === "submit");
-  if (event.detail && (answers || open || route === "seat" || route === "revoke")) settle();
+  if (event.detail && (answers || open || route === "seat" || route === "revoke")) ignoreDoubleTap();
 
   if (answer) await send("answer", () => ({ answer: JSON.parse(answer) }));
   else if (line) await send("answer", () => ({ line }));
@@ -71,7 +71,7 @@ async function onChange(event) {
   if (!(await send("settings", () => body, event.target.closest("dialog")))) event.target.value = value;
 }
 
-export function takeActions(connect) {
+export function listenForActions(connect) {
   reconnect = connect;
   document.addEventListener("click", onClick);
   document.addEventListener("submit", onSubmit);

@@ -1,6 +1,6 @@
 // Opens dialogs, and keeps their parts in step with what has been chosen in them.
 
-import { clearFaults } from "./faults.js";
+import { clearErrors } from "./errors.js";
 import { ANSWERS, inPickedOrder, sheetFields } from "./forms.js";
 import { post } from "./server.js";
 
@@ -10,7 +10,7 @@ const byId = (id) => document.getElementById(id);
 export function openDialog(id, fighter) {
   const dialog = byId(id);
   for (const other of document.querySelectorAll("dialog[open]")) other.close();
-  clearFaults(dialog);
+  clearErrors(dialog);
   if (id.startsWith("aim-")) dialog.querySelector("form").reset();
   for (const stale of dialog.querySelectorAll(".aimed")) stale.replaceChildren();
   if (id === "adjust") {

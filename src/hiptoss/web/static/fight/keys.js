@@ -15,7 +15,7 @@ function onKey(event) {
   button.click();
 }
 
-export function takeKeys() {
+export function listenForKeys() {
   if (!wanted) return;
   document.addEventListener("keydown", onKey);
   try {

@@ -1,10 +1,10 @@
 // A fight's page: the game master's, a seat's or the shared screen's.
 
-import { takeActions } from "./actions.js";
-import { takeKeys } from "./keys.js";
+import { listenForActions } from "./actions.js";
+import { listenForKeys } from "./keys.js";
 import { base, live } from "./server.js";
 import { follow } from "./stream.js";
-import { settleIn, update } from "./update.js";
+import { initialize, update } from "./update.js";
 
 const OFFLINE = "Offline. Trying to reach the table: this page will catch up by itself.";
 
@@ -18,6 +18,6 @@ function showConnection(state, why) {
   for (const tool of document.querySelectorAll(".masthead [data-key]")) tool.disabled = true;
 }
 
-settleIn();
-takeActions(follow(base, { onLive: update, onState: showConnection }));
-takeKeys();
+initialize();
+listenForActions(follow(base, { onLive: update, onState: showConnection }));
+listenForKeys();

@@ -1,7 +1,7 @@
 // Shows a new state of the fight, without losing the reader's place.
 
 import { refreshDialog } from "./dialogs.js";
-import { clearFaults } from "./faults.js";
+import { clearErrors } from "./errors.js";
 import { morph } from "./morph.js";
 import { asked, live } from "./server.js";
 
@@ -28,14 +28,14 @@ export function update(html) {
   if (upCard() !== before.up) showWhoIsUp();
   keepFocus(before.focus);
   if (asked() === before.asked) return;
-  clearFaults(byId("question"));
+  clearErrors(byId("question"));
   byId("dice-shown")?.form.reset();
   byId("question").scrollTop = 0;
   speak(before.lines);
   if (mustAnswer() && !before.mustAnswer && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(80);
 }
 
-export function settleIn() {
+export function initialize() {
   enableTools();
   showWhoIsUp();
   showLatest();

@@ -4,16 +4,16 @@ const toast = document.getElementById("toast");
 const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 let timer;
 
-export function clearFaults(place) {
+export function clearErrors(place) {
   toast.textContent = "";
   for (const error of place?.querySelectorAll(".error") ?? []) error.textContent = "";
   for (const field of place?.querySelectorAll("[aria-invalid]") ?? []) field.removeAttribute("aria-invalid");
 }
 
-export function showFault(refusal, place) {
+export function showError(refusal, place) {
   const open = place?.isConnected && !place.closest("dialog:not([open])");
   if (open && markFields(refusal, place)) return;
-  const line = open && place.querySelector("[data-fault]");
+  const line = open && place.querySelector("[data-error]");
   (line || toast).textContent = sentence(refusal.message);
   if (line) line.scrollIntoView({ block: "nearest" });
   clearTimeout(timer);
