@@ -11,7 +11,7 @@ from hiptoss.forecast import query
 from hiptoss.importers import document, reports, rosters
 from hiptoss.importers.rosters import cells, workbooks
 from hiptoss.lab import study
-from hiptoss.lab.studies import build
+from hiptoss.lab.studies import feats as feat_studies
 from hiptoss.rulebook import model
 from hiptoss.sheets import limits
 from hiptoss.table import overrides, referee, roster
@@ -60,7 +60,7 @@ ENFORCED = {
     "roster": [[roster.MAX_KEPT, roster.MAX_BYTES], [roster.MAX_REMOVED], [roster._PATIENCE]],
     "solve": [[duel.MAX_BYTES], [health_states.MAX_RUNGS], [exact.MAX_STEPS, exact.MAX_STATES]],
     "simulate": [[query.MAX_FIGHTS, query.MAX_WORKERS], [sample.MAX_ROUNDS]],
-    "lab": [[study.MAX_CELLS], [build.MAX_FEATS]],
+    "lab": [[study.MAX_CELLS], [feat_studies.MAX_FEATS]],
     "web": [
         [questions.MAX_STEPS],
         [guards.MAX_BYTES, guards.MAX_BYTES_FROM_A_SEAT],

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from hiptoss import lab as lab
     from hiptoss.analysis.odds import Odds
     from hiptoss.core.errors import (
         AmbiguousAnswerError,

@@ -24,7 +24,7 @@ def worked(monkeypatch, tmp_path):
     tasks = []
 
     class Inline:
-        room = 1
+        capacity = 1
 
         def __init__(self, cores):
             pass
@@ -32,7 +32,7 @@ def worked(monkeypatch, tmp_path):
         def start(self, task, among):
             tasks.append(task)
             future = Future()
-            future.set_result(worker.outcomes(task.spec, task.lineups, 1))
+            future.set_result(worker.work_out(task.spec, task.lineups, 1))
             return future
 
         def finish(self, future):
@@ -42,6 +42,6 @@ def worked(monkeypatch, tmp_path):
             pass
 
     saved_in = study.SavedCells
-    monkeypatch.setattr(study, "Children", Inline)
+    monkeypatch.setattr(study, "LocalExecutor", Inline)
     monkeypatch.setattr(study, "SavedCells", lambda folder: saved_in(folder or tmp_path / "cells"))
     return tasks

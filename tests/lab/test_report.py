@@ -9,8 +9,10 @@ from xml.etree import ElementTree
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from hiptoss.lab import Axis, Column, Figure, Result, report
+from hiptoss.lab import Axis, Column, Figure, Result
 from hiptoss.lab.report.charts import Bars, HeatMap, Lines
+from hiptoss.lab.report.document import outline
+from hiptoss.lab.report.plots import plot
 
 AWKWARD = "_<b>O'Mal & Co</b> $x^$ 梅"
 
@@ -79,8 +81,8 @@ def test_a_report_loads_nothing_and_shows_names_as_typed(study):
 
 
 def test_a_plot_needs_no_styles_and_has_a_dark_twin():
-    [chart] = report.outline(mob(about(0.2), about(0.7))).charts
-    light, dark = report.plot(chart), report.plot(chart, dark=True)
+    [chart] = outline(mob(about(0.2), about(0.7))).charts
+    light, dark = plot(chart), plot(chart, dark=True)
     assert ElementTree.fromstring(light).tag == "{http://www.w3.org/2000/svg}svg"
     assert "style" not in light
     assert "#1c54a8" in light
@@ -98,12 +100,12 @@ def test_a_plot_needs_no_styles_and_has_a_dark_twin():
     ],
 )
 def test_each_study_gets_the_plots_that_fit_it(study, kinds):
-    assert [type(chart) for chart in report.outline(study).charts] == kinds
+    assert [type(chart) for chart in outline(study).charts] == kinds
 
 
 def test_bars_are_sorted_by_worth():
     study = feats(("A", "open", Figure(-0.01)), ("B", "open", Figure(0.05)), ("C", "open", Figure(0.0)))
-    assert [label for label, _ in report.outline(study).charts[0].bars] == ["B", "C", "A"]
+    assert [label for label, _ in outline(study).charts[0].bars] == ["B", "C", "A"]
 
 
 @pytest.mark.parametrize(
@@ -126,21 +128,21 @@ def test_bars_are_sorted_by_worth():
     ],
 )
 def test_the_sentence_claims_what_the_numbers_show_and_no_more(study, words):
-    assert words in report.outline(study).finding
+    assert words in outline(study).finding
 
 
 def test_exact_and_estimated_are_told_apart():
     studies = mob(Figure(0.2)), mob(about(0.2)), mob(Figure(0.2), about(0.4))
-    assert [report.outline(each).method.name for each in studies] == [
+    assert [outline(each).method.name for each in studies] == [
         "Exact",
         "Estimated",
         "Partly estimated",
     ]
-    assert report.outline(studies[1]).table.rows[0][1] == ("≈\u202f20.0%", "17.0% to 23.0%")
+    assert outline(studies[1]).table.rows[0][1] == ("≈\u202f20.0%", "17.0% to 23.0%")
 
 
 def test_a_grid_too_wide_for_paper_is_split_and_loses_no_column():
-    parts = report.outline(grid([1, 2], range(30))).table.in_parts()
+    parts = outline(grid([1, 2], range(30))).table.in_parts()
     assert len(parts) == 3
     assert [heading for part in parts for heading in part.headings[1:]] == [*map(str, range(30))]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from hiptoss import HiptossError, lab, solve
-from hiptoss.lab.studies import build
+from hiptoss.lab.studies import feats
 
 pytestmark = pytest.mark.usefixtures("worked")
 
@@ -138,7 +138,7 @@ def test_a_feat_is_worth_the_difference_that_it_makes(scuffle):
 
 @pytest.mark.parametrize(("few", "search"), [(100, "exhaustive"), (1, "not exhaustive")])
 def test_a_build_respects_prerequisites_and_says_how_it_was_found(scuffle, monkeypatch, few, search):
-    monkeypatch.setattr(build, "FEW_BUILDS", few)
+    monkeypatch.setattr(feats, "FEW_BUILDS", few)
     legal = [pair for pair in combinations(("Jab", "Guard", "Haymaker"), 2) if "Jab" in pair]
     direct = {frozenset(pair): wins(scuffle({"feats": pair}, house_rules=DRILLS)) for pair in legal}
     result = lab.build(scuffle(house_rules=DRILLS), "Ana", feats=2).run()

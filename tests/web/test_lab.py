@@ -141,10 +141,10 @@ def test_a_study_stops_when_nobody_waits_for_it(monkeypatch):
             raise StoppedError
 
     monkeypatch.setattr(study_jobs, "IDLE_SECONDS", 0.05)
-    trial = study_jobs.Trial(None, Endless())
-    trial.start()
+    job = study_jobs.StudyJob(None, Endless())
+    job.start()
     assert stopped.wait(30)
-    assert "its page was closed" in trial.why
+    assert "its page was closed" in job.why
 
 
 def test_a_study_is_run_and_read_in_a_browser(master, shared_server, open_page):  # noqa: F811

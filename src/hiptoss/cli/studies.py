@@ -1,7 +1,8 @@
-"""What the lab's commands share: reading their flags, running the study, and handing over its result."""
+"""The lab's commands read their arguments, run the study and hand over its result here."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from hiptoss.cli import files, streams
 from hiptoss.cli.progress import ProgressDisplay
@@ -10,7 +11,6 @@ from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import HiptossError, JobError
 from hiptoss.core.text import quoted
 from hiptoss.lab import Study
-from hiptoss.lab.options import Options
 from hiptoss.sheets import Scenario
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.loading import load_scenario
@@ -20,7 +20,7 @@ _MANY_CELLS = 12
 _PATIENCE = " Each is a fight to work out, which may take minutes in all. Ctrl-C keeps what is done."
 
 
-def opened(file: str) -> Scenario:
+def _scenario(file: str) -> Scenario:
     if saved_fights.is_journal(Path(file)):
         raise JobError(f"{file} is a saved fight, and a study starts from a scenario: give one")
     scenario = load_scenario(file)
@@ -29,10 +29,24 @@ def opened(file: str) -> Scenario:
     return scenario
 
 
-def options(tactics: Iterable[str] | None, fights: int, seed: int, simulate: bool) -> Options:
-    flags = (streams.as_typed(flag).rpartition("=") for flag in tactics or ())
-    by_side = {side or EVERY_SIDE: tactic.strip().lower() for side, _, tactic in flags}
-    return Options(tactics=by_side, fights=fights, seed=seed, simulate=simulate)
+def read_arguments(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Turn the arguments that several commands share into what the lab's functions take."""
+    readers: dict[str, Callable[[Any], object]] = {
+        "file": _scenario,
+        "files": lambda names: [*map(_scenario, names)],
+        "fighter": streams.as_typed,
+        "until": streams.as_typed,
+        "tactics": _tactics_by_side,
+    }
+    return {
+        key: readers[key](value) if key in readers and value is not None else value
+        for key, value in given.items()
+    }
+
+
+def _tactics_by_side(tactics: Iterable[str]) -> dict[str, str]:
+    flags = (streams.as_typed(flag).rpartition("=") for flag in tactics)
+    return {side or EVERY_SIDE: tactic.strip().lower() for side, _, tactic in flags}
 
 
 def values_by_key(arguments: Iterable[str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Any rules in print: a one-page reference, and a fighter's own move cards."""
+"""Handouts put any rules in print: as a one-page reference, or as a fighter's own move cards."""
 
 from os import PathLike
 from typing import Literal
@@ -6,9 +6,9 @@ from typing import Literal
 from hiptoss.core.errors import HiptossError
 from hiptoss.core.text import quoted
 from hiptoss.handouts.cards import cards
-from hiptoss.handouts.lookup import subject_of
+from hiptoss.handouts.lookup import find_rules
+from hiptoss.handouts.page import as_html, as_markdown
 from hiptoss.handouts.reference import reference
-from hiptoss.handouts.rendering import as_html, as_markdown
 from hiptoss.sheets import Fighter, Scenario
 
 
@@ -18,12 +18,12 @@ def handout(
     *,
     format: Literal["html", "markdown"] = "html",
 ) -> str:
-    """The reference for a rule set, a house-rule file or a scenario or, given a fighter, his move cards.
+    """Return the reference for a rule set, a house-rule file or a scenario, or a fighter's move cards.
 
     A name is looked for in the scenario or, where there is none, in the roster.
     """
     if format not in ("html", "markdown"):
         raise HiptossError(f"{quoted(str(format))} is not a format: pick html or markdown")
-    subject = subject_of(rules)
+    subject = find_rules(rules)
     page = reference(subject.book) if fighter is None else cards(subject.fighter(fighter), subject.book)
     return as_html(page) if format == "html" else as_markdown(page)

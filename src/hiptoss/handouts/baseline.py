@@ -1,4 +1,4 @@
-"""A fighter's numbers, as the rules give them when he faces his double with nothing else in play."""
+"""The rules give a fighter's baseline figures when he faces his double with nothing else in play."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from hiptoss.sheets import Fighter
 HE, DOUBLE = 0, 1
 
 
-class Attempt(NamedTuple):
+class MoveFigures(NamedTuple):
     roll: int | None = None
     check: int | None = None
     damage: Damage | None = None
@@ -34,29 +34,29 @@ class Baseline:
         context = self.context._replace(board=Board((Status(flat_footed=flat_footed), Status())))
         return d20.armor_class(context, HE, DOUBLE, touch=touch).value
 
-    def attempt(self, name: str, attack: int = 0, count: int = 1) -> Attempt:
-        """With that attack of his turn (from 0), and for a hold at that count."""
+    def attempt(self, name: str, attack: int = 0, count: int = 1) -> MoveFigures:
+        """Return a move's figures with that attack of his turn (from 0), and for a hold at that count."""
         procedure = self.book.moves[name].procedure
         if procedure == "none":
-            return Attempt()
+            return MoveFigures()
         if is_mob_move(self.book, name):
             return self._old_school(name, attack)
         roll = d20.attack_roll(self.context, HE, name, DOUBLE, attack, count)
-        return Attempt(
+        return MoveFigures(
             None if procedure == "check" else total(roll.modifiers),
             None if procedure == "attack" else total(d20.check_modifiers(self.context, HE, attack)),
             d20.move_damage(self.context, HE, name, DOUBLE, attack, count),
         )
 
     def replies(self, name: str) -> tuple[Reply, ...]:
-        """What he may answer that move with."""
+        """Return what he may answer that move with."""
         if self.book.moves[name].procedure != "attack":
             return ()
         blow = Blow(Aftermath(), Damage(DOUBLE, HE, Dice()))
         plan = Plan(Intent(DOUBLE, Action(name, HE)), Roll(DOUBLE, Purpose.ATTACK), blow)
         return martial_arts.with_replies(self.context, plan, HE).replies
 
-    def _old_school(self, name: str, attack: int) -> Attempt:
+    def _old_school(self, name: str, attack: int) -> MoveFigures:
         held = self.book.moves[name].procedure == "break-free"
         board = self.context.board._replace(
             holds=(Hold(DOUBLE, HE),) if held else (), turn=Turn(spent=attack)
@@ -65,4 +65,4 @@ class Baseline:
         scene = group_grapple.stage(self.context._replace(board=board), intent)
         assert isinstance(scene, Exchange)
         assert scene.plan.roll
-        return Attempt(total(scene.plan.roll.modifiers), damage=scene.plan.blow.damage)
+        return MoveFigures(total(scene.plan.roll.modifiers), damage=scene.plan.blow.damage)

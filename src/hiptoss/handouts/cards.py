@@ -1,4 +1,4 @@
-"""A fighter's own moves and replies, with his numbers worked out."""
+"""Move cards show a fighter's own moves and replies, with his numbers worked out."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -6,7 +6,7 @@ from hiptoss.core.dice import Dice
 from hiptoss.core.rolls import Damage, total
 from hiptoss.handouts import notes, words
 from hiptoss.handouts.baseline import DOUBLE, HE, Baseline
-from hiptoss.handouts.page import LabelledText, MoveCard, Page, PrintedTable
+from hiptoss.handouts.page import Handout, LabelledText, MoveCard, PrintedTable
 from hiptoss.rulebook import Move, Rulebook
 from hiptoss.rules import d20
 from hiptoss.rules.exchange import Reply
@@ -15,12 +15,12 @@ from hiptoss.rules.legality import is_mob_move
 from hiptoss.sheets import Fighter, Weapon
 
 
-def cards(sheet: Fighter, book: Rulebook) -> Page:
+def cards(sheet: Fighter, book: Rulebook) -> Handout:
     baseline = Baseline(sheet, book)
     feats = ", ".join(taken.label for taken in baseline.stats.feats)
     answers = {name: replies for name in book.moves if (replies := baseline.replies(name))}
     tables = (_replies(book, answers), _counters(book, answers))
-    return Page(
+    return Handout(
         sheet.name,
         f"Level {sheet.level}, {sheet.size}, under the {book.name} rules. {words.sentence(feats)}".strip(),
         [table for table in tables if table.rows],
@@ -48,7 +48,7 @@ def _figures(baseline: Baseline) -> Iterator[LabelledText]:
 
 
 def _cards_of(baseline: Baseline, name: str) -> Iterator[MoveCard]:
-    """One card, but a weapon move has one for each weapon."""
+    """A move has one card, but a weapon move has one for each weapon."""
     book, stats, move = baseline.book, baseline.stats, baseline.book.moves[name]
     needs = (*book.families[move.family].needs, *move.needs)
     if move.idle or ("weapon" in needs and not stats.weapons):

@@ -1,4 +1,4 @@
-"""Which rules, and which fighter, someone means."""
+"""This module finds the rules and the fighter that someone means by a name or a file."""
 
 import os
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ from hiptoss.table.parser import name_lookup
 from hiptoss.table.roster import Roster
 
 
-class Subject(NamedTuple):
+class RulesSource(NamedTuple):
     base: str  # the built-in rule set that `book` is made from
     book: Rulebook
     scenario: Scenario | None = None
@@ -31,22 +31,22 @@ class Subject(NamedTuple):
         return who
 
 
-def subject_of(source: Scenario | str | os.PathLike[str]) -> Subject:
-    """A scenario, a file of either kind, a rule set's name or an example's."""
+def find_rules(source: Scenario | str | os.PathLike[str]) -> RulesSource:
+    """Find the rules of a scenario, a file of either kind, a rule set's name or an example's."""
     if isinstance(source, Scenario):
-        return Subject(source.rules, source.rulebook, source)
+        return RulesSource(source.rules, source.rulebook, source)
     typed = os.fspath(source)
     if os.path.isfile(typed):  # noqa: PTH113 (it never raises)
         if saved_fights.is_journal(Path(typed)):
             raise HiptossError(f"{typed} is a saved fight: give its scenario, or its rules")
         if _has_fighters(typed):
-            return subject_of(load_scenario(typed))
+            return find_rules(load_scenario(typed))
         # With no suffix and no folder, it would be taken for a rule set's name.
-        return Subject(*load_rules(typed if Path(typed).suffix else str(Path(typed).absolute()), Path()))
+        return RulesSource(*load_rules(typed if Path(typed).suffix else str(Path(typed).absolute()), Path()))
     if slug(typed) in examples():
-        return subject_of(load_scenario(typed))
+        return find_rules(load_scenario(typed))
     try:
-        return Subject(*load_rules(typed, None))
+        return RulesSource(*load_rules(typed, None))
     except ScenarioError:
         fix = suggestion(typed, [*BUILTIN, *examples()], "`hiptoss rules` and `hiptoss examples` list them")
         raise HiptossError(f"{quoted(typed)} is not a file, a rule set or an example. {fix}") from None

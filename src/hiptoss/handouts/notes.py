@@ -1,4 +1,4 @@
-"""How a fight goes, in a few lines. Only what a rule set has is told, and as its rulings have it."""
+"""These notes say how a fight goes. Only what a rule set has is told, and as its rulings have it."""
 
 from collections.abc import Collection, Iterator
 

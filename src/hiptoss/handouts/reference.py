@@ -1,19 +1,23 @@
-"""A rule set on one page."""
+"""A reference puts a rule set on one page, and says how each of its rulings stands."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from hiptoss.handouts import words
 from hiptoss.handouts.notes import notes
-from hiptoss.handouts.page import Page, PrintedTable
+from hiptoss.handouts.page import Handout, PrintedTable
 from hiptoss.rulebook import Move, Rulebook
+from hiptoss.rulebook.rulings import RULINGS, Rulings
 from hiptoss.sheets.feat_tree import what_it_does
 from hiptoss.sheets.feats import prerequisites
 
 
-def reference(book: Rulebook) -> Page:
-    return Page(f"The {book.name} rules", book.about, list(tables(book).values()), list(notes(book)))
+def reference(book: Rulebook) -> Handout:
+    return Handout(f"The {book.name} rules", book.about, list(tables(book).values()), list(notes(book)))
 
 
 def tables(book: Rulebook) -> dict[str, PrintedTable]:
-    """By the rulebook's section, each with its rows in that section's order. An empty one is left out."""
+    """Return a table for each section of the rulebook that has rows, in that section's order."""
     found = {
         "moves": _moves(book),
         "counters": _counters(book),
@@ -90,3 +94,26 @@ def _feats(book: Rulebook) -> PrintedTable:
 
 def _signed(number: int | None) -> str:
     return "" if number is None else f"{number:+}"
+
+
+class RulingSummary(NamedTuple):
+    """This says how one ruling stands, and how else it could."""
+
+    id: str
+    about: str
+    gap: str
+    value: str | int
+    default: str | int
+    means: str
+    others: dict[str, str]  # each other value, or range of numbers, and what it means
+
+
+def rulings(book: Rulebook) -> Iterator[RulingSummary]:
+    defaults = Rulings.model_construct().written()
+    for name, value in book.rulings.written().items():
+        ruling = RULINGS[name]
+        others = {word: means for word, means in ruling.words.items() if word != value}
+        if ruling.number:
+            others[f"{ruling.numbers[0]} to {ruling.numbers[-1]}"] = ruling.number
+        means = ruling.words.get(value, ruling.number)
+        yield RulingSummary(name, ruling.about, ruling.gap, value, defaults[name], means, others)

@@ -13,14 +13,17 @@ _OF_HEALTH = ("hp", "max_hp", "nonlethal", "vitality", "max_vitality")
 
 
 class HitPoints(NamedTuple):
-    """What the fighters of one sheet start with."""
+    """The fighters of one sheet start with these."""
 
     hp: int
     vitality: int | None
 
 
+Lineup = tuple[HitPoints, ...]  # for each sheet
+
+
 class MoveBan(NamedTuple):
-    """What one side may not use."""
+    """One side may not use these moves and replies."""
 
     side: str
     moves: tuple[str, ...] = ()
@@ -28,7 +31,7 @@ class MoveBan(NamedTuple):
 
 
 class FightSpec(NamedTuple):
-    """All of a cell but the hit points, which the rules keep out of a position."""
+    """This specifies all of a cell but the hit points, which the rules keep out of a position."""
 
     fight: str  # a scenario in JSON
     tactics: tuple[str, ...]  # each fighter's
@@ -41,11 +44,15 @@ class FightSpec(NamedTuple):
     ban: MoveBan | None = None
 
     @property
+    def rules(self) -> str:
+        return str(json.loads(self.fight)["rules"])
+
+    @property
     def one_solve(self) -> bool:
-        """Whether solving it once answers for all lower hit points."""
+        """Say whether solving it once answers for all lower hit points."""
         return len(self.tactics) == 2 and not self.simulate
 
-    def scenario(self, points: tuple[HitPoints, ...]) -> Scenario:
+    def scenario(self, points: Lineup) -> Scenario:
         written = json.loads(self.fight)
         for sheet, (hp, vitality) in zip(written["fighters"], points, strict=True):
             sheet |= {"hp": hp, "max_hp": max(1, hp), "vitality": vitality}
@@ -54,14 +61,14 @@ class FightSpec(NamedTuple):
 
 class Cell(NamedTuple):
     spec: FightSpec
-    points: tuple[HitPoints, ...]  # for each sheet
+    points: Lineup
 
     def but(self, **changes: Any) -> "Cell":
         return Cell(self.spec._replace(**changes), self.points)
 
 
-def parts_of(scenario: Scenario) -> tuple[str, tuple[HitPoints, ...]]:
-    """What bears on the result: the fight without its hit points, and those."""
+def parts_of(scenario: Scenario) -> tuple[str, Lineup]:
+    """Split what bears on the result into the fight without its hit points, and those."""
     written = {key: value for key, value in scenario.to_dict().items() if key not in ("title", "description")}
     written["fighters"] = [
         {key: value for key, value in sheet.items() if key not in _OF_HEALTH} for sheet in written["fighters"]
@@ -71,7 +78,7 @@ def parts_of(scenario: Scenario) -> tuple[str, tuple[HitPoints, ...]]:
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """Of one move or reply by one side, in an average fight."""
+    """This counts how often one side could use a move or reply, and does, in an average fight."""
 
     side: str
     kind: str  # "move" or "reply"
@@ -81,8 +88,8 @@ class Usage:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
-    """A finished cell. Its fields are those of the saved format."""
+class CellResult:
+    """This is what a cell came to. Its fields are those of the saved format."""
 
     win: dict[str, float]  # by side
     stalemate: float
@@ -96,7 +103,7 @@ class Outcome:
         return Figure(share, interval(share, self.fights) if self.fights else None)
 
     def score(self, side: str) -> Figure:
-        """The chance to win with a stalemate counting half, which is what best play aims at."""
+        """Return the chance to win with a stalemate counting half, which is what best play aims at."""
         return self.chance(min(1.0, self.win[side] + self.stalemate / 2))
 
     @property

@@ -1,4 +1,4 @@
-"""Who works the cells out: child processes on this computer, or the workers of a Dask cluster."""
+"""An executor has cells worked out: by child processes here, or by the workers of a Dask cluster."""
 
 import logging
 from concurrent.futures import Future
@@ -8,46 +8,46 @@ from typing import Any, NamedTuple, Protocol
 from hiptoss.analysis.worker_processes import WorkerProcess
 from hiptoss.core.errors import HiptossError, JobError
 from hiptoss.core.text import printable, quoted
-from hiptoss.lab.cells import FightSpec, HitPoints, Outcome
+from hiptoss.lab.cells import CellResult, FightSpec, Lineup
 
 VERSION = version("hiptoss")
 CONNECT_SECONDS = 5.0
 _QUEUED = 256  # tasks at a scheduler at once: enough to keep a large cluster busy
 
 
-class Task(NamedTuple):
-    """The cells that one solve or one simulation answers."""
+class CellBatch(NamedTuple):
+    """One solve or one simulation answers all these cells."""
 
     spec: FightSpec
-    lineups: tuple[tuple[HitPoints, ...], ...]
+    lineups: tuple[Lineup, ...]
     version: str = VERSION  # of the hiptoss that asks
 
 
-class Crew(Protocol):
-    room: int  # how many tasks may be under way at once
+class Executor(Protocol):
+    capacity: int  # how many tasks may be under way at once
 
-    def start(self, task: Task, among: int) -> Future[list[Outcome]]:
+    def start(self, task: CellBatch, among: int) -> Future[list[CellResult]]:
         """`among` is how many tasks there are to share the cores."""
 
-    def finish(self, future: Future[list[Outcome]]) -> list[Outcome]: ...
+    def finish(self, future: Future[list[CellResult]]) -> list[CellResult]: ...
 
     def close(self) -> None:
-        """Ends all work, finished or not."""
+        """End all work, finished or not."""
 
 
-class Children:
+class LocalExecutor:
     def __init__(self, cores: int) -> None:
-        self.room = cores
+        self.capacity = cores
         self._idle: list[WorkerProcess] = []
-        self._busy: dict[Future[list[Outcome]], WorkerProcess] = {}
+        self._busy: dict[Future[list[CellResult]], WorkerProcess] = {}
 
-    def start(self, task: Task, among: int) -> Future[list[Outcome]]:
+    def start(self, task: CellBatch, among: int) -> Future[list[CellResult]]:
         child = self._idle.pop() if self._idle else WorkerProcess()
-        future = child.submit(_work, task, max(1, self.room // among))
+        future = child.submit(_work, task, max(1, self.capacity // among))
         self._busy[future] = child
         return future
 
-    def finish(self, future: Future[list[Outcome]]) -> list[Outcome]:
+    def finish(self, future: Future[list[CellResult]]) -> list[CellResult]:
         self._idle.append(self._busy.pop(future))
         return future.result()
 
@@ -56,10 +56,10 @@ class Children:
             child.close()
 
 
-class Cluster:
+class DaskExecutor:
     """Dask gives the tasks of a worker that is lost to the others."""
 
-    room = _QUEUED
+    capacity = _QUEUED
 
     def __init__(self, address: str) -> None:
         try:
@@ -82,14 +82,14 @@ class Cluster:
         if not self._client.nthreads():
             logging.getLogger("hiptoss").warning("The cluster has no workers yet: waiting for one.")
 
-    def start(self, task: Task, among: int) -> Future[list[Outcome]]:
+    def start(self, task: CellBatch, among: int) -> Future[list[CellResult]]:
         try:
-            future: Future[list[Outcome]] = self._executor.submit(_work, {}, task, 1)
+            future: Future[list[CellResult]] = self._executor.submit(_work, {}, task, 1)
         except Exception as error:
             raise _failure(error) from None
         return future
 
-    def finish(self, future: Future[list[Outcome]]) -> list[Outcome]:
+    def finish(self, future: Future[list[CellResult]]) -> list[CellResult]:
         try:
             return future.result()
         except HiptossError:
@@ -109,9 +109,9 @@ def _failure(error: Exception) -> JobError:
     )
 
 
-def _work(_: dict[str, Any], task: Task, cores: int) -> list[Outcome]:
+def _work(_: dict[str, Any], task: CellBatch, cores: int) -> list[CellResult]:
     if task.version != VERSION:
         raise JobError(f"a worker has hiptoss {VERSION}: install {task.version} on every worker")
     from hiptoss.lab import worker  # loads Numba
 
-    return worker.outcomes(task.spec, task.lineups, cores)
+    return worker.work_out(task.spec, task.lineups, cores)

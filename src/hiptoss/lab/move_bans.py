@@ -1,4 +1,4 @@
-"""The rules, with some moves and replies barred to one side. A house rule would bar them to both."""
+"""These rules bar some moves and replies to one side. A house rule would bar them to both."""
 
 from collections.abc import Iterable
 

@@ -1,36 +1,38 @@
-"""How the fights of a study are played."""
+"""A study's options say how its fights are played."""
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypedDict
 
 from hiptoss.analysis.tactics import BEST
+from hiptoss.core import defaults
 from hiptoss.core.errors import JobError
 from hiptoss.forecast.query import MAX_FIGHTS, job_asked, within
-from hiptoss.lab.cells import Cell, FightSpec, Outcome, parts_of
+from hiptoss.lab.cells import Cell, CellResult, FightSpec, parts_of
+from hiptoss.lab.results import Column
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
 from hiptoss.table.state import State
 
 
-class Options(TypedDict, total=False):
+class PlayKeywords(TypedDict, total=False):
     tactics: str | Mapping[str, str] | None
     fights: int
     seed: int
     simulate: bool
 
 
-class OptionsWithStops(Options, total=False):
+class PlayAndStopKeywords(PlayKeywords, total=False):
     until: str | None
     rounds: int | None
 
 
-class Play(NamedTuple):
+class StudyOptions(NamedTuple):
     tactics: str | Mapping[str, str] | None = None
     until: str | None = None
     rounds: int | None = None
-    fights: int = 10_000
-    seed: int = 1  # fixed, so that the same study finds its saved cells
+    fights: int = defaults.FIGHTS
+    seed: int = defaults.SEED
     simulate: bool = False
 
     def cells(self, scenarios: Sequence[Scenario]) -> list[Cell]:
@@ -52,8 +54,8 @@ class Play(NamedTuple):
             FightSpec(fight, tactics, job.until, self.rounds, self.fights, seed, self.simulate), points
         )
 
-    def settings(self, scenario: Scenario, cell: Cell, outcomes: Iterable[Outcome]) -> dict[str, str]:
-        """In words, for a result. `cell` is the scenario's."""
+    def settings(self, scenario: Scenario, cell: Cell, results: Iterable[CellResult]) -> dict[str, str]:
+        """Put the options in words, for a result. `cell` is the scenario's."""
         played = dict(zip((sheet.side for sheet in scenario.cast), cell.spec.tactics, strict=True))
         each_side = ", ".join(f"{side} {tactic}" for side, tactic in played.items())
         settings = {"Tactics": cell.spec.tactics[0] if len({*played.values()}) == 1 else each_side}
@@ -61,7 +63,16 @@ class Play(NamedTuple):
             settings["Until"] = self.until
         if self.rounds:
             settings["Last round"] = str(self.rounds)
-        return settings | {"Method": self._method([bool(outcome.fights) for outcome in outcomes])}
+        return settings | {"Method": self._method([bool(outcome.fights) for outcome in results])}
+
+    def columns(self, results: Iterable[CellResult], *wins: Column) -> tuple[Column, ...]:
+        """Return the columns of `wins`, between those for any other way in which the fights ended."""
+        undecided = any(result.stalemate for result in results)
+        return (
+            *[Column("reached", f"Reaches {self.until}", "chance")] * bool(self.until),
+            *wins,
+            *[Column("stalemate", "Still open" if self.rounds else "Stalemate", "chance")] * undecided,
+        )
 
     def _method(self, simulated: Sequence[bool]) -> str:
         if not any(simulated):

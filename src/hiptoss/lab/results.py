@@ -1,4 +1,4 @@
-"""What a study found: one table of typed entries, whatever the study."""
+"""Whatever the study, its result is one table of typed entries."""
 
 import csv
 import io
@@ -8,7 +8,7 @@ from itertools import takewhile
 from math import hypot
 from typing import Any, Literal, NamedTuple
 
-from hiptoss.forecast.report import Section, as_html, as_text, percent
+from hiptoss.forecast.report import Section, percent
 from hiptoss.importers.rosters.cells import escape_formula
 
 ESTIMATED = "~"
@@ -17,7 +17,7 @@ _NOISE = 1e-9  # a difference of exact chances that is smaller than this is roun
 
 @dataclass(frozen=True)
 class Figure:
-    """A number that was worked out. An estimate has its 95% interval; an exact one has none."""
+    """A figure is a number that was worked out. An estimate has its 95% interval; an exact one has none."""
 
     value: float
     interval: tuple[float, float] | None = None
@@ -27,7 +27,7 @@ class Figure:
         return self.interval is None
 
     def __sub__(self, other: "Figure") -> "Figure":
-        """Of independent estimates, by Newcombe's method."""
+        """The interval of a difference of independent estimates follows Newcombe's method."""
         value = self.value - other.value
         if self.exact and other.exact:
             return Figure(value if abs(value) > _NOISE else 0.0)
@@ -38,7 +38,7 @@ class Figure:
         return Figure(value, (value - below, value + above))
 
 
-Entry = str | int | Figure | None  # None where the column does not apply
+RowValue = str | int | Figure | None  # None where the column does not apply
 
 
 class Column(NamedTuple):
@@ -51,8 +51,8 @@ class Column(NamedTuple):
     def has_figures(self) -> bool:
         return self.kind not in ("text", "number")
 
-    def shown(self, entry: Entry, *, interval: bool = True) -> str:
-        """As people read it: `54.2%`, `+1.3`, or for an estimate `~54.2% (53.2% to 55.2%)`."""
+    def shown(self, entry: RowValue, *, interval: bool = True) -> str:
+        """Show an entry as people read it: `54.2%`, `+1.3`, or for an estimate `~54.2% (53.2% to 55.2%)`."""
         if not isinstance(entry, Figure):
             return "" if entry is None else str(entry)
         if entry.interval is None:
@@ -70,14 +70,17 @@ class Column(NamedTuple):
         return f"{value:.2f}" if value >= 0.005 else "<0.01"
 
 
+CHANCE = Column("win", "Wins", "chance")
+
+
 class Axis(NamedTuple):
     key: str  # of its column
     values: tuple[str | int, ...]
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
-    """A row for each combination of the axes, the last axis changing fastest."""
+class ResultData:
+    """The table has a row for each combination of the axes, the last axis changing fastest."""
 
     study: Literal["compare", "sweep", "feats", "build", "balance"]
     title: str
@@ -85,19 +88,19 @@ class Result:
     axes: tuple[Axis, ...]
     columns: tuple[Column, ...]
     measure: str  # the key of the column that answers the question, and is plotted
-    rows: tuple[Mapping[str, Entry], ...]  # by column key
+    rows: tuple[Mapping[str, RowValue], ...]  # by column key
     notes: tuple[str, ...] = ()
 
     @property
     def exact(self) -> bool:
-        """Whether no figure in it is an estimate."""
+        """A result is exact if no figure in it is an estimate."""
         return all(entry.exact for row in self.rows for entry in row.values() if isinstance(entry, Figure))
 
     def column(self, key: str) -> Column:
         return {column.key: column for column in self.columns}[key]
 
     def to_dict(self) -> dict[str, Any]:
-        """As `--json` prints it."""
+        """Return what `--json` prints."""
         return {
             "study": self.study,
             "title": self.title,
@@ -124,21 +127,9 @@ class Result:
             writer.writerow([*fields, "simulated" if estimated else "exact"])
         return f"\ufeff{text.getvalue()}"
 
-    def to_html(self) -> str:
-        """A report with plots, in one file that needs no other."""
-        from hiptoss.lab.report import html
 
-        return html(self)
-
-    def __repr__(self) -> str:
-        return "\n\n".join(map(as_text, sections_of(self)))
-
-    def _repr_html_(self) -> str:
-        return "".join(map(as_html, sections_of(self)))
-
-
-def sections_of(result: Result) -> list[Section]:
-    """For a terminal or a notebook. A sweep of two numbers is a grid of its measure."""
+def sections_of(result: ResultData) -> list[Section]:
+    """Lay a result out for a terminal or a notebook. A sweep of two numbers is a grid of its measure."""
     if result.study == "sweep" and len(result.axes) == 2:
         down, across = result.axes
         measure, width = result.column(result.measure), len(across.values)
@@ -154,13 +145,13 @@ def sections_of(result: Result) -> list[Section]:
     return [Section(title, headings, rows, words, "\n".join([settings, *result.notes]))]
 
 
-def _as_data(entry: Entry) -> object:
+def _as_data(entry: RowValue) -> object:
     if isinstance(entry, Figure):
         return {"value": entry.value, "interval": entry.interval and list(entry.interval)}
     return entry
 
 
-def _fields(column: Column, entry: Entry) -> Iterator[object]:
+def _fields(column: Column, entry: RowValue) -> Iterator[object]:
     if isinstance(entry, Figure):
         yield from (entry.value, *(entry.interval or (None, None)))
     elif column.has_figures:

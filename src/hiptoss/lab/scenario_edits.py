@@ -1,4 +1,4 @@
-"""A scenario with one thing changed."""
+"""These functions find a scenario's sides and sheets, and copy it with one thing changed."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -19,7 +19,7 @@ def sides_of(scenario: Scenario) -> list[str]:
 
 
 def sheet_named(scenario: Scenario, typed: str | None) -> int:
-    """The number of his sheet, which a group shares. With no name, the first."""
+    """Return the number of his sheet, which a group shares. With no name, it is the first."""
     labels = {number: (sheet.name,) for number, sheet in enumerate(scenario.fighters)}
     return 0 if typed is None else name_lookup.pick(typed, labels, "fighter")
 

@@ -1,4 +1,4 @@
-"""A study: planned and checked when it is made, and then run."""
+"""A study is planned and checked when it is made, and then run."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -12,19 +12,35 @@ from threading import Event
 from hiptoss.analysis import threads
 from hiptoss.core.errors import HiptossError, TooLargeError
 from hiptoss.forecast.query import MAX_WORKERS, within
-from hiptoss.lab.cells import Cell, FightSpec, HitPoints, Outcome
-from hiptoss.lab.executors import Children, Cluster, Crew, Task
-from hiptoss.lab.results import Result
+from hiptoss.forecast.report import as_html, as_text
+from hiptoss.lab.cells import Cell, CellResult, FightSpec, Lineup
+from hiptoss.lab.executors import CellBatch, DaskExecutor, Executor, LocalExecutor
+from hiptoss.lab.report import document
+from hiptoss.lab.results import ResultData, sections_of
 from hiptoss.lab.saved_cells import SavedCells
 
 MAX_CELLS = 10_000
-_LOOK_UP_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 
-Ask = Callable[[Sequence[Cell]], list[Outcome]]  # works cells out; a search asks more than once
+Evaluate = Callable[[Sequence[Cell]], list[CellResult]]  # works cells out; a search asks more than once
 
 
 class StoppedError(HiptossError):
     """The study was stopped through its `stop`. The cells that were finished are saved."""
+
+
+class Result(ResultData):
+    """This is what a study found. It prints as a table, and can be written as JSON, CSV or a report."""
+
+    def to_html(self) -> str:
+        """Return a report with plots, in one file that needs no other."""
+        return document.html(self)
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(as_text, sections_of(self)))
+
+    def _repr_html_(self) -> str:
+        return "".join(map(as_html, sections_of(self)))
 
 
 def check_size(cells: int) -> None:
@@ -33,16 +49,18 @@ def check_size(cells: int) -> None:
 
 
 class Study:
-    """Made by `compare`, `sweep`, `feats`, `build` or `balance`. Nothing is worked out before `run`."""
+    """The lab's functions, such as `sweep`, each make a study. Nothing is worked out before `run`."""
 
-    def __init__(self, title: str, cells: Sequence[Cell] | int, conduct: Callable[[Ask], Result]) -> None:
+    def __init__(
+        self, title: str, cells: Sequence[Cell] | int, make_result: Callable[[Evaluate], Result]
+    ) -> None:
         """A search gives the most cells that it may ask for, in place of the cells."""
         self.title = title
         self.size: int = cells if isinstance(cells, int) else len(cells)
         """How many cells it has at most: each is one fight."""
         check_size(self.size)
         self._cells = cells
-        self._conduct = conduct
+        self._make_result = make_result
 
     def __repr__(self) -> str:
         if isinstance(self._cells, int):
@@ -73,30 +91,36 @@ class Study:
 
         with ExitStack() as stack:
 
-            def hire() -> Crew:
-                return stack.enter_context(closing(Children(cores) if cluster is None else Cluster(cluster)))
+            def new_executor() -> Executor:
+                return stack.enter_context(
+                    closing(LocalExecutor(cores) if cluster is None else DaskExecutor(cluster))
+                )
 
-            result = self._conduct(_Run(saved, hire, count, stop or Event()).ask)
+            result = self._make_result(_StudyRun(saved, new_executor, count, stop or Event()).evaluate)
         count(self.size)
         return result
 
 
-class _Run:
+class _StudyRun:
     def __init__(
-        self, saved: SavedCells, hire: Callable[[], Crew], count: Callable[[int], None], stop: Event
+        self,
+        saved: SavedCells,
+        new_executor: Callable[[], Executor],
+        count: Callable[[int], None],
+        stop: Event,
     ) -> None:
         self._saved = saved
-        self._hire = hire
+        self._new_executor = new_executor
         self._count = count
         self._stop = stop
-        self._done: dict[Cell, Outcome] = {}
+        self._done: dict[Cell, CellResult] = {}
 
     @cached_property
-    def _crew(self) -> Crew:
-        """Not before it is needed: a study that is all saved starts no process."""
-        return self._hire()
+    def _executor(self) -> Executor:
+        """It is made only when it is needed, so a study that is all saved starts no process."""
+        return self._new_executor()
 
-    def ask(self, cells: Sequence[Cell]) -> list[Outcome]:
+    def evaluate(self, cells: Sequence[Cell]) -> list[CellResult]:
         for spec, lineups in _by_spec(cells).items():
             found = self._saved.read(spec)
             self._done |= {Cell(spec, lineup): found[lineup] for lineup in lineups if lineup in found}
@@ -105,34 +129,37 @@ class _Run:
             self._work_through(tasks)
         return [self._done[cell] for cell in cells]
 
-    def _work_through(self, tasks: Sequence[Task]) -> None:
-        crew, waiting = self._crew, iter(tasks)
-        busy: dict[Future[list[Outcome]], Task] = {}
+    def _work_through(self, tasks: Sequence[CellBatch]) -> None:
+        executor, waiting = self._executor, iter(tasks)
+        busy: dict[Future[list[CellResult]], CellBatch] = {}
         while not self._stop.is_set():
-            busy |= {crew.start(task, len(tasks)): task for task in islice(waiting, crew.room - len(busy))}
+            busy |= {
+                executor.start(task, len(tasks)): task
+                for task in islice(waiting, executor.capacity - len(busy))
+            }
             if not busy:
                 return
-            for future in wait(busy, _LOOK_UP_SECONDS, "FIRST_COMPLETED").done:
-                self._keep(busy.pop(future), crew.finish(future))
+            for future in wait(busy, _POLL_SECONDS, "FIRST_COMPLETED").done:
+                self._keep(busy.pop(future), executor.finish(future))
         raise StoppedError("the study was stopped: run it again, and it carries on")
 
-    def _keep(self, task: Task, outcomes: Sequence[Outcome]) -> None:
-        finished = dict(zip(task.lineups, outcomes, strict=True))
+    def _keep(self, task: CellBatch, results: Sequence[CellResult]) -> None:
+        finished = dict(zip(task.lineups, results, strict=True))
         self._saved.add(task.spec, finished)
         self._done |= {Cell(task.spec, lineup): outcome for lineup, outcome in finished.items()}
         self._count(len(self._done))
 
 
-def _by_spec(cells: Sequence[Cell]) -> dict[FightSpec, list[tuple[HitPoints, ...]]]:
-    found: dict[FightSpec, list[tuple[HitPoints, ...]]] = {}
+def _by_spec(cells: Sequence[Cell]) -> dict[FightSpec, list[Lineup]]:
+    found: dict[FightSpec, list[Lineup]] = {}
     for spec, lineup in dict.fromkeys(cells):
         found.setdefault(spec, []).append(lineup)
     return found
 
 
-def _tasks(cells: Sequence[Cell]) -> Iterator[Task]:
+def _tasks(cells: Sequence[Cell]) -> Iterator[CellBatch]:
     for spec, lineups in _by_spec(cells).items():
         if spec.one_solve and all(points.hp > 0 for lineup in lineups for points in lineup):
-            yield Task(spec, tuple(lineups))
+            yield CellBatch(spec, tuple(lineups))
         else:
-            yield from (Task(spec, (lineup,)) for lineup in lineups)
+            yield from (CellBatch(spec, (lineup,)) for lineup in lineups)

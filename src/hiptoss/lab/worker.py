@@ -1,4 +1,4 @@
-"""Working cells out, in a child process or on a cluster's worker."""
+"""This module works cells out, in a child process or on a cluster's worker."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ from hiptoss.analysis.simulator.simulate import simulate
 from hiptoss.analysis.solver.exact import Exact
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import FightOver, Health
-from hiptoss.lab.cells import FightSpec, HitPoints, Outcome, Usage
+from hiptoss.lab.cells import CellResult, FightSpec, HitPoints, Lineup, Usage
 from hiptoss.lab.move_bans import RulesWithBan
 from hiptoss.rules.health import health_model
 from hiptoss.rules.opening import Opening
@@ -20,13 +20,11 @@ from hiptoss.sheets import Scenario
 from hiptoss.table.advice.jobs import job_of
 from hiptoss.table.state import State
 
-Lineup = tuple[HitPoints, ...]
-
 _DEVIATIONS = NormalDist().inv_cdf(0.975)
 
 
-def outcomes(spec: FightSpec, lineups: Sequence[Lineup], cores: int) -> list[Outcome]:
-    """One for each lineup. There are several only if the bout needs `one_solve`."""
+def work_out(spec: FightSpec, lineups: Sequence[Lineup], cores: int) -> list[CellResult]:
+    """Return a result for each lineup. There are several only if `one_solve` answers for them all."""
     top = tuple(HitPoints(max(hp), _most(vitality)) for hp, vitality in map(_columns, _columns(lineups)))
     scenario = spec.scenario(top)
     job = _job(spec, scenario)
@@ -43,7 +41,7 @@ def outcomes(spec: FightSpec, lineups: Sequence[Lineup], cores: int) -> list[Out
     if len(lineups) == 1:
         return [_simulated(job, spec, top, cores)]
     half = len(lineups) // 2  # the smaller fights may still be within reach
-    return outcomes(spec, lineups[:half], cores) + outcomes(spec, lineups[half:], cores)
+    return work_out(spec, lineups[:half], cores) + work_out(spec, lineups[half:], cores)
 
 
 def _columns(rows: Sequence[Sequence[Any]]) -> list[tuple[Any, ...]]:
@@ -70,12 +68,12 @@ def _lower(exact: Exact, scenario: Scenario, lineup: Lineup) -> Exact:
     return exact.starting_with(healths)
 
 
-def _solved(exact: Exact, detailed: bool) -> Outcome:
+def _solved(exact: Exact, detailed: bool) -> CellResult:
     win, stalemate, reached = exact.chances()
     if not detailed:
-        return Outcome(win, stalemate, reached)
+        return CellResult(win, stalemate, reached)
     usage = _usage(exact) if exact.job.plays_best else ()
-    return Outcome(win, stalemate, reached, rounds=exact.course.rounds, usage=usage)
+    return CellResult(win, stalemate, reached, rounds=exact.course.rounds, usage=usage)
 
 
 def _usage(exact: Exact) -> tuple[Usage, ...]:
@@ -85,7 +83,7 @@ def _usage(exact: Exact) -> tuple[Usage, ...]:
     )
 
 
-def _simulated(job: Job, spec: FightSpec, lineup: Lineup, cores: int) -> Outcome:
+def _simulated(job: Job, spec: FightSpec, lineup: Lineup, cores: int) -> CellResult:
     # Each cell has dice of its own, so that a difference is one of independent estimates.
     content = json.dumps([spec._replace(simulate=True, detailed=False), lineup])
     seed = int.from_bytes(hashlib.sha256(content.encode()).digest()[:8])
@@ -97,7 +95,7 @@ def _simulated(job: Job, spec: FightSpec, lineup: Lineup, cores: int) -> Outcome
     reached, lengths = sample.endings[REACHED], sorted(sample.lengths.items())
     mean = sum(rounds * count for rounds, count in lengths) / fights
     variance = sum((rounds - mean) ** 2 * count for rounds, count in lengths) / max(1, fights - 1)
-    return Outcome(
+    return CellResult(
         {side: count / fights for side, count in wins.items()},
         (fights - sum(wins.values()) - reached) / fights,
         reached / fights,

@@ -15,8 +15,8 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from hiptoss.handouts.cards import cards
+from hiptoss.handouts.page import as_html, as_markdown, style
 from hiptoss.handouts.reference import reference
-from hiptoss.handouts.rendering import as_html, as_markdown, style
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.feats import check_feats

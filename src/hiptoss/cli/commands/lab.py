@@ -1,34 +1,84 @@
+from collections.abc import Callable
+from inspect import Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+import hiptoss
 from hiptoss.cli import streams
 from hiptoss.cli.commands.options import Json, Overwrite, Rounds, Until, Workers
+from hiptoss.core import defaults
+
+if TYPE_CHECKING:
+    from hiptoss.lab import Study
 
 app = typer.Typer(rich_markup_mode=None)
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A scenario, or an example's name.")]
 Who = Annotated[str | None, typer.Argument(metavar="[FIGHTER]", help="The default is the first listed.")]
-Tactics = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="[SIDE=]NAME",
-        help="How all play, or one side: best (the default in duels), basic (the default otherwise), "
-        "grappler, greedy or random. May be repeated.",
-    ),
-]
-Fights = Annotated[int, typer.Option(metavar="N", help="How many to play for a cell that is simulated.")]
-Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
-Simulate = Annotated[
-    bool, typer.Option("--simulate", help="Simulate every cell, without trying to solve it.")
-]
-Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the table to a new CSV file.")]
-Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with plots to a new file.")]
-Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
-SaveIn = Annotated[
-    Path | None, typer.Option(metavar="FOLDER", help="Keep finished cells here, in place of the cache.")
-]
+
+
+class _PlayFlags(NamedTuple):
+    tactics: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[SIDE=]NAME",
+            help="How all play, or one side: best (the default in duels), basic (the default otherwise), "
+            "grappler, greedy or random. May be repeated.",
+        ),
+    ] = None
+    fights: Annotated[
+        int, typer.Option(metavar="N", help="How many to play for a cell that is simulated.")
+    ] = defaults.FIGHTS
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")] = (
+        defaults.SEED
+    )
+    simulate: Annotated[
+        bool, typer.Option("--simulate", help="Simulate every cell, without trying to solve it.")
+    ] = False
+
+
+class _StopFlags(NamedTuple):
+    until: Until = None
+    rounds: Rounds = None
+
+
+class _RunFlags(NamedTuple):
+    json: Json = False
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the table to a new CSV file.")] = (
+        None
+    )
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a report with plots to a new file.")
+    ] = None
+    replace: Overwrite = False
+    workers: Workers = None
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None
+    save_in: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Keep finished cells here, in place of the cache.")
+    ] = None
+
+
+def _study_command(*shared: Callable[..., object]) -> Callable[[Callable[..., "Study"]], None]:
+    """Make a command of a function that plans a study. It gets the `shared` flags as further keywords."""
+
+    def register(plan: Callable[..., "Study"]) -> None:
+        def command(**given: Any) -> None:
+            from hiptoss.cli import studies
+
+            how = {name: given.pop(name) for name in _RunFlags._fields}
+            studies.run(plan(**studies.read_arguments(given)), **how)
+
+        sources: list[Callable[..., object]] = [plan, *shared, _RunFlags]
+        groups = (signature(source).parameters.values() for source in sources)
+        flags = [flag for group in groups for flag in group if flag.kind is not flag.VAR_KEYWORD]
+        vars(command)["__signature__"], command.__annotations__ = Signature(flags), {}
+        app.command(plan.__name__, help=plan.__doc__)(command)
+
+    return register
 
 
 @app.callback(invoke_without_command=True)
@@ -49,7 +99,7 @@ def lab(context: typer.Context) -> None:
         streams.say(*context.get_help().splitlines())
 
 
-@app.command()
+@_study_command(_PlayFlags, _StopFlags)
 def compare(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Scenarios, or examples' names.")],
     rules: Annotated[
@@ -61,55 +111,21 @@ def compare(
             "commas between, or as-written. May be repeated.",
         ),
     ],
-    tactics: Tactics = None,
-    until: Until = None,
-    rounds: Rounds = None,
-    fights: Fights = 10_000,
-    seed: Seed = 1,
-    simulate: Simulate = False,
-    json: Json = False,
-    csv: Csv = None,
-    html: Html = None,
-    replace: Overwrite = False,
-    workers: Workers = None,
-    cluster: Cluster = None,
-    save_in: SaveIn = None,
-) -> None:
+    **options: Any,
+) -> "Study":
     """Play the same fights under different rules.
 
     Each --rules is compared with the first. One alone is compared with the scenario's own rules.
     """
-    from hiptoss import lab
-    from hiptoss.cli import studies
-
-    study = lab.compare(
-        [*map(studies.opened, files)],
-        rules,
-        until=until and streams.as_typed(until),
-        rounds=rounds,
-        **studies.options(tactics, fights, seed, simulate),
-    )
-    studies.run(study, json, csv, html, replace, workers, cluster, save_in)
+    return hiptoss.lab.compare(files, rules, **options)
 
 
-@app.command()
+@_study_command(_PlayFlags, _StopFlags)
 def sweep(
     file: File,
     over: Annotated[list[str], typer.Argument(metavar="KEY=VALUES...", help="One or two of them.")],
-    tactics: Tactics = None,
-    until: Until = None,
-    rounds: Rounds = None,
-    fights: Fights = 10_000,
-    seed: Seed = 1,
-    simulate: Simulate = False,
-    json: Json = False,
-    csv: Csv = None,
-    html: Html = None,
-    replace: Overwrite = False,
-    workers: Workers = None,
-    cluster: Cluster = None,
-    save_in: SaveIn = None,
-) -> None:
+    **options: Any,
+) -> "Study":
     """See how a fight turns on one or two numbers.
 
     \b
@@ -120,99 +136,40 @@ def sweep(
       moves.kick.attack=-2..2    a number in the rules
       hold-rounds=1..5           a ruling
     """
-    from hiptoss import lab
-    from hiptoss.cli import studies
+    from hiptoss.cli.studies import values_by_key
 
-    study = lab.sweep(
-        studies.opened(file),
-        studies.values_by_key(over),
-        until=until and streams.as_typed(until),
-        rounds=rounds,
-        **studies.options(tactics, fights, seed, simulate),
-    )
-    studies.run(study, json, csv, html, replace, workers, cluster, save_in)
+    return hiptoss.lab.sweep(file, values_by_key(over), **options)
 
 
-@app.command()
-def feats(
-    file: File,
-    fighter: Who = None,
-    tactics: Tactics = None,
-    fights: Fights = 10_000,
-    seed: Seed = 1,
-    simulate: Simulate = False,
-    json: Json = False,
-    csv: Csv = None,
-    html: Html = None,
-    replace: Overwrite = False,
-    workers: Workers = None,
-    cluster: Cluster = None,
-    save_in: SaveIn = None,
-) -> None:
+@_study_command(_PlayFlags)
+def feats(file: File, fighter: Who = None, **options: Any) -> "Study":
     """See what each feat is worth to a fighter.
 
     It weighs those that he could take next, and those that he has, in points of his chance to win.
     """
-    from hiptoss import lab
-    from hiptoss.cli import studies
-
-    options = studies.options(tactics, fights, seed, simulate)
-    study = lab.feats(studies.opened(file), fighter and streams.as_typed(fighter), **options)
-    studies.run(study, json, csv, html, replace, workers, cluster, save_in)
+    return hiptoss.lab.feats(file, fighter, **options)
 
 
-@app.command()
+@_study_command(_PlayFlags)
 def build(
     file: File,
     fighter: Who = None,
-    feats: Annotated[int, typer.Option(metavar="N", help="How many to add to his sheet.")] = 2,
+    feats: Annotated[
+        int, typer.Option(metavar="N", help="How many to add to his sheet.")
+    ] = defaults.FEATS_TO_ADD,
     exhaustive: Annotated[
         bool, typer.Option("--exhaustive", help="Try every build, even where there are many.")
     ] = False,
-    tactics: Tactics = None,
-    fights: Fights = 10_000,
-    seed: Seed = 1,
-    simulate: Simulate = False,
-    json: Json = False,
-    csv: Csv = None,
-    html: Html = None,
-    replace: Overwrite = False,
-    workers: Workers = None,
-    cluster: Cluster = None,
-    save_in: SaveIn = None,
-) -> None:
+    **options: Any,
+) -> "Study":
     """Find the best feats for a fighter to add."""
-    from hiptoss import lab
-    from hiptoss.cli import studies
-
-    study = lab.build(
-        studies.opened(file),
-        fighter and streams.as_typed(fighter),
-        feats=feats,
-        exhaustive=exhaustive,
-        **studies.options(tactics, fights, seed, simulate),
-    )
-    studies.run(study, json, csv, html, replace, workers, cluster, save_in)
+    return hiptoss.lab.build(file, fighter, feats=feats, exhaustive=exhaustive, **options)
 
 
-@app.command()
-def balance(
-    file: File,
-    fighter: Who = None,
-    json: Json = False,
-    csv: Csv = None,
-    html: Html = None,
-    replace: Overwrite = False,
-    workers: Workers = None,
-    cluster: Cluster = None,
-    save_in: SaveIn = None,
-) -> None:
+@_study_command()
+def balance(file: File, fighter: Who = None) -> "Study":
     """See which moves and counters earn their place.
 
     For one of two duellists: how often best play uses each, and what he would lose without it.
     """
-    from hiptoss import lab
-    from hiptoss.cli import studies
-
-    study = lab.balance(studies.opened(file), fighter and streams.as_typed(fighter))
-    studies.run(study, json, csv, html, replace, workers, cluster, save_in)
+    return hiptoss.lab.balance(file, fighter)

@@ -51,10 +51,10 @@ def rules(
 
 def _show(source: str | None, *, as_json: bool) -> None:
     from hiptoss.cli.show import rulebooks
-    from hiptoss.handouts.lookup import subject_of
+    from hiptoss.handouts.lookup import find_rules
     from hiptoss.sheets import Scenario
 
-    subject = subject_of(source or Scenario.model_fields["rules"].default)
+    subject = find_rules(source or Scenario.model_fields["rules"].default)
     if as_json:
         streams.say_json(rulebooks.as_json(subject))
         return

@@ -5,9 +5,8 @@ from typing import Any
 
 from hiptoss.cli.show.screen import Screen, literal
 from hiptoss.cli.show.tables import Row, TextTable
-from hiptoss.handouts import review
-from hiptoss.handouts.lookup import Subject
-from hiptoss.handouts.reference import tables
+from hiptoss.handouts.lookup import RulesSource
+from hiptoss.handouts.reference import RulingSummary, rulings, tables
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
 from hiptoss.rulebook.diff import changes_between
 from hiptoss.rulebook.merge import as_data
@@ -19,7 +18,7 @@ def show_rule_sets() -> None:
     screen.say("\nSee one: hiptoss rules NAME\nMake your own: hiptoss rules judo --copy mine.toml\n", "dim")
 
 
-def show(subject: Subject) -> None:
+def show(subject: RulesSource) -> None:
     """The changes come last, where they stay in sight."""
     screen, book = Screen(), subject.book
     screen.say(f"The {book.name} rules", "bold")
@@ -37,7 +36,7 @@ def show(subject: Subject) -> None:
         screen.show(TextTable(("", ""), [(change.place, change.told) for change in changes], whole=1))
 
 
-def as_json(subject: Subject) -> dict[str, Any]:
+def as_json(subject: RulesSource) -> dict[str, Any]:
     data = as_data(subject.book)
     return {
         **{
@@ -46,7 +45,7 @@ def as_json(subject: Subject) -> dict[str, Any]:
         },
         "rulings": {
             each.id: {key: value for key, value in each._asdict().items() if key != "id"}
-            for each in review.rulings(subject.book)
+            for each in rulings(subject.book)
         },
         "base": subject.base,
         "changes": [change._asdict() for change in changes_between(builtin(subject.base), subject.book)],
@@ -74,11 +73,11 @@ def _show_rulings(screen: Screen, book: Rulebook) -> None:
     applies = {"martial arts": book.has_replies, "piles": book.has_piles}
     for about, does in applies.items():
         screen.say(f"\nRulings on {about}" + ("" if does else " (these rules have none of that)"), "bold")
-        rows = [row for each in review.rulings(book) if each.about == about for row in _ruling(each)]
+        rows = [row for each in rulings(book) if each.about == about for row in _ruling(each)]
         screen.show(TextTable(("", ""), rows, whole=1))
 
 
-def _ruling(ruling: review.Standing) -> Iterator[Row]:
+def _ruling(ruling: RulingSummary) -> Iterator[Row]:
     switched = "" if ruling.value == ruling.default else " (switched)"
     yield ruling.id, ruling.gap
     yield "", literal(f"now {ruling.value}{switched}: {ruling.means}", "green")

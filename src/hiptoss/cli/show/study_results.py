@@ -1,4 +1,4 @@
-"""A study's result as a table to read."""
+"""This module prints a study's result as a table."""
 
 from itertools import zip_longest
 
@@ -6,7 +6,8 @@ from hiptoss.cli.show import reports
 from hiptoss.cli.show.screen import Screen
 from hiptoss.forecast.report import Section
 from hiptoss.lab.report.findings import finding
-from hiptoss.lab.results import ESTIMATED, Result, sections_of
+from hiptoss.lab.results import ESTIMATED, sections_of
+from hiptoss.lab.study import Result
 
 
 def show(screen: Screen, result: Result) -> None:

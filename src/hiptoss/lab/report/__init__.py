@@ -1,6 +1,1 @@
-"""A study's result for people to read: a sentence, plots, the table, and how it was worked out."""
-
-from hiptoss.lab.report.document import html, plot
-from hiptoss.lab.report.outline import Report, outline
-
-__all__ = ["Report", "html", "outline", "plot"]
+"""A report shows a study's result to people: a sentence, plots, the table, and how it was worked out."""

@@ -1,14 +1,72 @@
-"""What a study shows, in a sentence or two. An estimate never claims more than its interval allows."""
+"""This module says what a study shows, in a sentence or two of plain words.
 
-from collections.abc import Sequence
+An estimate never claims more than its interval allows.
+"""
 
-from hiptoss.lab.report.wording import Row, figure, place, said
-from hiptoss.lab.results import Figure, Result
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from hiptoss.lab.results import ESTIMATED, Column, Figure, ResultData, RowValue
+from hiptoss.rulebook.rulings import RULINGS
+from hiptoss.sheets.labels import FIELD_NAMES
+
+ABOUT = "≈\u202f"  # in small print, a tilde passes for a minus
 _EVEN = 0.5
 
+Row = Mapping[str, RowValue]
 
-def finding(result: Result) -> str:
+
+def in_plain_words(result: ResultData) -> ResultData:
+    """`Mei.hp` becomes `Mei's hit points`."""
+    title, columns = result.title, list(result.columns)
+    for at, column in enumerate(columns):
+        name, _, key = column.heading.rpartition(".")
+        if name and key in FIELD_NAMES and any(axis.key == column.key for axis in result.axes):
+            words = f"{name} count" if key == "count" else f"{name}'s {FIELD_NAMES[key]}"
+            columns[at] = column._replace(heading=words)
+            title = title.replace(column.heading, words)
+    settings = {
+        name: words.replace(f"marked {ESTIMATED} ", f"marked {ABOUT}")
+        for name, words in result.settings.items()
+    }
+    notes = (
+        *dict.fromkeys(_readings(result)),
+        *(note.replace(f"wins {ESTIMATED}", f"wins {ABOUT}") for note in result.notes),
+    )
+    return replace(result, title=title, columns=tuple(columns), settings=settings, notes=notes)
+
+
+def _readings(result: ResultData) -> Iterator[str]:
+    """Say which gap each compared ruling fills, and what its readings mean."""
+    for label in result.axes[1].values if result.study == "compare" else ():
+        key, _, value = str(label).partition("=")
+        if (ruling := RULINGS.get(key)) and (value in ruling.words or value.lstrip("-").isdigit()):
+            yield ruling.gap
+            yield f"{label}: {ruling.words.get(value, ruling.number)}."
+
+
+def figure(row: Row, key: str) -> Figure:
+    entry = row[key]
+    assert isinstance(entry, Figure)
+    return entry
+
+
+def said(result: ResultData, row: Row, key: str) -> str:
+    return brief(result.column(key), row[key])
+
+
+def brief(column: Column, entry: RowValue) -> str:
+    """Show an entry without its interval."""
+    words = column.shown(entry, interval=False)
+    return words.replace(ESTIMATED, ABOUT) if isinstance(entry, Figure) else words
+
+
+def place(result: ResultData, row: Row) -> str:
+    """Say where in a sweep a row is."""
+    return " and ".join(f"{result.column(axis.key).heading} at {row[axis.key]}" for axis in result.axes)
+
+
+def finding(result: ResultData) -> str:
     return {"compare": _compare, "sweep": _sweep, "feats": _feats, "build": _build, "balance": _balance}[
         result.study
     ](result)
@@ -18,12 +76,12 @@ def _might_be(found: Figure, value: float) -> bool:
     return found.interval is not None and found.interval[0] <= value <= found.interval[1]
 
 
-def _points(result: Result, row: Row, key: str) -> str:
+def _points(result: ResultData, row: Row, key: str) -> str:
     doubt = ", which may be only the luck of the dice" if _might_be(figure(row, key), 0) else ""
     return f"{said(result, row, key)} points{doubt}"
 
 
-def _compare(result: Result) -> str:
+def _compare(result: ResultData) -> str:
     changed = [row for row in result.rows if row["change"] is not None]
     most = max(changed, key=lambda row: abs(figure(row, "change").value))
     first = next(row for row in result.rows if row["fight"] == most["fight"])
@@ -46,7 +104,7 @@ def _compare(result: Result) -> str:
     )
 
 
-def _sweep(result: Result) -> str:
+def _sweep(result: ResultData) -> str:
     key, heading = result.measure, result.column(result.measure).heading
     heading = (
         f"The chance {'of' if key.startswith('win') else 'that the fight'} {heading[0].lower()}{heading[1:]}"
@@ -60,16 +118,16 @@ def _sweep(result: Result) -> str:
     if len(result.axes) > 1:
         nearest = min(ranked, key=lambda row: abs(figure(row, key).value - _EVEN))
         return f"{heading} runs from {low} to {high}. It is nearest to even with {place(result, nearest)}."
-    turned = result.axes[0].key
-    span = f"{heading} runs from {low}, with {place(result, least)}, to {high} at {most[turned]}."
+    applied = result.axes[0].key
+    span = f"{heading} runs from {low}, with {place(result, least)}, to {high} at {most[applied]}."
     if not crosses:
         return span
     first = next(row for row in ranked if figure(row, key).value >= _EVEN)
     verb = "is about even" if _might_be(figure(first, key), _EVEN) else "reaches even odds"
-    return f"{span} It {verb} at {first[turned]} ({said(result, first, key)})."
+    return f"{span} It {verb} at {first[applied]} ({said(result, first, key)})."
 
 
-def _best(result: Result, rows: Sequence[Row], name: str, opening: str) -> str:
+def _best(result: ResultData, rows: Sequence[Row], name: str, opening: str) -> str:
     best, *others = sorted(rows, key=lambda row: -round(figure(row, result.measure).value, 9))
     top = figure(best, result.measure)
     if top.exact and top.value <= 0:
@@ -80,7 +138,7 @@ def _best(result: Result, rows: Sequence[Row], name: str, opening: str) -> str:
     return words
 
 
-def _feats(result: Result) -> str:
+def _feats(result: ResultData) -> str:
     if open_feats := [row for row in result.rows if row["status"] == "open"]:
         top = max(
             (row for row in result.rows if row["status"] != "taken"),
@@ -99,11 +157,11 @@ def _feats(result: Result) -> str:
     )
 
 
-def _build(result: Result) -> str:
+def _build(result: ResultData) -> str:
     return _best(result, result.rows, "build", "The best build found is")
 
 
-def _balance(result: Result) -> str:
+def _balance(result: ResultData) -> str:
     single = [row for row in result.rows if row["kind"] != "family"]
     dearest = max(single, key=lambda row: figure(row, "cost").value)
     unused = sum(str(row["use"]).startswith("never") for row in single)

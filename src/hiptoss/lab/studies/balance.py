@@ -1,15 +1,14 @@
-"""Which moves and counters earn their place: how best play uses each, and what losing it would cost."""
+"""This study finds how best play uses each move and counter, and what losing it would cost."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hiptoss.core.errors import JobError
 from hiptoss.lab.cells import MoveBan, Usage
-from hiptoss.lab.options import Play
-from hiptoss.lab.results import Axis, Column, Entry, Figure, Result
+from hiptoss.lab.options import StudyOptions
+from hiptoss.lab.results import CHANCE, Axis, Column, Figure, RowValue
 from hiptoss.lab.scenario_edits import sheet_named, side_of, sides_of
-from hiptoss.lab.studies.feat_variants import CHANCE
-from hiptoss.lab.study import Ask, Study
+from hiptoss.lab.study import Evaluate, Result, Study
 from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.model import BLOCK
 from hiptoss.rules.stats import Stats
@@ -28,15 +27,15 @@ _COLUMNS = (
 )
 
 
-class _Loss(NamedTuple):
+class _BannedItem(NamedTuple):
     name: str
     kind: str
     ban: MoveBan
 
 
 def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
-    """For one of two duellists, both playing their best. With no name, the first."""
-    play, fight = Play(), as_scenario(scenario)
+    """Weigh the moves of one of two duellists (by default the first), with both playing their best."""
+    play, fight = StudyOptions(), as_scenario(scenario)
     if len(fight.cast) != 2 or any(sheet.hp <= 0 for sheet in fight.cast):
         raise JobError("a balance report is about best play, which is known only for a duel: give it one")
     number = sheet_named(fight, fighter)
@@ -45,12 +44,12 @@ def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
     cells = [whole.but(detailed=True), *(whole.but(ban=loss.ban) for loss in losses)]
     title = f"The balance of {name}'s moves, against {sides_of(fight)[1 - number]}"
 
-    def conduct(ask: Ask) -> Result:
-        first, *others = outcomes = ask(cells)
+    def make_result(evaluate: Evaluate) -> Result:
+        first, *others = results = evaluate(cells)
         score = first.score(side)
         costs = {loss: score - outcome.score(side) for loss, outcome in zip(losses, others, strict=True)}
         ranked = sorted(losses, key=lambda loss: -round(costs[loss].value, 9))
-        rows: list[dict[str, Entry]] = [
+        rows: list[dict[str, RowValue]] = [
             {"name": loss.name, "kind": loss.kind, **_use(loss.ban, first.usage), "cost": costs[loss]}
             for loss in ranked
         ]
@@ -61,40 +60,42 @@ def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
             "A move that is never used can have a cost, as a threat. "
             "One that is used can have none, if another does as well.",
         )
-        settings = {"Rules": fight.rulebook.name} | play.settings(fight, whole, outcomes)
+        settings = {"Rules": fight.rulebook.name} | play.settings(fight, whole, results)
         axes = (Axis("name", tuple(loss.name for loss in ranked)),)
         return Result("balance", title, settings, axes, _COLUMNS, "cost", tuple(rows), notes)
 
-    return Study(title, cells, conduct)
+    return Study(title, cells, make_result)
 
 
-def _losses(fight: Scenario, number: int) -> Iterator[_Loss]:
-    """Each move and reply that he has; and each family, whose moves can stand in for one another."""
+def _losses(fight: Scenario, number: int) -> Iterator[_BannedItem]:
+    """List each move and reply that he has, and each family, whose moves can stand in for one another."""
     book = fight.rulebook
     own, other = Stats(fight.cast[number], book), Stats(fight.cast[1 - number], book)
     moves, families = _moves(book, own), dict[str, list[str]]()
     for move in moves:
         families.setdefault(book.moves[move].family, []).append(move)
-        yield _Loss(book.moves[move].name, "move", MoveBan(own.side, moves=(move,)))
+        yield _BannedItem(book.moves[move].name, "move", MoveBan(own.side, moves=(move,)))
     for family, kin in families.items():
         if len(kin) > 1 and book.families[family].focus:
-            yield _Loss(f"Every {family}", "family", MoveBan(own.side, moves=tuple(kin)))
+            yield _BannedItem(f"Every {family}", "family", MoveBan(own.side, moves=tuple(kin)))
     if not own.replies:
         return
-    yield _Loss("Block", "block", MoveBan(own.side, replies=(BLOCK,)))
+    yield _BannedItem("Block", "block", MoveBan(own.side, replies=(BLOCK,)))
     counters = {
         key: counter
         for move in _moves(book, other)
         for key, counter in book.counters_to(book.moves[move]).items()
     }
     for key, counter in counters.items():
-        yield _Loss(f"{counter.name} (vs {counter.family})", "counter", MoveBan(own.side, replies=(key,)))
+        yield _BannedItem(
+            f"{counter.name} (vs {counter.family})", "counter", MoveBan(own.side, replies=(key,))
+        )
     if len(counters) > 1:
-        yield _Loss("Every counter", "family", MoveBan(own.side, replies=tuple(counters)))
+        yield _BannedItem("Every counter", "family", MoveBan(own.side, replies=tuple(counters)))
 
 
 def _moves(book: Rulebook, stats: Stats) -> list[str]:
-    """Those that he might make in a duel. To end the turn is not one that he could lose."""
+    """List the moves that he might make in a duel. To end the turn is not one that he could lose."""
     beyond_him = {"mob", "piled-on", "holding"} if book.host == "d20" else {"mob"}
     if not stats.weapons:
         beyond_him.add("weapon")
@@ -106,7 +107,7 @@ def _moves(book: Rulebook, stats: Stats) -> list[str]:
     ]
 
 
-def _use(ban: MoveBan, usage: Sequence[Usage]) -> dict[str, Entry]:
+def _use(ban: MoveBan, usage: Sequence[Usage]) -> dict[str, RowValue]:
     barred = {"move": ban.moves, "reply": ban.replies}
     own = [each for each in usage if each.side == ban.side and each.id in barred[each.kind]]
     times, offered = sum(each.taken for each in own), sum(each.offered for each in own)

@@ -1,4 +1,4 @@
-"""The same fights under different rules."""
+"""This study plays the same fights under different rules."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,11 +8,11 @@ from typing import Any, Unpack
 
 from hiptoss.core.errors import JobError
 from hiptoss.core.text import slug
-from hiptoss.lab.cells import Outcome
-from hiptoss.lab.options import OptionsWithStops, Play
-from hiptoss.lab.results import Axis, Column, Entry, Figure, Result
+from hiptoss.lab.cells import CellResult
+from hiptoss.lab.options import PlayAndStopKeywords, StudyOptions
+from hiptoss.lab.results import CHANCE, Axis, Column, Figure, RowValue
 from hiptoss.lab.scenario_edits import sides_of, title_of, with_rules
-from hiptoss.lab.study import Ask, Study, check_size
+from hiptoss.lab.study import Evaluate, Result, Study, check_size
 from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.diff import changes_between
 from hiptoss.sheets import Scenario
@@ -21,22 +21,26 @@ from hiptoss.table.fight import ScenarioLike, as_scenario
 AS_WRITTEN = "as-written"
 _MAX_TOLD = 5  # changes
 
-Variant = str | os.PathLike[str] | Mapping[str, Any]
+RulesVariant = str | os.PathLike[str] | Mapping[str, Any]
 
 
 def compare(
     scenarios: ScenarioLike | Sequence[ScenarioLike],
-    rules: Variant | Sequence[Variant],
+    rules: RulesVariant | Sequence[RulesVariant],
     *,
     folder: Path | None = Path(),
-    **options: Unpack[OptionsWithStops],
+    **options: Unpack[PlayAndStopKeywords],
 ) -> Study:
-    """Each of `rules` against the first of them; or, if there is only one, against the scenario's own.
+    """Compare each of `rules` with the first of them; or, if there is only one, with the scenario's own.
 
     Each is a rule set, a house-rule file, a ruling (`"hold-rounds=2"`), several of those with commas between,
     or the table that a house-rule file would hold. Such files are looked for in `folder`, unless it is None.
     """
-    play, fights, variants = Play(**options), [*map(as_scenario, _several(scenarios))], _several(rules)
+    play, fights, variants = (
+        StudyOptions(**options),
+        [*map(as_scenario, _several(scenarios))],
+        _several(rules),
+    )
     if not (fights and variants):
         raise JobError("a comparison takes a fight, and the rules to try it under")
     variants = [AS_WRITTEN] * (len(variants) == 1) + variants
@@ -46,32 +50,26 @@ def compare(
     titles, labels = _told_apart([*map(title_of, fights)]), _told_apart([*map(_label, variants)])
     title = f"Rules compared: {titles[0] if len(fights) == 1 else f'{len(fights)} fights'}"
 
-    def conduct(ask: Ask) -> Result:
-        outcomes, rows = ask(cells), list[dict[str, Entry]]()
+    def make_result(evaluate: Evaluate) -> Result:
+        results, rows = evaluate(cells), list[dict[str, RowValue]]()
         for at, (fight, name) in enumerate(zip(fights, titles, strict=True)):
-            own = outcomes[at * len(labels) :][: len(labels)]
+            own = results[at * len(labels) :][: len(labels)]
             rows += ({"fight": name} | row for row in _rows(sides_of(fight)[0], labels, own, play))
-        undecided = any(outcome.stalemate for outcome in outcomes)
         columns = (
-            Column("fight", "Fight", "text"),
-            Column("rules", "Rules", "text"),
-            Column("side", "Side", "text"),
-            *[Column("reached", f"Reaches {play.until}", "chance")] * bool(play.until),
-            Column("win", "Wins", "chance"),
-            Column("change", "Change", "points"),
-            *[Column("stalemate", "Still open" if play.rounds else "Stalemate", "chance")] * undecided,
+            *(Column(key, key.capitalize(), "text") for key in ("fight", "rules", "side")),
+            *play.columns(results, CHANCE, Column("change", "Change", "points")),
             Column("rounds", "Rounds", "mean"),
         )
         measure = "reached" if play.until else "win"
         chance = f"to reach {play.until}" if play.until else "to win"
         notes = [f"Change is in points of the chance {chance}, from the rules {labels[0]}."]
         for at, label in enumerate(labels[1:], 1):
-            notes += _what_changed(label, tried[0].rulebook, tried[at].rulebook, outcomes[0], outcomes[at])
+            notes += _what_changed(label, tried[0].rulebook, tried[at].rulebook, results[0], results[at])
         notes += [each for fight in tried for each in fight.warnings]
         return Result(
             "compare",
             title,
-            play.settings(tried[0], cells[0], outcomes),
+            play.settings(tried[0], cells[0], results),
             (Axis("fight", titles), Axis("rules", labels)),
             columns,
             measure,
@@ -79,29 +77,31 @@ def compare(
             tuple(dict.fromkeys(notes)),
         )
 
-    return Study(title, cells, conduct)
+    return Study(title, cells, make_result)
 
 
 def _rows(
-    side: str, labels: Sequence[str], outcomes: Sequence[Outcome], play: Play
-) -> Iterator[dict[str, Entry]]:
-    def measured(outcome: Outcome) -> Figure:
+    side: str, labels: Sequence[str], results: Sequence[CellResult], play: StudyOptions
+) -> Iterator[dict[str, RowValue]]:
+    def measured(outcome: CellResult) -> Figure:
         return outcome.chance(outcome.reached if play.until else outcome.win[side])
 
-    for at, (label, outcome) in enumerate(zip(labels, outcomes, strict=True)):
+    for at, (label, outcome) in enumerate(zip(labels, results, strict=True)):
         yield {
             "rules": label,
             "side": side,
             "reached": outcome.chance(outcome.reached),
             "win": outcome.chance(outcome.win[side]),
-            "change": measured(outcome) - measured(outcomes[0]) if at else None,
+            "change": measured(outcome) - measured(results[0]) if at else None,
             "stalemate": outcome.chance(outcome.stalemate),
             "rounds": outcome.length,
         }
 
 
-def _what_changed(label: str, old: Rulebook, new: Rulebook, before: Outcome, after: Outcome) -> Iterator[str]:
-    """In the first fight. A change to both sides' moves may show only in how often they are used."""
+def _what_changed(
+    label: str, old: Rulebook, new: Rulebook, before: CellResult, after: CellResult
+) -> Iterator[str]:
+    """Say what changed in the first fight. A change to both sides' moves may show only in their use."""
     changes = changes_between(old, new)
     told = [f"{change.place} {change.told}" for change in changes[:_MAX_TOLD]]
     more = f"; and {len(changes) - _MAX_TOLD} more" * (len(changes) > _MAX_TOLD)
@@ -118,7 +118,7 @@ def _several(given: Any) -> list[Any]:
     return [given] if isinstance(given, str | os.PathLike | Mapping | Scenario) else list(given)
 
 
-def _under(scenario: Scenario, variant: Variant, folder: Path | None) -> Scenario:
+def _under(scenario: Scenario, variant: RulesVariant, folder: Path | None) -> Scenario:
     changes = dict(variant) if isinstance(variant, Mapping) else _changes(variant)
     base = changes.pop("extends", AS_WRITTEN)
     if slug(str(base)) != AS_WRITTEN:
@@ -129,7 +129,7 @@ def _under(scenario: Scenario, variant: Variant, folder: Path | None) -> Scenari
 
 
 def _changes(variant: str | os.PathLike[str]) -> dict[str, Any]:
-    """`judo,hold-rounds=2` as a house-rule file would put it."""
+    """Write `judo,hold-rounds=2` as a house-rule file would put it."""
     if not isinstance(variant, str) or "=" not in variant:
         return {"extends": os.fspath(variant)}
     parts = [part.partition("=") for part in variant.split(",")]
@@ -145,7 +145,7 @@ def _value(text: str) -> str | int:
         return text
 
 
-def _label(variant: Variant) -> str:
+def _label(variant: RulesVariant) -> str:
     if isinstance(variant, Mapping):
         return str(variant.get("name", "house rules"))
     return "as written" if slug(os.fspath(variant)) == AS_WRITTEN else os.fspath(variant)

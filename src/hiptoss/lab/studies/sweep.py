@@ -1,4 +1,4 @@
-"""One fight, as one or two of its numbers change."""
+"""This study follows one fight as one or two of its numbers change."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
@@ -6,79 +6,83 @@ from math import prod
 from typing import Unpack
 
 from hiptoss.core.errors import JobError, listed
-from hiptoss.lab.cells import Cell, Outcome
-from hiptoss.lab.options import OptionsWithStops, Play
-from hiptoss.lab.results import Axis, Column, Entry, Result
+from hiptoss.lab.cells import Cell, CellResult
+from hiptoss.lab.options import PlayAndStopKeywords, StudyOptions
+from hiptoss.lab.results import Axis, Column, RowValue
 from hiptoss.lab.scenario_edits import side_of, sides_of, title_of
-from hiptoss.lab.studies.sweep_parameters import Dial, Value, dial
-from hiptoss.lab.study import Ask, Study, check_size
+from hiptoss.lab.studies.sweep_parameters import SweepParameter, SweepValue, sweep_parameter
+from hiptoss.lab.study import Evaluate, Result, Study, check_size
 from hiptoss.sheets import Scenario
 from hiptoss.table.fight import ScenarioLike, as_scenario
 
 
 def sweep(
-    scenario: ScenarioLike, over: Mapping[str, str | Iterable[Value]], **options: Unpack[OptionsWithStops]
+    scenario: ScenarioLike,
+    over: Mapping[str, str | Iterable[SweepValue]],
+    **options: Unpack[PlayAndStopKeywords],
 ) -> Study:
     """`over` gives one or two keys their values: `{"Mei.hp": range(10, 50), "hold-rounds": "1..5"}`."""
-    play, fight = Play(**options), as_scenario(scenario)
+    play, fight = StudyOptions(**options), as_scenario(scenario)
     if not 1 <= len(over) <= 2:
         raise JobError(f"a sweep turns one or two numbers, and {len(over)} were given")
-    dials = [dial(fight, key, values) for key, values in over.items()]
-    if len({(each.sheet, each.key) for each in dials}) < len(dials):
-        raise JobError(f"{dials[0].name} is given twice: list all its values once")
-    check_size(prod(len(each.values) for each in dials))
-    first, cells = _cells(fight, dials, play)
-    title = f"{title_of(fight)}, by {listed([each.name for each in dials])}"
-    followed = side_of(fight, next((each.sheet for each in dials if each.sheet is not None), 0))
+    parameters = [sweep_parameter(fight, key, values) for key, values in over.items()]
+    if len({(each.sheet, each.key) for each in parameters}) < len(parameters):
+        raise JobError(f"{parameters[0].name} is given twice: list all its values once")
+    check_size(prod(len(each.values) for each in parameters))
+    first, cells = _cells(fight, parameters, play)
+    title = f"{title_of(fight)}, by {listed([each.name for each in parameters])}"
+    followed = side_of(fight, next((each.sheet for each in parameters if each.sheet is not None), 0))
 
-    def conduct(ask: Ask) -> Result:
-        outcomes = ask(cells)
-        undecided = any(outcome.stalemate for outcome in outcomes)
+    def make_result(evaluate: Evaluate) -> Result:
+        results = evaluate(cells)
+        wins = (Column(f"win:{side}", f"Victory for {side}", "chance") for side in sides_of(fight))
         columns = (
-            *(Column(each.name, each.name, "number" if _numeric(each) else "text") for each in dials),
-            *[Column("reached", f"Reaches {play.until}", "chance")] * bool(play.until),
-            *(Column(f"win:{side}", f"Victory for {side}", "chance") for side in sides_of(fight)),
-            *[Column("stalemate", "Still open" if play.rounds else "Stalemate", "chance")] * undecided,
+            *(Column(each.name, each.name, "number" if _numeric(each) else "text") for each in parameters),
+            *play.columns(results, *wins),
         )
-        settings = product(*(each.values for each in dials))
-        rows = (_row(dials, values, outcome) for values, outcome in zip(settings, outcomes, strict=True))
+        settings = product(*(each.values for each in parameters))
+        rows = (_row(parameters, values, outcome) for values, outcome in zip(settings, results, strict=True))
         return Result(
             "sweep",
             title,
-            {"Rules": fight.rulebook.name} | play.settings(first, cells[0], outcomes),
-            tuple(Axis(each.name, each.values) for each in dials),
+            {"Rules": fight.rulebook.name} | play.settings(first, cells[0], results),
+            tuple(Axis(each.name, each.values) for each in parameters),
             columns,
             "reached" if play.until else f"win:{followed}",
             tuple({column.key: row[column.key] for column in columns} for row in rows),
-            tuple(dict.fromkeys(note for each in dials for note in each.notes(fight))),
+            tuple(dict.fromkeys(note for each in parameters for note in each.notes(fight))),
         )
 
-    return Study(title, cells, conduct)
+    return Study(title, cells, make_result)
 
 
-def _cells(fight: Scenario, dials: Sequence[Dial], play: Play) -> tuple[Scenario, list[Cell]]:
-    """The first cell's scenario, and all the cells. Hit points need no scenario of their own."""
-    # A level goes first, so that a key which it moves can still be set by the other dial.
-    others = sorted((each for each in dials if not each.of_points), key=lambda each: each.key != "level")
-    scenarios: dict[tuple[Value, ...], Scenario] = {(): fight}
+def _cells(
+    fight: Scenario, parameters: Sequence[SweepParameter], play: StudyOptions
+) -> tuple[Scenario, list[Cell]]:
+    """Return the first cell's scenario, and all the cells. Hit points need no scenario of their own."""
+    # A level goes first, so that a key which it moves can still be set by the other parameter.
+    others = sorted(
+        (each for each in parameters if not each.is_hit_points), key=lambda each: each.key != "level"
+    )
+    scenarios: dict[tuple[SweepValue, ...], Scenario] = {(): fight}
     for each in others:
         scenarios = {
-            (*so_far, value): each.turned(scenario, value)
+            (*so_far, value): each.applied(scenario, value)
             for (so_far, scenario), value in product(scenarios.items(), each.values)
         }
     shared = dict(zip(scenarios, play.cells(list(scenarios.values())), strict=True))
     checked = {
-        (each.name, value): getattr(each.turned(fight, value).fighters[each.sheet or 0], each.key)
-        for each in dials
-        if each.of_points
+        (each.name, value): getattr(each.applied(fight, value).fighters[each.sheet or 0], each.key)
+        for each in parameters
+        if each.is_hit_points
         for value in each.values
     }
     cells = []
-    for values in product(*(each.values for each in dials)):
-        at = {each.name: value for each, value in zip(dials, values, strict=True)}
+    for values in product(*(each.values for each in parameters)):
+        at = {each.name: value for each, value in zip(parameters, values, strict=True)}
         spec, (*points,) = shared[tuple(at[each.name] for each in others)]
-        for each in dials:
-            if each.sheet is not None and each.of_points:
+        for each in parameters:
+            if each.sheet is not None and each.is_hit_points:
                 points[each.sheet] = points[each.sheet]._replace(
                     **{each.key: checked[each.name, at[each.name]]}
                 )
@@ -86,13 +90,15 @@ def _cells(fight: Scenario, dials: Sequence[Dial], play: Play) -> tuple[Scenario
     return next(iter(scenarios.values())), cells
 
 
-def _numeric(turned: Dial) -> bool:
-    return all(isinstance(value, int) for value in turned.values)
+def _numeric(parameter: SweepParameter) -> bool:
+    return all(isinstance(value, int) for value in parameter.values)
 
 
-def _row(dials: Sequence[Dial], values: Sequence[Value], outcome: Outcome) -> dict[str, Entry]:
+def _row(
+    parameters: Sequence[SweepParameter], values: Sequence[SweepValue], outcome: CellResult
+) -> dict[str, RowValue]:
     return {
-        **{each.name: value for each, value in zip(dials, values, strict=True)},
+        **{each.name: value for each, value in zip(parameters, values, strict=True)},
         "reached": outcome.chance(outcome.reached),
         **{f"win:{side}": outcome.chance(share) for side, share in outcome.win.items()},
         "stalemate": outcome.chance(outcome.stalemate),

@@ -1,4 +1,4 @@
-"""What a sweep can turn: a key of a fighter's sheet, a number in a row of the rules, or a ruling."""
+"""A sweep's parameter is a key of a fighter's sheet, a number in a row of the rules, or a ruling."""
 
 import operator
 import re
@@ -14,7 +14,7 @@ from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets import Fighter, Scenario
 from hiptoss.sheets.values import suggestion
 
-Value = int | str
+SweepValue = int | str
 
 _SECTIONS = ("moves", "counters", "blocks", "sizes", "rulings")
 _POINTS = ("hp", "vitality")
@@ -25,17 +25,17 @@ _SPAN = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})(?:\s*:\s*([1-9]\d{{0,8}})
 _KEYS = "Write a fighter's key like Ana.ac, a row's number like moves.kick.attack, or a ruling"
 
 
-class Dial(NamedTuple):
+class SweepParameter(NamedTuple):
     name: str  # as it is shown
     sheet: int | None  # None for a part of the rules
     key: str
-    values: tuple[Value, ...]
+    values: tuple[SweepValue, ...]
 
     @property
-    def of_points(self) -> bool:
+    def is_hit_points(self) -> bool:
         return self.sheet is not None and self.key in _POINTS
 
-    def turned(self, scenario: Scenario, value: Value) -> Scenario:
+    def applied(self, scenario: Scenario, value: SweepValue) -> Scenario:
         try:
             if self.sheet is None:
                 return with_rules(scenario, _nested(self.key, value))
@@ -56,10 +56,10 @@ class Dial(NamedTuple):
             notes.append(f"{sheet.name} keeps the sheet's feats, even where their prerequisites are not met.")
         return notes
 
-    def _changes(self, sheet: Fighter, value: Value) -> dict[str, object]:
+    def _changes(self, sheet: Fighter, value: SweepValue) -> dict[str, object]:
         changes: dict[str, object] = {self.key: value}
         if self.key == "level":
-            changes |= _grown(sheet, sheet.edited(changes).level)
+            changes |= _at_level(sheet, sheet.edited(changes).level)
         if self.key in _PREREQUISITES:
             changes["waive_prerequisites"] = True
         if changes.keys() & _POINTS:  # he starts whole
@@ -67,31 +67,31 @@ class Dial(NamedTuple):
         return changes
 
 
-def dial(scenario: Scenario, typed: str, values: str | Iterable[Value]) -> Dial:
+def sweep_parameter(scenario: Scenario, typed: str, values: str | Iterable[SweepValue]) -> SweepParameter:
     settings = _values(typed, values)
     name, _, key = typed.strip().rpartition(".")
     is_sheet = any(slug(sheet.name) == slug(name) for sheet in scenario.fighters)
     if not name:
         if slug(key) not in RULINGS:
             raise JobError(f"{quoted(typed)} is nothing to sweep. {suggestion(key, RULINGS, _KEYS)}")
-        return Dial(slug(key), None, f"rulings.{slug(key)}", settings)
+        return SweepParameter(slug(key), None, f"rulings.{slug(key)}", settings)
     if slug(name.partition(".")[0]) in _SECTIONS and not is_sheet:
-        return Dial(typed.strip(), None, typed.strip(), settings)
+        return SweepParameter(typed.strip(), None, typed.strip(), settings)
     if name.casefold().endswith(".weapon") and not is_sheet:
         name, known = name.rpartition(".")[0], f"weapon.{key}"
     elif (known := Fighter.key_for(key) or "") in ("", *_FIXED):
         keys = [each for each in Fighter.model_fields if each not in _FIXED]
         raise JobError(f"a sheet has no {quoted(key)} to sweep. {suggestion(key, keys, _KEYS)}")
     number = sheet_named(scenario, name)
-    return Dial(f"{scenario.fighters[number].name}.{known}", number, known, settings)
+    return SweepParameter(f"{scenario.fighters[number].name}.{known}", number, known, settings)
 
 
-def _nested(path: str, value: Value) -> dict[str, Any]:
+def _nested(path: str, value: SweepValue) -> dict[str, Any]:
     key, dot, rest = path.partition(".")
     return {key: _nested(rest, value) if dot else value}
 
 
-def _grown(sheet: Fighter, level: int) -> dict[str, object]:
+def _at_level(sheet: Fighter, level: int) -> dict[str, object]:
     """A level alone decides only who leads a pile, and nobody who sweeps it means just that."""
     gained = max(level - sheet.level, -max(0, sheet.attack_base))
     pool, points = ("hp", sheet.hp) if sheet.vitality is None else ("vitality", sheet.vitality)
@@ -104,7 +104,7 @@ def _grown(sheet: Fighter, level: int) -> dict[str, object]:
     return changes
 
 
-def _values(key: str, given: str | Iterable[Value]) -> tuple[Value, ...]:
+def _values(key: str, given: str | Iterable[SweepValue]) -> tuple[SweepValue, ...]:
     """Text is a list of values and spans, such as `1,2,10..50:5`."""
     each = (value for part in given.split(",") for value in _span(part)) if isinstance(given, str) else given
     try:
@@ -118,7 +118,7 @@ def _values(key: str, given: str | Iterable[Value]) -> tuple[Value, ...]:
     return tuple(dict.fromkeys(values))
 
 
-def _span(text: str) -> Iterable[Value]:
+def _span(text: str) -> Iterable[SweepValue]:
     text = text.strip()
     if span := _SPAN.fullmatch(text):
         first, last, step = int(span[1]), int(span[2]), int(span[3] or 1)

@@ -1,1 +1,1 @@
-"""The lab's pages: pick a fight, ask a question of it, and see the answer."""
+"""On the lab's pages, a game master picks a fight, asks a question of it, and sees the answer."""

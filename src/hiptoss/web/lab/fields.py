@@ -1,18 +1,31 @@
-"""The fields of a question's form, and reading what was typed in them."""
+"""These are the fields of a question's form, and the reading of what was typed in them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Literal, NamedTuple
 
+from hiptoss.core import defaults
 from hiptoss.core.errors import HiptossError, ScenarioError
+from hiptoss.lab.options import PlayKeywords
+from hiptoss.lab.scenario_edits import sides_of
+from hiptoss.sheets import Scenario
 from hiptoss.web.refusals import RefusedError
 from hiptoss.web.setup.text import sentence
 
 Answers = Mapping[str, str]
 
+_TACTICS = {
+    "": "Best play in a duel, else basic",
+    "basic": "Basic: plain attacks",
+    "grappler": "Grappler: grabs and holds",
+    "greedy": "Greedy: the most damage now",
+    "random": "Random: anything legal",
+}
 
-class Field(NamedTuple):
+
+class FormField(NamedTuple):
     key: str
     label: str
     kind: Literal["choice", "number", "file"]
@@ -22,16 +35,16 @@ class Field(NamedTuple):
     allowed: range = range(0)
 
 
-def choice(key: str, label: str, options: Mapping[str, Mapping[str, str]], hint: str = "") -> Field:
+def choice(key: str, label: str, options: Mapping[str, Mapping[str, str]], hint: str = "") -> FormField:
     """The first is the default."""
     options = {heading: group for heading, group in options.items() if group}
-    return Field(
+    return FormField(
         key, label, "choice", next(value for group in options.values() for value in group), hint, options
     )
 
 
-def number(key: str, label: str, default: int, least: int, most: int, hint: str = "") -> Field:
-    return Field(key, label, "number", str(default), hint, allowed=range(least, most + 1))
+def number(key: str, label: str, default: int, least: int, most: int, hint: str = "") -> FormField:
+    return FormField(key, label, "number", str(default), hint, allowed=range(least, most + 1))
 
 
 def fault(**faults: str) -> RefusedError:
@@ -39,8 +52,8 @@ def fault(**faults: str) -> RefusedError:
 
 
 @contextmanager
-def blaming(key: str) -> Iterator[None]:
-    """A refusal is laid at this field's door."""
+def errors_at(key: str) -> Iterator[None]:
+    """Show any refusal as a mistake in this field."""
     try:
         yield
     except ScenarioError as error:
@@ -49,7 +62,7 @@ def blaming(key: str) -> Iterator[None]:
         raise fault(**{key: sentence(error)}) from None
 
 
-def checked(fields: Sequence[Field], typed: Answers) -> Answers:
+def checked(fields: Sequence[FormField], typed: Answers) -> Answers:
     answers = {field.key: typed.get(field.key, field.default) for field in fields}
     faults = {}
     for field in fields:
@@ -74,3 +87,24 @@ def checked(fields: Sequence[Field], typed: Answers) -> Answers:
 def _said(mistake: object) -> str:
     """A mistake begins with a file's key, which a capital would misspell."""
     return str(mistake).rstrip(".") + "."
+
+
+def play_fields(scenario: Scenario, *, piling: bool = False) -> list[FormField]:
+    """With `piling` a mob starts as grapplers, or the rules about piles would never come up."""
+    members = Counter(fighter.side for fighter in scenario.cast)
+    fields = [
+        choice(f"tactic-{at}", f"Tactic for {side}", {"": _TACTICS})._replace(
+            default="grappler" if piling and scenario.rulebook.has_piles and members[side] > 1 else ""
+        )
+        for at, side in enumerate(sides_of(scenario))
+    ]
+    hint = "For each case that cannot be solved exactly"
+    return [*fields, number("fights", "Fights to simulate", defaults.FIGHTS, 100, 100_000, hint)]
+
+
+def options(scenario: Scenario, answers: Answers) -> PlayKeywords:
+    tactics = {side: answers[f"tactic-{at}"] for at, side in enumerate(sides_of(scenario))}
+    return {
+        "tactics": {side: each for side, each in tactics.items() if each},
+        "fights": int(answers["fights"]),
+    }

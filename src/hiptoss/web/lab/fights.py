@@ -1,4 +1,4 @@
-"""The fights that can be studied. Each is picked from a list by name, never by path."""
+"""These are the fights that can be studied. Each is picked from a list by name, never by path."""
 
 from contextlib import suppress
 from functools import cache
@@ -16,7 +16,7 @@ from hiptoss.web.setup.drafts import Draft
 _MAX_SET_UPS = 24
 
 
-class Fight(NamedTuple):
+class LabScenario(NamedTuple):
     name: str  # an example's, or a set-up's id
     scenario: Scenario
 
@@ -30,12 +30,12 @@ class Fight(NamedTuple):
 
 
 @cache
-def examples() -> dict[str, Fight]:
-    return {name: Fight(name, sheets.load_scenario(path)) for name, path in sheets.examples().items()}
+def examples() -> dict[str, LabScenario]:
+    return {name: LabScenario(name, sheets.load_scenario(path)) for name, path in sheets.examples().items()}
 
 
-def set_ups() -> list[Fight]:
-    """Those that are ready to be fought, the last changed first."""
+def set_ups() -> list[LabScenario]:
+    """List the set-ups that are ready to be fought, the last changed first."""
     found = []
     for draft in drafts.latest(_MAX_SET_UPS):
         with suppress(ScenarioError):
@@ -43,7 +43,7 @@ def set_ups() -> list[Fight]:
     return found
 
 
-def find(name: str) -> Fight:
+def find(name: str) -> LabScenario:
     if name in examples():
         return examples()[name]
     if draft := drafts.find(name):
@@ -51,13 +51,13 @@ def find(name: str) -> Fight:
     raise RefusedError(HTTPStatus.NOT_FOUND, "there is no such fight. Pick one below")
 
 
-def keep(scenario: Scenario) -> Fight:
+def keep(scenario: Scenario) -> LabScenario:
     """An upload becomes a set-up, so that its studies can go on after a restart."""
     draft = Draft.of(scenario)
     with drafts.EDITING:
         draft.save()
-    return Fight(draft.id, scenario)
+    return LabScenario(draft.id, scenario)
 
 
-def _of(draft: Draft) -> Fight:
-    return Fight(draft.id, Scenario.from_dict(draft.written()))
+def _of(draft: Draft) -> LabScenario:
+    return LabScenario(draft.id, Scenario.from_dict(draft.written()))

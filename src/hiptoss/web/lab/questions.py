@@ -1,32 +1,33 @@
-"""The questions that can be asked of a fight, in plain words, and the study that answers each."""
+"""These are the questions that can be asked of a fight, and the study that answers each."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from hiptoss import lab
+from hiptoss.core import defaults
 from hiptoss.lab import Study
-from hiptoss.lab.report.wording import SHEET_WORDS
 from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets import Scenario
 from hiptoss.sheets.house_rules import rules_from_text
-from hiptoss.web.lab.fields import Answers, Field, blaming, choice, fault, number
-from hiptoss.web.lab.playing import options, play_fields
+from hiptoss.sheets.labels import FIELD_NAMES
+from hiptoss.web.lab.fields import Answers, FormField, choice, errors_at, fault, number, options, play_fields
 from hiptoss.web.setup.text import rules_name
 
 MAX_STEPS = 40  # of one number: the server plans the study itself, between the taps of a fight
 
+_SHEET_NUMBERS = "hp vitality ac descending_ac base_attack thac0 level str dex con reflex count".split()  # noqa: SIM905
 _NUMBERS_TRIED = {"hold-rounds": (1, 2, 3, 4, 5), "replies-per-round": (0, 1, 2), "held-ac": (0, 1, 2, 4)}
 
 
-class Question(NamedTuple):
+class LabQuestion(NamedTuple):
     wording: str  # with a {} for the fighter's name
     about: str
-    groups: dict[str, list[Field]]  # those under a heading are folded away
+    groups: dict[str, list[FormField]]  # those under a heading are folded away
     plan: Callable[[Scenario, Answers], Study]
 
     @property
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[FormField]:
         return [field for group in self.groups.values() for field in group]
 
     @property
@@ -40,42 +41,42 @@ class Question(NamedTuple):
         return self.wording
 
 
-def questions(scenario: Scenario) -> dict[str, Question]:
-    """Only those that make sense for this fight. Their keys are in addresses."""
+def questions(scenario: Scenario) -> dict[str, LabQuestion]:
+    """List the questions that make sense for this fight. Their keys are in addresses."""
     return dict(_questions(scenario))
 
 
-def _questions(scenario: Scenario) -> Iterator[tuple[str, Question]]:
+def _questions(scenario: Scenario) -> Iterator[tuple[str, LabQuestion]]:
     play = {"How it is played": play_fields(scenario)}
     piling = {"How it is played": play_fields(scenario, piling=True)}
     names = {sheet.name: sheet.name for sheet in scenario.fighters}
     fighter = choice("fighter", "Fighter", {"": names})
     if scenario.rulebook.feats:
         about = "What each feat adds to the chance to win this fight."
-        yield "feats", Question("Which feat should {} take?", about, {"": [fighter], **play}, _feats)
+        yield "feats", LabQuestion("Which feat should {} take?", about, {"": [fighter], **play}, _feats)
         about = "The feats that do most together."
-        fields = [fighter, number("feats", "Feats to add", 2, 1, 6)]
-        yield "build", Question("What is the best build for {}?", about, {"": fields, **play}, _build)
+        fields = [fighter, number("feats", "Feats to add", defaults.FEATS_TO_ADD, 1, 6)]
+        yield "build", LabQuestion("What is the best build for {}?", about, {"": fields, **play}, _build)
 
     about = "The same fight under each reading of an unclear rule, or under another rule set."
     fields = [choice("ruling", "Ruling or rule set", _rulings(scenario))]
-    yield "ruling", Question("What does a ruling change?", about, {"": fields, **piling}, _ruling)
+    yield "ruling", LabQuestion("What does a ruling change?", about, {"": fields, **piling}, _ruling)
     about = "The same fight, as it is and under a house-rule file."
     fields = [
-        Field(
+        FormField(
             "rules", "House rules", "file", hint="Upload the file, or paste its text. An upload comes first."
         )
     ]
     yield (
         "house-rules",
-        Question("What do my house rules change?", about, {"": fields, **piling}, _house_rules),
+        LabQuestion("What do my house rules change?", about, {"": fields, **piling}, _house_rules),
     )
 
     crowd_first = sorted(scenario.fighters, key=lambda sheet: sheet.count or 1)[::-1]
     crowds = {sheet.name: _plural(sheet.name, sheet.side) for sheet in crowd_first}
     about = "The chance to win as one side grows. How it fights can matter as much."
     fields = [choice("fighter", "Who comes in numbers", {"": crowds}), number("most", "Try up to", 8, 2, 20)]
-    yield "mob", Question("How many {} does it take?", about, {"": fields + play_fields(scenario)}, _mob)
+    yield "mob", LabQuestion("How many {} does it take?", about, {"": fields + play_fields(scenario)}, _mob)
 
     about = "The chance to win as hit points, level or another number changes. Or two at once."
     numbers = _numbers(scenario)
@@ -86,11 +87,11 @@ def _questions(scenario: Scenario) -> Iterator[tuple[str, Question]]:
             *_span("second", 5, 50, 5),
         ],
     }
-    yield "sweep", Question("What if the numbers were different?", about, groups | play, _sweep)
+    yield "sweep", LabQuestion("What if the numbers were different?", about, groups | play, _sweep)
 
     if len(scenario.cast) == 2:
         about = "Which moves and counters best play uses, and what it would cost to lose each."
-        yield "balance", Question("Is every move worth having?", about, {"": [fighter]}, _balance)
+        yield "balance", LabQuestion("Is every move worth having?", about, {"": [fighter]}, _balance)
 
 
 def _plural(name: str, side: str | None) -> str:
@@ -109,22 +110,22 @@ def _rulings(scenario: Scenario) -> dict[str, dict[str, str]]:
 
 
 def _numbers(scenario: Scenario) -> dict[str, dict[str, str]]:
-    """Of two ways to write one number, the sheet's own."""
+    """List the numbers that can be swept. Of two ways to write one number, the sheet's own is offered."""
     found = {}
     for sheet in scenario.fighters:
         unused = {"ac" if sheet.ac is None else "descending_ac", "base_attack" if sheet.thac0 else "thac0"}
         unused |= {"vitality"} if sheet.vitality is None else set()
         unused |= set() if scenario.rulebook.host == "d20" else {"dex", "con", "reflex"}
-        now = {key: getattr(sheet, key, None) for key in SHEET_WORDS if key not in unused}
+        now = {key: getattr(sheet, key, None) for key in _SHEET_NUMBERS if key not in unused}
         found[sheet.name] = {
-            f"{sheet.name}.{key}": f"{sheet.name}: {SHEET_WORDS[key]}"
+            f"{sheet.name}.{key}": f"{sheet.name}: {FIELD_NAMES[key]}"
             + f" (now {value})" * (value is not None)
             for key, value in now.items()
         }
     return found
 
 
-def _span(key: str, first: int, last: int, step: int) -> list[Field]:
+def _span(key: str, first: int, last: int, step: int) -> list[FormField]:
     return [
         number(f"{key}-from", "From", first, -99, 999),
         number(f"{key}-to", "To", last, -99, 999),
@@ -133,19 +134,19 @@ def _span(key: str, first: int, last: int, step: int) -> list[Field]:
 
 
 def _feats(scenario: Scenario, answers: Answers) -> Study:
-    with blaming("fighter"):
+    with errors_at("fighter"):
         return lab.feats(scenario, answers["fighter"], **options(scenario, answers))
 
 
 def _build(scenario: Scenario, answers: Answers) -> Study:
-    with blaming("fighter"):
+    with errors_at("fighter"):
         return lab.build(
             scenario, answers["fighter"], feats=int(answers["feats"]), **options(scenario, answers)
         )
 
 
 def _balance(scenario: Scenario, answers: Answers) -> Study:
-    with blaming("fighter"):
+    with errors_at("fighter"):
         return lab.balance(scenario, answers["fighter"])
 
 
@@ -155,12 +156,12 @@ def _ruling(scenario: Scenario, answers: Answers) -> Study:
     if key in RULINGS:
         values = [scenario.rulebook.rulings.written()[key], *RULINGS[key].words, *_NUMBERS_TRIED.get(key, ())]
         variants = [f"{key}={value}" for value in dict.fromkeys(values)]
-    with blaming("ruling"):
+    with errors_at("ruling"):
         return lab.compare(scenario, variants, folder=None, **options(scenario, answers))
 
 
 def _house_rules(scenario: Scenario, answers: Answers) -> Study:
-    with blaming("rules"):
+    with errors_at("rules"):
         rules = rules_from_text(answers["rules"], "house rules")
         variant = rules.changes | {"extends": rules.base, "name": rules.book.name}
         return lab.compare(scenario, variant, folder=None, **options(scenario, answers))
@@ -168,7 +169,7 @@ def _house_rules(scenario: Scenario, answers: Answers) -> Study:
 
 def _mob(scenario: Scenario, answers: Answers) -> Study:
     over = {f"{answers['fighter']}.count": range(1, int(answers["most"]) + 1)}
-    with blaming("fighter"):
+    with errors_at("fighter"):
         return lab.sweep(scenario, over, **options(scenario, answers))
 
 
@@ -176,7 +177,7 @@ def _sweep(scenario: Scenario, answers: Answers) -> Study:
     if answers["first"] == answers["second"]:
         raise fault(second="That is the first number again. Pick another.")
     over = {answers[key]: _steps(scenario, answers, key) for key in ("first", "second") if answers[key]}
-    with blaming("first"):
+    with errors_at("first"):
         return lab.sweep(scenario, over, **options(scenario, answers))
 
 
@@ -188,6 +189,6 @@ def _steps(scenario: Scenario, answers: Answers, key: str) -> range:
     if len(steps) > MAX_STEPS:
         raise fault(**{f"{key}-step": f"That makes {len(steps)} steps. The limit here is {MAX_STEPS}."})
     for end, value in (("from", steps[0]), ("to", steps[-1])):
-        with blaming(f"{key}-{end}"):
+        with errors_at(f"{key}-{end}"):
             lab.sweep(scenario, {answers[key]: [value]})
     return steps

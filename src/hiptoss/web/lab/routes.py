@@ -1,4 +1,4 @@
-"""The lab's addresses. All are the game master's."""
+"""These are the lab's addresses. All are the game master's."""
 
 import asyncio
 from http import HTTPStatus
@@ -13,10 +13,10 @@ from hiptoss.sheets import scenario_from_bytes
 from hiptoss.sheets.limits import MAX_FILE_BYTES
 from hiptoss.sheets.text_files import text_from_bytes
 from hiptoss.web.lab import fights
-from hiptoss.web.lab.fields import Answers, blaming, checked
-from hiptoss.web.lab.fights import Fight
+from hiptoss.web.lab.fields import Answers, checked, errors_at
+from hiptoss.web.lab.fights import LabScenario
 from hiptoss.web.lab.questions import questions
-from hiptoss.web.lab.study_jobs import Asked, Trial, Trials
+from hiptoss.web.lab.study_jobs import AskedQuestion, StudyJob, StudyJobs
 from hiptoss.web.pages import render
 from hiptoss.web.refusals import RefusedError
 from hiptoss.web.setup.forms import form_text, in_thread, redirect, status_of
@@ -27,7 +27,7 @@ _TYPES = {"csv": "text/csv", "html": "text/html", "svg": "image/svg+xml"}
 
 
 def routes() -> list[Route]:
-    pages, both = _Pages(), ["GET", "POST"]
+    pages, both = _LabPages(), ["GET", "POST"]
     return [
         Route("/lab", in_thread(pages.lab), methods=both),
         Route("/lab/studies/{id}", in_thread(pages.study), methods=both),
@@ -36,14 +36,14 @@ def routes() -> list[Route]:
     ]
 
 
-class _Pages:
+class _LabPages:
     def __init__(self) -> None:
-        self._trials = Trials()
+        self._jobs = StudyJobs()
 
     def lab(self, request: Request, form: FormData) -> Response:
         query, posted = request.query_params, request.method == "POST"
         if "study" in query:
-            asked = self._trials.find(query["study"]).asked
+            asked = self._jobs.find(query["study"]).asked
             return _form(request, asked.fight, asked.question, asked.typed)
         try:
             if "fight" not in query:
@@ -57,31 +57,29 @@ class _Pages:
         return self._plan(request, fight, question, form) if posted else _form(request, fight, question, {})
 
     def study(self, request: Request, form: FormData) -> Response:
-        trial = self._trials.find(request.path_params["id"])
+        job = self._jobs.find(request.path_params["id"])
         if request.method != "POST":
-            return render(
-                request, "lab/study.html", trial=trial, stage=trial.stage, busy=self._trials.running
-            )
+            return render(request, "lab/study.html", job=job, stage=job.stage, busy=self._jobs.running)
         if form_text(form, "do") == "run":
-            self._trials.start(trial)
+            self._jobs.start(job)
         elif form_text(form, "do") == "cancel":
-            trial.cancel()
-        return redirect(trial.url)
+            job.cancel()
+        return redirect(job.url)
 
     async def progress(self, request: Request) -> Response:
-        trial = self._trials.find(request.path_params["id"])
-        if trial.stage == "running":
+        job = self._jobs.find(request.path_params["id"])
+        if job.stage == "running":
             await asyncio.sleep(_PACE_SECONDS)
-        return JSONResponse({"stage": trial.stage, "percent": trial.percent})
+        return JSONResponse({"stage": job.stage, "percent": job.percent})
 
     async def file(self, request: Request) -> Response:
-        trial, name = self._trials.find(request.path_params["id"]), request.path_params["file"]
-        if not trial.findings or name not in trial.findings.files:
+        job, name = self._jobs.find(request.path_params["id"]), request.path_params["file"]
+        if not job.rendered or name not in job.rendered.files:
             raise RefusedError(HTTPStatus.NOT_FOUND, "The study has no such file.")
         kind = name.rpartition(".")[2]
-        saved_as = {"content-disposition": f'attachment; filename="hiptoss-{trial.asked.question}.{kind}"'}
+        saved_as = {"content-disposition": f'attachment; filename="hiptoss-{job.asked.question}.{kind}"'}
         return Response(
-            trial.findings.files[name], headers={} if kind == "svg" else saved_as, media_type=_TYPES[kind]
+            job.rendered.files[name], headers={} if kind == "svg" else saved_as, media_type=_TYPES[kind]
         )
 
     def _fights(self, request: Request, error: HiptossError | None = None) -> Response:
@@ -91,32 +89,32 @@ class _Pages:
             status_of(error) if error else 200,
             examples=fights.examples().values(),
             set_ups=fights.set_ups(),
-            trials=self._trials.latest(),
+            jobs=self._jobs.latest(),
             upload=error if isinstance(error, ScenarioError) else None,
             problem=sentence(error) if error and not isinstance(error, ScenarioError) else "",
             sentence=sentence,
             rules_name=rules_name,
         )
 
-    def _plan(self, request: Request, fight: Fight, key: str, form: FormData) -> Response:
+    def _plan(self, request: Request, fight: LabScenario, key: str, form: FormData) -> Response:
         question = questions(fight.scenario)[key]
         values = {field.key: form_text(form, field.key) for field in question.fields if field.key in form}
         try:
             # A browser forgets a picked file, so its text takes the place of what was pasted.
             if key == "house-rules" and isinstance(file := form.get("file"), UploadFile) and file.filename:
-                with blaming("rules"):
+                with errors_at("rules"):
                     values["rules"] = text_from_bytes(file.file.read(MAX_FILE_BYTES + 1), MAX_FILE_BYTES)
             answers = checked(question.fields, values)
             study = question.plan(fight.scenario, answers)
         except RefusedError as error:
             return _form(request, fight, key, values, error.fields)
-        trial = Trial(Asked(fight, key, values, question.as_asked(answers)), study)
-        self._trials.add(trial)
-        return redirect(trial.url)
+        job = StudyJob(AskedQuestion(fight, key, values, question.as_asked(answers)), study)
+        self._jobs.add(job)
+        return redirect(job.url)
 
 
 def _form(
-    request: Request, fight: Fight, key: str, values: Answers, faults: Answers | None = None
+    request: Request, fight: LabScenario, key: str, values: Answers, faults: Answers | None = None
 ) -> Response:
     return render(
         request,
@@ -130,7 +128,7 @@ def _form(
     )
 
 
-def _uploaded(form: FormData) -> Fight:
+def _uploaded(form: FormData) -> LabScenario:
     file = form.get("scenario")
     if not isinstance(file, UploadFile) or not file.filename:
         raise HiptossError("no file was picked. Pick a scenario in TOML or JSON")

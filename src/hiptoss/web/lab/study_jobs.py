@@ -1,4 +1,4 @@
-"""The studies that the game master has asked for. One runs at a time, and only while somebody waits."""
+"""The studies that the game master has asked for run one at a time, and only while somebody waits."""
 
 import logging
 import secrets
@@ -13,9 +13,10 @@ from typing import Any, Literal, NamedTuple
 from hiptoss.analysis import threads
 from hiptoss.analysis.worker_processes import WorkerProcess
 from hiptoss.core.errors import HiptossError
-from hiptoss.lab import Result, StoppedError, Study, report
+from hiptoss.lab import Result, StoppedError, Study
+from hiptoss.lab.report import document
 from hiptoss.web.lab.fields import Answers
-from hiptoss.web.lab.fights import Fight
+from hiptoss.web.lab.fights import LabScenario
 from hiptoss.web.refusals import RefusedError
 from hiptoss.web.setup.text import sentence
 
@@ -24,22 +25,22 @@ _MAX_KEPT = 8
 _KEPT = "What was finished is kept."
 
 
-class Asked(NamedTuple):
-    fight: Fight
+class AskedQuestion(NamedTuple):
+    fight: LabScenario
     question: str
     typed: Answers
     words: str
 
 
-class Findings(NamedTuple):
-    report: report.Report
+class RenderedReport(NamedTuple):
+    report: document.StudyReport
     files: dict[str, str]  # by name
 
 
-class Trial:
-    """A study, and how far it has come."""
+class StudyJob:
+    """A job runs a study in the background, and knows how far it has come."""
 
-    def __init__(self, asked: Asked, study: Study) -> None:
+    def __init__(self, asked: AskedQuestion, study: Study) -> None:
         self.id = secrets.token_hex(6)
         self.url = f"/lab/studies/{self.id}"
         self.asked = asked
@@ -47,7 +48,7 @@ class Trial:
         self.stage: Literal["planned", "running", "stopped", "failed", "done"] = "planned"
         self.why = ""  # it stopped or failed
         self.percent = 0
-        self.findings: Findings | None = None
+        self.rendered: RenderedReport | None = None
         self._wanted_at = 0.0
         self._stop = Event()
         self._working: Thread | None = None
@@ -62,7 +63,7 @@ class Trial:
         _in_background(self._watch)
 
     def cancel(self, why: str = f"You cancelled the study. {_KEPT}") -> None:
-        """Returns once its processes have ended."""
+        """Stop the study, and return once its processes have ended."""
         if self.stage == "running" and self._working:
             self.why = why
             self._stop.set()
@@ -79,15 +80,15 @@ class Trial:
             self.percent = int(100 * share)
 
         try:
-            with closing(WorkerProcess()) as artist:
-                artist.submit(_warm_up)
+            with closing(WorkerProcess()) as plotter:
+                plotter.submit(_warm_up)
                 # One core is left for the fights at the table.
                 result = self.study.run(workers=max(1, threads.cores() - 1), progress=note, stop=self._stop)
-                drawing = artist.submit(_findings, result)
+                drawing = plotter.submit(_render, result)
                 while not drawing.done():
                     if self._stop.wait(0.05):
                         raise StoppedError
-                self.findings = drawing.result()
+                self.rendered = drawing.result()
             self.stage = "done"
         except StoppedError:
             self.stage = "stopped"
@@ -100,41 +101,41 @@ class Trial:
             self._stop.set()
 
 
-class Trials:
+class StudyJobs:
     """Only finished cells are on disk: after a restart, the same question finds them."""
 
     def __init__(self) -> None:
-        self._kept: dict[str, Trial] = {}
+        self._kept: dict[str, StudyJob] = {}
         self._lock = Lock()
 
-    def latest(self) -> list[Trial]:
+    def latest(self) -> list[StudyJob]:
         with self._lock:
             return list(reversed(self._kept.values()))
 
     @property
-    def running(self) -> Trial | None:
-        return next((trial for trial in self.latest() if trial.stage == "running"), None)
+    def running(self) -> StudyJob | None:
+        return next((job for job in self.latest() if job.stage == "running"), None)
 
-    def add(self, trial: Trial) -> None:
+    def add(self, job: StudyJob) -> None:
         with self._lock:
             idle = [each for each in self._kept.values() if each.stage != "running"]
             if len(self._kept) >= _MAX_KEPT:
                 del self._kept[min(idle, key=lambda each: each.stage != "planned").id]
-            self._kept[trial.id] = trial
+            self._kept[job.id] = job
 
-    def find(self, trial_id: str) -> Trial:
-        if trial := self._kept.get(trial_id):
-            trial.touch()
-            return trial
+    def find(self, job_id: str) -> StudyJob:
+        if job := self._kept.get(job_id):
+            job.touch()
+            return job
         raise RefusedError(
             HTTPStatus.NOT_FOUND, f"That study is no longer open. Ask its question again in the lab. {_KEPT}"
         )
 
-    def start(self, trial: Trial) -> None:
-        """Not while any runs."""
+    def start(self, job: StudyJob) -> None:
+        """Start a job, unless any runs."""
         with self._lock:
-            if trial.stage != "done" and all(each.stage != "running" for each in self._kept.values()):
-                trial.start()
+            if job.stage != "done" and all(each.stage != "running" for each in self._kept.values()):
+                job.start()
 
 
 def _in_background(work: Callable[[], None]) -> Thread:
@@ -145,16 +146,16 @@ def _in_background(work: Callable[[], None]) -> Thread:
 
 
 def _warm_up(_: dict[str, Any]) -> None:
-    from hiptoss.lab.report import drawing  # noqa: F401 (loads matplotlib while the study runs)
+    from hiptoss.lab.report import plots  # noqa: F401 (loads matplotlib while the study runs)
 
 
-def _findings(_: dict[str, Any], result: Result) -> Findings:
-    outline = report.outline(result)
-    files = {"report.html": report.html(result), "table.csv": result.to_csv()}
+def _render(_: dict[str, Any], result: Result) -> RenderedReport:
+    from hiptoss.lab.report.plots import plot
+
+    outline = document.outline(result)
+    files = {"report.html": document.html(result), "table.csv": result.to_csv()}
     for (at, chart), width, theme in product(
         enumerate(outline.charts, 1), ("wide", "narrow"), ("light", "dark")
     ):
-        files[f"plot-{at}-{width}-{theme}.svg"] = report.plot(
-            chart, narrow=width == "narrow", dark=theme == "dark"
-        )
-    return Findings(outline, files)
+        files[f"plot-{at}-{width}-{theme}.svg"] = plot(chart, narrow=width == "narrow", dark=theme == "dark")
+    return RenderedReport(outline, files)

@@ -1,10 +1,12 @@
-"""Charts drawn with matplotlib, which is slow to load: import this only to draw."""
+"""Charts are drawn as SVG with matplotlib, which is slow to load: import this only to draw."""
 
 import io
+import re
 import textwrap
 import warnings
 from itertools import cycle
 from threading import Lock
+from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
@@ -14,8 +16,15 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from hiptoss.lab.report.charts import Bars, Chart, HeatMap, Lines
-from hiptoss.lab.report.svg import GRID, INK, MUTED, PAPER, SERIES
 
+INK, MUTED, GRID, PAPER = "#17202e", "#545b68", "#e0d8c6", "#fffcf5"
+SERIES = ("#1c54a8", "#b82d1e", "#1d6a43", "#7a3b9c", "#805200", "#0d6672")
+
+_IN_THE_DARK = {INK: "#f1ece1", MUTED: "#a7b0c0", GRID: "#2d384b", PAPER: "#19212f"} | dict(
+    zip(SERIES, ("#7fb1ff", "#ff8573", "#76d3a0", "#d0a2f2", "#e9bd63", "#68cfdb"), strict=True)
+)
+_FONTS = "-apple-system, 'Segoe UI', Roboto, 'Noto Sans', 'Liberation Sans', sans-serif"
+_SHORTHAND = re.compile(r"(?:(\d+) )?([\d.]+px) ")  # how matplotlib before 3.10 writes a font
 _WIDE, _NARROW = 7.6, 3.3  # inches
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "os^Dv"
@@ -42,7 +51,8 @@ _SETTINGS = {
 _DRAWING = Lock()  # matplotlib's settings are the whole process's
 
 
-def drawn(chart: Chart, narrow: bool) -> str:
+def plot(chart: Chart, *, narrow: bool = False, dark: bool = False, prefix: str = "") -> str:
+    """Draw a chart. A `narrow` one is legible on a phone, and `prefix` keeps its ids apart from others'."""
     with _DRAWING, matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()  # a user's own style might ask for LaTeX
         matplotlib.rcParams.update(_SETTINGS)  # type: ignore[arg-type,unused-ignore]
@@ -58,7 +68,7 @@ def drawn(chart: Chart, narrow: bool) -> str:
                 _heat_map(figure, axes, chart, narrow)
         out = io.StringIO()
         figure.savefig(out, format="svg")
-    return out.getvalue()
+    return _without_styles(out.getvalue(), chart.description, prefix, dark)
 
 
 def _wrapped(words: str, narrow: bool) -> str:
@@ -75,14 +85,14 @@ def _bars(figure: Figure, axes: Axes, chart: Bars, narrow: bool) -> None:
     labels = [_folded(label, 21 if narrow else 44) for label, _ in chart.bars]
     heights = np.array([label.count("\n") * 0.6 + 1 for label in labels])
     places = np.cumsum(heights) - heights / 2
-    marks = [mark for _, mark in chart.bars]
+    points = [point for _, point in chart.bars]
     figure.set_figheight(0.8 + 0.27 * heights.sum())
-    colours = [SERIES[mark.value < 0] for mark in marks]
-    axes.barh(places, [mark.value for mark in marks], 0.66, color=colours)
-    for place, mark in zip(places, marks, strict=True):
-        if mark.interval:
-            axes.plot(mark.interval, [place] * 2, color=PAPER, linewidth=3)
-            axes.plot(mark.interval, [place] * 2, color=INK, linewidth=1.2, marker="|")
+    colours = [SERIES[point.value < 0] for point in points]
+    axes.barh(places, [point.value for point in points], 0.66, color=colours)
+    for place, point in zip(places, points, strict=True):
+        if point.interval:
+            axes.plot(point.interval, [place] * 2, color=PAPER, linewidth=3)
+            axes.plot(point.interval, [place] * 2, color=INK, linewidth=1.2, marker="|")
     axes.axvline(0, color=MUTED, linewidth=0.8)
     axes.set_ylim(heights.sum(), 0)
     axes.set_yticks(places, labels, color=INK)
@@ -96,10 +106,10 @@ def _bars(figure: Figure, axes: Axes, chart: Bars, narrow: bool) -> None:
     else:
         least, most = axes.get_xlim()
         if most - least < 1:  # or rounding noise would look like a finding
-            axes.set_xlim(-1 if any(mark.value < 0 for mark in marks) else 0, 1)
+            axes.set_xlim(-1 if any(point.value < 0 for point in points) else 0, 1)
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     numbers = axes.secondary_yaxis("right")
-    numbers.set_yticks(places, [mark.words for mark in marks], color=INK, weight="bold")
+    numbers.set_yticks(places, [point.words for point in points], color=INK, weight="bold")
     numbers.tick_params(length=0, pad=6)
     numbers.spines["right"].set_visible(False)
     figure.supxlabel(_wrapped(chart.axis, narrow), color=MUTED, fontsize=9)
@@ -107,16 +117,16 @@ def _bars(figure: Figure, axes: Axes, chart: Bars, narrow: bool) -> None:
 
 def _lines(figure: Figure, axes: Axes, chart: Lines, narrow: bool) -> None:
     handles = []
-    for marks, colour, dashes, marker in zip(
+    for points, colour, dashes, marker in zip(
         chart.lines.values(), cycle(SERIES), cycle(_DASHES), cycle(_MARKERS)
     ):
-        values = [mark.value for mark in marks]
-        every = 1 + len(marks) // (14 if narrow else 30)
+        values = [point.value for point in points]
+        every = 1 + len(points) // (14 if narrow else 30)
         handles += axes.plot(
             chart.steps, values, color=colour, linestyle=dashes, marker=marker, markevery=every, clip_on=False
         )
-        if any(mark.interval for mark in marks):
-            low, high = zip(*(mark.interval or (mark.value,) * 2 for mark in marks), strict=True)
+        if any(point.interval for point in points):
+            low, high = zip(*(point.interval or (point.value,) * 2 for point in points), strict=True)
             axes.fill_between(chart.steps, low, high, color=colour, alpha=0.2, linewidth=0)
     axes.axhline(50, color=MUTED, linewidth=0.8, linestyle=(0, (4, 4)), zorder=1)
     axes.set(ylim=(0, 100), yticks=range(0, 101, 25))
@@ -142,7 +152,7 @@ def _lines(figure: Figure, axes: Axes, chart: Lines, narrow: bool) -> None:
 
 def _heat_map(figure: Figure, axes: Axes, chart: HeatMap, narrow: bool) -> None:
     figure.set_figheight(4 if narrow else 5.2)
-    values = np.array([[mark.value for mark in row] for row in chart.marks])
+    values = np.array([[point.value for point in row] for row in chart.points])
     columns, rows = range(len(chart.columns)), range(len(chart.rows))
     bands = BoundaryNorm(range(0, 101, 10), len(_SHADES), clip=True)
     mesh = axes.pcolormesh(columns, rows, values, cmap=ListedColormap(_SHADES), norm=bands, edgecolors="face")
@@ -162,3 +172,36 @@ def _heat_map(figure: Figure, axes: Axes, chart: HeatMap, narrow: bool) -> None:
         mesh, location="top" if narrow else "right", format=PercentFormatter(decimals=0), ticks=[0, 50, 100]
     )
     scale.set_label(textwrap.fill(chart.scale, 36))
+
+
+def _without_styles(drawing: str, description: str, prefix: str, dark: bool) -> str:
+    """Turn styles into attributes, since a page with a strict content security policy refuses them."""
+    root = ElementTree.fromstring(drawing)
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    for element in list(root.iter()):
+        element[:] = [child for child in element if child.tag not in ("metadata", "style")]
+        element.attrib = {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
+        element.attrib |= _attributes(element.attrib.pop("style", ""))
+        for key, value in element.items():
+            if key in ("id", "href", "clip-path"):
+                element.set(key, prefix + value if key == "id" else value.replace("#", f"#{prefix}"))
+            elif dark and key in ("fill", "stroke"):
+                element.set(key, _IN_THE_DARK.get(value, value))
+    root.attrib |= {
+        "xmlns": "http://www.w3.org/2000/svg",
+        "role": "img",
+        "aria-label": description,
+        "font-family": _FONTS,
+        "stroke-linejoin": "round",
+    }
+    return ElementTree.tostring(root, encoding="unicode")
+
+
+def _attributes(style: str) -> dict[str, str]:
+    pairs = (rule.partition(":") for rule in style.split(";") if rule.strip())
+    found = {key.strip(): value.strip() for key, _, value in pairs}
+    found.pop("font-family", None)
+    if font := _SHORTHAND.search(found.pop("font", "")):
+        found |= {"font-weight": font[1] or "400", "font-size": font[2]}
+    return found
