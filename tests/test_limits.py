@@ -6,14 +6,13 @@ from pathlib import Path
 from hiptoss.analysis.graph import health_states
 from hiptoss.analysis.simulator import sample
 from hiptoss.analysis.solver import duel, exact
-from hiptoss.core import dice
+from hiptoss.core import dice, limits
 from hiptoss.forecast import query
 from hiptoss.importers import document, reports, rosters
 from hiptoss.importers.rosters import cells, workbooks
 from hiptoss.lab import study
 from hiptoss.lab.studies import feats as feat_studies
 from hiptoss.rulebook import model
-from hiptoss.sheets import limits
 from hiptoss.table import overrides, referee, roster
 from hiptoss.table.journal import storage
 from hiptoss.table.parser import commands

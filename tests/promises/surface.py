@@ -22,7 +22,7 @@ from hiptoss.web.keys import Keys
 from hiptoss.web.open_fights import OpenFights
 
 # The readers' own machinery, which the manual does not offer.
-INTERNAL = {"ADVICE", "ALIASES", "SAMPLE", "as_written", "key_for", "read", "rulebook", "so_far"}
+INTERNAL = {"ADVICE", "ALIASES", "SAMPLE", "as_written", "key_for", "read", "rulebook", "partial"}
 INTERNAL_ARGUMENTS = {"self", "cls", "rulebook", "folder"}
 
 

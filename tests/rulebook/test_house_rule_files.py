@@ -7,8 +7,8 @@ from hiptoss import Fight, Scenario, ScenarioError, load_scenario
 from hiptoss.cli.controls import CONTROLS
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.validation import COMMAND_WORDS
-from hiptoss.sheets.files import scenario_from_bytes
 from hiptoss.sheets.house_rules import load_rules
+from hiptoss.sheets.scenario_files import scenario_from_bytes
 from hiptoss.table.parser.commands import COMMANDS
 
 EXTENDS = 'extends = "martial-arts"\n'

@@ -4,7 +4,7 @@ import pytest
 from scripted_fights import ScriptedFight, artist
 
 from hiptoss import AnswerError, Fight, Scenario, ScenarioError
-from hiptoss.sheets.files import scenario_from_bytes
+from hiptoss.sheets.scenario_files import scenario_from_bytes
 
 RULES = "martial-arts-starwars"
 

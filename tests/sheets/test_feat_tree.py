@@ -10,7 +10,7 @@ MARTIAL_ARTS = builtin("martial-arts")
 
 
 def branches(**sheet):
-    return {branch.name: branch for branch in feat_tree(sheet, MARTIAL_ARTS).branches}
+    return {branch.name: branch for branch in feat_tree(sheet, MARTIAL_ARTS).nodes}
 
 
 def test_a_closed_feat_says_what_the_sheet_lacks():
@@ -41,7 +41,7 @@ def test_another_rule_sets_feat_is_idle():
 @pytest.mark.parametrize("rules", BUILTIN)
 def test_every_feat_is_in_the_tree_once_and_says_what_it_does(rules):
     tree = feat_tree({}, builtin(rules))
-    assert sorted(branch.id for branch in tree.branches if branch.does) == sorted(builtin(rules).feats)
+    assert sorted(branch.id for branch in tree.nodes if branch.does) == sorted(builtin(rules).feats)
 
 
 def test_what_a_feat_does_follows_its_row():
@@ -62,5 +62,5 @@ def test_the_tree_allows_just_what_a_scenario_does(scores, feats):
         refused = set()
     except ScenarioError as error:
         refused = {mistake.cause.partition(" needs ")[0] for mistake in error.mistakes}
-    taken = [branch for branch in feat_tree(fighter, MARTIAL_ARTS).branches if branch.state == "taken"]
+    taken = [branch for branch in feat_tree(fighter, MARTIAL_ARTS).nodes if branch.state == "taken"]
     assert {branch.name for branch in taken if not branch.allowed} == refused

@@ -20,7 +20,7 @@ from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Damage, Roll
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.merge import merged
-from hiptoss.sheets.files import scenario_from_bytes
+from hiptoss.sheets.scenario_files import scenario_from_bytes
 from hiptoss.table.display import menu
 
 STEPS = 60

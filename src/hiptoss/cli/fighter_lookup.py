@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from hiptoss.cli import BAD_INPUT, imports, streams
 from hiptoss.core.errors import HiptossError, ScenarioError
+from hiptoss.core.limits import MAX_FILE_BYTES
 from hiptoss.core.text import folded, quoted, slug
+from hiptoss.core.values import suggestion
 from hiptoss.importers import ImportOptions, files
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter, examples, read_text
-from hiptoss.sheets.limits import MAX_FILE_BYTES
-from hiptoss.sheets.values import suggestion
 from hiptoss.table.loading import load_scenario
 from hiptoss.table.parser import name_lookup
 from hiptoss.table.roster import Roster

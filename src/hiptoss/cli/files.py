@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hiptoss.core.errors import HiptossError
-from hiptoss.core.files import write_whole
+from hiptoss.core.files import write_atomically
 
 _REPLACEABLE = (".html", ".htm", ".md", ".csv")  # so that a slip costs no scenario or saved fight
 
@@ -28,7 +28,7 @@ def write_output(path: Path, text: str, *, replace: bool) -> None:
     if not replace:
         return write_new(path, text, newline="")
     try:
-        write_whole(path, text.encode())
+        write_atomically(path, text.encode())
     except OSError as error:
         raise _refusal(path, error) from None
 

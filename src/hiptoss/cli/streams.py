@@ -1,6 +1,5 @@
 """Standard input and output, under any locale."""
 
-import codecs
 import io
 import json
 import os
@@ -8,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from typing import TextIO
 
+from hiptoss.core.files import UNICODE, encoding_of
 from hiptoss.core.text import printable
 
 
@@ -50,14 +50,6 @@ def input_lines(longest: int) -> Iterator[str]:
     if sys.stdin is None:
         return
     with open(sys.stdin.fileno(), "rb", closefd=False) as source:
-        text = io.TextIOWrapper(source, _encoding(source.peek(2)[:2]), errors="replace")
+        text = io.TextIOWrapper(source, encoding_of(source.peek(), UNICODE) or "utf-8", errors="replace")
         while line := text.readline(longest + 1):
             yield line.removesuffix("\n")
-
-
-def _encoding(start: bytes) -> str:
-    if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    if 0 in start:  # UTF-16 with no mark: half of a Latin letter is zero
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return "utf-8-sig"

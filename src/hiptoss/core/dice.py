@@ -1,4 +1,4 @@
-"""Dice expressions: read as people write them, rolled, or turned into a distribution."""
+"""Parses and rolls dice expressions, and gives their exact distributions."""
 
 import re
 from collections.abc import Sequence
@@ -19,14 +19,14 @@ _TERM = re.compile(r" ?([+-]?) ?(?:([0-9]*) ?d ?([0-9]+|%)|([0-9]+))")
 
 
 class Dice(NamedTuple):
-    """Groups of (count, sides), and a flat bonus. With no groups it is a plain number."""
+    """A dice expression has groups of (count, sides) and a flat bonus. With no groups it is a number."""
 
     groups: tuple[tuple[int, int], ...] = ()
     bonus: int = 0
 
     @staticmethod
     def parse(text: str) -> "Dice":
-        """Reads `1d6+3`, `D6 + 3`, `2d6+1d4-1` or `4`. Anything else is a `DiceError`."""
+        """Read `1d6+3`, `D6 + 3`, `2d6+1d4-1` or `4`. Anything else is a `DiceError`."""
         if len(text) > MAX_TEXT_LENGTH:
             raise DiceError(f"{quoted(text)} is too long: dice take {MAX_TEXT_LENGTH} characters at most")
         rest, counts, bonus = folded(text), dict[int, int](), 0
@@ -56,12 +56,12 @@ class Dice(NamedTuple):
 
     @property
     def bare(self) -> "Dice":
-        """The dice without their bonus: what a person picks up and rolls."""
+        """Return the dice without their bonus: what a person picks up and rolls."""
         return Dice(self.groups)
 
     @property
     def sides(self) -> tuple[int, ...]:
-        """The sides of each single die."""
+        """Return the sides of each single die."""
         return tuple(sides for count, sides in self.groups for _ in range(count))
 
     @property
@@ -73,11 +73,11 @@ class Dice(NamedTuple):
         return Dice(groups, self.bonus * multiplier)
 
     def roll(self, random: Random) -> tuple[int, ...]:
-        """Each face. Only `random()` is promised to give the same numbers in every Python."""
+        """Roll each die. Only `random()` is promised to give the same numbers in every Python."""
         return tuple(int(random.random() * sides) + 1 for sides in self.sides)
 
     def check(self, shown: Sequence[int]) -> None:
-        """Refuses what these dice cannot show. `shown` is their sum, or each face."""
+        """Refuse what these dice cannot show. `shown` is their sum, or each face."""
         sides = self.sides
         if len(shown) == 1:
             if not len(sides) <= shown[0] <= sum(sides):

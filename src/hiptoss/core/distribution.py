@@ -1,4 +1,4 @@
-"""Exact distributions over whole numbers."""
+"""Works out exact probability distributions over whole numbers."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ class Distribution(NamedTuple):
         return sum(self.weights)
 
     def items(self) -> Iterator[tuple[int, int]]:
-        """Each possible value, with its weight."""
+        """Yield each possible value with its weight."""
         return ((value, weight) for value, weight in enumerate(self.weights, self.lowest) if weight)
 
     def mean(self) -> Fraction:
@@ -34,7 +34,7 @@ class Distribution(NamedTuple):
         return Distribution(self.lowest + 1, tuple(map(sub, running, [0] * sides + running)))
 
     def combined(self, other: "Distribution", rule: Callable[[int, int], int]) -> "Distribution":
-        """The distribution of `rule(mine, other's)`, the two being independent."""
+        """Return the distribution of `rule(mine, other's)`, the two being independent."""
         found: dict[int, int] = defaultdict(int)
         theirs = list(other.items())
         for mine, weight in self.items():

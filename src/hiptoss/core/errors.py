@@ -1,19 +1,19 @@
-"""Everything that hiptoss refuses, by name. Each message gives the cause and the fix."""
+"""Defines the errors for bad input. Each message gives the cause and the fix."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
 class HiptossError(Exception):
-    """Bad input of any kind. The command line prints it and exits with status 2."""
+    """The input was bad. The command line prints the message and exits with status 2."""
 
 
 class DiceError(HiptossError, ValueError):
-    """Text that is not dice, or dice past the limits."""
+    """The text is not dice, or the dice are past the limits."""
 
 
 class Mistake(NamedTuple):
-    """One thing wrong in a file: where, why, and what to do about it."""
+    """A mistake is one thing wrong in a file: where, why, and what to do about it."""
 
     place: str
     cause: str
@@ -27,7 +27,7 @@ class Mistake(NamedTuple):
 
 
 class ScenarioError(HiptossError):
-    """Every mistake in a scenario or a sheet, reported together."""
+    """A scenario or a sheet has mistakes, which are all reported together."""
 
     def __init__(self, mistakes: Iterable[Mistake], source: str = "") -> None:
         self.mistakes = tuple(mistakes)
@@ -42,7 +42,7 @@ class ScenarioError(HiptossError):
 
 
 class AnswerError(HiptossError):
-    """An answer that was refused. The fight is as it was."""
+    """An answer was refused, and the fight is as it was."""
 
 
 class UnknownAnswerError(AnswerError):
@@ -73,17 +73,17 @@ class TargetNeededError(AmbiguousAnswerError):
 
 
 class TooLargeError(HiptossError):
-    """A job past what can be worked out exactly, or held in memory."""
+    """A job is past what can be worked out exactly, or held in memory."""
 
 
 class JobError(HiptossError):
-    """A question about a fight that cannot be put that way, or whose worker failed."""
+    """A question about a fight cannot be put that way, or its worker failed."""
 
 
 class JournalError(HiptossError):
-    """A journal that cannot be created, opened or written."""
+    """A journal cannot be created, opened or written."""
 
 
 def listed(words: Sequence[str], joint: str = "and") -> str:
-    """`a, b and c`."""
+    """Join words as in `a, b and c`."""
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)

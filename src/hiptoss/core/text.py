@@ -1,4 +1,4 @@
-"""Comparing words the way that people type them."""
+"""Compares words the way that people type them, and quotes them safely."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -8,12 +8,12 @@ _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | dict.fromke
 
 
 def plain(text: str) -> str:
-    """The text with ordinary dashes and quotes, and single ordinary spaces."""
+    """Return the text with ordinary dashes and quotes, and single ordinary spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).split())
 
 
 def folded(text: str) -> str:
-    """What is left to compare once letter case and typography are set aside."""
+    """Return the text without letter case and typography, for comparing."""
     return plain(text).casefold()
 
 
@@ -23,7 +23,7 @@ def slug(text: str) -> str:
 
 
 def nearest(typed: str, known: Iterable[str]) -> str | None:
-    """The known word that `typed` is most likely a slip for."""
+    """Return the known word that `typed` is most likely a slip for."""
     from difflib import get_close_matches  # only mistakes pay for this import
 
     by_slug = {slug(word): word for word in known}
@@ -32,7 +32,7 @@ def nearest(typed: str, known: Iterable[str]) -> str | None:
 
 
 def printable(text: str) -> str:
-    """The text with control characters made visible, so that it cannot steer a terminal."""
+    """Make control characters visible, so that the text cannot steer a terminal."""
     if text.isprintable():
         return text
     with suppress(UnicodeError):  # under an ASCII locale, Python leaves the accents of a path undecoded
@@ -41,5 +41,5 @@ def printable(text: str) -> str:
 
 
 def quoted(text: str, most: int = 60) -> str:
-    """A user's words, fit to repeat in a message."""
+    """Put a user's words in quotes, short and safe enough to repeat in a message."""
     return f'"{printable(text if len(text) <= most else text[:most] + "...")}"'

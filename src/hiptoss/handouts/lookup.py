@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hiptoss.core.errors import HiptossError, ScenarioError
+from hiptoss.core.limits import MAX_FILE_BYTES
 from hiptoss.core.text import quoted, slug
+from hiptoss.core.values import suggestion
 from hiptoss.rulebook import BUILTIN, Rulebook
 from hiptoss.sheets import Fighter, Scenario, check_fighter, examples, read_text
 from hiptoss.sheets.house_rules import load_rules
-from hiptoss.sheets.limits import MAX_FILE_BYTES
 from hiptoss.sheets.syntax import parse
-from hiptoss.sheets.values import suggestion
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.loading import load_scenario
 from hiptoss.table.parser import name_lookup

@@ -27,5 +27,5 @@ def attack_totals(keys: Mapping[str, Any]) -> tuple[int, ...]:
 @lru_cache(maxsize=4096)
 def _totals(relevant: tuple[tuple[str, Any], ...]) -> tuple[int, ...]:
     sheet = Fighter.read({"name": "anyone", "hp": 1, "ac": 10, **dict(relevant)})
-    stats = Stats(Fighter.so_far(sheet), builtin("d20"))  # a key that is wrong is reported elsewhere
+    stats = Stats(Fighter.partial(sheet), builtin("d20"))  # a key that is wrong is reported elsewhere
     return tuple(base + sum(modifier.amount for modifier in stats.melee) for base in stats.bases)

@@ -5,20 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from hiptoss.core.errors import Mistake, ScenarioError
-from hiptoss.core.text import printable
+from hiptoss.core.files import file_error, plain_text, text_from_bytes
 from hiptoss.importers import html_text, markdown_text
 from hiptoss.importers.text_lines import TextLine
-from hiptoss.sheets.text_files import text_from_bytes
 
-__all__ = ["MAX_BYTES", "Document", "TextLine", "file_error"]
+__all__ = ["MAX_BYTES", "Document", "TextLine"]
 
 MAX_BYTES = 32_000_000
 MAX_LINES = 2_000_000
 _DEEPEST_PAGE = 5000
 _ZIP = b"PK\x03\x04"
-_COLOR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}m")  # in text that was saved from a terminal
-_SAMPLE = 100_000  # bytes that are enough to guess an encoding from
+_COLOR_CODE = re.compile(rb"\x1b\[[0-9;]{0,40}m")  # in text that was saved from a terminal
 
 
 @dataclass(frozen=True)
@@ -32,9 +29,12 @@ class Document:
         """Refuses what is too large, and what is neither text nor a workbook."""
         if len(data) > MAX_BYTES:
             raise file_error(source, "the file is too large", f"The limit is {MAX_BYTES:,} bytes: split it")
-        if isinstance(data, str):
-            data = data.encode(errors="replace")
-        text = "" if data.startswith(_ZIP) else _COLOR_CODE.sub("", _decoded(data, source))
+        pasted = isinstance(data, str)
+        data = data.encode(errors="replace") if isinstance(data, str) else data
+        if data.startswith(_ZIP):
+            return cls(data, "", source)
+        plain = _COLOR_CODE.sub(b"", data)
+        text = plain_text(plain.decode(), source) if pasted else text_from_bytes(plain, MAX_BYTES, source)
         if text.count("\n") > MAX_LINES:
             raise file_error(source, "the file is too long", f"The limit is {MAX_LINES:,} lines: split it")
         return cls(data, text, source)
@@ -53,20 +53,3 @@ class Document:
         rest = Document(self.data, self.text, self.source)
         vars(rest)["lines"] = list(lines)
         return rest
-
-
-def file_error(source: str, cause: str, fix: str) -> ScenarioError:
-    """Returns the error that refuses a whole file."""
-    return ScenarioError([Mistake("", cause, fix)], printable(source))
-
-
-def _decoded(data: bytes, source: str) -> str:
-    try:
-        return text_from_bytes(data, MAX_BYTES, source)
-    except ScenarioError:
-        from charset_normalizer import from_bytes  # slow to import, and seldom needed
-
-        guess = from_bytes(data[:_SAMPLE]).best()
-        if guess is None:
-            raise
-        return text_from_bytes(data.decode(guess.encoding, "replace").encode(), MAX_BYTES, source)

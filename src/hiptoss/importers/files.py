@@ -5,14 +5,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hiptoss.core.errors import Mistake, ScenarioError, listed
+from hiptoss.core.files import file_error
 from hiptoss.core.text import folded, printable, quoted
+from hiptoss.core.values import suggestion
 from hiptoss.importers import reports
-from hiptoss.importers.document import MAX_BYTES, file_error
+from hiptoss.importers.document import MAX_BYTES
 from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.reader import read_fighters
 from hiptoss.sheets import Fighter
-from hiptoss.sheets.sources import Fetched
-from hiptoss.sheets.values import suggestion
+from hiptoss.sheets.includes import ImportedSheet
 
 # A key that the user gives also settles what stood in the way of its twin.
 _TWINS = {"descending_ac": "ac", "ac": "descending_ac", "thac0": "base_attack", "routine": "weapon"}
@@ -80,7 +81,7 @@ class FighterLoader:
     def __init__(self) -> None:
         self._read: dict[tuple[Path, ImportOptions], list[FoundCreature]] = {}
 
-    def __call__(self, path: Path, own: Mapping[str, object]) -> Fetched:
+    def __call__(self, path: Path, own: Mapping[str, object]) -> ImportedSheet:
         given = {Fighter.key_for(key.partition(".")[0]): value for key, value in own.items()}
         size, name = given.get("size"), given.get("name")
         # The reader is told of the size, so that the attack roll still comes to the printed one.
@@ -98,8 +99,8 @@ class FighterLoader:
                 for each in standing
             ]
             raise ScenarioError(mistakes, printable(str(path)))
-        fighter = Fighter.so_far(Fighter.read(found.keys)).edited(own)
+        fighter = Fighter.partial(Fighter.read(found.keys)).edited(own)
         doubts = [each for each in found.remarks if each.basis != "worked out" and each.key not in answered]
         where = f"{fighter.name}, from {printable(path.name)}"
         warnings = [f"{where}: {reports.without_flags(line, _KEYS)}" for line in reports.by_basis(doubts)]
-        return Fetched(fighter.to_dict(), warnings)
+        return ImportedSheet(fighter.to_dict(), warnings)

@@ -1,8 +1,9 @@
 """This module recognises what a file holds, and checks every creature that is read from it."""
 
 from hiptoss.core.errors import ScenarioError
+from hiptoss.core.files import file_error
 from hiptoss.importers import d20, foundry, old_school, rosters
-from hiptoss.importers.document import Document, file_error
+from hiptoss.importers.document import Document
 from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
 from hiptoss.sheets import Fighter
 

@@ -1,4 +1,4 @@
-"""Rule sets as validated data: moves, counters, blocks, feats and rulings."""
+"""Holds rule sets as validated data: moves, counters, blocks, feats and rulings."""
 
 from hiptoss.rulebook.library import BUILTIN, builtin
 from hiptoss.rulebook.model import Block, Counter, Family, Feat, Move, Rulebook

@@ -1,4 +1,4 @@
-"""What differs between two rule sets, for people to read."""
+"""Lists what differs between two rule sets, for people to read."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -7,13 +7,13 @@ from hiptoss.rulebook.merge import as_data
 from hiptoss.rulebook.model import Rulebook
 
 
-class Change(NamedTuple):
+class RuleChange(NamedTuple):
     place: str
     was: Any  # None for what is added
     now: Any  # None for what is removed
 
     @property
-    def told(self) -> str:
+    def description(self) -> str:
         _, was, now = self
         if isinstance(was, dict) or isinstance(now, dict):
             return f"{'added' if was is None else 'removed'} {(now or was).get('name', '')}"
@@ -24,18 +24,18 @@ class Change(NamedTuple):
         return f"{_value(was)} -> {_value(now)}"
 
 
-def changes_between(base: Rulebook, book: Rulebook) -> list[Change]:
+def changes_between(base: Rulebook, book: Rulebook) -> list[RuleChange]:
     found = _differences(as_data(base), as_data(book), "")
     return [change for change in found if change.place not in ("name", "about")]
 
 
-def _differences(old: Mapping[str, Any], new: Mapping[str, Any], place: str) -> Iterator[Change]:
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any], place: str) -> Iterator[RuleChange]:
     for key in {**old, **new}:
         was, now = old.get(key), new.get(key)
         if isinstance(was, dict) and isinstance(now, dict):
             yield from _differences(was, now, f"{place}{key}.")
         elif was != now:
-            yield Change(place + key, was, now)
+            yield RuleChange(place + key, was, now)
 
 
 def _value(value: object) -> str:

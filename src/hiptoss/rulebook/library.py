@@ -1,4 +1,4 @@
-"""The rule sets that come with hiptoss. Most extend another, and state only what differs."""
+"""Loads the rule sets that come with hiptoss. Most extend another, and state only what differs."""
 
 import tomllib
 from functools import cache
@@ -16,7 +16,7 @@ def builtin_path(name: str) -> Path:
 
 @cache
 def builtin(name: str) -> Rulebook:
-    """The resolved rule set of that name, which is one of `BUILTIN`."""
+    """Return the resolved rule set of that name, which is one of `BUILTIN`."""
     own = tomllib.loads(builtin_path(name).read_text(encoding="utf-8"))
     parent = own.pop("extends", None)
     return merged(builtin(parent) if parent else None, own)

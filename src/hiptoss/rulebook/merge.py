@@ -1,4 +1,4 @@
-"""Laying house rules over a rule set. A table changes only the keys that it gives; `false` removes a row."""
+"""Merges house rules into a rule set. A table changes only the keys that it gives; `false` removes a row."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import quoted, slug
-from hiptoss.rulebook import shape, validation
+from hiptoss.rulebook import reader, validation
 from hiptoss.rulebook.model import Rulebook
 
 ANYONE = "anyone"
@@ -17,19 +17,19 @@ Data = dict[str, Any]
 
 
 def merged(parent: Rulebook | None, changes: Mapping[str, Any]) -> Rulebook:
-    """Every mistake is named by its place, in one `ScenarioError`."""
+    """Return the rule set with the changes made. One `ScenarioError` holds every mistake."""
     mistakes: list[Mistake] = []
     old = as_data(parent) if parent else {}
-    own = shape.respelled(changes, mistakes)
+    own = reader.normalized(changes, mistakes)
     feats = {
         name: row.pop("feat", None) for name, row in _rows(own, "moves").items() if isinstance(row, dict)
     }
-    data, unread = _laid_over(old, own, (), mistakes), set[str]()
+    data, unread = _overlay(old, own, (), mistakes), set[str]()
     try:
         book = Rulebook.model_validate(data)
     except ValidationError as error:
-        mistakes += shape.mistakes_of(error)
-        book, unread = _without_faulty(data, old, error, mistakes)
+        mistakes += reader.mistakes_of(error)
+        book, unread = _without_invalid_rows(data, old, error, mistakes)
     if parent and book.host != parent.host:
         fix = "Extend a rule set of that kind instead"
         raise ScenarioError([*mistakes, Mistake("host", "it cannot be changed", fix)])
@@ -45,10 +45,10 @@ def merged(parent: Rulebook | None, changes: Mapping[str, Any]) -> Rulebook:
     return book
 
 
-def _without_faulty(
+def _without_invalid_rows(
     data: Data, old: Data, error: ValidationError, mistakes: list[Mistake]
 ) -> tuple[Rulebook, set[str]]:
-    """Each misshapen row as it was before, so that the rest can be checked; and the new ones left out."""
+    """Put each invalid row back as it was, so that the rest can be checked. Also name those left out."""
     data, unread = dict(data), set()
     for fault in error.errors():
         section, *rest = map(str, fault["loc"])
@@ -70,7 +70,7 @@ def _without_faulty(
 
 
 def difference(parent: Rulebook, book: Rulebook) -> Data:
-    """The changes that make `book` of `parent`."""
+    """Return the changes that make `book` of `parent`."""
     old, new = as_data(parent), as_data(book)
     changes = _changes(old, new)
     for name, row in changes.get("moves", {}).items():
@@ -96,33 +96,33 @@ def _rows(data: Data, section: str) -> Data:
     return rows if isinstance(rows, dict) else {}
 
 
-def _laid_over(old: Data, own: Data, place: tuple[str, ...], mistakes: list[Mistake]) -> Data:
+def _overlay(old: Data, own: Data, place: tuple[str, ...], mistakes: list[Mistake]) -> Data:
     data = dict(old)
     for key, value in own.items():
         before, here = old.get(key), (*place, key)
-        if value is False and not shape.is_flag(here):
+        if value is False and not reader.is_flag(here):
             if key not in old:
                 fix = _suggestion(key, old)
-                mistakes.append(Mistake(shape.dotted(here), "there is no such thing to remove", fix))
+                mistakes.append(Mistake(reader.dotted(here), "there is no such thing to remove", fix))
             data.pop(key, None)
         elif isinstance(value, dict) and isinstance(before, dict):
-            data[key] = _laid_over(before, value, here, mistakes)
+            data[key] = _overlay(before, value, here, mistakes)
         elif (
             isinstance(value, dict)
             and place in (("moves",), ("counters",), ("feats",))
             and "name" not in value
         ):
             fix = f"{_suggestion(key, old)} A new one needs a name"
-            mistakes.append(Mistake(shape.dotted(here), "there is no such row to change", fix))
+            mistakes.append(Mistake(reader.dotted(here), "there is no such row to change", fix))
         else:
             data[key] = value
     return data
 
 
 def _suggestion(typed: str, rows: Data) -> str:
-    """People know a row by its name, which may be nothing like its key."""
+    """Suggest a row, also by its name, which may be nothing like its key."""
     named = (key for key, row in rows.items() if isinstance(row, dict) and slug(row.get("name", "")) == typed)
-    return shape.suggestion(next(named, typed), rows)
+    return reader.suggestion(next(named, typed), rows)
 
 
 def _changes(old: Data, new: Data) -> Data:
@@ -135,7 +135,7 @@ def _changes(old: Data, new: Data) -> Data:
 
 
 def _orphans(data: Data, old: Data) -> list[tuple[str, str]]:
-    """The moves and blocks that only a removed feat gave, and the holds that only a removed counter began."""
+    """Find moves and blocks that only a removed feat gave, and holds that only a removed counter began."""
     found = []
     for section, key in (("moves", "grants"), ("blocks", "blocks")):
         given = {name for feat in data["feats"].values() for name in feat[key]}
@@ -186,7 +186,7 @@ def _grant(data: Data, old: Data, own: Data, feats: Mapping[str, object], mistak
             holders = (key for key, feat in old["feats"].items() if kin and kin <= set(feat["grants"]))
             wanted = next((key for key in holders if key in data["feats"]), ANYONE)
         elif wanted != ANYONE and not (isinstance(wanted, str) and wanted in data["feats"]):
-            fix = shape.suggestion(str(wanted), [*data["feats"], ANYONE])
+            fix = reader.suggestion(str(wanted), [*data["feats"], ANYONE])
             mistakes.append(Mistake(f"moves.{name}.feat", f"there is no feat {quoted(str(wanted))}", fix))
             continue
         for key, feat in data["feats"].items():

@@ -1,4 +1,4 @@
-"""Whether the rows of a rule set fit together, so that any fight under it can be played to its end."""
+"""Checks that the rows of a rule set fit together, so that any fight under it can be played to its end."""
 
 from collections.abc import Collection, Iterable, Iterator
 
@@ -6,7 +6,7 @@ from hiptoss.core.errors import Mistake, listed
 from hiptoss.core.machine import NO_REPLY
 from hiptoss.core.text import quoted
 from hiptoss.rulebook.model import BLOCK, SIZES, Counter, Move, Rulebook
-from hiptoss.rulebook.shape import suggestion
+from hiptoss.rulebook.reader import suggestion
 
 # `play` takes these words as commands, whatever is asked.
 COMMAND_WORDS = (
@@ -49,22 +49,26 @@ _NEEDS = {
 
 def faults(book: Rulebook) -> Iterator[Mistake]:
     for name, move in book.moves.items():
-        yield from _placed(f"moves.{name}", _move(book, move))
+        yield from _placed(f"moves.{name}", _move_faults(book, move))
     for name, counter in book.counters.items():
-        yield from _placed(f"counters.{name}", _counter(book, name, counter))
+        yield from _placed(f"counters.{name}", _counter_faults(book, name, counter))
     for section, rows in (("moves", book.moves), ("counters", book.counters)):
         for name in (name for name in rows if name in COMMAND_WORDS):
             fix = f'Call it something else, like "{name}-move"; its name can stay'
             yield Mistake(f"{section}.{name}", f"{name} is a command of play, so nobody could type this", fix)
     for name, family in book.families.items():
-        yield from _placed(f"families.{name}", _known("block", filter(None, [family.block]), book.blocks))
+        yield from _placed(
+            f"families.{name}", _unknown_names("block", filter(None, [family.block]), book.blocks)
+        )
     for name, feat in book.feats.items():
         lists = {"grants": feat.grants, "replaces": feat.replaces, "never_provokes": feat.never_provokes}
         for key, moves in (lists | {"threatens": feat.threatens}).items():
-            yield from _placed(f"feats.{name}", _known(key, moves, book.moves, "move"))
-        yield from _placed(f"feats.{name}", _known("blocks", feat.blocks, book.blocks, "block"))
-        yield from _placed(f"feats.{name}", _known("clashes", feat.clashes, book.feats, "feat"))
-        yield from _placed(f"feats.{name}", _known("needs.feats", feat.needs.feats, book.feats, "feat"))
+            yield from _placed(f"feats.{name}", _unknown_names(key, moves, book.moves, "move"))
+        yield from _placed(f"feats.{name}", _unknown_names("blocks", feat.blocks, book.blocks, "block"))
+        yield from _placed(f"feats.{name}", _unknown_names("clashes", feat.clashes, book.feats, "feat"))
+        yield from _placed(
+            f"feats.{name}", _unknown_names("needs.feats", feat.needs.feats, book.feats, "feat")
+        )
         for bonus in feat.bonuses:
             if feat.per and bonus.to not in _BONUSES[feat.per]:
                 cause = f"a feat that is taken for one {feat.per} cannot add to {bonus.to}"
@@ -73,11 +77,12 @@ def faults(book: Rulebook) -> Iterator[Mistake]:
         if name in _needed_by(book, name):
             yield Mistake(f"feats.{name}.needs.feats", "it comes to need itself", "Take one of the links out")
     for name, tactic in book.tactics.items():
-        yield from _placed(f"tactics.{name}", _known("moves", tactic.moves, book.moves, "move"))
+        yield from _placed(f"tactics.{name}", _unknown_names("moves", tactic.moves, book.moves, "move"))
         yield from _placed(
-            f"tactics.{name}", _known("replies", tactic.replies, [BLOCK, NO_REPLY, *book.counters], "reply")
+            f"tactics.{name}",
+            _unknown_names("replies", tactic.replies, [BLOCK, NO_REPLY, *book.counters], "reply"),
         )
-    yield from _placed("", _whole(book))
+    yield from _placed("", _rulebook_faults(book))
 
 
 Fault = tuple[str, str, str]  # the key, the cause and the fix
@@ -87,15 +92,15 @@ def _placed(place: str, found: Iterable[Fault]) -> Iterator[Mistake]:
     return (Mistake(f"{place}.{key}".strip("."), cause, fix) for key, cause, fix in found)
 
 
-def _known(key: str, names: Iterable[str], known: Collection[str], what: str = "") -> Iterator[Fault]:
+def _unknown_names(key: str, names: Iterable[str], known: Collection[str], what: str = "") -> Iterator[Fault]:
     for name in names:
         if name not in known:
             yield key, f"there is no {what or key} {quoted(name)}", suggestion(name, known)
 
 
-def _move(book: Rulebook, move: Move) -> Iterator[Fault]:
+def _move_faults(book: Rulebook, move: Move) -> Iterator[Fault]:
     if move.family not in book.families:
-        yield from _known("family", [move.family], book.families)
+        yield from _unknown_names("family", [move.family], book.families)
         return
     allowed = _EFFECTS[book.host].get(move.procedure)
     if allowed is None:
@@ -105,8 +110,8 @@ def _move(book: Rulebook, move: Move) -> Iterator[Fault]:
             f"Pick {listed(list(_EFFECTS[book.host]), 'or')}",
         )
         return
-    yield from _effects("effects", move.effects, allowed, move)
-    yield from _effects("finish", move.finish, _ON_A_HIT, move)
+    yield from _effect_faults("effects", move.effects, allowed, move)
+    yield from _effect_faults("finish", move.finish, _ON_A_HIT, move)
     needs = book.needs_of(move)
     wanted = [need for cause in (*move.effects, move.procedure) for need in _NEEDS.get(cause, ())]
     wanted += ["weapon"] * (move.deals == "weapon" and book.host == "d20")
@@ -127,7 +132,7 @@ def _move(book: Rulebook, move: Move) -> Iterator[Fault]:
         yield "deals", "a move with no target deals no damage", 'Write deals = "nothing"'
 
 
-def _effects(
+def _effect_faults(
     key: str, effects: Collection[str], allowed: Collection[str], row: Move | Counter
 ) -> Iterator[Fault]:
     for effect in effects:
@@ -145,15 +150,15 @@ def _effects(
         )
 
 
-def _counter(book: Rulebook, name: str, counter: Counter) -> Iterator[Fault]:
+def _counter_faults(book: Rulebook, name: str, counter: Counter) -> Iterator[Fault]:
     if name in (BLOCK, NO_REPLY):
         yield "", "that is the name of another reply", "Call it something else"
     if book.host != "d20":
         yield "", "there are no replies in an old-school game", 'Take it out, or extend "combined"'
     if counter.family not in book.families:
-        yield from _known("family", [counter.family], book.families)
+        yield from _unknown_names("family", [counter.family], book.families)
         return
-    yield from _effects("effects", counter.effects, _OF_A_COUNTER, counter)
+    yield from _effect_faults("effects", counter.effects, _OF_A_COUNTER, counter)
     if "hold" in counter.effects:
         holds = [key for key, move in book.moves.items() if "hold" in move.effects]
         if counter.hold not in holds:
@@ -176,7 +181,7 @@ def _needed_by(book: Rulebook, name: str) -> set[str]:
     return found
 
 
-def _whole(book: Rulebook) -> Iterator[Fault]:
+def _rulebook_faults(book: Rulebook) -> Iterator[Fault]:
     shut = {move for feat in book.feats.values() for move in (*feat.grants, *feat.replaces)}
     hindrances = {"held", "pinned"} if book.host == "d20" else {"held"}
     if not any(
@@ -191,7 +196,7 @@ def _whole(book: Rulebook) -> Iterator[Fault]:
         yield "strength", "the table has to begin at 0", "Add a modifier for 0"
     for name in {"basic", "grappler"} - set(book.tactics):
         yield f"tactics.{name}", "it cannot be removed", "Change its moves instead"
-    yield from _known(
+    yield from _unknown_names(
         "opportunity",
         book.opportunity,
         [n for n, m in book.moves.items() if m.procedure == "attack"],

@@ -1,12 +1,12 @@
-"""Fighters and scenarios: read as people write them, checked against the rules, and written back."""
+"""Reads fighters and scenarios as people write them, checks them against the rules, and writes them back."""
 
+from hiptoss.core.files import read_text
 from hiptoss.sheets.feat_tree import FeatTree, feat_tree
 from hiptoss.sheets.feats import TakenFeat, check_fighter, feats_of
 from hiptoss.sheets.fighter import Fighter, StandingModifier
-from hiptoss.sheets.files import examples, load_scenario, scenario_from_bytes
 from hiptoss.sheets.scenario import Scenario
+from hiptoss.sheets.scenario_files import examples, load_scenario, scenario_from_bytes
 from hiptoss.sheets.start import Start, StartHold
-from hiptoss.sheets.text_files import read_text
 from hiptoss.sheets.weapon import Weapon
 
 __all__ = [

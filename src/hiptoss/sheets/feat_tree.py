@@ -1,13 +1,13 @@
-"""A rule set's feats as one sheet stands to them: which are taken, which are open, and why not the rest."""
+"""Builds a sheet's feat tree: which feats are taken, which are open, and why the rest are not."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from hiptoss.core.errors import listed
+from hiptoss.core.input_model import ParseResult
 from hiptoss.rulebook import Feat, Rulebook
 from hiptoss.sheets.feats import TakenFeat, check_feats, idle_feats, label_of, prerequisites, unmet
 from hiptoss.sheets.fighter import Fighter
-from hiptoss.sheets.input_model import ParseResult
 
 _BONUS_TO = {
     "attack": "attack rolls",
@@ -25,7 +25,7 @@ class FeatChoice(NamedTuple):
     taken: bool
 
 
-class Branch(NamedTuple):
+class FeatNode(NamedTuple):
     id: str
     name: str
     depth: int  # how many feats lead to it
@@ -56,22 +56,22 @@ class Branch(NamedTuple):
 
 
 class FeatTree(NamedTuple):
-    branches: tuple[Branch, ...]  # each straight after the feat that it grows from
+    nodes: tuple[FeatNode, ...]  # each straight after the feat that it grows from
     idle: tuple[str, ...]  # on the sheet, but no feat of this rule set
 
 
 def feat_tree(sheet: Fighter | Mapping[str, object], rulebook: Rulebook) -> FeatTree:
-    """The sheet may be half filled in, or hold mistakes: it is read as far as it can be."""
+    """Build the tree. The sheet may be half filled in or hold mistakes: it is read as far as it can be."""
     parsed = Fighter.read(sheet)
-    fighter = Fighter.so_far(parsed)
+    fighter = Fighter.partial(parsed)
     taken = check_feats(fighter, rulebook, ParseResult())
     labels = {each.label for each in taken}
-    branches = []
-    for feat_id, depth in _grown_from(None, rulebook, 0):
+    nodes = []
+    for feat_id, depth in _subtree(None, rulebook, 0):
         feat = rulebook.feats[feat_id]
         choices = {choice: label_of(feat, choice) for choice in rulebook.feat_choices(feat) or (None,)}
-        branches.append(
-            Branch(
+        nodes.append(
+            FeatNode(
                 feat_id,
                 feat.name,
                 depth,
@@ -83,11 +83,11 @@ def feat_tree(sheet: Fighter | Mapping[str, object], rulebook: Rulebook) -> Feat
                 tuple(FeatChoice(choice, label, label in labels) for choice, label in choices.items()),
             )
         )
-    return FeatTree(tuple(branches), idle_feats(fighter, rulebook))
+    return FeatTree(tuple(nodes), idle_feats(fighter, rulebook))
 
 
 def what_it_does(feat: Feat, rulebook: Rulebook) -> str:
-    """Worked out from the feat's row, so that it stays true under any house rule."""
+    """Describe a feat from its row, so that the words stay true under any house rule."""
     return " ".join(f"{line[0].upper()}{line[1:]}." for line in _effects(feat, rulebook))
 
 
@@ -129,10 +129,10 @@ def _granted(feat: Feat, rulebook: Rulebook) -> list[str]:
     ]
 
 
-def _grown_from(parent: str | None, rulebook: Rulebook, depth: int) -> Iterator[tuple[str, int]]:
+def _subtree(parent: str | None, rulebook: Rulebook, depth: int) -> Iterator[tuple[str, int]]:
     """A feat hangs from the first feat that it needs. The roots that lead furthest come first."""
     children = [key for key, feat in rulebook.feats.items() if next(iter(feat.needs.feats), None) == parent]
-    limbs = [[(key, depth), *_grown_from(key, rulebook, depth + 1)] for key in children]
+    limbs = [[(key, depth), *_subtree(key, rulebook, depth + 1)] for key in children]
     for limb in sorted(limbs, key=len, reverse=True):
         yield from limb
 

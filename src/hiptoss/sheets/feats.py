@@ -1,4 +1,4 @@
-"""The feats on a sheet, matched with a rule set's and checked against their prerequisites."""
+"""Matches the feats on a sheet with a rule set's, and checks their prerequisites."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hiptoss.core.errors import ScenarioError, listed
+from hiptoss.core.input_model import ParseResult
 from hiptoss.core.text import quoted, slug
+from hiptoss.core.values import input_error, suggestion
 from hiptoss.rulebook import BUILTIN, Feat, Rulebook, builtin
-from hiptoss.sheets.fighter import Fighter, on_sheet
-from hiptoss.sheets.input_model import ParseResult
-from hiptoss.sheets.values import refusal, suggestion
+from hiptoss.sheets.fighter import Fighter, place_on_sheet
 
 _RESPELLED = {
     "specialisation": "specialization",
@@ -39,7 +39,7 @@ class TakenFeat(NamedTuple):
 
 
 def feats_of(fighter: Fighter, rulebook: Rulebook) -> tuple[TakenFeat, ...]:
-    """The fighter's feats that work under this rule set."""
+    """Return the fighter's feats that work under this rule set."""
     parsed = ParseResult()
     taken = _taken(fighter, rulebook, parsed)
     _finish(parsed, fighter)
@@ -47,7 +47,7 @@ def feats_of(fighter: Fighter, rulebook: Rulebook) -> tuple[TakenFeat, ...]:
 
 
 def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
-    """Warnings about a sheet under a rule set. Mistakes in its feats are a `ScenarioError`."""
+    """Return the warnings about a sheet under a rule set. Mistakes in its feats are a `ScenarioError`."""
     parsed = ParseResult()
     taken = check_feats(fighter, rulebook, parsed)
     _finish(parsed, fighter)
@@ -69,7 +69,7 @@ def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
 
 
 def check_feats(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tuple[TakenFeat, ...]:
-    """The feats that could be read, with their mistakes added to the reading of the sheet."""
+    """Return the feats that could be read, and add their mistakes to the sheet's."""
     taken = _taken(fighter, rulebook, parsed)
     if fighter.waive_prerequisites or "waive_prerequisites" in parsed.unread:
         return taken
@@ -84,7 +84,7 @@ def check_feats(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tu
 
 
 def idle_feats(fighter: Fighter, rulebook: Rulebook) -> tuple[str, ...]:
-    """Those on the sheet that this rule set does not have."""
+    """Return the feats on the sheet that this rule set does not have."""
     return tuple(written for written in fighter.feats if not _named(written, rulebook))
 
 
@@ -94,7 +94,7 @@ def label_of(feat: Feat, choice: str | None) -> str:
 
 def _finish(parsed: ParseResult, fighter: Fighter) -> None:
     if parsed.mistakes:
-        raise ScenarioError(on_sheet(parsed.mistakes, fighter.name))
+        raise ScenarioError(place_on_sheet(parsed.mistakes, fighter.name))
 
 
 def _taken(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tuple[TakenFeat, ...]:
@@ -103,13 +103,13 @@ def _taken(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tuple[T
         with parsed.at("feats"):
             for feat in _read(written, rulebook):
                 if feat.label in taken:
-                    raise refusal(f"{feat.label} is listed twice", "Keep one")
+                    raise input_error(f"{feat.label} is listed twice", "Keep one")
                 taken[feat.label] = feat
     return tuple(taken.values())
 
 
 def _read(written: str, rulebook: Rulebook) -> Iterator[TakenFeat]:
-    """One feat, or one for each choice of `Move Focus (kick, hold)`. None if it is another rule set's."""
+    """Yield a feat once for each choice, as in `Move Focus (kick, hold)`. Skip another rule set's."""
     named = _named(written, rulebook)
     if not named:
         return _refuse_unless_known(written, rulebook)
@@ -119,7 +119,7 @@ def _read(written: str, rulebook: Rulebook) -> Iterator[TakenFeat]:
     if not choices:
         yield TakenFeat(feat_id, feat, None, feat.name)
     elif not words:
-        raise refusal(
+        raise input_error(
             f"{feat.name} does not say what it is for",
             f'Add {listed(list(choices), "or")}, like "{feat.name} ({next(iter(choices))})"',
         )
@@ -133,7 +133,7 @@ def _read(written: str, rulebook: Rulebook) -> Iterator[TakenFeat]:
         length = next((n for n in range(len(words), 0, -1) if "-".join(words[:n]) in spellings), 0)
         if not length:
             typed = " ".join(words)
-            raise refusal(f"{feat.name} cannot be taken for {quoted(typed)}", suggestion(typed, choices))
+            raise input_error(f"{feat.name} cannot be taken for {quoted(typed)}", suggestion(typed, choices))
         choice, words = spellings["-".join(words[:length])], words[length:]
         yield TakenFeat(feat_id, feat, choice, label_of(feat, choice))
 
@@ -153,11 +153,11 @@ def _refuse_unless_known(written: str, rulebook: Rulebook) -> None:
         fix = suggestion(
             re.split(r"[(\[:]", written)[0], names, "Leave out feats that these rules do not use"
         )
-        raise refusal(f"{quoted(written)} is not a feat that hiptoss knows", fix)
+        raise input_error(f"{quoted(written)} is not a feat that hiptoss knows", fix)
 
 
 def _named(written: str, rulebook: Rulebook) -> tuple[str, list[str]] | None:
-    """The id of the feat that the text begins with, and the words that follow its name."""
+    """Return the id of the feat that the text begins with, and the words that follow its name."""
     spelled = _respelled(written)
     for feat_id, feat in rulebook.feats.items():
         for name in (_respelled(feat_id), _respelled(feat.name)):
@@ -169,13 +169,13 @@ def _named(written: str, rulebook: Rulebook) -> tuple[str, list[str]] | None:
 
 
 def prerequisites(feat: Feat, rulebook: Rulebook) -> tuple[str, ...]:
-    """All that the feat needs, in words."""
+    """Return all that the feat needs, in words."""
     scores = (_SCORES[key][0].format(least) for key, least in feat.needs.scores.items())
     return (*(rulebook.feats[needed].name for needed in feat.needs.feats), *scores)
 
 
 def unmet(feat: Feat, fighter: Fighter, rulebook: Rulebook, unread: Collection[str]) -> Iterator[str]:
-    """What the feat needs and the sheet lacks. Keys that could not be read are passed over."""
+    """Yield what the feat needs and the sheet lacks. Keys that could not be read are passed over."""
     if "feats" not in unread:  # the missing one may be the one that was misspelled
         has = {named[0] for written in fighter.feats if (named := _named(written, rulebook))}
         yield from (rulebook.feats[needed].name for needed in feat.needs.feats if needed not in has)

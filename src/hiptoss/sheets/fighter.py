@@ -1,29 +1,29 @@
-"""A fighter's sheet: the numbers as they are printed, whatever the rule set."""
+"""Defines a fighter's sheet: the numbers as they are printed, whatever the rule set."""
 
 import builtins
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_args
 
+from hiptoss.core import limits
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.input_model import InputModel, ParseResult, list_of
 from hiptoss.core.text import quoted
-from hiptoss.rulebook.model import SIZES, DiceText, Rulebook
-from hiptoss.sheets import limits
-from hiptoss.sheets.input_model import InputModel, ParseResult, each
-from hiptoss.sheets.values import (
+from hiptoss.core.values import (
     comma_separated,
     dice,
     flag,
+    input_error,
+    integer,
     is_none,
-    items,
     line_text,
+    list_items,
     name_text,
     one_of,
-    refusal,
     signed,
     text,
-    whole,
 )
+from hiptoss.rulebook.model import SIZES, DiceText, Rulebook
 from hiptoss.sheets.weapon import (
     Weapon,
     WeaponLike,
@@ -33,7 +33,7 @@ from hiptoss.sheets.weapon import (
     written_routine,
 )
 
-Modified = Literal["attack", "damage", "ac", "grapple", "reflex"]
+ModifierTarget = Literal["attack", "damage", "ac", "grapple", "reflex"]
 
 _OLD_SCHOOL_PIVOT = 19  # a descending AC or a THAC0, and its ascending twin, add up to this
 # When an edit sets the first key, the second would hide it or clash with it.
@@ -42,16 +42,16 @@ _WOUNDS_WORDS = {"hp": "wounds", "max_hp": "max_wounds", "ac": "defense"}
 _WOUNDS_ADVICE = {"hp": "Add them, like wounds = 12, beside vitality = 20", "ac": "Add it, like defense = 14"}
 
 _size = one_of("a size", SIZES, {size[0]: size for size in SIZES})
-_score = whole(0, limits.MAX_SCORE)
+_score = integer(0, limits.MAX_SCORE)
 
 
 def _base_attack(value: object) -> int:
-    """`6`, or `"+6/+1"` as a sheet prints it."""
+    """Read `6`, or `"+6/+1"` as a sheet prints it."""
     if not isinstance(value, str) or "/" not in value:
         return signed(value)
     first, *further = map(signed, line_text(value).split("/"))
     if further != list(range(first - 5, 0, -5))[:3]:
-        raise refusal(
+        raise input_error(
             f"the further attacks in {quoted(value)} do not follow from {first:+}",
             "Give the first number only. The keys attacks and routine change how many he makes",
         )
@@ -59,22 +59,22 @@ def _base_attack(value: object) -> int:
 
 
 def _feats(value: object) -> tuple[str, ...]:
-    lines = each(text(limits.MAX_DESCRIPTION_LENGTH, lines=True), limits.MAX_FEATS)(value)
+    lines = list_of(text(limits.MAX_DESCRIPTION_LENGTH, lines=True), limits.MAX_FEATS)(value)
     feats = [feat for line in lines for feat in comma_separated(line) if not is_none(feat)]
-    return tuple(map(line_text, items(feats, limits.MAX_FEATS)))
+    return tuple(map(line_text, list_items(feats, limits.MAX_FEATS)))
 
 
 def _bare_dice(value: object) -> Dice:
     found = dice(value)
     if found.groups and found.bonus:
-        raise refusal(f"{found} has a bonus, and Strength is added for you", f'Write "{found.bare}"')
+        raise input_error(f"{found} has a bonus, and Strength is added for you", f'Write "{found.bare}"')
     return found
 
 
 class StandingModifier(InputModel):
-    """A game master's standing modifier."""
+    """A standing modifier adds to one of a fighter's figures."""
 
-    to: Annotated[Modified, one_of("something that a modifier adds to", get_args(Modified))]
+    to: Annotated[ModifierTarget, one_of("something that a modifier adds to", get_args(ModifierTarget))]
     amount: Annotated[int, signed]
     note: Annotated[str, line_text] = ""
 
@@ -86,19 +86,19 @@ class StandingModifier(InputModel):
 
 
 class Fighter(InputModel):
-    """One fighter, or `count` alike. A key left as None is worked out by the rules."""
+    """A sheet describes one fighter, or `count` alike. A key left as None is worked out by the rules."""
 
     # The field `str` hides the type of that name in this class.
     name: Annotated[builtins.str, name_text]
     side: Annotated[builtins.str | None, name_text] = None
-    count: Annotated[int | None, whole(1, limits.MAX_FIGHTERS)] = None
-    level: Annotated[int, whole(0, limits.MAX_LEVEL)] = 1
+    count: Annotated[int | None, integer(1, limits.MAX_FIGHTERS)] = None
+    level: Annotated[int, integer(0, limits.MAX_LEVEL)] = 1
     size: Annotated[builtins.str, _size] = "medium"
-    hp: Annotated[int, whole(-limits.MAX_HIT_POINTS, limits.MAX_HIT_POINTS)]
-    max_hp: Annotated[int | None, whole(1, limits.MAX_HIT_POINTS)] = None
-    nonlethal: Annotated[int, whole(0, 2 * limits.MAX_HIT_POINTS)] = 0  # of the hit points already lost
-    vitality: Annotated[int | None, whole(0, limits.MAX_HIT_POINTS)] = None  # in front of `hp`, his wounds
-    max_vitality: Annotated[int | None, whole(0, limits.MAX_HIT_POINTS)] = None
+    hp: Annotated[int, integer(-limits.MAX_HIT_POINTS, limits.MAX_HIT_POINTS)]
+    max_hp: Annotated[int | None, integer(1, limits.MAX_HIT_POINTS)] = None
+    nonlethal: Annotated[int, integer(0, 2 * limits.MAX_HIT_POINTS)] = 0  # of the hit points already lost
+    vitality: Annotated[int | None, integer(0, limits.MAX_HIT_POINTS)] = None  # in front of `hp`
+    max_vitality: Annotated[int | None, integer(0, limits.MAX_HIT_POINTS)] = None
     ac: Annotated[int | None, signed] = None
     descending_ac: Annotated[int | None, signed] = None
     touch_ac: Annotated[int | None, signed] = None
@@ -117,11 +117,11 @@ class Fighter(InputModel):
     weapon: Annotated[Weapon | None, read_weapon] = None
     routine: Annotated[tuple[Weapon, ...], read_routine] = ()
     unarmed_damage: Annotated[DiceText | None, _bare_dice] = None
-    attacks: Annotated[int | None, whole(1, limits.MAX_ATTACKS)] = None
+    attacks: Annotated[int | None, integer(1, limits.MAX_ATTACKS)] = None
     lethal: Annotated[bool, flag] = False
     waive_prerequisites: Annotated[bool, flag] = False
     modifiers: Annotated[
-        tuple[StandingModifier, ...], each(StandingModifier.from_dict, limits.MAX_MODIFIERS)
+        tuple[StandingModifier, ...], list_of(StandingModifier.from_dict, limits.MAX_MODIFIERS)
     ] = ()
 
     SAMPLE: ClassVar[builtins.str] = '[[fighters]], with name = "Ana", hp = 20 and ac = 14 on the lines below'
@@ -184,23 +184,23 @@ class Fighter(InputModel):
 
     @property
     def armor_class(self) -> int:
-        """Ascending, whichever way it was written."""
+        """Return the ascending armor class, whichever way it was written."""
         return self.ac if self.ac is not None else _OLD_SCHOOL_PIVOT - (self.descending_ac or 0)
 
     @property
     def attack_base(self) -> int:
-        """The base attack, whichever way it was written."""
+        """Return the base attack, whichever way it was written."""
         if self.base_attack is not None:
             return self.base_attack
         return 0 if self.thac0 is None else _OLD_SCHOOL_PIVOT - self.thac0
 
     def as_written(self) -> dict[builtins.str, Any]:
-        """As `to_dict`, but a sheet with vitality has the words of its own game."""
+        """Return `to_dict`, but give a sheet with vitality the words of its own game."""
         words = {} if self.vitality is None else _WOUNDS_WORDS
         return {words.get(key, key): value for key, value in self.to_dict().items()}
 
     def edited(self, changes: Mapping[builtins.str, object]) -> Self:
-        """A copy with these keys changed. Values may be text as typed; None or "none" clears a key."""
+        """Return a copy with these keys changed. Values may be text as typed; None or "none" clears a key."""
         whole_keys: dict[builtins.str, object] = {}
         weapon_keys: dict[builtins.str, object] = {}
         for typed, value in changes.items():
@@ -231,12 +231,12 @@ class Fighter(InputModel):
         _check_wounds(parsed)
         _check_vitality(parsed)
         _check_numbered_name(parsed)
-        _settle_routine(parsed)
+        _check_routine(parsed)
         return parsed
 
     @classmethod
-    def so_far(cls, parsed: ParseResult) -> Self:
-        """What could be read of a sheet, with stand-ins for what it must have."""
+    def partial(cls, parsed: ParseResult) -> Self:
+        """Return what could be read of a sheet, with stand-ins for what it must have."""
         stand_ins: dict[builtins.str, Any] = {"name": "", "hp": 1}
         return cls.model_construct(**stand_ins | parsed.values)
 
@@ -244,12 +244,12 @@ class Fighter(InputModel):
     def _checked(cls, written: object) -> dict[builtins.str, Any]:
         parsed = cls.read(written)
         if parsed.mistakes:
-            raise ScenarioError(on_sheet(parsed.mistakes, parsed.values.get("name")))
+            raise ScenarioError(place_on_sheet(parsed.mistakes, parsed.values.get("name")))
         return parsed.values
 
 
-def on_sheet(mistakes: Iterable[Mistake], name: str | None, index: int | None = None) -> list[Mistake]:
-    """The mistakes, each placed on its fighter's sheet: by his name, or else by his number in the file."""
+def place_on_sheet(mistakes: Iterable[Mistake], name: str | None, index: int | None = None) -> list[Mistake]:
+    """Place each mistake on its fighter's sheet: by his name, or else by his number in the file."""
     number = "" if index is None else f" {index + 1}"
     who = f"fighter {quoted(name)}" if name else f"fighter{number}"
     return [
@@ -258,7 +258,7 @@ def on_sheet(mistakes: Iterable[Mistake], name: str | None, index: int | None = 
     ]
 
 
-def in_words_of(book: Rulebook | None, mistakes: Iterable[Mistake]) -> list[Mistake]:
+def reword_for_rules(book: Rulebook | None, mistakes: Iterable[Mistake]) -> list[Mistake]:
     """A key that a sheet lacks is asked for as that game calls it. `key` stays, for a form to mark."""
     words = _WOUNDS_ADVICE if book and book.health == "vitality-and-wounds" else {}
     return [
@@ -304,7 +304,7 @@ def _check_numbered_name(parsed: ParseResult) -> None:
         )
 
 
-def _settle_routine(parsed: ParseResult) -> None:
+def _check_routine(parsed: ParseResult) -> None:
     values = parsed.values
     if values.get("weapon") and values.get("routine"):
         parsed.refuse(

@@ -1,20 +1,20 @@
-"""Everyone in a fight: the [[fighters]] tables read together, counts expanded and sides settled."""
+"""Reads the [[fighters]] tables together, expands their counts and settles their sides."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from hiptoss.core.errors import ScenarioError
+from hiptoss.core.input_model import ParseResult
+from hiptoss.core.limits import MAX_FIGHTERS, MAX_MISTAKES
 from hiptoss.core.text import folded, quoted
+from hiptoss.core.values import input_error, list_items, suggestion
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets.feats import TakenFeat, check_feats
-from hiptoss.sheets.fighter import Fighter, on_sheet
-from hiptoss.sheets.input_model import ParseResult
-from hiptoss.sheets.limits import MAX_FIGHTERS, MAX_MISTAKES
-from hiptoss.sheets.values import items, refusal, suggestion
+from hiptoss.sheets.fighter import Fighter, place_on_sheet
 
 
 def cast_of(fighters: Iterable[Fighter]) -> tuple[Fighter, ...]:
-    """One sheet for each fighter, with his own name, and his side as it was first spelled."""
+    """Return one sheet for each fighter, with his own name, and his side as it was first spelled."""
     sides: dict[str, str] = {}
     cast: list[Fighter] = []
     for fighter in fighters:
@@ -24,8 +24,8 @@ def cast_of(fighters: Iterable[Fighter]) -> tuple[Fighter, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Member:
-    """What [start] has to know of a fighter. None stands for what a mistake on his sheet hides."""
+class ListedFighter:
+    """This is what [start] has to know of a fighter. None stands for what a mistake on his sheet hides."""
 
     name: str
     side: str | None
@@ -35,26 +35,28 @@ class Member:
 
 @dataclass
 class FighterList:
-    """The fighters, as far as they could be read, so that a broken sheet hides no mistake elsewhere."""
+    """This holds the fighters as far as they could be read, so that one mistake hides no other."""
 
     sheets: list[Fighter] = field(default_factory=list)
-    members: dict[str, Member] = field(default_factory=dict)  # by folded name
-    groups: dict[str, list[Member]] = field(default_factory=dict)  # by folded name, as written
+    members: dict[str, ListedFighter] = field(default_factory=dict)  # by folded name
+    groups: dict[str, list[ListedFighter]] = field(default_factory=dict)  # by folded name, as written
     complete: bool = True  # every name is known
 
-    def called(self, typed: str) -> list[Member]:
-        """The fighter of that name, or all of a group: `Guard` is `Guard 1` and `Guard 2`."""
+    def called(self, typed: str) -> list[ListedFighter]:
+        """Return the fighter of that name, or all of a group: `Guard` is `Guard 1` and `Guard 2`."""
         if folded(typed) in self.members:
             return [self.members[folded(typed)]]
         if folded(typed) in self.groups or not self.complete:
-            return self.groups.get(folded(typed), [Member(typed, None, False, None)])
+            return self.groups.get(folded(typed), [ListedFighter(typed, None, False, None)])
         names = [member.name for member in self.members.values()]
-        raise refusal(f"nobody is called {quoted(typed)}", suggestion(typed, names, "Use a fighter's name"))
+        raise input_error(
+            f"nobody is called {quoted(typed)}", suggestion(typed, names, "Use a fighter's name")
+        )
 
 
 def read_fighters(written: object, rulebook: Rulebook | None, scenario: ParseResult) -> FighterList:
-    """Reads every sheet, and adds their mistakes to the reading of the scenario."""
-    fighters_read = FighterList()
+    """Read every sheet, and add their mistakes to the scenario's."""
+    everyone = FighterList()
     tables: list[object] = []
     with scenario.at("fighters"):
         tables = _tables(written)
@@ -63,56 +65,58 @@ def read_fighters(written: object, rulebook: Rulebook | None, scenario: ParseRes
             scenario.refuse(
                 "fighters", f"the last {len(tables) - index} were not read", "Mend the others first"
             )
-            fighters_read.complete = False
+            everyone.complete = False
             break
         try:
             sheet = Fighter.read(table)
         except ScenarioError as error:
-            scenario.mistakes += on_sheet(error.mistakes, None, index)
-            fighters_read.complete = False
+            scenario.mistakes += place_on_sheet(error.mistakes, None, index)
+            everyone.complete = False
         else:
-            _enroll(sheet, fighters_read, rulebook)
-            scenario.mistakes += on_sheet(sheet.mistakes, sheet.values.get("name"), index)
+            _add_fighter(sheet, everyone, rulebook)
+            scenario.mistakes += place_on_sheet(sheet.mistakes, sheet.values.get("name"), index)
     if "fighters" in scenario.unread:
-        fighters_read.complete = False
-    _check_numbers(fighters_read, scenario)
-    return fighters_read
+        everyone.complete = False
+    _check_numbers(everyone, scenario)
+    return everyone
 
 
 def _tables(written: object) -> list[object]:
     if isinstance(written, Mapping):
-        raise refusal("it is one table, not a list of them", f"Start each fighter with {Fighter.SAMPLE}")
-    return items(written, MAX_FIGHTERS)
+        raise input_error("it is one table, not a list of them", f"Start each fighter with {Fighter.SAMPLE}")
+    return list_items(written, MAX_FIGHTERS)
 
 
-def _enroll(sheet: ParseResult, fighters_read: FighterList, rulebook: Rulebook | None) -> None:
-    fighter = Fighter.so_far(sheet)
-    fighters_read.sheets.append(fighter)
+def _add_fighter(sheet: ParseResult, everyone: FighterList, rulebook: Rulebook | None) -> None:
+    fighter = Fighter.partial(sheet)
+    everyone.sheets.append(fighter)
     feats = check_feats(fighter, rulebook, sheet) if rulebook else None
-    if not fighter.name or "count" in sheet.unread or len(fighters_read.members) > MAX_FIGHTERS:
-        fighters_read.complete = False
+    if not fighter.name or "count" in sheet.unread or len(everyone.members) > MAX_FIGHTERS:
+        everyone.complete = False
         return
     side = None if "side" in sheet.unread else _side(fighter)
     out = fighter.hp <= 0 and fighter.max_hp is not None
-    group = [Member(name, side, out, None if "feats" in sheet.unread else feats) for name in _names(fighter)]
-    if twin := next((member for member in group if folded(member.name) in fighters_read.members), None):
+    group = [
+        ListedFighter(name, side, out, None if "feats" in sheet.unread else feats) for name in _names(fighter)
+    ]
+    if twin := next((member for member in group if folded(member.name) in everyone.members), None):
         sheet.refuse(
             "name",
-            f"another fighter is already called {quoted(fighters_read.members[folded(twin.name)].name)}",
+            f"another fighter is already called {quoted(everyone.members[folded(twin.name)].name)}",
             "Give each a name of his own, or write one table with a count",
         )
-        fighters_read.complete = False
-    fighters_read.groups.setdefault(folded(fighter.name), []).extend(group)
+        everyone.complete = False
+    everyone.groups.setdefault(folded(fighter.name), []).extend(group)
     for member in group:
-        fighters_read.members.setdefault(folded(member.name), member)
+        everyone.members.setdefault(folded(member.name), member)
 
 
-def _check_numbers(fighters_read: FighterList, scenario: ParseResult) -> None:
-    total = sum(fighter.count or 1 for fighter in fighters_read.sheets)
-    sides = {member.side for member in fighters_read.members.values()}
+def _check_numbers(everyone: FighterList, scenario: ParseResult) -> None:
+    total = sum(fighter.count or 1 for fighter in everyone.sheets)
+    sides = {member.side for member in everyone.members.values()}
     if total > MAX_FIGHTERS:
         scenario.refuse("fighters", f"{total:,} fighters are too many", f"The limit is {MAX_FIGHTERS}")
-    elif fighters_read.complete and len(sides) < 2 and None not in sides:
+    elif everyone.complete and len(sides) < 2 and None not in sides:
         scenario.refuse(
             "fighters",
             f"a fight takes two sides, and there is {'only one' if sides else 'nobody'}",

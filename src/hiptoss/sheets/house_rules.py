@@ -1,4 +1,4 @@
-"""House-rule files: each extends a rule set or another such file. They are data, and never run code."""
+"""Loads house-rule files. Each extends a rule set or another such file, and none runs code."""
 
 import os
 from collections.abc import Mapping
@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hiptoss.core.errors import Mistake, ScenarioError, listed
+from hiptoss.core.files import read_text
+from hiptoss.core.limits import MAX_EXTENDS, MAX_FILE_BYTES
 from hiptoss.core.text import printable, quoted, slug
+from hiptoss.core.values import describe, input_error, one_of
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
 from hiptoss.rulebook.merge import difference, merged
-from hiptoss.sheets.limits import MAX_EXTENDS, MAX_FILE_BYTES
 from hiptoss.sheets.syntax import parse
-from hiptoss.sheets.text_files import read_text
-from hiptoss.sheets.values import one_of, refusal, shown
 
 _HOW_TO_BEGIN = 'Begin it with extends = "martial-arts"'
 
@@ -21,8 +21,8 @@ rule_set = one_of(
 )
 
 
-class Resolved(NamedTuple):
-    """Any rules, put so that they need no file: a built-in rule set, and the changes to it."""
+class ResolvedRules(NamedTuple):
+    """Resolved rules need no file: they are a built-in rule set and the changes to it."""
 
     base: str
     book: Rulebook
@@ -32,58 +32,58 @@ class Resolved(NamedTuple):
         return difference(builtin(self.base), self.book)
 
 
-def load_rules(name_or_path: str, folder: Path | None) -> Resolved:
-    """A path is relative to `folder`. With no folder, no file is ever opened."""
+def load_rules(name_or_path: str, folder: Path | None) -> ResolvedRules:
+    """Load a rule set, or a house-rule file relative to `folder`. With no folder, no file is opened."""
     return _load(name_or_path, folder, ())
 
 
-def rules_from_text(text: str, source: str) -> Resolved:
-    """An upload, which can extend only a built-in rule set."""
+def rules_from_text(text: str, source: str) -> ResolvedRules:
+    """Read an upload, which can extend only a built-in rule set."""
     return _extended(text, source, None, ())
 
 
-def _load(typed: str, folder: Path | None, chain: tuple[Path, ...]) -> Resolved:
+def _load(typed: str, folder: Path | None, chain: tuple[Path, ...]) -> ResolvedRules:
     if slug(typed) in BUILTIN or not (Path(typed).suffix or "/" in typed or "\\" in typed):
         name = rule_set(typed)
-        return Resolved(name, builtin(name))
+        return ResolvedRules(name, builtin(name))
     if folder is None:
-        raise refusal(
+        raise input_error(
             f"{quoted(typed)} is a file, and none can be opened from here",
             "Name a built-in rule set, and put the changes under [house_rules]",
         )
     path = folder / typed.replace("\\", "/")  # so that a file written on Windows travels
     if chain and not os.path.exists(path):  # noqa: PTH110 (Path's own may raise)
-        raise refusal(f"there is no file {quoted(typed)}", "A path starts from the folder of this file")
+        raise input_error(f"there is no file {quoted(typed)}", "A path starts from the folder of this file")
     text = read_text(path, MAX_FILE_BYTES)
     if path.resolve() in chain:
         names = [printable(each.name) for each in (*chain[chain.index(path.resolve()) :], path)]
-        raise refusal(
+        raise input_error(
             f"the files extend each other in a loop: {' -> '.join(names)}", "Have one extend a rule set"
         )
     if len(chain) >= MAX_EXTENDS:
-        raise refusal("too many files extend one another", f"The limit is {MAX_EXTENDS}")
+        raise input_error("too many files extend one another", f"The limit is {MAX_EXTENDS}")
     return _extended(text, str(path), path.parent, (*chain, path.resolve()))
 
 
-def _extended(text: str, source: str, folder: Path | None, chain: tuple[Path, ...]) -> Resolved:
+def _extended(text: str, source: str, folder: Path | None, chain: tuple[Path, ...]) -> ResolvedRules:
     try:
         written = parse(text, if_empty=_HOW_TO_BEGIN)
         if not isinstance(written, Mapping):
-            raise refusal("it is not a table of keys and values", _HOW_TO_BEGIN)
+            raise input_error("it is not a table of keys and values", _HOW_TO_BEGIN)
         own = {key: value for key, value in written.items() if slug(key) not in ("extends", "$schema")}
         parent = _parent([value for key, value in written.items() if slug(key) == "extends"], folder, chain)
         if not any(slug(key) == "name" for key in own):
             own["name"] = printable(Path(source).stem)[:60] or "house rules"
-        return Resolved(parent.base, merged(parent.book, {"about": ""} | own))
+        return ResolvedRules(parent.base, merged(parent.book, {"about": ""} | own))
     except ScenarioError as error:
         raise ScenarioError(error.mistakes, error.source or printable(source)) from None
 
 
-def _parent(given: list[object], folder: Path | None, chain: tuple[Path, ...]) -> Resolved:
+def _parent(given: list[object], folder: Path | None, chain: tuple[Path, ...]) -> ResolvedRules:
     try:
         if len(given) != 1 or not isinstance(given[0], str):
-            cause = f"{shown(given[0])} is not one name" if given else "it is missing"
-            raise refusal(cause, f"Name another house-rule file, or {listed(BUILTIN, 'or')}")
+            cause = f"{describe(given[0])} is not one name" if given else "it is missing"
+            raise input_error(cause, f"Name another house-rule file, or {listed(BUILTIN, 'or')}")
         return _load(given[0], folder, chain)
     except ScenarioError as error:
         if error.source:

@@ -1,4 +1,4 @@
-"""A scenario: the rule set, the fighters, and the position that they start from."""
+"""Defines a scenario: the rule set, the fighters, and the position that they start from."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -8,30 +8,30 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 from pydantic import Field
 
 from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.input_model import InputModel, ParseResult, table_items
+from hiptoss.core.limits import MAX_DESCRIPTION_LENGTH
 from hiptoss.core.text import nearest, slug
+from hiptoss.core.values import line_text, text
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
 from hiptoss.rulebook.merge import merged
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.feats import check_fighter
-from hiptoss.sheets.fighter import Fighter, in_words_of
+from hiptoss.sheets.fighter import Fighter, reword_for_rules
 from hiptoss.sheets.fighter_list import cast_of, read_fighters
-from hiptoss.sheets.house_rules import Resolved, load_rules
-from hiptoss.sheets.input_model import InputModel, ParseResult, entries
-from hiptoss.sheets.limits import MAX_DESCRIPTION_LENGTH
+from hiptoss.sheets.house_rules import ResolvedRules, load_rules
 from hiptoss.sheets.start import Start
 from hiptoss.sheets.start_checks import read_start
 from hiptoss.sheets.toml_writer import as_toml
-from hiptoss.sheets.values import line_text, text
 
 _USUAL_RULES = "martial-arts"
 
 
 def _table(value: object) -> dict[str, Any]:
-    return dict(entries(value, "a heading, such as [rulings], with its keys on the lines below"))
+    return dict(table_items(value, "a heading, such as [rulings], with its keys on the lines below"))
 
 
 class Scenario(InputModel):
-    """A fight that is ready to begin. However it is built, its mistakes are one `ScenarioError`."""
+    """A scenario is a fight ready to begin. However it is built, its mistakes are one `ScenarioError`."""
 
     rules: Annotated[str, line_text] = _USUAL_RULES
     title: Annotated[str, line_text] = ""
@@ -66,12 +66,12 @@ class Scenario(InputModel):
     def from_dict(
         cls, written: object, source: str = "", rulebook: Rulebook | None = None, folder: Path | None = None
     ) -> Self:
-        """`source` is the file that mistakes name. A given `rulebook` stands in for looking `rules` up.
+        """Read a scenario. Mistakes name `source`, and a given `rulebook` stands in for `rules`.
 
         A house-rule file is looked for in `folder`; with none, no file is opened.
         """
         try:
-            scenario = cls.model_construct(**cls.read(written, rulebook, folder).finished())
+            scenario = cls.model_construct(**cls.read(written, rulebook, folder).checked_values())
         except ScenarioError as error:
             raise ScenarioError(error.mistakes, source) from None
         if rulebook:
@@ -80,36 +80,36 @@ class Scenario(InputModel):
 
     @classmethod
     def _checked(cls, written: object) -> dict[str, Any]:
-        return cls.read(written, folder=Path()).finished()
+        return cls.read(written, folder=Path()).checked_values()
 
     @cached_property
     def rulebook(self) -> Rulebook:
-        """With the house rules and the rulings laid over it."""
+        """Return the rule set with the house rules and the rulings merged in."""
         return _merged(_merged(builtin(self.rules), self.house_rules), _as_changes(self.rulings))
 
     def under(self, rules: str | None = None, rulings: Mapping[str, str | int] | None = None) -> Self:
-        """The same fight under another rule set or house-rule file, or with further rulings."""
+        """Return the same fight under another rule set or house-rule file, or with further rulings."""
         further = {slug(ruling): value for ruling, value in (rulings or {}).items()}
         written = self.to_dict() | {"rulings": self.rulings | further}
         if rules is not None:
             written |= {"rules": rules, "house_rules": None}
         ruled = self.from_dict(written, folder=Path())
-        vars(ruled)["_doubts"] = self._doubts  # other rules settle none of them
+        vars(ruled)["_import_warnings"] = self._import_warnings  # other rules settle none of them
         return ruled
 
     @property
     def cast(self) -> tuple[Fighter, ...]:
-        """Everyone in the fight: counts expanded to "Guard 1" and "Guard 2", and each with a side."""
+        """Return everyone in the fight, each with a side. A count becomes "Guard 1" and "Guard 2"."""
         return cast_of(self.fighters)
 
     @cached_property
-    def _doubts(self) -> tuple[str, ...]:
-        """What the stat blocks behind its `from` keys left in doubt."""
+    def _import_warnings(self) -> tuple[str, ...]:
+        """Return what the stat blocks behind its `from` keys left in doubt."""
         return ()
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """What is allowed, but probably not meant."""
+        """Return what is allowed, but probably not meant."""
         found = [warning for fighter in self.fighters for warning in check_fighter(fighter, self.rulebook)]
         if len({fighter.side for fighter in self.cast if fighter.hp > 0}) < 2:
             found.append(
@@ -123,13 +123,13 @@ class Scenario(InputModel):
             for key in switched
             if not has[RULINGS[key].about]
         ]
-        return (*self._doubts, *found)
+        return (*self._import_warnings, *found)
 
     def to_dict(self) -> dict[str, Any]:
         return {"rules": self.rules} | super().to_dict()
 
     def to_toml(self) -> str:
-        """The text of a scenario file."""
+        """Return the text of a scenario file."""
         return as_toml(self.to_dict() | {"fighters": [fighter.as_written() for fighter in self.fighters]})
 
     @classmethod
@@ -140,16 +140,16 @@ class Scenario(InputModel):
         rulebook = rulebook or _look_up_rules(parsed, folder)
         if "fighters" not in parsed.values:
             parsed.unread.add("fighters")
-        fighters_read = read_fighters(parsed.values.get("fighters", ()), rulebook, parsed)
-        parsed.values["fighters"] = tuple(fighters_read.sheets)
-        parsed.mistakes[:] = in_words_of(rulebook, parsed.mistakes)
+        everyone = read_fighters(parsed.values.get("fighters", ()), rulebook, parsed)
+        parsed.values["fighters"] = tuple(everyone.sheets)
+        parsed.mistakes[:] = reword_for_rules(rulebook, parsed.mistakes)
         with parsed.at("start"):
-            parsed.values["start"] = read_start(parsed.values.get("start", {}), fighters_read, rulebook)
+            parsed.values["start"] = read_start(parsed.values.get("start", {}), everyone, rulebook)
         return parsed
 
 
 def _look_up_rules(parsed: ParseResult, folder: Path | None) -> Rulebook | None:
-    """The rules in force. Where some cannot be read, the likeliest, so that the checks can go on.
+    """Return the rules in force. If some cannot be read, return the likeliest, so that the checks go on.
 
     A house-rule file is taken into the scenario, which from then on needs no other file.
     """
@@ -168,7 +168,7 @@ def _look_up_rules(parsed: ParseResult, folder: Path | None) -> Rulebook | None:
         _note(parsed, error, "house_rules", "house_rules")
         return None
     values["rules"] = base
-    values["house_rules"] = {} if book is builtin(base) else Resolved(base, book).changes
+    values["house_rules"] = {} if book is builtin(base) else ResolvedRules(base, book).changes
     try:
         book = _merged(book, _as_changes(values.get("rulings", {})))
     except ScenarioError as error:

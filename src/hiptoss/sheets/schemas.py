@@ -1,4 +1,4 @@
-"""JSON Schemas for editors, made from the models. They know the usual spellings; the readers know more."""
+"""Makes JSON Schemas for editors from the models. They know the usual spellings; the readers know more."""
 
 import json
 from typing import Any
@@ -11,8 +11,8 @@ from hiptoss.rulebook.merge import ANYONE
 from hiptoss.rulebook.model import SIZES
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.fighter import Fighter, StandingModifier
+from hiptoss.sheets.includes import FROM
 from hiptoss.sheets.scenario import Scenario
-from hiptoss.sheets.sources import FROM
 from hiptoss.sheets.start import Start
 from hiptoss.sheets.weapon import Weapon
 
@@ -27,8 +27,8 @@ _RULES: Schema = {
 }
 
 
-class _Bare(GenerateJsonSchema):
-    """Without nulls, which TOML lacks, and without defaults, which depend on the rule set."""
+class _EditorSchema(GenerateJsonSchema):
+    """This leaves out nulls, which TOML lacks, and defaults, which depend on the rule set."""
 
     def nullable_schema(self, schema: Any) -> Schema:
         return self.generate_inner(schema["schema"])
@@ -48,7 +48,7 @@ class _Bare(GenerateJsonSchema):
 
 
 def schema_text(kind: str) -> str:
-    """Of a `scenario`, or of `house-rules`."""
+    """Return the schema of a `scenario`, or of `house-rules`."""
     return json.dumps({"scenario": _scenario, "house-rules": _house_rules}[kind](), indent=2) + "\n"
 
 
@@ -109,7 +109,7 @@ def _scenario() -> Schema:
 
 
 def _of(model: type[BaseModel]) -> tuple[Schema, dict[str, Schema]]:
-    schema = model.model_json_schema(ref_template="#/definitions/{model}", schema_generator=_Bare)
+    schema = model.model_json_schema(ref_template="#/definitions/{model}", schema_generator=_EditorSchema)
     definitions = schema.pop("$defs")
     for each in (schema, *definitions.values()):
         each.pop("description", None)  # docstrings are for developers

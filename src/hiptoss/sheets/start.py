@@ -1,47 +1,49 @@
-"""The position that a fight starts from, as it is written under [start]."""
+"""Defines the position that a fight starts from, as it is written under [start]."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from hiptoss.core.input_model import InputModel, ParseResult, as_key, list_of, table_items
+from hiptoss.core.limits import MAX_FIGHTERS
+from hiptoss.core.values import input_error, integer, list_items, name_text, one_of
 from hiptoss.rulebook.rulings import MAX_HOLD_ROUNDS
-from hiptoss.sheets.input_model import InputModel, ParseResult, as_key, each, entries
-from hiptoss.sheets.limits import MAX_FIGHTERS
-from hiptoss.sheets.values import items, name_text, one_of, refusal, whole
 
-_names = each(name_text, MAX_FIGHTERS)
+_names = list_of(name_text, MAX_FIGHTERS)
 
 
 def _pair(value: object) -> tuple[str, ...]:
     names = _names(value)
     if len(names) != 2:
-        raise refusal(f"a grapple joins two fighters, not {len(names)}", 'Write grappling = [["Ana", "Bo"]]')
+        raise input_error(
+            f"a grapple joins two fighters, not {len(names)}", 'Write grappling = [["Ana", "Bo"]]'
+        )
     return names
 
 
 def _pairs(value: object) -> tuple[tuple[str, ...], ...]:
-    written = items(value, MAX_FIGHTERS)
+    written = list_items(value, MAX_FIGHTERS)
     lone_pair = written and all(isinstance(item, str) for item in written)
-    return (_pair(written),) if lone_pair else each(_pair, MAX_FIGHTERS)(written)
+    return (_pair(written),) if lone_pair else list_of(_pair, MAX_FIGHTERS)(written)
 
 
 def _piles(value: object) -> dict[str, tuple[str, ...]]:
     parsed = ParseResult()
-    for victim, holders in entries(value, '{ "Brand" = ["Goblin 1", "Goblin 2"] }', MAX_FIGHTERS):
+    for victim, holders in table_items(value, '{ "Brand" = ["Goblin 1", "Goblin 2"] }', MAX_FIGHTERS):
         with parsed.at(as_key(victim)):
             if name_text(victim) in parsed.values:
-                raise refusal("it is given twice", "List all his holders together")
+                raise input_error("it is given twice", "List all his holders together")
             parsed.values[name_text(victim)] = _names(holders)
-    return parsed.finished()
+    return parsed.checked_values()
 
 
 class StartHold(InputModel):
-    """A hold that is already on. Its victim is whoever the holder is grappling."""
+    """This hold is already on. Its victim is whoever the holder is grappling."""
 
     holder: Annotated[str, name_text]
     move: Annotated[str, name_text]
-    count: Annotated[int, whole(1, MAX_HOLD_ROUNDS)] = 1
+    count: Annotated[int, integer(1, MAX_HOLD_ROUNDS)] = 1
     arm: Annotated[Literal["left", "right"] | None, one_of("an arm", ("left", "right"))] = None
 
     SAMPLE: ClassVar[str] = '{ holder = "Ana", move = "sleeper-hold", count = 2 }'

@@ -1,4 +1,4 @@
-"""From the text of a file to its keys and values, or to the line that is wrong and how to mend it."""
+"""Parses TOML or JSON, or names the line that is wrong and how to mend it."""
 
 import json
 import re
@@ -6,9 +6,9 @@ import tomllib
 from typing import Any
 
 from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.limits import MAX_KEYS
 from hiptoss.core.text import quoted
-from hiptoss.sheets.limits import MAX_KEYS
-from hiptoss.sheets.values import refusal
+from hiptoss.core.values import input_error
 
 # Strings and comments. A closing quote is optional so that no text is scanned twice.
 _VERBATIM = r"""
@@ -17,7 +17,7 @@ _VERBATIM = r"""
 """
 # What TOML forbids though it has only one meaning: word processors' quotes, spaces and dashes,
 # a key of several words, and yes, no, True or dice without quotes.
-_SLIPS = rf"""(?xsm) {_VERBATIM}
+_TYPOS = rf"""(?xsm) {_VERBATIM}
     | [“”„](?P<double>[^“”„"\n]*)[“”"] | ‘(?P<single>[^‘"\n]*)’
     | ^[ \t]*(?P<key>\w+(?:[ -]\w+){{1,4}})(?=[ \t]*=)
     | (?<==)[ \t]*(?P<bare>(?i:yes|no|true|false|\d*d\d+(?:\ ?[-+]\ ?\d+(?:d\d+)?)*))(?=[ \t]*(?:[,}}\#]|$))
@@ -51,8 +51,8 @@ _TOML_FAULTS = {
 }
 
 
-class _Repeating(dict[str, Any]):
-    """A JSON object that lists a repeated key each time, so that its reader can say whose it is."""
+class _JsonObject(dict[str, Any]):
+    """This object lists a repeated key each time, so that its reader can say whose it is."""
 
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
         self._pairs = [pair for pair in pairs if pair[0] != "$schema"]  # that key is for editors
@@ -63,16 +63,16 @@ class _Repeating(dict[str, Any]):
 
 
 def parse(text: str, *, if_empty: str = _START_FROM_AN_EXAMPLE) -> object:
-    """TOML, or JSON if it starts as JSON does. `if_empty` says how to begin such a file."""
+    """Parse TOML, or JSON if the text starts as JSON does. `if_empty` says how to begin such a file."""
     text = _unfenced(text)
     if not text.strip():
-        raise refusal("the file is empty", if_empty)
+        raise input_error("the file is empty", if_empty)
     try:
         return _json(text) if re.match(r"\s*(\{|\[\s*\{)", text) else _toml(text)
     except RecursionError:
         raise _too_deep() from None
     except ValueError:  # Python's own limit on digits
-        raise refusal("a number has thousands of digits", "Shorten it") from None
+        raise input_error("a number has thousands of digits", "Shorten it") from None
 
 
 def _unfenced(text: str) -> str:
@@ -83,7 +83,7 @@ def _unfenced(text: str) -> str:
 
 def _json(text: str) -> object:
     try:
-        return json.loads(text, object_pairs_hook=_Repeating)
+        return json.loads(text, object_pairs_hook=_JsonObject)
     except json.JSONDecodeError as error:
         fix = 'Put keys and text in plain " quotes, with a comma between entries and none after the last'
         raise _on_line(text, error.lineno, "this is not valid JSON", fix) from None
@@ -97,7 +97,7 @@ def _toml(text: str) -> object:
     except tomllib.TOMLDecodeError:
         pass
     try:
-        return tomllib.loads(re.sub(_SLIPS, _mended, text))
+        return tomllib.loads(re.sub(_TYPOS, _corrected, text))
     except tomllib.TOMLDecodeError as error:
         message = str(error)
     at = re.search(r"at line (\d+)", message)
@@ -106,7 +106,7 @@ def _toml(text: str) -> object:
     raise _on_line(text, int(at[1]) if at else text.rstrip().count("\n") + 1, cause, fix)
 
 
-def _mended(slip: re.Match[str]) -> str:
+def _corrected(slip: re.Match[str]) -> str:
     match slip.lastgroup:
         case None:
             return slip[0]
@@ -125,7 +125,7 @@ def _has_endless_key(text: str) -> bool:
 
 
 def _too_deep() -> ScenarioError:
-    return refusal("lists or tables are nested too deeply", "A few levels are all that is needed")
+    return input_error("lists or tables are nested too deeply", "A few levels are all that is needed")
 
 
 def _on_line(text: str, number: int, cause: str, fix: str) -> ScenarioError:

@@ -1,4 +1,4 @@
-"""A scenario as TOML that a person would write: a section for each fighter, and a line for each key."""
+"""Writes a scenario as a person would: a section for each fighter, and a line for each key."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Weapons, and a beast's routine of them: from a table, or from text like `longsword 1d8+2 19-20/x2`."""
+"""Reads weapons and a beast's routine, from a table or from text like `longsword 1d8+2 19-20/x2`."""
 
 import re
 from collections.abc import Mapping
@@ -6,23 +6,23 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from hiptoss.core.dice import Dice
+from hiptoss.core.input_model import InputModel, list_of, table_items
+from hiptoss.core.limits import LOWEST_THREAT, MAX_ATTACKS, MAX_DESCRIPTION_LENGTH, MAX_MULTIPLIER
 from hiptoss.core.text import folded, plain, quoted
-from hiptoss.rulebook.model import DiceText
-from hiptoss.sheets.input_model import InputModel, each, entries
-from hiptoss.sheets.limits import LOWEST_THREAT, MAX_ATTACKS, MAX_DESCRIPTION_LENGTH, MAX_MULTIPLIER
-from hiptoss.sheets.values import (
+from hiptoss.core.values import (
     comma_separated,
     dice,
     flag,
+    input_error,
+    integer,
     is_none,
-    items,
     line_text,
+    list_items,
     name_text,
-    refusal,
     signed,
     text,
-    whole,
 )
+from hiptoss.rulebook.model import DiceText
 
 _TERM = r"(?:(?:\d+[ ]?)?d\d+|\d+)"
 _AS_TEXT = re.compile(
@@ -39,15 +39,15 @@ _DETAIL = re.compile(
 
 def _threat(value: object) -> int:
     lowest = re.sub(r" ?- ?20$", "", plain(value)) if isinstance(value, str) else value
-    return whole(LOWEST_THREAT, 20)(lowest)
+    return integer(LOWEST_THREAT, 20)(lowest)
 
 
 def _multiplier(value: object) -> int:
-    return whole(1, MAX_MULTIPLIER)(folded(value).strip("x× ") if isinstance(value, str) else value)
+    return integer(1, MAX_MULTIPLIER)(folded(value).strip("x× ") if isinstance(value, str) else value)
 
 
 class Weapon(InputModel):
-    """What a fighter strikes with, claws and bites included."""
+    """A weapon is what a fighter strikes with, claws and bites included."""
 
     name: Annotated[str, name_text] = "weapon"
     damage: Annotated[DiceText, dice]
@@ -84,30 +84,30 @@ class Weapon(InputModel):
 
 class _RoutineEntry(Weapon):
     light: Annotated[bool, flag] = True
-    count: Annotated[int, whole(1, MAX_ATTACKS)] = 1
+    count: Annotated[int, integer(1, MAX_ATTACKS)] = 1
 
 
 WeaponLike = Weapon | Mapping[str, object] | str
 
 
 def read_weapon(value: object) -> Weapon | tuple[Weapon, ...] | None:
-    """What stands under `weapon`: one weapon, or a routine if it is a list."""
+    """Read what stands under `weapon`: one weapon, or a routine if it is a list."""
     if isinstance(value, list | tuple):
         return read_routine(value)
     return None if is_none(value) else Weapon.from_dict(weapon_keys(value))
 
 
 def read_routine(value: object) -> tuple[Weapon, ...]:
-    """Each attack of a routine, counts expanded."""
+    """Read each attack of a routine, with counts expanded."""
     if isinstance(value, str):
         value = [] if is_none(value) else comma_separated(text(MAX_DESCRIPTION_LENGTH)(value))
-    attacks = sum(each(_attacks, MAX_ATTACKS)(value), ())
-    items(attacks, MAX_ATTACKS)
+    attacks = sum(list_of(_attacks, MAX_ATTACKS)(value), ())
+    list_items(attacks, MAX_ATTACKS)
     return attacks
 
 
 def written_routine(routine: tuple[Weapon, ...]) -> list[dict[str, Any]]:
-    """What `read_routine` would read back."""
+    """Return what `read_routine` would read back."""
     return [
         _RoutineEntry.model_construct(**dict(weapon), count=len(list(same))).to_dict()
         for weapon, same in groupby(routine)
@@ -115,10 +115,10 @@ def written_routine(routine: tuple[Weapon, ...]) -> list[dict[str, Any]]:
 
 
 def weapon_keys(value: object) -> object:
-    """A weapon that was written as text, as a table. Anything else is left as it is."""
+    """Turn a weapon that was written as text into a table. Anything else is left as it is."""
     if not isinstance(value, str):
         return value
-    unreadable = refusal(
+    unreadable = input_error(
         f"{quoted(value)} cannot be read as a weapon",
         'Write its name and damage, then any of the rest, like "dagger 1d4+2 19-20/x2 bonus +1 light"',
     )
@@ -135,11 +135,11 @@ def weapon_keys(value: object) -> object:
 
 
 def edited_weapon(weapon: object, changes: Mapping[str, object]) -> dict[str, object]:
-    """The keys of a weapon, if there is one, with changes laid over them."""
+    """Return the keys of a weapon, if there is one, with the changes made."""
     if isinstance(weapon, Weapon):
         weapon = weapon.to_dict()
     changed = {Weapon.key_for(typed) for typed in changes}
-    kept = entries(weapon_keys(weapon or {}), Weapon.SAMPLE)
+    kept = table_items(weapon_keys(weapon or {}), Weapon.SAMPLE)
     return {typed: value for typed, value in kept if Weapon.key_for(typed) not in changed} | dict(changes)
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from hiptoss.core.machine import Action
-from hiptoss.sheets.fighter import Modified
+from hiptoss.sheets.fighter import ModifierTarget
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ class ClearCondition:
 class Modify:
     fighter: int
     amount: int
-    to: Modified | Literal["next"] = "attack"
+    to: ModifierTarget | Literal["next"] = "attack"
     note: str = ""
     kind: Literal["modifier"] = "modifier"
 

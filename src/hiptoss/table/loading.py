@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from hiptoss import sheets
 from hiptoss.sheets import Fighter, Scenario
-from hiptoss.sheets.sources import Fetch, Fetched
+from hiptoss.sheets.includes import ImportedSheet, SheetImporter
 
 
 class Imported(NamedTuple):
@@ -47,11 +47,11 @@ def import_fighters(
     return Imported(tuple(reports.fighters(found)), tuple(remarks), tuple(reports.refusals(found)))
 
 
-def fetcher() -> Fetch:
+def fetcher() -> SheetImporter:
     """Returns the function that reads the files that `from` names."""
-    real: Fetch | None = None
+    real: SheetImporter | None = None
 
-    def fetch(path: Path, own: Mapping[str, object]) -> Fetched:
+    def fetch(path: Path, own: Mapping[str, object]) -> ImportedSheet:
         nonlocal real
         from hiptoss.importers.files import FighterLoader
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from hiptoss.core import limits
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import IllegalAnswerError, ScenarioError, listed
 from hiptoss.core.events import Ceased, Healed, Ruled
@@ -15,8 +16,8 @@ from hiptoss.rules.board import NextRollModifier
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.machine import Rules
 from hiptoss.rules.stats import Stats
-from hiptoss.sheets import Fighter, check_fighter, limits
-from hiptoss.sheets.fighter import in_words_of
+from hiptoss.sheets import Fighter, check_fighter
+from hiptoss.sheets.fighter import reword_for_rules
 from hiptoss.table import answers
 from hiptoss.table.state import State
 
@@ -28,7 +29,7 @@ def overridden(state: State, override: answers.Override, log: Log) -> State:
     try:
         desk.apply(override)
     except ScenarioError as error:
-        worded = ScenarioError(in_words_of(state.rules.book, error.mistakes), error.source)
+        worded = ScenarioError(reword_for_rules(state.rules.book, error.mistakes), error.source)
         raise SheetRefusedError(worded) from None
     before, changed = state.position.scene.ask(), desk.state
     position = changed.rules.carry_on(state.position.scene, desk.builder.board, log)

@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from hiptoss.core.errors import HiptossError
-from hiptoss.core.files import write_whole
+from hiptoss.core.files import write_atomically
 from hiptoss.core.text import folded, quoted
 from hiptoss.sheets import Fighter
 from hiptoss.table.journal.saved_fights import data_folder
@@ -151,7 +151,7 @@ class Roster:
             with FileLock(real.with_name(f".{real.name}.lock"), timeout=_PATIENCE):
                 contents = self._read()
                 yield contents
-                write_whole(real, _text(contents))
+                write_atomically(real, _text(contents))
         except Timeout:
             raise RosterFileError(f"{self.path} is being written by another hiptoss. Try again") from None
         except OSError as error:

@@ -59,7 +59,7 @@ def _of_a_draft(draft_id: str) -> _Printable:
     book, fighters = draft.rulebook, {}
     for number, sheet in draft.fighters.items():
         reading = Fighter.read(sheet | {"side": None, "count": None})
-        fighter = Fighter.so_far(reading)
+        fighter = Fighter.partial(reading)
         check_feats(fighter, book, reading)
         if not reading.mistakes:
             fighters[str(number)] = fighter

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
 from hiptoss.core.errors import HiptossError, JournalError
-from hiptoss.core.files import write_whole
+from hiptoss.core.files import write_atomically
 
 _TOKEN_BYTES = 18
 
@@ -101,7 +101,7 @@ class Keys:
 
     def _save(self, file: _KeyFile) -> None:
         try:
-            write_whole(self._path, file.model_dump_json(indent=1).encode(), private=True)
+            write_atomically(self._path, file.model_dump_json(indent=1).encode(), private=True)
         except OSError as error:
             raise JournalError(
                 f"cannot write {self._path}: {error.strerror or error}. Nothing was changed. "

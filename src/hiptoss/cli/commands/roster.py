@@ -56,7 +56,7 @@ def _row(sheet: Mapping[str, Any]) -> tuple[str, ...]:
     reading = Fighter.read(sheet)
     if reading.mistakes:
         return sheet["name"], "", "", "", "(this sheet has a mistake)"
-    fighter = Fighter.so_far(reading)
+    fighter = Fighter.partial(reading)
     weapons = dict.fromkeys([fighter.weapon] if fighter.weapon else fighter.routine)
     arms = [*(f"{weapon.name} {weapon.damage}" for weapon in weapons), *fighter.feats]
     descending = "" if fighter.descending_ac is None else f"{fighter.descending_ac} "

@@ -5,7 +5,7 @@ from rich.text import Text
 from hiptoss.cli.show.screen import Screen, literal
 from hiptoss.cli.show.tables import TextTable
 from hiptoss.core.errors import listed
-from hiptoss.sheets.feat_tree import Branch
+from hiptoss.sheets.feat_tree import FeatNode
 from hiptoss.table.display.profile import Profile
 
 _STYLES = {"taken": "bold green", "open": "cyan", "closed": "dim"}
@@ -22,8 +22,8 @@ def show(profile: Profile) -> None:
             ("Moves", ""), [(kind, ", ".join(names)) for kind, names in profile.moves.items()], whole=1
         ),
     ]
-    if profile.feats.branches:
-        tables.append(TextTable(("Feats", "", ""), map(_feat, profile.feats.branches), whole=2))
+    if profile.feats.nodes:
+        tables.append(TextTable(("Feats", "", ""), map(_feat, profile.feats.nodes), whole=2))
     for table in tables:
         screen.say("")
         screen.show(table)
@@ -31,7 +31,7 @@ def show(profile: Profile) -> None:
         screen.say(f"\nOf no use under these rules: {listed(profile.feats.idle)}", "dim")
 
 
-def _feat(branch: Branch) -> tuple[str, Text, str]:
+def _feat(branch: FeatNode) -> tuple[str, Text, str]:
     chosen = [each.choice for each in branch.choices if each.taken and each.choice]
     words = branch.why if branch.state == "closed" else branch.does
     if branch.state != "closed" and (branch.unmet or branch.rivals):

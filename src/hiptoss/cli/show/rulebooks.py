@@ -33,7 +33,7 @@ def show(subject: RulesSource) -> None:
     if book is not builtin(subject.base):
         changes = changes_between(builtin(subject.base), book)
         screen.say(f"\nNo mistakes. Changes to {subject.base}: {len(changes) or 'none'}", "bold")
-        screen.show(TextTable(("", ""), [(change.place, change.told) for change in changes], whole=1))
+        screen.show(TextTable(("", ""), [(change.place, change.description) for change in changes], whole=1))
 
 
 def as_json(subject: RulesSource) -> dict[str, Any]:

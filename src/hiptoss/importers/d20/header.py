@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from hiptoss.core.limits import MAX_NAME_LENGTH
 from hiptoss.importers.document import TextLine
 from hiptoss.rulebook.model import SIZES
-from hiptoss.sheets.limits import MAX_NAME_LENGTH
 
 _SIZE = rf"({'|'.join(SIZES)})(?:-sized?)?"
 _TYPES = (

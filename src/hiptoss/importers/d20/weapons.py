@@ -4,13 +4,13 @@ import re
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from hiptoss.core.limits import MAX_ATTACKS, MAX_NAME_LENGTH
 from hiptoss.core.text import quoted
 from hiptoss.importers.attack_totals import attack_totals, weapon_bonus
 from hiptoss.importers.d20.attack_lines import AttackText, DamageText, parse_routines
 from hiptoss.importers.d20.labels import Stat
 from hiptoss.importers.model import FoundCreature
 from hiptoss.importers.vocabulary import is_light
-from hiptoss.sheets.limits import MAX_ATTACKS, MAX_NAME_LENGTH
 
 _NATURAL = re.compile(
     r"\b(?:arm|beak|bite|butt|claw|fang|foreclaw|gore|hoof|hoove|horn|mandible|pincer|pseudopod|quill"

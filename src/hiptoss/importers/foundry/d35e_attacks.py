@@ -7,11 +7,11 @@ from typing import Any
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError
+from hiptoss.core.limits import MAX_ATTACKS
 from hiptoss.core.text import quoted
 from hiptoss.importers.foundry.records import Record
 from hiptoss.importers.model import FoundCreature
 from hiptoss.rulebook.model import SIZES
-from hiptoss.sheets.limits import MAX_ATTACKS
 
 _SECONDARY, _SECONDARY_WITH_MULTIATTACK, _NOT_PROFICIENT = -5, -2, -4
 _SIZE_ROLL = re.compile(r"sizeRoll\( ?(\d{1,2}), ?(\d{1,2})(?:, ?(@size|-?\d))?(?:, ?(?:@critMult|1))? ?\)")

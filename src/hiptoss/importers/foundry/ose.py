@@ -2,6 +2,7 @@
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError
+from hiptoss.core.limits import MAX_ATTACKS
 from hiptoss.core.text import quoted
 from hiptoss.importers.foundry.records import Record
 from hiptoss.importers.model import FoundCreature, ImportOptions
@@ -9,7 +10,6 @@ from hiptoss.importers.old_school.attacks import set_routine, weapon_keys
 from hiptoss.importers.old_school.creature import THAC0_PLUS_BONUS
 from hiptoss.importers.old_school.hit_dice import read_hit_dice
 from hiptoss.rulebook import builtin
-from hiptoss.sheets.limits import MAX_ATTACKS
 
 _UNARMORED = 10
 _BOTH_ACS = 19

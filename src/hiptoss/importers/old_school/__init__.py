@@ -1,12 +1,12 @@
 """This package reads the stat blocks of B/X and its heirs, Swords & Wizardry, Basic Fantasy and AD&D."""
 
+from hiptoss.core.limits import MAX_NAME_LENGTH
 from hiptoss.importers.document import Document
 from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school.blocks import blocks
 from hiptoss.importers.old_school.creature import is_creature, read_creature
 from hiptoss.importers.old_school.tables import tables_as_blocks
 from hiptoss.importers.text_lines import normalize_text
-from hiptoss.sheets.limits import MAX_NAME_LENGTH
 
 
 def read(document: Document, options: ImportOptions) -> list[FoundCreature]:

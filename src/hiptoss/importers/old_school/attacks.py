@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import chain, groupby, repeat
 from typing import Any
 
+from hiptoss.core.limits import MAX_ATTACKS
 from hiptoss.core.text import quoted
 from hiptoss.importers.model import FoundCreature
 from hiptoss.importers.old_school.attack_text import OldSchoolAttack, options, parse_routines, times_in
 from hiptoss.importers.old_school.damage import OldSchoolDamage, read_damage
 from hiptoss.importers.vocabulary import is_light
-from hiptoss.sheets.limits import MAX_ATTACKS
 
 # Made from afar, or only after other attacks have hit.
 _NOT_MELEE = re.compile(

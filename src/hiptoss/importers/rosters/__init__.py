@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from itertools import islice
 
+from hiptoss.core.files import file_error
 from hiptoss.core.text import quoted
-from hiptoss.importers.document import Document, file_error
+from hiptoss.importers.document import Document
 from hiptoss.importers.model import FoundCreature, ImportOptions, Remark
 from hiptoss.importers.rosters import delimited
 from hiptoss.importers.rosters.cells import RosterRow

@@ -8,7 +8,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hiptoss.core.errors import listed
+from hiptoss.core.limits import LOWEST_THREAT, MAX_DESCRIPTION_LENGTH
 from hiptoss.core.text import folded, plain, quoted
+from hiptoss.core.values import comma_separated
 from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school.games import BASIC_EXPERT
 from hiptoss.importers.old_school.hit_dice import HitDice, read_hit_dice
@@ -19,8 +21,6 @@ from hiptoss.importers.text_lines import normalize_text
 from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.feats import idle_feats
-from hiptoss.sheets.limits import LOWEST_THREAT, MAX_DESCRIPTION_LENGTH
-from hiptoss.sheets.values import comma_separated
 
 _WORDS = ("name", "side", "weapon", "feats", "routine", "modifiers")  # kept as typed
 _SCORES = ("str", "dex", "con")
@@ -208,6 +208,6 @@ def _is_known(feat: str) -> bool:
 def _normalize_values(found: FoundCreature) -> None:
     """Spells each value as a scenario does: `large` for `L`, `true` for `yes`."""
     reading = Fighter.read(found.keys)
-    read = reading.values | Fighter.so_far(reading).to_dict()
+    read = reading.values | Fighter.partial(reading).to_dict()
     spelled = {key: read[key] if key in reading.values else value for key, value in found.keys.items()}
     found.keys = {key: spelled[key] for key in Fighter.model_fields if spelled.get(key, ()) != ()}

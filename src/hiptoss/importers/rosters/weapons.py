@@ -5,11 +5,11 @@ from typing import Any
 
 from hiptoss.core.errors import ScenarioError
 from hiptoss.core.text import folded, plain, quoted
+from hiptoss.core.values import dice
 from hiptoss.importers.attack_totals import weapon_bonus
 from hiptoss.importers.model import FoundCreature, Obstacle
 from hiptoss.importers.vocabulary import is_light
 from hiptoss.sheets import Weapon
-from hiptoss.sheets.values import dice
 from hiptoss.sheets.weapon import weapon_keys
 
 COLUMNS = ("weapon", "damage", "critical", "threat", "multiplier", "weapon_bonus", "light", "attack")

@@ -12,7 +12,8 @@ from zipfile import ZipFile
 from openpyxl import load_workbook
 
 from hiptoss.core.errors import ScenarioError
-from hiptoss.importers.document import Document, file_error
+from hiptoss.core.files import file_error
+from hiptoss.importers.document import Document
 from hiptoss.importers.rosters.cells import MAX_COLUMNS, UNCALCULATED, RosterRow, unescape_cell
 
 MAX_UNPACKED_BYTES = 50_000_000

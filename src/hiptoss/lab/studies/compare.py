@@ -103,7 +103,7 @@ def _what_changed(
 ) -> Iterator[str]:
     """Say what changed in the first fight. A change to both sides' moves may show only in their use."""
     changes = changes_between(old, new)
-    told = [f"{change.place} {change.told}" for change in changes[:_MAX_TOLD]]
+    told = [f"{change.place} {change.description}" for change in changes[:_MAX_TOLD]]
     more = f"; and {len(changes) - _MAX_TOLD} more" * (len(changes) > _MAX_TOLD)
     yield f"Changed in {label}: {'; '.join(told) or 'nothing'}{more}."
     rows = new.moves | new.counters

@@ -50,7 +50,7 @@ class FeatVariants:
         sheet = self._sheet.model_copy(update={"feats": (*self.feats, *added)})
         return {
             choice.label: branch.rivals
-            for branch in feat_tree(sheet, self.scenario.rulebook).branches
+            for branch in feat_tree(sheet, self.scenario.rulebook).nodes
             for choice in branch.choices
             if branch.allowed and not choice.taken
         }

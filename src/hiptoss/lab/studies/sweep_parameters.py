@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from hiptoss.core.errors import JobError, ScenarioError, TooLargeError
 from hiptoss.core.text import quoted, slug
+from hiptoss.core.values import suggestion
 from hiptoss.lab.scenario_edits import sheet_named, with_rules, with_sheet
 from hiptoss.lab.study import MAX_CELLS
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets import Fighter, Scenario
-from hiptoss.sheets.values import suggestion
 
 SweepValue = int | str
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from hiptoss.core.errors import JournalError
-from hiptoss.core.files import write_whole
+from hiptoss.core.files import write_atomically
 
 MAX_BYTES = 200_000_000
 
@@ -89,14 +89,14 @@ class JournalFile:
     def mend(self, whole: bytes) -> None:
         """Keeps only the whole part."""
         with _explained(self.path, "write"):
-            write_whole(self._real, whole)
+            write_atomically(self._real, whole)
         self._size = len(whole)
 
     def keep_copy(self, text: bytes) -> Path:
         names = (f"{self._real.name}.damaged{f'-{n}' if n > 1 else ''}" for n in count(1))
         copy = next(path for name in names if not (path := self._real.with_name(name)).exists())
         with _explained(copy, "write"):
-            write_whole(copy, text, like=self._real)
+            write_atomically(copy, text, like=self._real)
         return copy
 
     def close(self) -> None:

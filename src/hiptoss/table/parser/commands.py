@@ -9,7 +9,7 @@ from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Purpose, Roll
 from hiptoss.core.text import folded, plain, quoted
 from hiptoss.rules.conditions import CONDITIONS
-from hiptoss.sheets.fighter import Modified
+from hiptoss.sheets.fighter import ModifierTarget
 from hiptoss.table import answers
 from hiptoss.table.parser import answer_parser, name_lookup, newcomers
 from hiptoss.table.state import State
@@ -148,7 +148,7 @@ def _bonus(words: Words) -> tuple[int, Words]:
 
 def _modifier(state: State, fighter: int, words: Words) -> answers.Answer:
     amount, rest = _bonus(words)
-    kinds = get_args(Modified)
+    kinds = get_args(ModifierTarget)
     if len(rest) > 1 and folded(rest[0]) in ("to", "on") and folded(rest[1]) in kinds:
         rest = rest[1:]
     to = next((kind for kind in kinds if rest and folded(rest[0]) == kind), None)

@@ -7,7 +7,7 @@ from typing import Any
 from hiptoss.core.errors import IllegalAnswerError, ScenarioError
 from hiptoss.core.text import folded
 from hiptoss.sheets import Fighter
-from hiptoss.sheets.sources import FROM, path_from
+from hiptoss.sheets.includes import FROM, path_from
 from hiptoss.table.loading import fetcher
 from hiptoss.table.overrides import SheetRefusedError, kind_of
 from hiptoss.table.state import State

@@ -9,9 +9,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from hiptoss.core.errors import HiptossError, ScenarioError
+from hiptoss.core.files import text_from_bytes
+from hiptoss.core.limits import MAX_FILE_BYTES
 from hiptoss.sheets import scenario_from_bytes
-from hiptoss.sheets.limits import MAX_FILE_BYTES
-from hiptoss.sheets.text_files import text_from_bytes
 from hiptoss.web.lab import fights
 from hiptoss.web.lab.fields import Answers, checked, errors_at
 from hiptoss.web.lab.fights import LabScenario

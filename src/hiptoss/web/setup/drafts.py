@@ -11,13 +11,13 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field
 
 from hiptoss.core.errors import HiptossError, ScenarioError
-from hiptoss.core.files import write_whole
+from hiptoss.core.files import write_atomically
+from hiptoss.core.limits import MAX_FIGHTERS, MAX_NAME_LENGTH
 from hiptoss.core.text import folded
 from hiptoss.rulebook import Rulebook, builtin
 from hiptoss.rulebook.merge import merged
 from hiptoss.sheets import Fighter, Scenario
 from hiptoss.sheets.fighter_list import cast_of
-from hiptoss.sheets.limits import MAX_FIGHTERS, MAX_NAME_LENGTH
 from hiptoss.table.journal.saved_fights import data_folder
 from hiptoss.table.roster import Sheet
 from hiptoss.web.refusals import RefusedError
@@ -111,7 +111,7 @@ class Draft(BaseModel):
     def save(self) -> None:
         try:
             _folder().mkdir(parents=True, exist_ok=True)
-            write_whole(_folder() / f"{self.id}.json", self.model_dump_json().encode())
+            write_atomically(_folder() / f"{self.id}.json", self.model_dump_json().encode())
         except OSError as error:
             raise DraftFileError(
                 f"cannot write in {_folder()}: {error.strerror or error}. "
@@ -164,7 +164,7 @@ def _merged(book: Rulebook, changes: dict[str, Any]) -> Rulebook:
 
 
 def _cast(*sheets: Sheet) -> tuple[Fighter, ...]:
-    return cast_of(Fighter.so_far(Fighter.read(sheet)) for sheet in sheets)
+    return cast_of(Fighter.partial(Fighter.read(sheet)) for sheet in sheets)
 
 
 def _renamed(start: Any, names: dict[str, str], key: str = "") -> Any:

@@ -7,11 +7,11 @@ from typing import Any, Self
 from starlette.datastructures import FormData
 
 from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.limits import MAX_ATTACKS, MAX_MODIFIERS
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.feats import check_feats
 from hiptoss.sheets.labels import field_label
-from hiptoss.sheets.limits import MAX_ATTACKS, MAX_MODIFIERS
 from hiptoss.table.roster import Sheet
 from hiptoss.web.setup.fields import EXAMPLES, FIELDS, FLAGS, MODIFIER, WEAPON, armor_key
 from hiptoss.web.setup.forms import form_text
@@ -35,7 +35,7 @@ class FighterForm:
     def of(cls, sheet: Sheet) -> Self:
         reading = Fighter.read(sheet)
         keys = {
-            key: value for key, value in Fighter.so_far(reading).to_dict().items() if key in reading.values
+            key: value for key, value in Fighter.partial(reading).to_dict().items() if key in reading.values
         }
         # A value that cannot be read is shown as it is, to be mended.
         keys |= {key: sheet[key] for key in reading.unread if key in sheet and key in FIELDS}
@@ -73,9 +73,9 @@ class FighterForm:
     def fighter(self, rulebook: Rulebook) -> Fighter:
         """Return the fighter, or raise a `ScenarioError` with every mistake, those in the feats too."""
         reading = Fighter.read(self.written())
-        fighter = Fighter.so_far(reading)
+        fighter = Fighter.partial(reading)
         check_feats(fighter, rulebook, reading)
-        reading.finished()
+        reading.checked_values()
         return fighter
 
 

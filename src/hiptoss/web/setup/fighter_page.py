@@ -7,10 +7,11 @@ from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import Response
 
+from hiptoss.core import limits
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.rulebook import BUILTIN, builtin
-from hiptoss.sheets import Fighter, feat_tree, limits
-from hiptoss.sheets.fighter import Modified
+from hiptoss.sheets import Fighter, feat_tree
+from hiptoss.sheets.fighter import ModifierTarget
 from hiptoss.sheets.labels import field_label
 from hiptoss.table.display.profile import likely_rules
 from hiptoss.table.roster import NameTakenError, Sheet
@@ -35,7 +36,7 @@ def fighter_page(
     """
     rules = form_text(form, "show") or form_text(form, "rules")
     rulebook = destination.rulebook or (
-        builtin(rules) if rules in BUILTIN else likely_rules(Fighter.so_far(Fighter.read(sheet or {})))
+        builtin(rules) if rules in BUILTIN else likely_rules(Fighter.partial(Fighter.read(sheet or {})))
     )
     filled, mistakes = FighterForm.posted(form), []
     if request.method != "POST":
@@ -66,7 +67,7 @@ def fighter_page(
         fields=fields,
         first=first,
         rest=rest,
-        modified=get_args(Modified),
+        modified=get_args(ModifierTarget),
         limits=limits,
         tree=feat_tree(filled.written(), rulebook),
         mistakes=[] if notes else mistakes,

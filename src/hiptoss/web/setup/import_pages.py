@@ -218,4 +218,4 @@ def _advice(obstacle: Obstacle) -> str:
 
 
 def _so_far(keys: dict[str, object]) -> Fighter:
-    return Fighter.so_far(Fighter.read(keys))
+    return Fighter.partial(Fighter.read(keys))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from starlette.datastructures import FormData
 
 from hiptoss.core.errors import HiptossError, ScenarioError
+from hiptoss.core.files import text_from_bytes
+from hiptoss.core.limits import MAX_FILE_BYTES
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.house_rules import rules_from_text
-from hiptoss.sheets.limits import MAX_FILE_BYTES
-from hiptoss.sheets.text_files import text_from_bytes
 from hiptoss.web.setup.drafts import Draft
 from hiptoss.web.setup.forms import form_file, form_text
 

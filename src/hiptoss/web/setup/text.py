@@ -48,7 +48,7 @@ RULE_SETS = {name: rules_name(name) for name in BUILTIN}
 
 def summary(sheet: Sheet) -> SheetSummary:
     reading = Fighter.read(sheet)
-    fighter = Fighter.so_far(reading)
+    fighter = Fighter.partial(reading)
     return SheetSummary(sheet["name"], " · ".join(_numbers(fighter)), fighter.feats, not reading.mistakes)
 
 

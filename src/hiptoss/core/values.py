@@ -1,4 +1,4 @@
-"""Readers of single values. Each takes what a person wrote, and returns what it means or refuses it."""
+"""Parses single values. Each reader takes what a person wrote, and returns what it means or refuses it."""
 
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError, Mistake, ScenarioError, listed
+from hiptoss.core.limits import MAX_LINE_LENGTH, MAX_MODIFIER, MAX_NAME_LENGTH
 from hiptoss.core.text import folded, nearest, plain, quoted, slug
-from hiptoss.sheets.limits import MAX_LINE_LENGTH, MAX_MODIFIER, MAX_NAME_LENGTH
 
 T = TypeVar("T")
 Reader = Callable[[object], T]
@@ -19,13 +19,13 @@ _BETWEEN_ITEMS = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[^,;\n])+")
 _FLAGS = dict.fromkeys(("true", "yes", "y", "on"), True) | dict.fromkeys(("false", "no", "n", "off"), False)
 
 
-def refusal(cause: str, fix: str = "") -> ScenarioError:
-    """One mistake, whose place the caller fills in."""
+def input_error(cause: str, fix: str = "") -> ScenarioError:
+    """Return an error of one mistake, whose place the caller fills in."""
     return ScenarioError([Mistake("", cause, fix)])
 
 
-def shown(value: object) -> str:
-    """A value as a message may repeat it."""
+def describe(value: object) -> str:
+    """Describe a value briefly and safely, for a message."""
     match value:
         case str():
             return quoted(value)
@@ -43,7 +43,7 @@ def shown(value: object) -> str:
 
 
 def suggestion(typed: str, known: Collection[str], otherwise: str = "") -> str:
-    """The fix for a word that is not among those known."""
+    """Return the fix for a word that is not among those known."""
     if close := nearest(typed, known):
         return f"Did you mean {quoted(close, MAX_NAME_LENGTH)}?"
     return otherwise or f"Use {listed(list(known), 'or')}"
@@ -53,15 +53,17 @@ def is_none(value: object) -> bool:
     return isinstance(value, str) and folded(value) == "none"
 
 
-def whole(least: int, most: int) -> Reader[int]:
-    """A reader of whole numbers in a range: `16`, `16.0`, or text like `"+6"`."""
+def integer(least: int, most: int) -> Reader[int]:
+    """Return a reader of whole numbers in a range: `16`, `16.0`, or text like `"+6"`."""
 
     def read(value: object) -> int:
         number = _as_whole(value)
         if number is None:
-            raise refusal(f"{shown(value)} is not a whole number", f"Write one from {least:,} to {most:,}")
+            raise input_error(
+                f"{describe(value)} is not a whole number", f"Write one from {least:,} to {most:,}"
+            )
         if not least <= number <= most:
-            raise refusal(f"{shown(number)} is out of range", f"The limits are {least:,} and {most:,}")
+            raise input_error(f"{describe(number)} is out of range", f"The limits are {least:,} and {most:,}")
         return number
 
     return read
@@ -78,33 +80,33 @@ def _as_whole(value: object) -> int | None:
 
 
 def _has_footnote(written: str) -> bool:
-    """Folding would turn a pasted `16²` into 162."""
+    """Tell whether the text has a raised digit. Folding would turn a pasted `16²` into 162."""
     return any(character.isdigit() and not character.isdecimal() for character in written)
 
 
-signed = whole(-MAX_MODIFIER, MAX_MODIFIER)
+signed = integer(-MAX_MODIFIER, MAX_MODIFIER)
 
 
 def flag(value: object) -> bool:
     meant = _FLAGS.get(folded(value)) if isinstance(value, str) else value
     if not isinstance(meant, bool):
-        raise refusal(f"{shown(value)} is neither yes nor no", "Write true or false")
+        raise input_error(f"{describe(value)} is neither yes nor no", "Write true or false")
     return meant
 
 
 def text(longest: int, *, lines: bool = False) -> Reader[str]:
-    """A reader of text, which is kept as typed but for the spaces around it."""
+    """Return a reader of text, which is kept as typed but for the spaces around it."""
 
     def read(value: object) -> str:
         if type(value) is int and abs(value) < 10**18:  # side = 1
             return str(value)
         if not isinstance(value, str):
-            raise refusal(f"{shown(value)} is not text", "Write it in double quotes")
+            raise input_error(f"{describe(value)} is not text", "Write it in double quotes")
         written = value.replace("\r\n", "\n").strip()
         if len(written) > longest:
-            raise refusal(f"{quoted(written)} is too long", f"The limit is {longest:,} characters")
+            raise input_error(f"{quoted(written)} is too long", f"The limit is {longest:,} characters")
         if unseen := _UNSEEN.search(re.sub("[\n\t]", " ", written) if lines else written):
-            raise refusal(f"it holds the control character {unseen[0]!a}", "Type it again without that")
+            raise input_error(f"it holds the control character {unseen[0]!a}", "Type it again without that")
         return written
 
     return read
@@ -115,41 +117,41 @@ line_text = text(MAX_LINE_LENGTH)
 
 
 def one_of(what: str, words: Collection[str], aliases: Mapping[str, str] | None = None) -> Reader[str]:
-    """A reader of one word from a list, however it is cased and spaced."""
+    """Return a reader of one word from a list, however it is cased and spaced."""
     spellings = {slug(word): word for word in words} | dict(aliases or {})
 
     def read(value: object) -> str:
         written = value if isinstance(value, str) else ""
         if slug(written) not in spellings:
-            raise refusal(f"{shown(value)} is not {what}", suggestion(written, words))
+            raise input_error(f"{describe(value)} is not {what}", suggestion(written, words))
         return spellings[slug(written)]
 
     return read
 
 
 def dice(value: object) -> Dice:
-    """Damage: dice, or a plain number."""
+    """Read dice, or a plain number from 1 up."""
     number = _as_whole(value)
     if number is None and not isinstance(value, str | Dice):
-        raise refusal(f"{shown(value)} is not dice", 'Write them in quotes, like "1d8+2"')
-    written = str(value) if number is None else shown(number)
+        raise input_error(f"{describe(value)} is not dice", 'Write them in quotes, like "1d8+2"')
+    written = str(value) if number is None else describe(number)
     try:
         found = Dice.parse(written)
     except DiceError as error:
-        raise refusal(str(error)) from None
+        raise input_error(str(error)) from None
     if not found.groups and found.bonus < 1:
-        raise refusal(f"{found} is no damage", 'Write dice, like "1d4", or a number from 1 up')
+        raise input_error(f"{found} is no damage", 'Write dice, like "1d4", or a number from 1 up')
     return found
 
 
-def items(value: object, most: int) -> list[object]:
-    """The items of a list. A lone value is a list of one."""
+def list_items(value: object, most: int) -> list[object]:
+    """Return the items of a list. A lone value is a list of one."""
     found = list(value) if isinstance(value, list | tuple) and not isinstance(value, Dice) else [value]
     if len(found) > most:
-        raise refusal(f"{len(found):,} entries are too many", f"The limit is {most}")
+        raise input_error(f"{len(found):,} entries are too many", f"The limit is {most}")
     return found
 
 
 def comma_separated(written: str) -> list[str]:
-    """The parts of `Calm, Move Focus (kick, hold)`: a comma inside brackets parts nothing."""
+    """Split `Calm, Move Focus (kick, hold)` at its commas, but not at those inside brackets."""
     return [part.strip() for part in _BETWEEN_ITEMS.findall(written) if part.strip()]

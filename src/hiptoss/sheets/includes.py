@@ -1,4 +1,4 @@
-"""`from = "ogre.txt"`: a scenario's fighter who comes out of another file."""
+"""Resolves `from = "ogre.txt"`, by which a scenario takes a fighter from another file."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -6,27 +6,27 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.input_model import table_items
+from hiptoss.core.limits import MAX_DESCRIPTION_LENGTH, MAX_FIGHTERS
 from hiptoss.core.text import slug
-from hiptoss.sheets.fighter import Fighter, on_sheet
-from hiptoss.sheets.input_model import entries
-from hiptoss.sheets.limits import MAX_DESCRIPTION_LENGTH, MAX_FIGHTERS
+from hiptoss.core.values import input_error, text
+from hiptoss.sheets.fighter import Fighter, place_on_sheet
 from hiptoss.sheets.scenario import Scenario
-from hiptoss.sheets.values import refusal, text
 
 FROM = "from"
 
 
-class Fetched(NamedTuple):
+class ImportedSheet(NamedTuple):
     sheet: dict[str, Any]
     warnings: list[str]
 
 
 # Given a file and the keys that stand beside `from`. The stat-block readers are a layer above this one.
-Fetch = Callable[[Path, Mapping[str, object]], Fetched]
+SheetImporter = Callable[[Path, Mapping[str, object]], ImportedSheet]
 
 
-def resolved(written: object, source: str, folder: Path | None, fetch: Fetch | None) -> Scenario:
-    """The scenario, each `from` replaced by the keys that it stands for. With no folder, no file is read."""
+def resolved(written: object, source: str, folder: Path | None, fetch: SheetImporter | None) -> Scenario:
+    """Read a scenario, with each `from` replaced by its keys. With no folder, no file is read."""
     tables = _fighters(written)
     warnings: list[str] = []
     mistakes: list[Mistake] = []
@@ -37,16 +37,16 @@ def resolved(written: object, source: str, folder: Path | None, fetch: Fetch | N
                 warnings += its
             except ScenarioError as error:
                 name = table.get("name")
-                mistakes += on_sheet(_placed(error), name if isinstance(name, str) else None, index)
+                mistakes += place_on_sheet(_placed(error), name if isinstance(name, str) else None, index)
     if mistakes:
         raise ScenarioError(mistakes, source)
     scenario = Scenario.from_dict(written, source, folder=folder)
-    vars(scenario)["_doubts"] = tuple(warnings)  # where the cached property looks first
+    vars(scenario)["_import_warnings"] = tuple(warnings)  # where the cached property looks first
     return scenario
 
 
 def path_from(typed: str, folder: Path) -> Path:
-    """Backslashes part folders everywhere, so that a scenario written on Windows travels."""
+    """Resolve a path. Backslashes part folders everywhere, so that a scenario from Windows travels."""
     return folder / os.path.expanduser(typed.replace("\\", "/"))  # noqa: PTH111 (Path's own may raise)
 
 
@@ -56,13 +56,13 @@ def _fighters(written: object) -> list[object]:
     return next(lists, [])
 
 
-def _fetched(table: Mapping[str, object], folder: Path | None, fetch: Fetch | None) -> Fetched:
-    pairs = entries(table, Fighter.SAMPLE)
+def _fetched(table: Mapping[str, object], folder: Path | None, fetch: SheetImporter | None) -> ImportedSheet:
+    pairs = table_items(table, Fighter.SAMPLE)
     own = {key: value for key, value in pairs if slug(key) != FROM}
     if len(own) + 1 < len(pairs):
-        raise refusal("a key is given twice", "Keep one")
+        raise input_error("a key is given twice", "Keep one")
     if fetch is None or folder is None:
-        raise refusal(
+        raise input_error(
             "no other file is read for this scenario",
             "Import the stat block by itself, or put what `hiptoss import` prints in its place",
         )

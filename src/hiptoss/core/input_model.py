@@ -1,4 +1,4 @@
-"""Reading a table of keys and values to its end, so that all its mistakes are reported together."""
+"""Parses a table of keys and values to its end, so that all its mistakes are reported together."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -9,15 +9,15 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.limits import MAX_KEYS, MAX_NAME_LENGTH
 from hiptoss.core.text import nearest, printable, quoted, slug
-from hiptoss.sheets.limits import MAX_KEYS, MAX_NAME_LENGTH
-from hiptoss.sheets.values import Reader, items, refusal, shown, suggestion
+from hiptoss.core.values import Reader, describe, input_error, list_items, suggestion
 
 T = TypeVar("T")
 
 
 class ParseResult:
-    """What could be made of a table: the values that were understood, and the mistakes."""
+    """A parse result holds the values that were understood, and the mistakes."""
 
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
@@ -33,7 +33,7 @@ class ParseResult:
 
     @contextmanager
     def at(self, key: str) -> Iterator[None]:
-        """Notes whatever the block refuses as a mistake under `key`, and goes on."""
+        """Record whatever the block refuses as a mistake under `key`, and go on."""
         try:
             yield
         except ScenarioError as error:
@@ -41,15 +41,15 @@ class ParseResult:
             for mistake in error.mistakes:
                 self.refuse(f"{key}.{mistake.key}" if mistake.key else key, mistake.cause, mistake.fix)
 
-    def finished(self, source: str = "") -> dict[str, Any]:
-        """The values, if there was no mistake."""
+    def checked_values(self, source: str = "") -> dict[str, Any]:
+        """Return the values, or raise the mistakes if there are any."""
         if self.mistakes:
             raise ScenarioError(self.mistakes, source)
         return self.values
 
 
 class InputModel(BaseModel):
-    """A model that people write by hand. The function in a field's `Annotated` reads that key's value."""
+    """People write this model by hand. The function in a field's `Annotated` reads that key's value."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -59,11 +59,11 @@ class InputModel(BaseModel):
 
     @classmethod
     def from_dict(cls, written: object) -> Self:
-        """Reads keys and values as a person wrote them. A `ScenarioError` holds every mistake."""
+        """Read keys and values as a person wrote them. A `ScenarioError` holds every mistake."""
         return cls.model_construct(**cls._checked(written))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `from_dict` would read back: only the keys that differ from their default, fit for JSON."""
+        """Return the keys that differ from their default, fit for JSON and for `from_dict`."""
         return {
             key: _written(getattr(self, key))
             for key, field in type(self).model_fields.items()
@@ -72,15 +72,17 @@ class InputModel(BaseModel):
 
     @classmethod
     def key_for(cls, typed: str) -> str | None:
-        """The key that `Hit Points`, `BAB` or `max-hp` stands for."""
+        """Return the key that `Hit Points`, `BAB` or `max-hp` stands for."""
         return _spellings(cls).get(slug(typed).replace("-", ""))
 
     @classmethod
     def read(cls, written: object) -> ParseResult:
-        """Reads each key by itself. A model adds the checks that take several keys."""
+        """Read each key by itself. A subclass adds the checks that take several keys."""
         parsed = ParseResult()
         spelled: dict[str, str] = {}
-        for typed, value in entries(written.to_dict() if isinstance(written, cls) else written, cls.SAMPLE):
+        for typed, value in table_items(
+            written.to_dict() if isinstance(written, cls) else written, cls.SAMPLE
+        ):
             key = cls.key_for(typed)
             if key is None:
                 cls._refuse_unknown(typed, parsed)
@@ -113,34 +115,34 @@ class InputModel(BaseModel):
 
     @classmethod
     def _checked(cls, written: object) -> dict[str, Any]:
-        return cls.read(written).finished()
+        return cls.read(written).checked_values()
 
 
-def entries(written: object, sample: str, most: int = MAX_KEYS) -> list[tuple[str, object]]:
-    """The keys and values of what has to be a table."""
+def table_items(written: object, sample: str, most: int = MAX_KEYS) -> list[tuple[str, object]]:
+    """Return the keys and values of what has to be a table."""
     if not isinstance(written, Mapping):
-        raise refusal(f"{shown(written)} is not a table of keys and values", f"Write it like {sample}")
+        raise input_error(f"{describe(written)} is not a table of keys and values", f"Write it like {sample}")
     found = list(written.items())
     if len(found) > most:
-        raise refusal(f"{len(found):,} keys are too many", f"The limit is {most}")
-    return [(key if isinstance(key, str) else shown(key), value) for key, value in found]
+        raise input_error(f"{len(found):,} keys are too many", f"The limit is {most}")
+    return [(key if isinstance(key, str) else describe(key), value) for key, value in found]
 
 
-def each(read: Reader[T], most: int) -> Reader[tuple[T, ...]]:
-    """A reader of lists. A mistake's key is the number of its entry, from 1."""
+def list_of(read: Reader[T], most: int) -> Reader[tuple[T, ...]]:
+    """Return a reader of lists. A mistake's key is the number of its entry, from 1."""
 
     def read_all(value: object) -> tuple[T, ...]:
         parsed = ParseResult()
-        for number, item in enumerate(items(value, most), 1):
+        for number, item in enumerate(list_items(value, most), 1):
             with parsed.at(str(number)):
                 parsed.values[str(number)] = read(item)
-        return tuple(parsed.finished().values())
+        return tuple(parsed.checked_values().values())
 
     return read_all
 
 
 def as_key(typed: str) -> str:
-    """A user's own key, fit to be a mistake's place."""
+    """Make a user's own key fit to be a mistake's place."""
     return printable(typed[:MAX_NAME_LENGTH]) or '""'
 
 

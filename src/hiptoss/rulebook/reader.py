@@ -1,4 +1,4 @@
-"""House rules as people write them, and what to tell them when the shape is wrong."""
+"""Reads house rules as people write them, and words pydantic's errors for those people."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -31,12 +31,12 @@ _LARGEST = 10**18
 
 
 def is_flag(place: Sequence[str]) -> bool:
-    """Whether `false` is a value there. Anywhere else it removes something."""
+    """Tell whether `false` is a value there. Anywhere else it removes something."""
     return _kind(place) is bool
 
 
 def _kind(place: Sequence[str]) -> Any:
-    """The type that belongs at a place, if the place is known."""
+    """Return the type that belongs at a place, if the place is known."""
     kind: Any = model.Rulebook
     for key in place:
         if get_origin(kind) is dict:
@@ -57,10 +57,10 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     return f"Pick {listed(choices, 'or')}." if 0 < len(choices) <= 25 else "Check its spelling."
 
 
-def respelled(
+def normalized(
     written: Mapping[str, Any], mistakes: list[Mistake], place: tuple[str, ...] = ()
 ) -> dict[str, Any]:
-    """Keys and words in any letter case, numbers as text, and a lone word for a list of one."""
+    """Accept keys and words in any letter case, numbers as text, and a lone word for a list of one."""
     found: dict[str, Any] = {}
     if len(written) > 2 * model.MAX_ROWS:  # room to remove every row and add as many
         mistakes.append(Mistake(dotted(place), "it has too many keys", f"The limit is {model.MAX_ROWS}"))
@@ -85,7 +85,7 @@ def _value(value: object, mistakes: list[Mistake], place: tuple[str, ...]) -> ob
     if get_origin(_kind(place)) is tuple and isinstance(value, str | Mapping):
         value = [value]
     if isinstance(value, Mapping):
-        return respelled(value, mistakes, place)
+        return normalized(value, mistakes, place)
     if isinstance(value, list | tuple):
         if len(value) > model.MAX_ROWS:
             mistakes.append(Mistake(dotted(place), "the list is too long", f"The limit is {model.MAX_ROWS}"))

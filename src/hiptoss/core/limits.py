@@ -1,4 +1,4 @@
-"""How large a scenario may be. Each limit is far above real use, so that absurd input is refused at once."""
+"""Sets how large a scenario may be. Each limit is far above real use."""
 
 MAX_FILE_BYTES = 1_000_000
 MAX_EXTENDS = 10  # house-rule files in a chain
