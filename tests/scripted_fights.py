@@ -1,4 +1,4 @@
-"""Tiny real fights with every die scripted.
+"""Plays tiny real fights with every die scripted.
 
 A plain fighter has 100 hit points, AC 15 and no bonuses, so his punch needs a 15. An artist has the least
 that Martial Artist asks for, base attack +1 and Str 14: he adds 3 to his rolls and 2 to his 1d6 of damage.

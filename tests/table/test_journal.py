@@ -112,11 +112,11 @@ def test_the_programs_rolls_come_out_the_same_when_a_write_was_cut_between_them(
 )
 def test_damage_in_the_middle_keeps_the_original_and_all_that_came_before(saved, path, line):
     lines = path.read_bytes().splitlines(keepends=True)
-    damaged = b"".join([*lines[:3], line + b"\n", *lines[3:]])
+    damaged = b"".join([*lines[:2], line + b"\n", *lines[2:]])
     for copy in ("fight.jsonl.damaged", "fight.jsonl.damaged-2"):
         path.write_bytes(damaged)
         fight = reopened(path)
-        assert "line 4 is damaged" in fight.warnings[0]
+        assert "line 3 is damaged" in fight.warnings[0]
         assert copy in fight.warnings[1]
         assert path.with_name(copy).read_bytes() == damaged
         assert fight.log()[-1] == "Åsa is prone"

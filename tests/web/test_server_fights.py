@@ -81,7 +81,7 @@ def test_a_side_is_handed_to_the_program_and_taken_back(master):
     master.say("end")
     assert "Ogre's attack" in master.log
     master.post("settings", auto={"Ogre": None})
-    assert Referee.read(master.journal).settings.auto == ()
+    assert Referee.read(master.journal).settings.auto == {}
 
 
 def test_revoking_a_seat_ends_its_stream_and_its_link(master):

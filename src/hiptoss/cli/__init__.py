@@ -1,4 +1,4 @@
-"""The command line. It shows and asks; every rule and figure comes from `table`."""
+"""The command line only shows and asks. Every rule and figure comes from the packages below it."""
 
 import gc
 import sys

@@ -1,4 +1,4 @@
-"""The commands, gathered."""
+"""Gathers the commands into one program."""
 
 from typing import Annotated
 
@@ -15,7 +15,6 @@ from hiptoss.cli.commands import (
     log,
     odds,
     play,
-    resume,
     roster,
     rules,
     serve,
@@ -34,7 +33,7 @@ app = typer.Typer(
 for command in (
     serve.serve,
     play.play,
-    resume.resume,
+    play.resume,
     odds.odds,
     solve.solve,
     simulate.simulate,

@@ -1,4 +1,4 @@
-"""A fight with a screen, and the controls: what can be typed that is no part of the fight itself."""
+"""Ties a fight to a screen, and runs the controls that are no part of the fight, such as `help`."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -18,10 +18,10 @@ from hiptoss.table import answers
 from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import narration, views
 from hiptoss.table.parser import commands, name_lookup
-from hiptoss.table.referee import EVERY_SIDE, Referee
+from hiptoss.table.referee import Referee
 from hiptoss.table.state import State
 
-USUAL_TACTIC = "basic"
+DEFAULT_TACTIC = "basic"
 _LOG_LINES = 20
 
 
@@ -40,7 +40,7 @@ class FightController:
         return isinstance(self.state.question, FightOver)
 
     def take(self, line: str) -> None:
-        """A control, an override, or the answer to the pending question."""
+        """Takes a control, an override, or the answer to the pending question."""
         control = control_of(line)
         if control is None:
             self.answer(commands.read(self.state, line, warn=streams.warn))
@@ -64,7 +64,7 @@ class FightController:
                         referee.advisor.solved(self.state)
                     )
             self.narrate(referee.run_on())
-        progress.show_notes()
+        progress.show_warnings()
 
     def narrate(self, happened: Iterable[Event]) -> None:
         self.screen.narrate(narration.narrate(happened, self.state.rules.names))
@@ -74,7 +74,9 @@ class FightController:
 
     def show_status(self) -> None:
         self.screen.say(views.heading(self.state), "bold")
-        self.screen.show(fighters.roster(self.state, views.in_turn_order(self.state), self.screen.console))
+        self.screen.show(
+            fighters.status_table(self.state, views.in_turn_order(self.state), self.screen.console)
+        )
 
 
 class Control(NamedTuple):
@@ -88,69 +90,67 @@ def control_of(line: str) -> Control | None:
     return CONTROLS.get(folded(line).partition(" ")[0])
 
 
-def _undo(game: FightController, _: str) -> None:
-    names = game.state.rules.names  # before: undo may take away a fighter who was added
-    first, *more = [line.text for line in narration.narrate(game.referee.undo(), names)] or [
+def _undo(controller: FightController, _: str) -> None:
+    names = controller.state.rules.names  # before: undo may take away a fighter who was added
+    first, *more = [line.text for line in narration.narrate(controller.referee.undo(), names)] or [
         "the last answer"
     ]
-    game.screen.say(f"Taken back: {first}{', and all that followed' * bool(more)}", "magenta")
+    controller.screen.say(f"Taken back: {first}{', and all that followed' * bool(more)}", "magenta")
 
 
-def _redo(game: FightController, _: str) -> None:
-    happened = game.referee.redo()
-    game.screen.say("Put back:" if happened else "Put back: the last answer", "magenta")
+def _redo(controller: FightController, _: str) -> None:
+    happened = controller.referee.redo()
+    controller.screen.say("Put back:" if happened else "Put back: the last answer", "magenta")
     # Thinking would throw away what is still to be put back.
-    (game.narrate if game.referee.history.undone else game.go_on)(happened)
+    (controller.narrate if controller.referee.history.undone else controller.go_on)(happened)
 
 
-def _log(game: FightController, length: str) -> None:
+def _log(controller: FightController, length: str) -> None:
     if folded(length) not in ("", "all"):
         raise UnknownAnswerError("write log for the last lines, or log all")
-    game.screen.narrate(game.log() if length else game.log()[-_LOG_LINES:])
+    controller.screen.narrate(controller.log() if length else controller.log()[-_LOG_LINES:])
 
 
-def _dice(game: FightController, mode: str) -> None:
+def _dice(controller: FightController, mode: str) -> None:
     if folded(mode) not in ("typed", "rolled"):
         raise UnknownAnswerError(
-            f"dice are {game.referee.settings.dice} now: write dice typed or dice rolled"
+            f"dice are {controller.referee.settings.dice} now: write dice typed or dice rolled"
         )
     typed = folded(mode) == "typed"
-    happened = game.referee.configure(dice="typed" if typed else "rolled")
-    game.screen.say("You roll the dice." if typed else "The program rolls the dice.", "magenta")
-    game.go_on(happened)
+    happened = controller.referee.configure(dice="typed" if typed else "rolled")
+    controller.screen.say("You roll the dice." if typed else "The program rolls the dice.", "magenta")
+    controller.go_on(happened)
 
 
-def _auto(game: FightController, text: str) -> None:
+def _auto(controller: FightController, text: str) -> None:
     side, _, tactic = text.rpartition(" ")
     tactic = folded(tactic)
     if tactic not in (*tactics.TACTICS, "off"):
-        side, tactic = text, USUAL_TACTIC
+        side, tactic = text, DEFAULT_TACTIC
     if not side and tactic != "off":
         raise UnknownAnswerError(f"name the side: write {CONTROLS['auto'].usage}")
-    everyone = folded(side) in ("", EVERY_SIDE) and side not in game.state.rules.sides
-    sides = game.state.rules.sides if everyone else [name_lookup.side_named(game.state, side)]
-    wanted = dict(game.referee.settings.auto) | dict.fromkeys(sides, tactic)
+    wanted = controller.referee.settings.auto | name_lookup.by_side(controller.state, {side: tactic})
     played = {side: tactic for side, tactic in wanted.items() if tactic != "off"}
-    happened = game.referee.configure(auto=played)
+    happened = controller.referee.configure(auto=played)
     named = listed([f"{side} ({tactic})" for side, tactic in played.items()])
-    game.screen.say(f"The program plays {named or 'nobody'}.", "magenta")
-    game.go_on(happened)
+    controller.screen.say(f"The program plays {named or 'nobody'}.", "magenta")
+    controller.go_on(happened)
 
 
-def _export(game: FightController, name: str) -> None:
+def _export(controller: FightController, name: str) -> None:
     if not name:
         raise UnknownAnswerError("name a new file, as in: export next-fight.toml")
     path = Path(os.path.expanduser(name.strip("\"'")))  # noqa: PTH111 (Path's own raises for an unknown user)
-    files.write_new(path, views.as_scenario(game.state, game.referee.header.scenario).to_toml())
-    game.screen.say(f"Wrote {path}. Play it with: hiptoss play {files.as_argument(path)}", wrap=False)
+    files.write_new(path, views.as_scenario(controller.state, controller.referee.header.scenario).to_toml())
+    controller.screen.say(f"Wrote {path}. Play it with: hiptoss play {files.as_argument(path)}", wrap=False)
 
 
-def _help(game: FightController, topic: str) -> None:
-    game.screen.show(*(help_text.about(topic, CONTROLS) if topic else help_text.overview(CONTROLS)))
+def _help(controller: FightController, topic: str) -> None:
+    controller.screen.show(*(help_text.about(topic, CONTROLS) if topic else help_text.overview(CONTROLS)))
 
 
-def _quit(game: FightController, _: str) -> None:
-    game.left = True
+def _quit(controller: FightController, _: str) -> None:
+    controller.left = True
 
 
 CONTROLS = {
@@ -159,16 +159,18 @@ CONTROLS = {
     "hint": Control(
         "hint",
         "rank the moves or replies by the chance to win",
-        lambda game, _: hints.show_hints(game.referee, game.screen),
+        lambda controller, _: hints.show_hints(controller.referee, controller.screen),
         to_read=True,
     ),
     "why": Control(
         "why",
         "the modifiers behind the menu, and why the other moves are closed",
-        lambda game, _: game.screen.show(*menus.working(game.state)),
+        lambda controller, _: controller.screen.show(*menus.explanation(controller.state)),
         to_read=True,
     ),
-    "status": Control("status", "show every fighter", lambda game, _: game.show_status(), to_read=True),
+    "status": Control(
+        "status", "show every fighter", lambda controller, _: controller.show_status(), to_read=True
+    ),
     "log": Control("log [all]", "show what has happened lately, or all of it", _log, to_read=True),
     "dice": Control("dice typed|rolled", "type what your own dice show, or let the program roll", _dice),
     "auto": Control(

@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from hiptoss.cli import BAD_INPUT, imports, streams
+from hiptoss.cli import BAD_INPUT, imports, inputs, streams
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.core.limits import MAX_FILE_BYTES
 from hiptoss.core.text import folded, quoted, slug
@@ -12,7 +12,6 @@ from hiptoss.core.values import suggestion
 from hiptoss.importers import ImportOptions, files
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter, examples, read_text
-from hiptoss.table.loading import load_scenario
 from hiptoss.table.parser import name_lookup
 from hiptoss.table.roster import Roster
 
@@ -50,13 +49,13 @@ def _is_scenario(file: str) -> bool:
 
 
 def _in_scenario(file: str, name: str | None) -> LocatedFighter:
-    scenario = load_scenario(file)
-    for warning in scenario.warnings:
-        streams.warn(f"{file}: {warning}")
+    scenario = inputs.read_scenario(file)
     labels = {at: (fighter.name,) for at, fighter in enumerate(scenario.fighters)}
     typed = name or ""
     # Guard 2 has the sheet of every Guard.
-    found = name_lookup.exactly(typed, labels) or name_lookup.exactly(typed.rstrip("0123456789 "), labels)
+    found = name_lookup.exact_matches(typed, labels) or name_lookup.exact_matches(
+        typed.rstrip("0123456789 "), labels
+    )
     at = found[0] if found else name_lookup.pick(typed, labels, "fighter")
     return LocatedFighter(scenario.fighters[at], scenario.rulebook)
 

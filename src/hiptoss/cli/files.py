@@ -1,4 +1,4 @@
-"""The files that a user asks for by name."""
+"""Writes the files that a user asks for by name."""
 
 import os
 import re
@@ -12,7 +12,7 @@ _REPLACEABLE = (".html", ".htm", ".md", ".csv")  # so that a slip costs no scena
 
 
 def check_output(path: Path, *, replace: bool) -> None:
-    """Whether a page or a table can be written there: asked before the work, which may be long."""
+    """Refuses a place where a page or a table cannot be written, before any long work begins."""
     if path.suffix.lower() == ".pdf":
         raise HiptossError(f"hiptoss writes no PDF: ask for {path.stem}.html, and print that from a browser")
     if not os.path.lexists(path):
@@ -54,5 +54,5 @@ def _refusal(path: Path, error: Exception) -> HiptossError:
 
 
 def as_argument(path: Path | str) -> str:
-    """The path as it has to be typed. Double quotes are the ones that every shell knows."""
+    """Quotes a path as it has to be typed. Double quotes are the ones that every shell knows."""
     return str(path) if re.fullmatch(r"[\w./\\:=-]+", str(path)) else f'"{path}"'

@@ -1,32 +1,32 @@
-"""One sitting at a fight: it is begun or opened, played at a terminal or from a pipe, and put away."""
+"""Begins or opens a fight, plays it at a terminal or from a pipe, and closes it."""
 
 import sys
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from hiptoss.cli import pipe, progress, streams
-from hiptoss.cli.commands.options import DiceMode
-from hiptoss.cli.controls import USUAL_TACTIC, FightController
+from hiptoss.cli import inputs, progress, streams
+from hiptoss.cli.commands.options import DiceOption
+from hiptoss.cli.controls import DEFAULT_TACTIC, FightController
 from hiptoss.cli.show.screen import Screen
-from hiptoss.core.errors import JournalError
+from hiptoss.core.errors import AnswerError, HiptossError, JournalError
 from hiptoss.core.events import Event
-from hiptoss.table import referee
 from hiptoss.table.display import views
 from hiptoss.table.journal import saved_fights
-from hiptoss.table.loading import load_scenario
+from hiptoss.table.parser.commands import MAX_LINE_LENGTH
 from hiptoss.table.referee import Referee
+from hiptoss.table.settings import DiceMode
 
 _RECAP = 8  # lines of the log
 
 
 class PlaySession:
-    def __init__(self, dice: DiceMode | None, auto: list[str] | None, *, json: bool) -> None:
-        progress.hold_notes()
+    def __init__(self, dice: DiceOption | None, auto: list[str] | None, *, json: bool) -> None:
+        progress.hold_warnings()
         self.json = json
         self.screen = Screen(stderr=json)
         self.at_terminal = streams.is_terminal(sys.stdin) and self.screen.console.file.isatty()
-        self.dice: referee.DiceMode | None = dice.value if dice else None
+        self.dice: DiceMode | None = dice.value if dice else None
         self.auto = _tactics(auto) if auto else None
         if not self.at_terminal:  # a script means the same, whoever played the fight last
             self.dice, self.auto = self.dice or "rolled", self.auto or {}
@@ -45,35 +45,29 @@ class PlaySession:
 
     def resume(self, journal: Path) -> None:
         with closing(Referee.resume(journal, waits_for_solver=False)) as fight:
-            for notice in fight.notices:
-                streams.warn(notice)
-            game = FightController(fight, self.screen)
-            recap = game.log()[-_RECAP:] if self.at_terminal else []
+            streams.warn(*fight.notices)
+            controller = FightController(fight, self.screen)
+            recap = controller.log()[-_RECAP:] if self.at_terminal else []
             happened = fight.configure(dice=self.dice, auto=self.auto)
             self._introduce(fight)
             self.screen.narrate(recap)
-            self._run(game, happened, resumed=True)
+            self._run(controller, happened, resumed=True)
 
     def _begin(self, file: str, seed: int | None, save: Path | None) -> None:
-        scenario = load_scenario(file)
-        for warning in scenario.warnings:
-            streams.warn(f"{file}: {warning}")
+        scenario = inputs.read_scenario(file)
         fight = Referee.begin(
             scenario, seed=seed, dice=self.dice or "rolled", auto=self.auto, save=save, waits_for_solver=False
         )
         with closing(fight):
             if self.at_terminal and not save:
                 _save_in_data_folder(fight, Path(file).stem)
-            game = FightController(fight, self.screen)
+            controller = FightController(fight, self.screen)
             self._introduce(fight)
-            self._run(game, fight.events(), resumed=False)
+            self._run(controller, fight.events(), resumed=False)
 
     def _copy(self, journal: Path, copy: Path) -> None:
-        if self.auto:  # a misspelled side is refused before there is a copy to be in the way
-            Referee.read(journal).sides_played(self.auto)
-        with closing(Referee.read(journal)) as fight:
-            for notice in fight.notices:
-                streams.warn(notice)
+        with closing(inputs.read_journal(journal)) as fight:
+            fight.sides_played(self.auto or {})  # refuses a misspelled side before a copy is in the way
             fight.save_as(copy)
 
     def _introduce(self, fight: Referee) -> None:
@@ -82,19 +76,19 @@ class PlaySession:
         if self.at_terminal:
             self.screen.say(f"Every answer is saved in {fight.path}", "dim", wrap=False)
 
-    def _run(self, game: FightController, happened: Iterable[Event], *, resumed: bool) -> None:
+    def _run(self, controller: FightController, happened: Iterable[Event], *, resumed: bool) -> None:
         if self.at_terminal:
-            from hiptoss.cli.terminal import Terminal
+            from hiptoss.cli.terminal.loop import Terminal
 
-            Terminal(game).run(happened)
+            Terminal(controller).run(happened)
         else:
-            game.go_on(happened)
+            controller.go_on(happened)
             # A fight that the program has played out by itself must not wait on an idle pipe.
-            if resumed or not game.over:
-                pipe.read_answers(game)
-            pipe.sign_off(game)
+            if resumed or not controller.over:
+                _read_answers(controller)
+            _show_where_it_stands(controller)
         if self.json:
-            streams.say_json(views.summary(game.state))
+            streams.say_json(views.summary(controller.state))
 
 
 def _save_in_data_folder(fight: Referee, name: str) -> None:
@@ -108,9 +102,37 @@ def _save_in_data_folder(fight: Referee, name: str) -> None:
 
 
 def _tactics(flags: Iterable[str]) -> dict[str, str]:
-    """Each is `SIDE` or `SIDE=TACTIC`. A side's name may itself begin with `=`."""
+    """Reads flags of the form `SIDE` or `SIDE=TACTIC`. A side's name may itself begin with `=`."""
     tactics = {}
     for flag in map(streams.as_typed, flags):
         side, _, tactic = flag.rpartition("=")
-        tactics[side or flag] = tactic.strip().lower() if side else USUAL_TACTIC
+        tactics[side or flag] = tactic.strip().lower() if side else DEFAULT_TACTIC
     return tactics
+
+
+def _read_answers(controller: FightController) -> None:
+    """Reads one answer a line. Past the end of the fight it reads on only while the lines still apply."""
+    lines = enumerate(streams.input_lines(MAX_LINE_LENGTH), 1)
+    while not (controller.left or (controller.over and streams.is_terminal(sys.stdin))):
+        number, line = next(lines, (0, None))
+        if line is None:
+            return
+        # An overlong comment comes in pieces, and the later ones must not pass for answers.
+        if len(line) > MAX_LINE_LENGTH:
+            raise HiptossError(f"line {number} is too long: the limit is {MAX_LINE_LENGTH:,} characters")
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        try:
+            controller.take(line)
+        except HiptossError as error:
+            if not (controller.over and isinstance(error, AnswerError)):
+                raise HiptossError(f"line {number}: {error}") from None
+            streams.warn(f"line {number}, and any after it, went unused: {error}")
+            return
+
+
+def _show_where_it_stands(controller: FightController) -> None:
+    controller.screen.say("")
+    controller.show_status()
+    if asked := views.waiting_for(controller.state):
+        controller.screen.say(asked)

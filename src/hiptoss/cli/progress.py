@@ -1,4 +1,4 @@
-"""Waiting for long work: its notes, and at a terminal a spinner or a bar, all on standard error."""
+"""Shows the warnings of long work and, at a terminal, a spinner or a bar, all on standard error."""
 
 import logging
 import os
@@ -20,13 +20,13 @@ from hiptoss.cli.show.screen import Screen, literal
 
 T = TypeVar("T")
 
-_LOOK_UP_SECONDS = 0.1
-_PATIENCE_SECONDS = 0.3  # anything quicker needs no spinner
+_POLL_SECONDS = 0.1
+_SPINNER_DELAY_SECONDS = 0.3  # anything quicker needs no spinner
 _BAR = 20  # columns
 
 
-class _Notes(logging.Handler):
-    """A note comes from any thread at any time, so it is held until no prompt is on the screen."""
+class _HeldWarnings(logging.Handler):
+    """A warning comes from any thread at any time, so it is held until no prompt is on the screen."""
 
     def __init__(self) -> None:
         super().__init__(logging.WARNING)
@@ -39,18 +39,18 @@ class _Notes(logging.Handler):
             self.held.append(note)
 
 
-_notes = _Notes()
+_warnings = _HeldWarnings()
 
 
-def hold_notes() -> None:
+def hold_warnings() -> None:
     logger = logging.getLogger("hiptoss")
-    logger.addHandler(_notes)
+    logger.addHandler(_warnings)
     logger.propagate = False
 
 
-def show_notes(screen: Screen | None = None) -> None:
-    while _notes.held:
-        (screen or Screen(stderr=True)).say(_notes.held.popleft(), "yellow")
+def show_warnings(screen: Screen | None = None) -> None:
+    while _warnings.held:
+        (screen or Screen(stderr=True)).say(_warnings.held.popleft(), "yellow")
 
 
 class ProgressDisplay:
@@ -65,9 +65,9 @@ class ProgressDisplay:
         with ExitStack() as stack:
             screen, live = Screen(stderr=True), None
             spinner = Spinner("line" if screen.console.options.ascii_only else "dots")
-            due = time.monotonic() + _PATIENCE_SECONDS
-            while not wait([future], _LOOK_UP_SECONDS).done:
-                show_notes(screen)
+            due = time.monotonic() + _SPINNER_DELAY_SECONDS
+            while not wait([future], _POLL_SECONDS).done:
+                show_warnings(screen)
                 if streams.is_terminal(sys.stderr) and time.monotonic() > due:
                     live = live or stack.enter_context(
                         Live(
@@ -75,11 +75,11 @@ class ProgressDisplay:
                         )
                     )
                     live.update(self._line(spinner, screen), refresh=True)
-        show_notes()
+        show_warnings()
         return future.result()
 
     def run(self, work: Callable[[], T]) -> T:
-        """For a command's one job: Ctrl-C ends the process.
+        """Runs a command's one job, during which Ctrl-C ends the process.
 
         The compiler is deaf to Ctrl-C for seconds on end, and may swallow it. So the work gets a thread,
         which is not waited for.
@@ -94,7 +94,7 @@ class ProgressDisplay:
             except BaseException as error:
                 future.set_exception(error)
 
-        hold_notes()
+        hold_warnings()
         with redirect_stdout(sys.stderr):  # what a tactic prints is no part of the result
             try:
                 threading.Thread(target=finish, daemon=True).start()

@@ -1,4 +1,4 @@
-"""Standard input and output, under any locale."""
+"""Reads standard input and writes standard output, under any locale."""
 
 import io
 import json
@@ -28,8 +28,9 @@ def say(*lines: str) -> None:
     print("".join(f"{printable(line)}\n" for line in lines), end="", flush=True)
 
 
-def warn(message: str) -> None:
-    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr, flush=True)
+def warn(*messages: str) -> None:
+    for message in messages:
+        print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr, flush=True)
 
 
 def say_json(document: object) -> None:
@@ -41,12 +42,12 @@ def is_terminal(stream: TextIO | None) -> bool:
 
 
 def as_typed(argument: str) -> str:
-    """A name from the command line. Under an ASCII locale Python leaves its accents undecoded."""
+    """Decodes a name from the command line. Under an ASCII locale Python leaves its accents undecoded."""
     return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def input_lines(longest: int) -> Iterator[str]:
-    """Each line as soon as it is whole. One of more than `longest` characters comes in pieces."""
+    """Yields each line as soon as it is whole. One of more than `longest` characters comes in pieces."""
     if sys.stdin is None:
         return
     with open(sys.stdin.fileno(), "rb", closefd=False) as source:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from hiptoss.cli import files, streams
+from hiptoss.cli import files, inputs, streams
 from hiptoss.cli.progress import ProgressDisplay
 from hiptoss.cli.show import study_results
 from hiptoss.cli.show.screen import Screen
@@ -13,8 +13,7 @@ from hiptoss.core.text import quoted
 from hiptoss.lab import Study
 from hiptoss.sheets import Scenario
 from hiptoss.table.journal import saved_fights
-from hiptoss.table.loading import load_scenario
-from hiptoss.table.referee import EVERY_SIDE
+from hiptoss.table.settings import EVERY_SIDE
 
 _MANY_CELLS = 12
 _PATIENCE = " Each is a fight to work out, which may take minutes in all. Ctrl-C keeps what is done."
@@ -23,10 +22,7 @@ _PATIENCE = " Each is a fight to work out, which may take minutes in all. Ctrl-C
 def _scenario(file: str) -> Scenario:
     if saved_fights.is_journal(Path(file)):
         raise JobError(f"{file} is a saved fight, and a study starts from a scenario: give one")
-    scenario = load_scenario(file)
-    for warning in scenario.warnings:
-        streams.warn(f"{file}: {warning}")
-    return scenario
+    return inputs.read_scenario(file)
 
 
 def read_arguments(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A tactic of the user's own, named on the command line as `my.py:function`."""
+"""Loads a tactic of the user's own, which is named on the command line as `my.py:function`."""
 
 import re
 import sys

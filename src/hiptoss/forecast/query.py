@@ -21,7 +21,8 @@ from hiptoss.table.advice.jobs import check_tactic, job_of
 from hiptoss.table.fight import Fight, ScenarioLike, as_scenario, state_of
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.parser import name_lookup
-from hiptoss.table.referee import EVERY_SIDE, Referee
+from hiptoss.table.referee import Referee
+from hiptoss.table.settings import EVERY_SIDE
 from hiptoss.table.state import State
 
 MAX_FIGHTS = 10**10

@@ -64,7 +64,7 @@ def _in_scenario(name: str, scenario: Scenario) -> Fighter:
     """`Guard` is the sheet of all the guards, and `Guard 2` that of one."""
     groups = {at: (each.name,) for at, each in enumerate(scenario.fighters)}
     members = {at: (each.name,) for at, each in enumerate(scenario.cast)}
-    if found := name_lookup.exactly(name, members):
+    if found := name_lookup.exact_matches(name, members):
         return scenario.cast[found[0]]
     return scenario.fighters[name_lookup.pick(name, groups, "fighter")]
 

@@ -1,1 +1,1 @@
-"""A fight in progress: answers, undo, the journal, and what there is to show."""
+"""Runs a fight in progress: it reads answers, applies overrides, undoes, and keeps the journal."""

@@ -1,4 +1,4 @@
-"""Everything that can be said to the referee. Fighters are numbers, in listed order.
+"""These classes are everything that can be said to the referee. Fighters go by their numbers.
 
 Journals store these as they are: a field may be added with a default, and none renamed.
 """
@@ -119,7 +119,7 @@ SideEffect = Heal | Hurt | SetCondition | ClearCondition | Modify | Remove
 
 @dataclass(frozen=True, slots=True)
 class Other:
-    """A spell, an arrow, running away: it spends the turn of whoever is up."""
+    """Spends the turn of whoever is up on something outside the rules, such as running away."""
 
     note: str = ""
     effects: tuple[Annotated[SideEffect, Field(discriminator="kind")], ...] = ()
@@ -138,4 +138,4 @@ class Reroll:
 
 Override = SideEffect | Edit | Add | Reorder | Finish | Other
 Answer = MoveAnswer | ReplyAnswer | DiceAnswer | Override | Reroll
-Tagged = Annotated[Answer, Field(discriminator="kind")]  # for reading one from JSON
+TaggedAnswer = Annotated[Answer, Field(discriminator="kind")]  # for reading one from JSON

@@ -1,4 +1,4 @@
-"""A fight, for Python programs: everything by name, and answers as they would be typed."""
+"""This is a fight for Python programs, which name the fighters and give answers as they would be typed."""
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
@@ -25,7 +25,7 @@ Auto = str | Iterable[str] | Mapping[str, str]
 
 
 class Fight:
-    """A fight in progress. An answer that is refused raises an `AnswerError` and changes nothing."""
+    """Plays a fight. An answer that is refused raises an `AnswerError` and changes nothing."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class Fight:
 
     @property
     def question(self) -> Question | None:
-        """What is asked next; None once the fight is over."""
+        """This is what is asked next, or None once the fight is over."""
         return views.question(self._referee.state)
 
     @property
@@ -72,13 +72,13 @@ class Fight:
 
     @property
     def active(self) -> str | None:
-        """Whose turn it is; None during initiative and after the end."""
+        """This names whose turn it is. It is None during initiative and after the end."""
         state = self._referee.state
         return None if state.active is None else state.rules.names[state.active]
 
     @property
     def winner(self) -> str | None:
-        """The side that has won, if one has."""
+        """This names the side that has won, if one has."""
         over = self._referee.state.question
         return over.winner if isinstance(over, FightOver) else None
 
@@ -89,7 +89,7 @@ class Fight:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """About the scenario, about stat blocks, and about anything that had to be mended in the journal."""
+        """These concern the scenario, its stat blocks, and anything that was mended in the journal."""
         return (*self._referee.header.scenario.warnings, *self._referee.notices)
 
     def answer(self, answer: str | int) -> list[str]:
@@ -113,25 +113,25 @@ class Fight:
         return self._lines(self._referee.redo())
 
     def odds(self, move: str, target: str | None = None, *, allies: Iterable[str] = ()) -> dict[str, Odds]:
-        """Exact odds of a move by whoever is up, for each reply that the target could pick."""
+        """Returns the exact odds of a move by whoever is up, for each reply that the target could pick."""
         state = self._referee.state
         return odds_queries.odds_of(state, odds_queries.action_named(state, move, target, allies))
 
     def hint(self) -> list[Hint]:
-        """The answers to the pending move or reply, best first. The first call in a duel has to solve it."""
+        """Ranks the answers to the pending move or reply, best first. The first call in a duel solves it."""
         state = self._referee.state
         return hints(state, awaited(self._referee.advisor.ask(state)))
 
     def log(self) -> list[str]:
-        """All that has happened, a sentence a line."""
+        """Returns all that has happened, a sentence a line."""
         return self._lines(self._referee.events())
 
     def to_dict(self) -> dict[str, Any]:
-        """Where the fight stands, as `hiptoss play --json` prints it."""
+        """Returns where the fight stands, as `hiptoss play --json` prints it."""
         return views.summary(self._referee.state)
 
     def to_scenario(self) -> Scenario:
-        """The fighters with their wounds, as a new scenario."""
+        """Returns the fighters with their wounds, as a new scenario."""
         return views.as_scenario(self._referee.state, self._referee.header.scenario)
 
     def save(self, journal: str | PathLike[str]) -> None:
@@ -165,13 +165,13 @@ def odds(
     attack: int = 1,
     allies: Iterable[str] = (),
 ) -> dict[str, Odds]:
-    """Exact odds of one move from a scenario's `[start]`, for each reply that the target could pick."""
-    state = odds_queries.posed(as_scenario(scenario), actor, attack)
+    """Returns the exact odds of one move from a scenario's `[start]`, for each of the target's replies."""
+    state = odds_queries.start_state(as_scenario(scenario), actor, attack)
     return odds_queries.odds_of(state, odds_queries.action_named(state, move, target, allies))
 
 
 def state_of(fight: Fight) -> State:
-    """Not a property, which would be public."""
+    """Returns a fight's state. It is no property, because that would be public."""
     return fight._referee.state
 
 

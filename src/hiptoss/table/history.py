@@ -1,5 +1,6 @@
-"""The answers so far and what followed from each, with those that undo has taken back."""
+"""The history holds the answers so far with what followed from each, and those that were undone."""
 
+from functools import cache
 from typing import NamedTuple
 
 from hiptoss.core import events
@@ -7,6 +8,7 @@ from hiptoss.core.errors import AnswerError, IllegalAnswerError
 from hiptoss.core.machine import Log
 from hiptoss.table import answers
 from hiptoss.table.overrides import overridden
+from hiptoss.table.settings import Settings
 from hiptoss.table.state import Checkpoint, State
 
 
@@ -15,6 +17,7 @@ class HistoryEntry(NamedTuple):
     by_person: bool
     events: tuple[events.Event, ...]
     checkpoint: Checkpoint | None  # None in the middle of a move
+    settings: Settings  # in force after this answer
 
 
 class History:
@@ -28,6 +31,12 @@ class History:
         self.entries += entries
         self.undone.clear()
 
+    def configure(self, settings: Settings) -> None:
+        """Changes the settings of every moment of the fight, so that undo leaves them as they are."""
+        changed = cache(lambda old: old.with_choices_of(settings))
+        for entries in (self.entries, self.undone):
+            entries[:] = [entry._replace(settings=changed(entry.settings)) for entry in entries]
+
     def undo(self, count: int) -> None:
         if not 0 < count < len(self.entries):
             raise ValueError("more is undone than was answered")
@@ -39,7 +48,7 @@ class History:
         self.entries += [self.undone.pop() for _ in range(count)]
 
     def to_undo(self) -> int:
-        """How many entries go with the last answer that a person gave; 0 if there is none."""
+        """Counts the entries that go with the last answer that a person gave, if there is one."""
         return next((n for n, entry in enumerate(reversed(self.entries), 1) if entry.by_person), 0)
 
     def to_redo(self) -> int:
@@ -47,7 +56,7 @@ class History:
         return next(later, len(self.undone))
 
     def state_after(self, length: int) -> tuple[State, int]:
-        """The state after the first `length` entries, and the length that it really stands for.
+        """Returns the state after the first `length` entries, and the length that it really stands for.
 
         That is shorter if a move was under way which today's rules would have played otherwise: it
         is then to be made again, from its start.
@@ -85,7 +94,7 @@ class History:
         return state
 
     def answered(self, state: State, answer: answers.Answer, length: int, log: Log) -> State:
-        """The state after one more answer, `state` being the one after `length` entries."""
+        """Returns the state after one more answer, `state` being the one after `length` entries."""
         match answer:
             case answers.MoveAnswer():
                 return state.moved(answer.action, log)
@@ -105,7 +114,7 @@ class History:
         return overridden(state, answer, log)
 
     def find_roll(self, wanted: answers.Reroll) -> answers.Reroll:
-        """Looks back as far as the last move or override of a person's, which would be lost."""
+        """Finds the roll to make again, looking back no further than a person's last move or override."""
         at = len(self.entries) - 1
         while isinstance(
             answer := self.entries[at].answer,

@@ -1,4 +1,4 @@
-"""The referee: takes answers, rolls and plays for the program, and has it all on disk before it says so."""
+"""The referee takes answers, rolls and plays for the program, and journals it all before it reports it."""
 
 import operator
 import secrets
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from random import Random
-from typing import Literal, Self, TypeVar
+from typing import Self, TypeVar
 
 from hiptoss.analysis import tactics
 from hiptoss.core.errors import IllegalAnswerError, JournalError, UnknownAnswerError
@@ -22,30 +22,28 @@ from hiptoss.table.advice.advisor import Advisor
 from hiptoss.table.advice.jobs import check_tactic
 from hiptoss.table.history import History, HistoryEntry
 from hiptoss.table.journal import records, storage
-from hiptoss.table.journal.records import Header, Settings
+from hiptoss.table.journal.records import JournalHeader
 from hiptoss.table.journal.storage import JournalFile
 from hiptoss.table.parser import name_lookup
+from hiptoss.table.settings import DiceMode, Settings
 from hiptoss.table.state import State
 
 # The program calls off a fight that has run this long with no person's answer.
 MAX_ROUNDS_ALONE = 1000
-EVERY_SIDE = "all"
 
-DiceMode = Literal["rolled", "typed"]
 Closable = TypeVar("Closable", JournalFile, "Referee")
 
 
 class Referee:
-    """One fight. A call that raises has changed nothing, in memory or on disk."""
+    """Runs one fight. A call that raises has changed nothing, in memory or on disk."""
 
-    def __init__(self, header: Header, settings: Settings, history: History) -> None:
+    def __init__(self, header: JournalHeader, history: History) -> None:
         self.header = header
-        self.settings = settings
         self.history = history
         self.notices: list[str] = []  # what was found wrong, and mended, when the journal was opened
         self.state, self._playable = history.state_after(len(history.entries))
         self._file: JournalFile | None = None
-        self._writer = records.Writer()
+        self._writer = records.JournalWriter()
         self._closed = False
         self.advisor = Advisor(header.seed)
         # If False, a side that plays its best is left to think; `run_on` picks up its answer later.
@@ -66,8 +64,11 @@ class Referee:
         log: Log = []
         state = State.first(Opening.of(scenario), log)
         began = datetime.now().astimezone().isoformat(timespec="seconds")
-        header = Header(scenario, secrets.randbits(32) if seed is None else operator.index(seed), began)
-        referee = cls(header, Settings(), History(HistoryEntry(None, False, tuple(log), state.checkpoint())))
+        header = JournalHeader(
+            scenario, secrets.randbits(32) if seed is None else operator.index(seed), began
+        )
+        settings = Settings().with_sides(state.rules.sides)
+        referee = cls(header, History(HistoryEntry(None, False, tuple(log), state.checkpoint(), settings)))
         referee.waits_for_solver = waits_for_solver
         with _closed_on_error(referee):
             referee.configure(dice=dice, auto=auto)
@@ -77,8 +78,8 @@ class Referee:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        """The fight as its journal has it. The file is neither locked nor changed."""
-        return cls._of(records.Reader(storage.read(path), str(path)), path)
+        """Returns the fight as its journal has it. The file is neither locked nor changed."""
+        return cls._of(records.JournalReader(storage.read(path), str(path)), path)
 
     @classmethod
     def resume(
@@ -94,14 +95,14 @@ class Referee:
         records.check_is_journal(storage.read(path, most=100), str(path))
         with _closed_on_error(JournalFile(path)) as file:
             text = storage.read(path)
-            reader = records.Reader(text, str(path))
+            reader = records.JournalReader(text, str(path))
             referee = cls._of(reader, path)
             referee.waits_for_solver = waits_for_solver
             if reader.lost_lines and not reader.torn:
                 referee.notices.append(f"The file as it was is kept as {file.keep_copy(text)}.")
             if reader.lost_lines or not text.endswith(b"\n"):
                 file.mend(reader.whole.rstrip(b"\r\n") + b"\n")
-            referee._file, referee._writer = file, records.Writer(reader.last)
+            referee._file, referee._writer = file, records.JournalWriter(reader.last)
             undoing = bool(referee.history.undone)
             if stale := len(referee.history.entries) - referee._playable:
                 referee.notices.append(
@@ -115,8 +116,8 @@ class Referee:
             return referee
 
     @classmethod
-    def _of(cls, reader: records.Reader, path: Path) -> Self:
-        referee = cls(reader.header, reader.settings, reader.history)
+    def _of(cls, reader: records.JournalReader, path: Path) -> Self:
+        referee = cls(reader.header, reader.history)
         where = f"{path}, line {reader.whole_lines + 1}"
         if reader.torn:
             referee.notices.append(
@@ -133,16 +134,20 @@ class Referee:
     def path(self) -> Path | None:
         return self._file.path if self._file else None
 
+    @property
+    def settings(self) -> Settings:
+        return self.history.entries[-1].settings.with_sides(self.state.rules.sides)
+
     def events(self, since: int = 0) -> Iterator[Event]:
-        """What has happened, from that entry of the history on."""
+        """Yields what has happened, from that entry of the history on."""
         return (event for entry in self.history.entries[since:] for event in entry.events)
 
     def save_as(self, path: Path) -> None:
         """Writes the whole fight to a new journal, and goes on in that one."""
         storage.check_unused(path)
-        writer = records.Writer()
+        writer = records.JournalWriter()
         with _closed_on_error(JournalFile(path)) as file:
-            file.create(writer.whole(self.header, self.settings, self.history))
+            file.create(writer.whole(self.header, self.history))
         if self._file:
             self._file.close()
         self._file, self._writer, self._closed = file, writer, False
@@ -157,16 +162,14 @@ class Referee:
         self, *, dice: DiceMode | None = None, auto: Mapping[str, str] | None = None
     ) -> list[Event]:
         """Changes who rolls, or which sides the program plays (side or "all": tactic), and runs on."""
-        settings = self._settings(dice, auto)
-        changed = records.settings_line(settings) if settings != self.settings else b""
-        return self._commit(self.state, [], settings, changed)
+        return self._commit(self.state, [], self._settings(dice, auto))
 
     @property
     def thinking(self) -> bool:
-        """Whether the pending question is the program's to answer."""
+        """It is true while a side that plays its best has yet to answer the pending question."""
         question = self.state.question
         asked = isinstance(question, MoveChoice | ReplyChoice) and self.state.rules.sides[question.fighter]
-        return dict(self.settings.auto).get(asked or "") == tactics.BEST
+        return self.settings.auto.get(asked or "") == tactics.BEST
 
     def run_on(self) -> list[Event]:
         return self._commit(self.state, [], self.settings, since=self._alone_since)
@@ -175,7 +178,7 @@ class Referee:
         """Takes a person's answer, runs on to the next question for a person, and returns what happened."""
         if isinstance(answer, answers.Reroll):
             answer = self.history.find_roll(answer)
-        state, entry = self._play(self.state, answer, by_person=True)
+        state, entry = self._play(self.state, self.settings, answer, by_person=True)
         return self._commit(state, [entry], self.settings)
 
     def undo(self) -> list[Event]:
@@ -211,62 +214,58 @@ class Referee:
     def _settings(self, dice: DiceMode | None, auto: Mapping[str, str] | None) -> Settings:
         if dice not in (None, "rolled", "typed"):
             raise UnknownAnswerError(f'dice are "rolled" or "typed", not {quoted(str(dice))}')
-        return Settings(
-            dice or self.settings.dice, self.settings.auto if auto is None else self.sides_played(auto)
-        )
+        settings = self.settings._replace(dice=dice or self.settings.dice)
+        return settings if auto is None else settings.with_auto(self.sides_played(auto))
 
-    def sides_played(self, auto: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
-        sides = list(dict.fromkeys(self.state.rules.sides))
-        played: dict[str, str] = {}
-        for typed, tactic in auto.items():
-            if typed.casefold() == EVERY_SIDE and typed not in sides:
-                played = dict.fromkeys(sides, tactic) | played
-            else:
-                played[name_lookup.side_named(self.state, typed)] = tactic
+    def sides_played(self, auto: Mapping[str, str]) -> dict[str, str]:
+        """Checks the tactics, and returns them by each side's full name."""
+        played = name_lookup.by_side(self.state, auto)
         for side, tactic in played.items():
-            if (side, tactic) not in self.settings.auto:  # best may stay in a duel that others have joined
+            if tactic != self.settings.auto.get(side):  # best may stay in a duel that others have joined
                 check_tactic(self.state, tactic)
-        return tuple(played.items())
+        return played
 
-    def _play(self, state: State, answer: answers.Answer, *, by_person: bool) -> tuple[State, HistoryEntry]:
+    def _play(
+        self, state: State, settings: Settings, answer: answers.Answer, *, by_person: bool
+    ) -> tuple[State, HistoryEntry]:
         question = state.question
         if answer == answers.DiceAnswer() and isinstance(question, Roll):
             answer = answers.DiceAnswer(question.dice.roll(Random(f"{self.header.seed}/{state.rolls}")))
         elif isinstance(answer, answers.MoveAnswer):
             answer = answers.MoveAnswer.of(state.legal(answer.action))
         log: Log = []
-        state = self.history.answered(state, answer, len(self.history.entries), log)
-        return state, HistoryEntry(answer, by_person, tuple(log), state.checkpoint())
+        after = self.history.answered(state, answer, len(self.history.entries), log)
+        if after.rules.sides != state.rules.sides:
+            settings = settings.with_sides(after.rules.sides, state.rules.sides)
+        return after, HistoryEntry(answer, by_person, tuple(log), after.checkpoint(), settings)
 
     def _commit(
-        self,
-        state: State,
-        entries: list[HistoryEntry],
-        settings: Settings,
-        first: bytes = b"",
-        since: int | None = None,
+        self, state: State, entries: list[HistoryEntry], settings: Settings, since: int | None = None
     ) -> list[Event]:
+        """Adds the program's answers to the entries, journals them, and only then changes the fight."""
         since = state.round if since is None else since
-        last_round = since + MAX_ROUNDS_ALONE
-        while answer := self._programs_answer(state, settings, len(entries)):
-            state, entry = self._play(
-                state, answer if state.round < last_round else answers.Finish(), by_person=False
-            )
+        now = entries[-1].settings if entries else settings
+        while answer := self._programs_answer(state, now, len(entries)):
+            too_long = state.round >= since + MAX_ROUNDS_ALONE
+            state, entry = self._play(state, now, answers.Finish() if too_long else answer, by_person=False)
             entries.append(entry)
-        if self._file and (first or entries):
-            writer = records.Writer(self._writer.last)
-            self._write(first + writer.entries(entries))
+        changed = settings != self.settings
+        if self._file and (changed or entries):
+            writer = records.JournalWriter(self._writer.last)
+            self._write(records.settings_line(settings) * changed + writer.entries(entries, settings))
             self._writer = writer
+        if changed:
+            self.history.configure(settings)
         if entries:
             self.history.add(entries)
-        self.state, self.settings, self._alone_since = state, settings, since
+        self.state, self._alone_since = state, since
         return [event for entry in entries for event in entry.events]
 
     def _programs_answer(self, state: State, settings: Settings, pending: int) -> answers.Answer | None:
         question = state.question
         if isinstance(question, FightOver):
             return None
-        tactic = dict(settings.auto).get(state.rules.sides[question.fighter])
+        tactic = settings.auto.get(state.rules.sides[question.fighter])
         if isinstance(question, Roll):
             return answers.DiceAnswer() if tactic or settings.dice == "rolled" else None
         if not tactic:

@@ -1,4 +1,4 @@
-"""The fighters that are kept between fights, in one file that the terminal and the web table share."""
+"""The roster keeps fighters between fights, in one file that the terminal and the web table share."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -20,7 +20,7 @@ VERSION = 1
 MAX_KEPT = 50_000
 MAX_REMOVED = 20
 MAX_BYTES = 50_000_000
-_PATIENCE = 10  # seconds to wait for another program's write
+_LOCK_TIMEOUT = 10  # seconds to wait for another program's write
 
 # A fighter's keys as they are stored. They are checked only when he is used, so that a long roster
 # opens quickly and one bad sheet loses no other.
@@ -28,7 +28,7 @@ Sheet = dict[str, Any]
 
 
 class RosterError(HiptossError):
-    """Something that the roster cannot do. The file is as it was."""
+    """The roster cannot do what was asked. The file is as it was."""
 
 
 class RosterFileError(RosterError):
@@ -64,7 +64,7 @@ class Roster:
         self.path = path or data_folder() / "roster.json"
 
     def sheets(self, search: str = "") -> list[Sheet]:
-        """By name: everyone, or those whose names hold each word of `search`."""
+        """Returns everyone in order of name, or those whose names hold each word of `search`."""
         words = folded(search).split()
         fighters = self._read().fighters
         return [fighters[name] for name in sorted(fighters) if all(word in name for word in words)]
@@ -76,14 +76,14 @@ class Roster:
         return Fighter.from_dict(self.sheet(name))
 
     def removed(self) -> list[Sheet]:
-        """Those that `restore` can bring back, the last removed first."""
+        """Returns those whom `restore` can bring back, the last removed first."""
         return list(reversed(self._read().removed.values()))
 
     def add(self, fighter: Fighter, *, replace: bool = False) -> None:
         self.add_many([fighter], replace=replace)
 
     def add_many(self, fighters: Iterable[Fighter], *, replace: bool = False) -> None:
-        """All of them in one write, or none. With `replace`, each takes the place of his namesake."""
+        """Adds all of them in one write, or none. With `replace`, each takes the place of his namesake."""
         sheets = [fighter.to_dict() for fighter in fighters]
         with self._changing() as contents:
             for sheet in sheets if replace else ():
@@ -148,7 +148,7 @@ class Roster:
         try:
             real = self.path.resolve()
             real.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(real.with_name(f".{real.name}.lock"), timeout=_PATIENCE):
+            with FileLock(real.with_name(f".{real.name}.lock"), timeout=_LOCK_TIMEOUT):
                 contents = self._read()
                 yield contents
                 write_atomically(real, _text(contents))
@@ -179,7 +179,7 @@ def _by_name(sheets: object) -> dict[str, Sheet]:
 
 
 def _text(contents: _Contents) -> bytes:
-    """A line for each fighter, so that a person can mend it."""
+    """Writes a line for each fighter, so that a person can mend the file."""
 
     def lines(sheets: Iterable[Sheet]) -> str:
         return ",".join(f"\n{json.dumps(sheet, ensure_ascii=False)}" for sheet in sheets)

@@ -14,7 +14,8 @@ from hiptoss.core.machine import FightOver
 from hiptoss.sheets import Scenario
 from hiptoss.table.display import views
 from hiptoss.table.journal import saved_fights
-from hiptoss.table.referee import DiceMode, Referee
+from hiptoss.table.referee import Referee
+from hiptoss.table.settings import DiceMode
 from hiptoss.web.fight.room import Room
 from hiptoss.web.fight.solver_pool import SolverPool
 from hiptoss.web.fight.viewers import ServerContext, fight_url
@@ -170,8 +171,8 @@ def _summary(journal: Path, modified: float) -> SavedFight:
         return listed
     state = referee.state
     return listed._replace(
-        title=referee.header.scenario.title or views.line_up(state),
-        line_up=views.line_up(state),
+        title=referee.header.scenario.title or views.matchup(state),
+        line_up=views.matchup(state),
         progress=views.progress(state),
         over=isinstance(state.question, FightOver),
         readable=True,

@@ -29,4 +29,4 @@ def _row(journal: Path) -> tuple[str, str, str, str]:
     except JournalError:
         return journal.stem, played, "", "cannot be opened"
     damage = " (damaged)" if referee.notices else ""
-    return journal.stem, played, views.line_up(referee.state), views.progress(referee.state) + damage
+    return journal.stem, played, views.matchup(referee.state), views.progress(referee.state) + damage

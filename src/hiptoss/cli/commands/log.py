@@ -17,14 +17,12 @@ def log(
     markdown: Annotated[bool, typer.Option("--markdown", help="Print it as Markdown.")] = False,
 ) -> None:
     """Print all that happened in a saved fight."""
+    from hiptoss.cli.inputs import read_journal
     from hiptoss.cli.show.screen import Screen
     from hiptoss.table.display import narration
     from hiptoss.table.journal import saved_fights
-    from hiptoss.table.referee import Referee
 
-    referee = Referee.read(saved_fights.journal_named(journal))
-    for notice in referee.notices:
-        streams.warn(notice)
+    referee = read_journal(saved_fights.journal_named(journal))
     title = referee.header.scenario.title
     lines = narration.narrate(referee.events(), referee.state.rules.names)
     if markdown:

@@ -31,13 +31,10 @@ def odds(
     The odds are for the position that the scenario starts from. To compare every move against one
     enemy, put that enemy's name in the place of MOVE.
     """
+    from hiptoss.cli.inputs import read_scenario
     from hiptoss.table.advice import odds_queries
-    from hiptoss.table.loading import load_scenario
 
-    scenario = load_scenario(file)
-    for warning in scenario.warnings:
-        streams.warn(f"{file}: {warning}")
-    state = odds_queries.posed(scenario, streams.as_typed(actor), attack)
+    state = odds_queries.start_state(read_scenario(file), streams.as_typed(actor), attack)
     move, target = move and streams.as_typed(move), target and streams.as_typed(target)
     joining = [streams.as_typed(ally) for ally in allies or ()]
     if move and not target and odds_queries.means_a_fighter(state, move):

@@ -1,4 +1,4 @@
-"""The options that several commands share."""
+"""Several commands share these options."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 
-class DiceMode(StrEnum):
+class DiceOption(StrEnum):
     ROLLED = "rolled"
     TYPED = "typed"
 
 
 Dice = Annotated[
-    DiceMode | None,
+    DiceOption | None,
     typer.Option(
         case_sensitive=False, help="The program rolls (the default), or you type what your dice show."
     ),

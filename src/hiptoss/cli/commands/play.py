@@ -24,3 +24,22 @@ def play(
     from hiptoss.cli.play_session import PlaySession
 
     PlaySession(dice, auto, json=json).play(file, seed, save)
+
+
+def resume(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="A name from `hiptoss fights`, or a journal.")
+    ] = None,
+    dice: Dice = None,
+    auto: Auto = None,
+    json: Json = False,
+) -> None:
+    """Go on with a saved fight.
+
+    With no NAME, it is the unfinished fight that was played last.
+    """
+    from hiptoss.cli.play_session import PlaySession
+    from hiptoss.table.journal import saved_fights
+
+    journal = saved_fights.last_unfinished() if name is None else saved_fights.journal_named(name)
+    PlaySession(dice, auto, json=json).resume(journal)

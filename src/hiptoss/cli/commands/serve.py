@@ -10,7 +10,7 @@ from hiptoss.cli import streams
 if TYPE_CHECKING:
     from hiptoss.web.fight.viewers import ServerContext
 
-USUAL_PORT = 8420
+DEFAULT_PORT = 8420
 
 _TEXT_BROWSERS = ("www-browser", "links", "links2", "elinks", "lynx", "w3m")
 
@@ -22,7 +22,7 @@ def serve(
     ] = None,
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="The port to listen on; 0 for any free one.")
-    ] = USUAL_PORT,
+    ] = DEFAULT_PORT,
     lan: Annotated[bool, typer.Option("--lan", help="Let phones on this network take their seats.")] = False,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
@@ -44,7 +44,7 @@ def serve(
 
 
 def _open_browser(address: str) -> None:
-    """Never a text-mode one, which would take the terminal over."""
+    """Opens the address, but never in a text-mode browser, which would take the terminal over."""
     import threading
     import webbrowser
 

@@ -1,1 +1,1 @@
-"""What there is to see: the log, the fighters, the menus and the odds."""
+"""Prints the log, the fighters, the menus and the odds."""

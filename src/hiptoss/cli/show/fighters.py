@@ -1,4 +1,4 @@
-"""Everyone's hit points and conditions."""
+"""Shows everyone's hit points and conditions."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -11,17 +11,17 @@ from hiptoss.cli.show.tables import TextTable
 from hiptoss.table.display import views
 from hiptoss.table.state import State
 
-_ROOMY = 60  # columns
+_WIDE_SCREEN = 60  # columns
 
 
-def roster(state: State, fighters: Sequence[int], console: Console) -> TextTable:
+def status_table(state: State, fighters: Sequence[int], console: Console) -> TextTable:
     rows = []
     for fighter in fighters:
         how, up = views.standing(state, fighter), fighter == state.active
         rows.append(
             (
                 Text("> " if up else "  ") + literal(how.name, "dim" if how.fate else "bold" if up else ""),
-                _bar(how, 10 if console.width >= _ROOMY else 4, ascii_only=console.options.ascii_only),
+                _bar(how, 10 if console.width >= _WIDE_SCREEN else 4, ascii_only=console.options.ascii_only),
                 f"{how.hp}/{how.max_hp}",
                 literal("; ".join(views.remarks(state, fighter)), "dim" if how.fate else "yellow"),
             )

@@ -1,4 +1,4 @@
-"""`help`, during a fight."""
+"""Answers `help` during a fight."""
 
 from collections.abc import Mapping
 from typing import Protocol

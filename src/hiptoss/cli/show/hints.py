@@ -1,4 +1,4 @@
-"""`hint`, during a fight."""
+"""Answers `hint` during a fight."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ def show_hints(referee: Referee, screen: Screen) -> None:
             screen.say(f"This duel is too large to solve: {error}.", "yellow")
     if ranked is None:
         try:
-            ranked = ProgressDisplay("Trying each answer (Ctrl-C stops)").result(advisor.tried(state))
+            ranked = ProgressDisplay("Trying each answer (Ctrl-C stops)").result(advisor.estimated(state))
         except KeyboardInterrupt:
             advisor.close()  # unlike a solved duel, these trials are of no later use
             raise

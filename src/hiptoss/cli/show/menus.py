@@ -1,4 +1,4 @@
-"""The legal answers, numbered, with their figures."""
+"""Shows the legal answers, numbered, with their figures."""
 
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
@@ -33,7 +33,7 @@ def moves_in_two_columns(items: Sequence[MoveItem]) -> TextTable:
 
 
 def targets(state: State, items: Mapping[int, MoveItem], *, two_columns: bool) -> TextTable:
-    """The same move against each target, by his number on this menu."""
+    """Shows the same move against each target, by his number on this menu."""
     rows = [
         _move_row(number, state.rules.names[item.action.target] + " !" * item.provokes, item)
         for number, item in items.items()
@@ -59,8 +59,8 @@ def replies(items: Sequence[ReplyItem]) -> TextTable:
     return TextTable(("", "Reply", "Roll", "Stops it", "Takes", "Deals", ""), rows, figures=(*_FIGURES, 5))
 
 
-def working(state: State) -> list[RenderableType]:
-    """Each roll on the menu in full, and what closes the moves that are not on it."""
+def explanation(state: State) -> list[RenderableType]:
+    """Shows each roll on the menu in full, and what closes the moves that are not on it."""
     items: Sequence[MoveItem | ReplyItem]
     closed: dict[str, list[str]] = {}
     if isinstance(state.question, MoveChoice):

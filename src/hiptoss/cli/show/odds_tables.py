@@ -1,4 +1,4 @@
-"""The odds as tables to read."""
+"""Shows the odds as tables."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ Found = Mapping[Action, Mapping[str, Odds]]
 
 
 def show_replies(state: State, found: Found) -> None:
-    """One move, against each reply."""
+    """Shows one move against each reply."""
     ((action, replies),) = found.items()
     screen, item, names = Screen(), menu.move_item(state, action), state.rules.names
     actor = names[menu.move_choice(state).fighter]
@@ -36,7 +36,7 @@ def show_replies(state: State, found: Found) -> None:
 
 
 def show_moves(state: State, found: Found) -> None:
-    """Every move, unanswered and against the reply that stops it most often."""
+    """Shows every move, unanswered and against the reply that stops it most often."""
     screen, names = Screen(), state.rules.names
     target = next((action.target for action in found if action.target is not None), None)
     rows, provoking = [], False

@@ -1,4 +1,4 @@
-"""Forecasts and hints as tables to read."""
+"""Shows forecasts and hints as tables."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""A rule set's contents, its rulings, and what house rules have changed."""
+"""Shows a rule set's contents, its rulings, and what house rules have changed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -54,7 +54,7 @@ def as_json(subject: RulesSource) -> dict[str, Any]:
 
 
 def _compact(columns: Sequence[str], figures: Sequence[int], rows: Mapping[str, Sequence[str]]) -> TextTable:
-    """Each row under the key that a file uses. All the words after the name share one column."""
+    """Puts each row under the key that a file uses. All the words after the name share one column."""
 
     def cells(key: str, row: Sequence[str]) -> Row:
         name, *rest = (

@@ -1,4 +1,4 @@
-"""Printing with Rich. Everything goes in through `literal`, so that no name is taken for markup."""
+"""Prints with Rich. Everything goes in through `literal`, so that no name is taken for markup."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from hiptoss.table.display.narration import Line
 
 # Each kind of line in the log has an indent and a style.
-_LOOKS = {
+_LINE_STYLES = {
     "round": (0, "bold underline"),
     "turn": (0, "bold"),
     "move": (2, "cyan"),
@@ -23,11 +23,11 @@ _LOOKS = {
     "ruling": (2, "magenta"),
     "end": (0, "bold green"),
 }
-_HANG = 2  # how much further a wrapped line goes on
+_HANGING_INDENT = 2  # how much further a wrapped line goes on
 
 
 class Screen:
-    """Standard output or, when that is kept for JSON, standard error."""
+    """Prints to standard output or, when that is kept for JSON, to standard error."""
 
     def __init__(self, *, stderr: bool = False) -> None:
         self.console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
@@ -45,11 +45,11 @@ class Screen:
     def narrate(self, lines: Iterable["Line"]) -> None:
         with self.console:  # one write
             for kind, text in lines:
-                indent, style = _LOOKS[kind]
+                indent, style = _LINE_STYLES[kind]
                 self._print(literal(text, style), indent)
 
     def lines(self, part: RenderableType, width: int | None = None) -> list[Text]:
-        """As it would be printed, without the spaces that Rich pads lines with."""
+        """Returns the lines as they would be printed, without the spaces that Rich pads them with."""
         options = self.console.options.update(width=width or self.console.width)
         rendered = self.console.render_lines(part, options, pad=False)
         lines = [Text.assemble(*((text, style or "") for text, style, _ in line)) for line in rendered]
@@ -60,8 +60,8 @@ class Screen:
     def _print(self, line: Text, indent: int = 0, *, wrap: bool = True) -> None:
         room = self.console.width - indent
         too_long = wrap and self.console.is_terminal and line.cell_len > room
-        for at, piece in enumerate(self.lines(line, max(room - _HANG, 1)) if too_long else [line]):
-            self.console.print(Text(" " * (indent + _HANG * bool(at))) + piece, soft_wrap=True)
+        for at, piece in enumerate(self.lines(line, max(room - _HANGING_INDENT, 1)) if too_long else [line]):
+            self.console.print(Text(" " * (indent + _HANGING_INDENT * bool(at))) + piece, soft_wrap=True)
 
 
 def literal(text: str, style: str = "") -> Text:

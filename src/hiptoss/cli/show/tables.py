@@ -1,4 +1,4 @@
-"""Rows under headings, in a window of any width."""
+"""Lays rows out under headings, in a window of any width."""
 
 from collections.abc import Collection, Iterable, Sequence
 from textwrap import fill
@@ -50,7 +50,7 @@ class TextTable:
         return sum(least) + self.gap * (len(least) - 1)
 
     def _as_entry(self, row: Sequence[Text]) -> RenderResult:
-        """The words that name a row, and under them the rest, each after its heading."""
+        """Yields the words that name a row, and under them the rest, each after its heading."""
         first = min(self.figures, default=len(row))
         if named := [cell for cell in row[:first] if cell]:
             yield Text(" ").join(named)

@@ -1,5 +1,1 @@
-"""Playing at a terminal. The log scrolls; the fighters and the menu are redrawn below it."""
-
-from hiptoss.cli.terminal.loop import Terminal
-
-__all__ = ["Terminal"]
+"""Plays a fight at a terminal. The log scrolls, and the fighters and the menu are redrawn below it."""

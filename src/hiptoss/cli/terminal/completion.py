@@ -1,4 +1,4 @@
-"""What Tab offers."""
+"""Finds the words that Tab offers."""
 
 import re
 from collections.abc import Iterator, Sequence

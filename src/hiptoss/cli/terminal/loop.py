@@ -1,4 +1,4 @@
-"""Ask, take the answer, and ask again."""
+"""Asks a question, takes the answer, and asks again."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -16,62 +16,66 @@ from hiptoss.table.parser.commands import COMMANDS
 
 
 class Terminal:
-    def __init__(self, game: FightController) -> None:
-        self.game = game
-        self.prompt = Prompt(game.screen)
-        self.question: TerminalQuestion = questions.pending(game.state)
-        self.complaint = ""
+    def __init__(self, controller: FightController) -> None:
+        self.controller = controller
+        self.prompt = Prompt(controller.screen)
+        self.question: TerminalQuestion = questions.pending(controller.state)
+        self.error_message = ""
         self.reading = False  # something was just printed that the menu would push off the screen
 
     def run(self, happened: Iterable[Event]) -> None:
-        game = self.game
+        controller = self.controller
         try:
-            game.go_on(happened)
-            self.question = questions.pending(game.state)
-            while not game.left:
+            controller.go_on(happened)
+            self.question = questions.pending(controller.state)
+            while not controller.left:
                 with suppress(OSError):  # with no process to spare there are no hints, but there is a fight
-                    game.referee.advisor.prepare(game.state)
-                progress.show_notes()
-                self._take(self.prompt.ask(self.question, self.complaint, bare=self.reading).strip())
+                    controller.referee.advisor.prepare(controller.state)
+                progress.show_warnings()
+                self._take(self.prompt.ask(self.question, self.error_message, bare=self.reading).strip())
         except (KeyboardInterrupt, EOFError):
             pass  # as good as `quit`: every answer is on disk already
         self._sign_off()
 
     def _take(self, line: str) -> None:
-        was_reading, self.reading, self.complaint = self.reading, False, ""
+        was_reading, self.reading, self.error_message = self.reading, False, ""
         if was_reading and not line:
             return
         try:
             self.question = self._next_question("help" if line == "?" else line)
         except HiptossError as error:
-            self.complaint = str(error)
-            if self.question.state is not self.game.state:  # the answer was taken, and the thinking failed
-                self.question = questions.pending(self.game.state)
+            self.error_message = str(error)
+            if (
+                self.question.state is not self.controller.state
+            ):  # the answer was taken, and the thinking failed
+                self.question = questions.pending(self.controller.state)
 
     def _next_question(self, line: str) -> TerminalQuestion:
         control, verb = control_of(line), folded(line).partition(" ")[0]
         if verb == "undo" and isinstance(self.question, questions.FollowUp):
-            return questions.pending(self.game.state)  # the half-chosen move is all there is to take back
+            return questions.pending(
+                self.controller.state
+            )  # the half-chosen move is all there is to take back
         if verb == "hint":
             with suppress(KeyboardInterrupt):
-                self.game.take(line)
+                self.controller.take(line)
                 self.reading = True
         elif control or verb in COMMANDS:
-            self.game.take(line)
+            self.controller.take(line)
             if control and control.to_read:
                 self.reading = True
                 return self.question
         elif isinstance(answer := self.question.read(line), TerminalQuestion):
             return answer
         else:
-            self.game.answer(answer)
-        return questions.pending(self.game.state)
+            self.controller.answer(answer)
+        return questions.pending(self.controller.state)
 
     def _sign_off(self) -> None:
-        game, journal = self.game, self.game.referee.path
+        controller, journal = self.controller, self.controller.referee.path
         assert journal
         name = files.as_argument(journal.stem if journal.parent == saved_fights.fights_folder() else journal)
-        game.screen.say("")
-        game.show_status()
-        then = "Read it again with: hiptoss log" if game.over else "Go on with: hiptoss resume"
-        game.screen.say(f"Saved. {then} {name}", wrap=False)
+        controller.screen.say("")
+        controller.show_status()
+        then = "Read it again with: hiptoss log" if controller.over else "Go on with: hiptoss resume"
+        controller.screen.say(f"Saved. {then} {name}", wrap=False)

@@ -1,4 +1,4 @@
-"""The fighters and the menu, fitted to the screen so that the latest rolls stay in view above them."""
+"""Fits the fighters and the menu to the screen, so that the latest rolls stay in view above them."""
 
 from rich.rule import Rule
 from rich.text import Text
@@ -27,8 +27,8 @@ def _fighters(screen: Screen, question: TerminalQuestion, rows: int) -> list[Tex
     everyone = views.in_turn_order(state)
     # The log gives up half its room before a fighter drops out of view.
     if len(everyone) <= rows + _LOG_ROWS // 2:
-        return screen.lines(fighters.roster(state, everyone, screen.console))
-    concerned = views.by_concern(state, question.target)[: rows - 1]
+        return screen.lines(fighters.status_table(state, everyone, screen.console))
+    concerned = views.by_relevance(state, question.target)[: rows - 1]
     shown = [fighter for fighter in everyone if fighter in concerned]
     rest = literal(f"  and {len(everyone) - len(shown)} more: status shows them all", "dim")
-    return [*screen.lines(fighters.roster(state, shown, screen.console)), *screen.lines(rest)]
+    return [*screen.lines(fighters.status_table(state, shown, screen.console)), *screen.lines(rest)]

@@ -1,4 +1,4 @@
-"""Reading one line, with the panel above it. Both are wiped afterwards, so only the log is left behind."""
+"""Reads one line, with the panel above it. Both are wiped afterwards, so only the log is left behind."""
 
 import io
 import sys
@@ -27,8 +27,8 @@ class Prompt:
             reserve_space_for_menu=4,
         )
 
-    def ask(self, question: TerminalQuestion, complaint: str, *, bare: bool) -> str:
-        """`bare` leaves the panel out."""
+    def ask(self, question: TerminalQuestion, error_message: str, *, bare: bool) -> str:
+        """Returns the line that is typed. With `bare`, the panel is left out."""
         prompt = literal(f"{question.prompt}> ", "bold")
         hint = literal("Enter goes back to the fight" if bare else question.hint, "dim")
         fits = prompt.cell_len + hint.cell_len < self.screen.console.width
@@ -36,7 +36,7 @@ class Prompt:
         @cache  # it is asked for at every key, and changes only with the size of the window
         def message(width: int, height: int) -> ANSI:
             lines = [] if bare else panel(self.screen, question)
-            for line in complaint.splitlines():
+            for line in error_message.splitlines():
                 lines += self.screen.lines(literal(line, "bold red"))
             lines.append(prompt)
             return _as_ansi(Text("\n").join(lines[-height:]))

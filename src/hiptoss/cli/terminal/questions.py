@@ -1,4 +1,4 @@
-"""What the terminal asks: each question has a prompt, a menu, and its own way to read a line."""
+"""Each question that the terminal asks has a prompt, a menu, and its own way to read a line."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _PROVOKES = "! provokes an attack of opportunity"
 
 
 class TerminalQuestion:
-    """By itself, what is asked once the fight is over."""
+    """This is the base of every question. By itself, it is what is asked once the fight is over."""
 
     prompt = ""
     hint = "undo, heal, add, export FILE or quit"
@@ -33,15 +33,15 @@ class TerminalQuestion:
         self.names = state.rules.names
 
     def menu(self, width: int, rows: int) -> list[RenderableType]:
-        """What to show above the prompt, if possible in no more than `rows` lines."""
+        """Returns what to show above the prompt, if possible in no more than `rows` lines."""
         return []
 
     def choices(self) -> Sequence[str]:
-        """For completion."""
+        """Lists the answers that Tab completes."""
         return ()
 
     def read(self, line: str) -> "answers.Answer | TerminalQuestion":
-        """The answer, or what has to be asked next to complete it."""
+        """Returns the answer, or what has to be asked next to complete it."""
         return commands.read(self.state, line) if line else self
 
 
@@ -124,7 +124,7 @@ def _completed(state: State, action: Action) -> answers.Answer | TerminalQuestio
 
 
 class FollowUp(TerminalQuestion):
-    """The rest of a move that is half chosen: a pick among fighters."""
+    """Asks for the fighters that a half-chosen move still needs."""
 
     def __init__(self, state: State, action: Action, fighters: Sequence[int]) -> None:
         super().__init__(state)
@@ -165,7 +165,7 @@ class TargetQuestion(FollowUp):
     def read(self, line: str) -> answers.Answer | TerminalQuestion:
         if not line:
             return pending(self.state)
-        if re.fullmatch(r"[0-9]{1,9}", line):
+        if name_lookup.is_number(line):
             target = self.by_number(line)
         else:
             target = name_lookup.fighter_named(self.state, line, self.numbered.values())

@@ -1,4 +1,4 @@
-"""Advice during play, worked out in a child process so that play goes on meanwhile."""
+"""Works out advice in a child process, so that play goes on meanwhile."""
 
 import logging
 import os
@@ -22,48 +22,44 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_NEXT_BEST = "greedy"
+_FALLBACK_TACTIC = "greedy"
 
 
 class Advisor:
-    """Waits only if told to. A duel is solved once; all later advice is looked up, until a sheet changes."""
+    """Solves a duel once, and looks all later advice up until a sheet changes. It waits only if told to."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
         self._child: WorkerProcess | None = None
-        self._numbers: Hashable = None
+        self._key: Hashable = None
         self._last: dict[Callable[..., Any], tuple[object, Future[Any]]] = {}
-        self._said: set[str] = set()
+        self._warned: set[str] = set()
 
     def prepare(self, state: State) -> None:
         """Begins to solve the fight, if it is a duel with new numbers."""
         job = job_of(state)
-        if (
-            job.is_duel
-            and not isinstance(state.question, FightOver)
-            and _numbers_of(state, job) != self._numbers
-        ):
+        if job.is_duel and not isinstance(state.question, FightOver) and _cache_key(state, job) != self._key:
             self.chances(state)
 
     def ask(self, state: State) -> Future[list[Ranked]]:
-        """The answers to the pending move or reply, best first: `solved` if they can be, else `tried`."""
+        """Ranks the answers to the pending move or reply: `solved` if they can be, else `estimated`."""
         if not isinstance(state.question, MoveChoice | ReplyChoice):
             raise state.not_asked("a hint")
         return self._submit(_ranked, state)
 
     def solved(self, state: State) -> Future[list[Ranked]]:
-        """For a duel. It may end in a `TooLargeError`."""
+        """Ranks the answers in a duel exactly. It may end in a `TooLargeError`."""
         return self._submit(_solved, state)
 
-    def tried(self, state: State) -> Future[list[Ranked]]:
-        return self._submit(_tried, state)
+    def estimated(self, state: State) -> Future[list[Ranked]]:
+        return self._submit(_estimated, state)
 
     def chances(self, state: State) -> Future[dict[str, float]]:
-        """Each side's chance to win a duel under best play."""
+        """Works out each side's chance to win a duel under best play."""
         return self._submit(_chances, state)
 
     def pick(self, state: State, tactic: str, random: Random, *, waits: bool) -> Pick | None:
-        """The program's move or reply; None while best play is not known yet."""
+        """Returns the program's move or reply, or None while best play is not known yet."""
         if tactic == BEST:
             why = "Best play is known only for a duel"
             if job_of(state).is_duel:
@@ -72,33 +68,35 @@ class Advisor:
                     return awaited(ranked)[0].pick if waits or ranked.done() else None
                 except TooLargeError as error:
                     why = f"This duel is too large to solve ({error})"
-            if why not in self._said:
-                self._said.add(why)
-                logging.getLogger("hiptoss").warning("%s, so the program plays %s instead.", why, _NEXT_BEST)
-            tactic = _NEXT_BEST
+            if why not in self._warned:
+                self._warned.add(why)
+                logging.getLogger("hiptoss").warning(
+                    "%s, so the program plays %s instead.", why, _FALLBACK_TACTIC
+                )
+            tactic = _FALLBACK_TACTIC
         return tactics.drawn(tactics.picks(state.rules, tactic, state.position), random)
 
     def close(self) -> None:
         if self._child:
             self._child.close()
-        self._child, self._numbers, self._last = None, None, {}
+        self._child, self._key, self._last = None, None, {}
 
     def _submit(self, function: Callable[..., T], state: State) -> Future[T]:
         from hiptoss.analysis.worker_processes import WorkerProcess  # most fights never ask
 
         job = job_of(state)
-        numbers = _numbers_of(state, job)
+        key = _cache_key(state, job)
         busy = any(not future.done() for _, future in self._last.values())
-        if self._child and (not self._child.alive or (busy and numbers != self._numbers)):
+        if self._child and (not self._child.alive or (busy and key != self._key)):
             self.close()  # nobody waits for that work any more
-        if numbers != self._numbers:
-            self._numbers, self._last = numbers, {}
+        if key != self._key:
+            self._key, self._last = key, {}
         if not self._child:
             self._child = WorkerProcess()
-            self._child.submit(_give_way)
+            self._child.submit(_lower_priority)
         asked = job.position, job.healths
         if function not in self._last or self._last[function][0] != asked:
-            self._last[function] = asked, self._child.submit(function, job, numbers, self._seed)
+            self._last[function] = asked, self._child.submit(function, job, key, self._seed)
         return self._last[function][1]
 
 
@@ -108,54 +106,54 @@ def awaited(future: Future[T]) -> T:
     return future.result()
 
 
-def _give_way(kept: dict[str, Any]) -> None:
+def _lower_priority(cache: dict[str, Any]) -> None:
     """A solve uses every core. Where the system allows it, play comes first."""
     if hasattr(os, "nice"):
         os.nice(5)
 
 
-def _numbers_of(state: State, job: Job) -> Hashable:
+def _cache_key(state: State, job: Job) -> Hashable:
     return tuple(stats.sheet for stats in state.rules.all_stats), job.standing
 
 
-def _ranked(kept: dict[str, Any], job: Job, numbers: Hashable, seed: int) -> list[Ranked]:
+def _ranked(cache: dict[str, Any], job: Job, key: Hashable, seed: int) -> list[Ranked]:
     if job.is_duel:
         with suppress(TooLargeError):
-            return _solved(kept, job, numbers, seed)
-    return _tried(kept, job, numbers, seed)
+            return _solved(cache, job, key, seed)
+    return _estimated(cache, job, key, seed)
 
 
-def _solved(kept: dict[str, Any], job: Job, numbers: Hashable, seed: int) -> list[Ranked]:
-    return _looked_up(kept, job, numbers, lambda oracle: oracle.ranked(job.position, job.healths))
+def _solved(cache: dict[str, Any], job: Job, key: Hashable, seed: int) -> list[Ranked]:
+    return _looked_up(cache, job, key, lambda oracle: oracle.ranked(job.position, job.healths))
 
 
-def _tried(kept: dict[str, Any], job: Job, numbers: Hashable, seed: int) -> list[Ranked]:
+def _estimated(cache: dict[str, Any], job: Job, key: Hashable, seed: int) -> list[Ranked]:
     return ranking.by_trial(job, seed)
 
 
-def _chances(kept: dict[str, Any], job: Job, numbers: Hashable, seed: int) -> dict[str, float]:
-    return _looked_up(kept, job, numbers, lambda oracle: oracle.chances(job.position, job.healths))
+def _chances(cache: dict[str, Any], job: Job, key: Hashable, seed: int) -> dict[str, float]:
+    return _looked_up(cache, job, key, lambda oracle: oracle.chances(job.position, job.healths))
 
 
-def _looked_up(kept: dict[str, Any], job: Job, numbers: Hashable, look: Callable[[Oracle], T]) -> T:
-    if kept.get("numbers") == numbers:
-        if "refusal" in kept:
-            raise kept["refusal"]
+def _looked_up(cache: dict[str, Any], job: Job, key: Hashable, look: Callable[[Oracle], T]) -> T:
+    if cache.get("key") == key:
+        if "refusal" in cache:
+            raise cache["refusal"]
         try:
-            return look(kept["oracle"])
+            return look(cache["oracle"])
         except NotInTableError:
             pass
-    kept.clear()
+    cache.clear()
     try:
-        kept.update(oracle=_oracle_for(job), numbers=numbers)
+        cache.update(oracle=_solve(job), key=key)
     except TooLargeError as refusal:
-        kept.update(refusal=refusal, numbers=numbers)
+        cache.update(refusal=refusal, key=key)
         raise
-    return look(kept["oracle"])
+    return look(cache["oracle"])
 
 
-def _oracle_for(job: Job) -> Oracle:
-    """For full hit points if that fits, so that healing and undoing stay within the table."""
+def _solve(job: Job) -> Oracle:
+    """Solves from full hit points if that fits, so that healing and undoing need no new solution."""
     workers = max(1, threads.cores() - 1)  # one core is left to the table
     whole = tuple(map(job.machine.health.whole, job.healths))
     if whole != job.healths:

@@ -1,4 +1,4 @@
-"""Ranked answers, by name."""
+"""Puts ranked answers into words."""
 
 from collections.abc import Sequence
 from math import sqrt
@@ -25,12 +25,12 @@ class Hint(NamedTuple):
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Where the chance lies, 95 times in 100."""
+        """The chance lies within this 95 times in 100."""
         return interval(self.chance, self.trials) if self.trials else (self.chance, self.chance)
 
 
 def interval(share: float, trials: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which stays sound near 0 and 1."""
+    """Returns the Wilson score interval at 95%, which stays sound near 0 and 1."""
     weight = _Z * _Z / trials
     middle = (share + weight / 2) / (1 + weight)
     spread = sqrt(weight * share * (1 - share) + weight * weight / 4) / (1 + weight)
@@ -38,7 +38,7 @@ def interval(share: float, trials: int) -> tuple[float, float]:
 
 
 def doubt(hint: Hint) -> str:
-    """What has to be said of an estimate."""
+    """Returns the caution that goes with an estimate."""
     if hint.exact:
         return ""
     return (
@@ -48,7 +48,7 @@ def doubt(hint: Hint) -> str:
 
 
 def hints(state: State, ranked: Sequence[Ranked]) -> list[Hint]:
-    """A lock that is as good on either arm is listed once."""
+    """Words each answer. A lock that is as good on either arm is listed once."""
     found: dict[tuple[Pick, float], list[Ranked]] = {}
     for each in ranked:
         either = each.pick._replace(arm=None) if isinstance(each.pick, Action) else each.pick

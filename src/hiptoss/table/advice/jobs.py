@@ -1,4 +1,4 @@
-"""A fight as it stands, put as a question for the solver or the simulator."""
+"""Puts a fight as it stands as a job for the solver or the simulator."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -37,7 +37,7 @@ def check_tactic(state: State, tactic: str) -> None:
 
 
 class _DiceFallen(NamedTuple):
-    """Damage whose dice are in, while the blocker's Reflex is still to be rolled."""
+    """This is damage whose dice are in, while the blocker's Reflex is still to be rolled."""
 
     inner: Scene
     shown: int

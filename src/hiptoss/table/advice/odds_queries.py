@@ -1,4 +1,4 @@
-"""Odds asked by name: of a scenario's `[start]` position, or of a fight as it stands."""
+"""Looks up odds by name, for a scenario's `[start]` position or for a fight as it stands."""
 
 from collections.abc import Iterable, Sequence
 
@@ -14,8 +14,8 @@ from hiptoss.table.parser import answer_parser, name_lookup
 from hiptoss.table.state import State
 
 
-def posed(scenario: Scenario, actor: str, attack: int = 1) -> State:
-    """The `[start]` position with `actor` up: nobody is flat-footed, and nobody has stood up."""
+def start_state(scenario: Scenario, actor: str, attack: int = 1) -> State:
+    """Returns the `[start]` position with `actor` up. Nobody is flat-footed, and nobody has stood up."""
     opening = Opening.of(scenario)
     fighter = name_lookup.pick(actor, {at: (name,) for at, name in enumerate(opening.rules.names)}, "fighter")
     return State(opening.rules, opening.pose(fighter, attack), opening.healths, round=1)
@@ -24,7 +24,7 @@ def posed(scenario: Scenario, actor: str, attack: int = 1) -> State:
 def action_named(
     state: State, move: str, target: str | None = None, allies: Iterable[str] = (), arm: str | None = None
 ) -> Action:
-    """The legal action that these names stand for."""
+    """Returns the legal action that these names stand for."""
     question = menu.move_choice(state)
     if arm is not None and folded(arm) not in ARMS:
         raise UnknownAnswerError(f"there is no arm {quoted(arm)}: pick {listed(ARMS, 'or')}")
@@ -36,7 +36,7 @@ def action_named(
 
 
 def every_action(state: State, target: str | None = None, allies: Sequence[str] = ()) -> list[Action]:
-    """Each legal move that tries something: against `target` or else its first, with `allies` if it can."""
+    """Lists the legal moves that try something, against `target` or else each one's first."""
     question = menu.move_choice(state)
     options = [option for option in question.options if not option.idle]
     aimed = None
@@ -64,12 +64,12 @@ def every_action(state: State, target: str | None = None, allies: Sequence[str] 
 
 
 def means_a_fighter(state: State, typed: str) -> bool:
-    """Whether words that could name a move or a fighter name the fighter. A full name beats a prefix."""
+    """Tells whether words name a fighter rather than a move. A full name beats a prefix."""
     moves, fighters = (
         answer_parser.move_labels(state, menu.move_choice(state)),
         name_lookup.fighter_labels(state),
     )
-    for match in (name_lookup.exactly, name_lookup.loosely):
+    for match in (name_lookup.exact_matches, name_lookup.prefix_matches):
         if match(typed, moves):
             return False
         if match(typed, fighters):

@@ -1,1 +1,1 @@
-"""What there is to show of a fight, and who may see it. Every screen starts from here."""
+"""Works out what there is to show of a fight, and who may see it. Every screen starts from here."""

@@ -1,4 +1,4 @@
-"""Where a fight stands, by name, for people and programs."""
+"""Describes where a fight stands, by name, for people and programs."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -12,7 +12,7 @@ from hiptoss.table.state import State
 
 
 class Question(NamedTuple):
-    """What is asked next, and of whom."""
+    """This says what is asked next, and of whom."""
 
     kind: Literal["move", "reply", "roll"]
     fighter: str
@@ -21,7 +21,7 @@ class Question(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """How one fighter is doing."""
+    """This says how one fighter is doing."""
 
     name: str
     side: str
@@ -48,7 +48,7 @@ def question(state: State) -> Question | None:
 
 
 def incoming(state: State, choice: ReplyChoice) -> str:
-    """The attack that a reply is wanted to."""
+    """Describes the attack that a reply is wanted to."""
     names = state.rules.names
     attack = f"{names[choice.attacker]}'s {state.rules.book.moves[choice.move].name}"
     if not choice.has_hit:
@@ -59,7 +59,7 @@ def incoming(state: State, choice: ReplyChoice) -> str:
 
 
 def waiting_for(state: State) -> str | None:
-    """The pending question, as a sentence."""
+    """Puts the pending question as a sentence."""
     asked = question(state)
     if asked is None:
         return None
@@ -67,7 +67,7 @@ def waiting_for(state: State) -> str | None:
 
 
 def heading(state: State, *, numbers: bool = True) -> str:
-    """The round and whose turn it is, or how the fight ended. Without `numbers`, nothing from a sheet."""
+    """Gives the round and whose turn it is, or the ending. Only with `numbers` does it draw on a sheet."""
     if isinstance(state.question, FightOver):
         return f"Round {state.round}: {progress(state)}"
     if state.active is None:
@@ -78,14 +78,14 @@ def heading(state: State, *, numbers: bool = True) -> str:
 
 
 def progress(state: State) -> str:
-    """How far the fight has come, in a few words."""
+    """Says in a few words how far the fight has come."""
     if isinstance(over := state.question, FightOver):
         return f"won by {over.winner}" if over.winner else "over, no winner"
     return f"in round {state.round}"
 
 
-def line_up(state: State, most: int = 4) -> str:
-    """The sides: `Edda vs Goblins`."""
+def matchup(state: State, most: int = 4) -> str:
+    """Names the sides, as in `Edda vs Goblins`."""
     sides = list(dict.fromkeys(state.rules.sides))
     return " vs ".join(sides if len(sides) <= most else [*sides[: most - 1], f"{len(sides) - most + 1} more"])
 
@@ -110,8 +110,8 @@ def in_turn_order(state: State) -> list[int]:
     return [fighter for fighter in dict.fromkeys((*state.board.turn.order, *present)) if fighter in present]
 
 
-def by_concern(state: State, also: int | None = None) -> list[int]:
-    """Everyone, for a screen too small for all: first those in this exchange, then those who are up next."""
+def by_relevance(state: State, also: int | None = None) -> list[int]:
+    """Ranks everyone for a small screen: first those in this exchange, then those who are up next."""
     asked, board, order = state.question, state.board, in_turn_order(state)
     first = [state.active, None if isinstance(asked, FightOver) else asked.fighter, also]
     if isinstance(asked, Roll) and asked.against:
@@ -123,7 +123,7 @@ def by_concern(state: State, also: int | None = None) -> list[int]:
 
 
 def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
-    """His conditions in full: with whom, and for how long. Without `numbers`, nothing from his sheet."""
+    """Lists his conditions, with whom and for how long. Only with `numbers` does it draw on his sheet."""
     board, names = state.board, state.rules.names
     status, hold, how = board.fighters[fighter], board.hold_by(fighter), standing(state, fighter)
     if status.out:
@@ -162,7 +162,7 @@ def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
 
 
 def summary(state: State) -> dict[str, Any]:
-    """What `play --json` prints."""
+    """Returns what `play --json` prints."""
     asked, over, prompt = question(state), state.question, None
     if asked:
         detail = {"dice": asked.dice} if asked.dice else {"options": list(asked.options)}
@@ -184,7 +184,7 @@ def _in_json(how: dict[str, Any]) -> dict[str, Any]:
 
 
 def as_scenario(state: State, original: Scenario) -> Scenario:
-    """Everyone with his wounds, ready for a new fight. Those who left stay out of it, unless a side did."""
+    """Makes a new fight of everyone with his wounds. Those who left stay out, unless a whole side did."""
     present = state.present
     if len({state.rules.sides[fighter] for fighter in present}) < 2:
         present = list(range(len(state.healths)))

@@ -1,4 +1,4 @@
-"""What a player may see and say. A player shares all that his side knows."""
+"""Decides what a player may see and say. A player shares all that his side knows."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -15,7 +15,7 @@ _RULINGS_ON_A_SHEET = ("edit", "modifier", "clear-modifiers")
 
 
 class Visibility(NamedTuple):
-    """Whose numbers somebody may see: everyone's, one side's, or nobody's."""
+    """This says whose numbers somebody may see: everyone's, one side's, or nobody's."""
 
     everything: bool = False
     side: str | None = None
@@ -40,7 +40,7 @@ def is_asked(state: State, fighter: int | None) -> bool:
 
 
 def rough_state(state: State, fighter: int) -> str:
-    """As much of his hit points as anyone can see."""
+    """Tells as much of his hit points as anyone can see."""
     model, health = state.rules.health, state.healths[fighter]
     hp, max_hp = model.endurance(health), model.endurance(model.whole(health))
     if state.board.fighters[fighter].out:
@@ -49,13 +49,13 @@ def rough_state(state: State, fighter: int) -> str:
 
 
 def roll_seen(roll: Roll, visible: Visibility, sides: Sequence[str]) -> Roll:
-    """One of his own side's that is still to be made."""
+    """Hides from a side the number that its pending roll has to reach, unless that is known."""
     hidden = roll.against and not (visible.covers(sides[roll.against.owner]) or _was_rolled(roll.against))
     return roll._replace(against=None) if hidden else roll
 
 
 def events_seen(happened: Iterable[Event], visible: Visibility, sides: Sequence[str]) -> Iterator[Event]:
-    """Each is built anew from the fields that he may see. One with nothing left to tell is dropped."""
+    """Builds each event anew from the fields that may be seen, and drops one with nothing left."""
     for event in happened:
         if seen := event if visible.everything else _event_seen(event, visible, sides):
             yield seen

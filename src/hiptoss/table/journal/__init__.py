@@ -1,1 +1,1 @@
-"""The journal, which is the file that a fight is saved in."""
+"""A journal is the file that a fight is saved in."""

@@ -1,10 +1,10 @@
-"""The journal's format: JSON Lines, as `docs/journal.md` describes."""
+"""Reads and writes the lines of a journal, in the JSON Lines format that `docs/journal.md` describes."""
 
 import dataclasses
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 from hiptoss.analysis import tactics
 from hiptoss.core.errors import HiptossError, JournalError
@@ -16,6 +16,7 @@ from hiptoss.table import answers
 from hiptoss.table.history import History, HistoryEntry
 from hiptoss.table.journal import checkpoints
 from hiptoss.table.journal.checkpoints import reader
+from hiptoss.table.settings import Settings
 from hiptoss.table.state import Checkpoint
 
 FORMAT = 1
@@ -26,27 +27,30 @@ _EVENTS: dict[str, type] = {
 }
 _EVENT_NAMES = {cls: name for name, cls in _EVENTS.items()}
 _BY_PERSON = {"person": True, "program": False}
-_DAMAGE = (ValueError, ArithmeticError, LookupError, TypeError, AttributeError, RecursionError, HiptossError)
+_DAMAGED_LINE_ERRORS = (
+    ValueError,
+    ArithmeticError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    RecursionError,
+    HiptossError,
+)
 
 
-class Settings(NamedTuple):
-    dice: Literal["rolled", "typed"] = "rolled"
-    auto: tuple[tuple[str, str], ...] = ()  # each side that the program plays, with its tactic
-
-
-class Header(NamedTuple):
+class JournalHeader(NamedTuple):
     scenario: Scenario
     seed: int
     began: str  # ISO 8601
 
 
-class Writer:
+class JournalWriter:
     """Makes lines. A checkpoint is written as its difference from the one before it in the file."""
 
     def __init__(self, last: Checkpoint | None = None) -> None:
         self.last = last
 
-    def whole(self, header: Header, settings: Settings, history: History) -> bytes:
+    def whole(self, header: JournalHeader, history: History) -> bytes:
         scenario = header.scenario
         first = {
             MARK: FORMAT,
@@ -56,25 +60,25 @@ class Writer:
             "rulebook": scenario.rulebook.model_dump(mode="json", exclude_defaults=True),
         }
         opening, *answered = [*history.entries, *reversed(history.undone)]
-        text = line(first | self._outcome(opening)) + settings_line(settings) + self.entries(answered)
+        text = line(first | self._outcome(opening, Settings())) + self.entries(answered, opening.settings)
         return text + line({"undo": len(history.undone)}) if history.undone else text
 
-    def entries(self, entries: Iterable[HistoryEntry]) -> bytes:
-        return b"".join(
-            line(
-                {"answer": _answer(entry), "by": "person" if entry.by_person else "program"}
-                | self._outcome(entry)
-            )
-            for entry in entries
-        )
+    def entries(self, entries: Iterable[HistoryEntry], settings: Settings) -> bytes:
+        """Returns the lines of entries that follow one with these settings."""
+        lines = []
+        for entry in entries:
+            answer = {"answer": _answer(entry), "by": "person" if entry.by_person else "program"}
+            lines.append(line(answer | self._outcome(entry, settings)))
+            settings = entry.settings
+        return b"".join(lines)
 
-    def _outcome(self, entry: HistoryEntry) -> dict[str, Any]:
+    def _outcome(self, entry: HistoryEntry, before: Settings) -> dict[str, Any]:
         found: dict[str, Any] = {
             "events": [{"event": _EVENT_NAMES[type(e)]} | checkpoints.fields(e) for e in entry.events]
         }
         if entry.checkpoint:
             found["state"], self.last = checkpoints.difference(self.last, entry.checkpoint), entry.checkpoint
-        return found
+        return found if entry.settings == before else found | entry.settings._asdict()
 
 
 def line(record: dict[str, Any]) -> bytes:
@@ -85,7 +89,7 @@ def line(record: dict[str, Any]) -> bytes:
 
 
 def settings_line(settings: Settings) -> bytes:
-    return line({"settings": {"dice": settings.dice, "auto": dict(settings.auto)}})
+    return line({"settings": {"dice": settings.dice, "auto": settings.auto}})
 
 
 def _answer(entry: HistoryEntry) -> dict[str, Any]:
@@ -97,7 +101,7 @@ def _answer(entry: HistoryEntry) -> dict[str, Any]:
 
 
 def is_journal(start: bytes) -> bool:
-    """Whether a file that begins with these bytes means to be a journal."""
+    """Tells whether a file that begins with these bytes means to be a journal."""
     return re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"' + MARK.encode(), start) is not None
 
 
@@ -106,12 +110,11 @@ def check_is_journal(start: bytes, source: str) -> None:
         raise JournalError(f"{source} is not a hiptoss journal: name a file that `hiptoss play` saved")
 
 
-class Reader:
+class JournalReader:
     """Reads as far as the lines are whole."""
 
     def __init__(self, text: bytes, source: str) -> None:
         lines = text.splitlines(keepends=True)
-        self.settings = Settings()
         self.last: Checkpoint | None = None
         self._begin(lines[0] if lines else b"", source)
         self.whole_lines = len(lines)
@@ -119,7 +122,7 @@ class Reader:
             try:
                 if lines[at].strip():
                     self._take(json.loads(lines[at]))
-            except _DAMAGE:
+            except _DAMAGED_LINE_ERRORS:
                 self.whole_lines = at
                 break
         self.whole = b"".join(lines[: self.whole_lines])
@@ -134,14 +137,13 @@ class Reader:
             if record[MARK] <= FORMAT:
                 self._book = Rulebook.model_validate(record["rulebook"])
                 scenario = Scenario.from_dict(record["scenario"], source, rulebook=self._book)
-                self.header = Header(scenario, int(record["seed"]), str(record["began"]))
+                self.header = JournalHeader(scenario, int(record["seed"]), str(record["began"]))
                 self._cast = Rules(self._book, scenario.cast)
                 self._most = len(self._cast.names)
-                self.history = History(
-                    self._entry(None, False, {"events": record["events"], "state": record["state"]})
-                )
+                opening = self._entry(None, False, record, Settings().with_sides(self._cast.sides))
+                self.history = History(opening)
                 return
-        except _DAMAGE:
+        except _DAMAGED_LINE_ERRORS:
             raise JournalError(
                 f"{source}, line 1: the line that holds the scenario is damaged, so it cannot be opened. "
                 "Restore the file from a backup"
@@ -152,36 +154,46 @@ class Reader:
         )
 
     def _take(self, record: dict[str, Any]) -> None:
+        settings = self.history.entries[-1].settings
         if "undo" in record:
             self.history.undo(record["undo"])
         elif "redo" in record:
             self.history.redo(record["redo"])
         elif "settings" in record:
             found = record["settings"]
-            if not set(found["auto"].values()) <= set(tactics.TACTICS):
-                raise ValueError("an unknown tactic")
-            self.settings = reader(Settings)((found["dice"], tuple(found["auto"].items())))
+            self.history.configure(_checked(found["dice"], settings.with_auto(found["auto"]).sides))
         else:
-            answer = reader(answers.Tagged)(record["answer"])
+            answer = reader(answers.TaggedAnswer)(record["answer"])
             if isinstance(answer, answers.Reroll) and not (
                 answer.back > 0 and isinstance(self.history.entries[-answer.back].answer, answers.DiceAnswer)
             ):
                 raise ValueError("a reroll of what is not a roll")
-            self.history.add([self._entry(answer, _BY_PERSON[record["by"]], record)])
+            self.history.add([self._entry(answer, _BY_PERSON[record["by"]], record, settings)])
 
-    def _entry(self, answer: answers.Answer | None, by_person: bool, record: dict[str, Any]) -> HistoryEntry:
+    def _entry(
+        self, answer: answers.Answer | None, by_person: bool, record: dict[str, Any], settings: Settings
+    ) -> HistoryEntry:
         events = tuple(reader(_EVENTS[fields.pop("event")])(fields) for fields in record["events"])
         if isinstance(answer, answers.DiceAnswer) and not any(isinstance(event, Rolled) for event in events):
             raise ValueError("dice that were not rolled")
-        checkpoint = (
-            checkpoints.patched(self.last, record["state"], self._cast) if "state" in record else None
-        )
+        checkpoint = None
+        if "state" in record or answer is None:
+            checkpoint = checkpoints.patched(self.last, record["state"], self._cast)
+        if "sides" in record:
+            settings = _checked(record["dice"], record["sides"])
         # Fighters can join in the middle of a move, where no checkpoint counts them.
         self._most += sum(isinstance(event, Ruled) and event.what == "add" for event in events)
         if not all(0 <= fighter < self._most for event in events for fighter in _fighters_in(event)):
             raise ValueError("a fighter who is not in the fight")
         self.last = checkpoint or self.last
-        return HistoryEntry(answer, by_person, events, checkpoint)
+        return HistoryEntry(answer, by_person, events, checkpoint, settings)
+
+
+def _checked(dice: object, sides: object) -> Settings:
+    settings: Settings = reader(Settings)((dice, sides))
+    if not set(settings.auto.values()) <= set(tactics.TACTICS):
+        raise ValueError("an unknown tactic")
+    return settings
 
 
 def _fighters_in(event: Event) -> Iterator[int]:

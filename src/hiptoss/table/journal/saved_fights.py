@@ -1,4 +1,4 @@
-"""Where fights are kept when nobody says where."""
+"""Finds saved fights, and the folder that they are kept in when nobody says where."""
 
 import os
 import re
@@ -19,7 +19,7 @@ _SUFFIX = ".jsonl"
 
 
 def data_folder() -> Path:
-    """The user's own, or the one that `HIPTOSS_HOME` names."""
+    """Returns the user's own data folder, or the one that `HIPTOSS_HOME` names."""
     home = os.environ.get("HIPTOSS_HOME")
     return Path(home) if home else user_data_path("hiptoss", appauthor=False)
 
@@ -36,13 +36,13 @@ def new_journal_path(title: str) -> Path:
 
 
 def journals() -> list[Path]:
-    """Those in the data folder, the last played first."""
+    """Lists the journals in the data folder, the last played first."""
     found = [path for path in fights_folder().glob(f"*{_SUFFIX}") if path.is_file()]
     return sorted(found, key=lambda path: path.stat().st_mtime, reverse=True)
 
 
 def find(typed: str) -> Path | None:
-    """The journal at that path or, if there is no such file, the saved fight of that name."""
+    """Returns the journal at that path or, if there is no such file, the saved fight of that name."""
     path = Path(typed)
     if os.path.isfile(path):  # noqa: PTH113 (unlike Path's method, it never raises)
         return path if path.suffix == _SUFFIX or is_journal(path) else None

@@ -1,4 +1,4 @@
-"""A journal on disk: one writer, append only, and every line synced before it counts."""
+"""Keeps a journal on disk. It has one writer, who only appends, and syncs each line before it counts."""
 
 import os
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def read(path: Path, most: int = -1) -> bytes:
 
 
 def check_unused(path: Path) -> None:
-    """An empty file will do: it is what a program gets when it asks for a temporary one."""
+    """Refuses a file that holds anything. An empty one is what a program gets as a temporary file."""
     with _explained(path, "write"):
         if path.is_file() and path.stat().st_size:
             raise JournalError(
@@ -58,7 +58,7 @@ class JournalFile:
         self._unfinished = False  # a failed write may have left bytes past that
 
     def create(self, text: bytes) -> None:
-        """All of it appears, or none."""
+        """Writes a new journal, of which either all or nothing appears."""
         check_unused(self.path)
         self.mend(text)
 
@@ -87,7 +87,7 @@ class JournalFile:
         self._size, self._unfinished = self._size + len(text), False
 
     def mend(self, whole: bytes) -> None:
-        """Keeps only the whole part."""
+        """Replaces the journal with this text."""
         with _explained(self.path, "write"):
             write_atomically(self._real, whole)
         self._size = len(whole)

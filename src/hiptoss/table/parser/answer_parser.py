@@ -1,4 +1,4 @@
-"""Reading a typed line as a move, a reply or a roll."""
+"""Reads a typed line as a move, a reply or a roll."""
 
 import re
 from collections.abc import Sequence
@@ -17,17 +17,17 @@ _EVERY_ALLY = ("all", "everyone", "everybody")
 
 
 def read_move(state: State, question: MoveChoice, text: str) -> Action:
-    """`MOVE [TARGET] [left|right] [with ALLIES]`. Nothing is yet checked against the rules."""
+    """Reads `MOVE [TARGET] [left|right] [with ALLIES]`. Nothing is yet checked against the rules."""
     move, rest = _leading_move(state, question, text.split())
     option = next((option for option in question.options if option.move == move), MoveOption(move))
-    labels = name_lookup.everyones_labels(state)
+    labels = name_lookup.all_fighter_labels(state)
 
     def names_a_fighter(words: Sequence[str]) -> bool:
-        return bool(name_lookup.exactly(" ".join(words), labels))
+        return bool(name_lookup.exact_matches(" ".join(words), labels))
 
     arm = None
     in_reach = {fighter: labels[fighter] for fighter in option.targets} or labels
-    if takes_arm(state.rules.book.moves[move]) and not name_lookup.exactly(" ".join(rest), in_reach):
+    if takes_arm(state.rules.book.moves[move]) and not name_lookup.exact_matches(" ".join(rest), in_reach):
         side = rest[:-1] if rest[1:] and folded(rest[-1]) == "arm" else rest
         if side and (arm := next((arm for arm in ARMS if folded(side[-1]) == arm), None)):
             rest = side[:-1]
@@ -41,7 +41,7 @@ def read_move(state: State, question: MoveChoice, text: str) -> Action:
 
 
 def read_allies(state: State, option: MoveOption, text: str) -> tuple[int, ...]:
-    if folded(text) in _EVERY_ALLY and not name_lookup.exactly(text, name_lookup.fighter_labels(state)):
+    if folded(text) in _EVERY_ALLY and not name_lookup.exact_matches(text, name_lookup.fighter_labels(state)):
         return option.allies
     return name_lookup.fighters_named(state, text, option.allies)
 
@@ -56,31 +56,31 @@ def move_labels(state: State, question: MoveChoice) -> name_lookup.Labels[str]:
 
 def _leading_move(state: State, question: MoveChoice, words: list[str]) -> tuple[str, list[str]]:
     legal = [option.move for option in question.options]
-    if words and _is_number(words[0]):
+    if words and name_lookup.is_number(words[0]):
         return _numbered(legal, words[0]), words[1:]
     labels = move_labels(state, question)
     heads = [(" ".join(words[:n]), words[n:]) for n in range(min(len(words), 6), 0, -1)]
     for head, rest in heads:
-        if found := name_lookup.exactly(head, labels):
+        if found := name_lookup.exact_matches(head, labels):
             # An id is never mistaken for another move's name, or a weapon's.
             by_id = [name for name in found if name == folded(head)]
-            return name_lookup.only(head, by_id or found, labels, "move"), rest
+            return name_lookup.single_match(head, by_id or found, labels, "move"), rest
     for head, rest in heads:
-        if found := name_lookup.loosely(head, labels, legal):
-            return name_lookup.only(head, found, labels, "move"), rest
-    return name_lookup.only(words[0] if words else "", [], labels, "move", legal), []
+        if found := name_lookup.prefix_matches(head, labels, legal):
+            return name_lookup.single_match(head, found, labels, "move"), rest
+    return name_lookup.single_match(words[0] if words else "", [], labels, "move", legal), []
 
 
 def read_reply(state: State, question: ReplyChoice, text: str) -> answers.ReplyAnswer:
     offered = [option.reply for option in question.options]
-    if _is_number(text):
+    if name_lookup.is_number(text):
         return answers.ReplyAnswer(_numbered(offered, text))
     book = state.rules.book
     labels = {name: (counter.name, name) for name, counter in book.counters.items()}
     labels |= {option.reply: (option.name, option.reply) for option in question.options}
     if folded(text) in ("no", "n"):
         return answers.ReplyAnswer(NO_REPLY)
-    if not name_lookup.exactly(text, labels) and name_lookup.exactly(
+    if not name_lookup.exact_matches(text, labels) and name_lookup.exact_matches(
         text.split()[0], {name: (name,) for name in book.moves}
     ):
         raise state.not_asked("a move")
@@ -91,15 +91,11 @@ def read_dice(roll: Roll, text: str) -> answers.DiceAnswer:
     if folded(text) in ("", "r", "roll"):
         return answers.DiceAnswer()
     faces = re.split(r"\s*,\s*|\s+", plain(text))
-    if not all(map(_is_number, faces)):
+    if not all(map(name_lookup.is_number, faces)):
         raise UnknownAnswerError(
             f"{quoted(text)} is not what {roll.dice} shows: give the sum or each face, without modifiers"
         )
     return answers.DiceAnswer(tuple(map(int, faces)))
-
-
-def _is_number(word: str) -> bool:
-    return re.fullmatch(r"[0-9]{1,9}", plain(word)) is not None
 
 
 def _numbered(options: Sequence[str], word: str) -> str:

@@ -1,4 +1,4 @@
-"""Reading a typed line: one of the game master's commands, or else the answer to the pending question."""
+"""Reads a typed line as one of the game master's commands, or else as the answer to the pending question."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -30,7 +30,7 @@ class _UsageError(Exception):
 
 
 def read(state: State, text: str, *, warn: newcomers.Warn | None = None) -> answers.Answer:
-    """What a line says. A move may still lack its target, and nothing is yet checked against the rules.
+    """Returns what a line says. A move may lack its target, and nothing is yet checked against the rules.
 
     A line may name a file only if there is `warn`, to be told what its stat block leaves in doubt.
     """
@@ -56,7 +56,7 @@ def read(state: State, text: str, *, warn: newcomers.Warn | None = None) -> answ
 def _on_fighter(
     read_rest: Callable[[State, int, Words], answers.Answer],
 ) -> Callable[[State, Words], answers.Answer]:
-    """A command that begins with a name."""
+    """Makes the reader of a command that begins with a name."""
 
     def read_command(state: State, words: Words) -> answers.Answer:
         if not words:
@@ -66,23 +66,19 @@ def _on_fighter(
     return read_command
 
 
-def _is_number(word: str) -> bool:
-    return re.fullmatch(r"[-+]?[0-9]{1,9}", plain(word)) is not None
-
-
 def _number(word: str) -> int:
-    if not _is_number(word):
+    if not name_lookup.is_number(word, signed=True):
         raise _UsageError
     return int(plain(word))
 
 
 def _amount(state: State, words: Words) -> tuple[int, int]:
-    """`NAME N`. Without its number, `heal Guard 1` is refused rather than read as 1 for Guard."""
+    """Reads `NAME N`. Without its number, `heal Guard 1` is refused rather than read as 1 for Guard."""
     if len(words) < 2:
         raise _UsageError
     amount, name, whole = _number(words[-1]), " ".join(words[:-1]), " ".join(words)
     if name_lookup.could_be_name(state, whole):
-        if not name_lookup.exactly(name, name_lookup.fighter_labels(state)):
+        if not name_lookup.exact_matches(name, name_lookup.fighter_labels(state)):
             raise _UsageError
         raise AmbiguousAnswerError(whole, [f"{name} +{amount}", f"{whole} with the amount left out"])
     return name_lookup.fighter_named(state, name), amount
@@ -101,7 +97,7 @@ def _damage(state: State, words: Words) -> answers.Answer:
 def _condition(words: Words, known: Sequence[str]) -> tuple[str, Words]:
     labels = {name: (name,) for name in known}
     for n in (3, 2):
-        if len(words) >= n and (found := name_lookup.exactly(" ".join(words[:n]), labels)):
+        if len(words) >= n and (found := name_lookup.exact_matches(" ".join(words[:n]), labels)):
             return found[0], words[n:]
     return name_lookup.pick(words[0] if words else "", labels, "condition"), words[1:]
 
@@ -109,7 +105,7 @@ def _condition(words: Words, known: Sequence[str]) -> tuple[str, Words]:
 def _set(state: State, fighter: int, words: Words) -> answers.Answer:
     condition, rest = _condition(words, CONDITIONS)
     text, labels = " ".join(rest), name_lookup.fighter_labels(state)
-    if not name_lookup.exactly(text, labels):
+    if not name_lookup.exact_matches(text, labels):
         text = re.sub(r"^(by|with|for) ", "", text, flags=re.IGNORECASE)
     if condition == "asleep" and text:
         turns = _number(re.sub(r" (turn|round)s?$", "", folded(text)))
@@ -117,7 +113,7 @@ def _set(state: State, fighter: int, words: Words) -> answers.Answer:
     move = count = None
     holds = {name: (m.name, name) for name, m in state.rules.book.moves.items() if "hold" in m.effects}
     hold = re.fullmatch(r"(?:(.*) )?in (.+?)(?: ([0-9]{1,9}))?", text, re.IGNORECASE)
-    if holds and hold and not name_lookup.exactly(text, labels):
+    if holds and hold and not name_lookup.exact_matches(text, labels):
         text, move, count = (
             hold[1],
             name_lookup.pick(hold[2], holds, "hold"),
@@ -139,7 +135,7 @@ def _bonus(words: Words) -> tuple[int, Words]:
     """In `Guard 3 +2`, the 3 is a slip in the name: it is not a bonus with the note "+2"."""
     if not words:
         raise _UsageError
-    if len(words) > 1 and _is_number(words[1]) and plain(words[0]).isdigit():
+    if len(words) > 1 and name_lookup.is_number(words[1], signed=True) and plain(words[0]).isdigit():
         raise UnknownAnswerError(
             f"{quoted(' '.join(words[:2]))} is two numbers: check the name, and give one modifier"
         )
@@ -161,7 +157,7 @@ def _next(state: State, fighter: int, words: Words) -> answers.Answer:
 
 
 def _keys(text: str) -> tuple[str, dict[str, Any]]:
-    """What stands before the first `key=value`, and the pairs. A value runs on to the next key."""
+    """Returns what stands before the first `key=value`, and the pairs. A value runs on to the next key."""
     head, *rest = re.split(r"(?:^|,?\s+)([A-Za-z][\w.-]*)\s*=\s*", text)
     keys = [folded(key) for key in rest[::2]]
     if len(set(keys)) < len(keys):
@@ -189,8 +185,8 @@ def _add(state: State, words: Words, warn: newcomers.Warn | None = None) -> answ
 def _reroll(state: State, words: Words) -> answers.Answer:
     purposes: dict[str, tuple[str, ...]] = {purpose.value: (purpose.value,) for purpose in Purpose}
     purposes[Purpose.CONFIRM.value] = (Purpose.CONFIRM.value, "confirmation")  # as the log calls it
-    only_a_name = name_lookup.exactly(" ".join(words), name_lookup.everyones_labels(state))
-    purpose = name_lookup.exactly(words[-1], purposes) if words and not only_a_name else []
+    only_a_name = name_lookup.exact_matches(" ".join(words), name_lookup.all_fighter_labels(state))
+    purpose = name_lookup.exact_matches(words[-1], purposes) if words and not only_a_name else []
     name = " ".join(words[:-1] if purpose else words)
     return answers.Reroll(
         purpose[0] if purpose else None, name_lookup.fighter_named(state, name) if name else None

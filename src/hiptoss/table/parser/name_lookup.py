@@ -1,4 +1,4 @@
-"""Finding what a person meant by a name: in any letter case, or by a prefix that fits only one."""
+"""Finds what a person meant by a name, in any letter case or by a prefix that fits only one."""
 
 import re
 import unicodedata
@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from hiptoss.core.errors import AmbiguousAnswerError, UnknownAnswerError, listed
 from hiptoss.core.text import folded, nearest, plain, quoted
+from hiptoss.table.settings import EVERY_SIDE
 from hiptoss.table.state import State
 
 T = TypeVar("T")
@@ -15,24 +16,24 @@ Labels = Mapping[T, Sequence[str]]  # the first label is the one shown
 
 
 def unquoted(text: str) -> str:
-    """The text without a pair of quotes round it."""
+    """Takes a pair of quotes off the text."""
     bare = plain(text)
     return text.strip()[1:-1] if len(bare) > 1 and bare[0] == bare[-1] and bare[0] in "\"'" else text
 
 
-def exactly(typed: str, labels: Labels[T]) -> list[T]:
-    """Those that `typed` names in full. Accents, spaces and punctuation count only to tell two apart."""
-    for form in (folded,) if _has_loose_end(typed) else (folded, _squeezed):
+def exact_matches(typed: str, labels: Labels[T]) -> list[T]:
+    """Finds those that `typed` names in full. Accents, spaces and punctuation only tell two apart."""
+    for form in (folded,) if _ends_in_symbols(typed) else (folded, _letters_and_digits):
         for wanted in filter(None, dict.fromkeys((form(typed), form(unquoted(typed))))):
             if found := [key for key, names in labels.items() if wanted in map(form, names)]:
                 return found
     return []
 
 
-def loosely(typed: str, labels: Labels[T], likely: Collection[T] = ()) -> list[T]:
-    """Those that `typed` begins (`gob 2`, `g2`), or else a later word of (`carry`). The likely come first."""
+def prefix_matches(typed: str, labels: Labels[T], likely: Collection[T] = ()) -> list[T]:
+    """Finds those that `typed` begins (`gob 2`, `g2`), or else a later word of, the likely first."""
     words = _words(typed)
-    if not words or _has_loose_end(typed):
+    if not words or _ends_in_symbols(typed):
         return []
     for among in ([key for key in labels if key in likely], list(labels)):
         for later in (False, True):
@@ -42,11 +43,15 @@ def loosely(typed: str, labels: Labels[T], likely: Collection[T] = ()) -> list[T
 
 
 def pick(typed: str, labels: Labels[T], what: str, likely: Collection[T] = ()) -> T:
-    """The one that `typed` means. `what` is the kind of thing, for the message if there is none."""
-    return only(typed, exactly(typed, labels) or loosely(typed, labels, likely), labels, what, likely)
+    """Returns the one that `typed` means. `what` is the kind of thing, for the message if there is none."""
+    return single_match(
+        typed, exact_matches(typed, labels) or prefix_matches(typed, labels, likely), labels, what, likely
+    )
 
 
-def only(typed: str, found: Sequence[T], labels: Labels[T], what: str, likely: Collection[T] = ()) -> T:
+def single_match(
+    typed: str, found: Sequence[T], labels: Labels[T], what: str, likely: Collection[T] = ()
+) -> T:
     if len(found) == 1:
         return found[0]
     if found:
@@ -69,23 +74,23 @@ def fighter_labels(state: State) -> Labels[int]:
     return {fighter: (state.rules.names[fighter],) for fighter in state.present}
 
 
-def everyones_labels(state: State) -> Labels[int]:
-    """Removed fighters too: their names must not pass for the start of someone else's."""
+def all_fighter_labels(state: State) -> Labels[int]:
+    """Includes removed fighters, whose names must not pass for the start of someone else's."""
     return {fighter: (name,) for fighter, name in enumerate(state.rules.names)}
 
 
 def fighter_named(state: State, typed: str, likely: Collection[int] = ()) -> int:
     labels = fighter_labels(state)
-    named = exactly(typed, everyones_labels(state))
+    named = exact_matches(typed, all_fighter_labels(state))
     if named and not any(fighter in labels for fighter in named):
         raise UnknownAnswerError(f"{state.rules.names[named[0]]} has been removed from the fight")
     return pick(typed, labels, "fighter", likely)
 
 
 def fighters_named(state: State, typed: str, likely: Collection[int] = ()) -> tuple[int, ...]:
-    """A list with commas or `and` between the names, which may themselves hold either."""
+    """Reads a list with commas or `and` between the names, which may themselves hold either."""
     pieces = re.split(r"(\s*,\s*(?:and\s+)?|\s+and\s+)", typed.strip(" ,"), flags=re.IGNORECASE)
-    labels, found = everyones_labels(state), []
+    labels, found = all_fighter_labels(state), []
     while pieces:
         longest = min(len(pieces), 2 * _MAX_COMMAS + 1)
         take = next((n for n in range(longest, 1, -2) if _is_named("".join(pieces[:n]), labels)), 1)
@@ -103,11 +108,11 @@ def _is_named(typed: str, labels: Labels[int]) -> bool:
 
 
 def could_be_name(state: State, typed: str) -> bool:
-    """Whether all of this may be meant as one fighter's name, and not as a name with something after it."""
-    labels = everyones_labels(state)
+    """Tells whether all of this may be one fighter's name, and not a name with something after it."""
+    labels = all_fighter_labels(state)
     if _runs_past_name(typed):
         return _is_named(typed, labels)
-    return bool(exactly(typed, labels) or loosely(typed, labels))
+    return bool(exact_matches(typed, labels) or prefix_matches(typed, labels))
 
 
 def _runs_past_name(typed: str) -> bool:
@@ -116,10 +121,10 @@ def _runs_past_name(typed: str) -> bool:
 
 
 def leading_fighter(state: State, words: Sequence[str]) -> tuple[int, Sequence[str]]:
-    """The fighter whom the most words at the front name, and the words left over."""
-    labels = everyones_labels(state)
+    """Returns the fighter whom the most words at the front name, and the words left over."""
+    labels = all_fighter_labels(state)
     heads = [(" ".join(words[:n]), words[n:]) for n in range(min(len(words), _MAX_WORDS), 0, -1)]
-    for match in (exactly, loosely):
+    for match in (exact_matches, prefix_matches):
         for head, rest in heads:
             if match(head, labels) and (not _runs_past_name(head) or _is_named(head, labels)):
                 return fighter_named(state, head), rest
@@ -130,14 +135,29 @@ _MAX_WORDS = 50
 
 
 def side_named(state: State, typed: str) -> str:
-    """A side, by its own name or by one of its fighters'."""
+    """Finds a side by its own name, or by that of one of its fighters."""
     sides = {side: (side,) for side in state.rules.sides}
-    if not exactly(typed, sides) and len(found := exactly(typed, fighter_labels(state))) == 1:
+    if not exact_matches(typed, sides) and len(found := exact_matches(typed, fighter_labels(state))) == 1:
         return state.rules.sides[found[0]]
     return pick(typed, sides, "side")
 
 
-def _has_loose_end(typed: str) -> bool:
+def by_side(state: State, given: Mapping[str, T]) -> dict[str, T]:
+    """Keys the values by each side's full name. A side that is named outranks "all"."""
+    sides, found = state.rules.sides, dict[str, T]()
+    for typed, value in given.items():
+        if folded(typed) in ("", EVERY_SIDE) and typed not in sides:
+            found = dict.fromkeys(sides, value) | found
+        else:
+            found[side_named(state, typed)] = value
+    return found
+
+
+def is_number(word: str, *, signed: bool = False) -> bool:
+    return re.fullmatch("[-+]?" * signed + "[0-9]{1,9}", plain(word)) is not None
+
+
+def _ends_in_symbols(typed: str) -> bool:
     """A first or last word with no letter or digit may be a name: `punch ???` is more than `punch`."""
     words = typed.split()
     return not (words and _words(words[0]) and _words(words[-1]))
@@ -148,7 +168,7 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\d+|[^\W\d_]+", bare.replace("'", ""))
 
 
-def _squeezed(text: str) -> str:
+def _letters_and_digits(text: str) -> str:
     # Two numbers stay two: `Goblin 1 2` is not `Goblin 12`.
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(_words(text)))
 

@@ -1,4 +1,4 @@
-"""Whose sheet `add NAME` means: one more of a kind, a stat block's, the roster's, or a new one."""
+"""Finds the sheet that `add NAME` means: one more of a kind, a stat block's, the roster's, or a new one."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 
 from hiptoss.table import answers
-from hiptoss.table.referee import DiceMode
+from hiptoss.table.settings import DiceMode
 from hiptoss.web.refusals import RefusedError
 
 
@@ -20,7 +20,7 @@ class QuestionBody(RequestBody, frozen=True):
 
 
 class AnswerBody(QuestionBody, frozen=True):
-    answer: answers.Tagged | None = None
+    answer: answers.TaggedAnswer | None = None
     line: str | None = None
 
 

@@ -13,7 +13,8 @@ from hiptoss.table import answers
 from hiptoss.table.advice.advisor import Advisor
 from hiptoss.table.display import visibility
 from hiptoss.table.parser import commands
-from hiptoss.table.referee import DiceMode, Referee
+from hiptoss.table.referee import Referee
+from hiptoss.table.settings import DiceMode
 from hiptoss.table.state import State
 from hiptoss.web.fight.viewers import Viewer
 from hiptoss.web.keys import Seat

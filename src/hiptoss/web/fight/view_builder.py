@@ -55,7 +55,7 @@ class ViewBuilder:
             role=role_of(viewer),
             base=seat_url(viewer) if viewer else fight_url(self._fight.name),
             asked=session.asked,
-            title=referee.header.scenario.title or views.line_up(state),
+            title=referee.header.scenario.title or views.matchup(state),
             heading=views.heading(state, numbers=own_turn),
             dice=referee.settings.dice,
             revealed=self._context.keys.is_revealed(self._fight),

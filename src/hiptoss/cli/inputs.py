@@ -1,0 +1,20 @@
+"""Opens the scenario or saved fight that a command names, and passes its warnings on."""
+
+from pathlib import Path
+
+from hiptoss.cli import streams
+from hiptoss.sheets import Scenario
+from hiptoss.table.loading import load_scenario
+from hiptoss.table.referee import Referee
+
+
+def read_scenario(file: str, rules: str | None = None) -> Scenario:
+    scenario = load_scenario(file).under(rules) if rules else load_scenario(file)
+    streams.warn(*(f"{file}: {warning}" for warning in scenario.warnings))
+    return scenario
+
+
+def read_journal(path: Path) -> Referee:
+    referee = Referee.read(path)
+    streams.warn(*referee.notices)
+    return referee
