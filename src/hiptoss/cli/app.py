@@ -8,15 +8,14 @@ from hiptoss import __version__
 from hiptoss.cli import streams
 from hiptoss.cli.commands import (
     examples,
-    fights,
     handout,
     import_,
     lab,
-    log,
     odds,
     play,
     roster,
     rules,
+    saved_fights,
     serve,
     sheet,
     simulate,
@@ -43,8 +42,8 @@ for command in (
     rules.rules,
     handout.handout,
     examples.examples,
-    fights.fights,
-    log.log,
+    saved_fights.fights,
+    saved_fights.log,
 ):
     app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(lab.app, name="lab")

@@ -37,7 +37,7 @@ Closable = TypeVar("Closable", JournalFile, "Referee")
 class Referee:
     """Runs one fight. A call that raises has changed nothing, in memory or on disk."""
 
-    def __init__(self, header: JournalHeader, history: History) -> None:
+    def __init__(self, header: JournalHeader, history: History, waits_for_solver: bool = True) -> None:
         self.header = header
         self.history = history
         self.notices: list[str] = []  # what was found wrong, and mended, when the journal was opened
@@ -47,7 +47,7 @@ class Referee:
         self._closed = False
         self.advisor = Advisor(header.seed)
         # If False, a side that plays its best is left to think; `run_on` picks up its answer later.
-        self.waits_for_solver = True
+        self.waits_for_solver = waits_for_solver
         self._alone_since = self.state.round
 
     @classmethod
@@ -64,12 +64,11 @@ class Referee:
         log: Log = []
         state = State.first(Opening.of(scenario), log)
         began = datetime.now().astimezone().isoformat(timespec="seconds")
-        header = JournalHeader(
-            scenario, secrets.randbits(32) if seed is None else operator.index(seed), began
+        seed = secrets.randbits(32) if seed is None else operator.index(seed)
+        opening = HistoryEntry(
+            None, False, tuple(log), state.checkpoint(), Settings().with_sides(state.rules.sides)
         )
-        settings = Settings().with_sides(state.rules.sides)
-        referee = cls(header, History(HistoryEntry(None, False, tuple(log), state.checkpoint(), settings)))
-        referee.waits_for_solver = waits_for_solver
+        referee = cls(JournalHeader(scenario, seed, began), History(opening), waits_for_solver)
         with _closed_on_error(referee):
             referee.configure(dice=dice, auto=auto)
             if save:
@@ -79,7 +78,10 @@ class Referee:
     @classmethod
     def read(cls, path: Path) -> Self:
         """Returns the fight as its journal has it. The file is neither locked nor changed."""
-        return cls._of(records.JournalReader(storage.read(path), str(path)), path)
+        reader = records.JournalReader(storage.read(path), str(path))
+        referee = cls(reader.header, reader.history)
+        referee.notices += reader.notices
+        return referee
 
     @classmethod
     def resume(
@@ -96,8 +98,8 @@ class Referee:
         with _closed_on_error(JournalFile(path)) as file:
             text = storage.read(path)
             reader = records.JournalReader(text, str(path))
-            referee = cls._of(reader, path)
-            referee.waits_for_solver = waits_for_solver
+            referee = cls(reader.header, reader.history, waits_for_solver)
+            referee.notices += reader.notices
             if reader.lost_lines and not reader.torn:
                 referee.notices.append(f"The file as it was is kept as {file.keep_copy(text)}.")
             if reader.lost_lines or not text.endswith(b"\n"):
@@ -114,21 +116,6 @@ class Referee:
                 with _closed_on_error(referee):
                     referee.configure(dice=dice, auto=auto)
             return referee
-
-    @classmethod
-    def _of(cls, reader: records.JournalReader, path: Path) -> Self:
-        referee = cls(reader.header, reader.history)
-        where = f"{path}, line {reader.whole_lines + 1}"
-        if reader.torn:
-            referee.notices.append(
-                f"{where}: the last line is torn, and was left out. All before it is recovered."
-            )
-        elif reader.lost_lines:
-            referee.notices.append(
-                f"{where} is damaged. The fight is recovered as it stood before that line; "
-                f"{reader.lost_lines} line{'s' * (reader.lost_lines > 1)} from there on could not be used."
-            )
-        return referee
 
     @property
     def path(self) -> Path | None:

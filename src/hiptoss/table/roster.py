@@ -116,7 +116,7 @@ class Roster:
             return _Contents()
         except OSError as error:
             raise RosterFileError(
-                f"cannot read {self.path}: {_reason(error)}. Check its permissions"
+                f"cannot read {self.path}: {error.strerror or error}. Check its permissions"
             ) from None
         try:
             return self._parsed(data)
@@ -156,13 +156,9 @@ class Roster:
             raise RosterFileError(f"{self.path} is being written by another hiptoss. Try again") from None
         except OSError as error:
             raise RosterFileError(
-                f"cannot write {self.path}: {_reason(error)}. "
+                f"cannot write {self.path}: {error.strerror or error}. "
                 "Nothing was changed. Make room, or check its permissions"
             ) from None
-
-
-def _reason(error: OSError) -> str:
-    return error.strerror or str(error)
 
 
 def _by_name(sheets: object) -> dict[str, Sheet]:

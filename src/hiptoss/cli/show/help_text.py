@@ -1,7 +1,6 @@
 """Answers `help` during a fight."""
 
 from collections.abc import Mapping
-from typing import Protocol
 
 from rich.console import RenderableType
 from rich.padding import Padding
@@ -11,14 +10,7 @@ from hiptoss.cli.show.tables import TextTable
 from hiptoss.table.parser import name_lookup
 from hiptoss.table.parser.commands import COMMANDS
 
-
-class Described(Protocol):
-    @property
-    def usage(self) -> str: ...
-
-    @property
-    def summary(self) -> str: ...
-
+Usages = Mapping[str, tuple[str, str, *tuple[object, ...]]]  # each begins with its usage and its summary
 
 _ANSWERS = (
     ("a move", "its number or name: 3, kick, kick Guard 2, hammerlock left"),
@@ -29,8 +21,8 @@ _ANSWERS = (
 )
 
 
-def overview(controls: Mapping[str, Described]) -> list[RenderableType]:
-    rows = [(literal(name, "cyan"), control.summary) for name, control in controls.items() if name != "help"]
+def overview(controls: Usages) -> list[RenderableType]:
+    rows = [(literal(name, "cyan"), control[1]) for name, control in controls.items() if name != "help"]
     overrides = ", ".join(name for name in COMMANDS if name != "other")
     return [
         literal("Answer with (the start of a name will do, and Tab completes it)", "bold"),
@@ -42,7 +34,7 @@ def overview(controls: Mapping[str, Described]) -> list[RenderableType]:
     ]
 
 
-def about(topic: str, controls: Mapping[str, Described]) -> list[RenderableType]:
-    known: dict[str, Described] = {**controls, **COMMANDS}
-    command = known[name_lookup.pick(topic, {name: (name,) for name in known}, "command")]
-    return [literal(command.usage, "cyan"), Padding.indent(literal(command.summary), 2)]
+def about(topic: str, controls: Usages) -> list[RenderableType]:
+    known: Usages = {**controls, **COMMANDS}
+    usage, summary, *_ = known[name_lookup.pick(topic, {name: (name,) for name in known}, "command")]
+    return [literal(usage, "cyan"), Padding.indent(literal(summary), 2)]

@@ -129,6 +129,16 @@ class JournalReader:
         self.lost_lines = len(lines) - self.whole_lines
         # A write that was cut short never got its line end.
         self.torn = self.lost_lines == 1 and not text.endswith(b"\n")
+        where, self.notices = f"{source}, line {self.whole_lines + 1}", list[str]()
+        if self.torn:
+            self.notices.append(
+                f"{where}: the last line is torn, and was left out. All before it is recovered."
+            )
+        elif self.lost_lines:
+            self.notices.append(
+                f"{where} is damaged. The fight is recovered as it stood before that line; "
+                f"{self.lost_lines} line{'s' * (self.lost_lines > 1)} from there on could not be used."
+            )
 
     def _begin(self, first: bytes, source: str) -> None:
         check_is_journal(first, source)
