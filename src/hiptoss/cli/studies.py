@@ -6,11 +6,13 @@ from typing import Any
 
 from hiptoss.cli import files, inputs, streams
 from hiptoss.cli.progress import ProgressDisplay
-from hiptoss.cli.show import study_results
+from hiptoss.cli.show import reports
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import HiptossError, JobError
 from hiptoss.core.text import quoted
-from hiptoss.lab import Study
+from hiptoss.lab import Result, Study
+from hiptoss.lab.report.findings import finding
+from hiptoss.lab.report.tables import as_section, table_of
 from hiptoss.sheets import Scenario
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.settings import EVERY_SIDE
@@ -80,9 +82,22 @@ def run(
         if json:
             streams.say_json(result.to_dict())
         else:
-            study_results.show(Screen(), result)
+            _show(result)
     finally:  # a closed pipe, as with `| head`, must not lose the files
         for path, text in ((csv, result.to_csv), (html, result.to_html)):
             if path:
                 files.write_output(path, text(), replace=replace)
                 streams.warn(f"Wrote {path}.")
+
+
+def _show(result: Result) -> None:
+    screen, table = Screen(), table_of(result)
+    widest = 2 + max(len(entry.words) for row in table.rows for entry in row)
+    screen.say(result.title, "bold")
+    if table.caption:
+        screen.say(table.caption)
+    for part in table.in_parts(max(1, (screen.console.width - len(table.headings[0]) - 2) // widest - 1)):
+        section = as_section(result, part, stacked=True)
+        reports.show(screen, [section._replace(title="", note="")])
+    screen.say(f"\n{section.note}")
+    screen.say(f"\n{finding(result)}", "bold")

@@ -102,6 +102,12 @@ class CellResult:
     def chance(self, share: float) -> Figure:
         return Figure(share, interval(share, self.fights) if self.fights else None)
 
+    def chances(self) -> dict[str, Figure]:
+        """Return every chance, by the key of its column."""
+        shares = {f"win:{side}": share for side, share in self.win.items()}
+        shares |= {"reached": self.reached, "stalemate": self.stalemate}
+        return {key: self.chance(share) for key, share in shares.items()}
+
     def score(self, side: str) -> Figure:
         """Return the chance to win with a stalemate counting half, which is what best play aims at."""
         return self.chance(min(1.0, self.win[side] + self.stalemate / 2))

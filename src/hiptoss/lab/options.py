@@ -54,9 +54,13 @@ class StudyOptions(NamedTuple):
             FightSpec(fight, tactics, job.until, self.rounds, self.fights, seed, self.simulate), points
         )
 
-    def settings(self, scenario: Scenario, cell: Cell, results: Iterable[CellResult]) -> dict[str, str]:
-        """Put the options in words, for a result. `cell` is the scenario's."""
-        played = dict(zip((sheet.side for sheet in scenario.cast), cell.spec.tactics, strict=True))
+    def settings(self, cell: Cell, results: Iterable[CellResult]) -> dict[str, str]:
+        """Put the options in words, for a result."""
+        played = dict(
+            zip(
+                (sheet.side for sheet in cell.spec.scenario(cell.points).cast), cell.spec.tactics, strict=True
+            )
+        )
         each_side = ", ".join(f"{side} {tactic}" for side, tactic in played.items())
         settings = {"Tactics": cell.spec.tactics[0] if len({*played.values()}) == 1 else each_side}
         if self.until:

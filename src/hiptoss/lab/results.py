@@ -4,11 +4,10 @@ import csv
 import io
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import takewhile
 from math import hypot
 from typing import Any, Literal, NamedTuple
 
-from hiptoss.forecast.report import Section, percent
+from hiptoss.forecast.report import percent
 from hiptoss.importers.rosters.cells import escape_formula
 
 ESTIMATED = "~"
@@ -126,23 +125,6 @@ class ResultData:
             fields = (field for column in self.columns for field in _fields(column, row[column.key]))
             writer.writerow([*fields, "simulated" if estimated else "exact"])
         return f"\ufeff{text.getvalue()}"
-
-
-def sections_of(result: ResultData) -> list[Section]:
-    """Lay a result out for a terminal or a notebook. A sweep of two numbers is a grid of its measure."""
-    if result.study == "sweep" and len(result.axes) == 2:
-        down, across = result.axes
-        measure, width = result.column(result.measure), len(across.values)
-        entries = [measure.shown(row[measure.key], interval=False) for row in result.rows]
-        title = f"{result.title}\n{measure.heading}, with {down.key} down and {across.key} across"
-        headings, words = ("", *map(str, across.values)), 0
-        rows = [(str(value), *entries[at * width :][:width]) for at, value in enumerate(down.values)]
-    else:
-        title, headings = result.title, tuple(column.heading for column in result.columns)
-        words = len([*takewhile(lambda column: column.kind == "text", result.columns)])
-        rows = [tuple(column.shown(row[column.key]) for column in result.columns) for row in result.rows]
-    settings = " ".join(f"{name}: {value}." for name, value in result.settings.items())
-    return [Section(title, headings, rows, words, "\n".join([settings, *result.notes]))]
 
 
 def _as_data(entry: RowValue) -> object:

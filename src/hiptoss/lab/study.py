@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, closing
-from functools import cached_property
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from threading import Event
@@ -16,7 +16,8 @@ from hiptoss.forecast.report import as_html, as_text
 from hiptoss.lab.cells import Cell, CellResult, FightSpec, Lineup
 from hiptoss.lab.executors import CellBatch, DaskExecutor, Executor, LocalExecutor
 from hiptoss.lab.report import document
-from hiptoss.lab.results import ResultData, sections_of
+from hiptoss.lab.report.tables import as_section, table_of
+from hiptoss.lab.results import ResultData
 from hiptoss.lab.saved_cells import SavedCells
 
 MAX_CELLS = 10_000
@@ -37,10 +38,10 @@ class Result(ResultData):
         return document.html(self)
 
     def __repr__(self) -> str:
-        return "\n\n".join(map(as_text, sections_of(self)))
+        return as_text(as_section(self, table_of(self)))
 
     def _repr_html_(self) -> str:
-        return "".join(map(as_html, sections_of(self)))
+        return as_html(as_section(self, table_of(self)))
 
 
 def check_size(cells: int) -> None:
@@ -65,7 +66,7 @@ class Study:
     def __repr__(self) -> str:
         if isinstance(self._cells, int):
             return f"{self.title}: at most {self.size:,} cells"
-        solves = sum(1 for _ in _tasks(self._cells))
+        solves = sum(1 for _ in _batches(self._cells))
         shared = f", from {solves:,} solve{'s' * (solves > 1)}" if solves < len(set(self._cells)) else ""
         return f"{self.title}: {self.size:,} cell{'s' * (self.size > 1)}{shared}"
 
@@ -83,71 +84,48 @@ class Study:
         `progress` is told the share that is done. Setting `stop`, from any thread, raises `StoppedError`.
         """
         cores = within("workers", workers, MAX_WORKERS) or threads.cores()
-        saved = SavedCells(None if save_in is None else Path(save_in))
+        saved, done = SavedCells(None if save_in is None else Path(save_in)), dict[Cell, CellResult]()
+        tell, stop = progress or (lambda _: None), stop or Event()
 
-        def count(done: int) -> None:
-            if progress:
-                progress(min(1.0, done / self.size))
+        @cache  # a study that is all saved starts no process
+        def executor() -> Executor:
+            return stack.enter_context(
+                closing(LocalExecutor(cores) if cluster is None else DaskExecutor(cluster))
+            )
+
+        def evaluate(cells: Sequence[Cell]) -> list[CellResult]:
+            for spec, lineups in _by_spec(cells).items():
+                found = saved.read(spec)
+                done.update({Cell(spec, lineup): found[lineup] for lineup in lineups if lineup in found})
+            tell(min(1.0, len(done) / self.size))
+            batches = list(_batches([cell for cell in cells if cell not in done]))
+            for batch, results in _work_through(batches, executor(), stop) if batches else ():
+                finished = dict(zip(batch.lineups, results, strict=True))
+                saved.add(batch.spec, finished)
+                done.update({Cell(batch.spec, lineup): result for lineup, result in finished.items()})
+                tell(min(1.0, len(done) / self.size))
+            return [done[cell] for cell in cells]
 
         with ExitStack() as stack:
-
-            def new_executor() -> Executor:
-                return stack.enter_context(
-                    closing(LocalExecutor(cores) if cluster is None else DaskExecutor(cluster))
-                )
-
-            result = self._make_result(_StudyRun(saved, new_executor, count, stop or Event()).evaluate)
-        count(self.size)
+            result = self._make_result(evaluate)
+        tell(1.0)
         return result
 
 
-class _StudyRun:
-    def __init__(
-        self,
-        saved: SavedCells,
-        new_executor: Callable[[], Executor],
-        count: Callable[[int], None],
-        stop: Event,
-    ) -> None:
-        self._saved = saved
-        self._new_executor = new_executor
-        self._count = count
-        self._stop = stop
-        self._done: dict[Cell, CellResult] = {}
-
-    @cached_property
-    def _executor(self) -> Executor:
-        """It is made only when it is needed, so a study that is all saved starts no process."""
-        return self._new_executor()
-
-    def evaluate(self, cells: Sequence[Cell]) -> list[CellResult]:
-        for spec, lineups in _by_spec(cells).items():
-            found = self._saved.read(spec)
-            self._done |= {Cell(spec, lineup): found[lineup] for lineup in lineups if lineup in found}
-        self._count(len(self._done))
-        if tasks := list(_tasks([cell for cell in cells if cell not in self._done])):
-            self._work_through(tasks)
-        return [self._done[cell] for cell in cells]
-
-    def _work_through(self, tasks: Sequence[CellBatch]) -> None:
-        executor, waiting = self._executor, iter(tasks)
-        busy: dict[Future[list[CellResult]], CellBatch] = {}
-        while not self._stop.is_set():
-            busy |= {
-                executor.start(task, len(tasks)): task
-                for task in islice(waiting, executor.capacity - len(busy))
-            }
-            if not busy:
-                return
-            for future in wait(busy, _POLL_SECONDS, "FIRST_COMPLETED").done:
-                self._keep(busy.pop(future), executor.finish(future))
-        raise StoppedError("the study was stopped: run it again, and it carries on")
-
-    def _keep(self, task: CellBatch, results: Sequence[CellResult]) -> None:
-        finished = dict(zip(task.lineups, results, strict=True))
-        self._saved.add(task.spec, finished)
-        self._done |= {Cell(task.spec, lineup): outcome for lineup, outcome in finished.items()}
-        self._count(len(self._done))
+def _work_through(
+    batches: Sequence[CellBatch], executor: Executor, stop: Event
+) -> Iterator[tuple[CellBatch, list[CellResult]]]:
+    waiting, busy = iter(batches), dict[Future[list[CellResult]], CellBatch]()
+    while not stop.is_set():
+        busy |= {
+            executor.start(each, len(batches)): each
+            for each in islice(waiting, executor.capacity - len(busy))
+        }
+        if not busy:
+            return
+        for future in wait(busy, _POLL_SECONDS, "FIRST_COMPLETED").done:
+            yield busy.pop(future), executor.finish(future)
+    raise StoppedError("the study was stopped: run it again, and it carries on")
 
 
 def _by_spec(cells: Sequence[Cell]) -> dict[FightSpec, list[Lineup]]:
@@ -157,7 +135,7 @@ def _by_spec(cells: Sequence[Cell]) -> dict[FightSpec, list[Lineup]]:
     return found
 
 
-def _tasks(cells: Sequence[Cell]) -> Iterator[CellBatch]:
+def _batches(cells: Sequence[Cell]) -> Iterator[CellBatch]:
     for spec, lineups in _by_spec(cells).items():
         if spec.one_solve and all(points.hp > 0 for lineup in lineups for points in lineup):
             yield CellBatch(spec, tuple(lineups))

@@ -6,7 +6,7 @@ An estimate never claims more than its interval allows.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from hiptoss.lab.results import ESTIMATED, Column, Figure, ResultData, RowValue
+from hiptoss.lab.results import ESTIMATED, Figure, ResultData, RowValue
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.labels import FIELD_NAMES
 
@@ -52,13 +52,7 @@ def figure(row: Row, key: str) -> Figure:
 
 
 def said(result: ResultData, row: Row, key: str) -> str:
-    return brief(result.column(key), row[key])
-
-
-def brief(column: Column, entry: RowValue) -> str:
-    """Show an entry without its interval."""
-    words = column.shown(entry, interval=False)
-    return words.replace(ESTIMATED, ABOUT) if isinstance(entry, Figure) else words
+    return result.column(key).shown(figure(row, key), interval=False).replace(ESTIMATED, ABOUT)
 
 
 def place(result: ResultData, row: Row) -> str:

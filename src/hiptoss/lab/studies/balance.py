@@ -60,7 +60,7 @@ def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
             "A move that is never used can have a cost, as a threat. "
             "One that is used can have none, if another does as well.",
         )
-        settings = {"Rules": fight.rulebook.name} | play.settings(fight, whole, results)
+        settings = {"Rules": fight.rulebook.name} | play.settings(whole, results)
         axes = (Axis("name", tuple(loss.name for loss in ranked)),)
         return Result("balance", title, settings, axes, _COLUMNS, "cost", tuple(rows), notes)
 

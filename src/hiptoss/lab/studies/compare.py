@@ -52,15 +52,20 @@ def compare(
 
     def make_result(evaluate: Evaluate) -> Result:
         results, rows = evaluate(cells), list[dict[str, RowValue]]()
-        for at, (fight, name) in enumerate(zip(fights, titles, strict=True)):
-            own = results[at * len(labels) :][: len(labels)]
-            rows += ({"fight": name} | row for row in _rows(sides_of(fight)[0], labels, own, play))
+        measure, first = "reached" if play.until else "win", Figure(0.0)
+        for at, result in enumerate(results):
+            fight, variant = divmod(at, len(labels))
+            side, chances = sides_of(fights[fight])[0], result.chances()
+            chances["win"] = chances[f"win:{side}"]
+            first = first if variant else chances[measure]
+            change = chances[measure] - first if variant else None
+            names = {"fight": titles[fight], "rules": labels[variant], "side": side}
+            rows.append({**names, **chances, "change": change, "rounds": result.length})
         columns = (
             *(Column(key, key.capitalize(), "text") for key in ("fight", "rules", "side")),
             *play.columns(results, CHANCE, Column("change", "Change", "points")),
             Column("rounds", "Rounds", "mean"),
         )
-        measure = "reached" if play.until else "win"
         chance = f"to reach {play.until}" if play.until else "to win"
         notes = [f"Change is in points of the chance {chance}, from the rules {labels[0]}."]
         for at, label in enumerate(labels[1:], 1):
@@ -69,7 +74,7 @@ def compare(
         return Result(
             "compare",
             title,
-            play.settings(tried[0], cells[0], results),
+            play.settings(cells[0], results),
             (Axis("fight", titles), Axis("rules", labels)),
             columns,
             measure,
@@ -78,24 +83,6 @@ def compare(
         )
 
     return Study(title, cells, make_result)
-
-
-def _rows(
-    side: str, labels: Sequence[str], results: Sequence[CellResult], play: StudyOptions
-) -> Iterator[dict[str, RowValue]]:
-    def measured(outcome: CellResult) -> Figure:
-        return outcome.chance(outcome.reached if play.until else outcome.win[side])
-
-    for at, (label, outcome) in enumerate(zip(labels, results, strict=True)):
-        yield {
-            "rules": label,
-            "side": side,
-            "reached": outcome.chance(outcome.reached),
-            "win": outcome.chance(outcome.win[side]),
-            "change": measured(outcome) - measured(results[0]) if at else None,
-            "stalemate": outcome.chance(outcome.stalemate),
-            "rounds": outcome.length,
-        }
 
 
 def _what_changed(

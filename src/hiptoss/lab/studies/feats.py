@@ -62,7 +62,7 @@ class FeatVariants:
         return self.play.cells([with_sheet(self.scenario, self._number, changes)])[0]
 
     def settings(self, results: Iterable[CellResult]) -> dict[str, str]:
-        played = self.play.settings(self.scenario, self.cell(), results)
+        played = self.play.settings(self.cell(), results)
         return {"Rules": self.scenario.rulebook.name} | played
 
     def baseline(self, outcome: CellResult) -> str:

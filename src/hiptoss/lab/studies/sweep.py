@@ -6,9 +6,9 @@ from math import prod
 from typing import Unpack
 
 from hiptoss.core.errors import JobError, listed
-from hiptoss.lab.cells import Cell, CellResult
+from hiptoss.lab.cells import Cell
 from hiptoss.lab.options import PlayAndStopKeywords, StudyOptions
-from hiptoss.lab.results import Axis, Column, RowValue
+from hiptoss.lab.results import Axis, Column
 from hiptoss.lab.scenario_edits import side_of, sides_of, title_of
 from hiptoss.lab.studies.sweep_parameters import SweepParameter, SweepValue, sweep_parameter
 from hiptoss.lab.study import Evaluate, Result, Study, check_size
@@ -29,23 +29,20 @@ def sweep(
     if len({(each.sheet, each.key) for each in parameters}) < len(parameters):
         raise JobError(f"{parameters[0].name} is given twice: list all its values once")
     check_size(prod(len(each.values) for each in parameters))
-    first, cells = _cells(fight, parameters, play)
+    cells = _cells(fight, parameters, play)
     title = f"{title_of(fight)}, by {listed([each.name for each in parameters])}"
     followed = side_of(fight, next((each.sheet for each in parameters if each.sheet is not None), 0))
 
     def make_result(evaluate: Evaluate) -> Result:
         results = evaluate(cells)
         wins = (Column(f"win:{side}", f"Victory for {side}", "chance") for side in sides_of(fight))
-        columns = (
-            *(Column(each.name, each.name, "number" if _numeric(each) else "text") for each in parameters),
-            *play.columns(results, *wins),
-        )
-        settings = product(*(each.values for each in parameters))
-        rows = (_row(parameters, values, outcome) for values, outcome in zip(settings, results, strict=True))
+        columns = (*(each.column for each in parameters), *play.columns(results, *wins))
+        places = product(*([(each.name, value) for value in each.values] for each in parameters))
+        rows = ({**dict(place), **result.chances()} for place, result in zip(places, results, strict=True))
         return Result(
             "sweep",
             title,
-            {"Rules": fight.rulebook.name} | play.settings(first, cells[0], results),
+            {"Rules": fight.rulebook.name} | play.settings(cells[0], results),
             tuple(Axis(each.name, each.values) for each in parameters),
             columns,
             "reached" if play.until else f"win:{followed}",
@@ -56,14 +53,11 @@ def sweep(
     return Study(title, cells, make_result)
 
 
-def _cells(
-    fight: Scenario, parameters: Sequence[SweepParameter], play: StudyOptions
-) -> tuple[Scenario, list[Cell]]:
-    """Return the first cell's scenario, and all the cells. Hit points need no scenario of their own."""
+def _cells(fight: Scenario, parameters: Sequence[SweepParameter], play: StudyOptions) -> list[Cell]:
+    """Hit points need no scenario of their own, which spares making one for every cell."""
+    pools = {each: each.sheet for each in parameters if each.sheet is not None and each.is_hit_points}
     # A level goes first, so that a key which it moves can still be set by the other parameter.
-    others = sorted(
-        (each for each in parameters if not each.is_hit_points), key=lambda each: each.key != "level"
-    )
+    others = sorted((each for each in parameters if each not in pools), key=lambda each: each.key != "level")
     scenarios: dict[tuple[SweepValue, ...], Scenario] = {(): fight}
     for each in others:
         scenarios = {
@@ -72,34 +66,15 @@ def _cells(
         }
     shared = dict(zip(scenarios, play.cells(list(scenarios.values())), strict=True))
     checked = {
-        (each.name, value): getattr(each.applied(fight, value).fighters[each.sheet or 0], each.key)
-        for each in parameters
-        if each.is_hit_points
+        (each, value): getattr(each.applied(fight, value).fighters[sheet], each.key)
+        for each, sheet in pools.items()
         for value in each.values
     }
     cells = []
     for values in product(*(each.values for each in parameters)):
-        at = {each.name: value for each, value in zip(parameters, values, strict=True)}
-        spec, (*points,) = shared[tuple(at[each.name] for each in others)]
-        for each in parameters:
-            if each.sheet is not None and each.is_hit_points:
-                points[each.sheet] = points[each.sheet]._replace(
-                    **{each.key: checked[each.name, at[each.name]]}
-                )
+        at = dict(zip(parameters, values, strict=True))
+        spec, (*points,) = shared[tuple(at[each] for each in others)]
+        for each, sheet in pools.items():
+            points[sheet] = points[sheet]._replace(**{each.key: checked[each, at[each]]})
         cells.append(Cell(spec, tuple(points)))
-    return next(iter(scenarios.values())), cells
-
-
-def _numeric(parameter: SweepParameter) -> bool:
-    return all(isinstance(value, int) for value in parameter.values)
-
-
-def _row(
-    parameters: Sequence[SweepParameter], values: Sequence[SweepValue], outcome: CellResult
-) -> dict[str, RowValue]:
-    return {
-        **{each.name: value for each, value in zip(parameters, values, strict=True)},
-        "reached": outcome.chance(outcome.reached),
-        **{f"win:{side}": outcome.chance(share) for side, share in outcome.win.items()},
-        "stalemate": outcome.chance(outcome.stalemate),
-    }
+    return cells

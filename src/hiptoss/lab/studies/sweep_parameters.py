@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from hiptoss.core.errors import JobError, ScenarioError, TooLargeError
 from hiptoss.core.text import quoted, slug
 from hiptoss.core.values import suggestion
+from hiptoss.lab.results import Column
 from hiptoss.lab.scenario_edits import sheet_named, with_rules, with_sheet
 from hiptoss.lab.study import MAX_CELLS
 from hiptoss.rulebook.rulings import RULINGS
@@ -34,6 +35,12 @@ class SweepParameter(NamedTuple):
     @property
     def is_hit_points(self) -> bool:
         return self.sheet is not None and self.key in _POINTS
+
+    @property
+    def column(self) -> Column:
+        return Column(
+            self.name, self.name, "number" if all(isinstance(v, int) for v in self.values) else "text"
+        )
 
     def applied(self, scenario: Scenario, value: SweepValue) -> Scenario:
         try:
