@@ -17,7 +17,7 @@ from hiptoss.table import overrides, referee, roster
 from hiptoss.table.journal import storage
 from hiptoss.table.parser import commands
 from hiptoss.web import guards, open_fights, server
-from hiptoss.web.fight import room, solver_pool
+from hiptoss.web.fight import room, solver_task
 from hiptoss.web.lab import questions
 
 PAGE = Path(__file__).parent.parent / "docs" / "limits.md"
@@ -67,7 +67,7 @@ ENFORCED = {
         [room.MAX_STREAMS],
         [server._MAX_CONNECTIONS],
         [open_fights.MAX_OPEN_FIGHTS],
-        [solver_pool.MAX_SOLVERS],
+        [solver_task.MAX_SOLVERS],
     ],
 }
 

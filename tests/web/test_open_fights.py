@@ -8,7 +8,7 @@ from hiptoss.sheets import load_scenario
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.referee import Referee
 from hiptoss.web import open_fights
-from hiptoss.web.fight.solver_pool import MAX_SOLVERS, SolverNeed, SolverPool
+from hiptoss.web.fight.solver_task import MAX_SOLVERS, SolverNeed, SolverPool
 from hiptoss.web.fight.viewers import ServerContext
 from hiptoss.web.keys import Keys
 

@@ -17,7 +17,7 @@ from hiptoss.table.journal import saved_fights
 from hiptoss.table.referee import Referee
 from hiptoss.table.settings import DiceMode
 from hiptoss.web.fight.room import Room
-from hiptoss.web.fight.solver_pool import SolverPool
+from hiptoss.web.fight.solver_task import SolverPool
 from hiptoss.web.fight.viewers import ServerContext, fight_url
 from hiptoss.web.guards import NO_SEAT
 from hiptoss.web.keys import Seat

@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
+from typing import get_args
 
 from hiptoss.analysis import tactics
 from hiptoss.core.errors import ScenarioError
-from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
+from hiptoss.core.machine import FightOver
 from hiptoss.core.rolls import Purpose
 from hiptoss.rulebook.model import SIZES
 from hiptoss.rules.conditions import conditions_of
 from hiptoss.sheets import Fighter, Weapon
+from hiptoss.sheets.fighter import ModifierTarget
 from hiptoss.sheets.labels import field_label
 from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import narration, views
@@ -26,14 +28,6 @@ SHARED_SCREEN = "Shared screen"
 _NO_LAN = (
     "These links work only on this computer. To let phones in, stop the server with Ctrl-C, "
     "and start it again with: hiptoss serve --lan"
-)
-_MODIFIED = (
-    SelectOption("next", "Next roll"),
-    SelectOption("attack", "Attack"),
-    SelectOption("damage", "Damage"),
-    SelectOption("ac", "AC"),
-    SelectOption("grapple", "Grapple"),
-    SelectOption("reflex", "Reflex"),
 )
 _PURPOSES = tuple(
     SelectOption(purpose.value, narration.purpose_name(purpose).capitalize()) for purpose in Purpose
@@ -74,7 +68,7 @@ def panel(
         holds=tuple(
             SelectOption(name, move.name) for name, move in book.moves.items() if "hold" in move.effects
         ),
-        modified=_MODIFIED,
+        modified=(SelectOption("next", "Next roll"), *_named(get_args(ModifierTarget))),
         purposes=_PURPOSES,
         blank_sheet=_fields({}),
         commands=_COMMANDS,
@@ -83,7 +77,6 @@ def panel(
     return MasterPanel(
         can_undo=bool(referee.history.to_undo()),
         can_redo=bool(referee.history.to_redo()),
-        can_hint=isinstance(state.question, MoveChoice | ReplyChoice),
         forms=forms,
         sheets={fighter: _sheet(present_sheet(state, fighter)) for fighter in present},
         notices=tuple(filter(None, (write_error, *referee.notices))),
@@ -99,7 +92,7 @@ def _scenario(session: FightSession) -> str:
 
 
 def _named(ids: Iterable[str]) -> tuple[SelectOption, ...]:
-    return tuple(SelectOption(each, each.replace("-", " ").capitalize()) for each in ids)
+    return tuple(SelectOption(id, "AC" if id == "ac" else id.replace("-", " ").capitalize()) for id in ids)
 
 
 def _seats(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hiptoss.table.state import State
-from hiptoss.web.fight.model import FighterCard, HoldGroup, HoldLabel, Mat, Token
+from hiptoss.web.fight.model import FighterCard, HoldGroup, HoldLabel, Mat
 
 _MAX_FREE = 8  # for those who are free, if nobody is tangled
 _FEW = 4  # shown of a crowd, or of one victim's holders
@@ -21,7 +21,7 @@ class _Link(NamedTuple):
 
 
 def mat(state: State, cards: Sequence[FighterCard], me: int | None) -> Mat:
-    figures, links = {card.fighter: _token(card) for card in cards}, defaultdict[int, list[_Link]](list)
+    by_number, links = {card.fighter: card for card in cards}, defaultdict[int, list[_Link]](list)
     for link in _links(state):
         links[link.on].append(link)
     linked = {*links, *(link.by for each in links.values() for link in each)}
@@ -30,8 +30,8 @@ def mat(state: State, cards: Sequence[FighterCard], me: int | None) -> Mat:
         free = [card for card in free if not card.out]
     shown = free if len(free) <= room else _foremost(free, me)
     return Mat(
-        groups=tuple(_group(links[victim], figures) for victim in sorted(links)),
-        free=tuple(figures[card.fighter] for card in sorted(shown, key=lambda card: card.side_number)),
+        groups=tuple(_group(links[victim], by_number) for victim in sorted(links)),
+        free=tuple(sorted(shown, key=lambda card: card.side_number)),
         more=len(free) - len(shown),
         crowded=len(cards) > 3,
     )
@@ -44,20 +44,14 @@ def _foremost(free: Sequence[FighterCard], me: int | None) -> list[FighterCard]:
     return ranked[:_FEW]
 
 
-def _token(card: FighterCard) -> Token:
-    lying = next((each for each in ("asleep", "prone") if each in card.conditions), "")
-    how = "out" if card.out else lying or (f"{card.points.hp} hp" if card.points else card.state)
-    return Token(card.name, card.side_number, how, card.up, card.out or "prone" in card.conditions, card.out)
-
-
-def _group(links: Sequence[_Link], figures: dict[int, Token]) -> HoldGroup:
-    holders = [figures[holder] for holder in dict.fromkeys(link.by for link in links)]
+def _group(links: Sequence[_Link], by_number: dict[int, FighterCard]) -> HoldGroup:
+    holders = [by_number[holder] for holder in dict.fromkeys(link.by for link in links)]
     label = max(reversed(links), key=lambda link: link.label.reached).label
     return HoldGroup(
         holders=tuple(holders[:_FEW]),
         more=len(holders[_FEW:]),
         label=label._replace(name=f"held by {len(holders)}") if len(holders) > 1 else label,
-        victim=figures[links[0].on],
+        victim=by_number[links[0].on],
         text="; ".join(link.text for link in links),
     )
 

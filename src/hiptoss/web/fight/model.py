@@ -8,8 +8,6 @@ from typing import Literal, NamedTuple
 
 from hiptoss.table.display.narration import Line
 
-Role = Literal["master", "seat", "screen"]
-
 
 class SelectOption(NamedTuple):
     """The `id` is posted, and the `name` is shown."""
@@ -55,17 +53,6 @@ class FighterCard(NamedTuple):
     tactic: str | None  # if the program plays him
 
 
-class Token(NamedTuple):
-    """A token stands for a fighter on the mat."""
-
-    name: str
-    side_number: int
-    how: str  # "12 hp", "bloodied" or "prone"
-    up: bool
-    down: bool
-    out: bool
-
-
 class HoldLabel(NamedTuple):
     kind: Literal["grapple", "pin", "hold", "pile"]
     name: str  # "Hammerlock, right arm", "grappling", "pins" or "holds"
@@ -74,16 +61,16 @@ class HoldLabel(NamedTuple):
 
 
 class HoldGroup(NamedTuple):
-    holders: tuple[Token, ...]
+    holders: tuple[FighterCard, ...]
     more: int  # holders who are not shown
     label: HoldLabel
-    victim: Token
+    victim: FighterCard
     text: str  # the whole in words
 
 
 class Mat(NamedTuple):
     groups: tuple[HoldGroup, ...]
-    free: tuple[Token, ...]  # by side
+    free: tuple[FighterCard, ...]  # by side
     more: int  # who are free and not shown
     crowded: bool
 
@@ -224,7 +211,6 @@ class DialogOptions(NamedTuple):
 class MasterPanel(NamedTuple):
     can_undo: bool
     can_redo: bool
-    can_hint: bool
     forms: DialogOptions
     sheets: dict[int, tuple[SheetField, ...]]  # each fighter's, for `edit`
     notices: tuple[str, ...]  # a mended journal, a doubtful sheet, a write that failed
@@ -232,7 +218,7 @@ class MasterPanel(NamedTuple):
 
 
 class FightView(NamedTuple):
-    role: Role
+    role: Literal["master", "seat", "screen"]
     base: str  # this viewer's page, under which are all of his routes
     asked: str  # the id of the pending question, which every answer names
     title: str

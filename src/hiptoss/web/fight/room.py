@@ -9,14 +9,13 @@ import time
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from hiptoss.core.errors import JournalError
 from hiptoss.table.referee import Referee
 from hiptoss.web.fight.model import FightView
 from hiptoss.web.fight.session import FightSession
-from hiptoss.web.fight.solver_pool import SolverPool
-from hiptoss.web.fight.solver_task import SolverTask
+from hiptoss.web.fight.solver_task import SolverPool, SolverTask
 from hiptoss.web.fight.view_builder import RoomStatus, ViewBuilder
 from hiptoss.web.fight.viewers import ServerContext, Viewer
 from hiptoss.web.guards import NO_SEAT
@@ -28,11 +27,6 @@ BEAT_SECONDS = 5
 MAX_STREAMS = 8  # for one seat, or for the game master
 
 T = TypeVar("T")
-
-
-class StreamEvent(NamedTuple):
-    event: str
-    text: str
 
 
 class Room:
@@ -92,23 +86,23 @@ class Room:
         status = self._status()
         return await self.call(lambda: render(self.views.view(viewer, status)))
 
-    async def watch(self, viewer: Viewer) -> AsyncGenerator[StreamEvent, None]:
-        """Yields a viewer's stream. One who is slow to read skips to the latest state."""
+    async def watch(self, viewer: Viewer) -> AsyncGenerator[tuple[str, str], None]:
+        """Yields each event's name and text. A viewer who is slow to read skips to the latest state."""
         changed, sent = self._join(viewer), ""
         try:
             while self._closed is None and changed in self._watchers:
                 if viewer and not self._keys.find_seat(viewer.token):
-                    yield StreamEvent("closed", NO_SEAT)
+                    yield ("closed", NO_SEAT)
                     return
                 changed.clear()
                 if (html := await self._live(viewer)) != sent:
-                    yield StreamEvent("live", sent := html)
+                    yield ("live", sent := html)
                 while not await _is_set_within(changed, BEAT_SECONDS):
-                    yield StreamEvent("beat", "beat")
+                    yield ("beat", "beat")
             if self._closed is None:
-                yield StreamEvent("closed", "This page is open in too many windows.")
+                yield ("closed", "This page is open in too many windows.")
             elif self._closed:
-                yield StreamEvent("paused", self._closed)
+                yield ("paused", self._closed)
         finally:
             self._watchers.pop(changed, None)
             self._viewers_changed(viewer)

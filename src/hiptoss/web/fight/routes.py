@@ -39,8 +39,10 @@ import io
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 from http import HTTPStatus
+from typing import TypeVar
 
 import segno
+from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
@@ -48,7 +50,8 @@ from starlette.routing import BaseRoute, Route
 from hiptoss.core.errors import AnswerError, JournalError, TargetNeededError
 from hiptoss.table import answers
 from hiptoss.table.overrides import SheetRefusedError
-from hiptoss.web.fight import bodies, questions
+from hiptoss.table.settings import DiceMode
+from hiptoss.web.fight import questions
 from hiptoss.web.fight.master_panel import SHARED_SCREEN
 from hiptoss.web.fight.model import OptionFigures
 from hiptoss.web.fight.room import Room
@@ -64,6 +67,48 @@ _NOT_SAVED = "The game master's computer could not save that, so it has not happ
 _FIELDS: dict[type, str] = {answers.DiceAnswer: "shown", answers.Heal: "amount", answers.Hurt: "amount"}
 
 
+class RequestBody(BaseModel, extra="forbid", frozen=True):
+    """This checks the JSON that a route takes."""
+
+
+class QuestionBody(RequestBody, frozen=True):
+    question: str
+
+
+class AnswerBody(QuestionBody, frozen=True):
+    answer: answers.TaggedAnswer | None = None
+    line: str | None = None
+
+
+class FiguresBody(QuestionBody, frozen=True):
+    answer: answers.MoveAnswer
+
+
+class SettingsBody(RequestBody, frozen=True):
+    dice: DiceMode | None = None
+    auto: dict[str, str | None] | None = None
+    revealed: bool | None = None
+
+
+class SeatBody(RequestBody, frozen=True):
+    fighter: int | None
+
+
+B = TypeVar("B", bound=RequestBody)
+
+
+async def _read(request: Request, kind: type[B]) -> B:
+    try:
+        return kind.model_validate_json(await request.body())
+    except ValidationError as error:
+        fields = {
+            next((part for part in reversed(each["loc"]) if isinstance(part, str)), "body"): each["msg"]
+            for each in error.errors()
+        }
+        message = "; ".join(f"{field}: {wrong}" for field, wrong in fields.items())
+        raise RefusedError(HTTPStatus.BAD_REQUEST, message, fields) from None
+
+
 def _fights(request: Request) -> OpenFights:
     fights: OpenFights = request.app.state.fights
     return fights
@@ -77,7 +122,7 @@ async def _room_and_viewer(request: Request) -> tuple[Room, Viewer]:
 async def _room_of_master(request: Request) -> Room:
     if request.state.seat:
         raise RefusedError(HTTPStatus.FORBIDDEN, _NOT_YOURS)
-    return await _fights(request).room(request.path_params["name"])
+    return (await _room_and_viewer(request))[0]
 
 
 def _accepted(asked: str, **more: str) -> Response:
@@ -111,7 +156,7 @@ async def log(request: Request) -> Response:
 
 async def answer(request: Request) -> Response:
     room, viewer = await _room_and_viewer(request)
-    body = await bodies.read(request, bodies.AnswerBody)
+    body = await _read(request, AnswerBody)
     asked, given, line = body.question, body.answer, body.line
     try:
         if given and line is None:
@@ -138,7 +183,7 @@ def _at_fault(error: AnswerError, given: answers.Answer | None) -> dict[str, str
 
 async def figures(request: Request) -> Response:
     room, viewer = await _room_and_viewer(request)
-    body, session = await bodies.read(request, bodies.FiguresBody), room.session
+    body, session = await _read(request, FiguresBody), room.session
 
     def work_out() -> OptionFigures:
         session.check_may_give(viewer, body.question, body.answer)
@@ -150,23 +195,23 @@ async def figures(request: Request) -> Response:
 
 
 async def undo(request: Request) -> Response:
-    room, body = await _room_of_master(request), await bodies.read(request, bodies.QuestionBody)
+    room, body = await _room_of_master(request), await _read(request, QuestionBody)
     return _accepted(await room.change(lambda: room.session.undo(body.question)))
 
 
 async def redo(request: Request) -> Response:
-    room, body = await _room_of_master(request), await bodies.read(request, bodies.QuestionBody)
+    room, body = await _room_of_master(request), await _read(request, QuestionBody)
     return _accepted(await room.change(lambda: room.session.redo(body.question)))
 
 
 async def hint(request: Request) -> Response:
-    room, body = await _room_of_master(request), await bodies.read(request, bodies.QuestionBody)
+    room, body = await _room_of_master(request), await _read(request, QuestionBody)
     await room.solver_task.hint(body.question)
     return _accepted(body.question)
 
 
 async def settings(request: Request) -> Response:
-    room, body = await _room_of_master(request), await bodies.read(request, bodies.SettingsBody)
+    room, body = await _room_of_master(request), await _read(request, SettingsBody)
     keys, asked, revealed = _fights(request).context.keys, room.session.asked, body.revealed
     if body.dice or body.auto:
         asked = await room.change(lambda: room.session.configure(body.dice, body.auto or {}))
@@ -176,24 +221,25 @@ async def settings(request: Request) -> Response:
 
 
 async def give_seat(request: Request) -> Response:
-    room, body = await _room_of_master(request), await bodies.read(request, bodies.SeatBody)
+    room, body = await _room_of_master(request), await _read(request, SeatBody)
     context, session, fighter = _fights(request).context, room.session, body.fighter
-    given: list[Seat] = []
 
-    def give() -> None:
+    def give() -> Seat:
         session.state.check_present(fighter)
         seat = context.keys.seats(room.id).get(fighter)
         if not (seat and session.is_valid(seat)):
             name = SHARED_SCREEN if fighter is None else session.state.rules.names[fighter]
             seat = Seat(fight=room.id, fighter=fighter, name=name, identity=session.identity(fighter))
             context.keys.assign(room.id, fighter, seat)
-        given.append(seat)
+        return seat
 
-    return _accepted(await room.change(give), link=context.link(given[0]))
+    seat = await room.call(give)
+    room.refresh(None)
+    return _accepted(session.asked, link=context.link(seat))
 
 
 async def revoke(request: Request) -> Response:
-    room, body = await _room_of_master(request), await bodies.read(request, bodies.SeatBody)
+    room, body = await _room_of_master(request), await _read(request, SeatBody)
     return _accepted(
         await room.change(lambda: _fights(request).context.keys.assign(room.id, body.fighter, None))
     )

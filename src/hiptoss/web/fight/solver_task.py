@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from enum import IntEnum
 from typing import NamedTuple, Protocol, TypeVar
 
 from hiptoss.core.errors import HiptossError, JournalError, TooLargeError
@@ -14,13 +15,53 @@ from hiptoss.table.display import menu
 from hiptoss.table.state import State
 from hiptoss.web.fight import model
 from hiptoss.web.fight.session import FightSession
-from hiptoss.web.fight.solver_pool import SolverNeed, SolverPool
 from hiptoss.web.fight.win_chances import WinChanceHistory
 
 T = TypeVar("T")
 
+MAX_SOLVERS = 3  # for all fights together, as each can take hundreds of megabytes
 _RETRY_SECONDS = 2
 _BUSY = "The solver is busy with other fights."
+
+
+class SolverNeed(IntEnum):
+    NONE = 0
+    CHANCES = 1  # a screen shows them
+    ANSWER = 2  # somebody is waiting for a hint or for the program's move
+
+
+class SolverPool:
+    """A fight keeps its solver process, and so its solved table, until one with a greater need comes."""
+
+    def __init__(self) -> None:
+        self._holders: dict[SolverTask, SolverNeed] = {}
+        self._waiting: set[SolverTask] = set()
+
+    def claim(self, task: "SolverTask", need: SolverNeed) -> bool:
+        """Returns whether the task has a solver. If not, it is woken when it may try again."""
+        if task in self._holders:
+            if need < self._holders.pop(task):
+                self._wake_waiting()
+        elif not need:
+            return False
+        elif len(self._holders) >= MAX_SOLVERS:
+            least = min(self._holders, key=self._holders.__getitem__)
+            if self._holders[least] >= need:
+                self._waiting.add(task)
+                return False
+            del self._holders[least]
+            least.dismiss()
+        self._holders[task] = need
+        return True
+
+    def release(self, task: "SolverTask") -> None:
+        self._waiting.discard(task)
+        if self._holders.pop(task, None) is not None:
+            self._wake_waiting()
+
+    def _wake_waiting(self) -> None:
+        while self._waiting:
+            self._waiting.pop().wake()
 
 
 class SolverResults(NamedTuple):

@@ -11,7 +11,7 @@ from hiptoss.table.history import HistoryEntry
 from hiptoss.web.fight import cards, master_panel, mat, model, questions
 from hiptoss.web.fight.session import FightSession
 from hiptoss.web.fight.solver_task import SolverResults
-from hiptoss.web.fight.viewers import ServerContext, Viewer, fight_url, role_of, seat_url
+from hiptoss.web.fight.viewers import ServerContext, Viewer, fight_url, seat_url
 from hiptoss.web.keys import FightId
 
 LOG_LINES = 60  # at least
@@ -52,7 +52,7 @@ class ViewBuilder:
         log_start = max(0, len(log) - LOG_LINES) // LOG_PART * LOG_PART
         own_turn = state.active is not None and visible.covers(state.rules.sides[state.active])
         return model.FightView(
-            role=role_of(viewer),
+            role="master" if viewer is None else "screen" if viewer.fighter is None else "seat",
             base=seat_url(viewer) if viewer else fight_url(self._fight.name),
             asked=session.asked,
             title=referee.header.scenario.title or views.matchup(state),

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 from urllib.parse import quote
 
-from hiptoss.web.fight.model import Role
 from hiptoss.web.keys import Keys, Seat
 
 Viewer = Seat | None  # the game master needs no seat
@@ -24,7 +23,3 @@ def fight_url(name: str) -> str:
 
 def seat_url(seat: Seat) -> str:
     return f"/seat/{seat.token}"
-
-
-def role_of(viewer: Viewer) -> Role:
-    return "master" if viewer is None else "screen" if viewer.fighter is None else "seat"
