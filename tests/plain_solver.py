@@ -10,7 +10,7 @@ import numpy as np
 
 from hiptoss import Fight
 from hiptoss.core.events import RoundBegan, Settled
-from hiptoss.core.machine import BetweenMoves, FightOver, Outcome, ReplyChoice, advance
+from hiptoss.core.machine import BetweenMoves, FightOver, Harm, Outcome, Position, ReplyChoice
 from hiptoss.core.rolls import Damage, Roll
 from hiptoss.rules.opening import Opening
 from hiptoss.table.state import State
@@ -64,7 +64,13 @@ def _solve(start, sides, tactics, until, rounds, picked, endless):
             moved = isinstance(applied, BetweenMoves) and any(isinstance(event, Settled) for event in log)
             if moved and condition in rules.conditions(applied.board, rules.names.index(name)):
                 return "reached", 0
-        after = advance(rules, position, answer, log := [])
+        after, log = position.scene.answer(answer, []), []
+        after = (
+            rules.apply(position.board, after, log)
+            if isinstance(after, Outcome)
+            else Position(position.board, after)
+        )
+        after = rules.resume(after.board, log) if isinstance(after, BetweenMoves) else after
         if numbers.setdefault(after, len(positions)) == len(positions):
             positions.append(after)
         return numbers[after], sum(isinstance(event, RoundBegan) for event in log) if rounds else 0
@@ -96,7 +102,8 @@ def _solve(start, sides, tactics, until, rounds, picked, endless):
             left = healths
             if isinstance(question, Damage):
                 health = rules.health.harmed(healths[question.victim], answer, question)
-                answer, left = rules.health.is_out(health), list(healths)
+                answer = Harm.OUT if rules.health.is_out(health) else Harm.HURT if answer else Harm.NONE
+                left = list(healths)
                 left[question.victim] = health._replace(hp=max(0, health.hp), nonlethal=0)
             to, more = step(at, answer)
             state = (to, tuple(left), round_ + more)

@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 
 from hiptoss import Scenario
 from hiptoss.core.machine import MoveChoice, ReplyChoice
+from hiptoss.rulebook import builtin
 from hiptoss.rulebook.rulings import RULINGS
-from hiptoss.rules.conditions import CONDITIONS
+from hiptoss.rules.game_master import conditions_of
 
+CONDITIONS = conditions_of(builtin("d20"))
 RULE_SETS = ("d20", "martial-arts", "group-grapple")
 FURTHER_RULE_SETS = ("martial-arts-starwars", "combined", "judo")
 SIZES = ("tiny", "small", "medium", "medium", "medium", "large", "huge")

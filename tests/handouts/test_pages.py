@@ -8,10 +8,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from hiptoss import Fighter, Scenario, handout, load_scenario
-from hiptoss.handouts import words
 from hiptoss.handouts.cards import cards
 from hiptoss.handouts.reference import reference
-from hiptoss.rulebook import BUILTIN, builtin
+from hiptoss.rulebook import BUILTIN, builtin, words
 from hiptoss.rulebook.merge import merged
 from hiptoss.rulebook.model import MoveEffect, Need
 from hiptoss.rulebook.rulings import RULINGS

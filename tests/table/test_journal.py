@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from hiptoss import Fight, JournalError
-from hiptoss.rules import d20
+from hiptoss.rulebook.model import standard_conditions
 from hiptoss.table.journal import storage
 from hiptoss.table.referee import Referee
 
@@ -239,15 +239,18 @@ def test_a_fight_goes_on_under_the_rulebook_that_it_holds(saved, path, say):
         assert "Bo takes 6" in say(fight, 1)
 
 
+HARSHER_PRONE = standard_conditions()["prone"].model_copy(update={"attack": -15})
+
+
 def test_a_corrected_rule_does_not_rewrite_finished_moves(saved, path, monkeypatch):
-    monkeypatch.setattr(d20, "PRONE", -15)
+    monkeypatch.setitem(standard_conditions(), "prone", HARSHER_PRONE)
     assert stands(reopened(path)) == stands(saved)
 
 
 def test_a_move_under_way_that_a_corrected_rule_changes_is_made_again(fight_of, say, path, monkeypatch):
     with fight_of("Ana", "Bo", save=path) as fight:
         say(fight, "set Ana prone", "punch", 15)
-    monkeypatch.setattr(d20, "PRONE", -15)
+    monkeypatch.setitem(standard_conditions(), "prone", HARSHER_PRONE)
     fight = reopened(path)
     assert "make it again" in fight.warnings[0]
     assert fight.question[:2] == ("move", "Ana")

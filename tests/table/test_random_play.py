@@ -31,7 +31,14 @@ seeded = settings(max_examples=EXAMPLES, derandomize=True, deadline=None, databa
 def snapshot(fight):
     state = fight._referee.state
     sheets = [stats.sheet.to_dict() for stats in state.rules.all_stats]
-    return sheets, state.board, state.question, state[2:], fight.to_dict(), fight.log()
+    return (
+        sheets,
+        state.board,
+        state.question,
+        (state.healths, state.round, state.rolls, state.shown),
+        fight.to_dict(),
+        fight.log(),
+    )
 
 
 def check_ties(state):
@@ -44,7 +51,7 @@ def check_ties(state):
             assert board.fighters[partner].grappling == fighter
             assert sides[partner] != sides[fighter]
             assert status.awake
-        assert not status.pinned or partner is not None
+        assert not status.has("pinned") or partner is not None
     assert len({hold.holder for hold in board.holds}) == len(board.holds)
     for hold in board.holds:
         assert sides[hold.holder] != sides[hold.victim]

@@ -1,37 +1,39 @@
-"""A scene, walked through every branch into one plain form: chance, then a choice, then chance again."""
+"""A chance tree is a scene with every branch walked: chance, then a choice, then chance again."""
 
 from collections.abc import Callable, Hashable
 from fractions import Fraction
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar, cast
 
+from hiptoss.core.distribution import Distribution
 from hiptoss.core.errors import TooLargeError
-from hiptoss.core.machine import Outcome, ReplyChoice, Scene
+from hiptoss.core.machine import Harm, Outcome, ReplyChoice, Scene
 from hiptoss.core.rolls import Damage, Roll
 
 Chance = TypeVar("Chance", float, Fraction)
 
 
-class Exit(NamedTuple):
-    """One way that a scene ends. With damage, `outcome` is for a victim who stays in the fight."""
+class Leaf(NamedTuple):
+    """A leaf is one way that a scene ends. With damage, `outcome` is for a victim who stays in the fight."""
 
     outcome: Outcome
     damage: Damage | None = None
     if_out: Outcome | None = None
+    amounts: Distribution = Distribution(0)  # that the damage may come to, at this leaf
 
 
 class Branch(NamedTuple, Generic[Chance]):
     chance: Chance
     choice: Scene | None  # where the reply is picked
-    options: dict[str, dict[int, Chance]]  # for each reply (or "" with no choice), the chance of each exit
+    options: dict[str, dict[int, Chance]]  # for each reply (or "" with no choice), the chance of each leaf
 
 
 class ChanceTree(NamedTuple, Generic[Chance]):
     branches: tuple[Branch[Chance], ...]
-    exits: tuple[Exit, ...]
+    leaves: tuple[Leaf, ...]
 
 
 class Budget:
-    """How many more steps of the machine a search may take."""
+    """A budget says how many more steps of the machine a search may take."""
 
     def __init__(self, steps: float = float("inf")) -> None:
         self.steps = steps
@@ -45,19 +47,19 @@ class Budget:
 def chance_tree(
     scene: Scene, ratio: Callable[[int, int], Chance], budget: Budget | None = None, only: str | None = None
 ) -> ChanceTree[Chance]:
-    """`ratio` makes the chances: fractions or floats. With `only`, no other reply is followed."""
-    walk = _Walk(ratio, budget or Budget())
+    """Walks a scene. `ratio` makes fractions or floats. With `only`, no other reply is followed."""
+    walk = _TreeBuilder(ratio, budget or Budget())
     branches, unchosen = [], {}
     for stop, chance in walk.spread(scene).items():
         if isinstance(stop, _Choice):
             replies = [option.reply for option in stop.question.options if only in (None, option.reply)]
-            options = {reply: walk.exits_after(stop.scene.answer(reply, [])) for reply in replies}
+            options = {reply: walk.leaves_after(stop.scene.answer(reply, [])) for reply in replies}
             branches.append(Branch(chance, stop.scene, options))
         elif isinstance(stop, int):
             unchosen[stop] = chance
     if unchosen:
         branches.append(Branch(ratio(1, 1), None, {"": unchosen}))
-    return ChanceTree(tuple(branches), tuple(walk.exits))
+    return ChanceTree(tuple(branches), tuple(walk.leaves))
 
 
 class _Choice:
@@ -66,22 +68,22 @@ class _Choice:
         self.question = question
 
 
-class _Walk(Generic[Chance]):
+class _TreeBuilder(Generic[Chance]):
     def __init__(self, ratio: Callable[[int, int], Chance], budget: Budget) -> None:
         self.ratio: Callable[[int, int], Chance] = ratio
         self.one: Chance = ratio(1, 1)
         self.budget = budget
-        self.exits: dict[Exit, int] = {}
+        self.leaves: dict[Leaf, int] = {}
         self._known: dict[Scene | Outcome, dict[Hashable, Chance]] = {}
 
-    def exits_after(self, scene: Scene | Outcome) -> dict[int, Chance]:
+    def leaves_after(self, scene: Scene | Outcome) -> dict[int, Chance]:
         spread = self.spread(scene)
-        exits = {stop: chance for stop, chance in spread.items() if isinstance(stop, int)}
-        assert len(exits) == len(spread), "a scene offers one choice at most"
-        return exits
+        leaves = {stop: chance for stop, chance in spread.items() if isinstance(stop, int)}
+        assert len(leaves) == len(spread), "a scene offers one choice at most"
+        return leaves
 
     def spread(self, scene: Scene | Outcome) -> dict[Hashable, Chance]:
-        """The chance of each place where the dice stop: an exit's number, or a choice."""
+        """Returns the chance of each place where the dice stop: a leaf's number, or a choice."""
         again = object()  # what a tie comes back to while this scene is still being walked
         found = self._known.setdefault(scene, {again: self.one})
         if again in found:
@@ -94,13 +96,10 @@ class _Walk(Generic[Chance]):
 
     def _walk(self, scene: Scene | Outcome) -> dict[Hashable, Chance]:
         if isinstance(scene, Outcome):
-            return self._exit(Exit(scene))
+            return self._leaf(Leaf(scene))
         question = scene.ask()
         if isinstance(question, Damage):
-            hurt, out = scene.answer(False, []), scene.answer(True, [])
-            assert isinstance(hurt, Outcome)
-            assert isinstance(out, Outcome)
-            return self._exit(Exit(hurt, question, out))
+            return self._damage(scene, question)
         if isinstance(question, ReplyChoice):
             return {_Choice(scene, question): self.one}
         assert isinstance(question, Roll)
@@ -113,5 +112,19 @@ class _Walk(Generic[Chance]):
                 spread[stop] = spread[stop] + share * chance if stop in spread else share * chance
         return spread
 
-    def _exit(self, found: Exit) -> dict[Hashable, Chance]:
-        return {self.exits.setdefault(found, len(self.exits)): self.one}
+    def _damage(self, scene: Scene, damage: Damage) -> dict[Hashable, Chance]:
+        """No damage at all is a leaf of its own only where something else then follows."""
+        unhurt, hurt, out = (
+            cast(Outcome, scene.answer(harm, [])) for harm in (Harm.NONE, Harm.HURT, Harm.OUT)
+        )
+        amounts = damage.distribution()
+        if unhurt == hurt or amounts.lowest:
+            return self._leaf(Leaf(hurt, damage, out, amounts))
+        nothing, some = self.ratio(amounts.weights[0], amounts.ways), Distribution(1, amounts.weights[1:])
+        found = dict.fromkeys(self._leaf(Leaf(unhurt)), nothing)
+        if some.weights:
+            found |= dict.fromkeys(self._leaf(Leaf(hurt, damage, out, some)), 1 - nothing)
+        return found
+
+    def _leaf(self, found: Leaf) -> dict[Hashable, Chance]:
+        return {self.leaves.setdefault(found, len(self.leaves)): self.one}

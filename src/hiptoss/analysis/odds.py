@@ -1,11 +1,11 @@
-"""Exact odds of one move, from walking every branch of the machine."""
+"""The exact odds of one move come from walking every branch of the machine."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from hiptoss.analysis.chance_trees import ChanceTree, Exit, chance_tree
+from hiptoss.analysis.chance_trees import ChanceTree, Leaf, chance_tree
 from hiptoss.core.events import Settled
 from hiptoss.core.machine import (
     NO_REPLY,
@@ -24,7 +24,7 @@ _ZERO = Fraction(0)
 
 
 class Odds(NamedTuple):
-    """`lands`: the move succeeds, and is not blocked or countered. Damage is the mean, uncapped."""
+    """A move `lands` if it succeeds, and is not blocked or countered. Damage is the mean, uncapped."""
 
     lands: Fraction = _ZERO
     damage_to_target: Fraction = _ZERO
@@ -34,27 +34,27 @@ class Odds(NamedTuple):
 def move_odds(
     machine: Machine, position: Position, healths: Sequence[Health], action: Action
 ) -> dict[str, Odds]:
-    """The odds for each reply that the target could pick, supposing that he does whenever he is hit."""
-    walk = _Walk(machine, position, healths)
+    """Returns the odds for each of the target's replies, supposing that he picks it whenever he is hit."""
+    walk = _OddsSearch(machine, position, healths)
     after = position.scene.answer(action, [])
     found = {NO_REPLY: walk.odds(position.board, after, NO_REPLY)}
     return found | {reply: walk.odds(position.board, after, reply) for reply in list(walk.offered)}
 
 
 def unanswered_odds(machine: Machine, position: Position, healths: Sequence[Health], action: Action) -> Odds:
-    """The odds if the target does not reply."""
-    walk = _Walk(machine, position, healths, only=NO_REPLY)
+    """Returns the odds if the target does not reply."""
+    walk = _OddsSearch(machine, position, healths, only=NO_REPLY)
     return walk.odds(position.board, position.scene.answer(action, []), NO_REPLY)
 
 
 def reply_odds(machine: Machine, position: Position, healths: Sequence[Health]) -> dict[str, Odds]:
-    """The odds of the move that has just hit, for each reply to it."""
-    question, walk = position.scene.ask(), _Walk(machine, position, healths)
+    """Returns the odds of the move that has just hit, for each reply to it."""
+    question, walk = position.scene.ask(), _OddsSearch(machine, position, healths)
     assert isinstance(question, ReplyChoice)
     return {option.reply: walk.odds(*position, option.reply) for option in question.options}
 
 
-class _Walk:
+class _OddsSearch:
     def __init__(
         self, machine: Machine, position: Position, healths: Sequence[Health], only: str | None = None
     ) -> None:
@@ -79,13 +79,13 @@ class _Walk:
                 self.offered |= dict.fromkeys(branch.options)
             for number, chance in branch.options[reply if branch.choice else ""].items():
                 chances[number] = chances.get(number, _ZERO) + branch.chance * chance
-        return _mixed([(chance, self._exit(board, tree.exits[at], reply)) for at, chance in chances.items()])
+        return _mixed([(chance, self._leaf(board, tree.leaves[at], reply)) for at, chance in chances.items()])
 
-    def _exit(self, board: object, end: Exit, reply: str) -> Odds:
-        outcome, damage, if_out = end
+    def _leaf(self, board: object, end: Leaf, reply: str) -> Odds:
+        outcome, damage, if_out, _ = end
         if not (damage and if_out):
             return self.odds(board, outcome, reply)
-        model, health, amounts = self.machine.health, self.healths[damage.victim], damage.distribution()
+        model, health, amounts = self.machine.health, self.healths[damage.victim], end.amounts
         out = amounts.chance(lambda amount: model.is_out(model.harmed(health, amount, damage)))
         ways = [
             (chance, self.odds(board, way, reply))
@@ -100,7 +100,7 @@ class _Walk:
 
 @lru_cache(maxsize=1024)
 def _tree(scene: Scene, only: str | None) -> ChanceTree[Fraction]:
-    """Kept, as the same moves come up turn after turn."""
+    """Trees are cached, as the same moves come up turn after turn."""
     return chance_tree(scene, Fraction, only=only)
 
 

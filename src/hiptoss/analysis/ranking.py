@@ -5,21 +5,22 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from hiptoss.analysis import tactics
-from hiptoss.analysis.chance_trees import Exit
+from hiptoss.analysis.chance_trees import Leaf
 from hiptoss.analysis.job import Job, NotInTableError
 from hiptoss.analysis.simulator.sample import STALEMATE, Sample
 from hiptoss.analysis.simulator.stepping import Stepper
 from hiptoss.analysis.tactics import BEST, Pick, float_tree
+from hiptoss.core.game_state import GameState, deal
 from hiptoss.core.machine import (
     BetweenMoves,
     FightOver,
+    Harm,
     Health,
     MoveChoice,
     Outcome,
     Position,
     ReplyChoice,
     Scene,
-    advance,
 )
 
 if TYPE_CHECKING:
@@ -91,10 +92,10 @@ class Oracle:
         tree = float_tree(scene)
         scores: dict[int, float] = {}
 
-        def worth(exits: dict[int, float]) -> float:
-            for at in exits.keys() - scores.keys():
-                scores[at] = self._exit(board, tree.exits[at], left)
-            return sum(chance * scores[at] for at, chance in exits.items())
+        def worth(leaves: dict[int, float]) -> float:
+            for at in leaves.keys() - scores.keys():
+                scores[at] = self._leaf(board, tree.leaves[at], left)
+            return sum(chance * scores[at] for at, chance in leaves.items())
 
         score = 0.0
         for chance, choice, options in tree.branches:
@@ -106,18 +107,19 @@ class Oracle:
                 score += chance * sum(share * worth(options[str(reply)]) for reply, share in picked)
             else:
                 sign = self._sign(question.fighter)
-                score += chance * sign * max(sign * worth(exits) for exits in options.values())
+                score += chance * sign * max(sign * worth(leaves) for leaves in options.values())
         return score
 
-    def _exit(self, board: object, end: Exit, left: Healths) -> float:
+    def _leaf(self, board: object, end: Leaf, left: Healths) -> float:
         if not end.damage:
             return self._score(board, end.outcome, left)
-        victim, amounts, model = end.damage.victim, end.damage.distribution(), self.job.machine.health
+        victim, amounts, model = end.damage.victim, end.amounts, self.job.machine.health
         score, ways, after = 0.0, amounts.ways, self._after(board, end.outcome)
         node = self.exact.table.decision_states.get(after)
         for amount, weight in amounts.items():
-            hurt = (*left[:victim], model.harmed(left[victim], amount, end.damage), *left[victim + 1 :])
-            if model.is_out(hurt[victim]):
+            health, harm = deal(model, left, end.damage, amount)
+            hurt = (*left[:victim], health, *left[victim + 1 :])
+            if harm is Harm.OUT:
                 later = -1.0 * self._sign(victim)
             else:
                 later = self._at(after, hurt) if node is None else self.exact.score(node, hurt)
@@ -178,7 +180,7 @@ def by_trial(job: Job, seed: int) -> list[Ranked]:
     )
     found = []
     for pick in options:
-        sample, after = Sample(), advance(machine, job.position, pick, [])
+        sample, after = Sample(), GameState(machine, job.position, job.healths).child(pick).position
         for trial in range(trials):
             stepper.play(after, Random(f"{seed}/{trial}"), sample)
         side = machine.sides[question.fighter]

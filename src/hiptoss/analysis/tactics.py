@@ -1,11 +1,11 @@
-"""Fixed tactics. Each looks at the position alone, never at hit points, so that it can be tabulated."""
+"""A fixed tactic looks at the position alone, never at hit points, so that it can be tabulated."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import truediv
 from random import Random
 
-from hiptoss.analysis.chance_trees import ChanceTree, Exit, chance_tree
+from hiptoss.analysis.chance_trees import ChanceTree, Leaf, chance_tree
 from hiptoss.core.machine import (
     NO_REPLY,
     Action,
@@ -28,7 +28,7 @@ _EQUAL = 1e-9  # mean damage this close is a tie, which the first listed takes
 
 
 def picks(machine: Machine, tactic: str, position: Position) -> Picks:
-    """What a fixed tactic answers to the pending move or reply."""
+    """Returns what a fixed tactic answers to the pending move or reply."""
     question = position.scene.ask()
     assert isinstance(question, MoveChoice | ReplyChoice)
     if tactic == "random":
@@ -44,7 +44,7 @@ def drawn(picked: Picks, random: Random) -> Pick:
 
 
 def tries(question: MoveChoice | ReplyChoice) -> list[Pick]:
-    """What best play chooses among. It gives up a turn only after its first move, or with nothing else."""
+    """Returns what best play chooses among. It ends a turn only after its first move, or if it must."""
     if isinstance(question, ReplyChoice):
         return [option.reply for option in question.options]
     options = [option for option in question.options if question.attack or not option.idle]
@@ -52,7 +52,7 @@ def tries(question: MoveChoice | ReplyChoice) -> list[Pick]:
 
 
 def _preferred(machine: Machine, tactic: str, question: MoveChoice | ReplyChoice) -> Pick:
-    """The first legal answer on the tactic's list, at the first legal target, with all who may join."""
+    """Returns the first legal answer on the tactic's list, at the first target, with all who may join."""
     moves, replies = machine.preference(tactic)
     if isinstance(question, ReplyChoice):
         offered = [option.reply for option in question.options]
@@ -82,23 +82,23 @@ def _greediest(machine: Machine, position: Position, question: MoveChoice | Repl
 
 
 def _gain(machine: Machine, side: str, board: object, scene: Scene | Outcome) -> float:
-    """Mean damage dealt less taken in the rest of this move, the target replying as greedily."""
+    """Returns the mean damage dealt less taken in the rest of this move, the target replying as greedily."""
     if isinstance(scene, Outcome):
         applied = machine.apply(board, scene, [])
         return _gain(machine, side, *applied) if isinstance(applied, Position) else 0.0
 
-    def at_exit(end: Exit) -> float:
+    def at_leaf(end: Leaf) -> float:
         later = _gain(machine, side, board, end.outcome)
         if not end.damage:
             return later
-        mean = float(end.damage.distribution().mean())
+        mean = float(end.amounts.mean())
         return later + (-mean if machine.sides[end.damage.victim] == side else mean)
 
     tree = float_tree(scene)
-    gains = [at_exit(end) for end in tree.exits]
+    gains = [at_leaf(end) for end in tree.leaves]
     return sum(
         branch.chance
-        * min(sum(gains[at] * p for at, p in exits.items()) for exits in branch.options.values())
+        * min(sum(gains[at] * p for at, p in leaves.items()) for leaves in branch.options.values())
         for branch in tree.branches
     )
 

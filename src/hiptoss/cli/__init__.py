@@ -7,7 +7,6 @@ from hiptoss.cli import streams
 from hiptoss.core.errors import HiptossError
 
 BAD_INPUT = 2
-INTERRUPTED = 130
 
 
 def main() -> None:
@@ -18,7 +17,7 @@ def main() -> None:
 
         app(prog_name="hiptoss")
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        sys.exit(streams.INTERRUPTED)
     except HiptossError as error:
         streams.warn(str(error))
         sys.exit(BAD_INPUT)

@@ -67,10 +67,10 @@ class FightController:
         progress.show_warnings()
 
     def narrate(self, happened: Iterable[Event]) -> None:
-        self.screen.narrate(narration.narrate(happened, self.state.rules.names))
+        self.screen.narrate(narration.narrate(happened, self.state.rules))
 
-    def log(self) -> list[narration.Line]:
-        return list(narration.narrate(self.referee.events(), self.state.rules.names))
+    def log(self) -> list[narration.LogLine]:
+        return list(narration.narrate(self.referee.events(), self.state.rules))
 
     def show_status(self) -> None:
         self.screen.say(views.heading(self.state), "bold")
@@ -91,8 +91,8 @@ def control_of(line: str) -> Control | None:
 
 
 def _undo(controller: FightController, _: str) -> None:
-    names = controller.state.rules.names  # before: undo may take away a fighter who was added
-    first, *more = [line.text for line in narration.narrate(controller.referee.undo(), names)] or [
+    rules = controller.state.rules  # before: undo may take away a fighter who was added
+    first, *more = [line.text for line in narration.narrate(controller.referee.undo(), rules)] or [
         "the last answer"
     ]
     controller.screen.say(f"Taken back: {first}{', and all that followed' * bool(more)}", "magenta")

@@ -15,7 +15,7 @@ from rich.console import RenderableType
 from rich.live import Live
 from rich.spinner import Spinner
 
-from hiptoss.cli import INTERRUPTED, streams
+from hiptoss.cli import streams
 from hiptoss.cli.show.screen import Screen, literal
 
 T = TypeVar("T")
@@ -104,7 +104,7 @@ class ProgressDisplay:
                     worker_processes.close_all()
                     streams.warn("Stopped.")
                 finally:
-                    os._exit(INTERRUPTED)
+                    os._exit(streams.INTERRUPTED)
 
     def _line(self, spinner: Spinner, screen: Screen) -> RenderableType:
         line = literal(self.doing)

@@ -10,6 +10,8 @@ from typing import TextIO
 from hiptoss.core.files import UNICODE, encoding_of
 from hiptoss.core.text import printable
 
+INTERRUPTED = 130  # the exit status after Ctrl-C
+
 
 def prepare() -> None:
     """Files and pipes get UTF-8. A terminal keeps its encoding, and shows what it lacks as escapes."""

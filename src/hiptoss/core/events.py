@@ -1,4 +1,4 @@
-"""What happened, as data. Text is made from these at the edge.
+"""Events say what happened, as data. Sentences are made from them only when they are shown.
 
 Every field says who may see it. One that is not `Open` has a default, which stands in for it in the
 copy that others get.
@@ -11,12 +11,12 @@ from hiptoss.core.rolls import Modifiers, Purpose, TargetNumber, Verdict
 
 
 class Seen(Enum):
-    """Who may see a field, beside the game master."""
+    """This says who may see a field, beside the game master."""
 
     EVERYONE = "everyone"
     OWN_SIDE = "the side of the event's fighter"
-    BOTH_PARTIES = "his side, and the side of whoever owns the mark"
-    MARK_OWNER = "the side of whoever owns the mark"
+    BOTH_PARTIES = "his side, and the side of whoever owns the target number"
+    TARGET_OWNER = "the side of whoever owns the target number"
     NOBODY = "nobody else"
 
 
@@ -65,7 +65,7 @@ class Rolled(NamedTuple):
     shown: Annotated[tuple[int, ...], Seen.OWN_SIDE] = ()  # each face, or their sum
     modifiers: Annotated[Modifiers, Seen.OWN_SIDE] = ()
     total: Annotated[int | None, Seen.BOTH_PARTIES] = None
-    against: Annotated[TargetNumber | None, Seen.MARK_OWNER] = None
+    against: Annotated[TargetNumber | None, Seen.TARGET_OWNER] = None
     verdict: Open[Verdict] = Verdict.NONE
 
 

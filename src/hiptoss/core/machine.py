@@ -1,16 +1,17 @@
-"""The interface of a rules machine. Everything that plays, counts or solves a fight drives this.
+"""This is the interface of a rules machine. Everything that plays, counts or solves a fight drives it.
 
 A position is a *board* (who is prone, who holds whom, whose turn it is) and a *scene*: a stretch of
 play, such as one attack with its reply and its damage, that needs nothing from the board. A scene
-asks questions until it ends in an *outcome*; the machine then lays that on the board and sets the
-next scene. Many positions share a scene, so a search can walk each scene just once. A scene offers
-at most one choice, and damage is the last thing that it asks for.
+asks questions until it ends in an *outcome*, which is a list of steps; the machine applies those to the
+board and sets the next scene. Many positions share a scene, so a search can walk each scene just once.
+A scene offers at most one choice, and damage is the last thing that it asks for.
 
 Positions are immutable, hashable and canonical: they hold no hit points, round number or history.
 Fighters are numbers, in listed order.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
+from enum import IntEnum
 from typing import Any, NamedTuple, Protocol
 
 from hiptoss.core.events import Event
@@ -18,7 +19,7 @@ from hiptoss.core.rolls import Damage, Roll
 
 
 class Action(NamedTuple):
-    """The answer to a `MoveChoice`."""
+    """An action answers a `MoveChoice`."""
 
     move: str
     target: int | None = None
@@ -27,7 +28,7 @@ class Action(NamedTuple):
 
 
 class MoveOption(NamedTuple):
-    """A legal move, with what may be picked in the later stages: target, then arm or allies."""
+    """This is a legal move, with what may be picked for it: a target, then an arm or allies."""
 
     move: str
     targets: tuple[int, ...] = ()
@@ -36,7 +37,7 @@ class MoveOption(NamedTuple):
     idle: bool = False  # it does nothing but give up the turn
 
     def actions(self) -> Iterator[Action]:
-        """One action for each target and arm. All allies join: subsets of a mob are never listed."""
+        """Yields one action for each target and arm. All allies join: subsets of a mob are never listed."""
         for target in self.targets or (None,):
             for arm in self.arms or (None,):
                 yield Action(self.move, target, arm, self.allies)
@@ -54,12 +55,12 @@ NO_REPLY = "none"
 class ReplyOption(NamedTuple):
     reply: str
     name: str
-    roll: Roll | None = None  # without its mark
+    roll: Roll | None = None  # without its target number
     damage: Damage | None = None  # what is dealt if that roll succeeds, or with no reply
 
 
 class ReplyChoice(NamedTuple):
-    """Answered with the `reply` of one option."""
+    """This is answered with the `reply` of one option."""
 
     fighter: int
     options: tuple[ReplyOption, ...]
@@ -74,21 +75,29 @@ class FightOver(NamedTuple):
     how: str  # "knockout", "sleep", or "called" by the game master
 
 
-# A `Roll` is answered with a `Grade`. `Damage` is answered with whether it put the victim out.
-Question = MoveChoice | ReplyChoice | Roll | Damage | FightOver
+class Harm(IntEnum):
+    """This is all that the rules learn from the amount of some damage."""
+
+    NONE = 0
+    HURT = 1
+    OUT = 2
+
+
+# A `Roll` is answered with a `Grade`, and `Damage` with a `Harm`.
+Prompt = MoveChoice | ReplyChoice | Roll | Damage | FightOver
 Log = list[Event]
 
 
 class Outcome(NamedTuple):
-    """How a scene ended. Only the machine looks inside."""
+    """This is how a scene ended. Only the machine looks inside."""
 
-    result: Hashable
+    steps: tuple[Any, ...]
 
 
 class Scene(Protocol):
     def __hash__(self) -> int: ...
 
-    def ask(self) -> Question: ...
+    def ask(self) -> Prompt: ...
 
     def answer(self, answer: Any, log: Log, /) -> "Scene | Outcome": ...
 
@@ -99,7 +108,7 @@ class Position(NamedTuple):
 
 
 class BetweenMoves(NamedTuple):
-    """The board as a move, or the initiative, has left it: the next turn has not begun."""
+    """A move, or the initiative, has left the board like this, and the next turn has not begun."""
 
     board: Any
 
@@ -115,7 +124,7 @@ class Health(NamedTuple):
 class HealthModel(Protocol):
     @property
     def pools(self) -> int:
-        """With one, a fighter's endurance is all that matters of his health."""
+        """With one pool, a fighter's endurance is all that matters of his health."""
 
     def whole(self, health: Health) -> Health: ...
 
@@ -124,47 +133,41 @@ class HealthModel(Protocol):
     def is_out(self, health: Health) -> bool: ...
 
     def endurance(self, health: Health) -> int:
-        """How much more ordinary damage puts him out. Any damage lowers it."""
+        """Returns how much more ordinary damage puts him out. Any damage lowers it."""
+
+    def fate(self, health: Health) -> str | None:
+        """Says of one who is out whether he is knocked out, dying or dead."""
 
 
 class Machine(Protocol):
-    """Pure: it never rolls, prints or reads a clock. What happens is appended to `log`."""
+    """The machine is pure: it never rolls, prints or reads a clock. What happens is appended to `log`."""
 
     @property
     def names(self) -> Sequence[str]: ...
 
     @property
     def sides(self) -> Sequence[str]:
-        """Each fighter's."""
+        """Returns the side of each fighter."""
 
     @property
     def health(self) -> HealthModel: ...
 
     def apply(self, board: Any, outcome: Outcome, log: Log) -> Position | BetweenMoves:
-        """Lays a scene's outcome on the board. The move goes on in a further scene, or is over."""
+        """Applies a scene's outcome to the board. The move goes on in a further scene, or is over."""
 
     def resume(self, board: Any, log: Log) -> Position:
         """Runs on from between two moves to the next question."""
 
     def split(self, board: Any) -> tuple[Any, Hashable]:
-        """A board with no turn order, on which a move plays out just the same; and that order."""
+        """Returns a board with no turn order, on which a move plays out just the same, and that order."""
 
     def joined(self, board: Any, order: Any) -> Any:
         """Undoes `split`, unless the board has got an order of its own since."""
 
     def representative(self, board: Any, watched: str | None) -> Any:
-        """One board to stand for all that play exactly as this one does, in the `watched` condition too."""
+        """Returns one board to stand for all that play exactly like it, in the `watched` condition too."""
 
     def conditions(self, board: Any, fighter: int) -> tuple[str, ...]: ...
 
     def preference(self, tactic: str) -> tuple[Sequence[str], Sequence[str]]:
-        """The moves and the replies that a fixed tactic tries, in order."""
-
-
-def advance(machine: Machine, position: Position, answer: Any, log: Log) -> Position:
-    """The position after a legal answer to the pending question."""
-    after = position.scene.answer(answer, log)
-    if not isinstance(after, Outcome):
-        return Position(position.board, after)
-    applied = machine.apply(position.board, after, log)
-    return machine.resume(applied.board, log) if isinstance(applied, BetweenMoves) else applied
+        """Returns the moves and the replies that a fixed tactic tries, in order."""

@@ -1,4 +1,4 @@
-"""A roll that the rules ask for, and damage as one expression that can be rolled or summed exactly."""
+"""The rules ask for these rolls. Damage is one expression, which can be rolled or summed exactly."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -18,7 +18,7 @@ Modifiers = tuple[Modifier, ...]
 
 
 def itemized(*items: tuple[str, int]) -> Modifiers:
-    """The items that make a difference."""
+    """Returns the items that make a difference."""
     return tuple([Modifier(*item) for item in items if item[1]])
 
 
@@ -52,14 +52,14 @@ class Verdict(StrEnum):
 
 
 class Grade(NamedTuple):
-    """All that the rules learn from a roll. Faces of one grade are the same in effect."""
+    """A grade is all that the rules learn from a roll. Faces of one grade are the same in effect."""
 
     verdict: Verdict
     total: int = 0
 
 
 class TargetNumber(NamedTuple):
-    """The number that a roll has to reach, and whose it is."""
+    """A roll has to reach this number, which belongs to its `owner`."""
 
     owner: int
     label: str
@@ -80,22 +80,22 @@ class Roll(NamedTuple):
     threat: int = 0  # the least face that threatens a critical hit; 0 for never
     naturals: bool = True
     tie: Verdict = Verdict.HIT
-    keeps_total: bool = False  # the total of a success matters later, as the mark for a reply
+    keeps_total: bool = False  # the total of a success matters later, as the number that a reply has to reach
     sure_critical: bool = False  # a natural 20 that threatens needs no confirmation
 
     def grade(self, shown: int) -> Grade:
-        return self._scale().grade(shown)
+        return self._numbers().grade(shown)
 
     def grades(self) -> tuple[tuple[Grade, int], ...]:
-        """Each result that differs in effect, with the number of ways to roll it."""
-        return _grades(self._scale())
+        """Returns each result that differs in effect, with the number of ways to roll it."""
+        return _grades(self._numbers())
 
-    def _scale(self) -> "_Scale":
-        return _Scale(self.dice, total(self.modifiers), self.against and self.against.value, *self[5:])
+    def _numbers(self) -> "_RollNumbers":
+        return _RollNumbers(self.dice, total(self.modifiers), self.against and self.against.value, *self[5:])
 
 
-class _Scale(NamedTuple):
-    """A roll's bare numbers, which many rolls share."""
+class _RollNumbers(NamedTuple):
+    """Many rolls share these bare numbers."""
 
     dice: Dice
     bonus: int
@@ -124,16 +124,16 @@ class _Scale(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _grades(scale: _Scale) -> tuple[tuple[Grade, int], ...]:
+def _grades(numbers: _RollNumbers) -> tuple[tuple[Grade, int], ...]:
     ways: dict[Grade, int] = {}
-    for shown, weight in scale.dice.distribution().items():
-        grade = scale.grade(shown)
+    for shown, weight in numbers.dice.distribution().items():
+        grade = numbers.grade(shown)
         ways[grade] = ways.get(grade, 0) + weight
     return tuple(ways.items())
 
 
 class Damage(NamedTuple):
-    """Dice and bonuses, at least 1, less whatever a block's Reflex roll takes off."""
+    """Damage is dice and bonuses, at least 1, less whatever a block's Reflex roll takes off."""
 
     dealer: int
     victim: int
@@ -147,8 +147,15 @@ class Damage(NamedTuple):
         modifiers = tuple(Modifier(source, amount * multiplier) for source, amount in self.modifiers)
         return self._replace(dice=self.dice.times(multiplier), modifiers=modifiers, critical=True)
 
+    def __str__(self) -> str:
+        return str(
+            Dice(self.dice.groups, self.dice.bonus + total(self.modifiers))
+            if self.dice.groups
+            else self.amount(())
+        )
+
     def rolls(self) -> tuple[Roll, ...]:
-        """What has to be rolled, in order."""
+        """Returns what has to be rolled, in order."""
         rolls = []
         if self.dice.groups:
             modifiers = itemized(("", self.dice.bonus)) + self.modifiers
@@ -158,7 +165,7 @@ class Damage(NamedTuple):
         return tuple(rolls)
 
     def amount(self, shown: Sequence[int]) -> int:
-        """The damage dealt, given what each of `rolls()` showed."""
+        """Returns the damage dealt, given what each of `rolls()` showed."""
         blow = (shown[0] if self.dice.groups else 0) + self.dice.bonus + total(self.modifiers)
         return _dealt(blow, 0 if self.reflex is None else shown[-1] + total(self.reflex))
 

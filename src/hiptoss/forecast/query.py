@@ -14,7 +14,7 @@ from hiptoss.core.text import quoted
 from hiptoss.forecast.own_tactics import OwnTactic, Tactic
 from hiptoss.forecast.simulation import Simulation
 from hiptoss.forecast.solution import Solution
-from hiptoss.rules.conditions import conditions_of
+from hiptoss.rules.game_master import conditions_of
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
 from hiptoss.table.advice.jobs import check_tactic, job_of

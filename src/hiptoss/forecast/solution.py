@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from hiptoss.analysis.job import Job, Progress
 from hiptoss.analysis.ranking import Oracle
 from hiptoss.analysis.tactics import BEST, float_tree
@@ -61,7 +63,7 @@ class Solution(Report):
             question = position.scene.ask()
             if isinstance(question, MoveChoice | ReplyChoice) and job.tactics[question.fighter] == BEST:
                 ranked = Oracle(self._exact).ranked(position, job.healths)
-                state = self._state._replace(position=position)
+                state = replace(self._state, position=position)
                 found[state.rules.names[question.fighter]] = hints(state, ranked)
         return found
 
@@ -106,7 +108,7 @@ class Solution(Report):
         machine, position = self._job.machine, self._job.position
         if not (isinstance(position.scene.ask(), Roll) and position.board.turn.rolling):
             return [position]
-        laid = [machine.apply(position.board, end.outcome, []) for end in float_tree(position.scene).exits]
+        laid = [machine.apply(position.board, end.outcome, []) for end in float_tree(position.scene).leaves]
         return [machine.resume(each.board, []) for each in laid if isinstance(each, BetweenMoves)]
 
     def _sections(self) -> list[Section]:

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from hiptoss.core.dice import Dice
-from hiptoss.core.rolls import Damage, total
+from hiptoss.core.rolls import total
 from hiptoss.handouts import notes, words
-from hiptoss.handouts.baseline import DOUBLE, HE, Baseline
 from hiptoss.handouts.page import Handout, LabelledText, MoveCard, PrintedTable
 from hiptoss.rulebook import Move, Rulebook
-from hiptoss.rules import d20
+from hiptoss.rules.baseline import Baseline
 from hiptoss.rules.exchange import Reply
-from hiptoss.rules.health import health_model
-from hiptoss.rules.legality import is_mob_move
+from hiptoss.rules.legality import is_old_school_move
 from hiptoss.sheets import Fighter, Weapon
+from hiptoss.table.display.profile import health_figures
 
 
 def cards(sheet: Fighter, book: Rulebook) -> Handout:
@@ -32,18 +30,13 @@ def cards(sheet: Fighter, book: Rulebook) -> Handout:
 
 def _figures(baseline: Baseline) -> Iterator[LabelledText]:
     book, stats = baseline.book, baseline.stats
-    health = health_model(book).of(stats.sheet)
-    if words.has_vitality(book):
-        yield LabelledText("Vitality", _out_of(health.vitality, health.max_vitality))
-    yield LabelledText(
-        "Wounds" if words.has_vitality(book) else "Hit points", _out_of(health.hp, health.max_hp)
-    )
+    yield from (LabelledText(figure.label, figure.value) for figure in health_figures(baseline))
     yield LabelledText(words.armor(book), str(baseline.armor_class()))
     if book.host == "d20":
         yield LabelledText("Touch", str(baseline.armor_class(touch=True)))
         yield LabelledText("Flat-footed", str(baseline.armor_class(flat_footed=True)))
         yield LabelledText("Initiative", f"{stats.initiative:+}")
-        yield LabelledText("Grapple", f"{total(d20.check_modifiers(baseline.context, HE)):+}")
+        yield LabelledText("Grapple", f"{total(baseline.grapple()):+}")
     yield LabelledText("Attacks a turn", str(len(stats.bases)))
 
 
@@ -54,12 +47,9 @@ def _cards_of(baseline: Baseline, name: str) -> Iterator[MoveCard]:
     if move.idle or ("weapon" in needs and not stats.weapons):
         return
     if move.deals != "weapon" or not stats.weapons:
-        yield _card(baseline, name, range(1 if is_mob_move(book, name) else len(stats.bases)))
+        yield _card(baseline, name, range(1 if is_old_school_move(book, name) else len(stats.bases)))
         return
-    attacks: dict[Weapon, list[int]] = {}
-    for attack, weapon in enumerate(stats.weapons[: len(stats.bases)]):
-        attacks.setdefault(weapon, []).append(attack)
-    for weapon, its in attacks.items():
+    for weapon, its in baseline.weapons().items():
         yield _card(baseline, name, its, weapon)
 
 
@@ -73,26 +63,18 @@ def _card(baseline: Baseline, name: str, attacks: Sequence[int], weapon: Weapon 
     else:
         figures = [LabelledText("Touch" if move.procedure == "grab" else "Roll", rolls[1])]
     figures.append(LabelledText("Check", _series(each.check for each in attempts[1])))
-    damages = dict.fromkeys(_dice(turn[0].damage) for turn in attempts.values())
+    damages = dict.fromkeys(str(turn[0].damage or "") for turn in attempts.values())
     figures.append(LabelledText("Damage", ", ".join(damages)))
     if weapon and book.host == "d20":
-        figures.append(LabelledText("Critical", _critical(baseline, name, attacks[0], weapon)))
+        figures.append(
+            LabelledText("Critical", attempts[1][0].critical.replace("/x", ", ×").replace(" to", ", to"))
+        )
     return MoveCard(
         f"{move.name}: {weapon.name}" if weapon else move.name,
         "" if weapon or words.kind(move) == move.name.lower() else words.kind(move),
         [figure for figure in figures if figure.text],
         _text(baseline, name, move),
     )
-
-
-def _critical(baseline: Baseline, name: str, attack: int, weapon: Weapon) -> str:
-    threat = d20.attack_roll(baseline.context, HE, name, DOUBLE, attack).threat
-    does = (
-        "to wounds"
-        if words.has_vitality(baseline.book)
-        else f"×{d20.multiplier(baseline.context, weapon.multiplier)}"
-    )
-    return f"{threat}{'-20' * (threat < d20.NATURAL_THREAT)}, {does}" if threat else ""
 
 
 def _text(baseline: Baseline, name: str, move: Move) -> str:
@@ -127,7 +109,7 @@ def _replies(book: Rulebook, answers: dict[str, tuple[Reply, ...]]) -> PrintedTa
 def _counters(book: Rulebook, answers: dict[str, tuple[Reply, ...]]) -> PrintedTable:
     counters = {reply.id: reply for replies in answers.values() for reply in replies if reply.counters}
     rows = [
-        (reply.name, _dice(reply.blow.damage), words.counter_result(book, book.counters[name]))
+        (reply.name, str(reply.blow.damage or ""), words.counter_result(book, book.counters[name]))
         for name, reply in counters.items()
     ]
     return PrintedTable("When your counter works", ("Counter", "Damage", "Result"), rows, (1,))
@@ -157,15 +139,3 @@ def _series(bonuses: Iterable[int | None]) -> str:
 
 def _bonus(reply: Reply) -> str:
     return f"{total(reply.roll.modifiers):+}"
-
-
-def _dice(damage: Damage | None) -> str:
-    if damage is None:
-        return ""
-    if not damage.dice.groups:
-        return str(damage.amount(()))
-    return str(Dice(damage.dice.groups, damage.dice.bonus + total(damage.modifiers)))
-
-
-def _out_of(now: int, most: int) -> str:
-    return str(now) if now == most else f"{now} of {most}"

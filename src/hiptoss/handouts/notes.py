@@ -6,7 +6,7 @@ from hiptoss.core.errors import listed
 from hiptoss.handouts import words
 from hiptoss.handouts.page import LabelledText
 from hiptoss.rulebook import Rulebook
-from hiptoss.rules import d20, group_grapple, martial_arts, stats
+from hiptoss.rules import attacks, piles, replies, stats
 
 
 def notes(book: Rulebook) -> Iterator[LabelledText]:
@@ -29,8 +29,8 @@ def _d20(book: Rulebook) -> Iterator[LabelledText]:
     yield of_criticals(book)
     yield LabelledText(
         "Checks",
-        f"Both roll d20 + grapple bonus, you at {d20.CHECK_PER_ATTACK_SPENT} for each attack used this turn. "
-        "The higher total wins, then the higher bonus.",
+        f"Both roll d20 + grapple bonus, you at {attacks.CHECK_PER_ATTACK_SPENT} for each attack "
+        "used this turn. The higher total wins, then the higher bonus.",
     )
     if provoking := [move.name for move in book.moves.values() if move.provokes]:
         yield LabelledText(
@@ -57,16 +57,20 @@ def of_criticals(book: Rulebook) -> LabelledText:
     text = "After a natural 20, or a weapon's threat, roll to hit again to confirm"
     if sure and book.rulings.criticals == "automatic":
         text += f" (with {listed(sure, 'or')} a 20 needs no second roll)"
-    does = "goes straight to wounds, undoubled" if words.has_vitality(book) else "doubles dice and bonuses"
+    does = "goes straight to wounds, undoubled" if book.has_vitality else "doubles dice and bonuses"
     return LabelledText("Critical hits", f"{text}. A critical hit {does}.")
 
 
 def of_positions(book: Rulebook) -> LabelledText:
     strikes = listed([name for name, family in book.families.items() if family.strike])
     rises = "before your next move" if book.rulings.prone_ends == "next-action" else "as your turn starts"
-    text = f"Prone, you have {d20.PRONE} to attacks and {words.armor(book)}; you get up {rises}."
+    prone = book.conditions["prone"]
+    armor = f"{prone.ac} to " * (prone.ac != prone.attack) + words.armor(book)
+    text = f"Prone, you have {prone.attack} to attacks and {armor}; you get up {rises}."
     if strikes:
-        text += f" While grappling, {strikes} attacks take {d20.STRIKE_IN_GRAPPLE}; weapons must be light."
+        text += (
+            f" While grappling, {strikes} attacks take {attacks.STRIKE_IN_GRAPPLE}; weapons must be light."
+        )
     return LabelledText("Positions", f"{text} A fall ends a grapple.")
 
 
@@ -83,11 +87,12 @@ def of_holds(book: Rulebook, moves: Collection[str]) -> Iterator[LabelledText]:
     if "sleep" in effects:
         yield LabelledText(
             "Sleep",
-            f"A sleeper is prone, at a further {d20.ASLEEP} to {words.armor(book)}. Damage wakes him.",
+            f"A sleeper is prone, at a further {book.conditions['asleep'].ac} to {words.armor(book)}. "
+            "Damage wakes him.",
         )
     if "hurt-arm" in effects:
         yield LabelledText(
-            "A hurt arm", f"{d20.HURT_ARM} to attacks that need it, for the rest of the fight."
+            "A hurt arm", f"{attacks.HURT_ARM} to attacks that need it, for the rest of the fight."
         )
 
 
@@ -118,7 +123,7 @@ def of_replies(book: Rulebook) -> Iterator[LabelledText]:
         wide = " Any grapple counter meets any throw, tackle or hold."
         yield LabelledText(
             "Counters",
-            f"They use your lowest base, at {martial_arts.PER_HEIGHT_STEP} for each step between the two "
+            f"They use your lowest base, at {replies.PER_HEIGHT_STEP} for each step between the two "
             "heights. The move fails, and you deal the damage."
             + (wide if rulings.counter_choice == "any-grapple-counter" else ""),
         )
@@ -127,7 +132,7 @@ def of_replies(book: Rulebook) -> Iterator[LabelledText]:
 def of_piles(book: Rulebook) -> Iterator[LabelledText]:
     rulings = book.rulings
     text = (
-        f"The highest level rolls for all, at {group_grapple.PER_ALLY:+} for each ally, and it uses "
+        f"The highest level rolls for all, at {piles.PER_ALLY:+} for each ally, and it uses "
         "everyone's turn. Its damage is dealt once a round."
     )
     if book.host == "d20":
@@ -142,19 +147,20 @@ def of_piles(book: Rulebook) -> Iterator[LabelledText]:
     worst = " Only the worst penalty counts." if rulings.penalties == "worst-only" else ""
     yield LabelledText(
         "Getting out",
-        f"From {first}, roll against the leader's {words.armor(book)}, at {group_grapple.PER_HOLDER} "
-        f"for each holder and {group_grapple.PRONE_ESCAPE} if prone. Success throws them all off.{worst}",
+        f"From {first}, roll against the leader's {words.armor(book)}, at {piles.PER_HOLDER} "
+        f"for each holder and {book.conditions['prone'].escape} if prone. "
+        f"Success throws them all off.{worst}",
     )
     if rulings.size == "on":
         yield LabelledText(
             "Size in a pile",
-            f"{group_grapple.PER_SIZE_STEP:+} for each step that the roller is larger, "
-            f"{-group_grapple.PER_SIZE_STEP} for each smaller. Steps: {_size_steps(book)}.",
+            f"{piles.PER_SIZE_STEP:+} for each step that the roller is larger, "
+            f"{-piles.PER_SIZE_STEP} for each smaller. Steps: {_size_steps(book)}.",
         )
 
 
 def of_health(book: Rulebook) -> LabelledText:
-    if words.has_vitality(book):
+    if book.has_vitality:
         return LabelledText("Going out", "Damage takes vitality first, then wounds. At 0 wounds you are out.")
     return LabelledText(
         "Going out", f"At 0 hit points you are out. Lethal damage alone kills at {book.dead_at}."

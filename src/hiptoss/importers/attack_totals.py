@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from hiptoss.core.rolls import total
 from hiptoss.rulebook import builtin
-from hiptoss.rules.stats import Stats
+from hiptoss.rules.baseline import Baseline
 from hiptoss.sheets import Fighter
 
 _RELEVANT_KEYS = ("size", "str", "base_attack", "thac0", "attack_bonus")
@@ -27,5 +28,6 @@ def attack_totals(keys: Mapping[str, Any]) -> tuple[int, ...]:
 @lru_cache(maxsize=4096)
 def _totals(relevant: tuple[tuple[str, Any], ...]) -> tuple[int, ...]:
     sheet = Fighter.read({"name": "anyone", "hp": 1, "ac": 10, **dict(relevant)})
-    stats = Stats(Fighter.partial(sheet), builtin("d20"))  # a key that is wrong is reported elsewhere
-    return tuple(base + sum(modifier.amount for modifier in stats.melee) for base in stats.bases)
+    baseline = Baseline(Fighter.partial(sheet), builtin("d20"))  # a key that is wrong is reported elsewhere
+    first, bases = total(baseline.melee()), baseline.stats.bases
+    return tuple(first + base - bases[0] for base in bases)

@@ -12,14 +12,14 @@ from hiptoss.table.advice.hints import interval
 _OF_HEALTH = ("hp", "max_hp", "nonlethal", "vitality", "max_vitality")
 
 
-class HitPoints(NamedTuple):
+class CellHealth(NamedTuple):
     """The fighters of one sheet start with these."""
 
     hp: int
     vitality: int | None
 
 
-Lineup = tuple[HitPoints, ...]  # for each sheet
+Lineup = tuple[CellHealth, ...]  # for each sheet
 
 
 class MoveBan(NamedTuple):
@@ -73,7 +73,7 @@ def parts_of(scenario: Scenario) -> tuple[str, Lineup]:
     written["fighters"] = [
         {key: value for key, value in sheet.items() if key not in _OF_HEALTH} for sheet in written["fighters"]
     ]
-    return json.dumps(written), tuple(HitPoints(sheet.hp, sheet.vitality) for sheet in scenario.fighters)
+    return json.dumps(written), tuple(CellHealth(sheet.hp, sheet.vitality) for sheet in scenario.fighters)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from hiptoss.analysis.solver.exact import Exact
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import Health
 from hiptoss.forecast import Simulation
-from hiptoss.lab.cells import CellResult, FightSpec, HitPoints, Lineup, Usage
+from hiptoss.lab.cells import CellHealth, CellResult, FightSpec, Lineup, Usage
 from hiptoss.lab.move_bans import RulesWithBan
 from hiptoss.rules.health import health_model
 from hiptoss.rules.opening import Opening
@@ -25,7 +25,7 @@ _DEVIATIONS = NormalDist().inv_cdf(0.975)
 def work_out(spec: FightSpec, lineups: Sequence[Lineup], cores: int) -> list[CellResult]:
     """Return a result for each lineup. There are several only if `one_solve` answers for them all."""
     top = tuple(
-        HitPoints(max(hp for hp, _ in sheet), max((v for _, v in sheet if v is not None), default=None))
+        CellHealth(max(hp for hp, _ in sheet), max((v for _, v in sheet if v is not None), default=None))
         for sheet in zip(*lineups, strict=True)
     )
     scenario = spec.scenario(top)

@@ -1,6 +1,8 @@
-"""The shape of a rule set, and the closed vocabulary that its rows are built from."""
+"""These models are the shape of a rule set, and the closed vocabulary that its rows are built from."""
 
-from functools import cached_property
+import tomllib
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, Strict
@@ -10,6 +12,9 @@ from hiptoss.core.text import printable
 from hiptoss.rulebook.rulings import Rulings
 
 BLOCK = "block"
+CALM_TURNS = 3
+# The rules give and end these conditions by name, so no rule set may be without them.
+OF_A_PROCEDURE = ("calm", "flat-footed", "prone", "asleep", "pinned", "hurt-right-arm", "hurt-left-arm")
 SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
 MAX_ROWS = 60  # in one section
 MAX_AMOUNT = 100  # either way
@@ -22,6 +27,7 @@ DiceText = Annotated[
 ]
 Id = Annotated[str, Field(pattern=r"^[^\W\d_][\w-]*$", max_length=MAX_ID_LENGTH)]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(printable)]
+Sentence = Annotated[str, Field(max_length=MAX_ABOUT_LENGTH), AfterValidator(printable)]
 Amount = Annotated[int, Strict(), Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 Score = Literal["str", "dex", "con", "base_attack", "reflex", "concentration"]
 Until = Literal["next-turn", "next-action"]
@@ -86,7 +92,7 @@ class Size(Row):
 
 
 class Family(Row):
-    """What the moves of one kind have in common."""
+    """A family says what the moves of one kind have in common."""
 
     needs: tuple[Need, ...] = ()
     despite: tuple[Literal["held", "pinned"], ...] = ()  # conditions that forbid every other family
@@ -116,8 +122,20 @@ class Move(Row):
 
     @property
     def idle(self) -> bool:
-        """It does nothing but give up the turn."""
+        """Says whether it does nothing but give up the turn."""
         return self.procedure == "none" and self.effects == ("end-turn",)
+
+    @property
+    def takes_target(self) -> bool:
+        return self.procedure not in ("none", "break-free")
+
+    @property
+    def takes_arm(self) -> bool:
+        return "hurt-arm" in self.finish or "hurt-arm" in self.effects
+
+    @property
+    def takes_allies(self) -> bool:
+        return "pile-on" in self.effects
 
 
 class Counter(Row):
@@ -137,6 +155,32 @@ class Block(Row):
     roll: Amount
     reflex: Amount
     specialized: Amount | None = None  # the Reflex modifier with a feat; None where no block feat applies
+
+
+class ConditionRow(Row):
+    """A condition is its modifiers, what it forbids, and its words."""
+
+    name: Name | None = None  # as a roll and a card call it, if not by its key
+    attack: Amount = 0  # on attack rolls and reply rolls
+    damage: Amount = 0
+    ac: Amount = 0
+    ac_to_outsiders: Amount = 0  # against all but the one whom he is grappling
+    grapple: Amount = 0
+    escape: Amount = 0  # from a pile
+    in_piles: bool = True  # whether its attack and AC count in old-school rolls too
+    cannot_act: bool = False
+    off_guard: bool = False  # he has his flat-footed AC
+    ends_on_damage: bool = False
+    # "replies", "opportunity", a family of moves, or "moves" for all but those made `despite` it.
+    forbids: tuple[Id, ...] = ()
+    gained: Sentence = ""  # for the log; {name} is the fighter, and {others} whoever did it
+    lost: Sentence = ""
+
+
+@cache
+def standard_conditions() -> dict[str, ConditionRow]:
+    rows = tomllib.loads((Path(__file__).parent / "builtin" / "conditions.toml").read_text(encoding="utf-8"))
+    return {name: ConditionRow.model_validate(row) for name, row in rows.items()}
 
 
 class Prerequisites(Row):
@@ -168,7 +212,7 @@ class Feat(Row):
 
 
 class Preference(Row):
-    """Fixed tactics: the first legal move and reply of each list."""
+    """A fixed tactic picks the first legal move and reply of each list."""
 
     moves: tuple[str, ...]
     replies: tuple[str, ...] = ()
@@ -176,7 +220,7 @@ class Preference(Row):
 
 class Rulebook(Row):
     name: Name
-    about: Annotated[str, Field(max_length=MAX_ABOUT_LENGTH), AfterValidator(printable)] = ""
+    about: Sentence = ""
     host: Literal["d20", "old-school"]
     health: Literal["hit-points", "vitality-and-wounds"] = "hit-points"
     dead_at: Amount  # hit points, counting lethal damage only
@@ -188,6 +232,7 @@ class Rulebook(Row):
     counters: dict[Id, Counter] = Field({}, max_length=MAX_ROWS)
     blocks: dict[Id, Block] = Field({}, max_length=MAX_ROWS)
     feats: dict[Id, Feat] = Field({}, max_length=MAX_ROWS)
+    conditions: dict[Id, ConditionRow] = Field(default_factory=standard_conditions, max_length=MAX_ROWS)
     tactics: dict[str, Preference]
     rulings: Rulings = Rulings.model_construct()
 
@@ -199,8 +244,33 @@ class Rulebook(Row):
     def has_replies(self) -> bool:
         return any(feat.replies for feat in self.feats.values())
 
+    @property
+    def has_vitality(self) -> bool:
+        return self.health == "vitality-and-wounds"
+
+    @cached_property
+    def arms_are_alike(self) -> bool:
+        """Says whether a hurt left arm has the same modifiers as a hurt right one."""
+        arms = (self.conditions[f"hurt-{arm}-arm"] for arm in ("left", "right"))
+        left, right = (row.model_dump(exclude={"name", "gained", "lost"}) for row in arms)
+        return left == right
+
+    @cached_property
+    def given_conditions(self) -> tuple[str, ...]:
+        """Returns the conditions that an effect may give. The others come with a procedure of their own."""
+        return tuple(name for name in self.conditions if name not in OF_A_PROCEDURE)
+
+    def condition_name(self, name: str) -> str:
+        """Returns a condition's name as it stands in the middle of a sentence."""
+        row = self.conditions.get(name)
+        return row.name.lower() if row and row.name else name
+
+    def rises_early(self, row: Move | Counter) -> bool:
+        """Says whether one whom it knocks prone stands before his next move, even within a turn."""
+        return self.rulings.prone_ends == "as-written" and row.prone_until == "next-action"
+
     def counters_to(self, move: Move) -> dict[str, Counter]:
-        """The counters that answer a move."""
+        """Returns the counters that answer a move."""
 
         def in_a_grapple(family: str) -> bool:
             return "grapple" in self.families[family].needs and self.families[family].focus
@@ -217,7 +287,7 @@ class Rulebook(Row):
         return tuple(effect for effect in counter.effects if not (stays and effect == "end-grapple"))
 
     def bonuses_at(self, move: Move, count: int) -> tuple[int, int]:
-        """What a move adds to its attack roll and to its damage, at a hold's count."""
+        """Returns what a move adds to its attack roll and to its damage, at a hold's count."""
         if move.bonus_in_doubt and self.rulings.firemans_bonus == "attack":
             return move.attack + move.damage * count, 0
         return move.attack, move.damage * count
@@ -226,7 +296,7 @@ class Rulebook(Row):
         return self.families[move.family].needs + move.needs
 
     def feat_subject(self, name: str) -> str:
-        """What a feat has to be taken for, to help that move."""
+        """Returns what a feat has to be taken for, to help that move."""
         return self.moves[name].family if self.rulings.feat_types == "family" else name
 
     def ability_modifier(self, score: int) -> int:
@@ -235,7 +305,7 @@ class Rulebook(Row):
         return self.strength[max(least for least in self.strength if least <= score)]
 
     def feat_choices(self, feat: Feat) -> dict[str, str]:
-        """What a feat may be taken for, each with its name: families, block types, or single moves."""
+        """Returns what a feat may be taken for, with their names: families, block types or single moves."""
         if feat.per == "block":
             return {name: name for name, block in self.blocks.items() if block.specialized is not None}
         if feat.per != "family":

@@ -17,6 +17,7 @@ _ROWS: tuple[type[BaseModel], ...] = (
     model.Move,
     model.Counter,
     model.Block,
+    model.ConditionRow,
     model.Feat,
     model.FeatBonus,
     model.Prerequisites,
@@ -25,7 +26,7 @@ _ROWS: tuple[type[BaseModel], ...] = (
 )
 _FIELDS = {name: field for row in _ROWS for name, field in row.model_fields.items()}
 _KEYS = {slug(name): name for name in (*_FIELDS, *get_args(model.Score))}
-_PROSE = ("name", "about", "sleep", "unarmed")
+_PROSE = ("name", "about", "sleep", "unarmed", "gained", "lost")
 _DEEPEST = 6
 _LARGEST = 10**18
 

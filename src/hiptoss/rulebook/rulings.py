@@ -1,4 +1,4 @@
-"""The gaps in the two texts, and the ways in which a table may close each."""
+"""A ruling is a gap in the two rule texts, with the ways in which a table may close it."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, NamedTuple
@@ -37,7 +37,7 @@ class Rulings(BaseModel):
     held_ac: int = Field(0, ge=-MAX_HELD_AC, le=MAX_HELD_AC)
 
     def written(self) -> dict[str, Any]:
-        """Each ruling by the name that a file gives it."""
+        """Returns each ruling by the name that a file gives it."""
         return self.model_dump(by_alias=True)
 
 

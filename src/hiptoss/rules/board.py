@@ -1,46 +1,80 @@
-"""Where a fight stands between moves, hit points aside."""
+"""The board says where a fight stands, hit points aside. It is small, immutable and hashable."""
 
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
 
 from hiptoss.core.machine import FightOver
 from hiptoss.core.rolls import Modifier
 
 RIGHT, LEFT = ARMS = ("right", "left")
-CALM_TURNS = 3
+HURT_ARM = {RIGHT: "hurt-right-arm", LEFT: "hurt-left-arm"}
+
+# What counts a condition's timer down, where that is not some fighter's place in the order.
+OWN_TURNS = -1
+
+# A flag is something that the rules remember about a fighter, and that no screen shows.
+Flag = Literal[
+    "may-wait",  # he has made no move yet, and knows one that has to come first
+    "waited",  # he is calm from his next turn on
+    "rises",  # he stands before his next move, even within a turn
+    "opportunity-spent",
+    "acted",
+    "newly-held",
+    "was-let-go",
+    "grapple-damaged",
+]
 
 
-class Status(NamedTuple):
-    out: bool = False
-    removed: bool = False  # he keeps his number, and counts as out
-    flat_footed: bool = False
-    prone: bool = False
-    rises: bool = False  # he stands before his next move, even within a turn
-    asleep: bool = False
-    sleep_turns: int = 0  # still to be missed
+class Value(Struct, frozen=True, cache_hash=True, omit_defaults=True, forbid_unknown_fields=True):
+    """An immutable record. A search hashes these all the time, so each remembers its hash."""
+
+
+class Condition(Value, frozen=True, order=True):
+    """One condition on one fighter. What it does is in the rule set's row of that name."""
+
+    name: str
+    rounds: int = 0  # left on its timer; with 0 it lasts until something ends it
+    clock: int = OWN_TURNS
+
+
+FLAT_FOOTED = Condition("flat-footed", 1)  # until his first turn starts
+
+
+class Status(Value, frozen=True):
+    """All that the board knows of one fighter."""
+
+    absence: Literal["", "out", "removed"] = ""  # why he is not in the fight
+    conditions: tuple[Condition, ...] = ()  # sorted
     grappling: int | None = None  # with whom
-    pinned: bool = False  # by that partner
-    hurt_arms: tuple[str, ...] = ()
-    may_wait: bool = False
-    calm: int = 0  # starts of his turn until Calm is over
-    opportunity_spent: bool = False
+    flags: frozenset[Flag] = frozenset()
     replies_made: int = 0  # counted only where a ruling limits them
-    # The rest is for piles, and lasts until the round ends.
-    acted: bool = False
-    newly_held: bool = False
-    was_let_go: bool = False
-    grapple_damaged: bool = False
+
+    @property
+    def out(self) -> bool:
+        return bool(self.absence)
+
+    @property
+    def removed(self) -> bool:
+        return self.absence == "removed"
 
     @property
     def awake(self) -> bool:
-        return not (self.out or self.asleep)
+        return not (self.absence or (self.conditions and self.has("asleep")))
 
     @property
-    def is_calm(self) -> bool:
-        return 0 < self.calm <= CALM_TURNS
+    def hurt_arms(self) -> tuple[str, ...]:
+        return tuple([arm for arm in ARMS if self.has(HURT_ARM[arm])]) if self.conditions else ()
+
+    def has(self, name: str) -> Condition | None:
+        for condition in self.conditions:
+            if condition.name == name:
+                return condition
+        return None
 
 
 class Hold(NamedTuple):
-    """One holder on one victim. A martial artist's has a move and a count; a place in a pile has neither."""
+    """A holder has one victim. A martial artist's hold has a move and a count, unlike a pile's."""
 
     holder: int
     victim: int
@@ -49,7 +83,7 @@ class Hold(NamedTuple):
     arm: str | None = None
 
 
-class Turn(NamedTuple):
+class Turn(Value, frozen=True):
     order: tuple[int, ...] = ()
     fixed: bool = False  # the order holds for the whole fight
     rolling: bool = False  # initiative is being rolled
@@ -59,18 +93,19 @@ class Turn(NamedTuple):
 
 
 class NextRollModifier(NamedTuple):
-    """The game master's modifier on a fighter's next roll."""
+    """The game master has put this modifier on a fighter's next roll."""
 
     fighter: int
     modifier: Modifier
 
 
-class Board(NamedTuple):
+class Board(Value, frozen=True):
     fighters: tuple[Status, ...]
     holds: tuple[Hold, ...] = ()  # sorted
     turn: Turn = Turn()
-    nudges: tuple[NextRollModifier, ...] = ()
+    next_roll: tuple[NextRollModifier, ...] = ()
     called: FightOver | None = None  # the game master ended the fight
+    queue: tuple[Any, ...] = ()  # the steps that follow the scene under way
 
     def hold_by(self, holder: int) -> Hold | None:
         for hold in self.holds:
@@ -79,32 +114,25 @@ class Board(NamedTuple):
         return None
 
     def holders_of(self, victim: int) -> tuple[int, ...]:
-        return tuple([hold.holder for hold in self.holds if hold.victim == victim])
+        return tuple([hold.holder for hold in self.holds if hold.victim == victim]) if self.holds else ()
 
     def is_piled_on(self, victim: int) -> bool:
-        return any(hold.victim == victim and not hold.move for hold in self.holds)
+        return bool(self.holds) and any(hold.victim == victim and not hold.move for hold in self.holds)
 
     def is_in_pile(self, fighter: int) -> bool:
-        return any(not hold.move and fighter in hold[:2] for hold in self.holds)
+        return bool(self.holds) and any(not hold.move and fighter in hold[:2] for hold in self.holds)
 
     def opponent_of(self, fighter: int) -> int | None:
-        """The only one whom he may target, if a grapple or a hold ties him to someone."""
+        """Returns the only one whom he may target, if a grapple or a hold ties him to someone."""
         hold = self.hold_by(fighter)
         return hold.victim if hold else self.fighters[fighter].grappling
 
     def conditions(self, fighter: int) -> tuple[str, ...]:
+        """Returns the names of his conditions, sorted, with those that his holds and grapple amount to."""
         status = self.fighters[fighter]
-        present = {
-            "asleep": status.asleep,
-            "calm": status.is_calm,
-            "flat-footed": status.flat_footed,
-            "grappling": status.grappling is not None,
-            "held": bool(self.holders_of(fighter)),
-            "holding": self.hold_by(fighter) is not None,
-            "hurt-left-arm": LEFT in status.hurt_arms,
-            "hurt-right-arm": RIGHT in status.hurt_arms,
-            "out": status.out,
-            "pinned": status.pinned,
-            "prone": status.prone,
-        }
-        return tuple(name for name, applies in present.items() if applies)
+        if status.absence:
+            return ("out",)
+        names = [condition.name for condition in status.conditions]
+        names += ["grappling"] * (status.grappling is not None)
+        names += ["held"] * bool(self.holders_of(fighter)) + ["holding"] * bool(self.hold_by(fighter))
+        return tuple(sorted(names))

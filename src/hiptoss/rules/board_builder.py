@@ -1,36 +1,64 @@
-"""Changing a board. Every change goes through here, so that no condition outlives its source."""
+"""Every change to a board goes through the builder, so that no condition outlives its source."""
 
+from collections.abc import Iterable
 from typing import Any
+
+from msgspec.structs import replace
 
 from hiptoss.core.events import Became, Ceased
 from hiptoss.core.machine import Log
-from hiptoss.rules.board import Board, Hold, Status
+from hiptoss.rules.board import Condition, Flag, Hold, Status
+from hiptoss.rules.context import Context
 
 
-class BoardBuilder:
-    """The next board, in the making, and the log of how it came about."""
+class BoardBuilder(Context):
+    """A context whose board is being changed, with the log of those changes."""
 
-    __slots__ = ("board", "log")
-
-    def __init__(self, board: Board, log: Log) -> None:
-        self.board = board
-        self.log = log
+    __slots__ = ("log",)
+    log: Log
 
     def __getitem__(self, fighter: int) -> Status:
         return self.board.fighters[fighter]
 
-    def __setitem__(self, fighter: int, status: Status) -> None:
-        everyone = self.board.fighters
-        self.board = Board((*everyone[:fighter], status, *everyone[fighter + 1 :]), *self.board[1:])
-
     def set(self, fighter: int, **changes: Any) -> None:
-        self[fighter] = self[fighter]._replace(**changes)
+        everyone = list(self.board.fighters)
+        everyone[fighter] = replace(everyone[fighter], **changes)
+        self.board = replace(self.board, fighters=tuple(everyone))
+
+    def set_board(self, **changes: Any) -> None:
+        self.board = replace(self.board, **changes)
 
     def set_turn(self, **changes: Any) -> None:
-        self.board = self.board._replace(turn=self.board.turn._replace(**changes))
+        self.board = replace(self.board, turn=replace(self.board.turn, **changes))
 
     def end_turn(self) -> None:
         self.set_turn(active=None, spent=0)
+
+    def flag(self, fighter: int, flag: Flag) -> None:
+        self.set(fighter, flags=self[fighter].flags | {flag})
+
+    def unflag(self, fighter: int, *flags: Flag) -> None:
+        if not self[fighter].flags.isdisjoint(flags):
+            self.set(fighter, flags=self[fighter].flags.difference(flags))
+
+    def set_conditions(self, fighter: int, conditions: Iterable[Condition]) -> None:
+        self.set(fighter, conditions=tuple(sorted(conditions)))
+
+    def give(self, fighter: int, condition: Condition, by: tuple[int, ...] = (), length: int = 0) -> None:
+        """Gives a condition in place of any of that name. The log tells its `length`, if there is one."""
+        others = [each for each in self[fighter].conditions if each.name != condition.name]
+        if condition.rounds or condition not in self[fighter].conditions:
+            self.log.append(Became(fighter, condition.name, by, number=length))
+        self.set_conditions(fighter, [*others, condition])
+        if self.totals(fighter).cannot_act:
+            self.let_go(fighter)
+            if (partner := self[fighter].grappling) is not None:
+                self.end(partner, "pinned")
+
+    def end(self, fighter: int, name: str) -> None:
+        if self[fighter].has(name):
+            self.set_conditions(fighter, (each for each in self[fighter].conditions if each.name != name))
+            self.log.append(Ceased(fighter, name))
 
     def start_grapple(self, one: int, other: int) -> None:
         self.set(one, grappling=other)
@@ -43,33 +71,35 @@ class BoardBuilder:
             return
         for party in (fighter, partner):
             self.let_go(party)
-            self.set(party, grappling=None, pinned=False)
+            unpinned = tuple([each for each in self[party].conditions if each.name != "pinned"])
+            self.set(party, grappling=None, conditions=unpinned)
         self.log.append(Ceased(fighter, "grappling", (partner,)))
 
     def pin(self, victim: int, by: int) -> None:
         self.let_go(victim)
-        self.set(victim, pinned=True)
-        self.log.append(Became(victim, "pinned", (by,)))
-
-    def unpin(self, victim: int) -> None:
-        if self[victim].pinned:
-            self.set(victim, pinned=False)
-            self.log.append(Ceased(victim, "pinned"))
+        self.give(victim, Condition("pinned"), (by,))
 
     def take_hold(self, holds: tuple[Hold, ...], name: str = "") -> None:
-        """All of `holds` are on one victim, who lets go of his own."""
+        """Puts these holds on their one victim, who lets go of his own."""
         victim, holders = holds[0].victim, tuple(hold.holder for hold in holds)
         self.let_go(victim)
         kept = [hold for hold in self.board.holds if hold.holder not in holders]
-        self.board = self.board._replace(holds=tuple(sorted([*kept, *holds])))
+        self.set_board(holds=tuple(sorted([*kept, *holds])))
         self.log.append(Became(victim, "held", holders, name, holds[0].held_for))
+
+    def pile_on(self, holders: tuple[int, ...], victim: int) -> None:
+        self.end_grapple(victim)
+        # Letting go and grabbing again must not keep him from ever acting.
+        if not self.board.holders_of(victim) and "was-let-go" not in self[victim].flags:
+            self.flag(victim, "newly-held")
+        self.take_hold(tuple(Hold(holder, victim) for holder in holders))
 
     def let_go(self, holder: int) -> None:
         if hold := self.board.hold_by(holder):
             self._drop((holder,), hold.victim)
 
     def lose_hold(self, holder: int) -> None:
-        """A martial artist's, which has to be kept up. A place in a pile stays."""
+        """Ends a martial artist's hold, which has to be kept up. A place in a pile stays."""
         if (hold := self.board.hold_by(holder)) and hold.move:
             self.let_go(holder)
 
@@ -78,48 +108,39 @@ class BoardBuilder:
             self._drop(holders, victim)
 
     def _drop(self, holders: tuple[int, ...], victim: int) -> None:
-        self.board = self.board._replace(holds=tuple(h for h in self.board.holds if h.holder not in holders))
-        if self[victim].newly_held and not self.board.holders_of(victim):
-            self.set(victim, newly_held=False)
+        self.set_board(holds=tuple([hold for hold in self.board.holds if hold.holder not in holders]))
+        if not self.board.holders_of(victim):
+            self.unflag(victim, "newly-held")
         self.log.append(Ceased(victim, "held", holders))
 
     def knock_prone(self, fighter: int, *, rises: bool = False) -> None:
-        if not self[fighter].prone:
-            self.log.append(Became(fighter, "prone"))
-        self.set(fighter, prone=True, rises=rises)
+        self.give(fighter, Condition("prone"))
+        (self.flag if rises else self.unflag)(fighter, "rises")
         self.end_grapple(fighter)
 
     def stand_up(self, fighter: int) -> None:
-        if self[fighter].prone:
-            self.set(fighter, prone=False, rises=False)
-            self.log.append(Ceased(fighter, "prone"))
+        self.unflag(fighter, "rises")
+        self.end(fighter, "prone")
 
     def fall_asleep(self, fighter: int, turns: int) -> None:
-        if turns > 0:
-            self.set(fighter, asleep=True, sleep_turns=turns)
-            self.log.append(Became(fighter, "asleep", number=turns))
+        if turns > 0:  # he misses that many turns, and wakes as the next one starts
+            self.give(fighter, Condition("asleep", turns + 1), length=turns)
             self.knock_prone(fighter)
-            self.let_go(fighter)
 
-    def wake(self, fighter: int) -> None:
-        if self[fighter].asleep:
-            self.set(fighter, asleep=False, sleep_turns=0)
-            self.log.append(Ceased(fighter, "asleep"))
-
-    def hurt_arm(self, fighter: int, arm: str) -> None:
-        if arm not in self[fighter].hurt_arms:
-            self.set(fighter, hurt_arms=tuple(sorted((*self[fighter].hurt_arms, arm))))
-            self.log.append(Became(fighter, f"hurt-{arm}-arm"))
+    def take_damage(self, fighter: int) -> None:
+        """Ends the conditions that any damage ends, such as sleep."""
+        for name in self.totals(fighter).ended_by_damage:
+            self.end(fighter, name)
 
     def go_out(self, fighter: int) -> None:
         self.log.append(Became(fighter, "out"))
-        self.withdraw(fighter)
+        self.withdraw(fighter, "out")
 
     def untie(self, fighter: int) -> None:
         self.end_grapple(fighter)
         self.let_go(fighter)
         self.free(fighter)
 
-    def withdraw(self, fighter: int, *, removed: bool = False) -> None:
+    def withdraw(self, fighter: int, absence: str) -> None:
         self.untie(fighter)
-        self[fighter] = Status(out=True, removed=removed)
+        self.set(fighter, absence=absence, conditions=(), flags=frozenset(), replies_made=0)

@@ -1,129 +1,142 @@
-"""A move in a d20 game, from being declared to its last phase."""
+"""These steps play a move in a d20 game, from its being declared to its landing."""
 
 from hiptoss.core.events import Moved
-from hiptoss.core.machine import Action, Outcome, Scene
+from hiptoss.core.machine import Action, Scene
 from hiptoss.core.rolls import Purpose, Roll
-from hiptoss.rulebook import Move
-from hiptoss.rules import d20, martial_arts
+from hiptoss.rules import attacks, replies
 from hiptoss.rules.board import Hold
 from hiptoss.rules.board_builder import BoardBuilder
-from hiptoss.rules.effects import Aftermath, Change, Intent
-from hiptoss.rules.exchange import Blow, Exchange, Plan
-from hiptoss.rules.legality import Context, takes_arm
-from hiptoss.rules.scenes import Contest, Dozing
+from hiptoss.rules.context import Context
+from hiptoss.rules.exchange import Blow, Plan, blow
+from hiptoss.rules.holds import arm_taken, hold_attempted
+from hiptoss.rules.scenes import OpposedCheck, RollSleep
+from hiptoss.rules.steps import EndTurn, FinishMove, LoseHold, MoveStep, SetFlag, Steps, TakeHold, steps_for
+from hiptoss.sheets import Weapon
 
-OPPORTUNITY, CHECK, WON, SLEEP = "opportunity", "check", "won", "sleep"
 
-
-def declare(context: Context, builder: BoardBuilder, actor: int, action: Action) -> Intent:
-    move, board = context.book.moves[action.move], context.board
-    name, target, arm, _ = action
-    if target is not None and takes_arm(move) and arm is None:
-        action = action._replace(arm=martial_arts.usual_arm(board, actor, name, target))
-    hold = _hold(context, actor, action)
-    label = context.all_stats[actor].label(move, board.turn.spent)
-    builder.log.append(Moved(actor, name, label, target, action.arm, held_for=hold.held_for if hold else 0))
+def declare(builder: BoardBuilder, actor: int, action: Action) -> Steps:
+    """Logs a move, and returns its first step."""
+    stats, move, target = builder.all_stats[actor], builder.book.moves[action.move], action.target
+    hold = hold_attempted(builder, actor, action)
+    action = action._replace(arm=arm) if (arm := arm_taken(builder, actor, action)) else action
+    label = stats.label(move, stats.weapon_for(move, builder.board.turn.spent))
+    builder.log.append(Moved(actor, action.move, label, target, arm, held_for=hold.held_for if hold else 0))
     if not hold or hold.held_for == 1:  # anything but keeping up his hold loses it
         builder.lose_hold(actor)
-    if target is not None and (strike := d20.opportunity(context, actor, name, target)):
-        label = context.all_stats[target].label(context.book.moves[strike], 0)
-        builder.log.append(Moved(target, strike, label, actor, opportunity=True))
-        return Intent(actor, action, OPPORTUNITY)
-    return Intent(actor, action)
+    if target is not None and (name := opportunity(builder, actor, action.move, target)):
+        other, strike = builder.all_stats[target], builder.book.moves[name]
+        label = other.label(strike, other.weapon_for(strike, 0))
+        builder.log.append(Moved(target, name, label, actor, opportunity=True))
+        return (AttackOfOpportunity(actor, action),)
+    return (Attempt(actor, action),)
 
 
-def stage(context: Context, intent: Intent) -> Scene | Outcome:
-    """The scene for the phase that a move has reached."""
-    actor, action, phase = intent
-    move, target, attack = context.book.moves[action.move], action.target, context.board.turn.spent
-    if target is None:
-        return Outcome(_landed(context, intent, actor))
-    if phase == OPPORTUNITY:
-        return Exchange.of(_opportunity(context, intent, target))
-    if phase == SLEEP:
-        assert move.sleep
-        return Dozing(intent, actor, target, move.sleep, Aftermath(_ending(move, actor), landed=True)).begun()
-    if phase.startswith(martial_arts.COUNTERED):
-        counter = context.book.counters[phase.removeprefix(martial_arts.COUNTERED)]
-        sleep = martial_arts.sleep_from(context, counter)
-        assert sleep
-        return Dozing(intent, target, actor, sleep, Aftermath()).begun()
-    if phase == WON:
-        blow = Blow(
-            _landed(context, intent, target), d20.move_damage(context, actor, action.move, target, attack)
-        )
-        return Exchange.of(Plan(intent, None, blow))
-    if phase == CHECK or move.procedure == "check":
-        modifiers = d20.check_modifiers(context, actor, attack), d20.check_modifiers(context, target)
-        return Contest(intent, target, *modifiers, Aftermath(then=Intent(actor, action, WON)), Aftermath())
-    count = hold.held_for if (hold := _hold(context, actor, action)) else 1
-    roll = d20.attack_roll(context, actor, action.move, target, attack, count)
-    if move.procedure == "grab":
-        return Exchange.of(Plan(intent, roll, Blow(Aftermath(then=Intent(actor, action, CHECK)))))
-    return Exchange.of(_attack(context, intent, roll, target, count))
-
-
-def _attack(context: Context, intent: Intent, roll: Roll, target: int, count: int) -> Plan:
-    actor, action, _ = intent
-    blow = _blow(
-        context, roll, action.move, target, context.board.turn.spent, _landed(context, intent, target), count
-    )
-    failed = Aftermath((Change("lose-hold", actor, actor),) if count > 1 else ())
-    return martial_arts.with_replies(context, Plan(intent, roll, blow, failed), target)
-
-
-def _opportunity(context: Context, intent: Intent, target: int) -> Plan:
-    actor, action, _ = intent
-    spent = (Change("mark", target, target, "opportunity_spent"),)
-    goes_ahead = Aftermath(spent, then=Intent(actor, action))
-    strike = d20.opportunity(context, actor, action.move, target)
-    if strike is None:  # the game master has changed things since
-        return Plan(intent, None, Blow(Aftermath(then=Intent(actor, action))))
-    hit = Aftermath(spent) if context.book.moves[action.move].procedure == "grab" else goes_ahead
-    roll = d20.attack_roll(context, target, strike, actor, 0)
-    return Plan(intent, roll, _blow(context, roll, strike, actor, 0, hit), goes_ahead)
-
-
-def _blow(
-    context: Context, roll: Roll, name: str, target: int, attack: int, then: Aftermath, count: int = 1
-) -> Blow:
-    weapon = (
-        context.all_stats[roll.fighter].weapons[attack]
-        if context.book.moves[name].deals == "weapon"
-        else None
-    )
-    return Blow(
-        then,
-        d20.move_damage(context, roll.fighter, name, target, attack, count),
-        Roll(roll.fighter, Purpose.CONFIRM, roll.modifiers, roll.against),
-        d20.multiplier(context, weapon.multiplier) if weapon else d20.multiplier(context),
-    )
-
-
-def _hold(context: Context, actor: int, action: Action) -> Hold | None:
-    if action.target is None or "hold" not in context.book.moves[action.move].effects:
+def opportunity(context: Context, actor: int, name: str, target: int) -> str | None:
+    """Returns the move with which the target strikes first, if this one provokes him."""
+    book, stats, status = context.book, context.all_stats[target], context.board.fighters[target]
+    if not book.moves[name].provokes or name in context.all_stats[actor].never_provokes:
         return None
-    return martial_arts.hold_attempted(context.board, actor, action.move, action.target, action.arm)
+    if "opportunity" in context.totals(target).forbidden or "opportunity-spent" in status.flags:
+        return None
+    if status.grappling is not None or context.board.is_in_pile(target) or not (stats.weapons or stats.armed):
+        return None
+    known = (strike for strike in book.opportunity if strike in stats.moves)
+    return next((strike for strike in known if stats.weapons or book.moves[strike].deals != "weapon"), None)
 
 
-def _landed(context: Context, intent: Intent, target: int) -> Aftermath:
-    actor, action, _ = intent
-    move, hold = context.book.moves[action.move], _hold(context, actor, action)
-    effects: list[str] = list(move.effects)
-    ending = _ending(move, actor)
-    if hold and hold.held_for < context.book.rulings.hold_rounds:
-        ending = (Change("hold", actor, target, (hold, move.name)), Change("end-turn", actor, actor))
-    elif hold:
+class AttackOfOpportunity(MoveStep, frozen=True):
+    """The target of a move that provokes strikes first. If he hits, a grab fails."""
+
+    def run(self, builder: BoardBuilder) -> Scene | Steps:
+        actor, name, target = self.actor, self.action.move, self.action.target
+        assert target is not None
+        attempt = Attempt(actor, self.action)
+        if not (strike := opportunity(builder, actor, name, target)):  # the game master has changed things
+            return (attempt,)
+        spent = SetFlag(target, "opportunity-spent")
+        then = FinishMove(actor) if builder.book.moves[name].procedure == "grab" else attempt
+        weapon = builder.all_stats[target].weapon_for(builder.book.moves[strike], 0)
+        roll = attacks.attack_roll(builder, target, strike, actor, 0, weapon)
+        return Plan(self, roll, _hit(builder, roll, strike, weapon, (spent, then)), (spent, attempt)).begin()
+
+
+class Attempt(MoveStep, frozen=True):
+    """The move's own roll is made."""
+
+    def run(self, builder: BoardBuilder) -> Scene | Steps:
+        board, actor, target = builder.board, self.actor, self.action.target
+        if target is None:
+            return _landed(builder, actor, self.action, actor)
+        if not builder.can_act(actor) or board.fighters[target].absence:
+            return (FinishMove(actor),)
+        # Nothing else on the board bears on an attempt, so many positions share one.
+        key = self, board.fighters[actor], board.fighters[target], board.holds, board.turn.spent
+        scene: Scene | Steps | None = builder.cache.get(key)
+        if scene is None:
+            scene = self._plan(builder, target)
+            scene = builder.cache.store(key, builder.cache.setdefault(scene, scene))
+        return scene
+
+    def _plan(self, builder: BoardBuilder, target: int) -> Scene | Steps:
+        actor, action, attack = self.actor, self.action, builder.board.turn.spent
+        move = builder.book.moves[action.move]
+        if move.procedure == "check":
+            return Check(actor, action).run(builder)
+        count = hold.held_for if (hold := hold_attempted(builder, actor, action)) else 1
+        weapon = builder.all_stats[actor].weapon_for(move, attack)
+        roll = attacks.attack_roll(builder, actor, action.move, target, attack, weapon, count)
+        missed = (*[LoseHold(actor)] * (count > 1), FinishMove(actor))
+        if move.procedure == "grab":
+            return Plan(self, roll, Blow((Check(actor, action),)), missed).begin()
+        hit = _hit(builder, roll, action.move, weapon, _landed(builder, actor, action, target), count)
+        return replies.with_replies(builder, Plan(self, roll, hit, missed), action.move, target).begin()
+
+
+class Check(MoveStep, frozen=True):
+    """The opposed check of a move is made."""
+
+    def run(self, builder: BoardBuilder) -> Scene:
+        actor, target = self.actor, self.action.target
+        assert target is not None
+        his = attacks.check_modifiers(builder, actor, builder.board.turn.spent)
+        theirs = attacks.check_modifiers(builder, target)
+        return OpposedCheck(
+            self, actor, his, target, theirs, (CheckWon(actor, self.action),), (FinishMove(actor),)
+        )
+
+
+class CheckWon(MoveStep, frozen=True):
+    def run(self, builder: BoardBuilder) -> Scene | Steps:
+        actor, (name, target, *_) = self.actor, self.action
+        assert target is not None
+        weapon = builder.all_stats[actor].weapon_for(builder.book.moves[name], builder.board.turn.spent)
+        damage = attacks.move_damage(builder, actor, name, target, weapon)
+        return Plan(self, None, blow(builder, _landed(builder, actor, self.action, target), damage)).begin()
+
+
+def _hit(context: Context, roll: Roll, name: str, weapon: Weapon | None, then: Steps, count: int = 1) -> Blow:
+    assert roll.against
+    damage = attacks.move_damage(context, roll.fighter, name, roll.against.owner, weapon, count)
+    confirm = Roll(roll.fighter, Purpose.CONFIRM, roll.modifiers, roll.against)
+    return blow(context, then, damage, confirm, attacks.critical_multiplier(context, weapon))
+
+
+def _landed(context: Context, actor: int, action: Action, target: int) -> Steps:
+    """Returns all that follows the damage of a move that lands."""
+    book = context.book
+    move, hold = book.moves[action.move], hold_attempted(context, actor, action)
+    effects, last = move.effects, _end_of(hold, actor, book.rulings.hold_rounds)
+    if hold and hold.held_for >= book.rulings.hold_rounds:
         effects += move.finish
-    changes = martial_arts.changes_of(context, effects, move, actor, target, action.arm)
-    if "sleep" in effects:
-        return Aftermath(changes, True, Intent(actor, action, SLEEP), otherwise=ending)
-    return Aftermath(changes + ending, landed=True, spends=not move.free)
+    elif not hold and "end-turn" in effects:
+        last = (EndTurn(actor),)
+    steps = steps_for(effects, actor, target, arm=action.arm or "", rises=book.rises_early(move))
+    if "sleep" in effects and move.sleep:
+        steps += (RollSleep(actor, target, move.sleep),)
+    return (*steps, *last, FinishMove(actor, landed=True, spends=not move.free))
 
 
-def _ending(move: Move, actor: int) -> tuple[Change, ...]:
-    """What comes last of all, after any sleep die. For a hold, at its last count."""
-    end_turn = Change("end-turn", actor, actor)
-    if "hold" in move.effects:
-        return Change("lose-hold", actor, actor), end_turn
-    return (end_turn,) if "end-turn" in move.effects else ()
+def _end_of(hold: Hold | None, actor: int, last_count: int) -> Steps:
+    if not hold:
+        return ()
+    return TakeHold(hold.victim, hold) if hold.held_for < last_count else LoseHold(actor), EndTurn(actor)

@@ -1,4 +1,4 @@
-"""What damage does: hit points as one pool, or vitality in front of wounds."""
+"""A health model says what damage does: to one pool of hit points, or to vitality in front of wounds."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -11,11 +11,10 @@ from hiptoss.sheets import Fighter
 
 @dataclass(frozen=True)
 class HitPoints:
-    """One pool, from which lethal and nonlethal damage both come."""
+    """Lethal and nonlethal damage both come off one pool."""
 
     dead_at: int
     pools: ClassVar[int] = 1
-    multiplies_criticals: ClassVar[bool] = True
 
     def of(self, sheet: Fighter) -> Health:
         """A sheet with vitality and wounds has them as one pool."""
@@ -42,7 +41,7 @@ class HitPoints:
         return health.hp + health.vitality if health.hp > 0 else 0
 
     def fate(self, health: Health) -> str | None:
-        """For whoever is out, what the lethal part of his damage has left him."""
+        """Says, of one who is out, what the lethal part of his damage has left him."""
         if not self.is_out(health):
             return None
         wounded_to = health.hp + health.nonlethal
@@ -55,7 +54,6 @@ class VitalityAndWounds(HitPoints):
     """`hp` is wounds. Vitality takes damage first, but a critical hit passes it by, in place of doubling."""
 
     pools = 2
-    multiplies_criticals = False
 
     def of(self, sheet: Fighter) -> Health:
         return Health(sheet.hp, sheet.max_hp or sheet.hp, sheet.nonlethal, *_vitality(sheet))
@@ -65,14 +63,14 @@ class VitalityAndWounds(HitPoints):
         return super().harmed(health._replace(vitality=health.vitality - absorbed), amount - absorbed, damage)
 
     def healed(self, health: Health, amount: int) -> Health:
-        """Wounds first."""
+        """Heals wounds first, and then vitality."""
         mended = super().healed(health, amount)
         left_over = amount - (mended.hp - health.hp)
         return mended._replace(vitality=min(health.max_vitality, health.vitality + left_over))
 
 
 def health_model(book: Rulebook) -> HitPoints:
-    return (VitalityAndWounds if book.health == "vitality-and-wounds" else HitPoints)(book.dead_at)
+    return (VitalityAndWounds if book.has_vitality else HitPoints)(book.dead_at)
 
 
 def _vitality(sheet: Fighter) -> tuple[int, int]:

@@ -1,25 +1,19 @@
-"""Which moves are legal, against whom, and why the others are not."""
+"""One set of tests says which moves are legal, against whom, and why the others are not."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from hiptoss.core.machine import Action, MoveChoice, MoveOption
 from hiptoss.rulebook import Move, Rulebook
-from hiptoss.rules.board import ARMS, Board, Status
-from hiptoss.rules.stats import Stats
+from hiptoss.rules.board import ARMS, Status
+from hiptoss.rules.context import Context
 
 GRAB_REACH = 2  # a target this many sizes larger cannot be grabbed
 
 
-class Context(NamedTuple):
-    """All that a rule can look at: the rule set, everyone's numbers, and the board."""
+class Proposal(NamedTuple):
+    """A move that a fighter might make, to be tested against its needs."""
 
-    book: Rulebook
-    all_stats: tuple[Stats, ...]
-    board: Board
-
-
-class Attempt(NamedTuple):
     context: Context
     actor: int
     move: str
@@ -34,45 +28,45 @@ class Attempt(NamedTuple):
         return self.context.board.fighters[self.target]
 
 
-def _has_weapon(attempt: Attempt) -> bool:
-    return bool(attempt.context.all_stats[attempt.actor].weapons)
+def _has_weapon(proposal: Proposal) -> bool:
+    return bool(proposal.context.all_stats[proposal.actor].weapons)
 
 
-def _weapon_fits(attempt: Attempt) -> bool:
-    weapon = attempt.context.all_stats[attempt.actor].weapons[attempt.context.board.turn.spent]
-    return weapon.light or attempt.his.grappling is None
+def _weapon_fits(proposal: Proposal) -> bool:
+    weapon = proposal.context.all_stats[proposal.actor].weapons[proposal.context.board.turn.spent]
+    return weapon.light or proposal.his.grappling is None
 
 
-def _keeps_up(attempt: Attempt) -> bool:
-    hold = attempt.context.board.hold_by(attempt.actor)
-    return hold is not None and hold.move == attempt.move
+def _keeps_up(proposal: Proposal) -> bool:
+    hold = proposal.context.board.hold_by(proposal.actor)
+    return hold is not None and hold.move == proposal.move
 
 
-def _within_reach(attempt: Attempt) -> bool:
-    all_stats = attempt.context.all_stats
-    return all_stats[attempt.target].size_rank - all_stats[attempt.actor].size_rank < GRAB_REACH
+def _within_reach(proposal: Proposal) -> bool:
+    all_stats = proposal.context.all_stats
+    return all_stats[proposal.target].size_rank - all_stats[proposal.actor].size_rank < GRAB_REACH
 
 
-def _unclaimed(attempt: Attempt) -> bool:
-    _, all_stats, board = attempt.context
-    holders = board.holders_of(attempt.target) if board.is_piled_on(attempt.target) else ()
-    return all(all_stats[other].side == all_stats[attempt.actor].side for other in holders)
+def _unclaimed(proposal: Proposal) -> bool:
+    all_stats, board = proposal.context.all_stats, proposal.context.board
+    holders = board.holders_of(proposal.target) if board.is_piled_on(proposal.target) else ()
+    return all(all_stats[other].side == all_stats[proposal.actor].side for other in holders)
 
 
-def _holds_in_pile(attempt: Attempt) -> bool:
-    hold = attempt.context.board.hold_by(attempt.actor)
+def _holds_in_pile(proposal: Proposal) -> bool:
+    hold = proposal.context.board.hold_by(proposal.actor)
     return hold is not None and not hold.move
 
 
-def _has_company(attempt: Attempt) -> bool:
-    context, actor, name, target = attempt
+def _has_company(proposal: Proposal) -> bool:
+    context, actor, name, target = proposal
     return bool(
         fellow_holders(context, actor, target) or free_allies(context, actor, context.book.moves[name])
     )
 
 
 # For each need of the rulebook: its tests, each with what to say when it fails.
-_NEEDS: dict[str, tuple[tuple[Callable[[Attempt], object], str], ...]] = {
+_NEEDS: dict[str, tuple[tuple[Callable[[Proposal], object], str], ...]] = {
     "weapon": (
         (_has_weapon, "{actor} has no weapon"),
         (_weapon_fits, "only a light weapon can be used in a grapple: escape first"),
@@ -83,14 +77,19 @@ _NEEDS: dict[str, tuple[tuple[Callable[[Attempt], object], str], ...]] = {
         (lambda a: a.theirs.grappling is None, "{target} is in a grapple with someone else"),
         (lambda a: not a.context.board.is_in_pile(a.target), "{target} is in a pile"),
     ),
-    "standing": ((lambda a: not (a.his.prone or a.theirs.prone), "{what} needs both fighters standing"),),
+    "standing": (
+        (lambda a: not (a.his.has("prone") or a.theirs.has("prone")), "{what} needs both fighters standing"),
+    ),
     "same-hold": ((_keeps_up, "{name} only keeps up the counter of that name"),),
-    "first-move": ((lambda a: a.his.may_wait, "{name} has to be the first move of round 1"),),
+    "first-move": ((lambda a: "may-wait" in a.his.flags, "{name} has to be the first move of round 1"),),
     "holding": ((_holds_in_pile, "{actor} holds nobody: grapple first"),),
     "not-holding": ((lambda a: not a.context.board.hold_by(a.actor), "{actor} has a hold: let go first"),),
     "held": ((lambda a: a.context.board.holders_of(a.actor), "{actor} is not held"),),
     "old-hold": (
-        (lambda a: not a.theirs.newly_held, "the hold on {target} began this round: wait for the next"),
+        (
+            lambda a: "newly-held" not in a.theirs.flags,
+            "the hold on {target} began this round: wait for the next",
+        ),
     ),
     "piled-on": ((lambda a: a.context.board.is_piled_on(a.actor), "nobody has piled on {actor}"),),
     "mob": (
@@ -98,10 +97,10 @@ _NEEDS: dict[str, tuple[tuple[Callable[[Attempt], object], str], ...]] = {
         (_has_company, "{name} takes two or more, and no ally is free to join"),
     ),
     "whole-turn": ((lambda a: not a.context.board.turn.spent, "{name} takes a whole turn"),),
-    "target-awake": ((lambda a: not a.theirs.asleep, "{target} is asleep, and cannot be grabbed"),),
+    "target-awake": ((lambda a: not a.theirs.has("asleep"), "{target} is asleep, and cannot be grabbed"),),
     "target-size": ((_within_reach, "{target} is too big for {actor}: two sizes larger, or more"),),
-    "target-unpinned": ((lambda a: not a.theirs.pinned, "{target} is pinned already"),),
-    "target-standing": ((lambda a: not a.theirs.prone, "{target} is prone already"),),
+    "target-unpinned": ((lambda a: not a.theirs.has("pinned"), "{target} is pinned already"),),
+    "target-standing": ((lambda a: not a.theirs.has("prone"), "{target} is prone already"),),
     "target-unclaimed": ((_unclaimed, "{target} is held by another side"),),
 }
 
@@ -113,39 +112,41 @@ def move_choice(context: Context, actor: int) -> MoveChoice:
         move = context.book.moves[name]
         if _hindrance(context, actor, move):
             continue
-        if not takes_target(move):
-            if not _unmet(Attempt(context, actor, name, actor)):
+        if not move.takes_target:
+            if not _unmet(Proposal(context, actor, name, actor)):
                 options.append(MoveOption(name, idle=move.idle))
-        elif targets := tuple(t for t in enemies if not _unmet(Attempt(context, actor, name, t))):
-            arms = ARMS if takes_arm(move) else ()
+        elif targets := tuple(t for t in enemies if not _unmet(Proposal(context, actor, name, t))):
+            arms = ARMS if move.takes_arm else ()
             options.append(MoveOption(name, targets, arms, free_allies(context, actor, move)))
     return MoveChoice(actor, tuple(options), context.board.turn.spent)
 
 
 def refusal(context: Context, actor: int, action: Action) -> str | None:
-    """Why the rules do not allow this action, if they do not. With no target: why against nobody."""
-    book, all_stats, _ = context
+    """Says why the rules do not allow this action, if they do not. With no target, any target will do."""
+    book, all_stats = context.book, context.all_stats
     move = book.moves[action.move]
     target = action.target
     if target is None:
-        enemies = _enemies(context, actor) if takes_target(move) else [actor]
-        target = next((t for t in enemies if not _unmet(Attempt(context, actor, action.move, t))), enemies[0])
-    elif not takes_target(move):
+        enemies = _enemies(context, actor) if move.takes_target else [actor]
+        target = next(
+            (t for t in enemies if not _unmet(Proposal(context, actor, action.move, t))), enemies[0]
+        )
+    elif not move.takes_target:
         return f"{move.name} takes no target"
     reason = (
         _untrained(context, actor, action.move)
         or _hindrance(context, actor, move)
-        or (_no_target(context, actor, target) if takes_target(move) else None)
-        or _unmet(Attempt(context, actor, action.move, target))
+        or (_no_target(context, actor, target) if move.takes_target else None)
+        or _unmet(Proposal(context, actor, action.move, target))
         or ("an arm is left or right" if action.arm not in (None, *ARMS) else None)
-        or ("{name} takes no arm" if action.arm and not takes_arm(move) else None)
+        or ("{name} takes no arm" if action.arm and not move.takes_arm else None)
     )
     if reason:
         what = f"a {move.family}" if book.families[move.family].focus else move.name
         return reason.format(
             actor=all_stats[actor].name, target=all_stats[target].name, name=move.name, what=what
         )
-    if action.allies and not takes_allies(move):
+    if action.allies and not move.takes_allies:
         return f"nobody can join in {move.name}"
     for ally in action.allies:
         if reason := _cannot_join(context, actor, ally):
@@ -153,8 +154,8 @@ def refusal(context: Context, actor: int, action: Action) -> str | None:
     return None
 
 
-def is_mob_move(book: Rulebook, name: str) -> bool:
-    """Whether the old-school procedures play it, as they do every move of an old-school game."""
+def is_old_school_move(book: Rulebook, name: str) -> bool:
+    """Says whether the old-school procedures play it, as they do every move of an old-school game."""
     return book.host != "d20" or _of_a_pile(book.moves[name])
 
 
@@ -162,23 +163,11 @@ def _of_a_pile(move: Move) -> bool:
     return move.procedure in ("pile", "break-free") or "let-go" in move.effects
 
 
-def takes_target(move: Move) -> bool:
-    return move.procedure not in ("none", "break-free")
-
-
-def takes_arm(move: Move) -> bool:
-    return "hurt-arm" in move.finish or "hurt-arm" in move.effects
-
-
-def takes_allies(move: Move) -> bool:
-    return "pile-on" in move.effects
-
-
-def _unmet(attempt: Attempt) -> str | None:
-    book = attempt.context.book
-    for need in book.needs_of(book.moves[attempt.move]):
+def _unmet(proposal: Proposal) -> str | None:
+    book = proposal.context.book
+    for need in book.needs_of(book.moves[proposal.move]):
         for met, reason in _NEEDS[need]:
-            if not met(attempt):
+            if not met(proposal):
                 return reason
     return None
 
@@ -195,18 +184,25 @@ def _untrained(context: Context, actor: int, move: str) -> str | None:
 
 
 def _hindrance(context: Context, actor: int, move: Move) -> str | None:
-    book, _, board = context
+    book, board = context.book, context.board
     despite = book.families[move.family].despite
-    if board.fighters[actor].pinned and "pinned" not in despite:
-        return "{actor} is pinned: escape first"
+    forbidden = context.totals(actor).forbidden
+    cause = forbidden.get(move.family) or forbidden.get("moves")
+    if cause and cause not in despite and not move.idle:
+        fix = ": escape first" if cause == "pinned" else ""
+        return f"{{actor}} is {_literal(book.condition_name(cause))}{fix}"
     if "held" not in despite and board.holders_of(actor):
         return "{actor} is held: escape first"
     if book.host == "d20" and board.holds and board.is_in_pile(actor) and not (move.idle or _of_a_pile(move)):
         held = board.holders_of(actor)
         return "{actor} is under a pile: break free first" if held else "{actor} has a hold: let go first"
-    if book.host == "old-school" and board.turn.spent and move.deals != "weapon" and takes_target(move):
+    if book.host == "old-school" and board.turn.spent and move.deals != "weapon" and move.takes_target:
         return "{actor} has begun an attack routine: go on with it, or end the turn"
     return None
+
+
+def _literal(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
 
 
 def _enemies(context: Context, actor: int) -> list[int]:
@@ -214,7 +210,7 @@ def _enemies(context: Context, actor: int) -> list[int]:
 
 
 def _no_target(context: Context, actor: int, target: int) -> str | None:
-    _, all_stats, board = context
+    all_stats, board = context.all_stats, context.board
     if all_stats[target].side == all_stats[actor].side:
         return "{target} is not an enemy of {actor}"
     if board.fighters[target].out:
@@ -225,34 +221,34 @@ def _no_target(context: Context, actor: int, target: int) -> str | None:
 
 
 def free_allies(context: Context, actor: int, move: Move) -> tuple[int, ...]:
-    everyone = range(len(context.all_stats)) if takes_allies(move) else ()
+    everyone = range(len(context.all_stats)) if move.takes_allies else ()
     return tuple(ally for ally in everyone if not _cannot_join(context, actor, ally))
 
 
 def fellow_holders(context: Context, actor: int, target: int) -> tuple[int, ...]:
-    """The others who are piled on the target, and so count without being named."""
+    """Returns the others who are piled on the target, and so count without being named."""
     holders = context.board.holders_of(target) if context.board.is_piled_on(target) else ()
     return tuple(holder for holder in holders if holder != actor)
 
 
 def needs_allies(context: Context, actor: int, action: Action) -> bool:
-    """Whether he would be alone in a move that takes a mob. With no ally named, all who can then join."""
+    """Says whether he would be alone in a move that takes a mob. All who can then join, unless named."""
     if action.target is None or "mob" not in context.book.needs_of(context.book.moves[action.move]):
         return False
     return not fellow_holders(context, actor, action.target)
 
 
 def _cannot_join(context: Context, actor: int, ally: int) -> str | None:
-    _, all_stats, board = context
+    all_stats, board = context.all_stats, context.board
     status = board.fighters[ally]
     if ally == actor:
-        return "leads this attempt: name only the others"
+        return "leads this proposal: name only the others"
     if all_stats[ally].side != all_stats[actor].side:
         return "is on another side"
-    if not status.awake:
-        return "is out" if status.out else "is asleep"
+    if not context.can_act(ally):
+        return "is out" if status.out else f"is {context.totals(ally).cannot_act}"
     if board.hold_by(ally):
         return "has a hold already (whoever holds the target counts without being named)"
     if board.holders_of(ally) or status.grappling is not None:
         return "is held" if board.holders_of(ally) else "is in a grapple"
-    return "has acted this round" if status.acted else None
+    return "has acted this round" if "acted" in status.flags else None

@@ -1,19 +1,19 @@
-"""From a scenario to the first position."""
+"""The opening takes a scenario to its first position."""
 
 from typing import NamedTuple
 
 from hiptoss.core.errors import IllegalAnswerError
-from hiptoss.core.machine import Health, Log, Position
-from hiptoss.rules import martial_arts, turns
-from hiptoss.rules.board import LEFT, RIGHT, Board, Hold, Status, Turn
+from hiptoss.core.machine import Action, Health, Log, Position
+from hiptoss.rules import turns
+from hiptoss.rules.board import FLAT_FOOTED, HURT_ARM, LEFT, RIGHT, Board, Condition, Flag, Hold, Status
 from hiptoss.rules.board_builder import BoardBuilder
-from hiptoss.rules.legality import takes_arm
-from hiptoss.rules.machine import Rules
+from hiptoss.rules.holds import arm_taken
+from hiptoss.rules.machine import Rules, move_selection
 from hiptoss.sheets import Scenario
 
 
 class Opening(NamedTuple):
-    """A scenario's `[start]`, before anybody's turn has begun."""
+    """This is a scenario's `[start]`, before anybody's turn has begun."""
 
     rules: Rules
     board: Board
@@ -24,60 +24,61 @@ class Opening(NamedTuple):
         rules = Rules(scenario.rulebook, scenario.cast)
         healths = tuple(rules.health.of(sheet) for sheet in scenario.cast)
         statuses = [
-            Status(out=True) if rules.health.is_out(health) else Status(may_wait=_can_wait(rules, fighter))
+            Status("out") if rules.health.is_out(health) else Status(flags=_first_flags(rules, fighter))
             for fighter, health in enumerate(healths)
         ]
-        builder = BoardBuilder(Board(tuple(statuses)), [])
-        _lay_out(scenario, rules, builder)
+        builder = rules.builder(Board(tuple(statuses)), [])
+        _set_up(scenario, rules, builder)
         return Opening(rules, builder.board, healths)
 
     def begin(self, log: Log) -> Position:
-        builder = BoardBuilder(self.board, log)
+        builder = self.rules.builder(self.board, log)
         if self.rules.book.host == "d20" and not self.board.turn.fixed:
             for fighter, status in enumerate(self.board.fighters):
-                builder.set(fighter, flat_footed=not status.out)
+                if not status.out:
+                    builder.set_conditions(fighter, (*status.conditions, FLAT_FOOTED))
         turns.start_round(builder, first=True)
         return self.rules.resume(builder.board, log)
 
-    def pose(self, actor: int, attack: int) -> Position:
-        """The board as it stands, with `actor` about to use that attack of his turn (from 1)."""
+    def with_actor_up(self, actor: int, attack: int) -> Position:
+        """Returns the board as it stands, with `actor` about to use that attack of his turn (from 1)."""
         name, attacks = self.rules.names[actor], len(self.rules.all_stats[actor].bases)
         if self.board.fighters[actor].out:
             raise IllegalAnswerError(f"{name} is out, and cannot move")
-        if turns.verdict(self.rules.all_stats, self.board):
+        if turns.result(self.rules.context(self.board)):
             raise IllegalAnswerError(f"{name} has no enemy left to fight")
         if not 1 <= attack <= attacks:
             choices = f"1 to {attacks}" if attacks > 1 else "1"
             raise IllegalAnswerError(f"{name} has no attack number {attack} in a turn: give {choices}")
-        builder = BoardBuilder(self.board, [])
+        builder = self.rules.builder(self.board, [])
         builder.set_turn(active=actor, spent=attack - 1)
         if attack > 1:
-            builder.set(actor, may_wait=False)
-        return Position(builder.board, self.rules.choice(builder.board, actor))
+            builder.unflag(actor, "may-wait")
+        return Position(builder.board, move_selection(builder, actor))
 
 
-def _can_wait(rules: Rules, fighter: int) -> bool:
+def _first_flags(rules: Rules, fighter: int) -> frozenset[Flag]:
     book = rules.book
-    return any("first-move" in book.needs_of(book.moves[move]) for move in rules.all_stats[fighter].moves)
+    waits = any("first-move" in book.needs_of(book.moves[move]) for move in rules.all_stats[fighter].moves)
+    return frozenset(["may-wait"] if waits else [])
 
 
-def _lay_out(scenario: Scenario, rules: Rules, builder: BoardBuilder) -> None:
+def _set_up(scenario: Scenario, rules: Rules, builder: BoardBuilder) -> None:
     start, number = scenario.start, rules.names.index
     order = tuple(map(number, start.order))
-    builder.board = builder.board._replace(turn=Turn(order, fixed=bool(order)))
+    builder.set_turn(order=order, fixed=bool(order))
     for name in start.prone:
-        builder.set(number(name), prone=True)
+        builder.knock_prone(number(name))
     for one, other in start.grappling:
         builder.start_grapple(number(one), number(other))
     for arm, names in ((RIGHT, start.hurt_right_arm), (LEFT, start.hurt_left_arm)):
         for name in names:
-            builder.hurt_arm(number(name), arm)
+            builder.give(number(name), Condition(HURT_ARM[arm]))
     for name, holders in start.held.items():
         builder.take_hold(tuple(Hold(number(holder), number(name)) for holder in holders))
     if hold := start.hold:
         holder = number(hold.holder)
         victim = builder[holder].grappling
         assert victim is not None
-        usual = martial_arts.usual_arm(builder.board, holder, hold.move, victim)
-        locked = (hold.arm or usual) if takes_arm(rules.book.moves[hold.move]) else None
+        locked = arm_taken(builder, holder, Action(hold.move, victim, hold.arm))
         builder.take_hold((Hold(holder, victim, hold.move, hold.count, locked),))

@@ -1,25 +1,18 @@
-"""The scenes beside an exchange: a choice of move, an opposed check, the sleep die, the end."""
+"""These are the scenes beside an exchange: a choice of move, an opposed check, a single roll, and the end."""
 
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec.structs import replace
 
 from hiptoss.core.dice import Dice
-from hiptoss.core.machine import Action, FightOver, Log, MoveChoice, Outcome, Question, Scene
+from hiptoss.core.machine import FightOver, Log, Outcome, Prompt, Scene
 from hiptoss.core.rolls import Grade, Modifiers, Purpose, Roll, TargetNumber, Verdict, itemized, total
-from hiptoss.rules.board import NextRollModifier
-from hiptoss.rules.effects import Aftermath, Change, Intent
+from hiptoss.rules.board import NextRollModifier, Value
+from hiptoss.rules.board_builder import BoardBuilder
+from hiptoss.rules.steps import FallAsleep, Step, Steps
 
 
-class Choosing(NamedTuple):
-    choice: MoveChoice
-
-    def ask(self) -> MoveChoice:
-        return self.choice
-
-    def answer(self, action: Action, log: Log, /) -> Outcome:
-        return Outcome(Intent(self.choice.fighter, action))
-
-
-class Finished(NamedTuple):
+class GameOver(Value, frozen=True):
     over: FightOver
 
     def ask(self) -> FightOver:
@@ -29,78 +22,100 @@ class Finished(NamedTuple):
         raise AssertionError("the fight is over")
 
 
-class Contest(NamedTuple):
-    """An opposed check."""
-
-    intent: Intent
-    other: int
+class OpposedCheck(Value, frozen=True):
+    step: Step
+    actor: int
     actors: Modifiers
+    other: int
     others: Modifiers
-    won: Aftermath
-    lost: Aftermath
+    won: Steps
+    lost: Steps = ()
     first: int | None = None  # the actor's total
 
     def ask(self) -> Roll:
         if self.first is None:
-            return Roll(self.intent.actor, Purpose.CHECK, self.actors)
+            return Roll(self.actor, Purpose.CHECK, self.actors)
         edge = total(self.others) - total(self.actors)
         tie = Verdict.TIE if edge == 0 else Verdict.HIT if edge > 0 else Verdict.MISS
-        mark = TargetNumber(self.intent.actor, "", self.first)
-        return Roll(self.other, Purpose.CHECK, self.others, mark, naturals=False, tie=tie)
+        needed = TargetNumber(self.actor, "", self.first)
+        return Roll(self.other, Purpose.CHECK, self.others, needed, naturals=False, tie=tie)
 
-    def answer(self, grade: Grade, log: Log, /) -> "Contest | Outcome":
+    def answer(self, grade: Grade, log: Log, /) -> "OpposedCheck | Outcome":
         if self.first is None:
-            return self._replace(first=grade.total)
+            return replace(self, first=grade.total)
         if grade.verdict is Verdict.TIE:
-            return self._replace(first=None)
+            return replace(self, first=None)
         return Outcome(self.lost if grade.verdict.succeeded else self.won)
 
 
-class Dozing(NamedTuple):
-    """The roll for how long the victim sleeps."""
+class RollStep(Step, frozen=True):
+    """A step that makes one roll, and goes on according to its result."""
 
-    intent: Intent
+    def rolled(self, grade: Grade) -> Steps:
+        raise NotImplementedError
+
+    def roll_dice(self, roller: int, purpose: Purpose, dice: Dice) -> "SingleRoll | Steps":
+        """Asks for a total. A plain number needs no roll."""
+        if not dice.groups:
+            return self.rolled(Grade(Verdict.NONE, dice.bonus))
+        return SingleRoll(self, Roll(roller, purpose, itemized(("", dice.bonus)), dice=dice.bare))
+
+
+class SingleRoll(Value, frozen=True):
+    step: RollStep
+    roll: Roll
+
+    def ask(self) -> Roll:
+        return self.roll
+
+    def answer(self, grade: Grade, log: Log, /) -> Outcome:
+        return Outcome(self.step.rolled(grade))
+
+
+class RollSleep(RollStep, frozen=True):
     roller: int
     victim: int
     dice: Dice
-    aftermath: Aftermath
 
-    def begun(self) -> "Dozing | Outcome":
-        """A fixed number of rounds needs no roll."""
-        return self if self.dice.groups else self._slept(self.dice.bonus)
+    def run(self, builder: BoardBuilder) -> Scene | Steps | None:
+        if builder[self.victim].out or builder[self.roller].out:
+            return None
+        return self.roll_dice(self.roller, Purpose.SLEEP, self.dice)
 
-    def ask(self) -> Roll:
-        return Roll(self.roller, Purpose.SLEEP, itemized(("", self.dice.bonus)), dice=self.dice.bare)
-
-    def answer(self, grade: Grade, log: Log, /) -> Outcome:
-        return self._slept(grade.total)
-
-    def _slept(self, turns: int) -> Outcome:
-        return Outcome(self.aftermath.after(Change("sleep", self.roller, self.victim, turns)))
+    def rolled(self, grade: Grade) -> Steps:
+        return (FallAsleep(self.victim, grade.total),)
 
 
-class Nudged(NamedTuple):
-    """Any scene, with the game master's next-roll modifiers added to it as they fall due."""
+class WithNextRollModifiers(Value, frozen=True):
+    """This wraps a scene, and adds the game master's next-roll modifiers to it as they fall due."""
 
-    inner: Any  # a scene; in the outcome, its outcome
-    nudges: tuple[NextRollModifier, ...]
+    inner: Scene
+    unused: tuple[NextRollModifier, ...]
 
-    def ask(self) -> Question:
-        question: Question = self.inner.ask()
-        if due := self._due(question):
-            assert isinstance(question, Roll)
-            return question._replace(modifiers=question.modifiers + tuple(n.modifier for n in due))
+    def ask(self) -> Prompt:
+        question = self.inner.ask()
+        if isinstance(question, Roll) and (due := self._due(question)):
+            return question._replace(modifiers=question.modifiers + tuple(each.modifier for each in due))
         return question
 
     def answer(self, answer: Any, log: Log, /) -> Scene | Outcome:
-        due = self._due(self.inner.ask())
-        after = Nudged(self.inner.answer(answer, log), tuple(n for n in self.nudges if n not in due))
-        return Outcome(after) if isinstance(after.inner, Outcome) else after
+        due, after = self._due(self.inner.ask()), self.inner.answer(answer, log)
+        unused = tuple(each for each in self.unused if each not in due)
+        if isinstance(after, Outcome):
+            return Outcome((_KeepUnused(unused), *after.steps))
+        return WithNextRollModifiers(after, unused)
 
-    def _due(self, question: Question) -> list[NextRollModifier]:
-        if isinstance(question, Roll) and question.purpose in _NUDGEABLE:
-            return [nudge for nudge in self.nudges if nudge.fighter == question.fighter]
+    def _due(self, question: Prompt) -> list[NextRollModifier]:
+        if isinstance(question, Roll) and question.purpose in _TAKE_NEXT_ROLL_MODIFIERS:
+            return [each for each in self.unused if each.fighter == question.fighter]
         return []
 
 
-_NUDGEABLE = (Purpose.ATTACK, Purpose.REPLY, Purpose.CONFIRM, Purpose.CHECK)
+class _KeepUnused(Step, frozen=True):
+    unused: tuple[NextRollModifier, ...]
+
+    def run(self, builder: BoardBuilder) -> None:
+        builder.set_board(next_roll=self.unused)
+
+
+_TAKE_NEXT_ROLL_MODIFIERS = (Purpose.ATTACK, Purpose.REPLY, Purpose.CONFIRM, Purpose.CHECK)

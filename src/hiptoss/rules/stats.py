@@ -1,4 +1,4 @@
-"""A sheet's numbers as the rules use them, with what the sheet leaves out worked out."""
+"""These are a sheet's numbers as the rules use them, with what the sheet leaves out worked out."""
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.rolls import Modifier, Modifiers, itemized
@@ -10,7 +10,7 @@ FURTHER_ATTACK = 5  # each is this much lower than the last
 
 
 class Stats:
-    """One fighter's, under one rule set. Nothing here changes during a fight."""
+    """One fighter has these numbers under one rule set. Nothing here changes during a fight."""
 
     def __init__(self, sheet: Fighter, book: Rulebook) -> None:
         self.sheet = sheet
@@ -37,9 +37,6 @@ class Stats:
         self.weapons: tuple[Weapon, ...] = sheet.routine or (
             (sheet.weapon,) * len(self.bases) if sheet.weapon else ()
         )
-        self.melee = itemized(
-            ("Str", self.strength), ("size", self.size.attack), ("bonus", sheet.attack_bonus)
-        )
 
     def _take_feats(self, sheet: Fighter, book: Rulebook) -> None:
         self.feats = feats_of(sheet, book)
@@ -53,6 +50,7 @@ class Stats:
         shut = {block for feat in book.feats.values() for block in feat.blocks}
         shut -= {block for feat in feats for block in feat.blocks}
         self.blocks = frozenset(book.blocks) - shut
+        self.counters = frozenset(book.counters)
         self.specialized = frozenset(taken.choice for taken in self.feats if taken.feat.specializes)
 
         self.replies = any(feat.replies for feat in feats)
@@ -68,20 +66,19 @@ class Stats:
         own = itemized(("base", sheet.attack_base), ("Str", self.strength), ("size", self.size.grapple))
         return own + self.from_feats("grapple")
 
-    def weapon_name(self, move: Move, attack: int) -> str | None:
-        """That of the weapon with which he makes the move, if there is one and his sheet names it."""
-        name = self.weapons[attack].name if move.deals == "weapon" and self.weapons else None
-        return None if name == Weapon.model_fields["name"].default else name
+    def weapon_for(self, move: Move, attack: int) -> Weapon | None:
+        """Returns the weapon with which he makes the move as that attack of his turn, if it takes one."""
+        return self.weapons[attack] if move.deals == "weapon" and self.weapons else None
 
-    def label(self, move: Move, attack: int) -> str:
-        """What the log calls the move. A plain attack goes by its weapon."""
-        weapon = self.weapon_name(move, attack)
-        if not weapon:
+    def label(self, move: Move, weapon: Weapon | None, *, in_full: bool = False) -> str:
+        """Returns what to call the move. A plain attack goes by its weapon alone, unless `in_full`."""
+        if not weapon or weapon.name == Weapon.model_fields["name"].default:
             return move.name
-        return f"{move.name} ({weapon})" if move.attack or move.damage or move.effects else weapon
+        plain = not (in_full or move.attack or move.damage or move.effects)
+        return weapon.name if plain else f"{move.name} ({weapon.name})"
 
     def from_feats(self, kind: str, *subjects: str) -> Modifiers:
-        """What his feats add to a kind of roll, be they taken for one of `subjects` or for nothing."""
+        """Returns what his feats add to a kind of roll, if taken for one of `subjects` or for nothing."""
         return tuple(
             Modifier(taken.feat.name, bonus.amount)
             for taken in self.feats
@@ -91,7 +88,7 @@ class Stats:
         )
 
     def standing(self, kind: str) -> Modifiers:
-        """What the game master has added until further notice."""
+        """Returns what the game master has added until further notice."""
         return tuple(Modifier(m.note or "GM", m.amount) for m in self.sheet.modifiers if m.to == kind)
 
 
@@ -100,7 +97,7 @@ def _printed(figure: int | None, worked_out: int) -> int:
 
 
 def _bases(sheet: Fighter, book: Rulebook) -> tuple[int, ...]:
-    """The base of each attack of a turn."""
+    """Returns the base of each attack of a turn."""
     first = sheet.attack_base
     if sheet.routine:
         bases = [first] * len(sheet.routine)

@@ -1,31 +1,30 @@
-"""Boards that play exactly alike, so that a search need only look at one of them."""
+"""Some boards play exactly alike, so a search need look at only one of them."""
 
-from hiptoss.rules.board import LEFT, RIGHT, Board
-from hiptoss.rules.legality import Context
+from msgspec.structs import replace
+
+from hiptoss.rules.board import HURT_ARM, LEFT, RIGHT, Board, Condition
+from hiptoss.rules.context import Context
 
 _OTHER_ARM = {LEFT: RIGHT, RIGHT: LEFT}
 
 
 def representative(context: Context, watched: str | None) -> Board:
     """Where no move of a fighter's tells his arms apart, the hurt or locked one is called the right."""
-    book, all_stats, board = context
-    if watched in ("hurt-left-arm", "hurt-right-arm"):
+    book, board = context.book, context.board
+    if watched in HURT_ARM.values() or not book.arms_are_alike:
         return board
     for fighter, status in enumerate(board.fighters):
         locks = [hold for hold in board.holds if hold.victim == fighter and hold.arm]
-        singled_out = status.hurt_arms if len(status.hurt_arms) == 1 else tuple(hold.arm for hold in locks)
-        if singled_out != (LEFT,):
+        hurt, stats = status.hurt_arms, context.all_stats[fighter]
+        if (hurt if len(hurt) == 1 else tuple(hold.arm for hold in locks)) != (LEFT,):
             continue
-        families = (book.families[book.moves[move].family] for move in all_stats[fighter].moves)
-        if any(
-            f.hurt_arm == RIGHT and (all_stats[fighter].weapons or "weapon" not in f.needs) for f in families
-        ):
+        families = (book.families[book.moves[move].family] for move in stats.moves)
+        if any(f.hurt_arm == RIGHT and (stats.weapons or "weapon" not in f.needs) for f in families):
             continue
-        mirrored = status._replace(hurt_arms=tuple(sorted(_OTHER_ARM[arm] for arm in status.hurt_arms)))
-        board = board._replace(
-            fighters=(*board.fighters[:fighter], mirrored, *board.fighters[fighter + 1 :]),
-            holds=tuple(
-                h._replace(arm=_OTHER_ARM[h.arm]) if h.arm and h in locks else h for h in board.holds
-            ),
-        )
+        others = [each for each in status.conditions if each.name not in HURT_ARM.values()]
+        mirrored = sorted(others + [Condition(HURT_ARM[_OTHER_ARM[arm]]) for arm in hurt])
+        everyone = list(board.fighters)
+        everyone[fighter] = replace(status, conditions=tuple(mirrored))
+        holds = (h._replace(arm=_OTHER_ARM[h.arm]) if h.arm and h in locks else h for h in board.holds)
+        board = replace(board, fighters=tuple(everyone), holds=tuple(holds))
     return board

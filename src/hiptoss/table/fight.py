@@ -153,7 +153,7 @@ class Fight:
         return f"<Fight, round {self.round}: {fighters}>"
 
     def _lines(self, happened: Iterable[Event]) -> list[str]:
-        return [line.text for line in narration.narrate(happened, self._referee.state.rules.names)]
+        return [line.text for line in narration.narrate(happened, self._referee.state.rules)]
 
 
 def odds(

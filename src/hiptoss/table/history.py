@@ -3,6 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from hiptoss.core import events
 from hiptoss.core.errors import AnswerError, IllegalAnswerError
 from hiptoss.core.machine import Log
@@ -70,7 +72,7 @@ class History:
         rolls = sum(
             isinstance(entry.answer, answers.DiceAnswer) for entry in self.entries[start + 1 : length]
         )
-        return state._replace(rolls=checkpoint.rolls + rolls), length
+        return replace(state, rolls=checkpoint.rolls + rolls), length
 
     def _replayed(self, length: int) -> State | None:
         """Plays the answers that still stand since a checkpoint; None if they now go otherwise."""
@@ -110,7 +112,7 @@ class History:
                     )
                 roll = _roll_of(self.entries[reached])
                 log.append(events.Ruled("reroll", roll.fighter, roll.purpose.value))
-                return earlier._replace(rolls=state.rolls)
+                return replace(earlier, rolls=state.rolls)
         return overridden(state, answer, log)
 
     def find_roll(self, wanted: answers.Reroll) -> answers.Reroll:

@@ -1,8 +1,10 @@
-"""The game master's overrides. Each is checked, journalled and undone like any other answer."""
+"""Each of the game master's overrides is checked, journalled and undone like any other answer."""
 
 import re
 from collections.abc import Sequence
 from typing import Any
+
+from msgspec.structs import replace
 
 from hiptoss.core import limits
 from hiptoss.core.dice import Dice
@@ -11,9 +13,8 @@ from hiptoss.core.events import Ceased, Healed, Ruled
 from hiptoss.core.machine import FightOver, Health, Log, MoveChoice
 from hiptoss.core.rolls import Damage, Modifier
 from hiptoss.core.text import folded, printable, quoted
-from hiptoss.rules import conditions, lineup
+from hiptoss.rules import game_master
 from hiptoss.rules.board import NextRollModifier
-from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.machine import Rules
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Fighter, check_fighter
@@ -25,21 +26,21 @@ MAX_NOTE_LENGTH = 500
 
 
 def overridden(state: State, override: answers.Override, log: Log) -> State:
-    desk = _Desk(state, log)
+    applier = _OverrideApplier(state, log)
     try:
-        desk.apply(override)
+        applier.apply(override)
     except ScenarioError as error:
         worded = ScenarioError(reword_for_rules(state.rules.book, error.mistakes), error.source)
         raise SheetRefusedError(worded) from None
-    before, changed = state.position.scene.ask(), desk.state
-    position = changed.rules.carry_on(state.position.scene, desk.builder.board, log)
-    after = position.scene.ask()
+    before, changed = state.position.scene.ask(), applier.state
+    changed = changed.run_on(*changed.rules.interrupt(state.position.scene, applier.builder.board), log)
+    after = changed.position.scene.ask()
     same_dice = isinstance(before, Damage) and isinstance(after, Damage) and before.dice == after.dice
-    return changed._replace(position=position, shown=state.shown if same_dice else ()).settled(log)
+    return replace(changed, shown=state.shown if same_dice else ()).settled(log)
 
 
 def present_sheet(state: State, fighter: int) -> Fighter:
-    """His sheet, with his hit points as they are now."""
+    """Returns his sheet, with his hit points as they are now."""
     hp, max_hp, nonlethal, vitality, most = state.healths[fighter]
     hp = max(hp, -limits.MAX_HIT_POINTS)
     wounds = {"hp": hp, "max_hp": max_hp if hp < max_hp else None, "nonlethal": min(nonlethal, max_hp - hp)}
@@ -51,7 +52,7 @@ def present_sheet(state: State, fighter: int) -> Fighter:
 
 
 def kind_of(name: str) -> str:
-    """`Orc`, for `Orc 2`."""
+    """Returns `Orc` for `Orc 2`."""
     return re.sub(r" [0-9]{1,9}$", "", name)
 
 
@@ -63,13 +64,13 @@ class SheetRefusedError(IllegalAnswerError):
         super().__init__(str(cause))
 
 
-class _Desk:
-    """One override at work: the board in `draft`, and the cast and hit points in `state`."""
+class _OverrideApplier:
+    """This applies one override: to the board in `builder`, and to the sheets and hit points in `state`."""
 
     def __init__(self, state: State, log: Log) -> None:
         self.state = state
         self.log = log
-        self.builder = BoardBuilder(state.board, log)
+        self.builder = state.rules.builder(state.board, log)
 
     def apply(self, override: answers.Override) -> None:
         named = (getattr(override, "fighter", None), *getattr(override, "others", ()))
@@ -87,11 +88,11 @@ class _Desk:
                     fighter, self.state.rules.health.endurance(self.state.healths[fighter]), lethal=False
                 )
             case answers.SetCondition(fighter, condition, others, number, move):
-                conditions.impose(self.state.rules, self.builder, fighter, condition, others, number, move)
+                game_master.set_condition(self.builder, fighter, condition, others, number, move)
             case answers.ClearCondition(fighter, "modifiers"):
                 self.clear_modifiers(fighter)
             case answers.ClearCondition(fighter, condition):
-                conditions.lift(self.state.rules, self.builder, fighter, condition)
+                game_master.clear_condition(self.builder, fighter, condition)
             case answers.Modify():
                 self.modify(override)
             case answers.Edit(fighter, changes):
@@ -100,7 +101,7 @@ class _Desk:
                 self.add(Fighter.from_dict(sheet), after)
             case answers.Remove(fighter):
                 self.log.append(Ruled("remove", fighter))
-                lineup.leave(self.builder, fighter)
+                game_master.leave(self.builder, fighter)
             case answers.Reorder(first):
                 self.reorder(first)
             case answers.Finish(winner):
@@ -116,9 +117,9 @@ class _Desk:
         self.set_health(fighter, health)
 
     def hurt(self, fighter: int, amount: int, lethal: bool) -> None:
-        self.state = self.state.harmed(Damage(fighter, fighter, Dice(), lethal=lethal), amount, self.log)
+        self.state, _ = self.state.damaged(Damage(fighter, fighter, Dice(), lethal=lethal), amount, self.log)
         self.set_health(fighter, self.state.healths[fighter])
-        self.builder.wake(fighter)
+        self.builder.take_damage(fighter)
 
     def set_health(self, fighter: int, health: Health) -> None:
         self.state = self.state.with_health(fighter, health)
@@ -126,7 +127,7 @@ class _Desk:
         if out and not was_out:
             self.builder.go_out(fighter)
         elif was_out and not out:
-            self.builder.set(fighter, out=False)
+            self.builder.set(fighter, absence="")
             self.log.append(Ceased(fighter, "out"))
 
     def modify(self, modify: answers.Modify) -> None:
@@ -137,21 +138,21 @@ class _Desk:
             )
         self.log.append(Ruled("modifier", fighter, note, f"{amount:+} {modify.to}"))
         if modify.to == "next":
-            nudge = NextRollModifier(fighter, Modifier(note or "GM", amount))
-            self.builder.board = self.builder.board._replace(nudges=(*self.builder.board.nudges, nudge))
+            pending = NextRollModifier(fighter, Modifier(note or "GM", amount))
+            self.builder.set_board(next_roll=(*self.builder.board.next_roll, pending))
         else:
             sheet = self.state.rules.all_stats[fighter].sheet
             standing = [
                 *sheet.to_dict().get("modifiers", ()),
                 {"to": modify.to, "amount": amount, "note": note},
             ]
-            self.recast(fighter, sheet.edited({"modifiers": standing}))
+            self.set_sheet(fighter, sheet.edited({"modifiers": standing}))
 
     def clear_modifiers(self, fighter: int) -> None:
         board, sheet = self.builder.board, self.state.rules.all_stats[fighter].sheet
-        self.builder.board = board._replace(nudges=tuple(n for n in board.nudges if n.fighter != fighter))
+        self.builder.set_board(next_roll=tuple(each for each in board.next_roll if each.fighter != fighter))
         if sheet.modifiers:
-            self.recast(fighter, sheet.model_copy(update={"modifiers": ()}))
+            self.set_sheet(fighter, sheet.model_copy(update={"modifiers": ()}))
         self.log.append(Ruled("clear-modifiers", fighter))
 
     def edit(self, fighter: int, changes: dict[str, Any]) -> None:
@@ -166,8 +167,8 @@ class _Desk:
         warnings = check_fighter(sheet, rules.book)
         detail = ", ".join(f"{key} = {value}" for key, value in changes.items())
         self.log.append(Ruled("edit", fighter, detail="; ".join([detail, *warnings])))
-        self.recast(fighter, sheet.model_copy(update={"side": self.side(sheet), "count": None}))
-        lineup.refit(rules, self.state.rules, self.builder, fighter)
+        self.set_sheet(fighter, sheet.model_copy(update={"side": self.side(sheet), "count": None}))
+        game_master.fit_to_sheet(self.builder, fighter, rules.all_stats[fighter])
         self.set_health(fighter, rules.health.of(sheet))
 
     def add(self, sheet: Fighter, after: int | None) -> None:
@@ -184,26 +185,33 @@ class _Desk:
             newcomer = sheet.model_copy(update={"side": side, "count": None}).edited({"name": name})
             rules = Rules(book, (*self.state.rules.all_stats, newcomer))
             health, number = rules.health.of(newcomer), len(rules.all_stats) - 1
-            self.state = self.state._replace(rules=rules, healths=(*self.state.healths, health))
+            self.state = replace(self.state, healths=(*self.state.healths, health))
+            self.set_rules(rules)
             self.log.append(Ruled("add", number, detail="; ".join(warnings)))
-            lineup.join(rules, self.builder, after, out=rules.health.is_out(health))
+            game_master.join(self.builder, after, out=rules.health.is_out(health))
             after = None if after is None else number
 
     def side(self, sheet: Fighter) -> str:
-        """His side, spelled as the fight already spells it."""
+        """Returns his side, spelled as the fight already spells it."""
         wanted = sheet.side or sheet.name
         return next((side for side in self.state.rules.sides if folded(side) == folded(wanted)), wanted)
 
-    def recast(self, fighter: int, sheet: Fighter) -> None:
+    def set_sheet(self, fighter: int, sheet: Fighter) -> None:
         rules = self.state.rules
-        cast = (*rules.all_stats[:fighter], Stats(sheet, rules.book), *rules.all_stats[fighter + 1 :])
-        self.state = self.state._replace(rules=Rules(rules.book, cast))
+        everyone = (*rules.all_stats[:fighter], Stats(sheet, rules.book), *rules.all_stats[fighter + 1 :])
+        self.set_rules(Rules(rules.book, everyone))
+
+    def set_rules(self, rules: Rules) -> None:
+        self.state, self.builder = (
+            replace(self.state, rules=rules),
+            rules.builder(self.builder.board, self.log),
+        )
 
     def reorder(self, first: tuple[int, ...]) -> None:
         self.state.check_present(*first)
         if not first or len(set(first)) < len(first):
             raise IllegalAnswerError("name the fighters in their new order, each once")
-        lineup.reorder(self.state.rules, self.builder, first)
+        game_master.reorder(self.builder, first)
 
     def finish(self, winner: str | None) -> None:
         sides = list(dict.fromkeys(self.state.rules.sides[fighter] for fighter in self.state.present))
@@ -213,14 +221,14 @@ class _Desk:
             raise IllegalAnswerError(
                 f"there is no side {quoted(winner)}: name {listed(sides, 'or')}, or none"
             )
-        self.builder.board = self.builder.board._replace(called=FightOver(winner, "called"))
+        self.builder.set_board(called=FightOver(winner, "called"))
 
     def other(self, other: answers.Other) -> None:
         question = self.state.question
         if not isinstance(question, MoveChoice):
             raise self.state.not_asked("another action")
         self.log.append(Ruled("other", question.fighter, other.note))
-        lineup.spend_turn(self.state.rules, self.builder, question.fighter)
+        game_master.spend_turn(self.builder, question.fighter)
         for effect in other.effects:
             self.apply(effect)
 

@@ -1,23 +1,26 @@
-"""A fight at one moment, and the step from one moment to the next."""
+"""The referee's state is the game state, with the dice that have been rolled. It checks every answer."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+from msgspec.structs import replace
 
 from hiptoss.core import events
 from hiptoss.core.errors import DiceError, IllegalAnswerError, TargetNeededError, UnknownAnswerError, listed
-from hiptoss.core.machine import Action, FightOver, Health, Log, MoveChoice, Position, ReplyChoice, advance
+from hiptoss.core.game_state import GameState
+from hiptoss.core.machine import Action, FightOver, Health, Log, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Damage, Roll, total
 from hiptoss.core.text import quoted
 from hiptoss.rules.board import Board
 from hiptoss.rules.legality import refusal
 from hiptoss.rules.machine import Rules
 from hiptoss.rules.opening import Opening
-from hiptoss.rules.scenes import Nudged
+from hiptoss.rules.scenes import WithNextRollModifiers
 
 Asked = MoveChoice | ReplyChoice | Roll | FightOver
 
 
 class Checkpoint(NamedTuple):
-    """A fight between moves: all that is needed to go on from there."""
+    """This is all that is needed to go on with a fight from between two moves."""
 
     rules: Rules
     board: Board
@@ -29,25 +32,22 @@ class Checkpoint(NamedTuple):
         return State(self.rules, self.rules.resume(self.board, []), *self[2:])
 
 
-class State(NamedTuple):
+class State(GameState, frozen=True):
     rules: Rules
-    position: Position
-    healths: tuple[Health, ...]
-    round: int = 0
     rolls: int = 0  # made so far: the next one's dice follow from this and the seed
     shown: tuple[int, ...] = ()  # by the rolls made so far for the pending damage
 
     @staticmethod
     def first(opening: Opening, log: Log) -> "State":
         position = opening.begin(log)
-        return State(opening.rules, position, opening.healths).settled(log)
+        return State(opening.rules, position, opening.healths).run_on(*position, log).settled(log)
 
     @property
     def board(self) -> Board:
         board: Board = self.position.board
         scene = self.position.scene
-        # Until a move ends, only its scene knows which next-roll modifiers have been used.
-        return board._replace(nudges=scene.nudges) if isinstance(scene, Nudged) else board
+        # Until a scene ends, only it knows which next-roll modifiers have been used.
+        return replace(board, next_roll=scene.unused) if isinstance(scene, WithNextRollModifiers) else board
 
     @property
     def question(self) -> Asked:
@@ -56,16 +56,18 @@ class State(NamedTuple):
 
     @property
     def active(self) -> int | None:
-        """Whose turn it is."""
+        """Returns whose turn it is."""
         return None if isinstance(self.question, FightOver) else self.board.turn.active
 
     @property
     def present(self) -> list[int]:
-        """Everyone who has not been removed, in listed order."""
+        """Returns everyone who has not been removed, in listed order."""
         return [fighter for fighter, status in enumerate(self.board.fighters) if not status.removed]
 
     def checkpoint(self) -> Checkpoint | None:
-        return Checkpoint(self.rules, self.board, *self[2:5]) if self.rules.at_rest(self.position) else None
+        if not self.rules.at_rest(self.position):
+            return None
+        return Checkpoint(self.rules, self.board, self.healths, self.round, self.rolls)
 
     def check_present(self, *fighters: int | None) -> None:
         for fighter in fighters:
@@ -75,7 +77,7 @@ class State(NamedTuple):
                 raise UnknownAnswerError("that fighter is not in the fight")
 
     def legal(self, action: Action) -> Action:
-        """The action in full, its only possible target filled in. Raises if the rules refuse it."""
+        """Returns the action in full, its only possible target filled in. Raises if the rules refuse it."""
         question, names = self.question, self.rules.names
         if not isinstance(question, MoveChoice):
             raise self.not_asked("a move")
@@ -90,10 +92,10 @@ class State(NamedTuple):
         target = targets[0] if action.target is None and targets else action.target
         return Action(action.move, target, action.arm, tuple(sorted(set(action.allies))))
 
-    def moved(self, action: Action, log: Log) -> "State":
-        return self._advanced(self.legal(action), log)
+    def moved(self, action: Action, log: Log) -> Self:
+        return self.child(self.legal(action), log).settled(log)
 
-    def replied(self, reply: str, log: Log) -> "State":
+    def replied(self, reply: str, log: Log) -> Self:
         question = self.question
         if not isinstance(question, ReplyChoice):
             raise self.not_asked("a reply")
@@ -101,9 +103,9 @@ class State(NamedTuple):
         if reply not in offered:
             move = self.rules.book.moves[question.move].name
             raise IllegalAnswerError(f"{quoted(reply)} does not answer {move}: pick {listed(offered, 'or')}")
-        return self._advanced(reply, log)
+        return self.child(reply, log).settled(log)
 
-    def rolled(self, shown: tuple[int, ...], log: Log) -> "State":
+    def rolled(self, shown: tuple[int, ...], log: Log) -> Self:
         roll = self.question
         if not isinstance(roll, Roll):
             raise self.not_asked("a roll")
@@ -112,22 +114,12 @@ class State(NamedTuple):
         except DiceError as error:
             raise IllegalAnswerError(str(error)) from None
         grade, rolled = roll.grade(sum(shown)), sum(shown) + total(roll.modifiers)
-        log.append(
-            events.Rolled(
-                roll.fighter,
-                roll.purpose,
-                str(roll.dice),
-                shown,
-                roll.modifiers,
-                rolled,
-                roll.against,
-                grade.verdict,
-            )
-        )
-        counted = self._replace(rolls=self.rolls + 1)
+        told = str(roll.dice), shown, roll.modifiers, rolled, roll.against, grade.verdict
+        log.append(events.Rolled(roll.fighter, roll.purpose, *told))
+        counted = replace(self, rolls=self.rolls + 1)
         if isinstance(self.position.scene.ask(), Damage):
-            return counted._replace(shown=(*self.shown, sum(shown))).settled(log)
-        return counted._advanced(grade, log)
+            return replace(counted, shown=(*self.shown, sum(shown))).settled(log)
+        return counted.child(grade, log).settled(log)
 
     def not_asked(self, what: str) -> IllegalAnswerError:
         question = self.question
@@ -140,39 +132,11 @@ class State(NamedTuple):
             wanted = "a move" if isinstance(question, MoveChoice) else "a reply"
         return IllegalAnswerError(f"{self.rules.names[question.fighter]} is asked for {wanted}, not {what}")
 
-    def with_health(self, fighter: int, health: Health) -> "State":
-        return self._replace(healths=(*self.healths[:fighter], health, *self.healths[fighter + 1 :]))
-
-    def points(self, health: Health) -> tuple[int, int | None]:
-        """Hit points, and vitality in a game that has it."""
-        return health.hp, health.vitality if self.rules.health.pools > 1 else None
-
-    def harmed(self, damage: Damage, amount: int, log: Log) -> "State":
-        health = self.rules.health.harmed(self.healths[damage.victim], amount, damage)
-        blocked = damage.reflex is not None
-        log.append(
-            events.Damaged(
-                damage.victim, amount, damage.lethal, damage.critical, blocked, *self.points(health)
-            )
-        )
-        return self.with_health(damage.victim, health)
-
-    def settled(self, log: Log) -> "State":
-        """Deals any damage whose dice are all in, and fills in the log what the machine cannot know."""
+    def settled(self, log: Log) -> Self:
+        """Deals any damage whose dice are all in."""
         state = self
-        while isinstance(damage := state.position.scene.ask(), Damage) and len(state.shown) == len(
-            damage.rolls()
+        while isinstance(asked := state.position.scene.ask(), Damage) and len(state.shown) == len(
+            asked.rolls()
         ):
-            state = state.harmed(damage, damage.amount(state.shown), log)
-            out = state.rules.health.is_out(state.healths[damage.victim])
-            state = state._replace(position=advance(state.rules, state.position, out, log), shown=())
-        for at, event in enumerate(log):
-            if isinstance(event, events.RoundBegan):
-                state = state._replace(round=state.round + 1)
-                log[at] = events.RoundBegan(state.round)
-            elif isinstance(event, events.Became) and event.condition == "out":
-                log[at] = event._replace(how=state.rules.health.fate(state.healths[event.fighter]) or "")
+            state = replace(state, shown=()).child(asked.amount(state.shown), log)
         return state
-
-    def _advanced(self, answer: object, log: Log) -> "State":
-        return self._replace(position=advance(self.rules, self.position, answer, log)).settled(log)

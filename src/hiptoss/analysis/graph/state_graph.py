@@ -7,7 +7,7 @@ from operator import truediv
 from typing import NamedTuple
 
 from hiptoss.analysis import tactics
-from hiptoss.analysis.chance_trees import Budget, Exit, chance_tree
+from hiptoss.analysis.chance_trees import Budget, Leaf, chance_tree
 from hiptoss.analysis.job import Job
 from hiptoss.core.distribution import Distribution
 from hiptoss.core.events import RoundBegan
@@ -152,9 +152,9 @@ class StateGraph:
         tree = chance_tree(position.scene, truediv, self._budget)
         used: dict[int, int] = {}  # only the exits that the tactics can reach are followed
 
-        def option(use: Use | None, exits: dict[int, float]) -> Option:
+        def option(use: Use | None, leaves: dict[int, float]) -> Option:
             return Option(
-                use, tuple((used.setdefault(at, len(used)), chance) for at, chance in exits.items())
+                use, tuple((used.setdefault(at, len(used)), chance) for at, chance in leaves.items())
             )
 
         chooser, branches = NOBODY, []
@@ -173,18 +173,18 @@ class StateGraph:
             else:
                 chooser = question.fighter
                 branches.append((chance, tuple(option(uses[reply], options[reply]) for reply in options)))
-        for use, exits in settled.items():
-            whole = sum(exits.values())
-            branches.append((whole, (option(use, {at: chance / whole for at, chance in exits.items()}),)))
+        for use, leaves in settled.items():
+            whole = sum(leaves.values())
+            branches.append((whole, (option(use, {at: chance / whole for at, chance in leaves.items()}),)))
         form = self.templates.setdefault(NodeTemplate(chooser, tuple(branches)), len(self.templates))
-        return form, [self._way(tree.exits[at]) for at in used]
+        return form, [self._way(tree.leaves[at]) for at in used]
 
-    def _way(self, end: Exit) -> "_Way":
+    def _way(self, end: Leaf) -> "_Way":
         hurt = self._outcomes.setdefault(end.outcome, len(self._outcomes))
         if not (end.damage and end.if_out):
             return _Way(end, hurt)
         out = self._outcomes.setdefault(end.if_out, len(self._outcomes))
-        dealt = end.damage.distribution(), end.damage.critical and self.job.machine.health.pools > 1
+        dealt = end.amounts, end.damage.critical and self.job.machine.health.pools > 1
         return _Way(end, hurt, out, self.distributions.setdefault(dealt, len(self.distributions)))
 
     def _after(self, board: Hashable, applied: dict[int, int], number: int, outcome: Outcome) -> int:
@@ -231,7 +231,7 @@ def _no_collecting() -> Iterator[None]:
 class _Way(NamedTuple):
     """An exit with numbers for its parts, which are cheaper to look up by than the parts."""
 
-    exit: Exit
+    exit: Leaf
     hurt: int
     out: int = 0
     amounts: int = 0

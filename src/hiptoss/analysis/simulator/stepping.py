@@ -11,13 +11,23 @@ from hiptoss.analysis.graph.state_graph import Use
 from hiptoss.analysis.job import Job
 from hiptoss.analysis.simulator.sample import MAX_ROUNDS, REACHED, STALEMATE, Sample
 from hiptoss.core.events import RoundBegan
-from hiptoss.core.machine import Action, BetweenMoves, FightOver, Log, Outcome, Position
+from hiptoss.core.game_state import chance_outcomes, deal
+from hiptoss.core.machine import (
+    Action,
+    BetweenMoves,
+    FightOver,
+    Log,
+    MoveChoice,
+    Outcome,
+    Position,
+    ReplyChoice,
+)
 from hiptoss.core.rolls import Damage, Roll
 
 _MAX_KEPT = 300_000  # a stop counts once for each fighter: about 100 MB in all
 
 
-class _Stop:
+class _Node:
     """A position, with its question made ready to draw from, and the steps from it that have been taken."""
 
     __slots__ = ("answers", "bounds", "position", "question", "steps")
@@ -25,22 +35,19 @@ class _Stop:
     def __init__(self, job: Job, position: Position) -> None:
         self.position = position
         self.question = question = position.scene.ask()
-        self.steps: dict[Any, _Step] = {}
-        weighted: list[tuple[Any, float]] = []
-        if isinstance(question, Roll):
-            weighted = list(question.grades())
-        elif isinstance(question, Damage):
-            ways = question.distribution().ways
-            weighted = [(amount, weight / ways) for amount, weight in question.distribution().items()]
-        elif not isinstance(question, FightOver) and isinstance(tactic := job.tactics[question.fighter], str):
+        self.steps: dict[Any, _Transition] = {}
+        weighted = chance_outcomes(question)
+        if isinstance(question, MoveChoice | ReplyChoice) and isinstance(
+            tactic := job.tactics[question.fighter], str
+        ):
             weighted = [] if tactic == tactics.BEST else list(tactics.picks(job.machine, tactic, position))
         self.answers = [answer for answer, _ in weighted]
         running = list(accumulate(weight for _, weight in weighted))
         self.bounds = [bound / running[-1] for bound in running[:-1]]
 
 
-class _Step(NamedTuple):
-    to: "_Stop | _Rest | None"  # None where the fight has got to what was asked
+class _Transition(NamedTuple):
+    to: "_Node | _Rest | None"  # None where the fight has got to what was asked
     use: Use | None
 
 
@@ -48,7 +55,7 @@ class _Rest(NamedTuple):
     """A board between moves, and what follows it under each turn order: a stop, the order, new rounds."""
 
     board: Hashable
-    next: dict[Hashable, tuple[_Stop, Hashable, int]]
+    next: dict[Hashable, tuple[_Node, Hashable, int]]
 
 
 class Stepper:
@@ -56,7 +63,7 @@ class Stepper:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self._stops: dict[Position, _Stop] = {}
+        self._stops: dict[Position, _Node] = {}
         self._rests: dict[Hashable, _Rest] = {}
         self._kept = 0
 
@@ -69,7 +76,7 @@ class Stepper:
     def play(self, position: Position, random: Random, sample: Sample) -> None:
         job, model = self.job, self.job.machine.health
         healths, played, rounds = list(job.healths), 1, job.rounds_left or MAX_ROUNDS
-        stop: _Stop | None
+        stop: _Node | None
         stop, order = self._stop_and_order(position)
         while stop and not isinstance(question := stop.question, FightOver) and played <= rounds:
             if stop.answers:
@@ -81,8 +88,7 @@ class Stepper:
                 whole = Position(job.machine.joined(stop.position.board, order), stop.position.scene)
                 answer = own(whole, healths, job.round + played - 1, random)
             if isinstance(question, Damage):
-                healths[question.victim] = model.harmed(healths[question.victim], answer, question)
-                answer = model.is_out(healths[question.victim])
+                healths[question.victim], answer = deal(model, healths, question, answer)
             to, use = stop.steps.get(answer) or self._step(stop, answer)
             if use:
                 sample.uses[use] += 1
@@ -98,7 +104,7 @@ class Stepper:
             sample.lost[fighter] += model.endurance(before) - model.endurance(health)
             sample.outs[fighter] += model.is_out(health)
 
-    def _step(self, stop: _Stop, answer: Any) -> _Step:
+    def _step(self, stop: _Node, answer: Any) -> _Transition:
         machine, until, log, question = self.job.machine, self.job.until, Log(), stop.question
         use = None
         if not isinstance(question, Roll | Damage | FightOver):
@@ -106,29 +112,29 @@ class Stepper:
             use = Use(question.fighter, kind, name)
         board, after = stop.position.board, stop.position.scene.answer(answer, log)
         applied = machine.apply(board, after, log) if isinstance(after, Outcome) else Position(board, after)
-        to: _Stop | _Rest | None = None
+        to: _Node | _Rest | None = None
         if not isinstance(applied, BetweenMoves):
             to = self._stop(applied)
         elif not (until and until.met(machine, applied.board, log)):
             to = self._rests.setdefault(applied.board, _Rest(applied.board, {}))
-        step = stop.steps[answer] = _Step(to, use)
+        step = stop.steps[answer] = _Transition(to, use)
         return step
 
-    def _resume(self, rest: _Rest, order: Hashable) -> tuple[_Stop, Hashable, int]:
+    def _resume(self, rest: _Rest, order: Hashable) -> tuple[_Node, Hashable, int]:
         machine, log = self.job.machine, Log()
         position = machine.resume(machine.joined(rest.board, order), log)
         found = rest.next[order] = *self._stop_and_order(position), sum(type(e) is RoundBegan for e in log)
         self._kept += 1
         return found
 
-    def _stop_and_order(self, position: Position) -> tuple[_Stop, Hashable]:
+    def _stop_and_order(self, position: Position) -> tuple[_Node, Hashable]:
         board, order = self.job.machine.split(position.board)
         return self._stop(Position(board, position.scene)), order
 
-    def _stop(self, position: Position) -> _Stop:
+    def _stop(self, position: Position) -> _Node:
         if (stop := self._stops.get(position)) is None:
             self._kept += len(self.job.healths)
-            stop = self._stops[position] = _Stop(self.job, position)
+            stop = self._stops[position] = _Node(self.job, position)
         if self._kept > _MAX_KEPT:
             self._forget()
         return stop

@@ -10,7 +10,7 @@ from hiptoss.cli import streams
 from hiptoss.core.errors import JournalError
 
 if TYPE_CHECKING:
-    from hiptoss.table.display.narration import Line
+    from hiptoss.table.display.narration import LogLine
 
 
 def log(
@@ -27,7 +27,7 @@ def log(
 
     referee = read_journal(saved_fights.journal_named(journal))
     title = referee.header.scenario.title
-    lines = narration.narrate(referee.events(), referee.state.rules.names)
+    lines = narration.narrate(referee.events(), referee.state.rules)
     if markdown:
         streams.say(*_as_markdown(title or "A fight", lines))
         return
@@ -37,7 +37,7 @@ def log(
     screen.narrate(lines)
 
 
-def _as_markdown(title: str, lines: Iterable["Line"]) -> Iterator[str]:
+def _as_markdown(title: str, lines: Iterable["LogLine"]) -> Iterator[str]:
     yield f"# {_escaped(title)}"
     in_list = False
     for kind, text in lines:

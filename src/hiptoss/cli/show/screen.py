@@ -10,7 +10,7 @@ from rich.text import Text
 from hiptoss.core.text import printable
 
 if TYPE_CHECKING:
-    from hiptoss.table.display.narration import Line
+    from hiptoss.table.display.narration import LogLine
 
 # Each kind of line in the log has an indent and a style.
 _LINE_STYLES = {
@@ -42,7 +42,7 @@ class Screen:
         for line in text.split("\n"):
             self._print(literal(line, style), wrap=wrap)
 
-    def narrate(self, lines: Iterable["Line"]) -> None:
+    def narrate(self, lines: Iterable["LogLine"]) -> None:
         with self.console:  # one write
             for kind, text in lines:
                 indent, style = _LINE_STYLES[kind]

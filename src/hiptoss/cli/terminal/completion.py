@@ -10,7 +10,7 @@ from hiptoss.analysis import tactics
 from hiptoss.cli.controls import CONTROLS
 from hiptoss.cli.terminal.questions import FollowUp, TerminalQuestion
 from hiptoss.core.text import folded
-from hiptoss.rules.conditions import conditions_of
+from hiptoss.rules.game_master import conditions_of
 from hiptoss.table.parser.commands import COMMANDS
 
 

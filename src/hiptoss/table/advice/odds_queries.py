@@ -18,7 +18,7 @@ def start_state(scenario: Scenario, actor: str, attack: int = 1) -> State:
     """Returns the `[start]` position with `actor` up. Nobody is flat-footed, and nobody has stood up."""
     opening = Opening.of(scenario)
     fighter = name_lookup.pick(actor, {at: (name,) for at, name in enumerate(opening.rules.names)}, "fighter")
-    return State(opening.rules, opening.pose(fighter, attack), opening.healths, round=1)
+    return State(opening.rules, opening.with_actor_up(fighter, attack), opening.healths, round=1)
 
 
 def action_named(

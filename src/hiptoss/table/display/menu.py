@@ -1,4 +1,4 @@
-"""The legal answers to a choice, each with its modifiers and its odds."""
+"""A menu has the legal answers to a choice, each with its modifiers and its odds."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -7,24 +7,10 @@ from typing import NamedTuple
 from hiptoss.analysis.odds import Odds, reply_odds, unanswered_odds
 from hiptoss.core.machine import NO_REPLY, Action, MoveChoice, MoveOption, ReplyChoice
 from hiptoss.core.rolls import Roll, total
+from hiptoss.rulebook.words import EFFECTS, effects_in_brief
+from hiptoss.rules.holds import hold_attempted
 from hiptoss.rules.legality import fellow_holders, needs_allies, refusal
-from hiptoss.rules.martial_arts import hold_attempted, usual_arm
 from hiptoss.table.state import State
-
-_EFFECTS = {
-    "prone": "prone",
-    "hold": "hold",
-    "sleep": "sleep",
-    "hurt-arm": "hurt arm",
-    "grapple": "grapple",
-    "end-grapple": "ends the grapple",
-    "pin": "pin",
-    "escape": "get free",
-    "calm": "calm from next turn",
-    "pile-on": "hold",
-    "let-go": "then another move",
-}
-_GISTS = {"prone": "prone", "grapple": "grab", "pin": "pin", "pile-on": "hold"}
 
 
 class MoveItem(NamedTuple):
@@ -76,12 +62,12 @@ def move_choice(state: State) -> MoveChoice:
 
 
 def move_option(state: State, move: str) -> MoveOption:
-    """That of a legal move."""
+    """Returns the option of a legal move."""
     return next(option for option in move_choice(state).options if option.move == move)
 
 
 def move_menu(state: State) -> list[MoveItem]:
-    """In the order of the menu's numbers. The figures are for the first legal target, no ally named."""
+    """Returns the moves in the menu's order. The figures are for the first target, with no ally named."""
     return [
         move_item(state, Action(option.move, next(iter(option.targets), None)))
         for option in move_choice(state).options
@@ -89,35 +75,29 @@ def move_menu(state: State) -> list[MoveItem]:
 
 
 def move_item(state: State, action: Action) -> MoveItem:
-    """The figures for one legal action, such as the same move against another target."""
+    """Returns the figures for one legal action, such as the same move against another target."""
     rules, question, option = state.rules, move_choice(state), move_option(state, action.move)
     move, actor = rules.book.moves[action.move], question.fighter
-    weapon = rules.all_stats[actor].weapon_name(move, question.attack)
-    name = f"{move.name} ({weapon})" if weapon else move.name
+    stats = rules.all_stats[actor]
+    name = stats.label(move, stats.weapon_for(move, question.attack), in_full=True)
     roll, provokes = rules.first_roll(state.board, action)
-    effects = [_EFFECTS[effect] for effect in move.effects if effect in _EFFECTS]
-    gist = next((_GISTS[effect] for effect in move.effects if effect in _GISTS), "")
-    if "hold" in move.effects and action.target is not None:
-        arm = action.arm or (
-            usual_arm(state.board, actor, action.move, action.target) if option.arms else None
-        )
-        count = hold_attempted(state.board, actor, action.move, action.target, arm).held_for
-        finish = ", ".join(_EFFECTS[effect] for effect in move.finish if effect in _EFFECTS) or "ends"
-        last = rules.book.rulings.hold_rounds
-        gist = finish.split()[-1] if count == last else f"hold {count}"
-        held = finish if count == last else f"hold {count}, {finish} at {last}"
-        effects = [held, *(effect for effect in effects if effect != _EFFECTS["hold"])]
+    effects = effects_in_brief(effect for effect in move.effects if effect != "hold")
+    gist = next(filter(None, (EFFECTS[effect].button for effect in move.effects)), "")
+    if hold := hold_attempted(rules.context(state.board), actor, action):
+        finish, last = ", ".join(effects_in_brief(move.finish)) or "ends", rules.book.rulings.hold_rounds
+        gist = finish.split()[-1] if hold.held_for == last else f"hold {hold.held_for}"
+        effects.insert(0, finish if hold.held_for == last else f"{gist}, {finish} at {last}")
     odds = unanswered_odds(rules, state.position, state.healths, action)
     return MoveItem(option, action, name, move.family, roll, odds, ", ".join(effects), gist, provokes)
 
 
 def with_all(state: State, item: MoveItem) -> MoveItem:
-    """The same move, with every ally who may join."""
+    """Returns the same move, with every ally who may join."""
     return move_item(state, item.action._replace(allies=item.option.allies))
 
 
 def without_allies(state: State, action: Action) -> str | None:
-    """How the move is made with no ally named, in words. None where that has them all join."""
+    """Says how the move is made with no ally named, or returns None where that has them all join."""
     context, actor = state.rules.context(state.board), move_choice(state).fighter
     if needs_allies(context, actor, action):
         return None
@@ -126,7 +106,7 @@ def without_allies(state: State, action: Action) -> str | None:
 
 
 def usual_target(items: Sequence[MoveItem]) -> int | None:
-    """Whom a menu's figures are for, unless an item says otherwise."""
+    """Returns whom a menu's figures are for, unless an item says otherwise."""
     return next((item.action.target for item in items if item.action.target is not None), None)
 
 
@@ -137,11 +117,7 @@ def reply_menu(state: State) -> list[ReplyItem]:
     items = []
     for reply, name, roll, _ in question.options:
         effects = state.rules.book.counter_effects(counters[reply]) if reply in counters else ()
-        items.append(
-            ReplyItem(
-                reply, name, roll, odds[reply], ", ".join(_EFFECTS[e] for e in effects if e in _EFFECTS)
-            )
-        )
+        items.append(ReplyItem(reply, name, roll, odds[reply], ", ".join(effects_in_brief(effects))))
     return items
 
 
@@ -151,12 +127,12 @@ def reply_name(state: State, reply: str) -> str:
 
 
 def surest_reply(replies: Mapping[str, Odds]) -> str | None:
-    """The one that stops a move most often and, of those, lets the least damage through."""
+    """Returns the reply that stops a move most often and, of those, lets the least damage through."""
     return min((reply for reply in replies if reply != NO_REPLY), key=lambda r: replies[r][:2], default=None)
 
 
 def closed_moves(state: State) -> dict[str, str]:
-    """The moves that whoever is up knows but cannot make now, each with the reason."""
+    """Returns the moves that whoever is up knows but cannot make now, each with the reason."""
     context, actor = state.rules.context(state.board), move_choice(state).fighter
     reasons = {move: refusal(context, actor, Action(move)) for move in state.rules.all_stats[actor].moves}
     return {move: reason for move, reason in reasons.items() if reason}

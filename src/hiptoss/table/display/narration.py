@@ -1,33 +1,35 @@
-"""Events as sentences. Names go in as they were typed: whoever shows a line escapes it."""
+"""Narration turns events into sentences. Names go in as they were typed: whoever shows a line escapes it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from hiptoss.core import events
 from hiptoss.core.errors import listed
 from hiptoss.core.rolls import Modifiers, Purpose, Roll, TargetNumber, Verdict
+from hiptoss.rules.machine import Rules
 
 Kind = Literal["round", "turn", "move", "roll", "damage", "condition", "ruling", "end"]
 
 
-class Line(NamedTuple):
+class LogLine(NamedTuple):
     kind: Kind
     text: str
 
 
-def narrate(happened: Iterable[events.Event], names: Sequence[str]) -> Iterator[Line]:
+def narrate(happened: Iterable[events.Event], rules: Rules) -> Iterator[LogLine]:
     for event in happened:
-        if line := _line(event, names):
+        if line := _line(event, rules):
             yield line
 
 
 def explained(modifiers: Modifiers) -> str:
-    """`+6 base +3 Str -1 Hiptoss`."""
+    """Returns text like `+6 base +3 Str -1 Hiptoss`."""
     return " ".join(f"{amount:+} {source}".rstrip() for source, amount in modifiers)
 
 
 def called_for(roll: Roll) -> str:
-    """A roll that is still to be made: `d20 +6 base +3 Str against AC 16`."""
+    """Describes a roll that is still to be made, like `d20 +6 base +3 Str against AC 16`."""
     parts = (dice_name(str(roll.dice)), explained(roll.modifiers), roll.against and _against(roll.against))
     return " ".join(filter(None, parts))
 
@@ -36,46 +38,51 @@ def dice_name(dice: str) -> str:
     return dice.removeprefix("1") if dice.startswith("1d") and "+" not in dice else dice
 
 
-def _against(mark: TargetNumber) -> str:
-    working = f" ({mark.base} {explained(mark.modifiers)})" if mark.modifiers else ""
-    return f"against {f'{mark.label} {mark.value}'.strip()}{working}"
+def _against(needed: TargetNumber) -> str:
+    working = f" ({needed.base} {explained(needed.modifiers)})" if needed.modifiers else ""
+    return f"against {f'{needed.label} {needed.value}'.strip()}{working}"
 
 
-def _line(event: events.Event, names: Sequence[str]) -> Line | None:
+def _line(event: events.Event, rules: Rules) -> LogLine | None:
+    names = rules.names
     match event:
         case events.RoundBegan(number):
-            return Line("round", f"Round {number}")
+            return LogLine("round", f"Round {number}")
         case events.OrderSet(order):
-            return Line("condition", f"Order: {', '.join(names[fighter] for fighter in order)}")
+            return LogLine("condition", f"Order: {', '.join(names[fighter] for fighter in order)}")
         case events.TurnBegan(fighter):
-            return Line("turn", f"{names[fighter]}'s turn")
+            return LogLine("turn", f"{names[fighter]}'s turn")
         case events.TurnMissed(fighter, because):
-            why = "is asleep" if because == "asleep" else "has only just been grabbed"
-            return Line("turn", f"{names[fighter]} {why}, and misses the turn")
+            why = (
+                "has only just been grabbed"
+                if because == "held"
+                else f"is {rules.book.condition_name(because)}"
+            )
+            return LogLine("turn", f"{names[fighter]} {why}, and misses the turn")
         case events.Moved():
-            return Line("move", _moved(event, names))
+            return LogLine("move", _moved(event, names))
         case events.Replied(fighter, _, name):
-            return Line("move", f"{names[fighter]} replies: {name}")
+            return LogLine("move", f"{names[fighter]} replies: {name}")
         case events.Rolled():
-            return Line("roll", _rolled(event, names))
+            return LogLine("roll", _rolled(event, names))
         case events.Damaged():
-            return Line("damage", _damaged(event, names[event.fighter]))
+            return LogLine("damage", _damaged(event, names[event.fighter]))
         case events.Healed(fighter, amount, hp, vitality):
-            return Line(
+            return LogLine(
                 "damage",
                 f"{names[fighter]} is healed"
                 + ("" if hp is None else f" by {amount}, to {_points(hp, vitality)}"),
             )
         case events.Became():
-            return Line("condition", _became(event, names))
+            return LogLine("condition", _became(event, rules))
         case events.Ceased():
-            return Line("condition", _ceased(event, names))
+            return LogLine("condition", _ceased(event, rules))
         case events.Stepped(fighter):
-            return Line("condition", f"{names[fighter]} may step 5 feet")
+            return LogLine("condition", f"{names[fighter]} may step 5 feet")
         case events.Ruled():
-            return Line("move" if event.what == "other" else "ruling", _ruled(event, names))
+            return LogLine("move" if event.what == "other" else "ruling", _ruled(event, names))
         case events.Ended(winner, how):
-            return Line("end", ending(winner, how))
+            return LogLine("end", ending(winner, how))
     return None
 
 
@@ -163,35 +170,42 @@ def _points(hp: int, vitality: int | None) -> str:
     return f"{hp} hp" if vitality is None else f"{vitality} vitality and {hp} wounds"
 
 
-def _became(event: events.Became, names: Sequence[str]) -> str:
-    name, others = names[event.fighter], listed([names[other] for other in event.by])
+def _became(event: events.Became, rules: Rules) -> str:
+    name, others = rules.names[event.fighter], listed([rules.names[other] for other in event.by])
     match event.condition:
         case "grappling":
             return f"{name} and {others} are grappling"
         case "held" if event.how:
             return f"{others} holds {name}: {event.how}, count {event.number}"
-        case "held" | "pinned":
-            return f"{name} is {event.condition} by {others}"
-        case "asleep":
-            return f"{name} falls asleep for {event.number} turn{'s' * (event.number > 1)}"
-        case "hurt-right-arm" | "hurt-left-arm":
-            return f"{name}'s {event.condition.split('-')[1]} arm is hurt"
+        case "held":
+            return f"{name} is held by {others}"
         case "out":
             return f"{name} is out: {event.how}" if event.how else f"{name} is out"
-    return f"{name} is {event.condition}"
+    row = rules.book.conditions.get(event.condition)
+    text = (
+        _filled(row.gained if row else "", name, others)
+        or f"{name} is {rules.book.condition_name(event.condition)}"
+    )
+    unit = "turn" if event.condition == "asleep" else "round"
+    return f"{text} for {event.number} {unit}{'s' * (event.number > 1)}" if event.number else text
 
 
-def _ceased(event: events.Ceased, names: Sequence[str]) -> str:
-    name, others = names[event.fighter], listed([names[other] for other in event.by])
+def _ceased(event: events.Ceased, rules: Rules) -> str:
+    name, others = rules.names[event.fighter], listed([rules.names[other] for other in event.by])
     match event.condition:
         case "grappling":
             return f"The grapple of {name} and {others} ends"
         case "held":
             return f"{others} {'lose their' if len(event.by) > 1 else 'loses the'} hold on {name}"
-        case "hurt-right-arm" | "hurt-left-arm":
-            return f"{name}'s {event.condition.split('-')[1]} arm is mended"
-    said = {"prone": "stands up", "asleep": "wakes", "out": "is back in the fight"}
-    return f"{name} {said.get(event.condition, f'is not {event.condition} any more')}"
+        case "out":
+            return f"{name} is back in the fight"
+    row, called = rules.book.conditions.get(event.condition), rules.book.condition_name(event.condition)
+    return _filled(row.lost if row else "", name, others) or f"{name} is not {called} any more"
+
+
+def _filled(sentence: str, name: str, others: str) -> str:
+    """Fills in a row's sentence. It is a user's text, so it is not trusted to `str.format`."""
+    return re.sub(r"\{(name|others)\}", lambda found: name if found[1] == "name" else others, sentence)
 
 
 def _ruled(event: events.Ruled, names: Sequence[str]) -> str:

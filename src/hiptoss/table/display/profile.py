@@ -1,24 +1,23 @@
-"""A fighter as the rules see him before any fight: his numbers, attacks, moves and feats, in words."""
+"""A profile is a fighter as the rules see him: his numbers, attacks, moves and feats, in words."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hiptoss.core.dice import Dice
 from hiptoss.core.errors import HiptossError, ScenarioError
-from hiptoss.core.rolls import Modifiers, itemized, total
+from hiptoss.core.rolls import Modifiers, total
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
-from hiptoss.rules.health import health_model
-from hiptoss.rules.stats import Stats
-from hiptoss.sheets import FeatTree, Fighter, Scenario, Weapon, check_fighter, feat_tree, feats_of
+from hiptoss.rules.baseline import Baseline, MoveFigures
+from hiptoss.rules.board import Condition
+from hiptoss.sheets import FeatTree, Fighter, Scenario, check_fighter, feat_tree, feats_of
 
 
-class Figure(NamedTuple):
+class SheetFigure(NamedTuple):
     label: str
     value: str
     working: str = ""
 
 
-class Attack(NamedTuple):
+class SheetAttack(NamedTuple):
     name: str
     totals: str
     damage: str
@@ -27,23 +26,24 @@ class Attack(NamedTuple):
 
 class Profile(NamedTuple):
     heading: str
-    figures: list[Figure]
-    attacks: list[Attack]
+    figures: list[SheetFigure]
+    attacks: list[SheetAttack]
     moves: dict[str, list[str]]  # by family
     feats: FeatTree
 
 
 def likely_rules(fighter: Fighter) -> Rulebook:
-    """For a sheet that belongs to no scenario."""
+    """Returns the rules for a sheet that belongs to no scenario."""
     old = (fighter.descending_ac is not None or fighter.thac0 is not None) and not fighter.feats
     if fighter.vitality is not None:
-        return next(book for book in map(builtin, BUILTIN) if book.health == "vitality-and-wounds")
+        return next(book for book in map(builtin, BUILTIN) if book.has_vitality)
     books = map(builtin, (Scenario.model_fields["rules"].default, *BUILTIN))
     return next(book for book in books if book.host == ("old-school" if old else "d20"))
 
 
-def profile(fighter: Fighter, book: Rulebook) -> Profile:
-    stats = Stats(fighter, book)
+def profile(fighter: Fighter, book: Rulebook, conditions: tuple[Condition, ...] = ()) -> Profile:
+    baseline = Baseline(fighter, book, conditions)
+    stats = baseline.stats
     moves: dict[str, list[str]] = {}
     for move in (book.moves[each] for each in stats.moves):
         if not move.idle and (
@@ -52,15 +52,15 @@ def profile(fighter: Fighter, book: Rulebook) -> Profile:
             moves.setdefault(move.family, []).append(move.name)
     return Profile(
         f"{fighter.name}: {fighter.size}, level {fighter.level}, under the {book.name} rules",
-        list(_figures(stats, book)),
-        list(_attacks(stats, book)),
+        list(_figures(baseline)),
+        list(_attacks(baseline)),
         moves,
         feat_tree(fighter, book),
     )
 
 
 def trained(fighter: Fighter, feats: Iterable[str], book: Rulebook, *, waive: bool) -> Fighter:
-    """With these feats too. It is refused, with what he lacks, if he cannot have them."""
+    """Returns the sheet with these feats too. It is refused, with what he lacks, if he cannot have them."""
     has = [taken.label for taken in feats_of(fighter, book)]
     wanted = fighter.edited({"feats": list(feats)})
     try:
@@ -78,54 +78,53 @@ def trained(fighter: Fighter, feats: Iterable[str], book: Rulebook, *, waive: bo
     return fighter
 
 
-def _figures(stats: Stats, book: Rulebook) -> Iterator[Figure]:
-    sheet = stats.sheet
-    model = health_model(book)
-    health = model.of(sheet)
-    if model.pools > 1:
-        yield Figure("Vitality", _out_of(health.vitality, health.max_vitality))
-    yield Figure("Wounds" if model.pools > 1 else "Hit points", _out_of(health.hp, health.max_hp))
+def health_figures(baseline: Baseline) -> Iterator[SheetFigure]:
+    health, has_vitality = baseline.health, baseline.book.has_vitality
+    if has_vitality:
+        yield SheetFigure("Vitality", _out_of(health.vitality, health.max_vitality))
+    yield SheetFigure("Wounds" if has_vitality else "Hit points", _out_of(health.hp, health.max_hp))
+
+
+def _figures(baseline: Baseline) -> Iterator[SheetFigure]:
+    book, stats, sheet, ac = baseline.book, baseline.stats, baseline.stats.sheet, baseline.armor_class
+    yield from health_figures(baseline)
     if book.host == "d20":
-        others = f"touch {stats.touch_ac}, flat-footed {stats.flat_footed_ac}"
-        yield Figure("Defense" if model.pools > 1 else "AC", str(stats.ac), others)
+        others = f"touch {ac(touch=True)}, flat-footed {ac(flat_footed=True)}"
+        yield SheetFigure("Defense" if book.has_vitality else "AC", str(ac()), others)
     else:
         descending = "" if sheet.descending_ac is None else f"descending {sheet.descending_ac}"
-        yield Figure("AC", str(stats.ac), descending)
-    yield _summed("Melee", itemized(("base", stats.bases[0])) + stats.melee + stats.standing("attack"))
-    yield Figure("Strength", f"{stats.strength:+}", f"score {sheet.str}")
+        yield SheetFigure("AC", str(ac()), descending)
+    yield _summed("Melee", baseline.melee())
+    yield SheetFigure("Strength", f"{stats.strength:+}", f"score {sheet.str}")
     if book.host == "d20":
-        yield Figure("Dexterity", f"{stats.dexterity:+}", f"score {sheet.dex}")
-        yield _summed("Grapple", stats.grapple + stats.standing("grapple"))
-        yield Figure("Reflex", f"{stats.reflex + total(stats.standing('reflex')):+}")
-        yield Figure("Initiative", f"{stats.initiative:+}")
+        yield SheetFigure("Dexterity", f"{stats.dexterity:+}", f"score {sheet.dex}")
+        yield _summed("Grapple", baseline.grapple())
+        yield SheetFigure("Reflex", f"{total(baseline.reflex()):+}")
+        yield SheetFigure("Initiative", f"{stats.initiative:+}")
 
 
 def _out_of(now: int, most: int) -> str:
     return str(now) if now == most else f"{now} of {most}"
 
 
-def _summed(label: str, modifiers: Modifiers) -> Figure:
+def _summed(label: str, modifiers: Modifiers) -> SheetFigure:
     working = ", ".join(f"{source} {amount:+}" for source, amount in modifiers)
-    return Figure(label, f"{total(modifiers):+}", working if len(modifiers) > 1 else "")
+    return SheetFigure(label, f"{total(modifiers):+}", working if len(modifiers) > 1 else "")
 
 
-def _attacks(stats: Stats, book: Rulebook) -> Iterator[Attack]:
-    melee, extra = total(stats.melee + stats.standing("attack")), total(stats.standing("damage"))
-    bases: dict[Weapon, list[int]] = {}
-    for base, weapon in zip(stats.bases, stats.weapons, strict=False):
-        bases.setdefault(weapon, []).append(base)
-    d20 = book.host == "d20"
-    for weapon, its in bases.items():
-        damage = _plus(weapon.damage, extra if d20 else extra + stats.strength)
-        threat = "20" if weapon.threat == 20 else f"{weapon.threat}-20"
-        critical = f"{threat}/x{weapon.multiplier}" if d20 else ""
-        yield Attack(weapon.name, _totals(its, melee + weapon.bonus), damage, critical)
-    yield Attack("unarmed", _totals(stats.bases, melee), _plus(stats.unarmed, extra + stats.strength), "")
+def _attacks(baseline: Baseline) -> Iterator[SheetAttack]:
+    """Each weapon is shown with the plain attack, and bare hands with a punch where there is one."""
+    moves = {name: move.deals for name, move in baseline.book.moves.items() if move.procedure == "attack"}
+    attack = next((name for name, deals in moves.items() if deals == "weapon"), None)
+    for weapon, attacks in baseline.weapons().items() if attack else ():
+        assert attack
+        yield _attack(weapon.name, [baseline.attempt(attack, each) for each in attacks])
+    if punch := next((name for name, deals in moves.items() if deals == "unarmed"), attack):
+        turn = [baseline.attempt(punch, each, armed=False) for each in range(len(baseline.stats.bases))]
+        yield _attack("unarmed", turn)._replace(critical="")
 
 
-def _totals(bases: Iterable[int], bonus: int) -> str:
-    return "/".join(f"{base + bonus:+}" for base in bases)
-
-
-def _plus(dice: Dice, bonus: int) -> str:
-    return str(dice._replace(bonus=dice.bonus + bonus))
+def _attack(name: str, turn: list[MoveFigures]) -> SheetAttack:
+    return SheetAttack(
+        name, "/".join(f"{each.roll:+}" for each in turn), str(turn[0].damage), turn[0].critical
+    )

@@ -128,16 +128,16 @@ def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
     status, hold, how = board.fighters[fighter], board.hold_by(fighter), standing(state, fighter)
     if status.out:
         return [f"{how.fate} at {-how.below_zero} hp, {how.nonlethal} nonlethal" if numbers else "out"]
-    said = {name: name.replace("-", " ") if name.startswith("hurt") else name for name in how.conditions}
-    if status.asleep:
+    said = {name: state.rules.book.condition_name(name) for name in how.conditions}
+    if sleep := status.has("asleep"):
         said["asleep"] = (
-            f"asleep, {status.sleep_turns} to miss" if status.sleep_turns else "asleep until his turn"
+            f"asleep, {sleep.rounds - 1} to miss" if sleep.rounds > 1 else "asleep until his turn"
         )
     if status.grappling is not None:
         said["grappling"] = f"grappling {names[status.grappling]}"
     if holders := board.holders_of(fighter):
         said["held"] = f"held by {listed([names[holder] for holder in holders])}"
-        said["held"] += " since this round" * status.newly_held
+        said["held"] += " since this round" * ("newly-held" in status.flags)
     if hold:
         said["holding"] = f"holds {names[hold.victim]}"
         if hold.move:
@@ -156,7 +156,7 @@ def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
             f"{m.amount:+} {m.to} {m.note}".rstrip() for m in state.rules.all_stats[fighter].sheet.modifiers
         ]
         found += [
-            f"{nudge.modifier.amount:+} next roll" for nudge in board.nudges if nudge.fighter == fighter
+            f"{each.modifier.amount:+} next roll" for each in board.next_roll if each.fighter == fighter
         ]
     return found
 

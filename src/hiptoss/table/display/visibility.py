@@ -69,7 +69,7 @@ def _event_seen(event: Event, visible: Visibility, sides: Sequence[str]) -> Even
         Seen.EVERYONE: True,
         Seen.OWN_SIDE: own,
         Seen.BOTH_PARTIES: own or own_mark,
-        Seen.MARK_OWNER: own_mark or (own and mark is not None and _was_rolled(mark)),
+        Seen.TARGET_OWNER: own_mark or (own and mark is not None and _was_rolled(mark)),
         Seen.NOBODY: False,
     }
     kind: Any = type(event)

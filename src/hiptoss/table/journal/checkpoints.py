@@ -1,14 +1,17 @@
-"""A checkpoint as JSON: only what differs from the one before, so that a long fight of many stays small."""
+"""A checkpoint is saved as its difference from the one before, so that a long fight of many stays small."""
 
 from collections.abc import Callable
 from functools import cache
 from itertools import zip_longest
 from typing import Any
 
+import msgspec
+from msgspec.structs import asdict, replace
 from pydantic import TypeAdapter
 
 from hiptoss.core.machine import FightOver, Health
-from hiptoss.rules.board import Board, Hold, NextRollModifier, Status, Turn
+from hiptoss.rulebook.model import CALM_TURNS
+from hiptoss.rules.board import Board, Condition, Hold, NextRollModifier, Status, Turn
 from hiptoss.rules.machine import Rules
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Fighter
@@ -16,7 +19,7 @@ from hiptoss.table.state import Checkpoint
 
 _BOARD: dict[str, Any] = {
     "holds": tuple[Hold, ...],
-    "nudges": tuple[NextRollModifier, ...],
+    "next_roll": tuple[NextRollModifier, ...],
     "called": FightOver | None,
 }
 
@@ -28,7 +31,7 @@ def reader(shape: Any) -> Callable[[Any], Any]:
 
 
 def fields(record: Any) -> dict[str, Any]:
-    """A named tuple's fields, but for those at their default."""
+    """Returns a named tuple's fields, but for those at their default."""
     defaults = record._field_defaults
     return {
         key: value for key, value in record._asdict().items() if key not in defaults or defaults[key] != value
@@ -41,8 +44,8 @@ def difference(old: Checkpoint | None, new: Checkpoint) -> dict[str, Any]:
     found |= {
         key: getattr(new.board, key) for key in _BOARD if getattr(new.board, key) != getattr(old.board, key)
     }
-    before = old.board.turn._asdict()
-    turn = {key: value for key, value in new.board.turn._asdict().items() if value != before[key]}
+    before = asdict(old.board.turn)
+    turn = {key: value for key, value in asdict(new.board.turn).items() if value != before[key]}
     if "waiting" in turn and new.board.turn.waiting == _last(new.board.turn.order, len(turn["waiting"])):
         turn["waiting"] = len(turn["waiting"])
     if turn:
@@ -63,7 +66,7 @@ def _fighter_difference(now: tuple[Any, Any, Any], then: tuple[Any, Any, Any]) -
     if stats is not then[0]:
         found["sheet"] = stats.sheet.to_dict()
     if status != then[1]:
-        found["status"] = fields(status)
+        found["status"] = _status_fields(status)
     if health != then[2]:
         found["health"] = fields(health)
     return found
@@ -72,6 +75,7 @@ def _fighter_difference(now: tuple[Any, Any, Any], then: tuple[Any, Any, Any]) -
 def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Checkpoint:
     """Undoes `difference`. Raises on data of the wrong shape."""
     rules, board, old_healths, _, _ = old or _blank(opening)
+    patch = {"next_roll" if key == "nudges" else key: value for key, value in patch.items()}  # format 1
     count = patch.get("count", len(old_healths))
     cast: dict[int, Stats | Fighter] = {}
     statuses, healths = list(board.fighters[:count]), list(old_healths[:count])
@@ -80,27 +84,50 @@ def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Ch
         if "sheet" in changed:
             cast[at] = Fighter.from_dict(changed["sheet"])
         if "status" in changed:
-            statuses[at : at + 1] = [reader(Status)(changed["status"])]
+            statuses[at : at + 1] = [msgspec.convert(_migrated(changed["status"]), Status)]
         if "health" in changed:
             healths[at : at + 1] = [reader(Health)(changed["health"])]
     if cast or count != len(rules.all_stats):
         rules = Rules(rules.book, [cast[at] if at in cast else rules.all_stats[at] for at in range(count)])
 
     # What has not changed is shared with the checkpoint before, or a long fight would fill the memory.
-    turn = board.turn._asdict() | patch.get("turn", {})
+    turn = asdict(board.turn) | patch.get("turn", {})
     if isinstance(turn["waiting"], int):
         turn["waiting"] = _last(tuple(turn["order"]), turn["waiting"])
-    checked = reader(Turn)(turn)
+    checked = msgspec.convert(turn, Turn)
     changes = {key: reader(shape)(patch[key]) for key, shape in _BOARD.items() if key in patch}
-    board = board._replace(
+    board = replace(
+        board,
         fighters=_shared(tuple(statuses), board.fighters),
-        turn=checked._replace(order=_shared(checked.order, board.turn.order)),
+        turn=replace(checked, order=_shared(checked.order, board.turn.order)),
         **changes,
     )
     _check_numbers(board, count, len(healths))
     return Checkpoint(
         rules, board, _shared(tuple(healths), old_healths), int(patch["round"]), int(patch["rolls"])
     )
+
+
+def _status_fields(status: Status) -> dict[str, Any]:
+    found: dict[str, Any] = msgspec.to_builtins(status, order="deterministic")
+    return found
+
+
+def _migrated(status: dict[str, Any]) -> dict[str, Any]:
+    """Returns a status in today's shape. Format 1 had a field of its own for each condition and flag."""
+    if not (old := {key: status[key] for key in status.keys() - Status.__struct_fields__}):
+        return status
+    calm, sleep_turns, arms = old.pop("calm", 0), old.pop("sleep_turns", 0), old.pop("hurt_arms", ())
+    timers = {"flat-footed": 1, "prone": 0, "pinned": 0, "asleep": sleep_turns + 1}
+    present = {key.replace("_", "-") for key, value in old.items() if value}
+    conditions = [Condition(name, rounds) for name, rounds in timers.items() if name in present]
+    conditions += [Condition(f"hurt-{arm}-arm") for arm in arms]
+    conditions += [Condition("calm", calm)] * (0 < calm <= CALM_TURNS)
+    return {key: value for key, value in status.items() if key in Status.__struct_fields__} | {
+        "absence": next((why for why in ("removed", "out") if why in present), ""),
+        "conditions": msgspec.to_builtins(sorted(conditions)),
+        "flags": [*present - {*timers, "removed", "out"}, *["waited"] * (calm > CALM_TURNS)],
+    }
 
 
 def _shared(new: tuple[Any, ...], old: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -8,7 +8,6 @@ from hiptoss.core.machine import NO_REPLY, Action, MoveChoice, MoveOption, Reply
 from hiptoss.core.rolls import Roll
 from hiptoss.core.text import folded, plain, quoted
 from hiptoss.rules.board import ARMS
-from hiptoss.rules.legality import takes_arm
 from hiptoss.table import answers
 from hiptoss.table.parser import name_lookup
 from hiptoss.table.state import State
@@ -27,7 +26,7 @@ def read_move(state: State, question: MoveChoice, text: str) -> Action:
 
     arm = None
     in_reach = {fighter: labels[fighter] for fighter in option.targets} or labels
-    if takes_arm(state.rules.book.moves[move]) and not name_lookup.exact_matches(" ".join(rest), in_reach):
+    if state.rules.book.moves[move].takes_arm and not name_lookup.exact_matches(" ".join(rest), in_reach):
         side = rest[:-1] if rest[1:] and folded(rest[-1]) == "arm" else rest
         if side and (arm := next((arm for arm in ARMS if folded(side[-1]) == arm), None)):
             rest = side[:-1]

@@ -8,7 +8,7 @@ from hiptoss.core.errors import AmbiguousAnswerError, UnknownAnswerError, listed
 from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Purpose, Roll
 from hiptoss.core.text import folded, plain, quoted
-from hiptoss.rules.conditions import CONDITIONS
+from hiptoss.rules.game_master import conditions_of
 from hiptoss.sheets.fighter import ModifierTarget
 from hiptoss.table import answers
 from hiptoss.table.parser import answer_parser, name_lookup, newcomers
@@ -103,7 +103,7 @@ def _condition(words: Words, known: Sequence[str]) -> tuple[str, Words]:
 
 
 def _set(state: State, fighter: int, words: Words) -> answers.Answer:
-    condition, rest = _condition(words, CONDITIONS)
+    condition, rest = _condition(words, conditions_of(state.rules.book, any_host=True))
     text, labels = " ".join(rest), name_lookup.fighter_labels(state)
     if not name_lookup.exact_matches(text, labels):
         text = re.sub(r"^(by|with|for) ", "", text, flags=re.IGNORECASE)
@@ -125,7 +125,7 @@ def _set(state: State, fighter: int, words: Words) -> answers.Answer:
 
 
 def _clear(state: State, fighter: int, words: Words) -> answers.Answer:
-    condition, rest = _condition(words, (*CONDITIONS, "modifiers"))
+    condition, rest = _condition(words, (*conditions_of(state.rules.book, any_host=True), "modifiers"))
     if rest:
         raise _UsageError
     return answers.ClearCondition(fighter, condition)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from weakref import WeakKeyDictionary
 
 from hiptoss.rulebook import Rulebook
+from hiptoss.rules.board import Condition
 from hiptoss.rules.stats import Stats
 from hiptoss.table.display import views, visibility
 from hiptoss.table.display.profile import profile
@@ -12,7 +13,7 @@ from hiptoss.table.state import State
 from hiptoss.web.fight.model import CardHealth, FighterCard, NamedFighter
 
 _ON_A_CARD = ("AC", "Defense", "Grapple", "Reflex")
-_known_numbers = WeakKeyDictionary[Stats, tuple[tuple[str, str], ...]]()
+_known_numbers = WeakKeyDictionary[Stats, dict[tuple[Condition, ...], tuple[tuple[str, str], ...]]]()
 
 
 def who(state: State, fighter: int) -> NamedFighter:
@@ -37,7 +38,9 @@ def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[F
             conditions=how.conditions,
             remarks=tuple(views.remarks(state, fighter, numbers=known)),
             points=CardHealth(how.hp, how.max_hp, how.nonlethal) if known else None,
-            numbers=_numbers(stats, state.rules.book) if known else (),
+            numbers=_numbers(stats, state.rules.book, state.board.fighters[fighter].conditions)
+            if known
+            else (),
             feats=stats.sheet.feats if known else (),
             tactic=auto.get(how.side) if known else None,
         )
@@ -45,9 +48,12 @@ def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[F
     return tuple(map(card, views.in_turn_order(state)))
 
 
-def _numbers(stats: Stats, book: Rulebook) -> tuple[tuple[str, str], ...]:
-    if stats not in _known_numbers:
-        found = profile(stats.sheet, book)
+def _numbers(stats: Stats, book: Rulebook, conditions: tuple[Condition, ...]) -> tuple[tuple[str, str], ...]:
+    """Counts the conditions that an effect gave him, and not those that come and go with his position."""
+    given = tuple(Condition(each.name) for each in conditions if each.name in book.given_conditions)
+    known = _known_numbers.setdefault(stats, {})
+    if given not in known:
+        found = profile(stats.sheet, book, given)
         armor, *rest = ((each.label, each.value) for each in found.figures if each.label in _ON_A_CARD)
-        _known_numbers[stats] = (armor, *(("Attack", each.totals) for each in found.attacks[:1]), *rest)
-    return _known_numbers[stats]
+        known[given] = (armor, *(("Attack", each.totals) for each in found.attacks[:1]), *rest)
+    return known[given]

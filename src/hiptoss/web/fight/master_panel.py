@@ -9,7 +9,7 @@ from hiptoss.core.errors import ScenarioError
 from hiptoss.core.machine import FightOver
 from hiptoss.core.rolls import Purpose
 from hiptoss.rulebook.model import SIZES
-from hiptoss.rules.conditions import conditions_of
+from hiptoss.rules.game_master import conditions_of
 from hiptoss.sheets import Fighter, Weapon
 from hiptoss.sheets.fighter import ModifierTarget
 from hiptoss.sheets.labels import field_label

@@ -71,8 +71,8 @@ def _links(state: State) -> Iterator[_Link]:
         if (partner := status.grappling) is None:
             continue
         one, other = names[fighter], names[partner]
-        said = status.pinned or board.hold_by(fighter) or board.hold_by(partner)  # these say as much
-        if board.fighters[partner].pinned:
+        said = status.has("pinned") or board.hold_by(fighter) or board.hold_by(partner)  # these say as much
+        if board.fighters[partner].has("pinned"):
             yield _Link(fighter, partner, HoldLabel("pin", "pins"), f"{one} pins {other}")
         elif fighter < partner and not said:
             yield _Link(

@@ -6,7 +6,7 @@ reaches the template. Text is plain, and the template escapes it.
 
 from typing import Literal, NamedTuple
 
-from hiptoss.table.display.narration import Line
+from hiptoss.table.display.narration import LogLine
 
 
 class SelectOption(NamedTuple):
@@ -230,7 +230,7 @@ class FightView(NamedTuple):
     mat: Mat
     question: QuestionPanel | None
     ending: str | None  # in place of a question
-    log: dict[int, tuple[Line, ...]]  # the latest lines, by how many come before; the route `log` has all
+    log: dict[int, tuple[LogLine, ...]]  # the latest lines, by how many come before; the route `log` has all
     duel: WinChances | None  # for the game master, and for all once he reveals
     advice: HintPanel | None  # for the game master
     panel: MasterPanel | None  # for the game master

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hiptoss.core.machine import FightOver
 from hiptoss.table.display import narration, views, visibility
-from hiptoss.table.display.narration import Line
+from hiptoss.table.display.narration import LogLine
 from hiptoss.table.display.visibility import Visibility
 from hiptoss.table.history import HistoryEntry
 from hiptoss.web.fight import cards, master_panel, mat, model, questions
@@ -37,7 +37,7 @@ class ViewBuilder:
         self._questions: dict[Visibility, model.QuestionPanel] = {}
         self._cards: dict[Visibility, tuple[object, tuple[model.FighterCard, ...]]] = {}
         self._rules = session.state.rules
-        self._logs: dict[Visibility, list[tuple[HistoryEntry, list[Line]]]] = {}
+        self._logs: dict[Visibility, list[tuple[HistoryEntry, list[LogLine]]]] = {}
 
     def visible(self, viewer: Viewer) -> Visibility:
         if viewer is None or self._context.keys.is_revealed(self._fight):
@@ -79,7 +79,7 @@ class ViewBuilder:
             self._cards[visible] = moment, cards.cards(session.state, visible, dict(moment[1]))
         return self._cards[visible][1]
 
-    def log(self, visible: Visibility) -> list[Line]:
+    def log(self, visible: Visibility) -> list[LogLine]:
         rules, entries = self._session.state.rules, self._session.referee.history.entries
         if (rules.names, rules.sides) != (self._rules.names, self._rules.sides):
             self._rules, self._logs = rules, {}
@@ -89,9 +89,9 @@ class ViewBuilder:
         told += [(entry, list(self._lines(entry, visible))) for entry in entries[len(told) :]]
         return [line for _, lines in told for line in lines]
 
-    def _lines(self, entry: HistoryEntry, visible: Visibility) -> Iterator[Line]:
+    def _lines(self, entry: HistoryEntry, visible: Visibility) -> Iterator[LogLine]:
         rules = self._session.state.rules
-        return narration.narrate(visibility.events_seen(entry.events, visible, rules.sides), rules.names)
+        return narration.narrate(visibility.events_seen(entry.events, visible, rules.sides), rules)
 
     def _question(self, viewer: Viewer, visible: Visibility) -> model.QuestionPanel:
         session = self._session

@@ -1,0 +1,212 @@
+"""The game master sets and clears conditions, and changes who is in the fight and who is up."""
+
+from hiptoss.core.errors import IllegalAnswerError, listed
+from hiptoss.core.events import OrderSet
+from hiptoss.core.machine import Action
+from hiptoss.rulebook import Rulebook
+from hiptoss.rulebook.model import CALM_TURNS
+from hiptoss.rules.board import FLAT_FOOTED, Condition, Hold, Status
+from hiptoss.rules.board_builder import BoardBuilder
+from hiptoss.rules.holds import arm_taken
+from hiptoss.rules.stats import Stats
+
+_ANY_GAME = ("prone", "asleep", "held", "holding", "out")
+_D20_ONLY = ("flat-footed", "grappling", "pinned", "calm", "hurt-right-arm", "hurt-left-arm")
+_TIMED = {"flat-footed": FLAT_FOOTED, "calm": Condition("calm", CALM_TURNS)}
+
+
+def conditions_of(book: Rulebook, *, any_host: bool = False) -> tuple[str, ...]:
+    return _ANY_GAME + _D20_ONLY * (any_host or book.host == "d20") + book.given_conditions
+
+
+def set_condition(
+    builder: BoardBuilder,
+    fighter: int,
+    condition: str,
+    others: tuple[int, ...] = (),
+    number: int | None = None,
+    move: str | None = None,
+) -> None:
+    """Sets any condition but `out`, which is a matter of hit points. `number` is turns, or a hold's count."""
+    name = builder.all_stats[fighter].name
+    _check_known(builder.book, condition)
+    if builder[fighter].out:
+        raise IllegalAnswerError(f"{name} is out: heal him first")
+    if number is not None and condition not in ("asleep", "held", "holding"):
+        raise IllegalAnswerError(f"{condition} takes no number")
+    if (others or move) and condition not in ("grappling", "held", "holding"):
+        raise IllegalAnswerError(f"{condition} names nobody else")
+    match condition:
+        case "prone":
+            builder.knock_prone(fighter)
+        case "asleep":
+            if not number or number < 0:
+                raise IllegalAnswerError(f"sleep needs a length in turns, like: set {name} asleep 3")
+            builder.fall_asleep(fighter, number)
+        case "pinned":
+            partner = builder[fighter].grappling
+            if partner is None:
+                raise IllegalAnswerError(f"a pin needs a grapple: first set {name} grappling someone")
+            builder.end(partner, "pinned")
+            builder.pin(fighter, partner)
+        case "grappling":
+            _grapple(builder, fighter, _one_other(builder, fighter, condition, others))
+        case "holding":
+            _hold(builder, (fighter,), _one_other(builder, fighter, condition, others), number, move)
+        case "held":
+            piled = builder.book.has_piles and not move and others
+            holders = others if piled else (_one_other(builder, fighter, condition, others),)
+            _hold(builder, holders, fighter, number, move)
+        case _:
+            builder.give(fighter, _TIMED.get(condition, Condition(condition)))
+
+
+def clear_condition(builder: BoardBuilder, fighter: int, condition: str) -> None:
+    name = builder.all_stats[fighter].name
+    _check_known(builder.book, condition)
+    if condition not in builder.board.conditions(fighter):
+        raise IllegalAnswerError(f"{name} does not have the condition {condition}")
+    match condition:
+        case "out":
+            raise IllegalAnswerError(f"{name} is out for want of hit points: heal him above 0")
+        case "prone":
+            if builder[fighter].has("asleep"):
+                raise IllegalAnswerError(f"{name} is asleep: clear that first")
+            builder.stand_up(fighter)
+        case "grappling":
+            builder.end_grapple(fighter)
+        case "held":
+            builder.free(fighter)
+        case "holding":
+            builder.let_go(fighter)
+        case _:
+            builder.end(fighter, condition)
+
+
+def join(builder: BoardBuilder, after: int | None, *, out: bool) -> None:
+    """Adds the next fighter of the list, last in the order unless `after` is given. No timer ticks."""
+    turn, newcomer = builder.board.turn, len(builder.board.fighters)
+    status = Status("out") if out else Status(conditions=(FLAT_FOOTED,) * (builder.book.host == "d20"))
+    builder.set_board(fighters=(*builder.board.fighters, status))
+    if turn.rolling:
+        return
+    if after not in turn.order:
+        after = None
+    at = len(turn.order) if after is None else turn.order.index(after) + 1
+    this_round = after is None or after == turn.active or after in turn.waiting
+    order = (*turn.order[:at], newcomer, *turn.order[at:])
+    _set_order(builder, order, {*turn.waiting, *[newcomer] * this_round})
+
+
+def leave(builder: BoardBuilder, fighter: int) -> None:
+    builder.withdraw(fighter, "removed")
+    board = builder.board
+    builder.set_board(next_roll=tuple(each for each in board.next_roll if each.fighter != fighter))
+    _set_order(builder, tuple(each for each in board.turn.order if each != fighter), set(board.turn.waiting))
+
+
+def reorder(builder: BoardBuilder, first: tuple[int, ...]) -> None:
+    """Puts these first, and leaves the rest as they were. Nobody gains or loses a turn this round."""
+    turn = builder.board.turn
+    present = [fighter for fighter, status in enumerate(builder.board.fighters) if not status.removed]
+    order = tuple(dict.fromkeys((*first, *turn.order, *present)))
+    _set_order(builder, order, set(order if turn.rolling else turn.waiting))
+    builder.set_turn(rolling=False, fixed=turn.fixed or builder.book.host == "d20")
+    builder.log.append(OrderSet(order))
+
+
+def spend_turn(builder: BoardBuilder, fighter: int) -> None:
+    """Costs him what `end` would: a martial artist's hold, but no place in a pile."""
+    builder.lose_hold(fighter)
+    if builder.book.host != "d20":
+        builder.flag(fighter, "acted")
+    builder.unflag(fighter, "may-wait")
+    builder.end_turn()
+
+
+def fit_to_sheet(builder: BoardBuilder, fighter: int, before: Stats) -> None:
+    """Ends the grapple or hold that a fighter's edited sheet does not allow."""
+    hold, stats = builder.board.hold_by(fighter), builder.all_stats[fighter]
+    if before.side != stats.side:
+        builder.untie(fighter)
+    elif hold and hold.move and hold.move not in stats.moves:
+        builder.let_go(fighter)
+
+
+def _set_order(builder: BoardBuilder, order: tuple[int, ...], waiting: set[int]) -> None:
+    builder.set_turn(order=order, waiting=tuple(fighter for fighter in order if fighter in waiting))
+
+
+def _check_known(book: Rulebook, condition: str) -> None:
+    if condition not in (known := conditions_of(book)):
+        raise IllegalAnswerError(f"{book.name} has no condition {condition}: it has {listed(known)}")
+
+
+def _one_other(builder: BoardBuilder, fighter: int, condition: str, others: tuple[int, ...]) -> int:
+    partner, name = builder[fighter].grappling, builder.all_stats[fighter].name
+    if len(others) == 1:
+        return others[0]
+    if not others and partner is not None:
+        return partner
+    raise IllegalAnswerError(f"name the one other fighter, like: set {name} {condition} NAME")
+
+
+def _refuse(builder: BoardBuilder, fighter: int, state: str) -> IllegalAnswerError:
+    return IllegalAnswerError(f"{builder.all_stats[fighter].name} is {state}")
+
+
+def _check_pair(builder: BoardBuilder, actor: int, other: int) -> None:
+    if builder.all_stats[actor].side == builder.all_stats[other].side:
+        raise _refuse(builder, other, f"not an enemy of {builder.all_stats[actor].name}")
+    for party in (actor, other):
+        if not builder[party].awake:
+            raise _refuse(builder, party, "out" if builder[party].out else "asleep")
+
+
+def _grapple(builder: BoardBuilder, one: int, other: int) -> None:
+    _check_pair(builder, one, other)
+    if builder[one].grappling == other:
+        return
+    for party in (one, other):
+        if builder.board.is_in_pile(party):
+            raise _refuse(builder, party, "in a pile: clear that first")
+        if builder[party].grappling is not None:
+            raise _refuse(builder, party, "in another grapple: clear that first")
+    builder.start_grapple(one, other)
+
+
+def _hold(
+    builder: BoardBuilder, holders: tuple[int, ...], victim: int, count: int | None, move: str | None
+) -> None:
+    if builder.book.host == "d20" and (move or not builder.book.has_piles):
+        _martial_hold(builder, holders[0], victim, 1 if count is None else count, move)
+        return
+    if count is not None or move:
+        raise IllegalAnswerError("a pile has no move and no count")
+    for party in (victim, *holders):
+        builder.end_grapple(party)
+    everyone = tuple(sorted({*holders, *builder.board.holders_of(victim)}))
+    if len({builder.all_stats[holder].side for holder in everyone}) > 1:
+        raise IllegalAnswerError(f"all who hold {builder.all_stats[victim].name} have to be on one side")
+    for holder in holders:
+        _check_pair(builder, holder, victim)
+        if builder.board.holders_of(holder):
+            raise _refuse(builder, holder, "held himself: clear that first")
+        if builder.board.opponent_of(holder) != victim:
+            builder.let_go(holder)
+    builder.pile_on(everyone, victim)
+
+
+def _martial_hold(builder: BoardBuilder, holder: int, victim: int, count: int, move: str | None) -> None:
+    book, stats = builder.book, builder.all_stats[holder]
+    holds = [name for name in stats.moves if "hold" in book.moves[name].effects]
+    if not holds:
+        raise IllegalAnswerError(f"{stats.name} knows no holds: set a grapple or a pin instead")
+    if move not in holds:
+        raise IllegalAnswerError(f"name the hold as well: {listed(holds, 'or')}")
+    if not 1 <= count < book.rulings.hold_rounds:
+        raise IllegalAnswerError(f"a hold's count is 1 to {book.rulings.hold_rounds - 1}")
+    _grapple(builder, holder, victim)
+    builder.end(holder, "pinned")
+    hold = Hold(holder, victim, move, count, arm_taken(builder, holder, Action(move, victim)))
+    builder.take_hold((hold,), book.moves[move].name)

@@ -1,0 +1,117 @@
+"""A martial artist who is hit may reply with a block or a counter. Their rolls are worked out here."""
+
+from typing import get_args
+
+from msgspec.structs import replace
+
+from hiptoss.core.rolls import Modifiers, Purpose, Roll, TargetNumber, itemized
+from hiptoss.rulebook import Counter, Move
+from hiptoss.rulebook.model import BLOCK, Height
+from hiptoss.rules import attacks
+from hiptoss.rules.board import Hold
+from hiptoss.rules.context import Context
+from hiptoss.rules.exchange import Blow, Plan, Reply, blow
+from hiptoss.rules.holds import usual_arm
+from hiptoss.rules.scenes import RollSleep
+from hiptoss.rules.steps import CountReply, Steps, TakeHold, steps_for
+
+PER_HEIGHT_STEP = -1
+_HEIGHTS = get_args(Height)
+
+
+def with_replies(context: Context, plan: Plan, name: str, defender: int) -> Plan:
+    """Returns the plan of an attack with that move, with all that the defender may answer it with."""
+    assert plan.roll
+    book, stats, attacker = context.book, context.all_stats[defender], plan.roll.fighter
+    move, limit = book.moves[name], book.rulings.replies_per_round
+    if not stats.replies or "replies" in context.totals(defender).forbidden:
+        return plan
+    if attacks.is_tied_up(context, defender, attacker):
+        return plan
+    if limit != "unlimited" and context.board.fighters[defender].replies_made >= limit:
+        return plan
+    their_ac = attacks.armor_class(context, attacker, defender)
+    needed = their_ac if book.rulings.reply_target == "attacker-ac" else None
+    kind, lowest = book.families[move.family].block, attacks.attack_bonus(context, defender, stats.bases[-1])
+    replies = [_block(context, plan, defender, kind, needed)] if kind and kind in stats.blocks else []
+    replies += [
+        _counter(context, plan.missed, move, defender, counter, lowest, their_ac, needed)
+        for counter in book.counters_to(move)
+        if counter in stats.counters
+    ]
+    return replace(
+        plan,
+        roll=plan.roll._replace(keeps_total=bool(replies) and not needed),
+        replies=tuple(replies),
+        reply_first=book.rulings.reply_timing == "before-roll",
+        reply_costs=() if limit == "unlimited" else (CountReply(defender),),
+    )
+
+
+def _block(context: Context, plan: Plan, defender: int, kind: str, needed: TargetNumber | None) -> Reply:
+    stats, block = context.all_stats[defender], context.book.blocks[kind]
+    own = itemized((block.name, block.roll)) + stats.from_feats("block", kind)
+    roll = Roll(
+        defender, Purpose.REPLY, attacks.attack_bonus(context, defender, stats.bases[0]) + own, needed
+    )
+    penalty = block.specialized if kind in stats.specialized else None
+    reflex = itemized(
+        ("Reflex", stats.reflex),
+        (block.name, block.reflex if penalty is None else penalty),
+        *stats.from_feats("reflex", kind),
+        *context.modifiers(defender, "reflex"),
+    )
+    damage = plan.blow.damage and plan.blow.damage._replace(reflex=reflex)
+    softened = blow(context, plan.missed, damage, plan.blow.confirm, plan.blow.multiplier)
+    return Reply(BLOCK, "Block", roll, softened, counters=False)
+
+
+def _counter(
+    context: Context,
+    missed: Steps,
+    move: Move,
+    defender: int,
+    name: str,
+    lowest: Modifiers,
+    their_ac: TargetNumber,
+    needed: TargetNumber | None,
+) -> Reply:
+    stats, counter, attacker = context.all_stats[defender], context.book.counters[name], their_ac.owner
+    subject = move.family if context.book.rulings.feat_types == "family" else name
+    modifiers = lowest + itemized(
+        (counter.name, counter.roll),
+        ("height", PER_HEIGHT_STEP * _steps_apart(counter, move)),
+        *stats.from_feats("counter", subject),
+    )
+    steps = missed[:-1] + _counter_steps(context, counter, defender, attacker) + missed[-1:]
+    roll = Roll(defender, Purpose.REPLY, modifiers, needed)
+    if counter.damage is None:
+        return Reply(name, counter.name, roll, Blow(steps), counters=True)
+    damage = attacks.unarmed_damage(context, defender, attacker, itemized((counter.name, counter.damage)))
+    confirm = Roll(defender, Purpose.CONFIRM, modifiers, their_ac)
+    roll = roll._replace(threat=attacks.NATURAL_THREAT, sure_critical=stats.sure_critical)
+    struck = blow(context, steps, damage, confirm, attacks.critical_multiplier(context))
+    return Reply(name, counter.name, roll, struck, counters=True)
+
+
+def _counter_steps(context: Context, counter: Counter, defender: int, attacker: int) -> Steps:
+    book, arm = context.book, usual_arm(context.board, defender, counter.hold or "", attacker)
+    steps = steps_for(
+        book.counter_effects(counter), defender, attacker, arm=arm, rises=book.rises_early(counter)
+    )
+    sleep = counter.sleep if "sleep" in counter.effects else None
+    if counter.hold and "hold" in counter.effects:
+        move = book.moves[counter.hold]
+        if book.rulings.hold_rounds == 1:  # its first count is its last
+            steps += steps_for(move.finish, defender, attacker, arm=arm, rises=book.rises_early(move))
+            sleep = move.sleep if "sleep" in move.finish else None
+        else:
+            hold = Hold(defender, attacker, counter.hold, 1, arm if move.takes_arm else None)
+            steps += (TakeHold(attacker, hold),)
+    return (*steps, RollSleep(defender, attacker, sleep)) if sleep else steps
+
+
+def _steps_apart(counter: Counter, move: Move) -> int:
+    if counter.height is None or move.height is None:
+        return 0
+    return abs(_HEIGHTS.index(counter.height) - _HEIGHTS.index(move.height))
