@@ -6,8 +6,6 @@ import sys
 from hiptoss.cli import streams
 from hiptoss.core.errors import HiptossError
 
-BAD_INPUT = 2
-
 
 def main() -> None:
     gc.set_threshold(100_000)  # start-up is mostly imports, which leave nothing to collect
@@ -20,7 +18,7 @@ def main() -> None:
         sys.exit(streams.INTERRUPTED)
     except HiptossError as error:
         streams.warn(str(error))
-        sys.exit(BAD_INPUT)
+        sys.exit(streams.BAD_INPUT)
     except OSError as error:  # files have errors of their own, so this is the output: a full disk, say
         streams.abandon_output()
         streams.warn(f"cannot go on: {error.strerror or error}")

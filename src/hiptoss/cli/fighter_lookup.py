@@ -4,7 +4,8 @@ import os
 import re
 from typing import NamedTuple
 
-from hiptoss.cli import BAD_INPUT, imports, inputs, streams
+from hiptoss.cli import imports, inputs, streams
+from hiptoss.cli.streams import BAD_INPUT
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.core.limits import MAX_FILE_BYTES
 from hiptoss.core.text import folded, quoted, slug

@@ -10,7 +10,9 @@ from typing import TextIO
 from hiptoss.core.files import UNICODE, encoding_of
 from hiptoss.core.text import printable
 
-INTERRUPTED = 130  # the exit status after Ctrl-C
+# These are exit statuses.
+BAD_INPUT = 2
+INTERRUPTED = 130
 
 
 def prepare() -> None:

@@ -2,8 +2,9 @@ from typing import Annotated
 
 import typer
 
-from hiptoss.cli import BAD_INPUT, streams
+from hiptoss.cli import streams
 from hiptoss.cli.commands.options import Armor, Json, Keep, Replace, Size
+from hiptoss.cli.streams import BAD_INPUT
 
 
 def import_(

@@ -31,7 +31,7 @@ class OldSchoolBlock:
     spellings: set[str] = field(default_factory=set)
 
 
-class _LabelledText(NamedTuple):
+class _FieldText(NamedTuple):
     """This is a label with the text from there to the next label."""
 
     label: OldSchoolLabel
@@ -65,9 +65,9 @@ def blocks(lines: Sequence[TextLine]) -> Iterator[OldSchoolBlock]:
         before = run[-1]
 
 
-def _entries(text: str, starts: Sequence[int], lines: Sequence[TextLine]) -> Iterator[_LabelledText]:
-    def entry(label: OldSchoolLabel, end: int) -> _LabelledText:
-        return _LabelledText(label, bisect_right(starts, label.end) - 1, text[label.end : end].split("\n"))
+def _entries(text: str, starts: Sequence[int], lines: Sequence[TextLine]) -> Iterator[_FieldText]:
+    def entry(label: OldSchoolLabel, end: int) -> _FieldText:
+        return _FieldText(label, bisect_right(starts, label.end) - 1, text[label.end : end].split("\n"))
 
     last = None
     for label, following in _with_next(labels(text), len(text)):
@@ -99,9 +99,9 @@ def _is_aside(text: str, value: int, label: int, following: int) -> bool:
     return is_open and text.find(")", label, following) >= 0
 
 
-def _runs(entries: Iterator[_LabelledText], lines: Sequence[TextLine]) -> Iterator[list[_LabelledText]]:
+def _runs(entries: Iterator[_FieldText], lines: Sequence[TextLine]) -> Iterator[list[_FieldText]]:
     """Groups labels into blocks. A repeated label is the next block's, from the last likely name on."""
-    run: list[_LabelledText] = []
+    run: list[_FieldText] = []
     seen: set[str] = set()
     titled = 0
     for entry in entries:
@@ -132,13 +132,13 @@ def _kind(label: OldSchoolLabel) -> str:
     return label.key if label.key in _ONCE_EACH else label.spelling
 
 
-def _is_prose(entry: _LabelledText) -> bool:
+def _is_prose(entry: _FieldText) -> bool:
     """Tells whether a sentence ends after a label that had no colon to vouch for it."""
     ends = (piece.rstrip().endswith(".") or _FULL_STOP.search(piece) for piece in entry.pieces)
     return not entry.label.has_colon and any(ends)
 
 
-def _ends_block(entry: _LabelledText, following: OldSchoolLabel, lines: Sequence[TextLine]) -> bool:
+def _ends_block(entry: _FieldText, following: OldSchoolLabel, lines: Sequence[TextLine]) -> bool:
     """Tells whether this value is followed by a heading, prose, or the name of another creature."""
     pieces = entry.pieces
     if len(pieces) > _MAX_LINES_ABOVE or len(strays := _unlabelled_lines(entry)) > _MAX_STRAY_LINES:
@@ -158,7 +158,7 @@ def _ends_block(entry: _LabelledText, following: OldSchoolLabel, lines: Sequence
     return is_prose and not lead.endswith((",", ";", ")"))
 
 
-def _unlabelled_lines(entry: _LabelledText) -> list[str]:
+def _unlabelled_lines(entry: _FieldText) -> list[str]:
     """Returns the whole lines after a value that no label accounts for."""
     return [
         piece
@@ -167,7 +167,7 @@ def _unlabelled_lines(entry: _LabelledText) -> list[str]:
     ]
 
 
-def _may_hold_name(entry: _LabelledText) -> bool:
+def _may_hold_name(entry: _FieldText) -> bool:
     strays = _unlabelled_lines(entry)
     return any(
         line in strays and not line[0].islower() and not _is_unfinished(above) and not _is_unfinished(line)
@@ -197,7 +197,7 @@ def _after_block(text: str) -> str:
     return last if earlier else text.partition(" ")[2]
 
 
-def _value(entry: _LabelledText, *, is_last: bool) -> str:
+def _value(entry: _FieldText, *, is_last: bool) -> str:
     value, *further = entry.pieces
     for piece in further:
         if len(value) > MAX_VALUE_LENGTH or _OTHER_LABEL.match(piece):
