@@ -54,8 +54,7 @@ def find(name: str) -> LabScenario:
 def keep(scenario: Scenario) -> LabScenario:
     """An upload becomes a set-up, so that its studies can go on after a restart."""
     draft = Draft.of(scenario)
-    with drafts.EDITING:
-        draft.save()
+    draft.save()
     return LabScenario(draft.id, scenario)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import wraps
 from urllib.parse import quote
 
 from starlette.datastructures import FormData
@@ -22,18 +21,13 @@ from hiptoss.web.setup.fighter_page import fighter_page
 from hiptoss.web.setup.forms import form_text, redirect, start_fight, status_of
 
 
-def _with_draft(
-    page: Callable[[Request, FormData, Draft], Response],
-) -> Callable[[Request, FormData], Response]:
-    @wraps(page)
-    def wrapped(request: Request, form: FormData) -> Response:
-        with drafts.EDITING:
-            return page(request, form, drafts.load(request.path_params["draft"]))
-
-    return wrapped
+def with_draft(
+    page: Callable[[Request, FormData, Draft], Response], request: Request, form: FormData
+) -> Response:
+    with drafts.EDITING:
+        return page(request, form, drafts.load(request.path_params["draft"]))
 
 
-@_with_draft
 def builder(request: Request, form: FormData, draft: Draft) -> Response:
     """The whole page is one form, so that every button first saves what was typed."""
     if request.method != "POST":
@@ -50,7 +44,6 @@ def builder(request: Request, form: FormData, draft: Draft) -> Response:
         return _show(request, draft, error)
 
 
-@_with_draft
 def fighter(request: Request, form: FormData, draft: Draft) -> Response:
     """Show a fighter's form. One who was removed while it was open joins again."""
     number = _number(request.query_params.get("number", ""), draft)
@@ -165,7 +158,7 @@ def _show(
                 place = f"{place if place in ('side', 'count') else 'fighter'}.{numbers[mistake.fighter]}"
             words = str(mistake) if place == "house_rules" else text.advice(mistake)
             faults.setdefault(place, []).append(words.removeprefix("house_rules."))
-    upload = error if isinstance(error, rules_form.HouseRulesError) else None
+    upload = error if isinstance(error, ScenarioError) and error.source else None
     sides = draft.sides
     corners = {folded(side): corner for corner, side in enumerate(sides)}
     return render(
@@ -183,9 +176,9 @@ def _show(
         builtin=builtin,
         faults=faults,
         warnings=warnings,
-        refused=isinstance(error, ScenarioError),
-        problem=text.sentence(error) if error and not (upload or isinstance(error, ScenarioError)) else "",
+        refused=isinstance(error, ScenarioError) and not upload,
+        problem=text.sentence(error) if error and not isinstance(error, ScenarioError) else "",
         upload=upload,
-        rulings=rules_form.ruling_fields(draft),
+        rulings=rules_form.shown_rulings(draft),
         namesake=namesake,
     )

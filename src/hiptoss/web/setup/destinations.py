@@ -1,13 +1,10 @@
 """A new fighter is bound for a destination: the roster, a draft, or a fight in progress."""
 
 from collections.abc import Callable, Sequence
-from functools import wraps
 from typing import NamedTuple
 
 from anyio import from_thread
-from starlette.datastructures import FormData
 from starlette.requests import Request
-from starlette.responses import Response
 
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter
@@ -29,23 +26,12 @@ class Destination(NamedTuple):
     in_progress: bool = False
 
 
-def with_destination(
-    page: Callable[[Request, FormData, Destination], Response],
-) -> Callable[[Request, FormData], Response]:
-    """Give a page the destination that its address is under."""
-
-    @wraps(page)
-    def wrapped(request: Request, form: FormData) -> Response:
-        named = request.path_params
-        if "draft" in named:
-            return page(request, form, of_draft(drafts.load(named["draft"])))
-        if "name" in named:
-            return page(
-                request, form, _of_fight(from_thread.run(request.app.state.fights.room, named["name"]))
-            )
-        return page(request, form, ROSTER)
-
-    return wrapped
+def find(request: Request) -> Destination:
+    """Return the destination that a page's address is under."""
+    named = request.path_params
+    if "name" in named:
+        return _of_fight(from_thread.run(request.app.state.fights.room, named["name"]))
+    return of_draft(drafts.load(named["draft"])) if "draft" in named else ROSTER
 
 
 def on_side(fighter: Fighter, side: str) -> Fighter:

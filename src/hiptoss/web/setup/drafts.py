@@ -5,7 +5,7 @@ from contextlib import suppress
 from http import HTTPStatus
 from itertools import count
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
@@ -22,16 +22,11 @@ from hiptoss.table.journal.saved_fights import data_folder
 from hiptoss.table.roster import Sheet
 from hiptoss.web.refusals import RefusedError
 
-USUAL_RULES: str = Scenario.model_fields["rules"].default
 # Held from reading a draft to saving it: the page saves by itself while its buttons are pressed.
-EDITING = Lock()
+EDITING = RLock()
 
 
-class DraftError(HiptossError):
-    """A draft cannot take a change."""
-
-
-class DraftFileError(DraftError):
+class DraftFileError(HiptossError):
     """A draft's file cannot be read or written."""
 
 
@@ -39,7 +34,7 @@ class Draft(BaseModel):
     """A draft holds a scenario's keys as they were typed, mistakes and all, and who plays and rolls."""
 
     id: str = Field(default_factory=lambda: secrets.token_hex(6))
-    top: dict[str, Any] = {"rules": USUAL_RULES}  # every key but the fighters
+    top: dict[str, Any] = {"rules": Scenario.model_fields["rules"].default}  # every key but the fighters
     fighters: dict[int, Sheet] = {}  # by a number that is never reused, so that a double tap does no harm
     last_number: int = 0
     removed: Sheet | None = None
@@ -90,7 +85,7 @@ class Draft(BaseModel):
     def add(self, sheet: Sheet) -> str:
         """Add a fighter and return his name. A second Orc joins as Orc 2."""
         if len(self.fighters) >= MAX_FIGHTERS:
-            raise DraftError(f"a fight takes at most {MAX_FIGHTERS} fighters. Remove one first")
+            raise HiptossError(f"a fight takes at most {MAX_FIGHTERS} fighters. Remove one first")
         used = {folded(fighter.name) for fighter in self.cast}
         used |= {folded(other["name"]) for other in self.fighters.values()}
         name = sheet["name"]
@@ -111,7 +106,8 @@ class Draft(BaseModel):
     def save(self) -> None:
         try:
             _folder().mkdir(parents=True, exist_ok=True)
-            write_atomically(_folder() / f"{self.id}.json", self.model_dump_json().encode())
+            with EDITING:
+                write_atomically(_folder() / f"{self.id}.json", self.model_dump_json().encode())
         except OSError as error:
             raise DraftFileError(
                 f"cannot write in {_folder()}: {error.strerror or error}. "

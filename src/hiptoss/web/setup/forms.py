@@ -1,7 +1,7 @@
 """These helpers read a posted form, and let a page work on files without holding up the fights."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from functools import partial, wraps
+from functools import partial
 from urllib.parse import urlencode
 
 from anyio import from_thread
@@ -16,11 +16,12 @@ from hiptoss.table.roster import RosterFileError
 from hiptoss.web.refusals import RefusedError
 from hiptoss.web.setup.drafts import DraftFileError
 
+Page = Callable[[Request, FormData], Response]
 
-def in_thread(page: Callable[[Request, FormData], Response]) -> Callable[[Request], Awaitable[Response]]:
+
+def in_thread(page: Page) -> Callable[[Request], Awaitable[Response]]:
     """Make an endpoint of a page that may wait for the disk. On a GET its form is empty."""
 
-    @wraps(page)
     async def endpoint(request: Request) -> Response:
         if request.method != "POST":
             return await run_in_threadpool(page, request, FormData())

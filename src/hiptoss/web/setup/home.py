@@ -25,8 +25,7 @@ def home(request: Request, form: FormData) -> Response:
     verb, _, name = form_text(form, "do").partition(":")
     try:
         if verb == "build":
-            unused = any(draft.blank for draft in drafts.latest(1))
-            return _open(drafts.latest(1)[0] if unused else Draft())
+            return _open(next((draft for draft in drafts.latest(1) if draft.blank), Draft()))
         if verb == "resume":
             return redirect(from_thread.run(request.app.state.fights.open, name))
         if name not in _examples():
@@ -55,8 +54,7 @@ def _examples() -> dict[str, Scenario]:
 
 
 def _open(draft: Draft) -> Response:
-    with drafts.EDITING:
-        draft.save()
+    draft.save()
     return redirect(draft.url)
 
 

@@ -16,7 +16,7 @@ from hiptoss.sheets import Fighter
 from hiptoss.sheets.labels import field_label
 from hiptoss.table.display.profile import likely_rules, profile
 from hiptoss.web.pages import render
-from hiptoss.web.setup import fields, text
+from hiptoss.web.setup import destinations, fields, text
 from hiptoss.web.setup.destinations import Destination, on_side
 from hiptoss.web.setup.fighter_page import fighter_page
 from hiptoss.web.setup.forms import form_file, form_text, redirect, status_of
@@ -53,8 +53,8 @@ _held: dict[str, Paste] = {}  # by token, the oldest first
 _lock = Lock()
 
 
-def box(request: Request, form: FormData, destination: Destination) -> Response:
-    token = request.query_params.get("paste", "")
+def box(request: Request, form: FormData) -> Response:
+    destination, token = destinations.find(request), request.query_params.get("paste", "")
     paste = _held.get(token)
     try:
         if token and not paste:
@@ -73,8 +73,8 @@ def box(request: Request, form: FormData, destination: Destination) -> Response:
     return _show(request, form, destination, paste)
 
 
-def fighter(request: Request, form: FormData, destination: Destination) -> Response:
-    token = request.query_params.get("paste", "")
+def fighter(request: Request, form: FormData) -> Response:
+    destination, token = destinations.find(request), request.query_params.get("paste", "")
     paste = _held.get(token)
     found = _creature(paste, request.query_params.get("at", "")) if paste else None
     if not found and request.method != "POST":
@@ -90,9 +90,6 @@ def fighter(request: Request, form: FormData, destination: Destination) -> Respo
     notes = [*(("To mend", _advice(each)) for each in found.obstacles), *_remarks(found)] if found else []
     side = {"side": side_typed} if (side_typed := request.query_params.get("side")) else {}
     return fighter_page(request, form, {"name": ""} | keys | side, back, save, notes)
-
-
-PAGES = {"/import": box, "/import/fighter": fighter}
 
 
 def _hold(paste: Paste) -> str:

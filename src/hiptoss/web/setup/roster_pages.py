@@ -9,6 +9,7 @@ from hiptoss.importers.rosters.export import as_csv
 from hiptoss.sheets import Fighter
 from hiptoss.table.roster import Roster, RosterError, Sheet
 from hiptoss.web.pages import render
+from hiptoss.web.setup import destinations
 from hiptoss.web.setup.destinations import ROSTER, Destination, on_side
 from hiptoss.web.setup.fighter_page import fighter_page
 from hiptoss.web.setup.forms import form_text, redirect, status_of
@@ -31,8 +32,9 @@ def roster(request: Request, form: FormData) -> Response:
     return _show(request)
 
 
-def pick(request: Request, form: FormData, destination: Destination) -> Response:
+def pick(request: Request, form: FormData) -> Response:
     """Add someone from the roster to a draft, or to a fight in progress."""
+    destination = destinations.find(request)
     if request.method != "POST":
         return _show(request, destination)
     try:
