@@ -10,7 +10,7 @@ from hiptoss.table.display import views, visibility
 from hiptoss.table.display.profile import profile
 from hiptoss.table.display.visibility import Visibility
 from hiptoss.table.state import State
-from hiptoss.web.fight.model import CardHealth, FighterCard, NamedFighter
+from hiptoss.web.fight.model import FighterCard, NamedFighter
 
 _ON_A_CARD = ("AC", "Defense", "Grapple", "Reflex")
 _known_numbers = WeakKeyDictionary[Stats, dict[tuple[Condition, ...], tuple[tuple[str, str], ...]]]()
@@ -33,11 +33,10 @@ def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[F
             side_number=sides.index(how.side),
             up=fighter == active,
             asked=visibility.is_asked(state, fighter),
-            out=how.fate is not None,
             state=visibility.rough_state(state, fighter),
             conditions=how.conditions,
             remarks=tuple(views.remarks(state, fighter, numbers=known)),
-            points=CardHealth(how.hp, how.max_hp, how.nonlethal) if known else None,
+            points=how if known else None,
             numbers=_numbers(stats, state.rules.book, state.board.fighters[fighter].conditions)
             if known
             else (),

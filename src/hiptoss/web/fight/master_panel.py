@@ -18,41 +18,20 @@ from hiptoss.table.display import narration, views
 from hiptoss.table.overrides import present_sheet
 from hiptoss.table.parser import commands
 from hiptoss.web.fight.cards import who
-from hiptoss.web.fight.model import DialogOptions, MasterPanel, SeatRow, SelectOption, SheetField, SideRow
+from hiptoss.web.fight.model import DialogOptions, MasterPanel, SeatRow, SelectOptions, SheetField, SideRow
 from hiptoss.web.fight.session import FightSession
 from hiptoss.web.fight.viewers import ServerContext, Viewer, fight_url
 from hiptoss.web.keys import FightId
 
 SHARED_SCREEN = "Shared screen"
 
-_NO_LAN = (
-    "These links work only on this computer. To let phones in, stop the server with Ctrl-C, "
-    "and start it again with: hiptoss serve --lan"
-)
-_PURPOSES = tuple(
-    SelectOption(purpose.value, narration.purpose_name(purpose).capitalize()) for purpose in Purpose
-)
-_COMMANDS = tuple(SelectOption(command.usage, command.summary) for command in commands.COMMANDS.values())
-_SHEET_KEYS: tuple[str, ...] = (
-    "name",
-    "side",
-    "hp",
-    "max_hp",
-    "ac",
-    "base_attack",
-    "attack_bonus",
-    "level",
-    "size",
-)
-_SHEET_KEYS += ("str", "dex", "reflex", "weapon", "feats")
+_PURPOSES = tuple((purpose.value, narration.purpose_name(purpose).capitalize()) for purpose in Purpose)
+_COMMANDS = tuple((command.usage, command.summary) for command in commands.COMMANDS.values())
+_SHEET_KEYS = "name side hp max_hp ac base_attack attack_bonus level size str dex reflex weapon feats"
 
 
 def panel(
-    session: FightSession,
-    fight: FightId,
-    context: ServerContext,
-    watching: Collection[Viewer],
-    write_error: str,
+    session: FightSession, fight: FightId, context: ServerContext, watching: Collection[Viewer], error: str
 ) -> MasterPanel:
     state, referee = session.state, session.referee
     book, auto, present = state.rules.book, dict(referee.settings.auto), state.present
@@ -63,12 +42,10 @@ def panel(
         sides=tuple(SideRow(side, number, auto.get(side)) for number, side in sides if side in here),
         tactics=tuple(tactics.TACTICS if is_duel(state) or tactics.BEST in auto.values() else tactics.FIXED),
         seats=tuple(_seats(session, fight, context, watching)),
-        lan_note="" if context.lan else _NO_LAN,
+        lan=context.lan,
         conditions=_named(conditions_of(book)),
-        holds=tuple(
-            SelectOption(name, move.name) for name, move in book.moves.items() if "hold" in move.effects
-        ),
-        modified=(SelectOption("next", "Next roll"), *_named(get_args(ModifierTarget))),
+        holds=tuple((name, move.name) for name, move in book.moves.items() if "hold" in move.effects),
+        modified=(("next", "Next roll"), *_named(get_args(ModifierTarget))),
         purposes=_PURPOSES,
         blank_sheet=_fields({}),
         commands=_COMMANDS,
@@ -79,7 +56,7 @@ def panel(
         can_redo=bool(referee.history.to_redo()),
         forms=forms,
         sheets={fighter: _sheet(present_sheet(state, fighter)) for fighter in present},
-        notices=tuple(filter(None, (write_error, *referee.notices))),
+        notices=tuple(filter(None, (error, *referee.notices))),
         scenario=_scenario(session) if isinstance(state.question, FightOver) else "",
     )
 
@@ -91,8 +68,8 @@ def _scenario(session: FightSession) -> str:
         return ""
 
 
-def _named(ids: Iterable[str]) -> tuple[SelectOption, ...]:
-    return tuple(SelectOption(id, "AC" if id == "ac" else id.replace("-", " ").capitalize()) for id in ids)
+def _named(ids: Iterable[str]) -> SelectOptions:
+    return tuple((id, "AC" if id == "ac" else id.replace("-", " ").capitalize()) for id in ids)
 
 
 def _seats(
@@ -127,15 +104,8 @@ def _sheet(sheet: Fighter) -> tuple[SheetField, ...]:
 
 
 def _fields(values: Mapping[str, object]) -> tuple[SheetField, ...]:
-    return tuple(
-        SheetField(
-            key,
-            field_label(key),
-            "" if values.get(key) is None else str(values[key]),
-            SIZES * (key == "size"),
-        )
-        for key in _SHEET_KEYS
-    )
+    texts = {key: "" if values.get(key) is None else str(values[key]) for key in _SHEET_KEYS.split()}
+    return tuple(SheetField(key, field_label(key), texts[key], SIZES * (key == "size")) for key in texts)
 
 
 def _weapon(weapon: Weapon) -> str:

@@ -27,7 +27,7 @@ def mat(state: State, cards: Sequence[FighterCard], me: int | None) -> Mat:
     linked = {*links, *(link.by for each in links.values() for link in each)}
     free, room = [card for card in cards if card.fighter not in linked], _FEW if links else _MAX_FREE
     if len(free) > room:
-        free = [card for card in free if not card.out]
+        free = [card for card in free if card.state != "out"]
     shown = free if len(free) <= room else _foremost(free, me)
     return Mat(
         groups=tuple(_group(links[victim], by_number) for victim in sorted(links)),

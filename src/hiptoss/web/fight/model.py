@@ -7,24 +7,14 @@ reaches the template. Text is plain, and the template escapes it.
 from typing import Literal, NamedTuple
 
 from hiptoss.table.display.narration import LogLine
+from hiptoss.table.display.views import Standing
 
-
-class SelectOption(NamedTuple):
-    """The `id` is posted, and the `name` is shown."""
-
-    id: str
-    name: str
+SelectOptions = tuple[tuple[str, str], ...]  # each has what is posted, and what is shown
 
 
 class NamedFighter(NamedTuple):
     fighter: int
     name: str
-
-
-class CardHealth(NamedTuple):
-    hp: int  # never below 0
-    max_hp: int
-    nonlethal: int
 
 
 class SheetField(NamedTuple):
@@ -43,11 +33,10 @@ class FighterCard(NamedTuple):
     side_number: int  # from 0, for a colour and a sign
     up: bool  # it is his turn
     asked: bool  # the pending question is his
-    out: bool
     state: str  # "unhurt", "hurt", "bloodied" or "out"
     conditions: tuple[str, ...]  # ids, such as "prone"
     remarks: tuple[str, ...]  # the same in full: "held by Bo"
-    points: CardHealth | None
+    points: Standing | None
     numbers: tuple[tuple[str, str], ...]  # ("AC", "16")
     feats: tuple[str, ...]
     tactic: str | None  # if the program plays him
@@ -104,13 +93,6 @@ class MoveGroup(NamedTuple):
     moves: tuple[MoveButton, ...]
 
 
-class ClosedMove(NamedTuple):
-    """The fighter knows this move, but cannot make it now."""
-
-    name: str
-    reason: str
-
-
 class ReplyButton(NamedTuple):
     reply: str
     name: str
@@ -120,7 +102,6 @@ class ReplyButton(NamedTuple):
 
 class RollPrompt(NamedTuple):
     dice: str  # "d20", "2d6"
-    purpose: str  # "attack"
     working: str
     least: int  # of their sum
     most: int
@@ -136,7 +117,7 @@ class QuestionPanel(NamedTuple):
     thinking: bool = False  # the program is working out its answer
     families: tuple[MoveGroup, ...] = ()
     against: str = ""  # whom the moves' odds are for, where there are several targets
-    closed: tuple[ClosedMove, ...] = ()
+    closed: tuple[tuple[str, str], ...] = ()  # the moves that he cannot make now, each with the reason
     replies: tuple[ReplyButton, ...] = ()
     to_beat: int | None = None  # the total of the attack that is replied to
     roll: RollPrompt | None = None
@@ -149,16 +130,11 @@ class SideChance(NamedTuple):
     percent: str
 
 
-class ChancePoint(NamedTuple):
-    round: int
-    share: float  # the first side's chance to win
-
-
 class WinChances(NamedTuple):
     """These are the chances to win under best play."""
 
     chances: tuple[SideChance, ...]  # both sides', or none until it is solved
-    history: tuple[ChancePoint, ...]  # after each move, the earliest first
+    history: tuple[tuple[int, float], ...]  # the round and the first side's chance, after each move
     solving: bool  # `chances` is still that of an earlier moment
     note: str  # why there is no figure
 
@@ -198,13 +174,13 @@ class DialogOptions(NamedTuple):
     sides: tuple[SideRow, ...]
     tactics: tuple[str, ...]
     seats: tuple[SeatRow, ...]  # the shared screen comes last
-    lan_note: str  # if phones cannot reach this server, how to let them
-    conditions: tuple[SelectOption, ...]  # for `set` and `clear`
-    holds: tuple[SelectOption, ...]  # for `move` in `set`
-    modified: tuple[SelectOption, ...]  # for `to` in `modifier`
-    purposes: tuple[SelectOption, ...]  # for `reroll`
+    lan: bool  # phones can reach this server
+    conditions: SelectOptions  # for `set` and `clear`
+    holds: SelectOptions  # for `move` in `set`
+    modified: SelectOptions  # for `to` in `modifier`
+    purposes: SelectOptions  # for `reroll`
     blank_sheet: tuple[SheetField, ...]  # for `add`
-    commands: tuple[SelectOption, ...]  # what a typed line may say: the usage, and what it does
+    commands: SelectOptions  # what a typed line may say: the usage, and what it does
     saved_as: str  # for `hiptoss resume`
 
 

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import lru_cache
+from typing import cast
 
 from hiptoss.core.machine import Action, FightOver, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Roll
@@ -22,12 +23,8 @@ def awaited(state: State) -> model.QuestionPanel:
     asked = state.question
     assert not isinstance(asked, FightOver)
     him = who(state, asked.fighter)
-    match asked:
-        case MoveChoice():
-            return model.QuestionPanel("move", him, f"Waiting for {him.name}'s move")
-        case ReplyChoice():
-            return model.QuestionPanel("reply", him, f"Waiting for {him.name}'s reply")
-    return model.QuestionPanel("roll", him, f"Waiting for {him.name}'s roll")
+    kind = cast(views.Question, views.question(state)).kind
+    return model.QuestionPanel(kind, him, f"Waiting for {him.name}'s {kind}")
 
 
 def question(state: State, visible: Visibility) -> model.QuestionPanel:
@@ -35,9 +32,7 @@ def question(state: State, visible: Visibility) -> model.QuestionPanel:
     asked, plain = state.question, awaited(state)._replace(yours=True)
     name, moves = plain.who.name, state.rules.book.moves
     if isinstance(asked, MoveChoice):
-        closed = tuple(
-            model.ClosedMove(moves[move].name, reason) for move, reason in menu.closed_moves(state).items()
-        )
+        closed = tuple((moves[move].name, reason) for move, reason in menu.closed_moves(state).items())
         aimed = (option.targets for option in asked.options if len(option.targets) > 1 and visible.everything)
         return plain._replace(
             prompt=f"What does {name} do?",
@@ -55,7 +50,7 @@ def question(state: State, visible: Visibility) -> model.QuestionPanel:
     assert isinstance(asked, Roll)
     dice, purpose = narration.dice_name(str(asked.dice)), narration.purpose_name(asked.purpose)
     sides = asked.dice.sides
-    roll = model.RollPrompt(dice, purpose, _working(state, asked, visible), len(sides), sum(sides))
+    roll = model.RollPrompt(dice, _working(state, asked, visible), len(sides), sum(sides))
     return plain._replace(prompt=f"Roll {dice} for {name}'s {purpose}", roll=roll)
 
 

@@ -66,7 +66,7 @@ class WinChanceHistory:
             if side in sides
         )
         history = tuple(
-            model.ChancePoint(each.round, next(iter(each.chances.values())))
+            (each.round, next(iter(each.chances.values())))
             for each in points
             if each.chances.keys() == latest.chances.keys() and (each.entry.checkpoint or each is latest)
         )
