@@ -1,11 +1,10 @@
 """What the reference and the cards say. Every number here is worked out by hand."""
 
 import re
-import shutil
 from typing import get_args
 
 import pytest
-from playwright.sync_api import sync_playwright
+from web.browser import chromium  # noqa: F401
 
 from hiptoss import Fighter, Scenario, handout, load_scenario
 from hiptoss.handouts.cards import cards
@@ -94,17 +93,14 @@ def test_a_handout_gives_credit_and_needs_no_other_file(rules):
         assert not re.search(r"href=|src=|url\(|<script", page)
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-def test_every_reference_and_a_martial_artists_cards_print_on_one_sheet():
+def test_every_reference_and_a_martial_artists_cards_print_on_one_sheet(chromium):  # noqa: F811
     pages = [
         *map(handout, BUILTIN),
         handout("duel", "Mei"),
         handout(load_scenario("duel").under("combined"), "Mei"),
     ]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        tab = browser.new_page()
-        for page in pages:
-            tab.set_content(page)
-            sheets = [len(re.findall(rb"/Type /Page\b", tab.pdf(format=paper))) for paper in ("A4", "Letter")]
-            assert sheets == [1, 1], tab.title()
+    tab = chromium.new_page()
+    for page in pages:
+        tab.set_content(page)
+        sheets = [len(re.findall(rb"/Type /Page\b", tab.pdf(format=paper))) for paper in ("A4", "Letter")]
+        assert sheets == [1, 1], tab.title()

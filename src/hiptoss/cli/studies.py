@@ -59,25 +59,15 @@ def values_by_key(arguments: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def run(
-    study: Study,
-    json: bool,
-    csv: Path | None,
-    html: Path | None,
-    replace: bool,
-    workers: int | None,
-    cluster: str | None,
-    save_in: Path | None,
-) -> None:
+def run(study: Study, json: bool, csv: Path | None, html: Path | None, replace: bool, **where: Any) -> None:
+    """`where` holds the flags that `Study.run` takes."""
     if csv and csv == html:
         raise HiptossError("--csv and --html name the same file: give each its own")
     for output in filter(None, (csv, html)):
         files.check_output(output, replace=replace)
     streams.warn(f"{study!r}.{_PATIENCE if study.size >= _MANY_CELLS else ''}")
     wait = ProgressDisplay("Studying")
-    result = wait.run(
-        lambda: study.run(workers=workers, cluster=cluster, save_in=save_in, progress=wait.progress)
-    )
+    result = wait.run(lambda: study.run(progress=wait.progress, **where))
     try:
         if json:
             streams.say_json(result.to_dict())

@@ -30,14 +30,14 @@ def cards(sheet: Fighter, book: Rulebook) -> Handout:
 
 def _figures(baseline: Baseline) -> Iterator[LabelledText]:
     book, stats = baseline.book, baseline.stats
-    yield from (LabelledText(figure.label, figure.value) for figure in health_figures(baseline))
-    yield LabelledText(words.armor(book), str(baseline.armor_class()))
+    yield from ((figure.label, figure.value) for figure in health_figures(baseline))
+    yield words.armor(book), str(baseline.armor_class())
     if book.host == "d20":
-        yield LabelledText("Touch", str(baseline.armor_class(touch=True)))
-        yield LabelledText("Flat-footed", str(baseline.armor_class(flat_footed=True)))
-        yield LabelledText("Initiative", f"{stats.initiative:+}")
-        yield LabelledText("Grapple", f"{total(baseline.grapple()):+}")
-    yield LabelledText("Attacks a turn", str(len(stats.bases)))
+        yield "Touch", str(baseline.armor_class(touch=True))
+        yield "Flat-footed", str(baseline.armor_class(flat_footed=True))
+        yield "Initiative", f"{stats.initiative:+}"
+        yield "Grapple", f"{total(baseline.grapple()):+}"
+    yield "Attacks a turn", str(len(stats.bases))
 
 
 def _cards_of(baseline: Baseline, name: str) -> Iterator[MoveCard]:
@@ -59,20 +59,17 @@ def _card(baseline: Baseline, name: str, attacks: Sequence[int], weapon: Weapon 
     attempts = {count: [baseline.attempt(name, attack, count) for attack in attacks] for count in counts}
     rolls = {count: _series(each.roll for each in turn) for count, turn in attempts.items()}
     if len(set(rolls.values())) > 1:
-        figures = [LabelledText(f"Roll at count {count}", roll) for count, roll in rolls.items()]
+        figures = {f"Roll at count {count}": roll for count, roll in rolls.items()}
     else:
-        figures = [LabelledText("Touch" if move.procedure == "grab" else "Roll", rolls[1])]
-    figures.append(LabelledText("Check", _series(each.check for each in attempts[1])))
-    damages = dict.fromkeys(str(turn[0].damage or "") for turn in attempts.values())
-    figures.append(LabelledText("Damage", ", ".join(damages)))
+        figures = {"Touch" if move.procedure == "grab" else "Roll": rolls[1]}
+    figures["Check"] = _series(each.check for each in attempts[1])
+    figures["Damage"] = ", ".join(dict.fromkeys(str(turn[0].damage or "") for turn in attempts.values()))
     if weapon and book.host == "d20":
-        figures.append(
-            LabelledText("Critical", attempts[1][0].critical.replace("/x", ", ×").replace(" to", ", to"))
-        )
+        figures["Critical"] = attempts[1][0].critical.replace("/x", ", ×").replace(" to", ", to")
     return MoveCard(
         f"{move.name}: {weapon.name}" if weapon else move.name,
         "" if weapon or words.kind(move) == move.name.lower() else words.kind(move),
-        [figure for figure in figures if figure.text],
+        [(label, text) for label, text in figures.items() if text],
         _text(baseline, name, move),
     )
 
@@ -122,7 +119,7 @@ def _notes(baseline: Baseline, *, replies: bool) -> Iterator[LabelledText]:
         text += " Slashes part the attacks of your turn."
     if any(words.is_hold(book.moves[name]) for name in baseline.stats.moves):
         text += " A hold's damage is given for each count."
-    yield LabelledText("The numbers", text)
+    yield "The numbers", text
     if book.host == "d20":
         yield notes.of_positions(book)
         yield notes.of_criticals(book)

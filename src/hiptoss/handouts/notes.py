@@ -20,20 +20,20 @@ def notes(book: Rulebook) -> Iterator[LabelledText]:
 
 
 def _d20(book: Rulebook) -> Iterator[LabelledText]:
-    yield LabelledText(
+    yield (
         "Attacks",
         f"Each move costs one attack; each further attack of a turn is {stats.FURTHER_ATTACK} lower. Roll "
         f"d20 + base + Str + size + the move's roll against {words.armor(book)}. A 1 fails and a 20 hits. "
         "Damage is your unarmed dice + Str + the move's bonus, or the weapon's, and at least 1.",
     )
     yield of_criticals(book)
-    yield LabelledText(
+    yield (
         "Checks",
         f"Both roll d20 + grapple bonus, you at {attacks.CHECK_PER_ATTACK_SPENT} for each attack "
         "used this turn. The higher total wins, then the higher bonus.",
     )
     if provoking := [move.name for move in book.moves.values() if move.provokes]:
-        yield LabelledText(
+        yield (
             "Provoking",
             f"Without a feat for it, {listed(provoking, 'or')} gives an armed, alert foe a free blow first, "
             "once a round. If that hits, a grab is lost.",
@@ -42,10 +42,8 @@ def _d20(book: Rulebook) -> Iterator[LabelledText]:
 
 
 def _old_school(book: Rulebook) -> Iterator[LabelledText]:
-    yield LabelledText(
-        "Rounds", "Each side rolls 1d6 every round, and the highest goes first. Everyone acts once."
-    )
-    yield LabelledText(
+    yield ("Rounds", "Each side rolls 1d6 every round, and the highest goes first. Everyone acts once.")
+    yield (
         "Rolls",
         "Roll d20 + base attack + Strength against ascending AC. A 1 fails and a 20 succeeds. To convert a "
         "THAC0 or a descending AC, take it from 19. A blow deals its dice + Strength, and at least 1.",
@@ -58,7 +56,7 @@ def of_criticals(book: Rulebook) -> LabelledText:
     if sure and book.rulings.criticals == "automatic":
         text += f" (with {listed(sure, 'or')} a 20 needs no second roll)"
     does = "goes straight to wounds, undoubled" if book.has_vitality else "doubles dice and bonuses"
-    return LabelledText("Critical hits", f"{text}. A critical hit {does}.")
+    return "Critical hits", f"{text}. A critical hit {does}."
 
 
 def of_positions(book: Rulebook) -> LabelledText:
@@ -71,13 +69,13 @@ def of_positions(book: Rulebook) -> LabelledText:
         text += (
             f" While grappling, {strikes} attacks take {attacks.STRIKE_IN_GRAPPLE}; weapons must be light."
         )
-    return LabelledText("Positions", f"{text} A fall ends a grapple.")
+    return "Positions", f"{text} A fall ends a grapple."
 
 
 def of_holds(book: Rulebook, moves: Collection[str]) -> Iterator[LabelledText]:
     rows = [book.moves[name] for name in moves]
     if any(map(words.is_hold, rows)):
-        yield LabelledText(
+        yield (
             "Holds",
             "Landing one ends your turn and raises its count by 1; a failure or any other move resets it. "
             f"At count {book.rulings.hold_rounds} it takes effect and ends. "
@@ -85,15 +83,13 @@ def of_holds(book: Rulebook, moves: Collection[str]) -> Iterator[LabelledText]:
         )
     effects = {effect for move in rows for effect in (*move.effects, *move.finish)}
     if "sleep" in effects:
-        yield LabelledText(
+        yield (
             "Sleep",
             f"A sleeper is prone, at a further {book.conditions['asleep'].ac} to {words.armor(book)}. "
             "Damage wakes him.",
         )
     if "hurt-arm" in effects:
-        yield LabelledText(
-            "A hurt arm", f"{attacks.HURT_ARM} to attacks that need it, for the rest of the fight."
-        )
+        yield ("A hurt arm", f"{attacks.HURT_ARM} to attacks that need it, for the rest of the fight.")
 
 
 def of_replies(book: Rulebook) -> Iterator[LabelledText]:
@@ -109,19 +105,19 @@ def of_replies(book: Rulebook) -> Iterator[LabelledText]:
     often = (
         "as often as you are hit" if limit == "unlimited" else f"at most {limit} from one turn to your next"
     )
-    yield LabelledText(
+    yield (
         "Replies",
         f"{when} a block or a counter ({often}). {roll} it like an attack and reach {mark}. "
         "There is none while you are flat-footed, asleep, pinned or tied up with someone else.",
     )
     if book.blocks:
-        yield LabelledText(
+        yield (
             "Blocks",
             "They use your best base. A block stops all but the damage, and its Reflex roll comes off that.",
         )
     if book.counters:
         wide = " Any grapple counter meets any throw, tackle or hold."
-        yield LabelledText(
+        yield (
             "Counters",
             f"They use your lowest base, at {replies.PER_HEIGHT_STEP} for each step between the two "
             "heights. The move fails, and you deal the damage."
@@ -142,17 +138,17 @@ def of_piles(book: Rulebook) -> Iterator[LabelledText]:
         )
     if rulings.held_ac:
         text += f" Outsiders attack the victim at {rulings.held_ac:+}."
-    yield LabelledText("Piles", text)
+    yield "Piles", text
     first = "the round after you are seized" if rulings.first_escape == "next-round" else "your next turn"
     worst = " Only the worst penalty counts." if rulings.penalties == "worst-only" else ""
-    yield LabelledText(
+    yield (
         "Getting out",
         f"From {first}, roll against the leader's {words.armor(book)}, at {piles.PER_HOLDER} "
         f"for each holder and {book.conditions['prone'].escape} if prone. "
         f"Success throws them all off.{worst}",
     )
     if rulings.size == "on":
-        yield LabelledText(
+        yield (
             "Size in a pile",
             f"{piles.PER_SIZE_STEP:+} for each step that the roller is larger, "
             f"{-piles.PER_SIZE_STEP} for each smaller. Steps: {_size_steps(book)}.",
@@ -161,10 +157,8 @@ def of_piles(book: Rulebook) -> Iterator[LabelledText]:
 
 def of_health(book: Rulebook) -> LabelledText:
     if book.has_vitality:
-        return LabelledText("Going out", "Damage takes vitality first, then wounds. At 0 wounds you are out.")
-    return LabelledText(
-        "Going out", f"At 0 hit points you are out. Lethal damage alone kills at {book.dead_at}."
-    )
+        return "Going out", "Damage takes vitality first, then wounds. At 0 wounds you are out."
+    return ("Going out", f"At 0 hit points you are out. Lethal damage alone kills at {book.dead_at}.")
 
 
 def _size_steps(book: Rulebook) -> str:

@@ -2,14 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from importlib.resources import files
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from hiptoss.core.templates import render
 from hiptoss.handouts.words import CREDIT
-
-if TYPE_CHECKING:
-    from jinja2 import Template
 
 # Type is set as large as will fit one sheet: each size, with the most lines that it has room for.
 _SIZES = {"large": 30, "medium": 45, "small": 53, "smaller": 62, "smallest": 0}
@@ -18,9 +14,7 @@ _LINES_FOR_A_CARD = 1.3
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$!]|^[-+=](?=[ =-]|$)|(?<=^\d)[.)](?= )")
 
 
-class LabelledText(NamedTuple):
-    label: str
-    text: str
+LabelledText = tuple[str, str]
 
 
 class PrintedTable(NamedTuple):
@@ -50,11 +44,11 @@ class Handout(NamedTuple):
 def as_html(page: Handout, stylesheet: str | None = None) -> str:
     """The page holds its own styles, unless a server that forbids that gives the address of `style()`."""
     size = next((size for size, most in _SIZES.items() if _lines(page) <= most), "smallest")
-    return _template().render(page=page, size=size, credit=CREDIT, stylesheet=stylesheet, style=style())
+    return render(__package__, "page.html", page=page, size=size, credit=CREDIT, stylesheet=stylesheet)
 
 
 def style() -> str:
-    return _text_of("page.css")
+    return render(__package__, "page.css")
 
 
 def as_markdown(page: Handout) -> str:
@@ -64,26 +58,8 @@ def as_markdown(page: Handout) -> str:
 def _lines(page: Handout) -> float:
     """Estimate how many lines a handout takes, at the paper's whole width."""
     rows = sum((len(table.rows) + 2) * (1 if table.wide else 0.5) for table in page.tables)
-    prose = sum(len(note.text) for note in page.notes) / _LETTERS_IN_A_LINE
+    prose = sum(len(text) for _, text in page.notes) / _LETTERS_IN_A_LINE
     return rows + prose + _LINES_FOR_A_CARD * len(page.cards)
-
-
-def _text_of(name: str) -> str:
-    return (files("hiptoss.handouts") / "templates" / name).read_text(encoding="utf-8")
-
-
-@cache
-def _template() -> "Template":
-    from jinja2 import Environment, StrictUndefined
-
-    environment = Environment(
-        autoescape=True,
-        keep_trailing_newline=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return environment.from_string(_text_of("page.html"))
 
 
 def _blocks(page: Handout) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import logging
 from concurrent.futures import Future
 from importlib.metadata import version
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from hiptoss.analysis.worker_processes import WorkerProcess
 from hiptoss.core.errors import HiptossError, JobError
@@ -23,25 +23,14 @@ class CellBatch(NamedTuple):
     version: str = VERSION  # of the hiptoss that asks
 
 
-class Executor(Protocol):
-    capacity: int  # how many tasks may be under way at once
-
-    def start(self, task: CellBatch, among: int) -> Future[list[CellResult]]:
-        """`among` is how many tasks there are to share the cores."""
-
-    def finish(self, future: Future[list[CellResult]]) -> list[CellResult]: ...
-
-    def close(self) -> None:
-        """End all work, finished or not."""
-
-
 class LocalExecutor:
     def __init__(self, cores: int) -> None:
-        self.capacity = cores
+        self.capacity = cores  # how many tasks may be under way at once
         self._idle: list[WorkerProcess] = []
         self._busy: dict[Future[list[CellResult]], WorkerProcess] = {}
 
     def start(self, task: CellBatch, among: int) -> Future[list[CellResult]]:
+        """`among` is how many tasks there are to share the cores."""
         child = self._idle.pop() if self._idle else WorkerProcess()
         future = child.submit(_work, task, max(1, self.capacity // among))
         self._busy[future] = child
@@ -99,6 +88,9 @@ class DaskExecutor:
 
     def close(self) -> None:
         self._client.close()
+
+
+Executor = LocalExecutor | DaskExecutor
 
 
 def _failure(error: Exception) -> JobError:

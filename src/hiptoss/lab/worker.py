@@ -12,7 +12,7 @@ from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import Health
 from hiptoss.forecast import Simulation
 from hiptoss.lab.cells import CellHealth, CellResult, FightSpec, Lineup, Usage
-from hiptoss.lab.move_bans import RulesWithBan
+from hiptoss.rulebook.model import BLOCK
 from hiptoss.rules.health import health_model
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
@@ -49,8 +49,11 @@ def work_out(spec: FightSpec, lineups: Sequence[Lineup], cores: int) -> list[Cel
 
 def _first_state(spec: FightSpec, scenario: Scenario) -> State:
     opening = Opening.of(scenario)
-    if spec.ban:
-        opening = opening._replace(rules=RulesWithBan(scenario.rulebook, scenario.cast, spec.ban))
+    for stats in opening.rules.all_stats:
+        if spec.ban and stats.side == spec.ban.side:  # a house rule would bar them to both sides
+            stats.moves = tuple(move for move in stats.moves if move not in spec.ban.moves)
+            stats.counters -= set(spec.ban.replies)
+            stats.blocks = frozenset() if BLOCK in spec.ban.replies else stats.blocks
     return State.first(opening, [])
 
 

@@ -1,7 +1,7 @@
 """This module picks a study's charts, and says what each shows. `plots` draws them."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hiptoss.lab.report.findings import Row, figure, finding, said
 from hiptoss.lab.results import Axis, ResultData
@@ -24,31 +24,21 @@ class Bars(NamedTuple):
 
 
 class Lines(NamedTuple):
-    """A line chart shows chances to win."""
+    """Each line holds a chance to win for each step across."""
 
     title: str
     description: str
     across: str
     up: str
-    steps: list[int]
+    steps: Sequence[Any]
     lines: dict[str, list[DataPoint]]
 
 
-class HeatMap(NamedTuple):
-    """A heat map shows chances to win."""
-
-    title: str
-    description: str
-    across: str
-    up: str
-    scale: str
-    columns: Sequence[str | int]
-    rows: Sequence[str | int]
-    points: list[list[DataPoint]]  # by row
+class HeatMap(Lines):
+    """Each line is drawn as a row of shades."""
 
 
-Chart = Bars | Lines | HeatMap
-
+Chart = Bars | Lines
 _MAX_LINES = 4  # each has dashes of its own
 _MAX_BARS = 40  # fit on a printed page
 _POINTS = "Points of the chance to win (50% to 53% is 3 points)"
@@ -156,12 +146,8 @@ def _sweep(result: ResultData) -> list[Chart]:
         return [Lines(chance, f"Line chart. {description}", heading(across), "Chance", steps, lines)]
     up, across = result.axes
     columns, levels = _numbers(across) or across.values, _numbers(up) or up.values
-    grid = [points(across, columns, level) for level in levels]
-    return [
-        HeatMap(
-            chance, f"Heat map. {description}", heading(across), heading(up), "Chance", columns, levels, grid
-        )
-    ]
+    grid = {str(level): points(across, columns, level) for level in levels}
+    return [HeatMap(chance, f"Heat map. {description}", heading(across), heading(up), columns, grid)]
 
 
 def _numbers(axis: Axis) -> list[int]:

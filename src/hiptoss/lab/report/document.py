@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from importlib.resources import files
 from typing import NamedTuple
 
 from hiptoss.analysis.tactics import BEST
+from hiptoss.core.templates import render
 from hiptoss.lab.report.charts import Chart, charts_of
 from hiptoss.lab.report.findings import ABOUT, finding, in_plain_words
 from hiptoss.lab.report.tables import ReportTable, table_of
@@ -62,8 +62,6 @@ def _method(result: ResultData) -> ReportMethod:
 
 def html(result: ResultData) -> str:
     """Return the report as one HTML file, which loads nothing."""
-    from jinja2 import Environment, StrictUndefined
-
     from hiptoss.lab.report.plots import plot
 
     report = outline(result)
@@ -71,6 +69,4 @@ def html(result: ResultData) -> str:
         (chart, plot(chart, prefix=f"w{at}-"), plot(chart, narrow=True, prefix=f"n{at}-"))
         for at, chart in enumerate(report.charts)
     ]
-    templates = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    source = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
-    return templates.from_string(source).render(report=report, plots=plots)
+    return render(__package__, "report.html", report=report, plots=plots)

@@ -1,7 +1,6 @@
 """Charts are drawn as SVG with matplotlib, which is slow to load: import this only to draw."""
 
 import io
-import re
 import textwrap
 import warnings
 from itertools import cycle
@@ -24,7 +23,6 @@ _IN_THE_DARK = {INK: "#f1ece1", MUTED: "#a7b0c0", GRID: "#2d384b", PAPER: "#1921
     zip(SERIES, ("#7fb1ff", "#ff8573", "#76d3a0", "#d0a2f2", "#e9bd63", "#68cfdb"), strict=True)
 )
 _FONTS = "-apple-system, 'Segoe UI', Roboto, 'Noto Sans', 'Liberation Sans', sans-serif"
-_SHORTHAND = re.compile(r"(?:(\d+) )?([\d.]+px) ")  # how matplotlib before 3.10 writes a font
 _WIDE, _NARROW = 7.6, 3.3  # inches
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "os^Dv"
@@ -62,10 +60,9 @@ def plot(chart: Chart, *, narrow: bool = False, dark: bool = False, prefix: str 
         match chart:
             case Bars():
                 _bars(figure, axes, chart, narrow)
-            case Lines():
-                _lines(figure, axes, chart, narrow)
-            case HeatMap():
-                _heat_map(figure, axes, chart, narrow)
+            case _:
+                (_heat_map if isinstance(chart, HeatMap) else _lines)(figure, axes, chart, narrow)
+                axes.set(xlabel=_wrapped(chart.across, narrow), ylabel=textwrap.fill(chart.up, 36))
         out = io.StringIO()
         figure.savefig(out, format="svg")
     return _without_styles(out.getvalue(), chart.description, prefix, dark)
@@ -130,8 +127,6 @@ def _lines(figure: Figure, axes: Axes, chart: Lines, narrow: bool) -> None:
             axes.fill_between(chart.steps, low, high, color=colour, alpha=0.2, linewidth=0)
     axes.axhline(50, color=MUTED, linewidth=0.8, linestyle=(0, (4, 4)), zorder=1)
     axes.set(ylim=(0, 100), yticks=range(0, 101, 25))
-    axes.set_xlabel(_wrapped(chart.across, narrow))
-    axes.set_ylabel(textwrap.fill(chart.up, 36))
     axes.yaxis.set_major_formatter(PercentFormatter(decimals=0))
     axes.xaxis.set_major_locator(MaxNLocator(6 if narrow else 14, integer=True, min_n_ticks=1))
     axes.grid(axis="y")
@@ -150,10 +145,10 @@ def _lines(figure: Figure, axes: Axes, chart: Lines, narrow: bool) -> None:
             text.set_text(textwrap.fill(name, 28))  # a legend would drop a name that starts with _
 
 
-def _heat_map(figure: Figure, axes: Axes, chart: HeatMap, narrow: bool) -> None:
+def _heat_map(figure: Figure, axes: Axes, chart: Lines, narrow: bool) -> None:
     figure.set_figheight(4 if narrow else 5.2)
-    values = np.array([[point.value for point in row] for row in chart.points])
-    columns, rows = range(len(chart.columns)), range(len(chart.rows))
+    values = np.array([[point.value for point in row] for row in chart.lines.values()])
+    columns, rows = range(len(chart.steps)), range(len(chart.lines))
     bands = BoundaryNorm(range(0, 101, 10), len(_SHADES), clip=True)
     mesh = axes.pcolormesh(columns, rows, values, cmap=ListedColormap(_SHADES), norm=bands, edgecolors="face")
     if len(columns) <= (10 if narrow else 22) and len(rows) <= (14 if narrow else 22):
@@ -163,15 +158,16 @@ def _heat_map(figure: Figure, axes: Axes, chart: HeatMap, narrow: bool) -> None:
     elif min(values.shape) > 1 and values.min() < 50 < values.max():
         even = axes.contour(columns, rows, values, [50], colors="#000000", linewidths=1.2)
         axes.clabel(even, fmt="even")
-    for axis, steps, most in ((axes.xaxis, chart.columns, 7 if narrow else 20), (axes.yaxis, chart.rows, 14)):
+    for axis, steps, most in (
+        (axes.xaxis, chart.steps, 7 if narrow else 20),
+        (axes.yaxis, [*chart.lines], 14),
+    ):
         every = 1 + (len(steps) - 1) // most
         axis.set_ticks(range(0, len(steps), every), map(str, steps[::every]))
-    axes.set_xlabel(_wrapped(chart.across, narrow))
-    axes.set_ylabel(textwrap.fill(chart.up, 36))
     scale = figure.colorbar(
         mesh, location="top" if narrow else "right", format=PercentFormatter(decimals=0), ticks=[0, 50, 100]
     )
-    scale.set_label(textwrap.fill(chart.scale, 36))
+    scale.set_label("Chance")
 
 
 def _without_styles(drawing: str, description: str, prefix: str, dark: bool) -> str:
@@ -200,8 +196,4 @@ def _without_styles(drawing: str, description: str, prefix: str, dark: bool) -> 
 
 def _attributes(style: str) -> dict[str, str]:
     pairs = (rule.partition(":") for rule in style.split(";") if rule.strip())
-    found = {key.strip(): value.strip() for key, _, value in pairs}
-    found.pop("font-family", None)
-    if font := _SHORTHAND.search(found.pop("font", "")):
-        found |= {"font-weight": font[1] or "400", "font-size": font[2]}
-    return found
+    return {key.strip(): value.strip() for key, _, value in pairs if key.strip() != "font-family"}

@@ -4,6 +4,7 @@ from itertools import takewhile
 from math import ceil
 from typing import NamedTuple
 
+from hiptoss.core.templates import render
 from hiptoss.forecast.report import Section
 from hiptoss.lab.results import ESTIMATED, Column, Figure, ResultData, RowValue
 
@@ -22,6 +23,9 @@ class ReportTable(NamedTuple):
     numeric: list[bool]
     rows: list[list[TableEntry]]
     caption: str = ""  # only a grid has one
+
+    def as_html(self) -> str:
+        return render(__package__, "table.html", table=self)
 
     def in_parts(self, most: int = 0) -> list["ReportTable"]:
         """Split a grid into several of at most so many columns: by default, as many as fit on paper."""

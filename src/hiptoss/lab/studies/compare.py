@@ -12,6 +12,7 @@ from hiptoss.lab.cells import CellResult
 from hiptoss.lab.options import PlayAndStopKeywords, StudyOptions
 from hiptoss.lab.results import CHANCE, Axis, Column, Figure, RowValue
 from hiptoss.lab.scenario_edits import sides_of, title_of, with_rules
+from hiptoss.lab.studies.sweep_parameters import number_or_word
 from hiptoss.lab.study import Evaluate, Result, Study, check_size
 from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.diff import changes_between
@@ -36,11 +37,8 @@ def compare(
     Each is a rule set, a house-rule file, a ruling (`"hold-rounds=2"`), several of those with commas between,
     or the table that a house-rule file would hold. Such files are looked for in `folder`, unless it is None.
     """
-    play, fights, variants = (
-        StudyOptions(**options),
-        [*map(as_scenario, _several(scenarios))],
-        _several(rules),
-    )
+    play, fights = StudyOptions(**options), [*map(as_scenario, _several(scenarios))]
+    variants = _several(rules)
     if not (fights and variants):
         raise JobError("a comparison takes a fight, and the rules to try it under")
     variants = [AS_WRITTEN] * (len(variants) == 1) + variants
@@ -120,16 +118,9 @@ def _changes(variant: str | os.PathLike[str]) -> dict[str, Any]:
     if not isinstance(variant, str) or "=" not in variant:
         return {"extends": os.fspath(variant)}
     parts = [part.partition("=") for part in variant.split(",")]
-    rulings = {key.strip(): _value(value.strip()) for key, equals, value in parts if equals}
+    rulings = {key.strip(): number_or_word(value.strip()) for key, equals, value in parts if equals}
     base = ",".join(key for key, equals, _ in parts if not equals).strip()
     return {"extends": base or AS_WRITTEN, "rulings": rulings}
-
-
-def _value(text: str) -> str | int:
-    try:
-        return int(text)
-    except ValueError:
-        return text
 
 
 def _label(variant: RulesVariant) -> str:

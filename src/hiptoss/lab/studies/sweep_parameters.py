@@ -132,4 +132,8 @@ def _span(text: str) -> Iterable[SweepValue]:
         return range(first, last + 1, step) if first <= last else range(first, last - 1, -step)
     if ".." in text or re.fullmatch(r"\d+\s*-\s*\d+", text):
         raise JobError(f"{quoted(text)} is not a span: write 10..50, or 10..50:5 for every fifth")
-    return [int(text) if re.fullmatch(_NUMBER, text) else text]
+    return [number_or_word(text)]
+
+
+def number_or_word(text: str) -> SweepValue:
+    return int(text) if re.fullmatch(_NUMBER, text) else text

@@ -56,8 +56,10 @@ def errors_at(key: str) -> Iterator[None]:
     """Show any refusal as a mistake in this field."""
     try:
         yield
-    except ScenarioError as error:
-        raise fault(**{key: "\n".join(map(_said, error.mistakes))}) from None
+    except RefusedError:
+        raise
+    except ScenarioError as error:  # a mistake begins with a file's key, which a capital would misspell
+        raise fault(**{key: "\n".join(f"{str(each).rstrip('.')}." for each in error.mistakes)}) from None
     except HiptossError as error:
         raise fault(**{key: sentence(error)}) from None
 
@@ -82,11 +84,6 @@ def checked(fields: Sequence[FormField], typed: Answers) -> Answers:
     if faults:
         raise fault(**faults)
     return answers
-
-
-def _said(mistake: object) -> str:
-    """A mistake begins with a file's key, which a capital would misspell."""
-    return str(mistake).rstrip(".") + "."
 
 
 def play_fields(scenario: Scenario, *, piling: bool = False) -> list[FormField]:

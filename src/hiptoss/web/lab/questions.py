@@ -24,7 +24,11 @@ class LabQuestion(NamedTuple):
     wording: str  # with a {} for the fighter's name
     about: str
     groups: dict[str, list[FormField]]  # those under a heading are folded away
-    plan: Callable[[Scenario, Answers], Study]
+    study: Callable[[Scenario, Answers], Study]
+
+    def plan(self, scenario: Scenario, answers: Answers) -> Study:
+        with errors_at(self.fields[0].key):
+            return self.study(scenario, answers)
 
     @property
     def fields(self) -> list[FormField]:
@@ -62,15 +66,9 @@ def _questions(scenario: Scenario) -> Iterator[tuple[str, LabQuestion]]:
     fields = [choice("ruling", "Ruling or rule set", _rulings(scenario))]
     yield "ruling", LabQuestion("What does a ruling change?", about, {"": fields, **piling}, _ruling)
     about = "The same fight, as it is and under a house-rule file."
-    fields = [
-        FormField(
-            "rules", "House rules", "file", hint="Upload the file, or paste its text. An upload comes first."
-        )
-    ]
-    yield (
-        "house-rules",
-        LabQuestion("What do my house rules change?", about, {"": fields, **piling}, _house_rules),
-    )
+    hint = "Upload the file, or paste its text. An upload comes first."
+    groups = {"": [FormField("rules", "House rules", "file", hint=hint)], **piling}
+    yield "house-rules", LabQuestion("What do my house rules change?", about, groups, _house_rules)
 
     crowd_first = sorted(scenario.fighters, key=lambda sheet: sheet.count or 1)[::-1]
     crowds = {sheet.name: _plural(sheet.name, sheet.side) for sheet in crowd_first}
@@ -134,20 +132,15 @@ def _span(key: str, first: int, last: int, step: int) -> list[FormField]:
 
 
 def _feats(scenario: Scenario, answers: Answers) -> Study:
-    with errors_at("fighter"):
-        return lab.feats(scenario, answers["fighter"], **options(scenario, answers))
+    return lab.feats(scenario, answers["fighter"], **options(scenario, answers))
 
 
 def _build(scenario: Scenario, answers: Answers) -> Study:
-    with errors_at("fighter"):
-        return lab.build(
-            scenario, answers["fighter"], feats=int(answers["feats"]), **options(scenario, answers)
-        )
+    return lab.build(scenario, answers["fighter"], feats=int(answers["feats"]), **options(scenario, answers))
 
 
 def _balance(scenario: Scenario, answers: Answers) -> Study:
-    with errors_at("fighter"):
-        return lab.balance(scenario, answers["fighter"])
+    return lab.balance(scenario, answers["fighter"])
 
 
 def _ruling(scenario: Scenario, answers: Answers) -> Study:
@@ -156,29 +149,25 @@ def _ruling(scenario: Scenario, answers: Answers) -> Study:
     if key in RULINGS:
         values = [scenario.rulebook.rulings.written()[key], *RULINGS[key].words, *_NUMBERS_TRIED.get(key, ())]
         variants = [f"{key}={value}" for value in dict.fromkeys(values)]
-    with errors_at("ruling"):
-        return lab.compare(scenario, variants, folder=None, **options(scenario, answers))
+    return lab.compare(scenario, variants, folder=None, **options(scenario, answers))
 
 
 def _house_rules(scenario: Scenario, answers: Answers) -> Study:
-    with errors_at("rules"):
-        rules = rules_from_text(answers["rules"], "house rules")
-        variant = rules.changes | {"extends": rules.base, "name": rules.book.name}
-        return lab.compare(scenario, variant, folder=None, **options(scenario, answers))
+    rules = rules_from_text(answers["rules"], "house rules")
+    variant = rules.changes | {"extends": rules.base, "name": rules.book.name}
+    return lab.compare(scenario, variant, folder=None, **options(scenario, answers))
 
 
 def _mob(scenario: Scenario, answers: Answers) -> Study:
     over = {f"{answers['fighter']}.count": range(1, int(answers["most"]) + 1)}
-    with errors_at("fighter"):
-        return lab.sweep(scenario, over, **options(scenario, answers))
+    return lab.sweep(scenario, over, **options(scenario, answers))
 
 
 def _sweep(scenario: Scenario, answers: Answers) -> Study:
     if answers["first"] == answers["second"]:
         raise fault(second="That is the first number again. Pick another.")
     over = {answers[key]: _steps(scenario, answers, key) for key in ("first", "second") if answers[key]}
-    with errors_at("first"):
-        return lab.sweep(scenario, over, **options(scenario, answers))
+    return lab.sweep(scenario, over, **options(scenario, answers))
 
 
 def _steps(scenario: Scenario, answers: Answers, key: str) -> range:

@@ -3,7 +3,7 @@
 import asyncio
 from http import HTTPStatus
 
-from starlette.datastructures import FormData, UploadFile
+from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -19,7 +19,7 @@ from hiptoss.web.lab.questions import questions
 from hiptoss.web.lab.study_jobs import AskedQuestion, StudyJob, StudyJobs
 from hiptoss.web.pages import render
 from hiptoss.web.refusals import RefusedError
-from hiptoss.web.setup.forms import form_text, in_thread, redirect, status_of
+from hiptoss.web.setup.forms import form_file, form_text, in_thread, redirect, status_of
 from hiptoss.web.setup.text import rules_name, sentence
 
 _PACE_SECONDS = 0.4  # between one word of progress and the next
@@ -101,9 +101,9 @@ class _LabPages:
         values = {field.key: form_text(form, field.key) for field in question.fields if field.key in form}
         try:
             # A browser forgets a picked file, so its text takes the place of what was pasted.
-            if key == "house-rules" and isinstance(file := form.get("file"), UploadFile) and file.filename:
+            if key == "house-rules" and (file := form_file(form, "file")):
                 with errors_at("rules"):
-                    values["rules"] = text_from_bytes(file.file.read(MAX_FILE_BYTES + 1), MAX_FILE_BYTES)
+                    values["rules"] = text_from_bytes(file[0], MAX_FILE_BYTES)
             answers = checked(question.fields, values)
             study = question.plan(fight.scenario, answers)
         except RefusedError as error:
@@ -116,20 +116,16 @@ class _LabPages:
 def _form(
     request: Request, fight: LabScenario, key: str, values: Answers, faults: Answers | None = None
 ) -> Response:
-    return render(
-        request,
-        "lab/form.html",
-        422 if faults else 200,
-        fight=fight,
-        action=f"{fight.url}&question={key}",
-        question=questions(fight.scenario)[key],
-        values=values,
-        faults=faults or {},
-    )
+    shown = {
+        "fight": fight,
+        "question": questions(fight.scenario)[key],
+        "values": values,
+        "faults": faults or {},
+    }
+    return render(request, "lab/form.html", 422 if faults else 200, key=key, **shown)
 
 
 def _uploaded(form: FormData) -> LabScenario:
-    file = form.get("scenario")
-    if not isinstance(file, UploadFile) or not file.filename:
+    if not (file := form_file(form, "scenario")):
         raise HiptossError("no file was picked. Pick a scenario in TOML or JSON")
-    return fights.keep(scenario_from_bytes(file.file.read(MAX_FILE_BYTES + 1), file.filename))
+    return fights.keep(scenario_from_bytes(*file))

@@ -3,7 +3,6 @@
 import logging
 import secrets
 import time
-from collections.abc import Callable
 from contextlib import closing
 from http import HTTPStatus
 from itertools import product
@@ -59,8 +58,10 @@ class StudyJob:
     def start(self) -> None:
         self.touch()
         self.stage, self.why, self._stop = "running", "", Event()
-        self._working = _in_background(self._work)
-        _in_background(self._watch)
+        # Neither thread keeps the server from stopping, and child processes end with the server.
+        self._working = Thread(target=self._work, daemon=True)
+        self._working.start()
+        Thread(target=self._watch, daemon=True).start()
 
     def cancel(self, why: str = f"You cancelled the study. {_KEPT}") -> None:
         """Stop the study, and return once its processes have ended."""
@@ -136,13 +137,6 @@ class StudyJobs:
         with self._lock:
             if job.stage != "done" and all(each.stage != "running" for each in self._kept.values()):
                 job.start()
-
-
-def _in_background(work: Callable[[], None]) -> Thread:
-    """It does not keep the server from stopping, and child processes end with the server."""
-    thread = Thread(target=work, daemon=True)
-    thread.start()
-    return thread
 
 
 def _warm_up(_: dict[str, Any]) -> None:
