@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar, cast
 
-from hiptoss.core.distribution import Distribution
+from hiptoss.core.dice import Distribution
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import Harm, Outcome, ReplyChoice, Scene
 from hiptoss.core.rolls import Damage, Roll

@@ -1,12 +1,15 @@
 """Parses and rolls dice expressions, and gives their exact distributions."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate
+from operator import sub
 from random import Random
 from typing import NamedTuple
 
-from hiptoss.core.distribution import Distribution
 from hiptoss.core.errors import DiceError
 from hiptoss.core.text import folded, quoted
 
@@ -16,6 +19,42 @@ MAX_BONUS = 1000
 MAX_TEXT_LENGTH = 200
 
 _TERM = re.compile(r" ?([+-]?) ?(?:([0-9]*) ?d ?([0-9]+|%)|([0-9]+))")
+
+
+class Distribution(NamedTuple):
+    """`weights[i]` is the number of ways to get `lowest + i`."""
+
+    lowest: int
+    weights: tuple[int, ...] = (1,)
+
+    @property
+    def ways(self) -> int:
+        return sum(self.weights)
+
+    def items(self) -> Iterator[tuple[int, int]]:
+        """Yield each possible value with its weight."""
+        return ((value, weight) for value, weight in enumerate(self.weights, self.lowest) if weight)
+
+    def mean(self) -> Fraction:
+        return Fraction(sum(value * weight for value, weight in self.items()), self.ways)
+
+    def chance(self, wanted: Callable[[int], bool]) -> Fraction:
+        return Fraction(sum(weight for value, weight in self.items() if wanted(value)), self.ways)
+
+    def plus_die(self, sides: int) -> "Distribution":
+        # A sliding window: the cost does not grow with the number of sides.
+        running = list(accumulate(self.weights + (0,) * (sides - 1)))
+        return Distribution(self.lowest + 1, tuple(map(sub, running, [0] * sides + running)))
+
+    def combined(self, other: "Distribution", rule: Callable[[int, int], int]) -> "Distribution":
+        """Return the distribution of `rule(mine, other's)`, the two being independent."""
+        found: dict[int, int] = defaultdict(int)
+        theirs = list(other.items())
+        for mine, weight in self.items():
+            for value, ways in theirs:
+                found[rule(mine, value)] += weight * ways
+        lowest = min(found)
+        return Distribution(lowest, tuple(found[value] for value in range(lowest, max(found) + 1)))
 
 
 class Dice(NamedTuple):

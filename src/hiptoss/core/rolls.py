@@ -5,8 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from hiptoss.core.dice import D20, Dice
-from hiptoss.core.distribution import Distribution
+from hiptoss.core.dice import D20, Dice, Distribution
 
 
 class Modifier(NamedTuple):

@@ -46,7 +46,7 @@ def suggestion(typed: str, known: Collection[str], otherwise: str = "") -> str:
     """Return the fix for a word that is not among those known."""
     if close := nearest(typed, known):
         return f"Did you mean {quoted(close, MAX_NAME_LENGTH)}?"
-    return otherwise or f"Use {listed(list(known), 'or')}"
+    return otherwise or (f"Use {listed(list(known), 'or')}" if 0 < len(known) <= 40 else "Check its spelling")
 
 
 def is_none(value: object) -> bool:

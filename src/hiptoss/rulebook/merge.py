@@ -6,12 +6,14 @@ from typing import Any
 from pydantic import ValidationError
 
 from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.limits import MAX_MISTAKES
 from hiptoss.core.text import quoted, slug
+from hiptoss.core.values import suggestion
 from hiptoss.rulebook import reader, validation
-from hiptoss.rulebook.model import Rulebook
+from hiptoss.rulebook.model import Move, Rulebook
 
 ANYONE = "anyone"
-MAX_MISTAKES = 100
+_NAMED_ROWS = (("moves",), ("counters",), ("feats",))
 
 Data = dict[str, Any]
 
@@ -75,12 +77,8 @@ def difference(parent: Rulebook, book: Rulebook) -> Data:
     changes = _changes(old, new)
     for name, row in changes.get("moves", {}).items():
         if row and name not in parent.moves:  # the feats that grant it are among the changes
-            default = type(book.moves[name]).model_fields
-            kept = {
-                key: value
-                for key, value in row.items()
-                if getattr(book.moves[name], key) != default[key].default
-            }
+            move, default = book.moves[name], Move.model_fields
+            kept = {key: value for key, value in row.items() if getattr(move, key) != default[key].default}
             changes["moves"][name] = kept | {"feat": ANYONE}
     for section, name in _orphans(new, old):  # these outlive their source only by being mentioned
         changes.setdefault(section, {}).setdefault(name, {})
@@ -107,12 +105,8 @@ def _overlay(old: Data, own: Data, place: tuple[str, ...], mistakes: list[Mistak
             data.pop(key, None)
         elif isinstance(value, dict) and isinstance(before, dict):
             data[key] = _overlay(before, value, here, mistakes)
-        elif (
-            isinstance(value, dict)
-            and place in (("moves",), ("counters",), ("feats",))
-            and "name" not in value
-        ):
-            fix = f"{_suggestion(key, old)} A new one needs a name"
+        elif isinstance(value, dict) and place in _NAMED_ROWS and "name" not in value:
+            fix = f"A new one needs a name. {_suggestion(key, old)}"
             mistakes.append(Mistake(reader.dotted(here), "there is no such row to change", fix))
         else:
             data[key] = value
@@ -122,7 +116,7 @@ def _overlay(old: Data, own: Data, place: tuple[str, ...], mistakes: list[Mistak
 def _suggestion(typed: str, rows: Data) -> str:
     """Suggest a row, also by its name, which may be nothing like its key."""
     named = (key for key, row in rows.items() if isinstance(row, dict) and slug(row.get("name", "")) == typed)
-    return reader.suggestion(next(named, typed), rows)
+    return suggestion(next(named, typed), rows)
 
 
 def _changes(old: Data, new: Data) -> Data:
@@ -165,7 +159,7 @@ def _forget_removed(data: Data, old: Data, own: Data) -> None:
         prune(tactic, "moves", "moves")
         prune(tactic, "replies", "counters")
     for feat in data["feats"].values():
-        for key in ("grants", "replaces", "never_provokes", "threatens"):
+        for key in validation.FEAT_MOVE_LISTS:
             prune(feat, key, "moves")
         prune(feat, "blocks", "blocks")
         prune(feat, "clashes", "feats")
@@ -175,10 +169,8 @@ def _forget_removed(data: Data, old: Data, own: Data) -> None:
 def _grant(data: Data, old: Data, own: Data, feats: Mapping[str, object], mistakes: list[Mistake]) -> None:
     """A move goes to the feat that it names; a new one that names none, where its family is."""
     for name, wanted in feats.items():
-        move, granted = (
-            data["moves"].get(name),
-            any(name in feat["grants"] for feat in data["feats"].values()),
-        )
+        move = data["moves"].get(name)
+        granted = any(name in feat["grants"] for feat in data["feats"].values())
         if not move or (wanted is None and (name in old["moves"] or granted)):
             continue
         if wanted is None:
@@ -186,7 +178,7 @@ def _grant(data: Data, old: Data, own: Data, feats: Mapping[str, object], mistak
             holders = (key for key, feat in old["feats"].items() if kin and kin <= set(feat["grants"]))
             wanted = next((key for key in holders if key in data["feats"]), ANYONE)
         elif wanted != ANYONE and not (isinstance(wanted, str) and wanted in data["feats"]):
-            fix = reader.suggestion(str(wanted), [*data["feats"], ANYONE])
+            fix = suggestion(str(wanted), [*data["feats"], ANYONE])
             mistakes.append(Mistake(f"moves.{name}.feat", f"there is no feat {quoted(str(wanted))}", fix))
             continue
         for key, feat in data["feats"].items():

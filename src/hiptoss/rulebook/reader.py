@@ -4,27 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, get_args, get_origin
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from hiptoss.core.errors import Mistake, listed
-from hiptoss.core.text import nearest, plain, printable, quoted, slug
+from hiptoss.core.text import plain, printable, quoted, slug
+from hiptoss.core.values import suggestion
 from hiptoss.rulebook import model
 from hiptoss.rulebook.rulings import RULINGS
 
-_ROWS: tuple[type[BaseModel], ...] = (
-    model.Size,
-    model.Family,
-    model.Move,
-    model.Counter,
-    model.Block,
-    model.ConditionRow,
-    model.Feat,
-    model.FeatBonus,
-    model.Prerequisites,
-    model.Preference,
-    model.Rulebook,
-)
-_FIELDS = {name: field for row in _ROWS for name, field in row.model_fields.items()}
+_FIELDS = {name: field for row in model.Row.__subclasses__() for name, field in row.model_fields.items()}
 _KEYS = {slug(name): name for name in (*_FIELDS, *get_args(model.Score))}
 _PROSE = ("name", "about", "sleep", "unarmed", "gained", "lost")
 _DEEPEST = 6
@@ -49,13 +37,6 @@ def _kind(place: Sequence[str]) -> Any:
         else:
             return None
     return kind
-
-
-def suggestion(typed: str, known: Iterable[str]) -> str:
-    choices = list(known)
-    if close := nearest(typed, choices):
-        return f'Did you mean "{close}"?'
-    return f"Pick {listed(choices, 'or')}." if 0 < len(choices) <= 25 else "Check its spelling."
 
 
 def normalized(

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from hiptoss.core.errors import Mistake, listed
 from hiptoss.core.machine import NO_REPLY
 from hiptoss.core.text import quoted
+from hiptoss.core.values import suggestion
 from hiptoss.rulebook.model import BLOCK, SIZES, Counter, Move, Rulebook
-from hiptoss.rulebook.reader import suggestion
 
 # `play` takes these words as commands, whatever is asked.
 COMMAND_WORDS = (
@@ -14,6 +14,7 @@ COMMAND_WORDS = (
     *("order", "finish", "undo", "redo"),
     *("hint", "why", "status", "log", "dice", "auto", "export", "help", "quit"),
 )
+FEAT_MOVE_LISTS = ("grants", "replaces", "never_provokes", "threatens")
 # What a feat that is taken for a family, or for a block, can add to.
 _BONUSES = {"family": ("attack", "damage", "counter"), "block": ("block", "reflex")}
 _ON_A_HIT = ("prone", "sleep", "hurt-arm", "end-grapple", "step", "end-turn")
@@ -61,14 +62,11 @@ def faults(book: Rulebook) -> Iterator[Mistake]:
             f"families.{name}", _unknown_names("block", filter(None, [family.block]), book.blocks)
         )
     for name, feat in book.feats.items():
-        lists = {"grants": feat.grants, "replaces": feat.replaces, "never_provokes": feat.never_provokes}
-        for key, moves in (lists | {"threatens": feat.threatens}).items():
-            yield from _placed(f"feats.{name}", _unknown_names(key, moves, book.moves, "move"))
-        yield from _placed(f"feats.{name}", _unknown_names("blocks", feat.blocks, book.blocks, "block"))
-        yield from _placed(f"feats.{name}", _unknown_names("clashes", feat.clashes, book.feats, "feat"))
-        yield from _placed(
-            f"feats.{name}", _unknown_names("needs.feats", feat.needs.feats, book.feats, "feat")
-        )
+        lists = [(key, getattr(feat, key), list(book.moves), "move") for key in FEAT_MOVE_LISTS]
+        lists += [("blocks", feat.blocks, list(book.blocks), "block")]
+        lists += [("clashes", feat.clashes, list(book.feats), "feat")]
+        for names in (*lists, ("needs.feats", feat.needs.feats, list(book.feats), "feat")):
+            yield from _placed(f"feats.{name}", _unknown_names(*names))
         for bonus in feat.bonuses:
             if feat.per and bonus.to not in _BONUSES[feat.per]:
                 cause = f"a feat that is taken for one {feat.per} cannot add to {bonus.to}"
@@ -76,12 +74,10 @@ def faults(book: Rulebook) -> Iterator[Mistake]:
                 yield Mistake(f"feats.{name}.bonuses", cause, fix)
         if name in _needed_by(book, name):
             yield Mistake(f"feats.{name}.needs.feats", "it comes to need itself", "Take one of the links out")
+    replies = [BLOCK, NO_REPLY, *book.counters]
     for name, tactic in book.tactics.items():
         yield from _placed(f"tactics.{name}", _unknown_names("moves", tactic.moves, book.moves, "move"))
-        yield from _placed(
-            f"tactics.{name}",
-            _unknown_names("replies", tactic.replies, [BLOCK, NO_REPLY, *book.counters], "reply"),
-        )
+        yield from _placed(f"tactics.{name}", _unknown_names("replies", tactic.replies, replies, "reply"))
     yield from _placed("", _rulebook_faults(book))
 
 
@@ -104,11 +100,8 @@ def _move_faults(book: Rulebook, move: Move) -> Iterator[Fault]:
         return
     allowed = _EFFECTS[book.host].get(move.procedure)
     if allowed is None:
-        yield (
-            "procedure",
-            f"{move.procedure} is for d20 games",
-            f"Pick {listed(list(_EFFECTS[book.host]), 'or')}",
-        )
+        fix = f"Pick {listed(list(_EFFECTS[book.host]), 'or')}"
+        yield "procedure", f"{move.procedure} is for d20 games", fix
         return
     yield from _effect_faults("effects", move.effects, allowed, move)
     yield from _effect_faults("finish", move.finish, _ON_A_HIT, move)
@@ -117,11 +110,8 @@ def _move_faults(book: Rulebook, move: Move) -> Iterator[Fault]:
     wanted += ["weapon"] * (move.deals == "weapon" and book.host == "d20")
     wanted += ["holding"] * (move.procedure == "pile" and "pile-on" not in move.effects)
     if lacking := [need for need in wanted if need not in needs]:
-        yield (
-            "needs",
-            f"this move has to need {listed(lacking)}",
-            "Add that to its needs, or change its family",
-        )
+        fix = "Add that to its needs, or change its family"
+        yield "needs", f"this move has to need {listed(lacking)}", fix
     if "pile-on" in move.effects and "held" in book.families[move.family].despite:
         yield "family", "whoever is held cannot pile on", "Pick a family that is not made despite being held"
     if move.finish and "hold" not in move.effects:
@@ -143,11 +133,8 @@ def _effect_faults(
     if "sleep" in effects and not row.sleep:
         yield "sleep", "it is missing", 'Say for how many rounds, like sleep = "1d6"'
     if {"hold", "pin", "grapple"} & {*effects} and (ending := sorted(_ENDS_A_GRAPPLE & {*effects})):
-        yield (
-            key,
-            f"{listed(ending)} would end the grapple that this needs",
-            "Keep one, or for a hold use finish",
-        )
+        fix = "Keep one, or for a hold use finish"
+        yield key, f"{listed(ending)} would end the grapple that this needs", fix
 
 
 def _counter_faults(book: Rulebook, name: str, counter: Counter) -> Iterator[Fault]:
@@ -162,11 +149,8 @@ def _counter_faults(book: Rulebook, name: str, counter: Counter) -> Iterator[Fau
     if "hold" in counter.effects:
         holds = [key for key, move in book.moves.items() if "hold" in move.effects]
         if counter.hold not in holds:
-            yield (
-                "hold",
-                "it has to name the hold that keeps it up",
-                "Remove this counter too" + f", or pick {listed(holds, 'or')}" * bool(holds),
-            )
+            fix = "Remove this counter too" + f", or pick {listed(holds, 'or')}" * bool(holds)
+            yield "hold", "it has to name the hold that keeps it up", fix
         if "grapple" not in book.families[counter.family].needs:
             yield "effects", f"a hold needs a grapple, and a {counter.family} does not", "Take the hold out"
 
@@ -196,9 +180,5 @@ def _rulebook_faults(book: Rulebook) -> Iterator[Fault]:
         yield "strength", "the table has to begin at 0", "Add a modifier for 0"
     for name in {"basic", "grappler"} - set(book.tactics):
         yield f"tactics.{name}", "it cannot be removed", "Change its moves instead"
-    yield from _unknown_names(
-        "opportunity",
-        book.opportunity,
-        [n for n, m in book.moves.items() if m.procedure == "attack"],
-        "attack",
-    )
+    attacks = [name for name, move in book.moves.items() if move.procedure == "attack"]
+    yield from _unknown_names("opportunity", book.opportunity, attacks, "attack")

@@ -9,6 +9,7 @@ from hiptoss.rules.board import FLAT_FOOTED, Condition, Hold, Status
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.holds import arm_taken
 from hiptoss.rules.stats import Stats
+from hiptoss.sheets.positions import position_faults
 
 _ANY_GAME = ("prone", "asleep", "held", "holding", "out")
 _D20_ONLY = ("flat-footed", "grappling", "pinned", "calm", "hurt-right-arm", "hurt-left-arm")
@@ -151,28 +152,32 @@ def _one_other(builder: BoardBuilder, fighter: int, condition: str, others: tupl
     raise IllegalAnswerError(f"name the one other fighter, like: set {name} {condition} NAME")
 
 
-def _refuse(builder: BoardBuilder, fighter: int, state: str) -> IllegalAnswerError:
-    return IllegalAnswerError(f"{builder.all_stats[fighter].name} is {state}")
-
-
-def _check_pair(builder: BoardBuilder, actor: int, other: int) -> None:
-    if builder.all_stats[actor].side == builder.all_stats[other].side:
-        raise _refuse(builder, other, f"not an enemy of {builder.all_stats[actor].name}")
-    for party in (actor, other):
+def _check_position(
+    builder: BoardBuilder,
+    parties: tuple[int, ...],
+    grapples: set[frozenset[int]],
+    piles: dict[int, tuple[int, ...]],
+) -> None:
+    """Refuses grapples and piles that cannot stand together, or whose parties are not awake."""
+    names = [stats.name for stats in builder.all_stats]
+    sides = {stats.name: stats.side for stats in builder.all_stats}
+    pairs = [[names[min(pair)], names[max(pair)]] for pair in grapples]
+    named = [(names[victim], [names[holder] for holder in holders]) for victim, holders in piles.items()]
+    for _, cause, fix in position_faults(sides, pairs, named):
+        raise IllegalAnswerError(f"{cause}. {fix}")
+    for party in parties:
         if not builder[party].awake:
-            raise _refuse(builder, party, "out" if builder[party].out else "asleep")
+            raise IllegalAnswerError(f"{names[party]} is {'out' if builder[party].out else 'asleep'}")
 
 
 def _grapple(builder: BoardBuilder, one: int, other: int) -> None:
-    _check_pair(builder, one, other)
-    if builder[one].grappling == other:
-        return
-    for party in (one, other):
-        if builder.board.is_in_pile(party):
-            raise _refuse(builder, party, "in a pile: clear that first")
-        if builder[party].grappling is not None:
-            raise _refuse(builder, party, "in another grapple: clear that first")
-    builder.start_grapple(one, other)
+    board, pair = builder.board, (one, other)
+    grapples = {frozenset((each, its)) for each in pair if (its := builder[each].grappling) is not None}
+    victims = (hold.victim for hold in board.holds if not hold.move and {hold.holder, hold.victim} & {*pair})
+    piles = {victim: board.holders_of(victim) for victim in victims}
+    _check_position(builder, pair, {frozenset(pair), *grapples}, piles)
+    if not grapples:
+        builder.start_grapple(one, other)
 
 
 def _hold(
@@ -186,12 +191,9 @@ def _hold(
     for party in (victim, *holders):
         builder.end_grapple(party)
     everyone = tuple(sorted({*holders, *builder.board.holders_of(victim)}))
-    if len({builder.all_stats[holder].side for holder in everyone}) > 1:
-        raise IllegalAnswerError(f"all who hold {builder.all_stats[victim].name} have to be on one side")
+    on_holders = {holder: its for holder in holders if (its := builder.board.holders_of(holder))}
+    _check_position(builder, (*holders, victim), set(), on_holders | {victim: everyone})
     for holder in holders:
-        _check_pair(builder, holder, victim)
-        if builder.board.holders_of(holder):
-            raise _refuse(builder, holder, "held himself: clear that first")
         if builder.board.opponent_of(holder) != victim:
             builder.let_go(holder)
     builder.pile_on(everyone, victim)

@@ -1,52 +1,46 @@
 """Decides which grapples and piles can stand together, for [start] and for the game master's overrides."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Literal, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-F = TypeVar("F", bound=Hashable)  # a fighter, however the caller knows him
+from hiptoss.core.errors import listed
+from hiptoss.core.text import quoted
 
-PositionFault = Literal[
-    "allies-grapple",  # names the pair
-    "two-grapples",
-    "held-by-ally",  # names the victim, then the allies who hold him
-    "held-by-two-sides",
-    "held-twice",
-    "holder-twice",
-    "holds-and-is-held",
-    "grapple-and-pile",
-]
+Names = Sequence[str]
 
 
 def position_faults(
-    side_of: Callable[[F], object], grapples: Sequence[Sequence[F]], piles: Sequence[tuple[F, Sequence[F]]]
-) -> Iterator[tuple[PositionFault, list[F]]]:
-    """Yield each broken rule with the fighters who break it. A pile is a victim and his holders.
+    sides: Mapping[str, object], grapples: Sequence[Names], piles: Sequence[tuple[str, Names]]
+) -> Iterator[tuple[str, str, str]]:
+    """Yield the key, the cause and the fix of each broken rule. A pile is a victim and his holders."""
 
-    A side of None is unknown, and is held against nobody.
-    """
+    def allies(one: str, other: str) -> bool:
+        return sides.get(one) is not None and sides.get(one) == sides.get(other)
 
-    def allies(one: F, other: F) -> bool:
-        return side_of(one) is not None and side_of(one) == side_of(other)
-
-    yield from (("allies-grapple", list(pair)) for pair in grapples if len(pair) == 2 and allies(*pair))
-    grapplers = [fighter for pair in grapples for fighter in dict.fromkeys(pair)]
-    yield from (("two-grapples", [fighter]) for fighter in repeated(grapplers))
+    for one, other in (pair for pair in grapples if len(pair) == 2 and allies(*pair)):
+        cause = f"{quoted(other)} is not an enemy of {quoted(one)}: they are on the same side"
+        yield "grappling", cause, "Only enemies grapple"
+    grapplers = [name for pair in grapples for name in dict.fromkeys(pair)]
+    yield from repeats("grappling", grapplers, "is in two grapples")
     for victim, its_holders in piles:
         if friends := [holder for holder in its_holders if allies(holder, victim)]:
-            yield "held-by-ally", [victim, *friends]
-        elif len(set(map(side_of, its_holders)) - {None}) > 1:
-            yield "held-by-two-sides", [victim]
-    victims = [victim for victim, _ in piles]
-    holders = [holder for _, its_holders in piles for holder in its_holders]
-    yield from (("held-twice", [fighter]) for fighter in repeated(victims))
-    yield from (("holder-twice", [fighter]) for fighter in repeated(holders))
+            yield "held", f"{quoted(victim)} is held by his own side", f"Take out {quoted_names(friends)}"
+        elif len(set(map(sides.get, its_holders)) - {None}) > 1:
+            yield "held", f"{quoted(victim)} is held by two sides", "Keep the holders of one side"
+    victims, holders = [victim for victim, _ in piles], [name for _, names in piles for name in names]
+    yield from repeats("held", victims, "is held twice")
+    yield from repeats("held", holders, "is a holder twice")
     if both := [victim for victim in victims if victim in holders]:
-        yield "holds-and-is-held", both
-    if both := [fighter for fighter in grapplers if fighter in victims or fighter in holders]:
-        yield "grapple-and-pile", both
+        yield "held", f"{quoted_names(both)} cannot both hold and be held", "Keep one of the two"
+    if both := [name for name in grapplers if name in victims or name in holders]:
+        yield "held", f"{quoted_names(both)} cannot be in both a grapple and a pile", "Keep one of the two"
 
 
-def repeated(fighters: Iterable[F]) -> list[F]:
-    """Return those who are listed more than once."""
-    return [fighter for fighter, times in Counter(fighters).items() if times > 1]
+def repeats(key: str, names: Iterable[str], fault: str) -> Iterator[tuple[str, str, str]]:
+    return (
+        (key, f"{quoted(name)} {fault}", "Keep one") for name, times in Counter(names).items() if times > 1
+    )
+
+
+def quoted_names(names: Names, most: int = 8) -> str:
+    return listed([*map(quoted, names[:most]), *[f"{len(names) - most} more"] * (len(names) > most)])

@@ -19,8 +19,7 @@ from hiptoss.sheets.feats import check_fighter
 from hiptoss.sheets.fighter import Fighter, reword_for_rules
 from hiptoss.sheets.fighter_list import cast_of, read_fighters
 from hiptoss.sheets.house_rules import ResolvedRules, load_rules
-from hiptoss.sheets.start import Start
-from hiptoss.sheets.start_checks import read_start
+from hiptoss.sheets.start import Start, read_start
 from hiptoss.sheets.toml_writer import as_toml
 
 _USUAL_RULES = "martial-arts"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hiptoss.analysis import tactics
 from hiptoss.analysis.chance_trees import Budget, Leaf, chance_tree
 from hiptoss.analysis.job import Job
-from hiptoss.core.distribution import Distribution
+from hiptoss.core.dice import Distribution
 from hiptoss.core.events import RoundBegan
 from hiptoss.core.machine import (
     Action,
