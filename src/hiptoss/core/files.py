@@ -24,17 +24,21 @@ def encoding_of(data: bytes, candidates: Sequence[str] = _ENCODINGS) -> str | No
     return found["encoding"]
 
 
-def read_text(path: str | os.PathLike[str], most_bytes: int) -> str:
-    """Return the text of a file, with plain line ends."""
+def read_bytes(path: str | os.PathLike[str], most_bytes: int) -> bytes:
+    """Return what a file holds, or one byte more than the limit."""
     try:
         with Path(path).open("rb") as file:
-            data = file.read(most_bytes + 1)
+            return file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise file_error(
             path, f"it cannot be read ({reason})", "Check the path and its permissions"
         ) from None
-    return text_from_bytes(data, most_bytes, os.fspath(path))
+
+
+def read_text(path: str | os.PathLike[str], most_bytes: int) -> str:
+    """Return the text of a file, with plain line ends."""
+    return text_from_bytes(read_bytes(path, most_bytes), most_bytes, os.fspath(path))
 
 
 def text_from_bytes(data: bytes, most_bytes: int, source: str = "") -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hiptoss.core.errors import Mistake, ScenarioError, listed
-from hiptoss.core.files import file_error
+from hiptoss.core.files import file_error, read_bytes
 from hiptoss.core.text import folded, printable, quoted
 from hiptoss.core.values import suggestion
 from hiptoss.importers import reports
@@ -27,29 +27,19 @@ _MAX_NAMED = 12
 
 
 def read_file(path: str | os.PathLike[str], options: ImportOptions) -> list[FoundCreature]:
-    try:
-        with Path(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except FileNotFoundError:
-        raise file_error(os.fspath(path), "there is no such file", "Check its name and its folder") from None
-    except (OSError, ValueError) as error:
-        cause = f"it cannot be read ({getattr(error, 'strerror', None) or error})"
-        raise file_error(os.fspath(path), cause, "Check the path and its permissions") from None
-    return read_fighters(data, os.fspath(path), options)
+    if not os.path.exists(path):  # noqa: PTH110 (it never raises)
+        raise file_error(path, "there is no such file", "Check its name and its folder")
+    return read_fighters(read_bytes(path, MAX_BYTES), os.fspath(path), options)
 
 
 def parse_options(size: str | None, ac: str | None = None) -> ImportOptions:
     """Returns the options for a size and a direction of AC, as they were typed."""
-    reading = Fighter.read({"size": size})
-    if "size" in reading.unread:
-        raise ScenarioError(mistake for mistake in reading.mistakes if mistake.key == "size")
-    match folded(ac or ""):
-        case "":
-            return ImportOptions(reading.values.get("size"))
-        case "ascending":
-            return ImportOptions(reading.values.get("size"), "ascending")
-        case "descending":
-            return ImportOptions(reading.values.get("size"), "descending")
+    parsed = Fighter.read({"size": size})
+    if "size" in parsed.unread:
+        raise ScenarioError(mistake for mistake in parsed.mistakes if mistake.key == "size")
+    for direction in (None, "ascending", "descending"):
+        if folded(ac or "") == (direction or ""):
+            return ImportOptions(parsed.values.get("size"), direction)
     raise ScenarioError([Mistake("ac", f"{quoted(ac or '')} is neither ascending nor descending", key="ac")])
 
 
@@ -75,32 +65,29 @@ def pick_creature(creatures: Sequence[FoundCreature], name: str | None, source: 
     raise file_error(source, f"nobody in it is called {quoted(name)}", suggestion(name, names, fix))
 
 
-class FighterLoader:
-    """Loads the fighters that `from` names, reading each file only once."""
+def load_fighter(
+    path: Path, own: Mapping[str, object], known: dict[object, list[FoundCreature]]
+) -> ImportedSheet:
+    """Loads the fighter that `from` names, with his own keys. `known` has the files read before."""
+    given = {Fighter.key_for(key.partition(".")[0]): value for key, value in own.items()}
+    size, name = given.get("size"), given.get("name")
+    # The reader is told of the size, so that the attack roll still comes to the printed one.
+    options = parse_options(size if isinstance(size, str) else None)
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 (these never raise)
+        raise file_error(str(path), "it is not a file", "Name a stat block or a roster")
+    if (path, options) not in known:
+        known[path, options] = read_file(path, options)
+    found = pick_creature(known[path, options], None if name is None else str(name), str(path))
 
-    def __init__(self) -> None:
-        self._read: dict[tuple[Path, ImportOptions], list[FoundCreature]] = {}
-
-    def __call__(self, path: Path, own: Mapping[str, object]) -> ImportedSheet:
-        given = {Fighter.key_for(key.partition(".")[0]): value for key, value in own.items()}
-        size, name = given.get("size"), given.get("name")
-        # The reader is told of the size, so that the attack roll still comes to the printed one.
-        options = parse_options(size if isinstance(size, str) else None)
-        if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 (these never raise)
-            raise file_error(str(path), "it is not a file", "Name a stat block or a roster")
-        if (path, options) not in self._read:
-            self._read[path, options] = read_file(path, options)
-        found = pick_creature(self._read[path, options], None if name is None else str(name), str(path))
-
-        answered = {key for key in given if key} | {_TWINS[key] for key in given if key in _TWINS}
-        if standing := [each for each in found.obstacles if each.key.partition(".")[0] not in answered]:
-            mistakes = [
-                Mistake(f"line {found.line}", reports.cause(each), reports.without_flags(each.fix, _KEYS))
-                for each in standing
-            ]
-            raise ScenarioError(mistakes, printable(str(path)))
-        fighter = Fighter.partial(Fighter.read(found.keys)).edited(own)
-        doubts = [each for each in found.remarks if each.basis != "worked out" and each.key not in answered]
-        where = f"{fighter.name}, from {printable(path.name)}"
-        warnings = [f"{where}: {reports.without_flags(line, _KEYS)}" for line in reports.by_basis(doubts)]
-        return ImportedSheet(fighter.to_dict(), warnings)
+    answered = {key for key in given if key} | {_TWINS[key] for key in given if key in _TWINS}
+    if standing := [each for each in found.obstacles if each.key.partition(".")[0] not in answered]:
+        mistakes = [
+            Mistake(f"line {found.line}", reports.cause(each), reports.without_flags(each.fix, _KEYS))
+            for each in standing
+        ]
+        raise ScenarioError(mistakes, printable(str(path)))
+    fighter = Fighter.partial(Fighter.read(found.keys)).edited(own)
+    doubts = [each for each in found.remarks if each.basis != "worked out" and each.key not in answered]
+    where = f"{fighter.name}, from {printable(path.name)}"
+    warnings = [f"{where}: {reports.without_flags(line, _KEYS)}" for line in reports.by_basis(doubts)]
+    return ImportedSheet(fighter.to_dict(), warnings)

@@ -31,14 +31,10 @@ _DASHES = re.compile(r"--+")  # pandoc's way to write a long one
 def normalize_text(text: str) -> str:
     """Returns the text with plain letters, dashes and quotes, and single ordinary spaces."""
     if not text.isascii():
-        text = _MISDECODED.sub(_decoded_again, text)
+        text = _MISDECODED.sub(lambda garbled: garbled[0].encode("cp1252").decode(), text)
         text = _HYPHENATED.sub("-", text).translate(_TYPOGRAPHY)
     return " ".join(_DASHES.sub("-", text).split())
 
 
-def _decoded_again(garbled: re.Match[str]) -> str:
-    return garbled[0].encode("cp1252").decode()
-
-
-def row(number: int, cells: list[str], *, heading: int = 0) -> TextLine:
-    return TextLine(number, " ".join(filter(None, cells)), heading, cells=tuple(cells))
+def row(number: int, cells: list[str]) -> TextLine:
+    return TextLine(number, " ".join(filter(None, cells)), cells=tuple(cells))

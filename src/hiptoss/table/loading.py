@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from hiptoss import sheets
 from hiptoss.sheets import Fighter, Scenario
@@ -49,13 +49,11 @@ def import_fighters(
 
 def fetcher() -> SheetImporter:
     """Returns the function that reads the files that `from` names."""
-    real: SheetImporter | None = None
+    known: dict[object, Any] = {}
 
     def fetch(path: Path, own: Mapping[str, object]) -> ImportedSheet:
-        nonlocal real
-        from hiptoss.importers.files import FighterLoader
+        from hiptoss.importers.files import load_fighter
 
-        real = real or FighterLoader()
-        return real(path, own)
+        return load_fighter(path, own, known)
 
     return fetch

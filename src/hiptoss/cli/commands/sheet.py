@@ -37,13 +37,13 @@ def sheet(
       hiptoss sheet duel Mei
       hiptoss sheet ogre.txt --feat "Martial Artist" --keep
     """
-    from hiptoss.cli import fighter_lookup, imports
+    from hiptoss.cli import imports
     from hiptoss.cli.show import profiles
     from hiptoss.importers import files
     from hiptoss.sheets.house_rules import load_rules
     from hiptoss.table.display import profile
 
-    fighter, book, kept = fighter_lookup.find_fighter(
+    fighter, book, kept = imports.find_fighter(
         file, name and streams.as_typed(name), files.parse_options(size, ac)
     )
     if rules:

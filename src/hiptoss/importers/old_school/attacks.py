@@ -8,8 +8,14 @@ from typing import Any
 from hiptoss.core.limits import MAX_ATTACKS
 from hiptoss.core.text import quoted
 from hiptoss.importers.model import FoundCreature
-from hiptoss.importers.old_school.attack_text import OldSchoolAttack, options, parse_routines, times_in
-from hiptoss.importers.old_school.damage import OldSchoolDamage, read_damage
+from hiptoss.importers.old_school.attack_text import (
+    OldSchoolAttack,
+    OldSchoolDamage,
+    options,
+    parse_routines,
+    read_damage,
+    times_in,
+)
 from hiptoss.importers.vocabulary import is_light
 
 # Made from afar, or only after other attacks have hit.

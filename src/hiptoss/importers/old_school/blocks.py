@@ -70,7 +70,8 @@ def _entries(text: str, starts: Sequence[int], lines: Sequence[TextLine]) -> Ite
         return _FieldText(label, bisect_right(starts, label.end) - 1, text[label.end : end].split("\n"))
 
     last = None
-    for label, following in _with_next(labels(text), len(text)):
+    found = [*labels(text)]
+    for label, following in zip(found, [*(label.start for label in found[1:]), len(text)], strict=False):
         if lines[bisect_right(starts, label.start) - 1].heading and label.key not in {"ac", "hd"}:
             continue
         if last and _is_aside(text, last.end, label.start, following):
@@ -80,15 +81,6 @@ def _entries(text: str, starts: Sequence[int], lines: Sequence[TextLine]) -> Ite
         last = label
     if last:
         yield entry(last, len(text))
-
-
-def _with_next(found: Iterator[OldSchoolLabel], end: int) -> Iterator[tuple[OldSchoolLabel, int]]:
-    """Yields each label, and where the next one starts."""
-    label = next(found, None)
-    while label:
-        following = next(found, None)
-        yield label, following.start if following else end
-        label = following
 
 
 def _is_aside(text: str, value: int, label: int, following: int) -> bool:

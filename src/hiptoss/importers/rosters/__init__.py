@@ -7,12 +7,12 @@ from hiptoss.core.files import file_error
 from hiptoss.core.text import quoted
 from hiptoss.importers.document import Document
 from hiptoss.importers.model import FoundCreature, ImportOptions, Remark
-from hiptoss.importers.rosters import delimited
-from hiptoss.importers.rosters.cells import RosterRow
+from hiptoss.importers.rosters.cells import SEPARATORS, RosterRow, delimited_rows
 from hiptoss.importers.rosters.headings import Headings, headings_in
 from hiptoss.importers.rosters.rows import RosterEntry, is_a_note, read_entries
 
 MAX_ROWS = 50_000
+_TOP = 20_000  # characters in which to look for headings
 _ABOVE_HEADINGS = 50  # rows of titles and notes
 
 
@@ -33,9 +33,9 @@ def _sheets(document: Document) -> Iterable[tuple[str, Iterable[RosterRow]]]:
         from hiptoss.importers.rosters import workbooks  # openpyxl is slow to import
 
         return ((f"roster, sheet {quoted(title)}", rows) for title, rows in workbooks.sheets(document))
-    for separator in delimited.SEPARATORS:
-        if any(map(headings_in, islice(delimited.top(document.text, separator), _ABOVE_HEADINGS))):
-            return [("roster", delimited.rows(document.text, separator))]
+    for separator in SEPARATORS:
+        if any(map(headings_in, islice(delimited_rows(document.text[:_TOP], separator), _ABOVE_HEADINGS))):
+            return [("roster", delimited_rows(document.text, separator))]
     return []
 
 

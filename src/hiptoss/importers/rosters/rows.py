@@ -14,7 +14,7 @@ from hiptoss.core.values import comma_separated
 from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school.games import BASIC_EXPERT
 from hiptoss.importers.old_school.hit_dice import HitDice, read_hit_dice
-from hiptoss.importers.rosters import armor, weapons
+from hiptoss.importers.rosters import equipment
 from hiptoss.importers.rosters.cells import UNCALCULATED, RosterRow, is_dash, is_date
 from hiptoss.importers.rosters.headings import Headings
 from hiptoss.importers.text_lines import normalize_text
@@ -25,7 +25,7 @@ from hiptoss.sheets.feats import idle_feats
 _WORDS = ("name", "side", "weapon", "feats", "routine", "modifiers")  # kept as typed
 _SCORES = ("str", "dex", "con")
 _SUMS = ("total", "totals", "sum", "subtotal", "grand total", "average")
-# As in "16 (+3)", "1,200", "12,0" and "11 hp". Two plain numbers are left for `armor` to tell apart.
+# As in "16 (+3)", "1,200", "12,0" and "11 hp". Two plain numbers are left for `equipment` to tell apart.
 _NUMBER = re.compile(
     r"([-+]?) ?(\d{1,2}[, ]\d{3}|\d{1,9})(?:[.,]0{1,2})?(?: ?hp)?(?: \((?!-?\d+\))[^()]*\))?"
 )
@@ -52,14 +52,14 @@ def is_a_note(entry: RosterEntry) -> bool:
 
 
 def read_entries(entries: Sequence[RosterEntry], source: str, options: ImportOptions) -> list[FoundCreature]:
-    upward = armor.has_ascending_ac(entry.under("ac") for entry in entries)
+    upward = equipment.has_ascending_ac(entry.under("ac") for entry in entries)
     return [_fighter(entry, source, options, upward=upward) for entry in entries]
 
 
 def _fighter(entry: RosterEntry, source: str, options: ImportOptions, *, upward: bool) -> FoundCreature:
     found = FoundCreature(source, "d20", entry.row.line)
     cells = _cells(entry, found)
-    weapon = {meaning: cells.pop(meaning) for meaning in weapons.COLUMNS if meaning in cells}
+    weapon = {meaning: cells.pop(meaning) for meaning in equipment.COLUMNS if meaning in cells}
     if re.search(r"[^\W\d]", cells.get("attacks", "")):
         weapon.setdefault("attack", cells.pop("attacks"))
     printed_dice = cells.pop("hit_dice", "")
@@ -67,10 +67,10 @@ def _fighter(entry: RosterEntry, source: str, options: ImportOptions, *, upward:
     _read_hit_points(found)
     hit_dice = _read_hit_dice(found, printed_dice) if printed_dice else None
     _read_feats(found)
-    armor.read_armor(found, {each.meaning for each in entry.headings}, options, upward=upward)
+    equipment.read_armor(found, {each.meaning for each in entry.headings}, options, upward=upward)
     found.set_size(found.keys.get("size"), options)
     _normalize_values(found)
-    weapons.read_weapon(found, weapon)
+    equipment.read_weapon(found, weapon)
     if "thac0" in found.keys or "descending_ac" in found.keys:
         found.game = "old-school"
     elif "defense" in found.keys:
@@ -94,11 +94,11 @@ def _cells(entry: RosterEntry, found: FoundCreature) -> dict[str, str]:
         if meaning is None:
             unused.append(quoted(heading) if heading else "one with no heading")
         elif is_dash(cell) and meaning not in ("name", "side"):
-            if meaning not in (*_WORDS, *weapons.COLUMNS):
+            if meaning not in (*_WORDS, *equipment.COLUMNS):
                 effect = "gives no modifier" if meaning in _SCORES else "counts as not given"
                 found.remark("missing", meaning, f"{heading} is a dash, which {effect}")
         elif fault := _fault(meaning, cell, cells.get(meaning, cell)):
-            found.refuse("weapon" if meaning in weapons.COLUMNS else meaning, *fault)
+            found.refuse("weapon" if meaning in equipment.COLUMNS else meaning, *fault)
         else:
             cells[meaning] = cell
     if unused:
@@ -184,9 +184,7 @@ def _read_hit_dice(found: FoundCreature, cell: str) -> HitDice | None:
 def _supply_base_attack(found: FoundCreature, hit_dice: HitDice | None) -> None:
     if hit_dice:
         found.keys["base_attack"] = bonus = BASIC_EXPERT.attack_bonus(hit_dice)
-        found.remark(
-            "assumed", "base_attack", f"{bonus:+} to hit for his Hit Dice, as in {BASIC_EXPERT.name}"
-        )
+        found.remark("assumed", "base_attack", f"{bonus:+} to hit for his Hit Dice, as in B/X")
     else:
         found.remark("missing", "base_attack", "base attack or THAC0, so +0 is used")
 

@@ -1,13 +1,14 @@
-"""This module reads a row's weapon from the columns that it is spread over, and its attack total."""
+"""This module reads a row's weapon, from however many columns it takes, and which way its AC runs."""
 
 import re
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from hiptoss.core.errors import ScenarioError
 from hiptoss.core.text import folded, plain, quoted
 from hiptoss.core.values import dice
 from hiptoss.importers.attack_totals import weapon_bonus
-from hiptoss.importers.model import FoundCreature, Obstacle
+from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.vocabulary import is_light
 from hiptoss.sheets import Weapon
 from hiptoss.sheets.weapon import weapon_keys
@@ -19,6 +20,9 @@ _TOTALS = r"(?P<total>[-+]\d{1,3})(?: ?/ ?[-+]\d{1,3})*"
 _TOTAL_ALONE = re.compile(r"(?P<total>[-+]?\d{1,3})(?: ?/ ?[-+]?\d{1,3})*")
 _PRINTED = re.compile(rf"(?P<name>[^(),]+?) {_TOTALS}(?: melee)?(?: ?\((?P<damage>[^()]+)\))?")
 _CRITICAL = re.compile(r"(?P<threat>\d\d ?- ?20|1\d|20)?[ /,]*(?P<multiplier>[x×] ?\d|\d ?[x×])?")
+_UNARMORED = 10  # no descending AC is higher, and few ascending ones are lower
+_ONLY_IN_D20 = {"touch_ac", "flat_footed_ac", "reflex", "grapple_bonus", "base_attack"}
+_BOTH_WAYS = re.compile(r"(-?\d{1,3}) ?[\[(] ?(-?\d{1,3}) ?[\])]")
 
 
 def read_weapon(found: FoundCreature, cells: dict[str, str]) -> None:
@@ -27,10 +31,8 @@ def read_weapon(found: FoundCreature, cells: dict[str, str]) -> None:
         total = _pop_total(cells)
         weapon = _weapon(found, cells)
     except ScenarioError as error:
-        found.obstacles += [
-            Obstacle("weapon", mistake.cause, mistake.fix.removesuffix(', like damage = "1d8+2"'))
-            for mistake in error.mistakes
-        ]
+        for mistake in error.mistakes:
+            found.refuse("weapon", mistake.cause, mistake.fix.removesuffix(', like damage = "1d8+2"'))
         return
     if weapon:
         found.keys["weapon"] = weapon
@@ -114,3 +116,40 @@ def _match_total(found: FoundCreature, total: int) -> None:
         key, what = "attack_bonus", "every attack has"
     said = f"{what} {lacking:+}, so that with Strength and size he attacks at {total:+}"
     found.remark("worked out", key, said)
+
+
+def has_ascending_ac(cells: Iterable[str]) -> bool:
+    """Tells whether any AC in the column is too high to be a descending one."""
+    return any(cell.isdecimal() and len(cell) < 4 and int(cell) > _UNARMORED for cell in cells)
+
+
+def read_armor(
+    found: FoundCreature, headed: Collection[str | None], options: ImportOptions, *, upward: bool
+) -> None:
+    """Moves `ac` to `descending_ac` where that is what it is. `headed` has the meaning of each column."""
+    keys = found.keys
+    if "ac" not in keys or "descending_ac" in headed:
+        keys |= {"ac": keys.pop("ascending_ac")} if "ascending_ac" in keys else {}
+        return
+    ac = keys["ac"]
+    if "ascending_ac" in keys:
+        keys["descending_ac"], keys["ac"] = ac, keys.pop("ascending_ac")
+    elif isinstance(ac, str):
+        if both := _BOTH_WAYS.fullmatch(ac):
+            keys["descending_ac"], keys["ac"] = int(both[1]), int(both[2])
+    elif (options.ac or _direction(found, ac, upward=upward)) == "descending":
+        keys["descending_ac"] = keys.pop("ac")
+
+
+def _direction(found: FoundCreature, ac: int, *, upward: bool) -> str:
+    if ac > _UNARMORED or not _ONLY_IN_D20.isdisjoint(found.keys):
+        return "ascending"
+    if "thac0" in found.keys:
+        found.remark("worked out", "descending_ac", "AC is descending, as there is a THAC0")
+        return "descending"
+    if not upward:
+        cause = f"AC {ac} could be ascending or descending"
+        found.refuse("ac", cause, "Say which with --ac ascending|descending")
+    elif ac < _UNARMORED:
+        found.remark("assumed", "ac", f"AC {ac} is ascending, like the others in its column")
+    return "ascending"
