@@ -8,14 +8,13 @@ from hiptoss import __version__
 from hiptoss.cli import streams
 from hiptoss.cli.commands import (
     examples,
+    fights,
     handout,
     import_,
     lab,
     odds,
-    play,
     roster,
     rules,
-    saved_fights,
     serve,
     sheet,
     simulate,
@@ -31,8 +30,8 @@ app = typer.Typer(
 
 for command in (
     serve.serve,
-    play.play,
-    play.resume,
+    fights.play,
+    fights.resume,
     odds.odds,
     solve.solve,
     simulate.simulate,
@@ -42,8 +41,8 @@ for command in (
     rules.rules,
     handout.handout,
     examples.examples,
-    saved_fights.fights,
-    saved_fights.log,
+    fights.fights,
+    fights.log,
 ):
     app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(lab.app, name="lab")

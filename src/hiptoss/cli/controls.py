@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hiptoss.analysis import tactics
 from hiptoss.cli import files, progress, streams
-from hiptoss.cli.show import fighters, help_text, hints, menus
+from hiptoss.cli.show import fighters, help_text, menus, reports
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import TooLargeError, UnknownAnswerError, listed
 from hiptoss.core.events import Event
@@ -159,7 +159,7 @@ CONTROLS = {
     "hint": Control(
         "hint",
         "rank the moves or replies by the chance to win",
-        lambda controller, _: hints.show_hints(controller.referee, controller.screen),
+        lambda controller, _: reports.show_hints(controller.referee, controller.screen),
         to_read=True,
     ),
     "why": Control(

@@ -6,7 +6,6 @@ from contextlib import closing
 from pathlib import Path
 
 from hiptoss.cli import inputs, progress, streams
-from hiptoss.cli.commands.options import DiceOption
 from hiptoss.cli.controls import DEFAULT_TACTIC, FightController
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import AnswerError, HiptossError, JournalError
@@ -21,13 +20,12 @@ _RECAP = 8  # lines of the log
 
 
 class PlaySession:
-    def __init__(self, dice: DiceOption | None, auto: list[str] | None, *, json: bool) -> None:
+    def __init__(self, dice: DiceMode | None, auto: list[str] | None, *, json: bool) -> None:
         progress.hold_warnings()
         self.json = json
         self.screen = Screen(stderr=json)
         self.at_terminal = streams.is_terminal(sys.stdin) and self.screen.console.file.isatty()
-        self.dice: DiceMode | None = dice.value if dice else None
-        self.auto = _tactics(auto) if auto else None
+        self.dice, self.auto = dice, _tactics(auto) if auto else None
         if not self.at_terminal:  # a script means the same, whoever played the fight last
             self.dice, self.auto = self.dice or "rolled", self.auto or {}
 

@@ -11,18 +11,15 @@ from concurrent.futures import Future, wait
 from contextlib import ExitStack, redirect_stdout
 from typing import TypeVar
 
-from rich.console import RenderableType
-from rich.live import Live
-from rich.spinner import Spinner
+from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn
 
 from hiptoss.cli import streams
-from hiptoss.cli.show.screen import Screen, literal
+from hiptoss.cli.show.screen import Screen
 
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.1
 _SPINNER_DELAY_SECONDS = 0.3  # anything quicker needs no spinner
-_BAR = 20  # columns
 
 
 class _HeldWarnings(logging.Handler):
@@ -62,19 +59,18 @@ class ProgressDisplay:
         self.share = share
 
     def result(self, future: Future[T]) -> T:
+        screen = Screen(stderr=True)
+        spinner = SpinnerColumn("line" if screen.console.options.ascii_only else "dots")
+        columns = spinner, TextColumn(self.doing, markup=False), BarColumn(20), TaskProgressColumn()
+        display = Progress(*columns, console=screen.console, transient=True, redirect_stdout=False)
+        task, due = display.add_task("", total=None), time.monotonic() + _SPINNER_DELAY_SECONDS
         with ExitStack() as stack:
-            screen, live = Screen(stderr=True), None
-            spinner = Spinner("line" if screen.console.options.ascii_only else "dots")
-            due = time.monotonic() + _SPINNER_DELAY_SECONDS
             while not wait([future], _POLL_SECONDS).done:
                 show_warnings(screen)
-                if streams.is_terminal(sys.stderr) and time.monotonic() > due:
-                    live = live or stack.enter_context(
-                        Live(
-                            console=screen.console, auto_refresh=False, transient=True, redirect_stdout=False
-                        )
-                    )
-                    live.update(self._line(spinner, screen), refresh=True)
+                if streams.is_terminal(sys.stderr) and time.monotonic() > due and not display.live.is_started:
+                    stack.enter_context(display)
+                if 0 < self.share < 1:
+                    display.update(task, completed=self.share, total=1)
         show_warnings()
         return future.result()
 
@@ -105,14 +101,3 @@ class ProgressDisplay:
                     streams.warn("Stopped.")
                 finally:
                     os._exit(streams.INTERRUPTED)
-
-    def _line(self, spinner: Spinner, screen: Screen) -> RenderableType:
-        line = literal(self.doing)
-        if 0 < self.share < 1:
-            full, empty = "#." if screen.console.options.ascii_only else "█░"
-            filled = int(self.share * _BAR)
-            line += literal(f" {full * filled}{empty * (_BAR - filled)} {int(self.share * 100)}%", "cyan")
-        # A second line, made by the echo of Ctrl-C, would not be wiped.
-        line.truncate(max(1, screen.console.width - 6))
-        spinner.update(text=line)
-        return spinner

@@ -134,7 +134,8 @@ class Referee:
         storage.check_unused(path)
         writer = records.JournalWriter()
         with _closed_on_error(JournalFile(path)) as file:
-            file.create(writer.whole(self.header, self.history))
+            storage.check_unused(path)  # again, now that nobody else can write it
+            file.mend(writer.whole(self.header, self.history))
         if self._file:
             self._file.close()
         self._file, self._writer, self._closed = file, writer, False

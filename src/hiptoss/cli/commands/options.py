@@ -1,18 +1,13 @@
 """Several commands share these options."""
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-
-class DiceOption(StrEnum):
-    ROLLED = "rolled"
-    TYPED = "typed"
-
+from hiptoss.table.settings import DiceMode
 
 Dice = Annotated[
-    DiceOption | None,
+    DiceMode | None,
     typer.Option(
         case_sensitive=False, help="The program rolls (the default), or you type what your dice show."
     ),

@@ -1,6 +1,5 @@
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -8,10 +7,7 @@ from hiptoss.cli import files, streams
 from hiptoss.cli.commands.options import Json
 from hiptoss.core.errors import HiptossError
 
-
-class SchemaKind(StrEnum):
-    SCENARIO = "scenario"
-    HOUSE_RULES = "house-rules"
+SchemaKind = Literal["scenario", "house-rules"]
 
 
 def rules(

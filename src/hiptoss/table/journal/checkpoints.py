@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from itertools import zip_longest
 from typing import Any
 
 import msgspec
@@ -52,24 +51,17 @@ def difference(old: Checkpoint | None, new: Checkpoint) -> dict[str, Any]:
         found["turn"] = turn
     if len(new.healths) != len(old.healths):
         found["count"] = len(new.healths)
-    fighters = {}
-    rows = (zip(each.rules.all_stats, each.board.fighters, each.healths, strict=False) for each in (new, old))
-    for at, (now, then) in enumerate(zip_longest(*rows, fillvalue=(None, None, None))):
-        if now != then and at < len(new.healths):
-            fighters[str(at)] = _fighter_difference(now, then if old.healths else (now[0], None, None))
+    fighters: dict[str, dict[str, Any]] = {}
+    for at, (stats, status) in enumerate(zip(new.rules.all_stats, new.board.fighters, strict=True)):
+        changed, known = {}, at < len(old.healths)
+        if old.rules.all_stats[at : at + 1] != (stats,):
+            changed["sheet"] = stats.sheet.to_dict()
+        if not known or status != old.board.fighters[at]:
+            changed["status"] = msgspec.to_builtins(status, order="deterministic")
+        if not known or new.healths[at] != old.healths[at]:
+            changed["health"] = fields(new.healths[at])
+        fighters |= {str(at): changed} if changed else {}
     return found | {"fighters": fighters} if fighters else found
-
-
-def _fighter_difference(now: tuple[Any, Any, Any], then: tuple[Any, Any, Any]) -> dict[str, Any]:
-    stats, status, health = now
-    found: dict[str, Any] = {}
-    if stats is not then[0]:
-        found["sheet"] = stats.sheet.to_dict()
-    if status != then[1]:
-        found["status"] = _status_fields(status)
-    if health != then[2]:
-        found["health"] = fields(health)
-    return found
 
 
 def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Checkpoint:
@@ -103,14 +95,8 @@ def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Ch
         **changes,
     )
     _check_numbers(board, count, len(healths))
-    return Checkpoint(
-        rules, board, _shared(tuple(healths), old_healths), int(patch["round"]), int(patch["rolls"])
-    )
-
-
-def _status_fields(status: Status) -> dict[str, Any]:
-    found: dict[str, Any] = msgspec.to_builtins(status, order="deterministic")
-    return found
+    round_, rolls = int(patch["round"]), int(patch["rolls"])
+    return Checkpoint(rules, board, _shared(tuple(healths), old_healths), round_, rolls)
 
 
 def _migrated(status: dict[str, Any]) -> dict[str, Any]:

@@ -57,11 +57,6 @@ class JournalFile:
             self._size = self._real.stat().st_size if self._real.exists() else 0  # of what counts
         self._unfinished = False  # a failed write may have left bytes past that
 
-    def create(self, text: bytes) -> None:
-        """Writes a new journal, of which either all or nothing appears."""
-        check_unused(self.path)
-        self.mend(text)
-
     def append(self, text: bytes) -> None:
         if self._size + len(text) > MAX_BYTES:
             raise JournalError(
@@ -87,7 +82,7 @@ class JournalFile:
         self._size, self._unfinished = self._size + len(text), False
 
     def mend(self, whole: bytes) -> None:
-        """Replaces the journal with this text."""
+        """Makes this text the journal. Either all of it appears, or the file is as it was."""
         with _explained(self.path, "write"):
             write_atomically(self._real, whole)
         self._size = len(whole)

@@ -1,3 +1,5 @@
+"""These commands play a fight, and go on with, list or print the saved ones."""
+
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -7,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hiptoss.cli import streams
+from hiptoss.cli.commands.options import Auto, Dice, FightFile, Json
 from hiptoss.core.errors import JournalError
 
 if TYPE_CHECKING:
@@ -80,3 +83,42 @@ def _row(journal: Path) -> tuple[str, str, str, str]:
         return journal.stem, played, "", "cannot be opened"
     damage = " (damaged)" if referee.notices else ""
     return journal.stem, played, views.matchup(referee.state), views.progress(referee.state) + damage
+
+
+def play(
+    file: FightFile,
+    dice: Dice = None,
+    auto: Auto = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed rolls the same dice.")] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="JOURNAL", help="Save the fight here, in a new file.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Run a fight.
+
+    At a terminal, every answer is saved as you give it; type help there to see what you can say.
+    From a pipe, it reads one answer a line, and saves only with --save.
+    """
+    from hiptoss.cli.play_session import PlaySession
+
+    PlaySession(dice, auto, json=json).play(file, seed, save)
+
+
+def resume(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="A name from `hiptoss fights`, or a journal.")
+    ] = None,
+    dice: Dice = None,
+    auto: Auto = None,
+    json: Json = False,
+) -> None:
+    """Go on with a saved fight.
+
+    With no NAME, it is the unfinished fight that was played last.
+    """
+    from hiptoss.cli.play_session import PlaySession
+    from hiptoss.table.journal import saved_fights
+
+    journal = saved_fights.last_unfinished() if name is None else saved_fights.journal_named(name)
+    PlaySession(dice, auto, json=json).resume(journal)
