@@ -1,11 +1,14 @@
 """Opens the scenario or saved fight that a command names, and passes its warnings on."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hiptoss.cli import streams
 from hiptoss.sheets import Scenario
 from hiptoss.table.loading import load_scenario
-from hiptoss.table.referee import Referee
+
+if TYPE_CHECKING:
+    from hiptoss.table.referee import Referee
 
 
 def read_scenario(file: str, rules: str | None = None) -> Scenario:
@@ -14,7 +17,9 @@ def read_scenario(file: str, rules: str | None = None) -> Scenario:
     return scenario
 
 
-def read_journal(path: Path) -> Referee:
+def read_journal(path: Path) -> "Referee":
+    from hiptoss.table.referee import Referee  # `odds` starts faster without it
+
     referee = Referee.read(path)
     streams.warn(*referee.notices)
     return referee
