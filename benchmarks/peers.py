@@ -12,7 +12,7 @@ import icepool
 import numba
 import numpy as np
 
-from hiptoss.analysis.graph.arrays import HARM, OVER
+from hiptoss.analysis.kernels.arrays import DAMAGE, ENDING, HURT
 
 MISS, HIT, CRITICAL = 120, 266, 14  # in 400
 NEGLIGIBLE = 1e-12
@@ -81,7 +81,7 @@ def with_d20(hp, fights):
 
 
 @numba.njit(error_model="numpy")
-def value_iteration(graph, payoff, root, most_a, most_b, settled):
+def value_iteration(graph, damage, payoff, root, most_a, most_b, settled):
     """Sweeps every node at every pair of hit points, in place and in the best order, until none moves."""
     score, moved = np.zeros((most_a + 1, most_b + 1, len(graph.kind))), 1.0
     while moved > settled:
@@ -91,15 +91,15 @@ def value_iteration(graph, payoff, root, most_a, most_b, settled):
                 here = score[a, b]
                 for node in range(len(graph.kind)):
                     subject, children, new = graph.subject[node], graph.first_child[node], 0.0
-                    sign = 1.0 if graph.who[node] == 0 else -1.0
-                    if graph.kind[node] == OVER:
+                    sign = 1.0 if graph.fighter[node] == 0 else -1.0
+                    if graph.kind[node] == ENDING:
                         new = payoff[subject]
-                    elif graph.kind[node] == HARM:
-                        first, child = graph.first_amount[subject], graph.children[children]
-                        for amount in range(graph.first_amount[subject + 1] - first):
+                    elif graph.kind[node] == DAMAGE:
+                        first, child = damage.first_amount[subject], graph.children[children + HURT]
+                        for amount in range(damage.first_amount[subject + 1] - first):
                             left = (a - amount, b) if sign > 0 else (a, b - amount)
                             later = score[left[0], left[1], child] if min(left) > 0 else -sign
-                            new += graph.amount_chance[first + amount] * later
+                            new += damage.chance[first + amount] * later
                     else:
                         for branch in range(graph.first_branch[subject], graph.first_branch[subject + 1]):
                             best = -2.0

@@ -10,7 +10,6 @@ from measure import HIPTOSS, ROOT, heading, in_turns, peak_megabytes, row, run, 
 
 import hiptoss
 from hiptoss.analysis.ranking import Oracle
-from hiptoss.analysis.solver.duel import solve_duel
 from hiptoss.analysis.solver.exact import Exact
 from hiptoss.analysis.tactics import float_tree
 from hiptoss.core.machine import Action, FightOver
@@ -104,12 +103,20 @@ def simulated_blows():
     ]
 
 
+def solve_again(exact, workers):
+    vars(exact).pop("scores", None)
+    exact.workers = workers
+    return exact.scores
+
+
 def solve_stage(mirror):
     flat, payoff = mirror.flat, mirror.scores.payoff
     agrees("mirror-45-45", mirror.chances()[0]["Ana"])
-    peers.value_iteration(flat.graph, payoff, flat.root, 1, 1, 1e-9)  # compiles it
-    (ours,) = in_turns(lambda: solve_duel(mirror.job, flat, workers=1))
-    plain, score = timed(lambda: peers.value_iteration(flat.graph, payoff, flat.root, 45, 45, 1e-9))
+    peers.value_iteration(flat.graph, mirror.damage, payoff, flat.root, 1, 1, 1e-9)  # compiles it
+    (ours,) = in_turns(lambda: solve_again(mirror, 1))
+    plain, score = timed(
+        lambda: peers.value_iteration(flat.graph, mirror.damage, payoff, flat.root, 45, 45, 1e-9)
+    )
     agrees("mirror-45-45", (1 + score) / 2)
     return faster("`mirror-45-45`, solve stage, against plain value iteration", ours, plain, 25)
 
@@ -126,9 +133,7 @@ def whole_command(hp, megabytes, seconds=None):
 
 
 def scaling(mirror, large):
-    small, big = in_turns(
-        *(lambda e=e: solve_duel(e.job, e.flat, workers=1) for e in (mirror, large)), repeats=3
-    )
+    small, big = in_turns(*(lambda e=e: solve_again(e, 1) for e in (mirror, large)), repeats=3)
     figures = f"{big / small:.1f} times as long ({big:.2f} s and {small:.2f} s)"
     return row("the solve stage at 150 hp, against 45 hp", figures, "13 at most", big <= 13 * small)
 
@@ -174,7 +179,7 @@ def simulated_goblins():
 
 def two_cores(large):
     simulations = [lambda n=n: simulator("blows-400", "basic", n)(3_000_000) for n in (2, 1)]
-    solves = [lambda n=n: solve_duel(large.job, large.flat, workers=n) for n in (2, 1)]
+    solves = [lambda n=n: solve_again(large, n) for n in (2, 1)]
     return [
         faster("a long simulation, two cores against one", *in_turns(*simulations, repeats=3), 1.6),
         faster("the solve stage at 150 hp, two cores against one", *in_turns(*solves, repeats=3), 1.6),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hiptoss.analysis.graph import health_states
 from hiptoss.analysis.simulator import sample
-from hiptoss.analysis.solver import duel, exact
+from hiptoss.analysis.solver import exact, score_table
 from hiptoss.core import dice, limits
 from hiptoss.forecast import query
 from hiptoss.importers import document, reports, rosters
@@ -57,7 +57,11 @@ ENFORCED = {
         [reports._MAX_LISTED],
     ],
     "roster": [[roster.MAX_KEPT, roster.MAX_BYTES], [roster.MAX_REMOVED], [roster._PATIENCE]],
-    "solve": [[duel.MAX_BYTES], [health_states.MAX_RUNGS], [exact.MAX_STEPS, exact.MAX_STATES]],
+    "solve": [
+        [score_table.MAX_BYTES],
+        [health_states.MAX_HEALTH_STATES],
+        [exact.MAX_STEPS, exact.MAX_STATES],
+    ],
     "simulate": [[query.MAX_FIGHTS, query.MAX_WORKERS], [sample.MAX_ROUNDS]],
     "lab": [[study.MAX_CELLS], [feat_studies.MAX_FEATS]],
     "web": [

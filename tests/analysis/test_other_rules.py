@@ -126,7 +126,7 @@ def test_vitality_and_wounds_come_out_the_same_on_one_core_and_on_two(star_wars)
     assert one == two
 
 
-@pytest.mark.parametrize("points", [(200, 20), (9000, 9000)])
+@pytest.mark.parametrize("points", [(240, 20), (9000, 9000)])
 def test_too_much_vitality_and_wounds_is_refused(star_wars, points):
     with pytest.raises(hiptoss.TooLargeError):
         hiptoss.solve(star_wars(points, points))

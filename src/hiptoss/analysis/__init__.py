@@ -1,1 +1,1 @@
-"""Odds, exact chances, simulation and advice. Nothing here knows a rule: it walks the machine."""
+"""This package analyses a fight through the interface of the machine, and knows none of its rules."""

@@ -1,14 +1,14 @@
-"""Running kernels on threads. A kernel cannot be interrupted, so each is told to stop, or kept short."""
+"""This module runs kernels on threads. A kernel cannot be interrupted, so it is told to stop, or is short."""
 
 import os
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
-_LOOK_UP_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 
 
 def cores() -> int:
-    """Those that this process may use."""
+    """Returns the number of cores that this process may use."""
     allowed = getattr(os, "sched_getaffinity", None)
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
@@ -21,7 +21,7 @@ def run_together(
         try:
             running = {pool.submit(work, number) for number in range(count)}
             while running:
-                done, running = wait(running, _LOOK_UP_SECONDS, FIRST_EXCEPTION)
+                done, running = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
                 for future in done:
                     future.result()
                 if watch:

@@ -1,4 +1,4 @@
-"""Long work in a child process, which can be cancelled, gives its memory back, and never outlives its parent.
+"""A worker process does long work. It can be cancelled, gives its memory back, and ends with its parent.
 
 `multiprocessing` would import the user's script again in each child, and cannot send it a function
 written in a notebook.
@@ -24,13 +24,13 @@ from hiptoss.core.errors import JobError
 
 T = TypeVar("T")
 
-_RESULT, _ERROR, _NOTE = range(3)
+_RESULT, _ERROR, _WARNING = range(3)
 _STOPPED = "a worker process stopped, most likely for want of memory: try a smaller job"
 _processes: "weakref.WeakSet[subprocess.Popen[bytes]]" = weakref.WeakSet()
 
 
 class WorkerProcess:
-    """Runs calls one at a time, in order. Each gets the child's own dict, to keep things in between calls."""
+    """A worker runs calls one at a time, in order. Each is given the worker's dict, to keep things in."""
 
     def __init__(self) -> None:
         # Its own process group keeps a terminal's Ctrl-C for the parent, which then decides.
@@ -45,7 +45,7 @@ class WorkerProcess:
             **apart,
         )
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._calls = _Calls()
+        self._calls = _PendingCalls()
         self.close = weakref.finalize(self, _end, process, self._requests)
         _processes.add(process)
         threading.Thread(target=_send, args=(self._requests, process.stdin), daemon=True).start()
@@ -56,7 +56,7 @@ class WorkerProcess:
         return self._calls.open
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        """Never waits for the child."""
+        """Queues a call, and never waits for the worker."""
         try:
             request, future = cloudpickle.dumps((function, arguments)), Future[T]()
         except (pickle.PicklingError, TypeError) as error:
@@ -70,7 +70,7 @@ class WorkerProcess:
         return future
 
 
-class _Calls:
+class _PendingCalls:
     def __init__(self) -> None:
         self.lock = threading.Lock()
         self.waiting: deque[Future[Any]] = deque()
@@ -80,7 +80,7 @@ class _Calls:
         with suppress(Exception), pipe:
             while True:
                 kind, value = pickle.load(pipe)
-                if kind == _NOTE:
+                if kind == _WARNING:
                     logging.getLogger("hiptoss").warning("%s", value)
                 elif kind == _ERROR:
                     self.waiting.popleft().set_exception(value)
@@ -99,7 +99,7 @@ def first_done(futures: Collection[Future[T]]) -> Future[T]:
 
 
 def close_all() -> None:
-    """For a process that is about to end without unwinding."""
+    """Ends every worker, for a process that is about to end without unwinding."""
     for process in list(_processes):
         process.kill()
         process.wait()
@@ -136,11 +136,11 @@ def _serve() -> None:
         except OSError:
             os._exit(0)
 
-    class Notes(logging.Handler):
+    class Forwarder(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            reply(_NOTE, record.getMessage())
+            reply(_WARNING, record.getMessage())
 
-    logging.getLogger("hiptoss").addHandler(Notes())
+    logging.getLogger("hiptoss").addHandler(Forwarder())
     threading.Thread(target=receive, daemon=True).start()
     kept: dict[str, Any] = {}
     while True:
@@ -152,7 +152,7 @@ def _serve() -> None:
 
 
 def _portable(error: Exception) -> Exception:
-    """A user's own kind of error may not survive the way to the parent."""
+    """Returns an error that can be sent to the parent, as a user's own kind may not be."""
     try:
         pickle.loads(cloudpickle.dumps(error))
     except Exception:

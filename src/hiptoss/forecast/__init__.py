@@ -1,4 +1,4 @@
-"""How a whole fight will go: exactly, or by playing it many times."""
+"""This package says how a whole fight will go: exactly, or by playing it many times."""
 
 from hiptoss.forecast.own_tactics import Situation
 from hiptoss.forecast.query import simulate, solve

@@ -1,4 +1,4 @@
-"""Tactics that users write in Python."""
+"""This module runs tactics that users write in Python."""
 
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
@@ -19,7 +19,7 @@ _MAX_KEPT = 100_000
 
 
 class Situation:
-    """What a tactic sees when one of its side has a move or a reply to pick."""
+    """This is what a tactic sees when one of its side has a move or a reply to pick."""
 
     def __init__(self, state: State, random: Random) -> None:
         self._state = state
@@ -43,7 +43,7 @@ class Situation:
 
     @property
     def targets(self) -> dict[str, tuple[str, ...]]:
-        """For each legal move, whom it may be aimed at."""
+        """Says for each legal move whom it may be aimed at."""
         question, names = self._state.question, self._state.rules.names
         options = question.options if isinstance(question, MoveChoice) else ()
         return {option.move: tuple(names[target] for target in option.targets) for option in options}
@@ -56,13 +56,13 @@ Tactic = Callable[[Situation], str]
 
 
 class OwnTactic:
-    """Shows a user's function the fight, and reads its answer as `play` would."""
+    """This shows a user's function the fight, and reads its answer as `play` would."""
 
     def __init__(self, rules: Rules, function: Tactic) -> None:
         self.rules = rules
         self.function = function
         self.name: str = getattr(function, "__name__", type(function).__name__)
-        self._read: dict[tuple[Position, str], Pick] = {}
+        self._answers: dict[tuple[Position, str], Pick] = {}
 
     def __call__(self, position: Position, healths: Sequence[Health], round_: int, random: Random) -> Pick:
         state = State(self.rules, position, tuple(healths), round_)
@@ -71,16 +71,16 @@ class OwnTactic:
             raise JobError(
                 f'the tactic {self.name} returned {quoted(repr(answer))}: return text, like "punch Bo"'
             )
-        if len(self._read) > _MAX_KEPT:
-            self._read.clear()
-        if (position, answer) not in self._read:
+        if len(self._answers) > _MAX_KEPT:
+            self._answers.clear()
+        if (position, answer) not in self._answers:
             try:
-                self._read[position, answer] = _legal(state, answer)
+                self._answers[position, answer] = _legal(state, answer)
             except AnswerError as error:
                 raise JobError(
                     f"the tactic {self.name} answered {quoted(answer)} in round {round_}: {error}"
                 ) from None
-        return self._read[position, answer]
+        return self._answers[position, answer]
 
 
 def _legal(state: State, answer: str) -> Pick:

@@ -1,4 +1,4 @@
-"""Putting a question by name: which fight, whose tactics, until when."""
+"""This module turns a question put by name (which fight, whose tactics, until when) into a job."""
 
 import operator
 import secrets
@@ -40,7 +40,7 @@ def solve(
     workers: int | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Solution:
-    """Exact chances for a scenario, or from where a fight or a journal stands.
+    """Returns exact chances for a scenario, or from where a fight or a journal stands.
 
     `tactics` is one for all, or one for each side; whoever has none plays his best, which needs a duel.
     `until="prone:Brand"` stops when a move leaves him so, and `rounds` after that round.
@@ -89,7 +89,7 @@ def simulate_from(
 ) -> Simulation:
     job = job_asked(state, tactics, "basic", until, rounds)
     within("fights", fights, MAX_FIGHTS)
-    from hiptoss.analysis.simulator import simulate  # loads Numba
+    from hiptoss.analysis.simulator import simulate  # loads NumPy
 
     seed = secrets.randbits(32) if seed is None else operator.index(seed)
     sample = simulate.simulate(job, fights, seed, within("workers", workers, MAX_WORKERS), progress)

@@ -1,4 +1,4 @@
-"""A result as titled tables of text, which a terminal, a notebook and `print` each lay out."""
+"""A report is a result as titled tables of text, which a terminal, a notebook and `print` each lay out."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -25,7 +25,7 @@ class Section(NamedTuple):
 
 
 class Report(ABC):
-    """What a solution and a simulation have in common."""
+    """This is what a solution and a simulation have in common."""
 
     def __init__(self, state: State, job: Job) -> None:
         self._state = state
@@ -46,7 +46,7 @@ class Report(ABC):
         return {side: str(getattr(played[side], "name", played[side])) for side in self._sides}
 
     def _question(self) -> str:
-        """How the fight was played, for a title."""
+        """Says how the fight was played, for a title."""
         tactics, job = self._tactics(), self._job
         if len(kinds := set(tactics.values())) == 1:
             text = "best play" if kinds == {"best"} else f"{kinds.pop()} tactics"
@@ -105,7 +105,7 @@ class Report(ABC):
 
 
 def sections_of(report: Report) -> list[Section]:
-    """Not a method, which would be public."""
+    """Returns a report's tables. As a method, this would be public."""
     state = report._state
     if isinstance(state.question, FightOver):
         return [Section(views.heading(state), (), (), note="Nothing is left to chance.")]
@@ -113,7 +113,7 @@ def sections_of(report: Report) -> list[Section]:
 
 
 def percent(share: float) -> str:
-    """Nothing possible is shown as 0%, and nothing uncertain as 100%."""
+    """Formats a chance. Nothing possible is shown as 0%, and nothing uncertain as 100%."""
     if 0 < share < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 < share < 1 - 1e-12 else f"{share:.1%}"

@@ -1,4 +1,4 @@
-"""What many fights came to, by name."""
+"""This module reports what many fights came to, by name."""
 
 from itertools import accumulate
 from typing import Any
@@ -12,7 +12,7 @@ from hiptoss.table.state import State
 
 
 class Simulation(Report):
-    """An estimate. `wins`, `stalemates` and `reached` sum to `fights`; the rest are means for one fight."""
+    """`wins`, `stalemates` and `reached` sum to `fights`. The other figures are means for one fight."""
 
     def __init__(self, state: State, job: Job, seed: int, sample: Sample) -> None:
         super().__init__(state, job)
@@ -47,7 +47,7 @@ class Simulation(Report):
         self.replies: dict[str, dict[str, float]] = self._by_fighter(uses, "reply")
 
     def to_dict(self) -> dict[str, Any]:
-        """As `hiptoss simulate --json` prints it."""
+        """Returns what `hiptoss simulate --json` prints."""
         return {
             "fights": self.fights,
             "wins": self.wins,

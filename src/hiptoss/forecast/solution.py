@@ -1,4 +1,4 @@
-"""Exact chances, by name."""
+"""This module reports exact chances, by name."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,17 +18,17 @@ from hiptoss.table.advice.hints import Hint, hints
 from hiptoss.table.state import State
 
 if TYPE_CHECKING:
-    from hiptoss.analysis.solver.exact import Course
+    from hiptoss.analysis.solver.exact import Averages
 
 
 class Solution(Report):
     """`win`, `stalemate` and `reached` sum to 1. The rest is worked out when it is first read."""
 
     def __init__(self, state: State, job: Job, workers: int | None, progress: Progress | None) -> None:
-        from hiptoss.analysis.solver.exact import Exact  # loads Numba
+        from hiptoss.analysis.solver.exact import Exact  # loads NumPy
 
         super().__init__(state, job)
-        with self._way_out():
+        with self._suggesting_simulate():
             self._exact = Exact(job, workers, progress)
             win, stalemate, reached = self._exact.chances()
         self.win: dict[str, float] = {side: win[side] for side in self._sides}
@@ -37,27 +37,27 @@ class Solution(Report):
 
     @property
     def rounds(self) -> float | None:
-        """The round in which the fight ends, on average; None if it may never end."""
-        rounds = self._course.rounds
+        """This is the round in which the fight ends, on average; None if it may never end."""
+        rounds = self._averages.rounds
         return None if rounds is None else self._job.round - 1 + rounds
 
     @property
     def endings(self) -> dict[str, dict[str, float]]:
-        """For each side, its chance to win by "knockout" and by "sleep"."""
-        return self._by_ending(self._course.endings.items())
+        """Each side has its chance to win by "knockout" and by "sleep"."""
+        return self._by_ending(self._averages.endings.items())
 
     @property
     def moves(self) -> dict[str, dict[str, float]]:
-        """For each fighter, how often he makes each move in a fight, on average."""
-        return self._by_fighter(self._course.uses, "move")
+        """This says how often each fighter makes each move in an average fight."""
+        return self._by_fighter(self._exact.flat.by_use(self._averages.options), "move")
 
     @property
     def replies(self) -> dict[str, dict[str, float]]:
-        return self._by_fighter(self._course.uses, "reply")
+        return self._by_fighter(self._exact.flat.by_use(self._averages.options), "reply")
 
     @cached_property
     def openings(self) -> dict[str, list[Hint]]:
-        """For each fighter who plays his best and may be the first to choose: his answers, best first."""
+        """This ranks the answers of each fighter who plays his best and may be the first to choose."""
         job, found = self._job, {}
         for position in self._first_choices() if job.plays_best and job.is_duel else ():
             question = position.scene.ask()
@@ -68,7 +68,7 @@ class Solution(Report):
         return found
 
     def to_dict(self) -> dict[str, Any]:
-        """As `hiptoss solve --json` prints it."""
+        """Returns what `hiptoss solve --json` prints."""
         return {
             "win": self.win,
             "stalemate": self.stalemate,
@@ -85,12 +85,12 @@ class Solution(Report):
         }
 
     @property
-    def _course(self) -> "Course":
-        with self._way_out():
-            return self._exact.course
+    def _averages(self) -> "Averages":
+        with self._suggesting_simulate():
+            return self._exact.averages
 
     @contextmanager
-    def _way_out(self) -> Iterator[None]:
+    def _suggesting_simulate(self) -> Iterator[None]:
         try:
             yield
         except TooLargeError as error:
@@ -108,8 +108,10 @@ class Solution(Report):
         machine, position = self._job.machine, self._job.position
         if not (isinstance(position.scene.ask(), Roll) and position.board.turn.rolling):
             return [position]
-        laid = [machine.apply(position.board, end.outcome, []) for end in float_tree(position.scene).leaves]
-        return [machine.resume(each.board, []) for each in laid if isinstance(each, BetweenMoves)]
+        applied = [
+            machine.apply(position.board, end.outcome, []) for end in float_tree(position.scene).leaves
+        ]
+        return [machine.resume(each.board, []) for each in applied if isinstance(each, BetweenMoves)]
 
     def _sections(self) -> list[Section]:
         endings = self.endings

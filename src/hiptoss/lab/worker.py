@@ -72,7 +72,7 @@ def _solved(exact: Exact, detailed: bool) -> CellResult:
         return CellResult(win, stalemate, reached)
     sides, choices = exact.job.machine.sides, exact.choices() if exact.job.plays_best else {}
     usage = tuple(Usage(sides[use.fighter], use.kind, use.id, *times) for use, times in choices.items())
-    return CellResult(win, stalemate, reached, rounds=exact.course.rounds, usage=usage)
+    return CellResult(win, stalemate, reached, rounds=exact.averages.rounds, usage=usage)
 
 
 def _simulated(state: State, job: Job, spec: FightSpec, lineup: Lineup, cores: int) -> CellResult:

@@ -1,1 +1,1 @@
-"""Every position that a fight can reach, as a graph, and that graph as arrays for the kernels."""
+"""This package finds every position that a fight can reach, as a graph, and turns that into arrays."""

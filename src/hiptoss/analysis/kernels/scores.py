@@ -1,112 +1,119 @@
-"""A solved duel as arrays, and looking things up in it.
+"""These functions look up a solved fight. A *score* is the first side's chance to win less the second's.
 
-A *score* is the first fighter's chance to win less the second's. Scores are kept for some nodes at
-every pair of hit points (a, b). The pairs lie diagonal by diagonal (a + b), so that damage to either
-fighter shifts a run of neighbouring pairs onto another such run. Each diagonal is padded with -1 on
-the side where the first fighter is out, and +1 on the other.
+Scores are stored for some nodes, at every state of health, in one of two layouts:
 
-With more than one pool of points, a and b are rungs, and the pairs lie a by a, each with all its scores.
+- By diagonal, for a duel with one pool of points. The pairs of hit points (a, b) are ordered by a + b, so
+  that damage to either fighter shifts a run of neighbouring pairs onto another such run. Each diagonal is
+  padded with -1 where the first fighter is out, and with +1 where the second is.
+- By layer, for any fight. A layer is the nodes from which the same fighters can still be damaged. It has
+  a row of scores for each combination of just their health indices.
 """
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from hiptoss.analysis.graph.arrays import HARM, OVER, Floats, Graph, Ints
-from hiptoss.analysis.kernels.compiling import helper
+from hiptoss.analysis.kernels.arrays import (
+    DAMAGE,
+    ENDING,
+    HURT,
+    OUT,
+    UNHURT,
+    Bytes,
+    DamageTables,
+    Floats,
+    Graph,
+    Ints,
+    Longs,
+    index_after,
+)
 
 # A later option has to be better by this much, so that rounding never decides between equals.
-BETTER = 1e-13
+TIE = 1e-13
 
 
 class Scores(NamedTuple):
-    first: int  # the two fighters
-    second: int
-    most_a: int
-    most_b: int
-    cells: int
-    rows: int  # room for one pair's scores, where they lie side by side; otherwise 0
-    diagonal: NDArray[np.int64]  # the pair (a, b) is cell `diagonal[a + b] + a`
     payoff: Floats  # by ending
-    harms: Ints
-    scored: Ints  # the nodes whose scores are kept
-    score_row: Ints  # by node: its place among those, or -1
+    sign: Floats  # by node: -1 where the second side chooses or takes the damage, otherwise 1
+    # A node's entry for a state is at `first_x[node] + state * x_stride[layer[node]]`.
+    first_score: Longs  # by node, or -1
+    score_stride: Longs
     scores: Floats
-    picking: Ints  # the nodes at which a move is chosen
-    pick_row: Ints
-    picks: NDArray[np.uint8]
-    first_shortcut: Ints  # by component: where its matrix begins, or -1
-    shortcuts: Floats
+    first_move: Longs  # by node, or -1 where no move is chosen
+    move_stride: Longs
+    moves: Bytes
+    # A state's number is the sum of `index_stride[layer * fighters + fighter] * (index - 1)`.
+    layer: Ints
+    index_stride: Longs
+    # By diagonal, it is `diagonal[a + b] + a` instead.
+    first: int  # the two fighters, or -1 in the other layout
+    second: int
+    diagonal: Longs
 
 
-@helper
-def fallen(graph: Graph, harm: int, rung: int, amount: int) -> int:
-    """The rung to which that amount of a harm takes its victim."""
-    if len(graph.falls) == 0:
-        return max(0, rung - amount)
-    return int(
-        graph.falls[graph.first_rung[graph.who[harm]] + rung, graph.first_fall[graph.subject[harm]] + amount]
-    )
+def state_number(damage: DamageTables, solved: Scores, layer: int, health: Longs) -> int:
+    """Returns the number of a state, given each fighter's health index."""
+    if solved.first >= 0:
+        return int(solved.diagonal[health[solved.first] + health[solved.second]] + health[solved.first])
+    state = 0
+    for fighter in range(damage.fighters):
+        state += solved.index_stride[layer * damage.fighters + fighter] * (health[fighter] - 1)
+    return state
 
 
-@helper
-def score_place(solved: Scores, row: int, a: int, b: int) -> int:
-    if solved.rows:
-        return (a * (solved.most_b + 1) + b) * solved.rows + row
-    return int(row * solved.cells + solved.diagonal[a + b] + a)
-
-
-@helper
-def pick_place(solved: Scores, row: int, a: int, b: int) -> int:
-    if solved.rows:
-        return (a * (solved.most_b + 1) + b) * len(solved.picking) + row
-    return int(row * solved.cells + solved.diagonal[a + b] + a)
-
-
-@helper
-def score_of(graph: Graph, solved: Scores, node: int, a: int, b: int) -> float:
-    """For an ending, a harm, or a node whose scores are kept."""
-    if graph.kind[node] == OVER:
+def stored_score(graph: Graph, damage: DamageTables, solved: Scores, node: int, health: Longs) -> float:
+    if graph.kind[node] == ENDING:
         return float(solved.payoff[graph.subject[node]])
-    if graph.kind[node] != HARM:
-        return float(solved.scores[score_place(solved, int(solved.score_row[node]), a, b)])
-    row = solved.score_row[graph.children[graph.first_child[node]]]
-    start, end = graph.first_amount[graph.subject[node]], graph.first_amount[graph.subject[node] + 1]
-    on_first = graph.who[node] == solved.first
-    score = 0.0
-    for amount in range(end - start):
-        rung = fallen(graph, node, a if on_first else b, amount)
-        if rung == 0:
-            return float(score + graph.amount_or_more[start + amount] * (-1.0 if on_first else 1.0))
-        place = score_place(solved, row, rung, b) if on_first else score_place(solved, row, a, rung)
-        score += graph.amount_chance[start + amount] * solved.scores[place]
+    layer = solved.layer[node]
+    state = state_number(damage, solved, layer, health)
+    return float(solved.scores[solved.first_score[node] + state * solved.score_stride[layer]])
+
+
+def score_of(graph: Graph, damage: DamageTables, solved: Scores, node: int, health: Longs) -> float:
+    """Returns the score of an ending, a damage node, or a node whose scores are stored."""
+    if graph.kind[node] != DAMAGE:
+        return stored_score(graph, damage, solved, node, health)
+    victim, children, distribution = graph.fighter[node], graph.first_child[node], graph.subject[node]
+    index, amounts, score = health[victim], damage.first_amount[distribution], 0.0
+    for amount in range(damage.first_amount[distribution + 1] - amounts):
+        health[victim] = index_after(damage, victim, index, damage.first_column[distribution] + amount)
+        result = OUT if health[victim] == 0 else HURT if amount else UNHURT
+        chance = damage.at_least[amounts + amount] if result == OUT else damage.chance[amounts + amount]
+        if chance != 0:
+            score += chance * stored_score(graph, damage, solved, graph.children[children + result], health)
+        if result == OUT:
+            break
+    health[victim] = index
     return score
 
 
-@helper
-def weigh_children(graph: Graph, solved: Scores, node: int, a: int, b: int, worth: Floats) -> None:
-    """Readies `worth` for `option_at`, where that needs it."""
-    if graph.who[node] >= 0 and solved.pick_row[node] < 0:
-        start = graph.first_child[node]
-        for at in range(graph.first_child[node + 1] - start):
-            worth[at] = score_of(graph, solved, graph.children[start + at], a, b)
+def best_option(
+    graph: Graph, damage: DamageTables, solved: Scores, node: int, branch: int, health: Longs, known: Floats
+) -> int:
+    """Returns the option that best play takes. Replies are too many to store, and are worked out again.
 
-
-@helper
-def option_at(graph: Graph, solved: Scores, node: int, branch: int, a: int, b: int, worth: Floats) -> int:
-    """The option that best play takes. Replies are too many to keep, and are worked out again."""
+    `known` keeps the children's scores from one branch of a node to the next: see `forget_children`.
+    """
     start, end = graph.first_option[branch], graph.first_option[branch + 1]
     if end - start == 1:
         return int(start)
-    if solved.pick_row[node] >= 0:
-        return int(start + solved.picks[pick_place(solved, solved.pick_row[node], a, b)])
-    sign = 1.0 if graph.who[node] == solved.first else -1.0
+    if solved.first_move[node] >= 0:
+        layer = solved.layer[node]
+        state = state_number(damage, solved, layer, health)
+        return int(start + solved.moves[solved.first_move[node] + state * solved.move_stride[layer]])
     best, chosen = -2.0, start
     for option in range(start, end):
         score = 0.0
         for term in range(graph.first_term[option], graph.first_term[option + 1]):
-            score += graph.term_chance[term] * worth[graph.term_child[term]]
-        if sign * score > best + BETTER:
-            best, chosen = sign * score, option
+            at = graph.term_child[term]
+            if known[at] == -2.0:
+                known[at] = score_of(
+                    graph, damage, solved, graph.children[graph.first_child[node] + at], health
+                )
+            score += solved.sign[node] * graph.term_chance[term] * known[at]
+        if score > best + TIE:
+            best, chosen = score, option
     return int(chosen)
+
+
+def forget_children(graph: Graph, node: int, known: Floats) -> None:
+    for at in range(graph.first_child[node + 1] - graph.first_child[node]):
+        known[at] = -2.0

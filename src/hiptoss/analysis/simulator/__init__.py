@@ -1,1 +1,1 @@
-"""Monte Carlo simulation of whole fights."""
+"""This package estimates how a fight goes by Monte Carlo simulation."""

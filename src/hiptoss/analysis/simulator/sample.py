@@ -1,4 +1,4 @@
-"""What a number of simulated fights came to."""
+"""This module holds what a number of simulated fights came to."""
 
 from collections import Counter
 from dataclasses import dataclass, field, fields
@@ -12,7 +12,7 @@ STALEMATE, REACHED = "stalemate", "reached"
 
 @dataclass
 class Sample:
-    """Only counts, so that parts add up to the same whole in any order."""
+    """A sample holds only counts, so that parts add up to the same whole in any order."""
 
     endings: Counter[FightOver | str] = field(default_factory=Counter)
     lengths: Counter[int] = field(default_factory=Counter)  # in rounds

@@ -1,4 +1,4 @@
-"""Many fights with dice: from a table where the fight fits one, and otherwise by stepping the machine."""
+"""This module runs a Monte Carlo simulation: from the state graph if that is small, or else by stepping."""
 
 from contextlib import ExitStack, closing
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from hiptoss.analysis import threads
 from hiptoss.analysis.job import Job, Progress
 from hiptoss.analysis.ranking import BestPlay
-from hiptoss.analysis.simulator.compiled import sample_table
+from hiptoss.analysis.simulator.compiled import simulate_compiled
 from hiptoss.analysis.simulator.sample import Sample
 from hiptoss.analysis.simulator.stepping import Stepper
 from hiptoss.analysis.solver.exact import MAX_STEPS, Exact
@@ -14,20 +14,20 @@ from hiptoss.analysis.tactics import BEST
 from hiptoss.analysis.worker_processes import WorkerProcess, first_done
 from hiptoss.core.errors import TooLargeError
 
-_STEPS_A_FIGHT = 10  # worth spending on a table, for each fight that it will speed up
+_STEPS_A_FIGHT = 10  # worth spending on a graph, for each fight that it will speed up
 _FIGHTS_A_CALL = 50
-_WORTH_CHILDREN = 4000  # fights, times the number of fighters
+_WORTH_PROCESSES = 4000  # fights, times the number of fighters
 
 
 def simulate(
     job: Job, fights: int, seed: int, workers: int | None = None, progress: Progress | None = None
 ) -> Sample:
-    """The way is picked from the job alone, so that one seed gives one result on any number of workers."""
+    """The method is picked from the job alone, so that one seed gives one result on any number of workers."""
     workers, seed = workers or threads.cores(), seed % 2**63
     if all(isinstance(tactic, str) for tactic in job.tactics):
         try:
             exact = Exact(job, workers, steps=min(MAX_STEPS, fights * _STEPS_A_FIGHT))
-            return sample_table(job, exact.flat, exact.policy, fights, seed, workers, progress)
+            return simulate_compiled(exact, fights, seed, workers, progress)
         except TooLargeError:
             if job.plays_best:
                 raise
@@ -42,7 +42,7 @@ def simulate(
             progress(sample.endings.total() / fights)
 
     # Best play against a Python tactic would be solved again in every child.
-    if workers == 1 or job.plays_best or fights * len(job.healths) < _WORTH_CHILDREN:
+    if workers == 1 or job.plays_best or fights * len(job.healths) < _WORTH_PROCESSES:
         _prepare(kept, job)
         for batch in batches:
             took(_play(kept, seed, batch))

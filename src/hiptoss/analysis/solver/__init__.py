@@ -1,1 +1,1 @@
-"""Exact chances and best play for a whole fight."""
+"""This package works out exact chances and best play for a whole fight."""

@@ -1,4 +1,4 @@
-"""Exact chances for a whole fight."""
+"""This module gives exact chances for a whole fight."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,33 +12,39 @@ import numpy as np
 
 from hiptoss.analysis import threads
 from hiptoss.analysis.chance_trees import Budget
-from hiptoss.analysis.graph.arrays import Flat, flatten
-from hiptoss.analysis.graph.health_states import HealthStates
+from hiptoss.analysis.graph.flat_graph import flatten
+from hiptoss.analysis.graph.health_states import HealthStates, damage_tables
 from hiptoss.analysis.graph.state_graph import StateGraph, Use
 from hiptoss.analysis.job import Job, NotInTableError, Progress
-from hiptoss.analysis.kernels import flow
+from hiptoss.analysis.kernels import loader
+from hiptoss.analysis.kernels.arrays import ENDLESS_LOOP, SCENE, Floats, Graph
+from hiptoss.analysis.kernels.forward_propagation import Current, Frontier, Totals, propagate
 from hiptoss.analysis.kernels.scores import Scores, score_of
-from hiptoss.analysis.solver.duel import solve_duel, unsolved
+from hiptoss.analysis.solver.schedules import fill_scores, new_chain
+from hiptoss.analysis.solver.score_table import empty_scores, no_scores
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import FightOver, Health
 
-# For a fight of three or more. A duel is limited by memory alone.
+# These are for a fight of three or more. A duel is limited by memory alone.
 MAX_STEPS = 250_000  # of the machine, to find every position
 MAX_STATES = 1_000_000  # positions, each with everyone's hit points
 
+_MAX_FRONTIER = 6_000_000
+_MAX_BUCKETS = 1 << 20
 
-class Course(NamedTuple):
-    """How a fight goes, on average."""
+
+class Averages(NamedTuple):
+    """These say how a fight goes, on average."""
 
     endings: dict[FightOver, float]
     stalemate: float
     reached: float
     rounds: float | None  # None if the fight may never end
-    uses: dict[Use, float]
+    options: Floats  # how often each option of the graph is taken
 
 
 class Exact:
-    """A fight, tabulated. Each further stage is worked out when something first needs it."""
+    """This holds a fight's state graph. Each further stage is worked out when something first needs it."""
 
     def __init__(
         self, job: Job, workers: int | None = None, progress: Progress | None = None, steps: int = MAX_STEPS
@@ -46,115 +52,136 @@ class Exact:
         self.job = job
         self.workers = workers
         self.progress = progress
-        model = job.machine.health
-        self.ladders = [
-            HealthStates(model, health if left else None)
+        self._health_states = [
+            HealthStates(job.machine.health, health if left else None)
             for health, left in zip(job.healths, job.endurances, strict=True)
         ]
+        self.start = [states.top for states in self._health_states]  # each fighter's health index
         self.table = StateGraph(job, Budget() if job.is_duel else Budget(steps))
-        self.flat = flatten(self.table, self.ladders)
+        self.flat = flatten(self.table)
+        self.damage = damage_tables(self.flat.distributions, self._health_states)
 
     @cached_property
     def scores(self) -> Scores:
-        """Of a duel."""
-        return solve_duel(self.job, self.flat, self.workers, self.progress)
+        """Returns the scores and best moves for every state of health up to the job's."""
+        solved, layers = empty_scores(self.job, self.flat, self.damage, self.start)
+        fill_scores(
+            self.flat.graph, self.damage, solved, layers, self.workers or threads.cores(), self.progress
+        )
+        return solved
 
     @property
     def policy(self) -> Scores:
-        return self.scores if self.job.plays_best else unsolved()
+        return self.scores if self.job.plays_best else no_scores()
 
     def chances(self) -> tuple[dict[str, float], float, float]:
-        """Each side's chance to win, that of a stalemate, and that of reaching what was asked."""
+        """Returns each side's chance to win, that of a stalemate, and that of reaching what was asked."""
         job, sides = self.job, self.job.machine.sides
         win = dict.fromkeys(sides, 0.0)
         cut_short = job.until or job.last_round or isinstance(job.position.scene.ask(), FightOver)
-        if job.is_duel and not cut_short and self.flat.graph.loops.max() < 2:
+        if job.is_duel and not cut_short and ENDLESS_LOOP not in self.flat.graph.loop:
             # Somebody has to win, so the score alone tells both chances.
             first, second = job.standing
             score = self.score(self.table.root, job.healths)
             return win | {sides[first]: (1 + score) / 2, sides[second]: (1 - score) / 2}, 0.0, 0.0
         drawn = 0.0
-        for over, chance in self.course.endings.items():
+        for over, chance in self.averages.endings.items():
             if over.winner is None:
                 drawn += chance
             else:
                 win[over.winner] += chance
-        return win, self.course.stalemate + drawn, self.course.reached
+        return win, self.averages.stalemate + drawn, self.averages.reached
 
     def score(self, node: int, healths: Sequence[Health]) -> float:
-        """The first duellist's chance to win less the second's, at a rest of the table."""
-        solved = self.scores
-        a, b = (self.ladders[fighter].rung(healths[fighter]) for fighter in (solved.first, solved.second))
-        if a is None or b is None:
-            raise NotInTableError
-        return min(1.0, max(-1.0, score_of(self.flat.graph, solved, self.flat.number[node], a, b)))
+        """Returns the first side's chance to win less the second's, at a decision state of the graph."""
+        health = np.array(self._indices(healths))
+        score = score_of(self.flat.graph, self.damage, self.scores, self.flat.number[node], health)
+        return min(1.0, max(-1.0, score))
 
     def starting_with(self, healths: Sequence[Health]) -> "Exact":
-        """The same duel from lower hit points. It shares the table and the scores."""
-        rungs = [ladder.rung(health) or 0 for ladder, health in zip(self.ladders, healths, strict=True)]
-        lower = self._twin(self.flat._replace(tops=rungs))
-        lower.job = self.job._replace(healths=tuple(healths))
+        """Returns the same duel from lower hit points. It shares the graph and the scores."""
+        job, lower = self.job, copy(self)
+        if job.plays_best or not (job.until or job.last_round):
+            lower.scores = self.scores
+        vars(lower).pop("averages", None)
+        lower.job, lower.start = job._replace(healths=tuple(healths)), self._indices(healths)
         return lower
 
-    def choices(self) -> dict[Use, tuple[float, float]]:
-        """How often, in an average fight, each move or reply is offered, and how often it is taken."""
-        graph = self.flat.graph
-        # Counting each option of each choice apart also tells how often the choice itself comes up.
-        numbers = np.arange(len(graph.option_use), dtype=graph.option_use.dtype)
-        options = [Use(0, "option", str(number)) for number in numbers]
-        apart = self._twin(self.flat._replace(graph=graph._replace(option_use=numbers), uses=options))
-        times = [apart.course.uses.get(option, 0.0) for option in options]
-        uses = graph.option_use.tolist()
-        offered: Counter[int] = Counter()
-        taken: Counter[int] = Counter()
-        for first, end in pairwise(graph.first_option.tolist()):
-            offered.update(dict.fromkeys(uses[first:end], sum(times[first:end])))
-            for option in range(first, end):
-                taken.update({uses[option]: times[option]})
-        return {use: (offered[number], taken[number]) for number, use in enumerate(self.flat.uses)}
+    def _indices(self, healths: Sequence[Health]) -> list[int]:
+        found = [states.index(health) for states, health in zip(self._health_states, healths, strict=False)]
+        if None in found:
+            raise NotInTableError
+        return [index or 0 for index in found]
 
-    def _twin(self, flat: Flat) -> "Exact":
-        """A copy that is solved already, and whose course is still to be followed."""
-        job, twin = self.job, copy(self)
-        if job.plays_best or not (job.until or job.last_round):
-            twin.scores = self.scores
-        vars(twin).pop("course", None)
-        twin.flat = flat
-        return twin
+    def choices(self) -> dict[Use, tuple[float, float]]:
+        """Returns how often, in an average fight, each move or reply is offered, and how often taken."""
+        uses, times = self.flat.uses, self.averages.options.tolist()
+        offered: Counter[Use | None] = Counter()
+        for first, end in pairwise(self.flat.graph.first_option.tolist()):
+            offered.update(dict.fromkeys(uses[first:end], sum(times[first:end])))
+        taken = self.uses
+        return {use: (count, taken.get(use, 0.0)) for use, count in offered.items() if use}
 
     @cached_property
-    def course(self) -> Course:
-        job, flat = self.job, self.flat
-        start = [*flat.tops, job.rounds_left or 0]
-        *places, codes = accumulate((digit + 1 for digit in start), mul, initial=1)
-        if codes * len(flat.number) >= 2**63:
+    def averages(self) -> Averages:
+        job, graph = self.job, self.flat.graph
+        digits = [*self.start, job.rounds_left or 0]
+        places = list(accumulate((digit + 1 for digit in digits), mul, initial=1))
+        if (keys := places[-1] * graph.nodes) >= 2**62:
             raise TooLargeError("this fight has too many combinations of hit points")
-        control = np.zeros(3, np.int64)
-        control[flow.MAX_STATES] = 2**62 if job.is_duel else MAX_STATES
-        tally = flow.Tally(np.zeros(len(flat.endings)), np.zeros(len(flat.uses)), np.zeros(3), control)
-        arguments = (
-            flat.graph,
+        limit, stop = np.array([[2**62 if job.is_duel else MAX_STATES], [0]], np.int64)
+        totals = Totals(
+            np.zeros(len(self.flat.endings)), np.zeros(len(self.flat.uses)), np.zeros(3), limit, stop
+        )
+        arrays = (
+            graph,
+            self.damage,
             self.policy,
-            flat.root,
-            np.array(start, np.int64),
-            np.array(places, np.int64),
-            tally,
+            _new_frontier(keys),
+            _new_current(graph, len(digits)),
+            totals,
         )
-        kernel, finished = flow.pour.bound(*arguments), []
-        threads.run_together(
-            lambda _: finished.append(kernel(*arguments)), 1, lambda: control.put(flow.STOP, 1)
-        )
+        kernel, finished = loader.bind(propagate, *arrays, np.array(places, np.int64)), []
+        first_key = keys - graph.nodes + self.flat.root
+        threads.run_together(lambda _: finished.append(kernel(first_key)), 1, lambda: totals.stop.fill(1))
         if not finished[0]:
             raise TooLargeError(f"this fight can reach more than {MAX_STATES:,} states")
-        stalemate, reached, new_rounds = tally.others.tolist()
-        return Course(
-            {
-                over: chance
-                for over, chance in zip(flat.endings, tally.endings.tolist(), strict=True)
-                if chance
-            },
-            stalemate,
-            reached,
-            None if stalemate and not job.last_round else 1 + new_rounds,
-            {use: times for use, times in zip(flat.uses, tally.uses.tolist(), strict=True) if times},
+        endings = zip(self.flat.endings, totals.endings.tolist(), strict=True)
+        stalemate, reached, new_rounds = totals.others.tolist()
+        rounds = None if stalemate and not job.last_round else 1 + new_rounds
+        return Averages(
+            {over: chance for over, chance in endings if chance}, stalemate, reached, rounds, totals.options
         )
+
+    @property
+    def uses(self) -> dict[Use, float]:
+        """Returns how often each move and reply is used in an average fight."""
+        return self.flat.by_use(self.averages.options)
+
+
+def _new_frontier(keys: int) -> Frontier:
+    size, buckets = min(keys, _MAX_FRONTIER) + 1, min(1 << keys.bit_length(), _MAX_BUCKETS)
+    heap, entries = (
+        np.zeros(size + 1, np.int64),
+        (np.zeros(size, np.int64), np.zeros(size), np.zeros(size, np.int32)),
+    )
+    return Frontier(size - 1, heap, buckets - 1, np.zeros(buckets + 1, np.int32), *entries)
+
+
+def _new_current(graph: Graph, digits: int) -> Current:
+    terms = np.diff(graph.first_term[graph.first_option[graph.first_branch]])
+    edges = int(np.bincount(graph.component, terms[graph.subject * (graph.kind == SCENE)]).max())
+    return Current(
+        digits=np.zeros(digits, np.int64),
+        chance=np.zeros(graph.nodes),
+        queued=np.zeros(len(graph.loop), np.int32),
+        heap=np.zeros(len(graph.loop) + 2, np.int64),
+        members=np.zeros(graph.nodes, np.int32),
+        rank=np.full(graph.nodes, -1, np.int32),
+        first_edge=np.zeros(graph.nodes + 1, np.int32),
+        edge_child=np.zeros(edges, np.int32),
+        edge_chance=np.zeros(edges),
+        edge_option=np.zeros(edges, np.int32),
+        known=np.zeros(np.diff(graph.first_child).max()),
+        chain=new_chain(graph),
+    )

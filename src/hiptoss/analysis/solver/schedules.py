@@ -1,74 +1,94 @@
-"""The order in which a duel's pairs of hit points are solved, and how threads share them."""
+"""This module sets the order in which states of health are solved, and shares them among threads."""
 
 import threading
+from collections.abc import Callable
+from math import prod
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hiptoss.analysis import threads
-from hiptoss.analysis.graph.arrays import OVER, Floats, Graph
 from hiptoss.analysis.job import Progress
-from hiptoss.analysis.kernels.lanes import WIDTH
-from hiptoss.analysis.kernels.pairs import solve_pairs
+from hiptoss.analysis.kernels import loader
+from hiptoss.analysis.kernels.arrays import ENDING, DamageTables, Floats, Graph, Longs
+from hiptoss.analysis.kernels.backward_induction import Layer, solve_states, solve_strip
+from hiptoss.analysis.kernels.markov_chains import MAX_CHAIN_STATES, MarkovChain
 from hiptoss.analysis.kernels.scores import Scores
-from hiptoss.analysis.kernels.solver import EVERY_MOVE, solve_strip
-from hiptoss.analysis.kernels.strategies import Bench
+from hiptoss.analysis.kernels.simd import WIDTH
+from hiptoss.analysis.kernels.strategy_iteration import Workspace
+from hiptoss.core.errors import TooLargeError
 
 _NODES_A_CALL = 30_000  # a few milliseconds' work, between looks at Ctrl-C and at the other threads
 _WORTH_THREADS = 200_000  # nodes in all
-_PAIRS_A_CALL = 8 * WIDTH
+_STATES_A_CALL = 8 * WIDTH
 
 
-class Strips:
-    """A strip is sixteen values of a. It needs only the strip before it, so threads follow one another."""
+def fill_scores(
+    graph: Graph,
+    damage: DamageTables,
+    solved: Scores,
+    layers: list[Layer],
+    workers: int,
+    progress: Progress | None,
+) -> None:
+    if solved.first >= 0:
+        _Strips(graph, damage, solved, layers[0]).run(workers, progress)
+    else:
+        _solve_layers(graph, damage, solved, layers, workers, progress)
 
-    def __init__(self, graph: Graph, solved: Scores) -> None:
-        self.graph = graph
+
+class _Strips:
+    """A strip is sixteen values of a. It needs only the strip before it, so the threads form a pipeline."""
+
+    def __init__(self, graph: Graph, damage: DamageTables, solved: Scores, layer: Layer) -> None:
+        self.arrays = graph, damage, solved, layer
         self.solved = solved
-        self.starts = range(1, solved.most_a + 1, WIDTH)
-        self.reached = [0] * len(self.starts)  # each strip has done the diagonals below this
+        self.rows = layer.stored.size
+        self.nodes = graph.nodes
+        most_a, self.most_b = int(layer.top[solved.first]), int(layer.top[solved.second])
+        self.strips = [  # the diagonals of each
+            range(least + 1, min(least + WIDTH - 1, most_a) + self.most_b + 1)
+            for least in range(1, most_a + 1, WIDTH)
+        ]
+        self.reached = [0] * len(self.strips)  # each strip has done the diagonals below this
         self.done = 0
         self.padded = 0
         self.stopped = False
         self.changed = threading.Condition()
-        self.kernel = solve_strip.bound(graph, solved, new_bench(graph, solved), 0, 0, 0)
 
     def run(self, workers: int, progress: Progress | None) -> None:
-        steps = sum(len(self._diagonals(strip)) for strip in range(len(self.starts)))
-        self.workers = min(workers, len(self.starts)) if steps * len(self.graph.kind) > _WORTH_THREADS else 1
-        if self.workers == 1 and not progress:
+        steps = sum(map(len, self.strips))
+        workers = min(workers, len(self.strips)) if steps * self.nodes > _WORTH_THREADS else 1
+        self.kernels = [
+            loader.bind(solve_strip, *self.arrays, _new_workspace(*self.arrays[:3])) for _ in range(workers)
+        ]
+        if workers == 1 and not progress:
             self._work(0)
         else:
             threads.run_together(
-                self._work, self.workers, self._stop, progress and (lambda: progress(self.done / steps))
+                self._work, workers, self._stop, progress and (lambda: progress(self.done / steps))
             )
 
     def _work(self, worker: int) -> None:
         self._pad(worker)
-        stride = max(1, _NODES_A_CALL // len(self.graph.kind))
-        bench = new_bench(self.graph, self.solved)
-        fresh = bench.lanes.copy()
-        for strip in range(worker, len(self.starts), self.workers):
-            # A strip starts alike whichever thread takes it, so that the last digits do too.
-            bench.lanes[:], bench.contenders[:], diagonals = fresh, EVERY_MOVE, self._diagonals(strip)
-            for start in diagonals[::stride]:
-                end = min(start + stride, diagonals.stop)
+        batch = max(1, _NODES_A_CALL // self.nodes)
+        for strip in range(worker, len(self.strips), len(self.kernels)):
+            diagonals = self.strips[strip]
+            for start in diagonals[::batch]:
+                end = min(start + batch, diagonals.stop)
                 if not self._await(strip, end):
                     return
-                self.kernel(self.graph, self.solved, bench, self.starts[strip], start, end)
+                _check(self.kernels[worker](diagonals.start - 1, start, end))
                 with self.changed:
                     self.reached[strip] = end if end < diagonals.stop else len(self.solved.diagonal)
                     self.done += end - start
                     self.changed.notify_all()
 
     def _await(self, strip: int, end: int) -> bool:
+        def is_ready() -> bool:
+            return self.padded == len(self.kernels) and (not strip or self.reached[strip - 1] >= end)
+
         with self.changed:
-            self.changed.wait_for(
-                lambda: (
-                    self.stopped
-                    or (self.padded == self.workers and (not strip or self.reached[strip - 1] >= end))
-                )
-            )
+            self.changed.wait_for(lambda: self.stopped or is_ready())
         return not self.stopped
 
     def _stop(self) -> None:
@@ -76,87 +96,96 @@ class Strips:
             self.stopped = True
             self.changed.notify_all()
 
-    def _diagonals(self, strip: int) -> range:
-        least = self.starts[strip]
-        return range(least + 1, min(least + WIDTH - 1, self.solved.most_a) + self.solved.most_b + 1)
-
     def _pad(self, worker: int) -> None:
-        solved = self.solved
-        padding = np.ones(solved.cells)
-        firsts = solved.diagonal + np.maximum(1, np.arange(len(solved.diagonal)) - solved.most_b)
-        padding[firsts[:, None] - np.arange(1, WIDTH + 1)] = -1.0
-        np.array_split(solved.scores.reshape(-1, solved.cells), self.workers)[worker][:] = padding
+        diagonal = self.solved.diagonal
+        if self.rows:
+            rows = self.solved.scores.reshape(self.rows, -1)
+            padding = np.ones(rows.shape[1])
+            firsts = diagonal + np.maximum(1, np.arange(len(diagonal)) - self.most_b)
+            padding[firsts[:, None] - np.arange(1, WIDTH + 1)] = -1.0
+            np.array_split(rows, len(self.kernels))[worker][:] = padding
         with self.changed:
             self.padded += 1
             self.changed.notify_all()
 
 
-class Levels:
-    """With more than one pool: the pairs of each joint height, lowest first, none of which needs another."""
-
-    def __init__(self, graph: Graph, solved: Scores) -> None:
-        self.graph = graph
-        self.solved = solved
-        self.stopped = False
-
-    def run(self, workers: int, progress: Progress | None) -> None:
-        graph, solved = self.graph, self.solved
-        grid = solved.scores.reshape(solved.most_a + 1, solved.most_b + 1, solved.rows)
-        grid[0], grid[:, 0] = -1.0, 1.0
-        firsts, seconds = (
-            rungs.ravel() + 1 for rungs in np.indices((solved.most_a, solved.most_b), np.int32)
-        )
-        heights = graph.heights[graph.first_rung[solved.first] + firsts]
-        heights += graph.heights[graph.first_rung[solved.second] + seconds]
-        order = np.argsort(heights, kind="stable")
-        benches = [(new_bench(graph, solved), np.zeros(WIDTH * solved.rows)) for _ in range(workers)]
-        fresh, kernel = (
-            new_bench(graph, solved),
-            solve_pairs.bound(graph, solved, *benches[0], firsts, seconds),
-        )
-        calls: list[NDArray[np.intp]] = []
-
-        def work(worker: int) -> None:
-            bench, sums = benches[worker]
-            for pairs in calls[worker::workers]:
-                if not self.stopped:
-                    # Nothing is left of the last call, so the digits do not depend on who made that.
-                    for field in Bench._fields:
-                        getattr(bench, field)[:] = getattr(fresh, field)
-                    kernel(graph, solved, bench, sums, firsts[pairs], seconds[pairs])
-
-        done = 0
-        for level in np.split(order, np.flatnonzero(np.diff(heights[order])) + 1):
-            calls, self.stopped = np.split(level, range(_PAIRS_A_CALL, len(level), _PAIRS_A_CALL)), False
-            threads.run_together(work, min(workers, len(calls)), lambda: setattr(self, "stopped", True))
-            done += len(level)
+def _solve_layers(
+    graph: Graph,
+    damage: DamageTables,
+    solved: Scores,
+    layers: list[Layer],
+    workers: int,
+    progress: Progress | None,
+) -> None:
+    workspaces = [_new_workspace(graph, damage, solved) for _ in range(workers)]
+    sizes = np.bincount(solved.layer).tolist()
+    done, total = 0, sum(prod(layer.top.tolist()) * nodes for layer, nodes in zip(layers, sizes, strict=True))
+    for layer, nodes in zip(layers, sizes, strict=True):
+        kernels = [loader.bind(solve_states, graph, damage, solved, layer, each) for each in workspaces]
+        for states in _wavefronts(damage, layer):
+            _solve_wavefront(kernels if len(states) * nodes > _WORTH_THREADS else kernels[:1], states)
+            done += len(states) * nodes
             if progress:
-                progress(done / len(order))
+                progress(done / total)
 
 
-def new_bench(graph: Graph, solved: Scores) -> Bench:
-    nodes = len(graph.kind)
-    lanes = np.zeros((nodes, WIDTH))
-    endings = graph.kind == OVER
-    lanes[endings] = solved.payoff[graph.subject[endings], None]
-    loop = int(np.diff(graph.first_node).max())
-    branches = int(np.diff(graph.first_branch).max())
-    return Bench(
-        _aligned(lanes.ravel()),
-        _aligned(np.zeros(nodes * WIDTH)),
-        np.zeros(nodes * WIDTH),
-        np.full(nodes, EVERY_MOVE, np.int64),
-        np.zeros(nodes, np.int32),
-        np.zeros(loop, np.int32),
-        np.zeros((loop, branches), np.int32),
-        np.zeros((loop, loop)),
-        *(np.zeros(loop) for _ in range(3)),
+def _wavefronts(damage: DamageTables, layer: Layer) -> list[Longs]:
+    """Groups a layer's states by their total endurance, lowest first. None leads to one of its group."""
+    sums = np.zeros(1, np.int32)
+    for first, top in zip(damage.first_row.tolist(), layer.top.tolist(), strict=False):
+        if top > 1:
+            sums = np.add.outer(damage.endurance[first + 1 : first + 1 + top], sums).ravel()
+    order = np.argsort(sums, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(sums[order])) + 1)
+
+
+def _solve_wavefront(kernels: list[Callable[..., bool]], states: Longs) -> None:
+    firsts, stopped = iter(range(0, len(states), _STATES_A_CALL)), threading.Event()
+
+    def work(worker: int) -> None:
+        while not stopped.is_set() and (first := next(firsts, None)) is not None:
+            batch = states[first : first + _STATES_A_CALL]
+            _check(kernels[worker](batch, len(batch)))
+
+    if len(kernels) == 1:
+        work(0)
+    else:
+        threads.run_together(work, len(kernels), stopped.set)
+
+
+def _check(solved: bool) -> None:
+    if not solved:
+        raise TooLargeError("this fight can pass through too many positions with nobody hurt")
+
+
+def new_chain(graph: Graph) -> MarkovChain:
+    """Returns room for the largest loop."""
+    states = min(MAX_CHAIN_STATES, int(np.diff(graph.first_node).max()))
+    return MarkovChain(np.zeros(states * states), np.zeros(states), np.zeros(states), np.zeros(states))
+
+
+def _new_workspace(graph: Graph, damage: DamageTables, solved: Scores) -> Workspace:
+    scores, endings = _aligned_zeros(graph.nodes * WIDTH), graph.kind == ENDING
+    scores.reshape(-1, WIDTH)[endings] = solved.payoff[graph.subject[endings], None]
+    chain, branches = new_chain(graph), int(np.diff(graph.first_branch).max())
+    return Workspace(
+        scores=scores,
+        hurt=_aligned_zeros(graph.nodes * WIDTH),
+        moves=_aligned_zeros(graph.nodes * WIDTH),
+        contenders=np.zeros(graph.nodes, np.int64),
+        needed=np.zeros(graph.nodes, np.int32),
+        short_list=np.zeros(graph.nodes, np.int32),
+        health=np.zeros(damage.fighters, np.int64),
+        offsets=np.zeros(len(damage.chance), np.int64),
+        weights=np.zeros(len(damage.chance)),
+        states=np.zeros(len(solved.score_stride), np.int64),
+        branches=branches,
+        options=np.zeros(len(chain.values) * branches, np.int32),
+        chain=chain,
     )
 
 
-def _aligned(values: Floats) -> Floats:
-    """A copy that starts on a cache line, so that no load of lanes straddles two."""
-    room = np.empty(len(values) + 8)
-    copy = room[-room.ctypes.data // 8 % 8 :][: len(values)]
-    copy[:] = values
-    return copy
+def _aligned_zeros(size: int) -> Floats:
+    """Returns an array that starts on a cache line, so that no vector straddles two."""
+    room = np.zeros(size + 8)
+    return room[-room.ctypes.data // 8 % 8 :][:size]

@@ -1,4 +1,4 @@
-"""Hit points only fall, so a fight comes back to where it was only by ways that deal no damage."""
+"""This module finds the loops of a state graph. Health only falls, so no edge of a loop deals damage."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -8,7 +8,7 @@ Edges = Sequence[Sequence[int]]
 
 
 def components(edges: Edges, decision_states: Collection[int]) -> list[list[int]]:
-    """The strongly connected components, each after all that it leads to (Tarjan's method)."""
+    """Returns the strongly connected components, each after all that it leads to (Tarjan's algorithm)."""
     count = len(edges)
     seen, low, stack, found = [0] * count, [0] * count, list[int](), []
     clock, done = 0, count + 1
@@ -41,7 +41,7 @@ def components(edges: Edges, decision_states: Collection[int]) -> list[list[int]
 
 
 def _sweep_order(group: list[int], edges: Edges, decision_states: Collection[int]) -> list[int]:
-    """Later play first, and each rest after its moves, so that one sweep carries news furthest."""
+    """Puts later play first, and each decision after its moves, so that one sweep does the most."""
     left = set(group)
 
     def moves(node: int) -> Iterator[int]:
@@ -51,11 +51,11 @@ def _sweep_order(group: list[int], edges: Edges, decision_states: Collection[int
                 yield from moves(child)
         yield node
 
-    return [node for rest in reversed(group) if rest in decision_states for node in moves(rest)]
+    return [node for state in reversed(group) if state in decision_states for node in moves(state)]
 
 
 def may_stall(nodes: Sequence[Node], templates: Sequence[NodeTemplate], group: list[int]) -> bool:
-    """Whether some choices keep the fight among these nodes for ever."""
+    """Returns whether some choices keep the fight among these nodes for ever."""
     inside = {number: node for number in group if isinstance(node := nodes[number], SceneNode)}
 
     def can_stay(node: SceneNode) -> bool:
