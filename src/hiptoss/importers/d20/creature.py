@@ -13,7 +13,7 @@ from hiptoss.importers.d20.columns import UNKNOWN_CELL
 from hiptoss.importers.d20.header import find_size, read_header
 from hiptoss.importers.d20.labels import Stat
 from hiptoss.importers.document import TextLine
-from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
+from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.model import SIZES
 
@@ -44,7 +44,7 @@ _LONGEST_QUOTE = 200
 def read_block(block: D20Block, options: ImportOptions) -> FoundCreature:
     fields = {field: " ".join(value.lower().split()) for field, value in block.fields.items()}
     found = _new_creature(block)
-    _size(found, block, options)
+    found.set_size(_printed_size(block), options)
     hit_points.read(found, fields, block.head)
     _armor(found, fields)
     _read_number(found, "initiative", fields.get(Stat.INITIATIVE), "initiative")
@@ -84,14 +84,11 @@ def _source(block: D20Block) -> str:
     return "D&D 3.0" if Stat.DAMAGE in block.fields and not has_base_attack else "D&D 3.5"
 
 
-def _size(found: FoundCreature, block: D20Block, options: ImportOptions) -> None:
+def _printed_size(block: D20Block) -> str | None:
     initial = block.fields.get(Stat.SIZE, "?")[:1].lower()
     before_initiative = TextLine(block.line, " ".join(block.text[:200].partition("Init")[0].split()))
     printed = next((size for size in SIZES if size[0] == initial), None)
-    size = printed or find_size(block.head) or find_size([before_initiative]) or options.size
-    found.keys["size"] = size or "medium"
-    if not size:
-        found.remark("assumed", "size", "medium, as no size is printed. Grappling turns on it: give --size")
+    return printed or find_size(block.head) or find_size([before_initiative])
 
 
 def _armor(found: FoundCreature, fields: dict[Stat, str]) -> None:
@@ -99,7 +96,7 @@ def _armor(found: FoundCreature, fields: dict[Stat, str]) -> None:
     value = fields.get(Stat.ARMOR_CLASS) or fields.get(Stat.DEFENSE, "")
     if (armor := _number(value)) is None:
         label = "Defense" if key == "defense" else "AC"
-        found.obstacles.append(Obstacle(key, f"no {label} could be read", f'Add it, like "{label} 15"'))
+        found.refuse(key, f"no {label} could be read", f'Add it, like "{label} 15"')
         return
     found.keys[key] = armor
     for further, pattern in _OTHER_ACS.items():

@@ -4,7 +4,7 @@ import re
 
 from hiptoss.importers.d20.labels import Stat
 from hiptoss.importers.document import TextLine
-from hiptoss.importers.model import FoundCreature, Obstacle
+from hiptoss.importers.model import FoundCreature
 
 _POINTS = r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?![\dd])"
 _PRINTED = re.compile(rf"{_POINTS}((?:, ?\d+\b)*)")
@@ -36,7 +36,7 @@ def read(found: FoundCreature, fields: dict[Stat, str], head: list[TextLine]) ->
         found.keys["hp"] = mean
         found.remark("worked out", "hp", f"{mean}, the mean of his Hit Dice")
     else:
-        found.obstacles.append(Obstacle("hp", "no hit points could be read", 'Add them, like "hp 20"'))
+        found.refuse("hp", "no hit points could be read", 'Add them, like "hp 20"')
 
 
 def _level(found: FoundCreature, dice: str) -> None:
@@ -61,9 +61,7 @@ def _mean(dice: str) -> int | None:
 def _vitality(found: FoundCreature, value: str) -> None:
     printed = _VITALITY.match(value)
     if not printed:
-        found.obstacles.append(
-            Obstacle("wounds", "VP/WP could not be read", 'Write both, like "VP/WP 20/12"')
-        )
+        found.refuse("wounds", "VP/WP could not be read", 'Write both, like "VP/WP 20/12"')
         return
     found.keys |= {"vitality": 0 if printed[1] == "-" else int(printed[1]), "wounds": int(printed[2])}
     if printed[1] == "-":

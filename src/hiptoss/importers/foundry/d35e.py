@@ -3,7 +3,7 @@
 from hiptoss.core.text import quoted, slug
 from hiptoss.importers.foundry.d35e_attacks import read_attacks
 from hiptoss.importers.foundry.records import Record
-from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
+from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.model import SIZES
 
@@ -26,16 +26,14 @@ def is_actor(actor: Record) -> bool:
 def creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
     sheet = actor.system
     found = FoundCreature("Foundry VTT (D35E)", "d20", line, {"name": actor.text("name")})
-    _read_size(found, sheet, options)
+    found.set_size(_SIZES.get(sheet.text("traits.actualSize") or sheet.text("traits.size")), options)
     _set_key(found, "level", sheet.number("attributes.hd.total") or sheet.number("details.level.value"))
-    _read_hit_points(found, sheet)
+    found.keys |= sheet.hit_points("attributes.hp")
     for key, path in _TOTALS.items():
         _set_key(found, key, sheet.number(f"attributes.{path}.total"))
     if not found.keys.get("ac"):
         cause = "the export has no total for the armor class"
-        found.obstacles.append(
-            Obstacle("ac", cause, "Open the actor's sheet in Foundry, and export it again")
-        )
+        found.refuse("ac", cause, "Open the actor's sheet in Foundry, and export it again")
     for score in ("str", "dex", "con"):
         # A creature with no such score is stored with 0.
         _set_key(found, score, sheet.number(f"abilities.{score}.total", f"abilities.{score}.value") or None)
@@ -56,21 +54,6 @@ def _set_key(found: FoundCreature, key: str, value: int | None) -> None:
         found.remark("missing", key, "the actor has none")
     else:
         found.keys[key] = value
-
-
-def _read_size(found: FoundCreature, sheet: Record, options: ImportOptions) -> None:
-    size = _SIZES.get(sheet.text("traits.actualSize")) or _SIZES.get(sheet.text("traits.size"))
-    found.keys["size"] = size or options.size or "medium"
-    if not size and not options.size:
-        found.remark("assumed", "size", "the actor has none: medium, unless --size says otherwise")
-
-
-def _read_hit_points(found: FoundCreature, sheet: Record) -> None:
-    now, most = sheet.number("attributes.hp.value"), sheet.number("attributes.hp.max")
-    if most and now is not None and now < most:
-        found.keys |= {"hp": now, "max_hp": most}
-    elif most or now:
-        found.keys["hp"] = most or now
 
 
 def _read_feats(found: FoundCreature, actor: Record) -> None:

@@ -41,9 +41,7 @@ def read_attacks(found: FoundCreature, actor: Record) -> None:
     if armed:
         found.keys["weapon"] = _weapon(armed[0], actor, found)
     elif used:
-        routine = [
-            weapon for item in used for weapon in _iterative_attacks(item, _weapon(item, actor, found))
-        ]
+        routine = [weapon for item in used for weapon in _iterative_attacks(item, actor, found)]
         runs = ((weapon, len(list(same))) for weapon, same in groupby(routine[:MAX_ATTACKS]))
         found.keys["routine"] = [weapon | ({"count": count} if count > 1 else {}) for weapon, count in runs]
     if used:
@@ -68,11 +66,10 @@ def _is_secondary(item: Record) -> bool:
     return _is_natural(item) and item.system.at("primaryAttack") is False
 
 
-def _iterative_attacks(item: Record, weapon: dict[str, Any]) -> list[dict[str, Any]]:
-    further = [
-        Record({"bonus": _first(part)}).number("bonus") or 0 for part in item.system.each("attackParts")
-    ]
-    return [weapon | {"bonus": weapon["bonus"] + bonus} for bonus in (0, *further[:MAX_ATTACKS])]
+def _iterative_attacks(item: Record, actor: Record, found: FoundCreature) -> list[dict[str, Any]]:
+    weapon, parts = _weapon(item, actor, found), item.system.each("attackParts")[:MAX_ATTACKS]
+    further = [Record({"bonus": _first(part)}).number("bonus") or 0 for part in parts]
+    return [weapon | {"bonus": weapon["bonus"] + bonus} for bonus in (0, *further)]
 
 
 def _weapon(item: Record, actor: Record, found: FoundCreature) -> dict[str, Any]:

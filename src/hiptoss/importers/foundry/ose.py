@@ -50,12 +50,8 @@ def _read_health(found: FoundCreature, sheet: Record) -> None:
         found.keys["level"] = level
     else:
         found.remark("missing", "level", "no Hit Dice could be read, so it counts as level 1")
-    now, most = sheet.number("hp.value"), sheet.number("hp.max")
-    if most and now is not None and now < most:
-        found.keys |= {"hp": now, "max_hp": most}
-    elif now or most:
-        found.keys["hp"] = now or most
-    elif hit_dice:
+    found.keys |= sheet.hit_points("hp")
+    if hit_dice and "hp" not in found.keys:
         found.keys["hp"] = hit_dice.hit_points
         found.remark("worked out", "hp", f"the mean of {hit_dice.rolled}, rounded down")
 

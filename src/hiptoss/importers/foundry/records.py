@@ -39,6 +39,13 @@ class Record(NamedTuple):
                 return int(text)
         return None
 
+    def hit_points(self, path: str) -> dict[str, int]:
+        """Returns the sheet's keys for the `value` and the `max` at this path."""
+        now, most = self.number(f"{path}.value"), self.number(f"{path}.max")
+        if most and now is not None and now < most:
+            return {"hp": now, "max_hp": most}
+        return {"hp": full} if (full := now or most) else {}
+
     def each(self, path: str) -> list[object]:
         value = self.at(path)
         return value if isinstance(value, list) else []
