@@ -5,7 +5,7 @@ import pytest
 from hiptoss import Fighter
 from hiptoss.importers import read_fighters
 from hiptoss.rulebook import builtin
-from hiptoss.rules.stats import Stats
+from hiptoss.rules.baseline import Baseline
 
 BLOCK = """Reed Stalker CR 4
 N {size} aberration
@@ -52,11 +52,10 @@ def stalker(**changes):
 
 
 def attack_rolls(found):
-    stats = Stats(Fighter.from_dict(found.keys), builtin("d20"))
-    own = sum(modifier.amount for modifier in stats.melee)
+    baseline = Baseline(Fighter.from_dict(found.keys), builtin("d20"))
     return [
-        f"{base + own + weapon.bonus:+} {weapon.damage} {weapon.threat} x{weapon.multiplier}"
-        for base, weapon in zip(stats.bases, stats.weapons, strict=False)
+        f"{baseline.attempt('attack', at).roll:+} {weapon.damage} {weapon.threat} x{weapon.multiplier}"
+        for at, weapon in enumerate(baseline.stats.weapons[: len(baseline.stats.bases)])
     ]
 
 
