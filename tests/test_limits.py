@@ -56,7 +56,7 @@ ENFORCED = {
         [rosters._ABOVE_HEADINGS],
         [reports._MAX_LISTED],
     ],
-    "roster": [[roster.MAX_KEPT, roster.MAX_BYTES], [roster.MAX_REMOVED], [roster._PATIENCE]],
+    "roster": [[roster.MAX_KEPT, roster.MAX_BYTES], [roster.MAX_REMOVED], [roster._LOCK_TIMEOUT]],
     "solve": [
         [score_table.MAX_BYTES],
         [health_states.MAX_HEALTH_STATES],
