@@ -12,7 +12,7 @@ import icepool
 import numba
 import numpy as np
 
-from hiptoss.analysis.kernels.arrays import DAMAGE, ENDING, HURT
+from hiptoss.analysis.kernels.graph import DAMAGE, ENDING, HURT
 
 MISS, HIT, CRITICAL = 120, 266, 14  # in 400
 NEGLIGIBLE = 1e-12

@@ -56,8 +56,7 @@ class Oracle:
         sign = self._sign(question.fighter)
         found = [
             Ranked(
-                pick,
-                (1 + sign * self._score(position.board, position.scene.answer(pick, []), healths)) / 2,
+                pick, (1 + sign * self._score(position.board, position.scene.answer(pick, []), healths)) / 2
             )
             for pick in tactics.tries(question)
         ]

@@ -18,17 +18,8 @@ from hiptoss.analysis.graph.state_graph import (
     StateGraph,
     Use,
 )
-from hiptoss.analysis.kernels.arrays import (
-    DAMAGE,
-    ENDING,
-    ENDLESS_LOOP,
-    LOOP,
-    NO_LOOP,
-    SCENE,
-    Floats,
-    Graph,
-    Ints,
-)
+from hiptoss.analysis.kernels.arrays import Floats, Ints
+from hiptoss.analysis.kernels.graph import DAMAGE, ENDING, ENDLESS_LOOP, LOOP, NO_LOOP, SCENE, Graph
 from hiptoss.core.dice import Distribution
 from hiptoss.core.machine import FightOver
 
@@ -64,7 +55,7 @@ def flatten(states: StateGraph) -> FlatGraph:
             harmless.append(node.children)
         elif isinstance(node, DamageNode):
             rows.append((DAMAGE, node.amounts, node.victim, PLAIN))
-            children.append((node.children[0], *node.children[-2:]))
+            children.append(node.children)
             harmless.append(node.children[: unhurt[node.amounts] > 0])
         else:
             rows.append((ENDING, endings.setdefault(node, len(endings)), NOBODY, PLAIN))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from hiptoss.analysis.graph.flat_graph import floats, ints, offsets
-from hiptoss.analysis.kernels.arrays import DamageTables
+from hiptoss.analysis.kernels.graph import DamageTables
 from hiptoss.core.dice import Dice, Distribution
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import Health, HealthModel

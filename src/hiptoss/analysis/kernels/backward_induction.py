@@ -5,9 +5,10 @@ There is one for each layout of `scores`. Each returns False if it meets a loop 
 
 from typing import NamedTuple
 
-from hiptoss.analysis.kernels.arrays import HURT, OUT, DamageTables, Graph, IntList, Longs, index_after
+from hiptoss.analysis.kernels.arrays import IntList, Longs
+from hiptoss.analysis.kernels.graph import HURT, OUT, DamageTables, Graph, index_after
 from hiptoss.analysis.kernels.scores import Scores, state_number
-from hiptoss.analysis.kernels.simd import WIDTH, if_above, lane_numbers, load, splat, store
+from hiptoss.analysis.kernels.simd import WIDTH, if_above, lane_numbers, load, splat, store, store_bytes
 from hiptoss.analysis.kernels.strategy_iteration import Workspace
 from hiptoss.analysis.kernels.value_iteration import reset, solve_components
 
@@ -88,7 +89,7 @@ def _store_strip(solved: Scores, layer: Layer, work: Workspace, state: int, low:
         )
     for at in range(layer.choices.size):
         node = layer.choices.items[at]
-        store(solved.moves, solved.first_move[node] + state, load(work.moves, node * WIDTH))
+        store_bytes(solved.moves, solved.first_move[node] + state, load(work.moves, node * WIDTH))
 
 
 def solve_states(

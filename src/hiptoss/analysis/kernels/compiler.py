@@ -5,7 +5,7 @@ Numba translates each function without optimizing it. LLVM then optimizes the wh
 
 import operator
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from types import FunctionType, NoneType
 from typing import Any, get_type_hints
 
@@ -14,7 +14,8 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.core.typing.templates import infer_global, make_concrete_template
+from numba.extending import lower_builtin, models, register_model
 
 from hiptoss.analysis.kernels import backward_induction, forward_propagation, monte_carlo, simd
 from hiptoss.analysis.kernels.arrays import item_type
@@ -51,16 +52,20 @@ def compile_kernels(machine: Any) -> bytes:
 @cache
 def _translate(function: Any) -> Any:
     """Translates a function, after all those that it calls."""
-    names = {
-        name: function.__globals__[name] for name in function.__code__.co_names & function.__globals__.keys()
-    }
-    for name, value in names.items():
-        if isinstance(value, FunctionType):
-            names[name] = _INTRINSICS.get(value) or _translate(value)
-    *parameters, result = map(_numba_type, get_type_hints(function).values())
+    names = {name: function.__globals__.get(name) for name in ("__name__", *function.__code__.co_names)}
+    names = {name: _translate(v) if _is_kernel(v) else v for name, v in names.items() if v is not None}
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False, "forceinline": True}
-    copy = FunctionType(function.__code__, names | {"__name__": function.__module__})
-    return numba.njit(result(*parameters), error_model="numpy", **options)(copy)
+    copy = FunctionType(function.__code__, names)
+    return numba.njit(_signature(function), error_model="numpy", **options)(copy)
+
+
+def _is_kernel(value: object) -> bool:
+    return isinstance(value, FunctionType) and value.__module__ != simd.__name__
+
+
+def _signature(function: Any) -> Any:
+    *parameters, result = map(_numba_type, get_type_hints(function).values())
+    return result(*parameters)
 
 
 def _numba_type(annotation: Any) -> Any:
@@ -83,74 +88,45 @@ _INT32 = ir.IntType(32)
 register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _DOUBLES))
 
 
-@intrinsic
-def _splat(_: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        one = builder.insert_element(_DOUBLES(ir.Undefined), args[0], _INT32(0))
-        return builder.shuffle_vector(one, one, ir.VectorType(_INT32, WIDTH)([0] * WIDTH))
-
-    return _VECTOR(types.float64), emit
+def _splat(builder: Any, value: Any) -> Any:
+    one = builder.insert_element(_DOUBLES(ir.Undefined), value, _INT32(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(_INT32, WIDTH)([0] * WIDTH))
 
 
-@intrinsic
-def _lane_numbers(_: Any) -> Any:
-    return _VECTOR(), lambda *_: _DOUBLES([float(lane) for lane in range(WIDTH)])
+def _load(builder: Any, array: Any, index: Any) -> Any:
+    return builder.load(builder.bitcast(builder.gep(array, [index]), _DOUBLES.as_pointer()), align=1)
 
 
-@intrinsic
-def _load(_: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(builder.bitcast(builder.gep(args[0], [args[1]]), _DOUBLES.as_pointer()), align=1)
-
-    return _VECTOR(array, types.intp), emit
+def _store(builder: Any, array: Any, index: Any, vector: Any) -> None:
+    builder.store(vector, builder.bitcast(builder.gep(array, [index]), vector.type.as_pointer()), align=1)
 
 
-@intrinsic
-def _store(_: Any, array: Any, index: Any, vector: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address, value = builder.gep(args[0], [args[1]]), args[2]
-        if array.dtype != types.float64:
-            value = builder.fptosi(value, ir.VectorType(_INT32, WIDTH))
-            value = builder.trunc(value, ir.VectorType(context.get_data_type(array.dtype), WIDTH))
-        builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=1)
-
-    return types.void(array, types.intp, _VECTOR), emit
+def _store_bytes(builder: Any, array: Any, index: Any, vector: Any) -> None:
+    whole = builder.fptosi(vector, ir.VectorType(_INT32, WIDTH))
+    _store(builder, array, index, builder.trunc(whole, ir.VectorType(ir.IntType(8), WIDTH)))
 
 
-@intrinsic
-def _if_above(_: Any, one: Any, other: Any, then: Any, otherwise: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(">", *args[:2]), *args[2:])
-
-    return _VECTOR(_VECTOR, _VECTOR, _VECTOR, _VECTOR), emit
+def _any_above(builder: Any, one: Any, other: Any) -> Any:
+    bits = builder.bitcast(builder.fcmp_ordered(">", one, other), ir.IntType(WIDTH))
+    return builder.icmp_unsigned("!=", bits, bits.type(0))
 
 
-@intrinsic
-def _any_above(_: Any, one: Any, other: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bits = builder.bitcast(builder.fcmp_ordered(">", *args), ir.IntType(WIDTH))
-        return builder.icmp_unsigned("!=", bits, bits.type(0))
-
-    return types.boolean(_VECTOR, _VECTOR), emit
+def _define(function: Any, emit: Callable[..., Any], signature: Any = None) -> None:
+    """Has Numba emit these instructions in place of a call to the function."""
+    signature = signature or _signature(function)
+    infer_global(function, types.Function(make_concrete_template(function.__name__, function, [signature])))
+    lower_builtin(function, *signature.args)(lambda context, builder, _, args: emit(builder, *args))
 
 
-def _define_operator(operation: Callable[[Any, Any], Any], instruction: str) -> None:
-    type_callable(operation)(lambda _: lambda one, other: _VECTOR if one == other == _VECTOR else None)
-
-    @lower_builtin(operation, _VECTOR, _VECTOR)
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return getattr(builder, instruction)(*args, flags=["contract"])  # lets a*b+c be one instruction
-
-
-_define_operator(operator.add, "fadd")
-_define_operator(operator.sub, "fsub")
-_define_operator(operator.mul, "fmul")
-
-_INTRINSICS: dict[Any, Any] = {
-    simd.splat: _splat,
-    simd.lane_numbers: _lane_numbers,
-    simd.load: _load,
-    simd.store: _store,
-    simd.if_above: _if_above,
-    simd.any_above: _any_above,
-}
+_define(simd.splat, _splat)
+_define(simd.lane_numbers, lambda _: _DOUBLES([float(lane) for lane in range(WIDTH)]))
+_define(simd.load, _load)
+_define(simd.store, _store)
+_define(simd.store_bytes, _store_bytes)
+_define(
+    simd.if_above, lambda builder, a, b, *values: builder.select(builder.fcmp_ordered(">", a, b), *values)
+)
+_define(simd.any_above, _any_above)
+for _operation in (operator.add, operator.sub, operator.mul):
+    _emit = partial(getattr(ir.IRBuilder, f"f{_operation.__name__}"), flags=["contract"])  # a*b+c is one step
+    _define(_operation, _emit, _VECTOR(_VECTOR, _VECTOR))

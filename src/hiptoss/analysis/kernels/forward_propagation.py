@@ -6,18 +6,15 @@ codes are taken from the highest down, each once, and only those that are reache
 
 from typing import NamedTuple
 
-from hiptoss.analysis.kernels.arrays import (
+from hiptoss.analysis.kernels.arrays import Floats, Ints, Longs
+from hiptoss.analysis.kernels.graph import (
     DAMAGE,
     ENDING,
     HURT,
     NO_LOOP,
     OUT,
-    UNHURT,
     DamageTables,
-    Floats,
     Graph,
-    Ints,
-    Longs,
     index_after,
 )
 from hiptoss.analysis.kernels.markov_chains import (
@@ -152,7 +149,7 @@ def _list_edges(
     """Lists the edges that keep the code as it is, from `edge` on. Returns where they end."""
     children, subject = graph.first_child[node], graph.subject[node]
     if graph.kind[node] == DAMAGE:
-        current.edge_child[edge], current.edge_option[edge] = graph.children[children + UNHURT], -1
+        current.edge_child[edge], current.edge_option[edge] = graph.children[children + HURT], -1
         current.edge_chance[edge] = graph.unhurt_chance[subject]
         return edge + int(graph.unhurt_chance[subject] != 0)
     counted_round = graph.begins_round[node] != 0 and current.digits[damage.fighters] > 0

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hiptoss.analysis.kernels.arrays import ENDING, DamageTables, Floats, Graph, Ints, Longs, index_after
+from hiptoss.analysis.kernels.arrays import Floats, Ints, Longs
+from hiptoss.analysis.kernels.graph import ENDING, DamageTables, Graph, index_after
 from hiptoss.analysis.kernels.scores import Scores, best_option, forget_children
 
 # A transition is one result of a draw, damage included. Its fields say where the next alias table is (or,

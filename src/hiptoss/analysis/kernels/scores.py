@@ -11,20 +11,8 @@ Scores are stored for some nodes, at every state of health, in one of two layout
 
 from typing import NamedTuple
 
-from hiptoss.analysis.kernels.arrays import (
-    DAMAGE,
-    ENDING,
-    HURT,
-    OUT,
-    UNHURT,
-    Bytes,
-    DamageTables,
-    Floats,
-    Graph,
-    Ints,
-    Longs,
-    index_after,
-)
+from hiptoss.analysis.kernels.arrays import Bytes, Floats, Ints, Longs
+from hiptoss.analysis.kernels.graph import DAMAGE, ENDING, HURT, OUT, DamageTables, Graph, index_after
 
 # A later option has to be better by this much, so that rounding never decides between equals.
 TIE = 1e-13
@@ -75,7 +63,7 @@ def score_of(graph: Graph, damage: DamageTables, solved: Scores, node: int, heal
     index, amounts, score = health[victim], damage.first_amount[distribution], 0.0
     for amount in range(damage.first_amount[distribution + 1] - amounts):
         health[victim] = index_after(damage, victim, index, damage.first_column[distribution] + amount)
-        result = OUT if health[victim] == 0 else HURT if amount else UNHURT
+        result = HURT if health[victim] else OUT
         chance = damage.at_least[amounts + amount] if result == OUT else damage.chance[amounts + amount]
         if chance != 0:
             score += chance * stored_score(graph, damage, solved, graph.children[children + result], health)

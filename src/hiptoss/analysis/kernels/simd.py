@@ -25,7 +25,11 @@ def load(array: NDArray[np.float64], index: int) -> Vector:
     return array[index : index + WIDTH].copy()
 
 
-def store(array: NDArray[np.float64 | np.uint8], index: int, vector: Vector) -> None:
+def store(array: NDArray[np.float64], index: int, vector: Vector) -> None:
+    array[index : index + WIDTH] = vector
+
+
+def store_bytes(array: NDArray[np.uint8], index: int, vector: Vector) -> None:
     array[index : index + WIDTH] = vector
 
 

@@ -6,7 +6,8 @@ that is left so seldom that sweeps do not converge.
 
 from typing import NamedTuple
 
-from hiptoss.analysis.kernels.arrays import DAMAGE, ENDLESS_LOOP, UNHURT, Floats, Graph, Ints, Longs
+from hiptoss.analysis.kernels.arrays import Floats, Ints, Longs
+from hiptoss.analysis.kernels.graph import DAMAGE, ENDLESS_LOOP, HURT, Graph
 from hiptoss.analysis.kernels.markov_chains import MarkovChain, clear, eliminate, expected_rewards
 from hiptoss.analysis.kernels.simd import WIDTH
 
@@ -101,7 +102,7 @@ def _evaluate(graph: Graph, work: Workspace, start: int, end: int, lane: int, di
         chain.absorbed[row] = 1.0 - discount
         if graph.kind[node] == DAMAGE:
             unhurt = graph.unhurt_chance[graph.subject[node]]
-            chain.steps[row * count + graph.children[children + UNHURT] - start] = discount * unhurt
+            chain.steps[row * count + graph.children[children + HURT] - start] = discount * unhurt
             chain.absorbed[row] += discount * (1.0 - unhurt)
             chain.values[row] = discount * work.hurt[node * WIDTH + lane]
             continue

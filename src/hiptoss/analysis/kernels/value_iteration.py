@@ -3,7 +3,8 @@
 What is left are the loops in which nobody is hurt. Gauss-Seidel value iteration solves most of them.
 """
 
-from hiptoss.analysis.kernels.arrays import DAMAGE, LOOP, NO_LOOP, UNHURT, Graph, IntList
+from hiptoss.analysis.kernels.arrays import IntList
+from hiptoss.analysis.kernels.graph import DAMAGE, HURT, LOOP, NO_LOOP, Graph
 from hiptoss.analysis.kernels.markov_chains import MAX_CHAIN_STATES
 from hiptoss.analysis.kernels.scores import TIE, Scores
 from hiptoss.analysis.kernels.simd import WIDTH, Vector, any_above, if_above, load, splat, store
@@ -84,7 +85,7 @@ def _update(graph: Graph, solved: Scores, work: Workspace, node: int, every_move
     if graph.kind[node] == DAMAGE:
         score, unhurt = load(work.hurt, node * WIDTH), graph.unhurt_chance[graph.subject[node]]
         if unhurt != 0:
-            child = graph.children[graph.first_child[node] + UNHURT]
+            child = graph.children[graph.first_child[node] + HURT]
             score = score + splat(unhurt) * load(work.scores, child * WIDTH)
     elif solved.first_move[node] >= 0:
         score = _choose_move(graph, work, node, solved.sign[node], every_move)

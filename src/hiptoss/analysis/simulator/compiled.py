@@ -11,28 +11,10 @@ import numpy as np
 from hiptoss.analysis import threads
 from hiptoss.analysis.graph.state_graph import NOBODY
 from hiptoss.analysis.job import Progress
-from hiptoss.analysis.kernels import loader
-from hiptoss.analysis.kernels import monte_carlo as fields
-from hiptoss.analysis.kernels.arrays import (
-    DAMAGE,
-    ENDLESS_LOOP,
-    HURT,
-    OUT,
-    SCENE,
-    UNHURT,
-    DamageTables,
-    Graph,
-    Ints,
-    Longs,
-)
-from hiptoss.analysis.kernels.monte_carlo import (
-    FIELDS,
-    FIGHTS_AT_ONCE,
-    THRESHOLD_BITS,
-    Counts,
-    Setup,
-    play_fights,
-)
+from hiptoss.analysis.kernels import loader, monte_carlo
+from hiptoss.analysis.kernels.arrays import Ints, Longs
+from hiptoss.analysis.kernels.graph import DAMAGE, ENDLESS_LOOP, HURT, OUT, SCENE, DamageTables, Graph
+from hiptoss.analysis.kernels.monte_carlo import FIELDS, Counts
 from hiptoss.analysis.simulator.sample import MAX_ROUNDS, REACHED, STALEMATE, Sample
 from hiptoss.analysis.solver.exact import Exact
 from hiptoss.core.errors import TooLargeError
@@ -50,9 +32,11 @@ def simulate_compiled(
     job, flat, damage = exact.job, exact.flat, exact.damage
     tables, rounds = _AliasTables(flat.graph, damage), job.rounds_left or MAX_ROUNDS
     health = np.array([*exact.start, 1], np.int64)
-    setup = Setup(tables.transitions.ravel(), tables.arrivals, flat.root, health, rounds, seed)
+    setup = monte_carlo.Setup(tables.transitions.ravel(), tables.arrivals, flat.root, health, rounds, seed)
     counts = [_new_counts(exact, len(tables.transitions)) for _ in range(workers)]
-    kernels = [loader.bind(play_fights, flat.graph, damage, exact.policy, setup, each) for each in counts]
+    kernels = [
+        loader.bind(monte_carlo.play_fights, flat.graph, damage, exact.policy, setup, each) for each in counts
+    ]
     # The first fights show how long one takes.
     trial = min(fights, _ROUNDS_A_CALL // rounds)
     kernels[0](0, trial)
@@ -96,8 +80,8 @@ def _new_counts(exact: Exact, transitions: int) -> Counts:
         knockouts=zeros(transitions),
         timeouts=zeros(transitions),
         options=zeros(len(flat.uses)),
-        fights=zeros(FIGHTS_AT_ONCE * (fields.HEALTH + fighters + 1)),
-        stopped=zeros(FIGHTS_AT_ONCE),
+        fights=zeros(monte_carlo.FIGHTS_AT_ONCE * (monte_carlo.HEALTH + fighters + 1)),
+        stopped=zeros(monte_carlo.FIGHTS_AT_ONCE),
         health=zeros(fighters),
         known=zeros(np.diff(flat.graph.first_child).max(), np.float64),
     )
@@ -125,8 +109,11 @@ class _AliasTables:
         for node in nodes:
             *skipped, stop = self._path(node)
             table = (starts[stop], len(drawn[stop]) - 2) if stop in drawn else (-1 - stop, 0)
-            arrivals[node, : fields.ROUNDS + 1] = *table, sum(self._graph.begins_round[n] for n in skipped)
-        arrivals[:, fields.CHILD], arrivals[:, fields.VICTIM] = nodes, damage.fighters
+            arrivals[node, : monte_carlo.ROUNDS + 1] = (
+                *table,
+                sum(self._graph.begins_round[n] for n in skipped),
+            )
+        arrivals[:, monte_carlo.CHILD], arrivals[:, monte_carlo.VICTIM] = nodes, damage.fighters
 
         parent = np.repeat(np.array(list(drawn), np.int32), sizes)
         child, amount, self._option, threshold = np.concatenate(
@@ -137,14 +124,14 @@ class _AliasTables:
         )
         hits = np.flatnonzero(graph.kind[target] == DAMAGE)
         hit, children = target[hits], graph.first_child[target[hits]]
-        target[hits] = graph.children[children + np.where(amount[hits], HURT, UNHURT)]
+        target[hits] = graph.children[children + HURT]
         draws = arrivals[target]
-        draws[:, fields.THRESHOLD] = threshold
-        draws[hits, fields.VICTIM], draws[hits, fields.IF_OUT] = (
+        draws[:, monte_carlo.THRESHOLD] = threshold
+        draws[hits, monte_carlo.VICTIM], draws[hits, monte_carlo.IF_OUT] = (
             graph.fighter[hit],
             graph.children[children + OUT],
         )
-        draws[hits, fields.AMOUNT] = amount[hits] + damage.first_column[graph.subject[hit]]
+        draws[hits, monte_carlo.AMOUNT] = amount[hits] + damage.first_column[graph.subject[hit]]
         self.transitions = np.concatenate([draws, arrivals])
 
     def options_taken(self, counts: Counts) -> Longs:
@@ -152,8 +139,8 @@ class _AliasTables:
         graph, found, drawn = self._graph, counts.options.copy(), self._option >= 0
         np.add.at(found, self._option[drawn], counts.taken[: self.arrivals][drawn])
         arrived, timeouts = np.zeros((2, graph.nodes), np.int64)
-        np.add.at(arrived, self.transitions[:, fields.CHILD], counts.taken - counts.knockouts)
-        np.add.at(timeouts, self.transitions[:, fields.CHILD], counts.timeouts)
+        np.add.at(arrived, self.transitions[:, monte_carlo.CHILD], counts.taken - counts.knockouts)
+        np.add.at(timeouts, self.transitions[:, monte_carlo.CHILD], counts.timeouts)
         for node in np.flatnonzero(arrived).tolist():
             times = arrived[node]
             for skipped in self._path(node)[:-1]:
@@ -234,7 +221,7 @@ def _alias_table(chances: list[float]) -> tuple[list[int], list[int]]:
         shares[long] -= 1 - shares[short]
         if shares[long] < 1:
             small.append(large.pop())
-    whole = 1 << THRESHOLD_BITS
+    whole = 1 << monte_carlo.THRESHOLD_BITS
     return [pick for pair in pairs for pick in pair], [
         min(round(share * whole), whole - 1) for share in shares
     ]

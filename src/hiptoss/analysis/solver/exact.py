@@ -17,8 +17,9 @@ from hiptoss.analysis.graph.health_states import HealthStates, damage_tables
 from hiptoss.analysis.graph.state_graph import StateGraph, Use
 from hiptoss.analysis.job import Job, NotInTableError, Progress
 from hiptoss.analysis.kernels import loader
-from hiptoss.analysis.kernels.arrays import ENDLESS_LOOP, SCENE, Floats, Graph
+from hiptoss.analysis.kernels.arrays import Floats
 from hiptoss.analysis.kernels.forward_propagation import Current, Frontier, Totals, propagate
+from hiptoss.analysis.kernels.graph import ENDLESS_LOOP, SCENE, Graph
 from hiptoss.analysis.kernels.scores import Scores, score_of
 from hiptoss.analysis.solver.schedules import fill_scores, new_chain
 from hiptoss.analysis.solver.score_table import empty_scores, no_scores

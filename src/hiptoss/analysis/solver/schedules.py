@@ -9,8 +9,9 @@ import numpy as np
 from hiptoss.analysis import threads
 from hiptoss.analysis.job import Progress
 from hiptoss.analysis.kernels import loader
-from hiptoss.analysis.kernels.arrays import ENDING, DamageTables, Floats, Graph, Longs
+from hiptoss.analysis.kernels.arrays import Floats, Longs
 from hiptoss.analysis.kernels.backward_induction import Layer, solve_states, solve_strip
+from hiptoss.analysis.kernels.graph import ENDING, DamageTables, Graph
 from hiptoss.analysis.kernels.markov_chains import MAX_CHAIN_STATES, MarkovChain
 from hiptoss.analysis.kernels.scores import Scores
 from hiptoss.analysis.kernels.simd import WIDTH

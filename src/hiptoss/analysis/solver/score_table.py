@@ -8,21 +8,9 @@ from numpy.typing import NDArray
 
 from hiptoss.analysis.graph.flat_graph import FlatGraph
 from hiptoss.analysis.job import Job
-from hiptoss.analysis.kernels.arrays import (
-    DAMAGE,
-    ENDING,
-    HURT,
-    OUT,
-    SCENE,
-    UNHURT,
-    DamageTables,
-    Floats,
-    Graph,
-    IntList,
-    Ints,
-    Longs,
-)
+from hiptoss.analysis.kernels.arrays import Floats, IntList, Ints, Longs
 from hiptoss.analysis.kernels.backward_induction import Layer
+from hiptoss.analysis.kernels.graph import DAMAGE, ENDING, HURT, OUT, SCENE, DamageTables, Graph
 from hiptoss.analysis.kernels.scores import Scores
 from hiptoss.analysis.kernels.simd import WIDTH
 from hiptoss.core.errors import TooLargeError
@@ -118,9 +106,7 @@ def _needs_storing(graph: Graph, parents: Longs, choices: Flags, layer: Ints) ->
     stored &= graph.kind == SCENE
     stored[graph.children[layer[graph.children] != layer[parents]]] = True
     damage = np.flatnonzero(graph.kind == DAMAGE)
-    may_miss = damage[graph.unhurt_chance[graph.subject[damage]] != 0]
     stored[graph.children[graph.first_child[damage] + HURT]] = True
-    stored[graph.children[graph.first_child[may_miss] + UNHURT]] = True
     return stored
 
 
@@ -131,7 +117,7 @@ def _layer(
     damage = np.flatnonzero(inside & (graph.kind == DAMAGE))
     next_layer = layer[graph.children[graph.first_child[damage] + HURT]]
     harmless = inside[parents] & (graph.kind[parents] == SCENE)
-    harmless[graph.first_child[damage] + UNHURT] = graph.unhurt_chance[graph.subject[damage]] != 0
+    harmless[graph.first_child[damage] + HURT] = graph.unhurt_chance[graph.subject[damage]] != 0
     lists = (
         np.flatnonzero((inside & (graph.kind != ENDING))[graph.first_node[:-1]]),
         damage[np.lexsort((next_layer, graph.subject[damage], graph.fighter[damage]))],
