@@ -19,6 +19,7 @@ MAX_BONUS = 1000
 MAX_TEXT_LENGTH = 200
 
 _TERM = re.compile(r" ?([+-]?) ?(?:([0-9]*) ?d ?([0-9]+|%)|([0-9]+))")
+_SIGNED = re.compile(r"\+ ?(?:\( ?([+-] ?[0-9]+) ?\)|([+-] ?[0-9]+))")  # `1d6+-1`, as programs write a sum
 
 
 class Distribution(NamedTuple):
@@ -68,7 +69,7 @@ class Dice(NamedTuple):
         """Read `1d6+3`, `D6 + 3`, `2d6+1d4-1` or `4`. Anything else is a `DiceError`."""
         if len(text) > MAX_TEXT_LENGTH:
             raise DiceError(f"{quoted(text)} is too long: dice take {MAX_TEXT_LENGTH} characters at most")
-        rest, counts, bonus = folded(text), dict[int, int](), 0
+        rest, counts, bonus = _SIGNED.sub(r"\1\2", folded(text)), dict[int, int](), 0
         if any(c.isnumeric() and not c.isdecimal() for c in text):  # folding would make 1d62 of 1d6²
             raise DiceError(f"{quoted(text)} has a footnote mark in it: take the small digit out")
         at = 0

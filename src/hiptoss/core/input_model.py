@@ -3,17 +3,39 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, GetPydanticSchema, model_validator
+from pydantic_core import core_schema
 
 from hiptoss.core.dice import Dice
-from hiptoss.core.errors import Mistake, ScenarioError
-from hiptoss.core.limits import MAX_KEYS, MAX_NAME_LENGTH
+from hiptoss.core.errors import Mistake, ScenarioError, listed
+from hiptoss.core.limits import MAX_KEYS, MAX_NAME_LENGTH, MAX_NOTE_LENGTH
 from hiptoss.core.text import nearest, printable, quoted, slug
-from hiptoss.core.values import Reader, describe, input_error, list_items, suggestion
+from hiptoss.core.values import (
+    Reader,
+    describe,
+    input_error,
+    is_record,
+    list_items,
+    straight_quotes,
+    text,
+)
 
 T = TypeVar("T")
+
+
+def kept_as_text(read: Reader[object]) -> GetPydanticSchema:
+    """Tell pydantic that a value, such as dice, is read by this function and written as text."""
+    schema = core_schema.no_info_plain_validator_function(
+        read,
+        json_schema_input_schema=core_schema.str_schema(),
+        serialization=core_schema.to_string_ser_schema(when_used="always"),
+    )
+    return GetPydanticSchema(lambda *_: schema.copy())
+
+
+DiceText = Annotated[Dice, kept_as_text(lambda value: Dice.parse(str(value)))]
 
 
 class ParseResult:
@@ -56,6 +78,7 @@ class InputModel(BaseModel):
     SAMPLE: ClassVar[str]  # shown to whoever wrote something else in the table's place
     ALIASES: ClassVar[Mapping[str, str]] = {}  # by slug
     ADVICE: ClassVar[Mapping[str, str]] = {}  # by slug: the fix for a key that is missing, or misplaced
+    KEYS_ADVICE: ClassVar[str] = ""  # the fix for any other unknown key, if there are too many keys to list
 
     @classmethod
     def from_dict(cls, written: object) -> Self:
@@ -64,11 +87,20 @@ class InputModel(BaseModel):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the keys that differ from their default, fit for JSON and for `from_dict`."""
-        return {
-            key: _written(getattr(self, key))
-            for key, field in type(self).model_fields.items()
-            if getattr(self, key) != field.get_default(call_default_factory=True)
-        }
+        values = vars(self)
+        return {key: _written(values[key]) for key, usual in _defaults(type(self)) if values[key] != usual}
+
+    @classmethod
+    def as_table(cls, written: object) -> object:
+        """Return the keys of an instance, or of a line of text. Anything else is left as it is."""
+        if isinstance(written, str):
+            return cls.from_text(" ".join(straight_quotes(text(MAX_NOTE_LENGTH)(written)).split()))
+        return written.to_dict() if isinstance(written, cls) else written
+
+    @classmethod
+    def from_text(cls, line: str) -> object:
+        """Return the keys that a line of text stands for. Only some models can be written so."""
+        return line
 
     @classmethod
     def key_for(cls, typed: str) -> str | None:
@@ -80,9 +112,7 @@ class InputModel(BaseModel):
         """Read each key by itself. A subclass adds the checks that take several keys."""
         parsed = ParseResult()
         spelled: dict[str, str] = {}
-        for typed, value in table_items(
-            written.to_dict() if isinstance(written, cls) else written, cls.SAMPLE
-        ):
+        for typed, value in table_items(cls.as_table(written), cls.SAMPLE):
             key = cls.key_for(typed)
             if key is None:
                 cls._refuse_unknown(typed, parsed)
@@ -94,8 +124,8 @@ class InputModel(BaseModel):
                 if not _blank(value):
                     with parsed.at(key):
                         parsed.values[key] = _readers(cls)[key](value)
-        for key, field in cls.model_fields.items():
-            if field.is_required() and not parsed.has(key):
+        for key in _required(cls):
+            if key in cls.ADVICE and not parsed.has(key):  # for any other, the model has its own check
                 parsed.refuse(key, "it is missing", cls.ADVICE[key])
         return parsed
 
@@ -106,7 +136,8 @@ class InputModel(BaseModel):
         if not fix and (close := nearest(typed, spellings)):
             parsed.unread.add(spellings[close])
             fix = f'Did you mean "{spellings[close]}"?'
-        parsed.refuse(as_key(typed), "there is no such key", fix or suggestion(typed, cls.model_fields))
+        fix = fix or (cls.KEYS_ADVICE or f"Use {listed(list(cls.model_fields), 'or')}")
+        parsed.refuse(as_key(typed), "there is no such key", fix)
 
     @model_validator(mode="before")
     @classmethod
@@ -141,6 +172,19 @@ def list_of(read: Reader[T], most: int) -> Reader[tuple[T, ...]]:
     return read_all
 
 
+def named_list_of(read: Reader[Any], most: int) -> Reader[tuple[Any, ...]]:
+    """Return a reader of lists whose entries are picked by name, and so have to differ in it."""
+
+    def read_all(value: object) -> tuple[Any, ...]:
+        found = list_of(read, most)(value)
+        names = [slug(entry.name) for entry in found]
+        if twin := next((entry for entry in found if names.count(slug(entry.name)) > 1), None):
+            raise input_error(f"two are called {quoted(twin.name)}", "Give each a name of its own")
+        return found
+
+    return read_all
+
+
 def as_key(typed: str) -> str:
     """Make a user's own key fit to be a mistake's place."""
     return printable(typed[:MAX_NAME_LENGTH]) or '""'
@@ -158,6 +202,16 @@ def _spellings(model: type[InputModel]) -> dict[str, str]:
 
 
 @cache
+def _defaults(model: type[InputModel]) -> list[tuple[str, object]]:
+    return [(key, field.get_default(call_default_factory=True)) for key, field in model.model_fields.items()]
+
+
+@cache
+def _required(model: type[InputModel]) -> list[str]:
+    return [key for key, field in model.model_fields.items() if field.is_required()]
+
+
+@cache
 def _readers(model: type[InputModel]) -> dict[str, Reader[object]]:
     """A field with no reader is left as written, for its model's own `read`."""
     return {
@@ -170,7 +224,7 @@ def _written(value: object) -> object:
     match value:
         case InputModel():
             return value.to_dict()
-        case Dice():
+        case tuple() if is_record(value):
             return str(value)
         case tuple():
             return [_written(item) for item in value]

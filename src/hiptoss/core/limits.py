@@ -13,9 +13,16 @@ MAX_MULTIPLIER = 6
 LOWEST_THREAT = 10  # anything lower is more likely a multiplier under the wrong key
 MAX_FEATS = 50
 MAX_MODIFIERS = 50
+MAX_WEAPONS = 12
+MAX_ACTIONS = 30
+MAX_USES = 100
+MAX_KINDS = 40  # in one list: a weapon's kinds, immunities, resistances, damage reductions
+MAX_NOTES = 50
+MAX_SAVE = 30  # the number that an old-school save has to reach
 
 MAX_NAME_LENGTH = 100
-MAX_LINE_LENGTH = 200  # a title, a note, a feat, a weapon written as text
+MAX_LINE_LENGTH = 200  # a title, a feat, the note of a modifier or an effect
+MAX_NOTE_LENGTH = 500  # a line of `notes`, or a weapon or an action written as text
 MAX_DESCRIPTION_LENGTH = 5_000
 
 MAX_KEYS = 60  # in one table

@@ -22,12 +22,18 @@ def slug(text: str) -> str:
     return "-".join(folded(text).replace("'", "").replace("_", " ").replace("-", " ").split())
 
 
-def nearest(typed: str, known: Iterable[str]) -> str | None:
-    """Return the known word that `typed` is most likely a slip for."""
+def nearest(typed: str, known: Iterable[str], *, strictly: bool = False) -> str | None:
+    """Return the known word that `typed` is most likely a slip for, if any is close.
+
+    Unless `strictly`, the start of a word, or a word of a phrase, is close to it too.
+    """
     from difflib import get_close_matches  # only mistakes pay for this import
 
-    by_slug = {slug(word): word for word in known}
-    close = get_close_matches(slug(typed[:100]), by_slug, n=1, cutoff=0.6)
+    word, by_slug = slug(typed[:100]), {slug(each): each for each in known}
+    close = get_close_matches(word, by_slug, n=1, cutoff=0.8 if strictly else 0.75)
+    close += [each for each in by_slug if len(each) == len(word) and sorted(each) == sorted(word)]
+    if len(word) >= 3 and not strictly:
+        close += [each for each in by_slug if f"-{word}" in f"-{each}" or word.startswith(f"{each}-")]
     return by_slug[close[0]] if close else None
 
 

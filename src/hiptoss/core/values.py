@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError, Mistake, ScenarioError, listed
-from hiptoss.core.limits import MAX_LINE_LENGTH, MAX_MODIFIER, MAX_NAME_LENGTH
+from hiptoss.core.limits import MAX_DESCRIPTION_LENGTH, MAX_LINE_LENGTH, MAX_MODIFIER, MAX_NAME_LENGTH
 from hiptoss.core.text import folded, nearest, plain, quoted, slug
 
 T = TypeVar("T")
@@ -15,7 +15,7 @@ Reader = Callable[[object], T]
 _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,18})(?:\.00?)?")
 # Control characters, halves of characters, line separators, and the marks that reverse the text after them.
 _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
-_BETWEEN_ITEMS = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[^,;\n])+")
+_ENCLOSED = r'"[^"]*"|\((?:"[^"]*"|[^()"])*\)|\[[^\[\]]*\]'  # nothing in quotes or brackets parts a list
 _FLAGS = dict.fromkeys(("true", "yes", "y", "on"), True) | dict.fromkeys(("false", "no", "n", "off"), False)
 
 
@@ -74,17 +74,28 @@ def _as_whole(value: object) -> int | None:
         return None
     if isinstance(value, int) or (isinstance(value, float) and value.is_integer()):
         return int(value)
-    if isinstance(value, str) and not _has_footnote(value) and (found := _WHOLE.fullmatch(plain(value))):
+    if isinstance(value, str) and not has_footnote(value) and (found := _WHOLE.fullmatch(plain(value))):
         return int(found[1] + found[2])
     return None
 
 
-def _has_footnote(written: str) -> bool:
+def has_footnote(written: str) -> bool:
     """Tell whether the text has a raised digit. Folding would turn a pasted `16²` into 162."""
     return any(character.isdigit() and not character.isdecimal() for character in written)
 
 
 signed = integer(-MAX_MODIFIER, MAX_MODIFIER)
+
+
+def unsigned(least: int, most: int, fix: str) -> Reader[int]:
+    """Return a reader of numbers that are easily mixed up with a modifier, such as an ability score."""
+
+    def read(value: object) -> int:
+        if isinstance(value, str) and plain(value).startswith(("+", "-")) and _as_whole(value) is not None:
+            raise input_error(f"{describe(value)} has a sign, so it looks like a modifier", fix)
+        return integer(least, most)(value)
+
+    return read
 
 
 def flag(value: object) -> bool:
@@ -129,29 +140,53 @@ def one_of(what: str, words: Collection[str], aliases: Mapping[str, str] | None 
     return read
 
 
-def dice(value: object) -> Dice:
-    """Read dice, or a plain number from 1 up."""
-    number = _as_whole(value)
-    if number is None and not isinstance(value, str | Dice):
-        raise input_error(f"{describe(value)} is not dice", 'Write them in quotes, like "1d8+2"')
-    written = str(value) if number is None else describe(number)
-    try:
-        found = Dice.parse(written)
-    except DiceError as error:
-        raise input_error(str(error)) from None
-    if not found.groups and found.bonus < 1:
-        raise input_error(f"{found} is no damage", 'Write dice, like "1d4", or a number from 1 up')
-    return found
+def dice_for(what: str) -> Reader[Dice]:
+    """Return a reader of dice, or of a plain number from 1 up."""
+
+    def read(value: object) -> Dice:
+        number = _as_whole(value)
+        if number is None and not isinstance(value, str | Dice):
+            raise input_error(f"{describe(value)} is not dice", 'Write them in quotes, like "1d8+2"')
+        try:
+            found = Dice.parse(str(value) if number is None else describe(number))
+        except DiceError as error:
+            raise input_error(str(error)) from None
+        if not found.groups and found.bonus < 1:
+            raise input_error(f"{found} is no {what}", 'Write dice, like "1d4", or a number from 1 up')
+        return found
+
+    return read
+
+
+dice = dice_for("damage")
 
 
 def list_items(value: object, most: int) -> list[object]:
     """Return the items of a list. A lone value is a list of one."""
-    found = list(value) if isinstance(value, list | tuple) and not isinstance(value, Dice) else [value]
+    found = list(value) if isinstance(value, list | tuple) and not is_record(value) else [value]
     if len(found) > most:
         raise input_error(f"{len(found):,} entries are too many", f"The limit is {most}")
     return found
 
 
-def comma_separated(written: str) -> list[str]:
-    """Split `Calm, Move Focus (kick, hold)` at its commas, but not at those inside brackets."""
-    return [part.strip() for part in _BETWEEN_ITEMS.findall(written) if part.strip()]
+def is_record(value: object) -> bool:
+    """Tell whether this is a named tuple, such as dice: one value, which is written as text."""
+    return hasattr(value, "_fields")
+
+
+def comma_separated(written: str, separators: str = ",;") -> list[str]:
+    """Split `Calm, Move Focus (kick, hold)` at its commas, but not at those inside brackets or quotes."""
+    parts = re.findall(f"(?:{_ENCLOSED}|[^{separators}\n])+", written)
+    return [part.strip() for part in parts if part.strip()]
+
+
+def split_text(value: object, separators: str = ",;") -> object:
+    """Turn a list that was typed as text into a list. Anything else is left as it is."""
+    if not isinstance(value, str):
+        return value
+    written = straight_quotes(text(MAX_DESCRIPTION_LENGTH, lines=True)(value))
+    return [] if is_none(value) else comma_separated(written, separators)
+
+
+def straight_quotes(written: str) -> str:
+    return re.sub("[“”]", '"', written)

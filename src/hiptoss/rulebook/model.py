@@ -5,9 +5,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, Strict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict
 
-from hiptoss.core.dice import Dice
+from hiptoss.core.input_model import DiceText
 from hiptoss.core.text import printable
 from hiptoss.rulebook.rulings import Rulings
 
@@ -20,11 +20,6 @@ MAX_ROWS = 60  # in one section
 MAX_AMOUNT = 100  # either way
 MAX_ID_LENGTH, MAX_NAME_LENGTH, MAX_ABOUT_LENGTH = 40, 60, 300
 
-DiceText = Annotated[
-    Dice,
-    PlainValidator(lambda value: Dice.parse(str(value)), json_schema_input_type=str),
-    PlainSerializer(str),
-]
 Id = Annotated[str, Field(pattern=r"^[^\W\d_][\w-]*$", max_length=MAX_ID_LENGTH)]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(printable)]
 Sentence = Annotated[str, Field(max_length=MAX_ABOUT_LENGTH), AfterValidator(printable)]

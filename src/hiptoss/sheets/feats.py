@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hiptoss.core.errors import ScenarioError, listed
 from hiptoss.core.input_model import ParseResult
-from hiptoss.core.text import quoted, slug
+from hiptoss.core.text import nearest, quoted, slug
 from hiptoss.core.values import input_error, suggestion
 from hiptoss.rulebook import BUILTIN, Feat, Rulebook, builtin
 from hiptoss.sheets.fighter import Fighter, place_on_sheet
@@ -42,30 +42,9 @@ def feats_of(fighter: Fighter, rulebook: Rulebook) -> tuple[TakenFeat, ...]:
     """Return the fighter's feats that work under this rule set."""
     parsed = ParseResult()
     taken = _taken(fighter, rulebook, parsed)
-    _finish(parsed, fighter)
+    if parsed.mistakes:
+        raise ScenarioError(place_on_sheet(parsed.mistakes, fighter.name))
     return taken
-
-
-def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
-    """Return the warnings about a sheet under a rule set. Mistakes in its feats are a `ScenarioError`."""
-    parsed = ParseResult()
-    taken = check_feats(fighter, rulebook, parsed)
-    _finish(parsed, fighter)
-    idle = idle_feats(fighter, rulebook)
-    verb = "does" if len(idle) == 1 else "do"
-    warnings = (
-        [f"{fighter.name}: {listed(idle)} {verb} nothing under the {rulebook.name} rules"] if idle else []
-    )
-    if fighter.vitality is None and rulebook.health == "vitality-and-wounds":
-        warnings.append(f"{fighter.name} has no vitality, so all {fighter.hp} of his hit points are wounds")
-    elif fighter.vitality and rulebook.health != "vitality-and-wounds":
-        warnings.append(f"{fighter.name}: vitality and wounds are one pool under the {rulebook.name} rules")
-    return warnings + [
-        f"{fighter.name}: {one.label} and {other.label} are from rival feat trees; the rules advise only one"
-        for one in taken
-        for other in taken
-        if other.id in one.feat.clashes
-    ]
 
 
 def check_feats(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tuple[TakenFeat, ...]:
@@ -90,11 +69,6 @@ def idle_feats(fighter: Fighter, rulebook: Rulebook) -> tuple[str, ...]:
 
 def label_of(feat: Feat, choice: str | None) -> str:
     return f"{feat.name} ({choice})" if choice else feat.name
-
-
-def _finish(parsed: ParseResult, fighter: Fighter) -> None:
-    if parsed.mistakes:
-        raise ScenarioError(place_on_sheet(parsed.mistakes, fighter.name))
 
 
 def _taken(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tuple[TakenFeat, ...]:
@@ -150,9 +124,9 @@ def _refuse_unless_known(written: str, rulebook: Rulebook) -> None:
     books = [rulebook, *map(builtin, BUILTIN)]
     if not any(_named(written, book) for book in books):
         names = {feat.name for book in books for feat in book.feats.values()}
-        fix = suggestion(
-            re.split(r"[(\[:]", written)[0], names, "Leave out feats that these rules do not use"
-        )
+        in_notes = f"To keep it on his card, move it to notes = [{quoted(written)}]"
+        close = nearest(re.split(r"[(\[:]", written)[0], names)
+        fix = f'Did you mean "{close}"? {in_notes}' if close else in_notes
         raise input_error(f"{quoted(written)} is not a feat that hiptoss knows", fix)
 
 

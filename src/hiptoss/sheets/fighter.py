@@ -1,13 +1,14 @@
 """Defines a fighter's sheet: the numbers as they are printed, whatever the rule set."""
 
 import builtins
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_args
 
 from hiptoss.core import limits
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import Mistake, ScenarioError
-from hiptoss.core.input_model import InputModel, ParseResult, list_of
+from hiptoss.core.input_model import DiceText, InputModel, ParseResult, list_of
 from hiptoss.core.text import quoted
 from hiptoss.core.values import (
     comma_separated,
@@ -21,28 +22,48 @@ from hiptoss.core.values import (
     name_text,
     one_of,
     signed,
+    split_text,
     text,
+    unsigned,
 )
-from hiptoss.rulebook.model import SIZES, DiceText, Rulebook
+from hiptoss.rulebook.effects import OLD_SCHOOL_SAVES, StandingModifier, old_school_save, read_modifiers
+from hiptoss.rulebook.model import Rulebook
+from hiptoss.sheets.actions import SpecialAction, read_actions
+from hiptoss.sheets.defenses import (
+    USUAL_SAVE,
+    DefenseText,
+    read_defense,
+    read_dr,
+    read_immunities,
+    read_resistances,
+    read_saves,
+)
+from hiptoss.sheets.edits import edited_keys
+from hiptoss.sheets.fighter_checks import check_keys
 from hiptoss.sheets.weapon import (
     Weapon,
     WeaponLike,
-    edited_weapon,
     read_routine,
+    read_size,
     read_weapon,
+    read_weapons,
+    routine_text,
     written_routine,
 )
 
-ModifierTarget = Literal["attack", "damage", "ac", "grapple", "reflex"]
+Host = Literal["d20", "old-school"]
 
 _OLD_SCHOOL_PIVOT = 19  # a descending AC or a THAC0, and its ascending twin, add up to this
-# When an edit sets the first key, the second would hide it or clash with it.
-_DISPLACES = {"descending_ac": "ac", "thac0": "base_attack", "weapon": "routine", "routine": "weapon"}
 _WOUNDS_WORDS = {"hp": "wounds", "max_hp": "max_wounds", "ac": "defense"}
 _WOUNDS_ADVICE = {"hp": "Add them, like wounds = 12, beside vitality = 20", "ac": "Add it, like defense = 14"}
 
-_size = one_of("a size", SIZES, {size[0]: size for size in SIZES})
-_score = integer(0, limits.MAX_SCORE)
+_score = unsigned(0, limits.MAX_SCORE, "Give the score itself: 16 for a modifier of +3")
+_hit_points = integer(-limits.MAX_HIT_POINTS, limits.MAX_HIT_POINTS)
+
+
+def iterative_bases(first: int) -> list[int]:
+    """Return the base of each attack of a d20 turn: +11 gives +11, +6 and +1."""
+    return [first, *range(first - 5, 0, -5)][:4]
 
 
 def _base_attack(value: object) -> int:
@@ -50,12 +71,47 @@ def _base_attack(value: object) -> int:
     if not isinstance(value, str) or "/" not in value:
         return signed(value)
     first, *further = map(signed, line_text(value).split("/"))
-    if further != list(range(first - 5, 0, -5))[:3]:
+    if [first, *further] != iterative_bases(first):
         raise input_error(
             f"the further attacks in {quoted(value)} do not follow from {first:+}",
             "Give the first number only. The keys attacks and routine change how many he makes",
         )
     return first
+
+
+def _hp_each(value: object) -> tuple[int, ...]:
+    if isinstance(value, str) and re.fullmatch(r"\s*\d{1,2},\d{3}\s*", value):
+        raise input_error(
+            f"{quoted(value)} could be one number or two", "Take the comma out, or put a space after it"
+        )
+    return list_of(_hit_points, limits.MAX_FIGHTERS)(split_text(value))
+
+
+def _hp(value: object) -> int | tuple[int, ...]:
+    is_list = "," in value if isinstance(value, str) else isinstance(value, list | tuple)
+    return (is_list and _hp_each(value)) or _hit_points(value)
+
+
+def _notes(value: object) -> tuple[str, ...]:
+    texts = list_of(text(limits.MAX_NOTES * limits.MAX_NOTE_LENGTH, lines=True), limits.MAX_NOTES)(value)
+    lines = [line.replace("\t", " ") for each in texts for line in each.split("\n") if line.strip()]
+    return list_of(text(limits.MAX_NOTE_LENGTH), limits.MAX_NOTES)(lines)
+
+
+def _unarmed(value: object) -> bool:
+    try:
+        return flag(value)
+    except ScenarioError as error:
+        raise input_error(
+            error.mistakes[0].cause, "Write true or false; dice go under unarmed_damage"
+        ) from None
+
+
+def _sneak(value: object) -> Dice:
+    found = dice(value)
+    if found.bonus:
+        raise input_error(f"{found} is not dice alone", 'Write them like "3d6"')
+    return found
 
 
 def _feats(value: object) -> tuple[str, ...]:
@@ -71,20 +127,6 @@ def _bare_dice(value: object) -> Dice:
     return found
 
 
-class StandingModifier(InputModel):
-    """A standing modifier adds to one of a fighter's figures."""
-
-    to: Annotated[ModifierTarget, one_of("something that a modifier adds to", get_args(ModifierTarget))]
-    amount: Annotated[int, signed]
-    note: Annotated[str, line_text] = ""
-
-    SAMPLE: ClassVar[str] = '{ to = "attack", amount = 1, note = "blessed" }'
-    ADVICE: ClassVar[Mapping[str, str]] = {
-        "to": 'Say what it adds to, like to = "attack"',
-        "amount": "Add it, like amount = -2",
-    }
-
-
 class Fighter(InputModel):
     """A sheet describes one fighter, or `count` alike. A key left as None is worked out by the rules."""
 
@@ -93,8 +135,9 @@ class Fighter(InputModel):
     side: Annotated[builtins.str | None, name_text] = None
     count: Annotated[int | None, integer(1, limits.MAX_FIGHTERS)] = None
     level: Annotated[int, integer(0, limits.MAX_LEVEL)] = 1
-    size: Annotated[builtins.str, _size] = "medium"
-    hp: Annotated[int, integer(-limits.MAX_HIT_POINTS, limits.MAX_HIT_POINTS)]
+    size: Annotated[builtins.str, read_size] = "medium"
+    hp: Annotated[int, _hp]
+    hp_each: Annotated[tuple[int, ...], _hp_each] = ()  # one for each of `count`, in place of `hp`
     max_hp: Annotated[int | None, integer(1, limits.MAX_HIT_POINTS)] = None
     nonlethal: Annotated[int, integer(0, 2 * limits.MAX_HIT_POINTS)] = 0  # of the hit points already lost
     vitality: Annotated[int | None, integer(0, limits.MAX_HIT_POINTS)] = None  # in front of `hp`
@@ -111,18 +154,35 @@ class Fighter(InputModel):
     dex: Annotated[int, _score] = 10
     con: Annotated[int, _score] = 10
     reflex: Annotated[int | None, signed] = None
+    fortitude: Annotated[int | None, signed] = None
+    will: Annotated[int | None, signed] = None
+    saves: Annotated[tuple[int, ...], read_saves] = ()  # none, or one for each of `OLD_SCHOOL_SAVES`
     initiative: Annotated[int | None, signed] = None
-    concentration: Annotated[int, _score] = 0
+    concentration: Annotated[int, integer(0, limits.MAX_SCORE)] = 0
     feats: Annotated[tuple[builtins.str, ...], _feats] = ()
     weapon: Annotated[Weapon | None, read_weapon] = None
     routine: Annotated[tuple[Weapon, ...], read_routine] = ()
+    weapons: Annotated[tuple[Weapon, ...], read_weapons] = ()  # see `carried_weapons`
+    # The host whose printed attack totals these weapons were worked out from.
+    printed_for: Annotated[Host | None, one_of("a kind of game", get_args(Host))] = None
+    unarmed: Annotated[bool, _unarmed] = True
     unarmed_damage: Annotated[DiceText | None, _bare_dice] = None
     attacks: Annotated[int | None, integer(1, limits.MAX_ATTACKS)] = None
     lethal: Annotated[bool, flag] = False
     waive_prerequisites: Annotated[bool, flag] = False
-    modifiers: Annotated[
-        tuple[StandingModifier, ...], list_of(StandingModifier.from_dict, limits.MAX_MODIFIERS)
-    ] = ()
+    modifiers: Annotated[tuple[StandingModifier, ...], read_modifiers] = ()
+    constrict: Annotated[DiceText | None, dice] = None
+    sneak: Annotated[DiceText | None, _sneak] = None
+    rope: Annotated[bool, flag] = False
+    actions: Annotated[tuple[SpecialAction, ...], read_actions] = ()
+    dr: Annotated[tuple[DefenseText, ...], read_dr] = ()
+    resist: Annotated[tuple[tuple[builtins.str, int], ...], read_resistances] = ()
+    immune: Annotated[tuple[builtins.str, ...], read_immunities] = ()
+    regeneration: Annotated[DefenseText | None, read_defense] = None
+    fast_healing: Annotated[int, integer(0, limits.MAX_HIT_POINTS)] = 0
+    dead_at: Annotated[int | None, integer(-limits.MAX_HIT_POINTS, 0)] = None
+    morale: Annotated[int | None, unsigned(2, 12, "Give the score that 2d6 is rolled against, like 7")] = None
+    notes: Annotated[tuple[builtins.str, ...], _notes] = ()
 
     SAMPLE: ClassVar[builtins.str] = '[[fighters]], with name = "Ana", hp = 20 and ac = 14 on the lines below'
     ALIASES: ClassVar[Mapping[builtins.str, builtins.str]] = {
@@ -153,19 +213,42 @@ class Fighter(InputModel):
         "reflex-save": "reflex",
         "init": "initiative",
         "feat": "feats",
+        "fort": "fortitude",
+        "fort-save": "fortitude",
+        "fortitude-save": "fortitude",
+        "will-save": "will",
+        "save": "saves",
+        "saving-throws": "saves",
+        "sneak-attack": "sneak",
+        "action": "actions",
+        "damage-reduction": "dr",
+        "resistance": "resist",
+        "resistances": "resist",
+        "immunity": "immune",
+        "immunities": "immune",
+        "regen": "regeneration",
+        "ml": "morale",
+        "note": "notes",
     }
     ADVICE: ClassVar[Mapping[builtins.str, builtins.str]] = {
         "name": 'Add it, like name = "Ana"',
-        "hp": "Add the hit points, like hp = 20",
         "damage": 'Write weapon = { damage = "1d8" }, or unarmed_damage for bare hands',
         "attack": "Write base_attack, or attack_bonus for magic and the like",
         **dict.fromkeys(("rules", "title", "description"), "Move it above the first [[fighters]]"),
         **dict.fromkeys(("order", "prone", "grappling", "hold", "held"), "Put it under a [start] line"),
         **dict.fromkeys(
-            ("int", "wis", "cha", "intelligence", "wisdom", "charisma", "fort", "fortitude", "will", "speed"),
-            "These rules do not use it: take it out",
+            ("int", "wis", "cha", "intelligence", "wisdom", "charisma", "speed"),
+            "These rules do not use it: take it out, or put it in notes",
         ),
+        **dict.fromkeys(
+            ("ranged", "grab", "improved-grab", "grab-size", "trip", "on-hit", "extra", "kinds"),
+            'It is a key of a weapon, like weapon = { damage = "1d6", grab = true }',
+        ),
+        **dict.fromkeys(("spell", "spells", "breath"), f"Write actions = [{SpecialAction.SAMPLE}]"),
     }
+    KEYS_ADVICE: ClassVar[builtins.str] = (
+        "Take it out, or put it in notes. The manual's page on scenarios lists the keys"
+    )
 
     if TYPE_CHECKING:
 
@@ -173,13 +256,15 @@ class Fighter(InputModel):
             self,
             *,
             name: builtins.str,
-            hp: int,
+            hp: int | Sequence[int],
             feats: Sequence[builtins.str] = ...,
             weapon: WeaponLike | Sequence[WeaponLike] | None = ...,
             routine: Sequence[WeaponLike] = ...,
+            weapons: Sequence[WeaponLike] = ...,
+            actions: Sequence[SpecialAction | Mapping[builtins.str, object] | builtins.str] = ...,
             unarmed_damage: Dice | builtins.str | int | None = ...,
             modifiers: Sequence[StandingModifier | Mapping[builtins.str, object]] = ...,
-            **keys: int | builtins.str | None,
+            **keys: object,
         ) -> None: ...
 
     @property
@@ -194,6 +279,39 @@ class Fighter(InputModel):
             return self.base_attack
         return 0 if self.thac0 is None else _OLD_SCHOOL_PIVOT - self.thac0
 
+    @property
+    def carried_weapons(self) -> tuple[Weapon, ...]:
+        """Return the weapons that he may pick by name: `weapon` first, and then `weapons`."""
+        return (
+            (self.weapon, *(each for each in self.weapons if each != self.weapon))
+            if self.weapon
+            else self.weapons
+        )
+
+    @property
+    def all_attacks(self) -> tuple[Weapon, ...]:
+        """Return the attacks of his routine, and then the weapons that he carries."""
+        return self.routine + self.carried_weapons
+
+    def save_number(self, name: builtins.str) -> int:
+        """Return what an old-school save has to reach. A d20 save's name is read across."""
+        return self.saves[OLD_SCHOOL_SAVES.index(old_school_save(name))] if self.saves else USUAL_SAVE
+
+    def members(self) -> list[Self]:
+        """Return a sheet for each of `count`, with his own hit points, and a number if there are several."""
+        count, sheets = self.count or 1, []
+        for number, hp in enumerate(self.hp_each or [self.hp] * count, 1):
+            name = f"{self.name} {number}" if count > 1 else self.name
+            own = {"name": name, "hp": hp, "hp_each": (), "count": None}
+            if self.regeneration and self.nonlethal == self._usual_nonlethal:
+                own["nonlethal"] = (self.max_hp or hp) - hp
+            sheets.append(self.model_copy(update=own))
+        return sheets
+
+    @property
+    def _usual_nonlethal(self) -> int:
+        return (self.max_hp or self.hp) - self.hp if self.regeneration else 0
+
     def as_written(self) -> dict[builtins.str, Any]:
         """Return `to_dict`, but give a sheet with vitality the words of its own game."""
         words = {} if self.vitality is None else _WOUNDS_WORDS
@@ -201,37 +319,46 @@ class Fighter(InputModel):
 
     def edited(self, changes: Mapping[builtins.str, object]) -> Self:
         """Return a copy with these keys changed. Values may be text as typed; None or "none" clears a key."""
-        whole_keys: dict[builtins.str, object] = {}
-        weapon_keys: dict[builtins.str, object] = {}
-        for typed, value in changes.items():
-            outer, dot, inner = typed.partition(".")
-            if dot and self.key_for(outer) == "weapon":
-                weapon_keys[inner] = None if is_none(value) else value
-            else:
-                whole_keys[typed] = None if is_none(value) else value
-        spelled = {self.key_for(typed): typed for typed in whole_keys}
-        displaced = {
-            _DISPLACES.get(key) for key, typed in spelled.items() if key and whole_keys[typed] is not None
-        }
-        kept = {key: value for key, value in self.to_dict().items() if key not in {*spelled, *displaced}}
-        written = kept | whole_keys
-        if weapon_keys:
-            typed = spelled.get("weapon", "weapon")
-            written[typed] = edited_weapon(written.get(typed), weapon_keys)
-        return self.from_dict(written)
+        sheet = self.to_dict() | ({"saves": self._named_saves} if self.saves else {})
+        return self.from_dict(edited_keys(sheet, changes, self.key_for))
 
     def to_dict(self) -> dict[builtins.str, Any]:
-        return super().to_dict() | ({"routine": written_routine(self.routine)} if self.routine else {})
+        written = super().to_dict()
+        if self.routine:
+            written["routine"] = written_routine(self.routine)
+        if self.saves:
+            written["saves"] = self._named_saves if len(set(self.saves)) > 1 else self.saves[0]
+        if len(self.dr) == 1:
+            written["dr"] = written["dr"][0]
+        if self.resist:
+            written["resist"] = dict(self.resist)
+        if self.nonlethal == self._usual_nonlethal:
+            written.pop("nonlethal", None)
+        else:
+            written["nonlethal"] = self.nonlethal
+        return written
+
+    def as_texts(self) -> dict[builtins.str, builtins.str]:
+        """Return each key of `to_dict` as text for a cell or a field, which `from_dict` reads back."""
+        texts = {key: _as_text(value) for key, value in self.to_dict().items()}
+        own_forms = {
+            "weapon": self.weapon.to_text() if self.weapon else "",
+            "weapons": ", ".join(weapon.to_text() for weapon in self.weapons),
+            "routine": routine_text(self.routine),
+            "modifiers": ", ".join(modifier.to_text() for modifier in self.modifiers),
+            "actions": "; ".join(action.to_text() for action in self.actions),
+            "notes": "\n".join(self.notes),
+        }
+        return {key: own_forms.get(key, usual) for key, usual in texts.items()}
+
+    @property
+    def _named_saves(self) -> dict[builtins.str, int]:
+        return dict(zip(OLD_SCHOOL_SAVES, self.saves, strict=True))
 
     @classmethod
     def read(cls, written: object) -> ParseResult:
         parsed = super().read(written)
-        if not parsed.has("ac") and not parsed.has("descending_ac"):
-            parsed.refuse("ac", "it is missing", "Add it, like ac = 14, or descending_ac if lower is better")
-        _check_wounds(parsed)
-        _check_vitality(parsed)
-        _check_numbered_name(parsed)
-        _check_routine(parsed)
+        check_keys(parsed)
         return parsed
 
     @classmethod
@@ -271,44 +398,12 @@ def reword_for_rules(book: Rulebook | None, mistakes: Iterable[Mistake]) -> list
     ]
 
 
-def _check_wounds(parsed: ParseResult) -> None:
-    if "hp" not in parsed.values or "max_hp" in parsed.unread:
-        return
-    hp, nonlethal = parsed.values["hp"], parsed.values.get("nonlethal", 0)
-    most = parsed.values.get("max_hp", hp)
-    if most < 1:
-        parsed.refuse("hp", f"{hp} is too few", "Give 1 or more, or add max_hp if he starts the fight out")
-    elif hp > most:
-        parsed.refuse("hp", f"{hp} is more than max_hp, which is {most}", "Lower hp or raise max_hp")
-    elif nonlethal > most - hp:
-        parsed.refuse(
-            "nonlethal",
-            f"{nonlethal} is more than the {most - hp} hit points that he has lost",
-            "It is the part of the gap between max_hp and hp that was nonlethal",
-        )
-
-
-def _check_vitality(parsed: ParseResult) -> None:
-    most = parsed.values.get("max_vitality")
-    if most is not None and not parsed.has("vitality"):
-        parsed.refuse("vitality", "it is missing", "Add how much he has now, or take max_vitality out")
-    elif most is not None and parsed.values.get("vitality", 0) > most:
-        parsed.refuse("vitality", f"it is more than max_vitality, which is {most}", "Lower it or raise that")
-
-
-def _check_numbered_name(parsed: ParseResult) -> None:
-    count = parsed.values.get("count", 1)
-    if count > 1 and len(f"{parsed.values.get('name')} {count}") > limits.MAX_NAME_LENGTH:
-        parsed.refuse(
-            "name", "it is too long once numbered", f"The limit is {limits.MAX_NAME_LENGTH} characters"
-        )
-
-
-def _check_routine(parsed: ParseResult) -> None:
-    values = parsed.values
-    if values.get("weapon") and values.get("routine"):
-        parsed.refuse(
-            "routine", "he has both a weapon and a routine", "Keep one: a routine lists every attack"
-        )
-    elif isinstance(values.get("weapon"), tuple):
-        values["routine"] = values.pop("weapon") or values.get("routine", ())
+def _as_text(value: object) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case list():
+            return ", ".join(map(_as_text, value))
+        case dict():
+            return ", ".join(f"{word} {number}" for word, number in value.items())
+    return str(value)

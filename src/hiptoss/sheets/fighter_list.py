@@ -9,8 +9,9 @@ from hiptoss.core.limits import MAX_FIGHTERS, MAX_MISTAKES
 from hiptoss.core.text import folded, quoted
 from hiptoss.core.values import input_error, list_items, suggestion
 from hiptoss.rulebook import Rulebook
-from hiptoss.sheets.feats import TakenFeat, check_feats
+from hiptoss.sheets.feats import TakenFeat
 from hiptoss.sheets.fighter import Fighter, place_on_sheet
+from hiptoss.sheets.rule_checks import check_sheet
 
 
 def cast_of(fighters: Iterable[Fighter]) -> tuple[Fighter, ...]:
@@ -19,7 +20,7 @@ def cast_of(fighters: Iterable[Fighter]) -> tuple[Fighter, ...]:
     cast: list[Fighter] = []
     for fighter in fighters:
         side = sides.setdefault(_side(fighter), fighter.side or fighter.name)
-        cast += (fighter.model_copy(update={"name": n, "side": side, "count": None}) for n in _names(fighter))
+        cast += fighter.model_copy(update={"side": side}).members()
     return tuple(cast)
 
 
@@ -90,14 +91,15 @@ def _tables(written: object) -> list[object]:
 def _add_fighter(sheet: ParseResult, everyone: FighterList, rulebook: Rulebook | None) -> None:
     fighter = Fighter.partial(sheet)
     everyone.sheets.append(fighter)
-    feats = check_feats(fighter, rulebook, sheet) if rulebook else None
+    feats = check_sheet(fighter, rulebook, sheet) if rulebook else None
     if not fighter.name or "count" in sheet.unread or len(everyone.members) > MAX_FIGHTERS:
         everyone.complete = False
         return
     side = None if "side" in sheet.unread else _side(fighter)
-    out = fighter.hp <= 0 and fighter.max_hp is not None
+    known_feats = None if "feats" in sheet.unread else feats
     group = [
-        ListedFighter(name, side, out, None if "feats" in sheet.unread else feats) for name in _names(fighter)
+        ListedFighter(each.name, side, each.hp <= 0 and each.max_hp is not None, known_feats)
+        for each in fighter.members()
     ]
     if twin := next((member for member in group if folded(member.name) in everyone.members), None):
         sheet.refuse(
@@ -126,8 +128,3 @@ def _check_numbers(everyone: FighterList, scenario: ParseResult) -> None:
 
 def _side(fighter: Fighter) -> str:
     return folded(fighter.side or fighter.name).rstrip(".,;")  # a stray stop must not turn allies into foes
-
-
-def _names(fighter: Fighter) -> list[str]:
-    count = fighter.count or 1
-    return [f"{fighter.name} {number}" for number in range(1, count + 1)] if count > 1 else [fighter.name]

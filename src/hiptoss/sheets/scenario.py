@@ -15,10 +15,10 @@ from hiptoss.core.values import line_text, text
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
 from hiptoss.rulebook.merge import merged
 from hiptoss.rulebook.rulings import RULINGS
-from hiptoss.sheets.feats import check_fighter
 from hiptoss.sheets.fighter import Fighter, reword_for_rules
 from hiptoss.sheets.fighter_list import cast_of, read_fighters
 from hiptoss.sheets.house_rules import ResolvedRules, load_rules
+from hiptoss.sheets.rule_checks import check_fighter
 from hiptoss.sheets.start import Start, read_start
 from hiptoss.sheets.toml_writer import as_toml
 
@@ -129,7 +129,7 @@ class Scenario(InputModel):
 
     def to_toml(self) -> str:
         """Return the text of a scenario file."""
-        return as_toml(self.to_dict() | {"fighters": [fighter.as_written() for fighter in self.fighters]})
+        return as_toml(self.to_dict() | {"fighters": [_with_hp_list(fighter) for fighter in self.fighters]})
 
     @classmethod
     def read(
@@ -145,6 +145,14 @@ class Scenario(InputModel):
         with parsed.at("start"):
             parsed.values["start"] = read_start(parsed.values.get("start", {}), everyone, rulebook)
         return parsed
+
+
+def _with_hp_list(fighter: Fighter) -> dict[str, Any]:
+    """People write a group's hit points as a list under `hp`."""
+    written = fighter.as_written()
+    if "hp" in written and fighter.hp_each[:1] == (fighter.hp,):
+        written["hp"] = written.pop("hp_each")
+    return written
 
 
 def _look_up_rules(parsed: ParseResult, folder: Path | None) -> Rulebook | None:

@@ -7,10 +7,11 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from hiptoss.rulebook import BUILTIN, Block, Counter, Family, Feat, Move, Rulebook
+from hiptoss.rulebook.effects import StandingModifier
 from hiptoss.rulebook.merge import ANYONE
 from hiptoss.rulebook.model import SIZES
 from hiptoss.rulebook.rulings import RULINGS
-from hiptoss.sheets.fighter import Fighter, StandingModifier
+from hiptoss.sheets.fighter import Fighter
 from hiptoss.sheets.includes import FROM
 from hiptoss.sheets.scenario import Scenario
 from hiptoss.sheets.start import Start

@@ -114,6 +114,8 @@ def _corrected(slip: re.Match[str]) -> str:
             return " "
         case "dash":
             return "-"
+        case "bare" if slip["bare"].lower() in ("true", "false"):  # as text, false would not remove a row
+            return slip[0].lower()
         case words:
             return f'"{slip[words]}"'
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from hiptoss.core.machine import Action
-from hiptoss.sheets.fighter import ModifierTarget
+from hiptoss.rulebook.effects import ModifierTarget
 
 
 @dataclass(frozen=True, slots=True)

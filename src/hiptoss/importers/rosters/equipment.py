@@ -11,7 +11,6 @@ from hiptoss.importers.attack_totals import weapon_bonus
 from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.vocabulary import is_light
 from hiptoss.sheets import Weapon
-from hiptoss.sheets.weapon import weapon_keys
 
 COLUMNS = ("weapon", "damage", "critical", "threat", "multiplier", "weapon_bonus", "light", "attack")
 
@@ -68,7 +67,7 @@ def _weapon(found: FoundCreature, cells: dict[str, str]) -> dict[str, Any] | Non
     if folded(name) in _BARE_HANDS and "light" not in cells:  # only a weapon is light or not
         _read_unarmed(found, cells["damage"])
         return None
-    written = weapon_keys(cells.get("damage", name))
+    written = Weapon.as_table(cells.get("damage", name))
     assert isinstance(written, dict)
     if "damage" in cells:
         written["name"] = name or None

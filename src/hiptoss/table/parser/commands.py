@@ -8,8 +8,8 @@ from hiptoss.core.errors import AmbiguousAnswerError, UnknownAnswerError, listed
 from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Purpose, Roll
 from hiptoss.core.text import folded, plain, quoted
+from hiptoss.rulebook.effects import ModifierTarget
 from hiptoss.rules.game_master import conditions_of
-from hiptoss.sheets.fighter import ModifierTarget
 from hiptoss.table import answers
 from hiptoss.table.parser import answer_parser, name_lookup, newcomers
 from hiptoss.table.state import State

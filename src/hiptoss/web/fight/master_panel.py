@@ -8,10 +8,10 @@ from hiptoss.analysis import tactics
 from hiptoss.core.errors import ScenarioError
 from hiptoss.core.machine import FightOver
 from hiptoss.core.rolls import Purpose
+from hiptoss.rulebook.effects import ModifierTarget
 from hiptoss.rulebook.model import SIZES
 from hiptoss.rules.game_master import conditions_of
 from hiptoss.sheets import Fighter, Weapon
-from hiptoss.sheets.fighter import ModifierTarget
 from hiptoss.sheets.labels import field_label
 from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import narration, views

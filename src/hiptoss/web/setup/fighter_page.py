@@ -10,8 +10,8 @@ from starlette.responses import Response
 from hiptoss.core import limits
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.rulebook import BUILTIN, builtin
+from hiptoss.rulebook.effects import ModifierTarget
 from hiptoss.sheets import Fighter, feat_tree
-from hiptoss.sheets.fighter import ModifierTarget
 from hiptoss.sheets.labels import field_label
 from hiptoss.table.display.profile import likely_rules
 from hiptoss.table.roster import NameTakenError, Sheet

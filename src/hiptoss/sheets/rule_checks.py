@@ -1,0 +1,108 @@
+"""Checks a sheet against a rule set: what it cannot play is a mistake, and what it ignores a warning."""
+
+from collections.abc import Iterator
+
+from hiptoss.core.errors import ScenarioError, listed
+from hiptoss.core.input_model import ParseResult
+from hiptoss.core.text import nearest, quoted
+from hiptoss.core.values import suggestion
+from hiptoss.rulebook import Rulebook
+from hiptoss.rulebook.effects import Effect
+from hiptoss.rulebook.kinds import known_word
+from hiptoss.sheets.feats import TakenFeat, check_feats, idle_feats
+from hiptoss.sheets.fighter import Fighter, place_on_sheet
+from hiptoss.sheets.weapon import Weapon
+
+# People may expect these to work, but only moves bring them about, and no immunity stops a move.
+_UNSTOPPABLE = {
+    "prone",
+    "trip",
+    "tripping",
+    "grab",
+    "grapple",
+    "grappled",
+    "grappling",
+    "held",
+    "pin",
+    "pinned",
+}
+
+
+def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
+    """Return the warnings about a sheet under a rule set. Its mistakes are a `ScenarioError`."""
+    parsed = ParseResult()
+    taken = check_sheet(fighter, rulebook, parsed)
+    if parsed.mistakes:
+        raise ScenarioError(place_on_sheet(parsed.mistakes, fighter.name))
+    warnings = []
+    if idle := [*idle_feats(fighter, rulebook), *_idle_keys(fighter, rulebook)]:
+        verb = "does" if len(idle) == 1 else "do"
+        warnings.append(f"{fighter.name}: {listed(idle)} {verb} nothing under the {rulebook.name} rules")
+    if fighter.vitality is None and rulebook.health == "vitality-and-wounds":
+        warnings.append(f"{fighter.name} has no vitality, so all {fighter.hp} of his hit points are wounds")
+    elif fighter.vitality and rulebook.health != "vitality-and-wounds":
+        warnings.append(f"{fighter.name}: vitality and wounds are one pool under the {rulebook.name} rules")
+    return warnings + [
+        f"{fighter.name}: {one.label} and {other.label} are from rival feat trees; the rules advise only one"
+        for one in taken
+        for other in taken
+        if other.id in one.feat.clashes
+    ]
+
+
+def check_sheet(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tuple[TakenFeat, ...]:
+    """Add to `parsed` the mistakes that only a rule set shows, and return the feats that could be read."""
+    taken = check_feats(fighter, rulebook, parsed)
+    for key, weapon in _placed_attacks(fighter):
+        if weapon.on_hit:
+            check_effect(weapon.on_hit, rulebook, parsed, f"{key}.on_hit")
+    for number, action in enumerate(fighter.actions, 1):
+        check_effect(action, rulebook, parsed, f"actions.{number}")
+    given = _given(rulebook)
+    for word in fighter.immune:
+        if word not in given and not known_word(word) and (close := nearest(word, given, strictly=True)):
+            parsed.refuse("immune", f"there is no condition {quoted(word)}", f'Did you mean "{close}"?')
+    return taken
+
+
+def check_effect(effect: Effect, rulebook: Rulebook, parsed: ParseResult, key: str) -> None:
+    """Add to `parsed`, under `key`, whatever the rule set could not play of an effect."""
+    given = _given(rulebook)
+    if effect.condition and effect.condition not in given:
+        choices = f"Pick {listed(list(given), 'or')}, or add a [conditions] row in the house rules"
+        parsed.refuse(
+            f"{key}.condition",
+            f"{quoted(effect.condition)} is not a condition that an effect can give",
+            suggestion(known_word(effect.condition) or effect.condition, given, choices),
+        )
+    if effect.damage and effect.damage.kind in given:
+        fix = "Give it as the condition; in a line of text, put a comma before it"
+        parsed.refuse(f"{key}.damage", f"{effect.damage.kind} is a condition, not a kind of damage", fix)
+    if effect.save and effect.dc is None and rulebook.host == "d20":
+        parsed.refuse(f"{key}.dc", "it is missing", "A d20 save needs a number to reach, like dc = 14")
+
+
+def _given(rulebook: Rulebook) -> tuple[str, ...]:
+    return ("blessed", "shaken", "sickened", "entangled", "flanked", "dazed", "stunned", "paralyzed")
+
+
+def _placed_attacks(fighter: Fighter) -> Iterator[tuple[str, Weapon]]:
+    if fighter.weapon:
+        yield "weapon", fighter.weapon
+    for key, weapons in (("routine", dict.fromkeys(fighter.routine)), ("weapons", fighter.weapons)):
+        yield from ((f"{key}.{number}", weapon) for number, weapon in enumerate(weapons, 1))
+
+
+def _idle_keys(fighter: Fighter, rulebook: Rulebook) -> Iterator[str]:
+    """Yield the keys that the host ignores. A sheet with the saves of both hosts is meant for both."""
+    d20_saves = [key for key in ("fortitude", "will") if getattr(fighter, key) is not None]
+    grabs = any(weapon.grab for weapon in fighter.all_attacks)
+    if rulebook.host == "d20":
+        yield from ["saves"] * bool(fighter.saves and not d20_saves)
+    else:
+        yield from () if fighter.saves else d20_saves
+        yield from ["grab"] * grabs + ["trip"] * any(weapon.trip for weapon in fighter.all_attacks)
+        yield from (key for key in ("constrict", "sneak") if getattr(fighter, key))
+    for word in fighter.immune:
+        if word in _UNSTOPPABLE and word not in _given(rulebook):
+            yield f"immunity to {word}"
