@@ -9,12 +9,13 @@ import pytest
 import hiptoss
 
 
-def cases(kind):
-    lines = (Path(__file__).parent / "cases" / f"{kind}.jsonl").read_text(encoding="utf-8").splitlines()
+def cases(*kinds):
+    files = (Path(__file__).parent / "cases" / f"{kind}.jsonl" for kind in kinds)
+    lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines()]
     return pytest.mark.parametrize("case", list(map(json.loads, lines)), ids=lambda case: case["name"])
 
 
-@cases("fights")
+@cases("fights", "encounter-fights")
 def test_a_scripted_fight_asks_the_same_questions_and_ends_in_the_same_place(case):
     fight = hiptoss.Fight(hiptoss.Scenario.from_dict(case["scenario"]), dice="typed")
     for answer, expected in zip(case["answers"], case["asks"], strict=True):
@@ -28,13 +29,15 @@ def test_a_scripted_fight_asks_the_same_questions_and_ends_in_the_same_place(cas
     assert found == case["expect"]
 
 
-@cases("odds")
+@cases("odds", "encounter-odds")
 def test_the_odds_of_a_move_are_exact(case):
     words, attack, allies = list(case["args"]), 1, []
     while len(words) > 2 and words[-2].startswith("--"):
         value, flag = words.pop(), words.pop()
         if flag == "--with":
             allies.append(value)
+        elif flag == "--using":
+            words[1] += f" using {value}"
         else:
             attack = int(value)
     found = hiptoss.odds(hiptoss.Scenario.from_dict(case["scenario"]), *words, attack=attack, allies=allies)

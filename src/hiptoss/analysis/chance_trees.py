@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar, cast
 
 from hiptoss.core.dice import Distribution
 from hiptoss.core.errors import TooLargeError
-from hiptoss.core.machine import Harm, Outcome, ReplyChoice, Scene
+from hiptoss.core.machine import Harm, Healing, Outcome, Recovery, ReplyChoice, Scene
 from hiptoss.core.rolls import Damage, Roll
 
 Chance = TypeVar("Chance", float, Fraction)
@@ -19,6 +19,7 @@ class Leaf(NamedTuple):
     damage: Damage | None = None
     if_out: Outcome | None = None
     amounts: Distribution = Distribution(0)  # that the damage may come to, at this leaf
+    healing: Healing | None = None  # `outcome` is then for one who is above 0 after it
 
 
 class Branch(NamedTuple, Generic[Chance]):
@@ -100,6 +101,9 @@ class _TreeBuilder(Generic[Chance]):
         question = scene.ask()
         if isinstance(question, Damage):
             return self._damage(scene, question)
+        if isinstance(question, Healing):
+            healed = cast(Outcome, scene.answer(Recovery.ABOVE_ZERO, []))
+            return self._leaf(Leaf(healed, healing=question))
         if isinstance(question, ReplyChoice):
             return {_Choice(scene, question): self.one}
         assert isinstance(question, Roll)

@@ -5,12 +5,14 @@ from random import Random
 from typing import Any, NamedTuple
 
 from hiptoss.analysis.tactics import BEST, Pick
-from hiptoss.core.events import Settled
+from hiptoss.core.events import MoraleChecked, Settled
 from hiptoss.core.machine import Health, Log, Machine, Position
 
 # A tactic of the user's own: it sees the position, everyone's health and the round, and has the fight's dice.
 OwnTactic = Callable[[Position, Sequence[Health], int, Random], Pick]
 Progress = Callable[[float], None]  # told the share that is done
+
+_ABSENT = frozenset(("out", "bound", "fled", "surrendered"))
 
 
 class Until(NamedTuple):
@@ -19,7 +21,7 @@ class Until(NamedTuple):
 
     def met(self, machine: Machine, board: object, log: Log) -> bool:
         """Whether a move has just left him so."""
-        moved = any(isinstance(event, Settled) for event in log)
+        moved = any(isinstance(event, Settled | MoraleChecked) for event in log)
         return moved and self.condition in machine.conditions(board, self.fighter)
 
 
@@ -37,7 +39,9 @@ class Job(NamedTuple):
         """The damage that each can still take; 0 for whoever is not in the fight."""
         machine, board = self.machine, self.position.board
         return tuple(
-            0 if "out" in machine.conditions(board, fighter) else machine.health.endurance(health)
+            0
+            if _ABSENT.intersection(machine.conditions(board, fighter))
+            else machine.health.endurance(health)
             for fighter, health in enumerate(self.healths)
         )
 

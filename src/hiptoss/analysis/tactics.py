@@ -57,7 +57,7 @@ def _preferred(machine: Machine, tactic: str, question: MoveChoice | ReplyChoice
     if isinstance(question, ReplyChoice):
         offered = [option.reply for option in question.options]
         return next((reply for reply in replies if reply in offered), NO_REPLY)
-    options = {option.move: option for option in question.options}
+    options = {option.move: option for option in reversed(question.options)}
     option = next((options[move] for move in moves if move in options), question.options[-1])
     return next(option.actions())._replace(arm=None)
 

@@ -50,12 +50,18 @@ class Moved(NamedTuple):
     allies: Open[tuple[int, ...]] = ()
     held_for: Open[int] = 0  # the count that a hold is attempted at
     opportunity: Open[bool] = False
+    also: Open[tuple[int, ...]] = ()  # further targets
 
 
 class Replied(NamedTuple):
     fighter: Open[int]
     reply: Open[str]
     name: Open[str]
+
+
+class CannotReply(NamedTuple):
+    fighter: Open[int]
+    because: Open[str]
 
 
 class Rolled(NamedTuple):
@@ -67,6 +73,7 @@ class Rolled(NamedTuple):
     total: Annotated[int | None, Seen.BOTH_PARTIES] = None
     against: Annotated[TargetNumber | None, Seen.TARGET_OWNER] = None
     verdict: Open[Verdict] = Verdict.NONE
+    name: Open[str] = ""
 
 
 class Damaged(NamedTuple):
@@ -77,6 +84,10 @@ class Damaged(NamedTuple):
     blocked: Open[bool] = False
     hp: Annotated[int | None, Seen.OWN_SIDE] = None
     vitality: Annotated[int | None, Seen.OWN_SIDE] = None  # in a game that has it; `hp` is then wounds
+    kind: Open[str] = ""
+    halved: Open[bool] = False
+    defense: Annotated[str, Seen.OWN_SIDE] = ""  # the one that took something off
+    temp: Annotated[int, Seen.OWN_SIDE] = 0  # temporary hit points left
 
 
 class Healed(NamedTuple):
@@ -84,6 +95,7 @@ class Healed(NamedTuple):
     amount: Annotated[int | None, Seen.OWN_SIDE] = None
     hp: Annotated[int | None, Seen.OWN_SIDE] = None
     vitality: Annotated[int | None, Seen.OWN_SIDE] = None  # in a game that has it; `hp` is then wounds
+    how: Open[str] = "healing"
 
 
 class Became(NamedTuple):
@@ -91,13 +103,46 @@ class Became(NamedTuple):
     condition: Open[str]
     by: Open[tuple[int, ...]] = ()
     how: Open[str] = ""  # the hold's name, or for whoever is out, his fate
-    number: Open[int] = 0  # the hold's count, or turns of sleep
+    number: Open[int] = 0  # the hold's count, turns of sleep, or rounds
 
 
 class Ceased(NamedTuple):
     fighter: Open[int]
     condition: Open[str]
     by: Open[tuple[int, ...]] = ()
+
+
+class Modified(NamedTuple):
+    """An effect has put modifiers on a fighter."""
+
+    fighter: Open[int]
+    name: Open[str]
+    rounds: Open[int] = 0  # 0 for the rest of the fight
+    modifiers: Annotated[tuple[tuple[str, int], ...], Seen.OWN_SIDE] = ()
+
+
+class Expired(NamedTuple):
+    """The modifiers of that name have ended."""
+
+    fighter: Open[int]
+    name: Open[str]
+
+
+class Unaffected(NamedTuple):
+    fighter: Open[int]
+    immune_to: Annotated[str, Seen.OWN_SIDE] = ""
+
+
+class Noted(NamedTuple):
+    """An effect has done something that the game master has to keep track of."""
+
+    fighter: Open[int]
+    note: Open[str]
+
+
+class MoraleChecked(NamedTuple):
+    fighter: Open[int]  # who rolled for his side
+    held: Open[bool]
 
 
 class Stepped(NamedTuple):
@@ -132,11 +177,17 @@ Event = (
     | TurnMissed
     | Moved
     | Replied
+    | CannotReply
     | Rolled
     | Damaged
     | Healed
     | Became
     | Ceased
+    | Modified
+    | Expired
+    | Unaffected
+    | Noted
+    | MoraleChecked
     | Stepped
     | Settled
     | Ruled

@@ -12,6 +12,7 @@ from hiptoss.core.machine import (
     BetweenMoves,
     FightOver,
     Harm,
+    Healing,
     Health,
     HealthModel,
     Log,
@@ -19,6 +20,7 @@ from hiptoss.core.machine import (
     MoveChoice,
     Outcome,
     Position,
+    Recovery,
     ReplyChoice,
     Scene,
 )
@@ -63,10 +65,10 @@ class GameState(Struct, frozen=True):
 
     def run_on(self, board: Any, after: Scene | Outcome, log: Log, since: int = 0) -> Self:
         """Goes on to the next question, and fills in what the machine cannot know in the log from `since`."""
-        applied = (
-            self.rules.apply(board, after, log) if isinstance(after, Outcome) else Position(board, after)
-        )
-        position = self.rules.resume(applied.board, log) if isinstance(applied, BetweenMoves) else applied
+        state, position = self, self._next_position(board, after, log)
+        while type(healing := position.scene.ask()) is Healing:
+            state, recovery = state.healed(healing, log)
+            position = self._next_position(position.board, position.scene.answer(recovery, log), log)
         round_ = self.round
         for at, event in enumerate(log[since:], since):
             if type(event) is events.RoundBegan:
@@ -74,14 +76,33 @@ class GameState(Struct, frozen=True):
                 log[at] = events.RoundBegan(round_)
             elif type(event) is events.Became and event.condition == "out":
                 log[at] = event._replace(how=self.rules.health.fate(self.healths[event.fighter]) or "")
-        return replace(self, position=position, round=round_)
+        return replace(state, position=position, round=round_)
+
+    def _next_position(self, board: Any, after: Scene | Outcome, log: Log) -> Position:
+        if not isinstance(after, Outcome):
+            return Position(board, after)
+        applied = self.rules.apply(board, after, log)
+        return self.rules.resume(applied.board, log) if isinstance(applied, BetweenMoves) else applied
 
     def damaged(self, damage: Damage, amount: int, log: Log) -> tuple[Self, Harm]:
         """Takes damage off the victim's health. The board has yet to learn the harm that it did."""
         health, harm = deal(self.rules.health, self.healths, damage, amount)
-        blocked, points = damage.reflex is not None, self.points(health)
-        log.append(events.Damaged(damage.victim, amount, damage.lethal, damage.critical, blocked, *points))
+        told = damage.lethal, damage.critical, damage.reflex is not None, *self.points(health)
+        log.append(
+            events.Damaged(
+                damage.victim, amount, *told, damage.kind, damage.halved, damage.defense, health.temp
+            )
+        )
         return self.with_health(damage.victim, health), harm
+
+    def healed(self, healing: Healing, log: Log) -> tuple[Self, Recovery]:
+        """Heals a fighter. The board has yet to learn whether he is back in the fight."""
+        before = self.healths[healing.fighter]
+        health, recovery = heal(self.rules.health, self.healths, healing)
+        gained = health.hp + health.vitality - before.hp - before.vitality
+        if gained or healing.how == "healing":
+            log.append(events.Healed(healing.fighter, gained, *self.points(health), healing.how))
+        return self.with_health(healing.fighter, health), recovery
 
     def with_health(self, fighter: int, health: Health) -> Self:
         return replace(self, healths=(*self.healths[:fighter], health, *self.healths[fighter + 1 :]))
@@ -94,7 +115,17 @@ class GameState(Struct, frozen=True):
 def deal(model: HealthModel, healths: Sequence[Health], damage: Damage, amount: int) -> tuple[Health, Harm]:
     """Returns the victim's health after that much of this damage, and the harm that it did."""
     health = model.harmed(healths[damage.victim], amount, damage)
-    return health, Harm.OUT if model.is_out(health) else Harm.HURT if amount else Harm.NONE
+    if model.is_out(health):
+        return health, Harm.DEAD if model.fate(health) == "dead" else Harm.OUT
+    return health, Harm.HURT if amount else Harm.NONE
+
+
+def heal(model: HealthModel, healths: Sequence[Health], healing: Healing) -> tuple[Health, Recovery]:
+    """Returns the fighter's health after this healing, and what it came to."""
+    health = model.healed(healths[healing.fighter], healing.amount, healing.how)
+    if not model.is_out(health):
+        return health, Recovery.ABOVE_ZERO
+    return health, Recovery.NONE if health == healths[healing.fighter] else Recovery.SOME
 
 
 def chance_outcomes(question: object) -> list[tuple[Any, float]]:

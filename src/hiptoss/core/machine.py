@@ -12,10 +12,14 @@ Fighters are numbers, in listed order.
 
 from collections.abc import Hashable, Iterator, Sequence
 from enum import IntEnum
-from typing import Any, NamedTuple, Protocol
+from itertools import combinations
+from math import comb
+from typing import Any, Literal, NamedTuple, Protocol
 
 from hiptoss.core.events import Event
 from hiptoss.core.rolls import Damage, Roll
+
+_MAX_TARGET_GROUPS = 15
 
 
 class Action(NamedTuple):
@@ -25,22 +29,42 @@ class Action(NamedTuple):
     target: int | None = None
     arm: str | None = None
     allies: tuple[int, ...] = ()
+    using: str | None = None  # the name of a weapon or of a special action
+    also: tuple[int, ...] = ()  # the further targets of a special action
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        return () if self.target is None else (self.target, *self.also)
 
 
 class MoveOption(NamedTuple):
-    """This is a legal move, with what may be picked for it: a target, then an arm or allies."""
+    """This is a legal move, with what may be picked for it: a target, then an arm or allies.
+
+    A move has one option for each weapon or special action that it can be made with. The usual one is first.
+    """
 
     move: str
     targets: tuple[int, ...] = ()
     arms: tuple[str, ...] = ()
     allies: tuple[int, ...] = ()  # any of these may join
     idle: bool = False  # it does nothing but give up the turn
+    using: str | None = None
+    max_targets: int = 1
 
     def actions(self) -> Iterator[Action]:
         """Yields one action for each target and arm. All allies join: subsets of a mob are never listed."""
-        for target in self.targets or (None,):
+        for target, *also in self._target_groups():
             for arm in self.arms or (None,):
-                yield Action(self.move, target, arm, self.allies)
+                yield Action(self.move, target, arm, self.allies, self.using, tuple(also))
+
+    def _target_groups(self) -> Sequence[tuple[Any, ...]]:
+        """Lists every group among a few. In a crowd it lists only full groups of neighbors."""
+        targets, most = self.targets, min(self.max_targets, len(self.targets))
+        if most < 2:
+            return [(target,) for target in targets or (None,)]
+        if sum(comb(len(targets), size) for size in range(1, most + 1)) <= _MAX_TARGET_GROUPS:
+            return [group for size in range(most, 0, -1) for group in combinations(targets, size)]
+        return list(dict.fromkeys(tuple(sorted((targets * 2)[at : at + most])) for at in range(len(targets))))
 
 
 class MoveChoice(NamedTuple):
@@ -72,7 +96,7 @@ class ReplyChoice(NamedTuple):
 
 class FightOver(NamedTuple):
     winner: str | None
-    how: str  # "knockout", "sleep", or "called" by the game master
+    how: str  # "knockout", "sleep", "capture", "surrender", "flight", "deadlock" or "called"
 
 
 class Harm(IntEnum):
@@ -81,10 +105,27 @@ class Harm(IntEnum):
     NONE = 0
     HURT = 1
     OUT = 2
+    DEAD = 3
 
 
-# A `Roll` is answered with a `Grade`, and `Damage` with a `Harm`.
-Prompt = MoveChoice | ReplyChoice | Roll | Damage | FightOver
+class Healing(NamedTuple):
+    """A fighter regains up to this many hit points. No dice are left to roll, so nobody is asked."""
+
+    fighter: int
+    amount: int
+    how: Literal["healing", "regeneration", "fast healing"] = "healing"
+
+
+class Recovery(IntEnum):
+    """This is all that the rules learn from some healing."""
+
+    NONE = 0
+    SOME = 1  # but he is still at 0 or below
+    ABOVE_ZERO = 2
+
+
+# A `Roll` is answered with a `Grade`, `Damage` with a `Harm`, and `Healing` with a `Recovery`.
+Prompt = MoveChoice | ReplyChoice | Roll | Damage | Healing | FightOver
 Log = list[Event]
 
 
@@ -119,6 +160,8 @@ class Health(NamedTuple):
     nonlethal: int = 0  # how much of what is lost
     vitality: int = 0  # in front of `hp`, in a game that has it
     max_vitality: int = 0
+    temp: int = 0  # temporary hit points, which go first
+    dead_at: int | None = None  # in place of the rule set's
 
 
 class HealthModel(Protocol):
@@ -129,6 +172,8 @@ class HealthModel(Protocol):
     def whole(self, health: Health) -> Health: ...
 
     def harmed(self, health: Health, amount: int, damage: Damage) -> Health: ...
+
+    def healed(self, health: Health, amount: int, how: str = ...) -> Health: ...
 
     def is_out(self, health: Health) -> bool: ...
 
@@ -168,6 +213,9 @@ class Machine(Protocol):
         """Returns one board to stand for all that play exactly like it, in the `watched` condition too."""
 
     def conditions(self, board: Any, fighter: int) -> tuple[str, ...]: ...
+
+    def why_health_rises(self) -> str | None:
+        """Says who can regain hit points in this fight, and how. With None, they only ever fall."""
 
     def preference(self, tactic: str) -> tuple[Sequence[str], Sequence[str]]:
         """Returns the moves and the replies that a fixed tactic tries, in order."""

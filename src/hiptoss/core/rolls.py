@@ -1,8 +1,9 @@
 """The rules ask for these rolls. Damage is one expression, which can be rolled or summed exactly."""
 
+from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from hiptoss.core.dice import D20, Dice, Distribution
@@ -35,6 +36,12 @@ class Purpose(StrEnum):
     DAMAGE = "damage"
     REFLEX = "reflex"
     SLEEP = "sleep"
+    SAVE = "save"
+    TRIP = "trip"
+    HEALING = "healing"
+    DURATION = "duration"
+    MORALE = "morale"
+    PLAIN = "plain"
 
 
 class Verdict(StrEnum):
@@ -81,6 +88,7 @@ class Roll(NamedTuple):
     tie: Verdict = Verdict.HIT
     keeps_total: bool = False  # the total of a success matters later, as the number that a reply has to reach
     sure_critical: bool = False  # a natural 20 that threatens needs no confirmation
+    name: str = ""  # of the move, where nobody would call its roll an attack
 
     def grade(self, shown: int) -> Grade:
         return self._numbers().grade(shown)
@@ -90,7 +98,9 @@ class Roll(NamedTuple):
         return _grades(self._numbers())
 
     def _numbers(self) -> "_RollNumbers":
-        return _RollNumbers(self.dice, total(self.modifiers), self.against and self.against.value, *self[5:])
+        return _RollNumbers(
+            self.dice, total(self.modifiers), self.against and self.against.value, *self[5:10]
+        )
 
 
 class _RollNumbers(NamedTuple):
@@ -132,7 +142,7 @@ def _grades(numbers: _RollNumbers) -> tuple[tuple[Grade, int], ...]:
 
 
 class Damage(NamedTuple):
-    """Damage is dice and bonuses, at least 1, less whatever a block's Reflex roll takes off."""
+    """Damage is dice and bonuses, at least 1, less a block's Reflex roll or a save's half, less defenses."""
 
     dealer: int
     victim: int
@@ -141,42 +151,52 @@ class Damage(NamedTuple):
     lethal: bool = True
     critical: bool = False
     reflex: Modifiers | None = None  # the victim's, if he blocked
+    sneak: Dice = Dice()  # rolled with the other dice, and never multiplied
+    halved: bool = False
+    kind: str = ""  # for the log
+    reduction: int = 0  # what the victim's defenses take off
+    defense: str = ""  # which of them does
 
     def multiplied(self, multiplier: int) -> "Damage":
         modifiers = tuple(Modifier(source, amount * multiplier) for source, amount in self.modifiers)
         return self._replace(dice=self.dice.times(multiplier), modifiers=modifiers, critical=True)
 
     def __str__(self) -> str:
-        return str(
-            Dice(self.dice.groups, self.dice.bonus + total(self.modifiers))
-            if self.dice.groups
-            else self.amount(())
-        )
+        return str(self._blow() if self._blow().groups else self.amount(()))
 
     def rolls(self) -> tuple[Roll, ...]:
         """Returns what has to be rolled, in order."""
         rolls = []
-        if self.dice.groups:
+        if (dice := self._blow().bare).groups:
             modifiers = itemized(("", self.dice.bonus)) + self.modifiers
-            rolls.append(Roll(self.dealer, Purpose.DAMAGE, modifiers, dice=self.dice.bare))
+            rolls.append(Roll(self.dealer, Purpose.DAMAGE, modifiers, dice=dice))
         if self.reflex is not None:
             rolls.append(Roll(self.victim, Purpose.REFLEX, self.reflex))
         return tuple(rolls)
 
     def amount(self, shown: Sequence[int]) -> int:
         """Returns the damage dealt, given what each of `rolls()` showed."""
-        blow = (shown[0] if self.dice.groups else 0) + self.dice.bonus + total(self.modifiers)
-        return _dealt(blow, 0 if self.reflex is None else shown[-1] + total(self.reflex))
+        blow, reflex = self._blow(), 0 if self.reflex is None else shown[-1] + total(self.reflex)
+        return _dealt(self.halved, self.reduction, (shown[0] if blow.groups else 0) + blow.bonus, reflex)
 
     def distribution(self) -> Distribution:
-        blow = Dice(self.dice.groups, self.dice.bonus + total(self.modifiers))
-        return _distribution(blow, Dice() if self.reflex is None else Dice(D20.groups, total(self.reflex)))
+        reflex = Dice() if self.reflex is None else Dice(D20.groups, total(self.reflex))
+        return _distribution(self._blow(), reflex, self.halved, self.reduction)
+
+    def _blow(self) -> Dice:
+        groups = self.dice.groups
+        if self.sneak.groups:
+            counts = Counter[int]()
+            for count, sides in groups + self.sneak.groups:
+                counts[sides] += count
+            groups = tuple((count, sides) for sides, count in counts.items())
+        return Dice(groups, self.dice.bonus + total(self.modifiers))
 
 
-def _dealt(blow: int, reflex: int) -> int:
-    return max(0, max(1, blow) - max(0, reflex))
+def _dealt(halved: bool, reduction: int, blow: int, reflex: int) -> int:
+    return max(0, max(1, blow) // (1 + halved) - max(0, reflex) - reduction)
 
 
-@lru_cache(maxsize=1024)
-def _distribution(blow: Dice, reflex: Dice) -> Distribution:
-    return blow.distribution().combined(reflex.distribution(), _dealt)
+@lru_cache(maxsize=4096)
+def _distribution(blow: Dice, reflex: Dice, halved: bool, reduction: int) -> Distribution:
+    return blow.distribution().combined(reflex.distribution(), partial(_dealt, halved, reduction))

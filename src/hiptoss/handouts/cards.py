@@ -56,7 +56,9 @@ def _cards_of(baseline: Baseline, name: str) -> Iterator[MoveCard]:
 def _card(baseline: Baseline, name: str, attacks: Sequence[int], weapon: Weapon | None = None) -> MoveCard:
     book, move = baseline.book, baseline.book.moves[name]
     counts = range(1, book.rulings.hold_rounds + 1) if words.is_hold(move) else range(1, 2)
-    attempts = {count: [baseline.attempt(name, attack, count) for attack in attacks] for count in counts}
+    attempts = {
+        count: [baseline.attempt(name, attack, count, weapon) for attack in attacks] for count in counts
+    }
     rolls = {count: _series(each.roll for each in turn) for count, turn in attempts.items()}
     if len(set(rolls.values())) > 1:
         figures = {f"Roll at count {count}": roll for count, roll in rolls.items()}

@@ -34,6 +34,8 @@ Procedure = Literal[
     "check",  # an opposed check
     "pile",  # one roll by the main grappler of a group
     "break-free",  # one roll against the main holder of a pile
+    "action",  # one of his special actions
+    "bind",  # as "pile" for a holder in a pile; otherwise no roll
     "none",  # no roll: the effects just happen
 ]
 Need = Literal[
@@ -55,6 +57,9 @@ Need = Literal[
     "target-unpinned",
     "target-standing",
     "target-unclaimed",
+    "free",
+    "target-grappling-ally",
+    "target-bindable",
 ]
 MoveEffect = Literal[
     "prone",
@@ -70,6 +75,7 @@ MoveEffect = Literal[
     "pile-on",
     "let-go",
     "end-turn",
+    "bind",
 ]
 # What a bonus adds to. "attack" is the roll of a move; "counter" and "block" are reply rolls.
 BonusKind = Literal["attack", "damage", "counter", "block", "reflex", "grapple", "ac"]
@@ -113,6 +119,7 @@ class Move(Row):
     finish: tuple[MoveEffect, ...] = ()  # what a hold does at its last count
     sleep: DiceText | None = None  # rounds
     prone_until: Until = "next-turn"  # under the ruling prone-ends = "as-written"
+    only_with: Literal["actions", "rope", "rescue"] | None = None  # a key of his sheet, or a ruling
     bonus_in_doubt: bool = False  # the ruling firemans-bonus may move its bonus to the attack roll
 
     @property
@@ -160,11 +167,15 @@ class ConditionRow(Row):
     damage: Amount = 0
     ac: Amount = 0
     ac_to_outsiders: Amount = 0  # against all but the one whom he is grappling
+    ac_against_missiles: Amount | None = None  # in place of `ac`
+    saves: Amount = 0
     grapple: Amount = 0
     escape: Amount = 0  # from a pile
     in_piles: bool = True  # whether its attack and AC count in old-school rolls too
     cannot_act: bool = False
     off_guard: bool = False  # he has his flat-footed AC
+    helpless: bool = False  # he falls prone, and can be bound
+    takes_sneak_dice: bool = False
     ends_on_damage: bool = False
     # "replies", "opportunity", a family of moves, or "moves" for all but those made `despite` it.
     forbids: tuple[Id, ...] = ()
@@ -264,17 +275,20 @@ class Rulebook(Row):
         """Says whether one whom it knocks prone stands before his next move, even within a turn."""
         return self.rulings.prone_ends == "as-written" and row.prone_until == "next-action"
 
+    def is_grapple_attack(self, family: str) -> bool:
+        """Says whether a family is a martial artist's and needs a grapple, as throws and holds do."""
+        return "grapple" in self.families[family].needs and self.families[family].focus
+
     def counters_to(self, move: Move) -> dict[str, Counter]:
         """Returns the counters that answer a move."""
 
-        def in_a_grapple(family: str) -> bool:
-            return "grapple" in self.families[family].needs and self.families[family].focus
-
-        any_of_them = self.rulings.counter_choice == "any-grapple-counter" and in_a_grapple(move.family)
+        any_of_them = self.rulings.counter_choice == "any-grapple-counter" and self.is_grapple_attack(
+            move.family
+        )
         return {
             name: counter
             for name, counter in self.counters.items()
-            if counter.family == move.family or (any_of_them and in_a_grapple(counter.family))
+            if counter.family == move.family or (any_of_them and self.is_grapple_attack(counter.family))
         }
 
     def counter_effects(self, counter: Counter) -> tuple[MoveEffect, ...]:
@@ -288,7 +302,9 @@ class Rulebook(Row):
         return move.attack, move.damage * count
 
     def needs_of(self, move: Move) -> tuple[Need, ...]:
-        return self.families[move.family].needs + move.needs
+        needs = self.families[move.family].needs + move.needs
+        limited = self.rulings.throw_size == "one-larger" and self.is_grapple_attack(move.family)
+        return (*needs, "target-size") if limited else needs
 
     def feat_subject(self, name: str) -> str:
         """Returns what a feat has to be taken for, to help that move."""

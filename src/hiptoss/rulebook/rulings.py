@@ -35,6 +35,10 @@ class Rulings(BaseModel):
     first_escape: Literal["next-round", "next-turn"] = "next-round"
     penalties: Literal["once-per-source", "worst-only"] = "once-per-source"
     held_ac: int = Field(0, ge=-MAX_HELD_AC, le=MAX_HELD_AC)
+    rescue: Literal["off", "on"] = "off"
+    throw_size: Literal["any", "one-larger"] = "any"
+    artist_pin: Literal["off", "on"] = "off"
+    initiative: Literal["each", "by-group"] = "each"
 
     def written(self) -> dict[str, Any]:
         """Returns each ruling by the name that a file gives it."""
@@ -42,7 +46,7 @@ class Rulings(BaseModel):
 
 
 class Ruling(NamedTuple):
-    about: Literal["martial arts", "piles"]
+    about: Literal["martial arts", "piles", "d20 games"]
     gap: str
     words: Mapping[str, str]  # each value that is a word, and what it means
     number: str = ""  # what a number means, where one may be given
@@ -141,5 +145,25 @@ RULINGS = {
         {},
         "anyone outside the pile adds that to attacks on him",
         range(-MAX_HELD_AC, MAX_HELD_AC + 1),
+    ),
+    "rescue": Ruling(
+        "d20 games",
+        "Neither text lets a fighter pull an enemy off his ally.",
+        {"off": "he cannot", "on": "he may spend an attack on an opposed check, and a win ends that grapple"},
+    ),
+    "throw-size": Ruling(
+        "martial arts",
+        "The text sets no limit to the size of whoever is thrown, tackled or held.",
+        {"any": "there is none", "one-larger": "he may be one size larger at most"},
+    ),
+    "artist-pin": Ruling(
+        "martial arts",
+        "The text does not say whether a Martial Artist keeps the host game's Squeeze and Pin.",
+        {"off": "he has his own moves in their place", "on": "he keeps both"},
+    ),
+    "initiative": Ruling(
+        "d20 games",
+        "Many tables roll once for a whole group of like monsters.",
+        {"each": "everyone rolls for himself", "by-group": "those of one entry with a count share a roll"},
     ),
 }

@@ -26,12 +26,16 @@ _EFFECTS = {
         "check": ("pin", "escape", *_ON_A_HIT),
         "none": ("calm", "let-go", "step", "end-turn"),
         "pile": ("pile-on", "prone"),
+        "action": (),
+        "bind": ("bind", "end-turn"),
         "break-free": ("escape",),
     },
     "old-school": {
         "attack": ("prone", "step", "end-turn"),
         "none": ("let-go", "step", "end-turn"),
         "pile": ("pile-on", "prone"),
+        "action": (),
+        "bind": ("bind", "end-turn"),
         "break-free": ("escape",),
     },
 }
@@ -45,6 +49,7 @@ _NEEDS = {
     "pile-on": ("target-unclaimed",),
     "let-go": ("holding",),
     "break-free": ("held",),
+    "bind": ("target-bindable",),
 }
 
 

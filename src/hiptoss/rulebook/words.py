@@ -27,6 +27,7 @@ EFFECTS: dict[MoveEffect, EffectWords] = {
     "calm": EffectWords(f"{{calm:+}} to attacks and replies for {CALM_TURNS} turns", "calm from next turn"),
     "pile-on": EffectWords("all who join hold him", "hold", "hold"),
     "let-go": EffectWords("you release him", "then another move"),
+    "bind": EffectWords("foe is bound, and out of the fight", "bound", "bind"),
     "end-turn": EffectWords("your turn ends"),
 }
 NEEDS: dict[Need, str] = {
@@ -48,6 +49,9 @@ NEEDS: dict[Need, str] = {
     "target-unpinned": "foe not pinned",
     "target-standing": "foe standing",
     "target-unclaimed": "no rival pile",
+    "free": "no grapple or pile of your own",
+    "target-grappling-ally": "foe grappling your ally",
+    "target-bindable": "foe helpless, or prone under your pile for a round",
 }
 
 

@@ -10,6 +10,7 @@ from hiptoss.core.rolls import Damage, Modifiers, Purpose, Roll, itemized, total
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules import attacks, piles
 from hiptoss.rules.board import FLAT_FOOTED, Board, Condition, Hold, Status
+from hiptoss.rules.effects import save_roll
 from hiptoss.rules.exchange import Blow, Plan, Reply
 from hiptoss.rules.legality import is_old_school_move
 from hiptoss.rules.machine import Rules
@@ -57,16 +58,22 @@ class Baseline:
         found: dict[Weapon, list[int]] = {}
         for attack, weapon in enumerate(self.stats.weapons[: len(self.stats.bases)]):
             found.setdefault(weapon, []).append(attack)
+        for weapon in self.stats.carried.values():  # beside a routine, a weapon makes one attack a turn
+            found.setdefault(weapon, [0] if self.stats.routine else list(range(len(self.stats.bases))))
         return found
 
-    def attempt(self, name: str, attack: int = 0, count: int = 1, *, armed: bool = True) -> MoveFigures:
+    def save(self, name: str) -> Roll:
+        return save_roll(self._context, _HE, name, _DOUBLE, 0)
+
+    def attempt(
+        self, name: str, attack: int = 0, count: int = 1, weapon: Weapon | None = None
+    ) -> MoveFigures:
         """Returns a move's figures with that attack of his turn (from 0), and for a hold at that count."""
         move, context = self.book.moves[name], self._context
-        if move.procedure == "none":
+        if move.procedure in ("none", "action") or (move.procedure == "bind" and not self.book.has_piles):
             return MoveFigures()
-        weapon = self.stats.weapon_for(move, attack) if armed else None
         damage = attacks.move_damage(context, _HE, name, _DOUBLE, weapon, count)
-        if is_old_school_move(self.book, name):
+        if is_old_school_move(self.book, name) or move.procedure == "bind":
             held = move.procedure == "break-free"
             board = replace(self._board, holds=(Hold(_DOUBLE, _HE),) * held)
             roll = piles.old_school_roll(self._rules.context(board), _HE, Action(name, _DOUBLE), weapon)

@@ -11,7 +11,12 @@ RIGHT, LEFT = ARMS = ("right", "left")
 HURT_ARM = {RIGHT: "hurt-right-arm", LEFT: "hurt-left-arm"}
 
 # What counts a condition's timer down, where that is not some fighter's place in the order.
-OWN_TURNS = -1
+OWN_TURNS = -1  # the starts of his own turns
+ROUNDS = -2  # the ends of rounds
+NEXT_PLACE = -3  # the place of whoever is up next
+
+Absence = Literal["", "out", "dead", "bound", "fled", "surrendered", "removed"]
+GONE: tuple[Absence, ...] = ("bound", "fled", "surrendered")
 
 # A flag is something that the rules remember about a fighter, and that no screen shows.
 Flag = Literal[
@@ -23,6 +28,12 @@ Flag = Literal[
     "newly-held",
     "was-let-go",
     "grapple-damaged",
+    "used-free-action",
+    "delaying",
+    "resuming",  # he is next, to take the turn that he delayed
+    "past-regenerating",  # he is out, and has no nonlethal damage left to regain
+    "checked-first-loss",  # his side has checked morale for it
+    "checked-half-lost",
 ]
 
 
@@ -36,6 +47,12 @@ class Condition(Value, frozen=True, order=True):
     name: str
     rounds: int = 0  # left on its timer; with 0 it lasts until something ends it
     clock: int = OWN_TURNS
+    # A label and a modifier last like a condition, but have no row.
+    kind: Literal["", "label", "modifier"] = ""
+    modifiers: tuple[tuple[str, int], ...] = ()  # each with what it adds to
+
+    def is_like(self, other: "Condition") -> bool:
+        return (self.name, self.kind, self.modifiers) == (other.name, other.kind, other.modifiers)
 
 
 FLAT_FOOTED = Condition("flat-footed", 1)  # until his first turn starts
@@ -44,15 +61,22 @@ FLAT_FOOTED = Condition("flat-footed", 1)  # until his first turn starts
 class Status(Value, frozen=True):
     """All that the board knows of one fighter."""
 
-    absence: Literal["", "out", "removed"] = ""  # why he is not in the fight
+    absence: Absence = ""  # why he is not in the fight
     conditions: tuple[Condition, ...] = ()  # sorted
     grappling: int | None = None  # with whom
     flags: frozenset[Flag] = frozenset()
     replies_made: int = 0  # counted only where a ruling limits them
+    used: tuple[str, ...] = ()  # a name for each use of a special action whose uses are limited
 
     @property
     def out(self) -> bool:
+        """Says whether he is not in the fight, for whatever reason."""
         return bool(self.absence)
+
+    @property
+    def gone(self) -> bool:
+        """Says whether he has left the fight in a way that no healing undoes."""
+        return self.absence not in ("", "out", "dead")
 
     @property
     def removed(self) -> bool:
@@ -68,7 +92,7 @@ class Status(Value, frozen=True):
 
     def has(self, name: str) -> Condition | None:
         for condition in self.conditions:
-            if condition.name == name:
+            if condition.name == name and not condition.kind:
                 return condition
         return None
 
@@ -90,6 +114,7 @@ class Turn(Value, frozen=True):
     active: int | None = None
     spent: int = 0  # attacks
     waiting: tuple[int, ...] = ()  # whose turns are still to come this round
+    groups: tuple[tuple[int, ...], ...] = ()  # those who share one roll for initiative
 
 
 class NextRollModifier(NamedTuple):
@@ -131,8 +156,8 @@ class Board(Value, frozen=True):
         """Returns the names of his conditions, sorted, with those that his holds and grapple amount to."""
         status = self.fighters[fighter]
         if status.absence:
-            return ("out",)
-        names = [condition.name for condition in status.conditions]
+            return (status.absence if status.absence in GONE else "out",)
+        names = [condition.name for condition in status.conditions if condition.kind != "modifier"]
         names += ["grappling"] * (status.grappling is not None)
         names += ["held"] * bool(self.holders_of(fighter)) + ["holding"] * bool(self.hold_by(fighter))
         return tuple(sorted(names))

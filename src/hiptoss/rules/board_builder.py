@@ -5,10 +5,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from hiptoss.core.events import Became, Ceased
+from hiptoss.core.events import Became, Ceased, Expired, Modified
 from hiptoss.core.machine import Log
-from hiptoss.rules.board import Condition, Flag, Hold, Status
+from hiptoss.rules.board import NEXT_PLACE, ROUNDS, Absence, Condition, Flag, Hold, Status
 from hiptoss.rules.context import Context
+
+PINNED = Condition("pinned")
 
 
 class BoardBuilder(Context):
@@ -45,20 +47,45 @@ class BoardBuilder(Context):
         self.set(fighter, conditions=tuple(sorted(conditions)))
 
     def give(self, fighter: int, condition: Condition, by: tuple[int, ...] = (), length: int = 0) -> None:
-        """Gives a condition in place of any of that name. The log tells its `length`, if there is one."""
-        others = [each for each in self[fighter].conditions if each.name != condition.name]
-        if condition.rounds or condition not in self[fighter].conditions:
+        """Gives a condition in place of any like it. The log tells its `length`, if there is one."""
+        conditions = self[fighter].conditions
+        if condition.kind == "modifier":
+            self.log.append(Modified(fighter, condition.name, length, condition.modifiers))
+        elif condition.rounds or condition not in conditions:
             self.log.append(Became(fighter, condition.name, by, number=length))
-        self.set_conditions(fighter, [*others, condition])
-        if self.totals(fighter).cannot_act:
+        self.set_conditions(
+            fighter, [*(each for each in conditions if not each.is_like(condition)), condition]
+        )
+        totals = self.totals(fighter)
+        if totals.cannot_act:
             self.let_go(fighter)
             if (partner := self[fighter].grappling) is not None:
                 self.end(partner, "pinned")
+        if totals.helpless and condition.name != "prone":
+            self.knock_prone(fighter)
+
+    def give_for(self, fighter: int, condition: Condition, rounds: int | None) -> None:
+        """Gives a condition for that many rounds, or for the fight, unless he has it for longer already."""
+        if rounds is not None:
+            if rounds <= 0:
+                return
+            turn, by_rounds = self.board.turn, self.book.host != "d20"
+            clock = ROUNDS if by_rounds else NEXT_PLACE if turn.active is None else turn.active
+            condition = replace(condition, rounds=rounds + by_rounds, clock=clock)  # and the rest of this one
+        old = next((each for each in self[fighter].conditions if each.is_like(condition)), None)
+        if old is None or not condition.rounds or 0 < old.rounds <= condition.rounds:
+            self.give(fighter, condition, length=rounds or 0)
 
     def end(self, fighter: int, name: str) -> None:
-        if self[fighter].has(name):
-            self.set_conditions(fighter, (each for each in self[fighter].conditions if each.name != name))
-            self.log.append(Ceased(fighter, name))
+        if condition := self[fighter].has(name):
+            self.take_away(fighter, [condition])
+
+    def take_away(self, fighter: int, ended: list[Condition]) -> None:
+        self.set_conditions(fighter, (each for each in self[fighter].conditions if each not in ended))
+        self.log_ended(fighter, ended)
+
+    def log_ended(self, fighter: int, ended: list[Condition]) -> None:
+        self.log += [(Expired if each.kind == "modifier" else Ceased)(fighter, each.name) for each in ended]
 
     def start_grapple(self, one: int, other: int) -> None:
         self.set(one, grappling=other)
@@ -71,13 +98,13 @@ class BoardBuilder(Context):
             return
         for party in (fighter, partner):
             self.let_go(party)
-            unpinned = tuple([each for each in self[party].conditions if each.name != "pinned"])
+            unpinned = tuple([each for each in self[party].conditions if each != PINNED])
             self.set(party, grappling=None, conditions=unpinned)
         self.log.append(Ceased(fighter, "grappling", (partner,)))
 
     def pin(self, victim: int, by: int) -> None:
         self.let_go(victim)
-        self.give(victim, Condition("pinned"), (by,))
+        self.give(victim, PINNED, (by,))
 
     def take_hold(self, holds: tuple[Hold, ...], name: str = "") -> None:
         """Puts these holds on their one victim, who lets go of his own."""
@@ -132,15 +159,30 @@ class BoardBuilder(Context):
         for name in self.totals(fighter).ended_by_damage:
             self.end(fighter, name)
 
-    def go_out(self, fighter: int) -> None:
-        self.log.append(Became(fighter, "out"))
-        self.withdraw(fighter, "out")
+    def go_out(self, fighter: int, *, dead: bool = False) -> None:
+        """Puts him out. One who is out already can still be killed."""
+        absence = self[fighter].absence
+        if not absence or (dead and absence == "out"):
+            self.log.append(Became(fighter, "out"))
+            self.withdraw(fighter, "dead" if dead else "out")
+
+    def revive(self, fighter: int) -> None:
+        """Brings one who was out back into the fight, prone."""
+        self.set(fighter, absence="", conditions=(Condition("prone"),))
+        self.unflag(fighter, "past-regenerating")
+        self.log.append(Ceased(fighter, "out"))
+
+    def leave_fight(self, fighter: int, how: Absence) -> None:
+        """Takes him out of the fight as one who is bound, has fled or has surrendered."""
+        self.log.append(Became(fighter, how))
+        self.withdraw(fighter, how)
 
     def untie(self, fighter: int) -> None:
         self.end_grapple(fighter)
         self.let_go(fighter)
         self.free(fighter)
 
-    def withdraw(self, fighter: int, absence: str) -> None:
+    def withdraw(self, fighter: int, absence: Absence) -> None:
         self.untie(fighter)
-        self.set(fighter, absence=absence, conditions=(), flags=frozenset(), replies_made=0)
+        self.set(fighter, absence=absence, conditions=())
+        self.unflag(fighter, "rises", "waited", "delaying")

@@ -9,6 +9,7 @@ from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.context import Context
 from hiptoss.rules.exchange import Blow, Plan, blow
 from hiptoss.rules.holds import arm_taken, hold_attempted
+from hiptoss.rules.riders import constriction, riders
 from hiptoss.rules.scenes import OpposedCheck, RollSleep
 from hiptoss.rules.steps import EndTurn, FinishMove, LoseHold, MoveStep, SetFlag, Steps, TakeHold, steps_for
 from hiptoss.sheets import Weapon
@@ -19,13 +20,13 @@ def declare(builder: BoardBuilder, actor: int, action: Action) -> Steps:
     stats, move, target = builder.all_stats[actor], builder.book.moves[action.move], action.target
     hold = hold_attempted(builder, actor, action)
     action = action._replace(arm=arm) if (arm := arm_taken(builder, actor, action)) else action
-    label = stats.label(move, stats.weapon_for(move, builder.board.turn.spent))
+    label = stats.label(move, stats.weapon_for(move, builder.board.turn.spent, action.using))
     builder.log.append(Moved(actor, action.move, label, target, arm, held_for=hold.held_for if hold else 0))
     if not hold or hold.held_for == 1:  # anything but keeping up his hold loses it
         builder.lose_hold(actor)
     if target is not None and (name := opportunity(builder, actor, action.move, target)):
         other, strike = builder.all_stats[target], builder.book.moves[name]
-        label = other.label(strike, other.weapon_for(strike, 0))
+        label = other.label(strike, _opportunity_weapon(builder, target, name))
         builder.log.append(Moved(target, name, label, actor, opportunity=True))
         return (AttackOfOpportunity(actor, action),)
     return (Attempt(actor, action),)
@@ -38,10 +39,17 @@ def opportunity(context: Context, actor: int, name: str, target: int) -> str | N
         return None
     if "opportunity" in context.totals(target).forbidden or "opportunity-spent" in status.flags:
         return None
-    if status.grappling is not None or context.board.is_in_pile(target) or not (stats.weapons or stats.armed):
+    weapon = stats.opportunity_weapon
+    if not (context.is_free(target) and (weapon or stats.armed)):
         return None
     known = (strike for strike in book.opportunity if strike in stats.moves)
-    return next((strike for strike in known if stats.weapons or book.moves[strike].deals != "weapon"), None)
+    return next((strike for strike in known if weapon or book.moves[strike].deals != "weapon"), None)
+
+
+def _opportunity_weapon(context: Context, fighter: int, name: str) -> Weapon | None:
+    return (
+        context.all_stats[fighter].opportunity_weapon if context.book.moves[name].deals == "weapon" else None
+    )
 
 
 class AttackOfOpportunity(MoveStep, frozen=True):
@@ -55,9 +63,10 @@ class AttackOfOpportunity(MoveStep, frozen=True):
             return (attempt,)
         spent = SetFlag(target, "opportunity-spent")
         then = FinishMove(actor) if builder.book.moves[name].procedure == "grab" else attempt
-        weapon = builder.all_stats[target].weapon_for(builder.book.moves[strike], 0)
+        weapon = _opportunity_weapon(builder, target, strike)
         roll = attacks.attack_roll(builder, target, strike, actor, 0, weapon)
-        return Plan(self, roll, _hit(builder, roll, strike, weapon, (spent, then)), (spent, attempt)).begin()
+        steps = spent, *riders(builder.all_stats[target], target, actor, weapon, checks=False), then
+        return Plan(self, roll, _hit(builder, roll, strike, weapon, steps), (spent, attempt)).begin()
 
 
 class Attempt(MoveStep, frozen=True):
@@ -80,16 +89,22 @@ class Attempt(MoveStep, frozen=True):
     def _plan(self, builder: BoardBuilder, target: int) -> Scene | Steps:
         actor, action, attack = self.actor, self.action, builder.board.turn.spent
         move = builder.book.moves[action.move]
+        if move.procedure == "bind":
+            return _landed(builder, actor, action, target)
         if move.procedure == "check":
             return Check(actor, action).run(builder)
         count = hold.held_for if (hold := hold_attempted(builder, actor, action)) else 1
-        weapon = builder.all_stats[actor].weapon_for(move, attack)
+        weapon = builder.all_stats[actor].weapon_for(move, attack, action.using)
         roll = attacks.attack_roll(builder, actor, action.move, target, attack, weapon, count)
         missed = (*[LoseHold(actor)] * (count > 1), FinishMove(actor))
         if move.procedure == "grab":
             return Plan(self, roll, Blow((Check(actor, action),)), missed).begin()
-        hit = _hit(builder, roll, action.move, weapon, _landed(builder, actor, action, target), count)
-        return replies.with_replies(builder, Plan(self, roll, hit, missed), action.move, target).begin()
+        following = riders(builder.all_stats[actor], actor, target, weapon, checks=True)
+        landed = _landed(builder, actor, action, target, following)
+        plan = Plan(self, roll, _hit(builder, roll, action.move, weapon, landed, count), missed)
+        if weapon and weapon.ranged:  # a missile cannot be blocked
+            return plan.begin()
+        return replies.with_replies(builder, plan, action.move, target).begin()
 
 
 class Check(MoveStep, frozen=True):
@@ -107,11 +122,18 @@ class Check(MoveStep, frozen=True):
 
 class CheckWon(MoveStep, frozen=True):
     def run(self, builder: BoardBuilder) -> Scene | Steps:
-        actor, (name, target, *_) = self.actor, self.action
+        actor, action, target = self.actor, self.action, self.action.target
         assert target is not None
-        weapon = builder.all_stats[actor].weapon_for(builder.book.moves[name], builder.board.turn.spent)
-        damage = attacks.move_damage(builder, actor, name, target, weapon)
-        return Plan(self, None, blow(builder, _landed(builder, actor, self.action, target), damage)).begin()
+        stats, move = builder.all_stats[actor], builder.book.moves[action.move]
+        # Squeezing and pinning need a grapple and keep it; escaping and rescuing do not.
+        wrestles = "grapple" in builder.book.needs_of(move) and "escape" not in move.effects
+        weapon = stats.weapon_for(move, builder.board.turn.spent, action.using)
+        if wrestles and move.deals == "unarmed":
+            weapon = stats.grabbing_weapon
+        damage = attacks.move_damage(builder, actor, action.move, target, weapon)
+        following = constriction(stats, actor, target) if wrestles or move.procedure == "grab" else ()
+        landed = _landed(builder, actor, action, target, following)
+        return Plan(self, None, blow(builder, landed, damage)).begin()
 
 
 def _hit(context: Context, roll: Roll, name: str, weapon: Weapon | None, then: Steps, count: int = 1) -> Blow:
@@ -121,7 +143,7 @@ def _hit(context: Context, roll: Roll, name: str, weapon: Weapon | None, then: S
     return blow(context, then, damage, confirm, attacks.critical_multiplier(context, weapon))
 
 
-def _landed(context: Context, actor: int, action: Action, target: int) -> Steps:
+def _landed(context: Context, actor: int, action: Action, target: int, following: Steps = ()) -> Steps:
     """Returns all that follows the damage of a move that lands."""
     book = context.book
     move, hold = book.moves[action.move], hold_attempted(context, actor, action)
@@ -133,7 +155,7 @@ def _landed(context: Context, actor: int, action: Action, target: int) -> Steps:
     steps = steps_for(effects, actor, target, arm=action.arm or "", rises=book.rises_early(move))
     if "sleep" in effects and move.sleep:
         steps += (RollSleep(actor, target, move.sleep),)
-    return (*steps, *last, FinishMove(actor, landed=True, spends=not move.free))
+    return (*steps, *following, *last, FinishMove(actor, landed=True, spends=not move.free))
 
 
 def _end_of(hold: Hold | None, actor: int, last_count: int) -> Steps:

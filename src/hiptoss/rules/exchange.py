@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from hiptoss.core.events import Replied
+from hiptoss.core.events import CannotReply, Replied
 from hiptoss.core.machine import NO_REPLY, Harm, Log, Outcome, Prompt, ReplyChoice, ReplyOption
 from hiptoss.core.rolls import Damage, Grade, Roll, TargetNumber, Verdict
 from hiptoss.rules.board import Value
@@ -49,6 +49,7 @@ class Plan(Value, frozen=True):
     replies: tuple[Reply, ...] = ()
     reply_first: bool = False  # the reply is picked before the attack is rolled
     reply_costs: Steps = ()  # what rolling any reply leaves behind
+    no_reply_because: str = ""  # what keeps a martial artist from replying
 
     def begin(self) -> "Exchange | Steps":
         if self.roll:
@@ -108,7 +109,7 @@ class Exchange(Value, frozen=True):
     def answer(self, answer: Any, log: Log, /) -> "Exchange | Outcome":
         match self.phase:
             case Phase.ATTACK:
-                return self._attacked(answer)
+                return self._attacked(answer, log)
             case Phase.CHOOSE_REPLY:
                 return self._chosen(answer, log)
             case Phase.ROLL_REPLY:
@@ -127,9 +128,11 @@ class Exchange(Value, frozen=True):
             return Exchange(plan)
         return going_on._strike(NO_REPLY, self.hit if self.phase < Phase.CONFIRM else Verdict.HIT)
 
-    def _attacked(self, grade: Grade) -> "Exchange | Outcome":
+    def _attacked(self, grade: Grade, log: Log) -> "Exchange | Outcome":
         if not grade.verdict.succeeded:
             return Outcome(self.plan.missed)
+        if self.plan.no_reply_because and self.plan.blow.damage:
+            log.append(CannotReply(self.plan.blow.damage.victim, self.plan.no_reply_because))
         if self.reply != NO_REPLY:
             return Exchange(self.plan, Phase.ROLL_REPLY, self.reply, *grade)
         if self.plan.replies and not self.plan.reply_first:
@@ -166,7 +169,9 @@ class Exchange(Value, frozen=True):
         steps = self.costs + struck.steps
         if harm is Harm.NONE:
             return Outcome(tuple([step for step in steps if not step.needs_damage]))
-        return Outcome(steps if harm is Harm.HURT else (GoOut(struck.damage.victim), *steps))
+        return Outcome(
+            steps if harm is Harm.HURT else (GoOut(struck.damage.victim, harm is Harm.DEAD), *steps)
+        )
 
     def _reply(self, choice: str) -> Reply:
         for reply in self.plan.replies:

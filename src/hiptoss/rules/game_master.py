@@ -1,11 +1,11 @@
 """The game master sets and clears conditions, and changes who is in the fight and who is up."""
 
 from hiptoss.core.errors import IllegalAnswerError, listed
-from hiptoss.core.events import OrderSet
+from hiptoss.core.events import Ceased, OrderSet
 from hiptoss.core.machine import Action
 from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.model import CALM_TURNS
-from hiptoss.rules.board import FLAT_FOOTED, Condition, Hold, Status
+from hiptoss.rules.board import FLAT_FOOTED, GONE, Absence, Condition, Hold, Status
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.holds import arm_taken
 from hiptoss.rules.stats import Stats
@@ -17,7 +17,7 @@ _TIMED = {"flat-footed": FLAT_FOOTED, "calm": Condition("calm", CALM_TURNS)}
 
 
 def conditions_of(book: Rulebook, *, any_host: bool = False) -> tuple[str, ...]:
-    return _ANY_GAME + _D20_ONLY * (any_host or book.host == "d20") + book.given_conditions
+    return _ANY_GAME + _D20_ONLY * (any_host or book.host == "d20") + book.given_conditions + GONE
 
 
 def set_condition(
@@ -31,8 +31,12 @@ def set_condition(
     """Sets any condition but `out`, which is a matter of hit points. `number` is turns, or a hold's count."""
     name = builder.all_stats[fighter].name
     _check_known(builder.book, condition)
+    if condition in GONE:
+        builder.leave_fight(fighter, condition)
+        return
     if builder[fighter].out:
-        raise IllegalAnswerError(f"{name} is out: heal him first")
+        state = builder.board.conditions(fighter)[0]
+        raise IllegalAnswerError(f"{name} is {state}: {'heal him' if state == 'out' else 'clear that'} first")
     if number is not None and condition not in ("asleep", "held", "holding"):
         raise IllegalAnswerError(f"{condition} takes no number")
     if (others or move) and condition not in ("grappling", "held", "holding"):
@@ -71,9 +75,13 @@ def clear_condition(builder: BoardBuilder, fighter: int, condition: str) -> None
         case "out":
             raise IllegalAnswerError(f"{name} is out for want of hit points: heal him above 0")
         case "prone":
-            if builder[fighter].has("asleep"):
-                raise IllegalAnswerError(f"{name} is asleep: clear that first")
+            totals = builder.totals(fighter)
+            if totals.helpless or "asleep" in totals.rows:
+                raise IllegalAnswerError(f"{name} is {totals.cannot_act or 'helpless'}: clear that first")
             builder.stand_up(fighter)
+        case "bound" | "fled" | "surrendered":
+            builder.set(fighter, absence="")
+            builder.log.append(Ceased(fighter, "out"))
         case "grappling":
             builder.end_grapple(fighter)
         case "held":
@@ -84,10 +92,10 @@ def clear_condition(builder: BoardBuilder, fighter: int, condition: str) -> None
             builder.end(fighter, condition)
 
 
-def join(builder: BoardBuilder, after: int | None, *, out: bool) -> None:
+def join(builder: BoardBuilder, after: int | None, absence: Absence) -> None:
     """Adds the next fighter of the list, last in the order unless `after` is given. No timer ticks."""
     turn, newcomer = builder.board.turn, len(builder.board.fighters)
-    status = Status("out") if out else Status(conditions=(FLAT_FOOTED,) * (builder.book.host == "d20"))
+    status = Status(absence) if absence else Status(conditions=(FLAT_FOOTED,) * (builder.book.host == "d20"))
     builder.set_board(fighters=(*builder.board.fighters, status))
     if turn.rolling:
         return
@@ -100,10 +108,10 @@ def join(builder: BoardBuilder, after: int | None, *, out: bool) -> None:
 
 
 def leave(builder: BoardBuilder, fighter: int) -> None:
+    """Removes him. His place stays in the order, unseen, so that his timers still count down."""
     builder.withdraw(fighter, "removed")
     board = builder.board
     builder.set_board(next_roll=tuple(each for each in board.next_roll if each.fighter != fighter))
-    _set_order(builder, tuple(each for each in board.turn.order if each != fighter), set(board.turn.waiting))
 
 
 def reorder(builder: BoardBuilder, first: tuple[int, ...]) -> None:
@@ -113,7 +121,7 @@ def reorder(builder: BoardBuilder, first: tuple[int, ...]) -> None:
     order = tuple(dict.fromkeys((*first, *turn.order, *present)))
     _set_order(builder, order, set(order if turn.rolling else turn.waiting))
     builder.set_turn(rolling=False, fixed=turn.fixed or builder.book.host == "d20")
-    builder.log.append(OrderSet(order))
+    builder.log.append(OrderSet(tuple(fighter for fighter in order if fighter in present)))
 
 
 def spend_turn(builder: BoardBuilder, fighter: int) -> None:
@@ -123,6 +131,46 @@ def spend_turn(builder: BoardBuilder, fighter: int) -> None:
         builder.flag(fighter, "acted")
     builder.unflag(fighter, "may-wait")
     builder.end_turn()
+
+
+def delay(builder: BoardBuilder, fighter: int) -> None:
+    """Has the fighter who is up wait, until `act` or until his place comes round again."""
+    if builder.board.turn.spent:
+        raise IllegalAnswerError(f"{builder.all_stats[fighter].name} has begun his turn, and cannot delay it")
+    builder.flag(fighter, "delaying")
+    builder.end_turn()
+
+
+def act(builder: BoardBuilder, fighter: int) -> None:
+    """Has one who delayed act next, after the present turn. In a d20 game he keeps that place."""
+    turn, flags, name = builder.board.turn, builder[fighter].flags, builder.all_stats[fighter].name
+    if "delaying" not in flags or turn.active is None:
+        raise IllegalAnswerError(f"{name} is not delaying: he has to delay on his own turn first")
+    if "acted" in flags and builder.book.host != "d20":
+        raise IllegalAnswerError(f"{name} has joined a pile, which was his action for this round")
+    builder.unflag(fighter, "delaying")
+    if fighter not in turn.waiting:  # otherwise a new round has begun, and his place has yet to come round
+        builder.flag(fighter, "resuming")
+    ahead = [other for other in turn.waiting if other != fighter and "resuming" in builder[other].flags]
+    waiting = tuple(dict.fromkeys((*ahead, fighter, *turn.waiting)))
+    order = [other for other in turn.order if other != fighter]
+    order.insert(order.index((turn.active, *ahead)[-1]) + 1, fighter)
+    keeps_place = builder.book.host == "d20" or not turn.fixed
+    builder.set_turn(waiting=waiting, order=tuple(order) if keeps_place else turn.order)
+
+
+def match_health(builder: BoardBuilder, fighter: int, absence: Absence) -> None:
+    """Puts him out or brings him back, after his hit points were set. One who is gone stays gone."""
+    status = builder[fighter]
+    if status.gone:
+        return
+    if not absence and status.out:
+        builder.revive(fighter)
+    elif status.absence == "dead":
+        builder.set(fighter, absence=absence)
+    elif absence:
+        builder.go_out(fighter, dead=absence == "dead")
+    builder.unflag(fighter, "past-regenerating")
 
 
 def fit_to_sheet(builder: BoardBuilder, fighter: int, before: Stats) -> None:

@@ -1,5 +1,7 @@
 """The order is rolled once by fighter in a d20 game, and every round by side in an old-school one."""
 
+from msgspec.structs import replace
+
 from hiptoss.core.dice import D6
 from hiptoss.core.events import OrderSet
 from hiptoss.core.machine import Log, Outcome
@@ -17,7 +19,12 @@ class SetOrder(Step, frozen=True):
     fixed: bool
 
     def run(self, builder: BoardBuilder) -> None:
-        builder.set_turn(order=self.order, fixed=self.fixed, rolling=False, waiting=self.order)
+        order = self.order
+        if not self.fixed:  # those who are out keep a place with their side, to regenerate or be healed in
+            sides = [stats.side for stats in builder.all_stats]
+            ranked = dict.fromkeys(sides[fighter] for fighter in order)
+            order = tuple([who for side in ranked for who in range(len(sides)) if sides[who] == side])
+        builder.set_turn(order=order, fixed=self.fixed, rolling=False, waiting=order, groups=())
         builder.log.append(OrderSet(self.order))
 
 
@@ -25,13 +32,14 @@ class FighterInitiative(Value, frozen=True):
     rollers: tuple[tuple[int, int], ...]  # each with his modifier
     fallen: tuple[int, ...]  # they go last, should they be healed
     totals: tuple[int, ...] = ()
+    followers: tuple[tuple[int, int], ...] = ()  # each with the one whose roll he shares
 
     def ask(self) -> Roll:
         fighter, modifier = self.rollers[len(self.totals)]
         return Roll(fighter, Purpose.INITIATIVE, itemized(("initiative", modifier)))
 
     def answer(self, grade: Grade, log: Log, /) -> "FighterInitiative | Outcome":
-        return FighterInitiative(self.rollers, self.fallen, (*self.totals, grade.total))._ranked()
+        return replace(self, totals=(*self.totals, grade.total))._ranked()
 
     def kept_for(self, fresh: "FighterInitiative | SideInitiative") -> "FighterInitiative | Outcome":
         """The totals so far stand, for those who are still in the fight."""
@@ -39,14 +47,16 @@ class FighterInitiative(Value, frozen=True):
         rolled = {fighter: total for (fighter, _), total in zip(self.rollers, self.totals, strict=False)}
         rollers = tuple(sorted(fresh.rollers, key=lambda roller: roller[0] not in rolled))
         totals = tuple(rolled[fighter] for fighter, _ in rollers if fighter in rolled)
-        return FighterInitiative(rollers, fresh.fallen, totals)._ranked()
+        return replace(fresh, rollers=rollers, totals=totals)._ranked()
 
     def _ranked(self) -> "FighterInitiative | Outcome":
         if len(self.totals) < len(self.rollers):
             return self
         rolled = zip(self.totals, self.rollers, strict=True)
-        ranked = sorted((-total, -modifier, fighter) for total, (fighter, modifier) in rolled)
-        return Outcome((SetOrder((*(fighter for _, _, fighter in ranked), *self.fallen), fixed=True),))
+        scores = {fighter: (-total, -modifier) for total, (fighter, modifier) in rolled}
+        scores |= {fighter: scores[leader] for fighter, leader in self.followers}
+        ranked = sorted(scores, key=lambda fighter: (scores[fighter], fighter))
+        return Outcome((SetOrder((*ranked, *self.fallen), fixed=True),))
 
 
 class SideInitiative(Value, frozen=True):
@@ -86,7 +96,10 @@ def initiative(context: Context) -> FighterInitiative | SideInitiative:
     standing = [who for who, status in enumerate(board.fighters) if not status.out]
     if book.host == "d20":
         fallen = tuple(who for who, status in enumerate(board.fighters) if status.out and not status.removed)
-        return FighterInitiative(tuple((who, all_stats[who].initiative) for who in standing), fallen)
+        groups = ([who for who in group if who in standing] for group in board.turn.groups)
+        leaders = {who: group[0] for group in groups for who in group[1:]}
+        rollers = tuple((who, all_stats[who].initiative) for who in standing if who not in leaders)
+        return FighterInitiative(rollers, fallen, followers=tuple(leaders.items()))
     teams: dict[str, list[int]] = {stats.side: [] for stats in all_stats}
     for who in standing:
         teams[all_stats[who].side].append(who)

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hiptoss.core.machine import Action, MoveChoice, MoveOption
+from hiptoss.core.text import quoted
 from hiptoss.rulebook import Move, Rulebook
+from hiptoss.rules import special_actions
 from hiptoss.rules.board import ARMS, Status
 from hiptoss.rules.context import Context
+from hiptoss.sheets import Weapon
 
 GRAB_REACH = 2  # a target this many sizes larger cannot be grabbed
 
@@ -32,9 +35,17 @@ def _has_weapon(proposal: Proposal) -> bool:
     return bool(proposal.context.all_stats[proposal.actor].weapons)
 
 
-def _weapon_fits(proposal: Proposal) -> bool:
-    weapon = proposal.context.all_stats[proposal.actor].weapons[proposal.context.board.turn.spent]
-    return weapon.light or proposal.his.grappling is None
+def _is_bindable(proposal: Proposal) -> bool:
+    context, actor, _, target = proposal
+    if _holds_in_pile(proposal):
+        return bool(proposal.theirs.has("prone")) and "newly-held" not in proposal.theirs.flags
+    at_liberty = context.book.host == "d20" and context.is_free(actor) and not context.board.turn.spent
+    return at_liberty and bool(proposal.theirs.has("asleep") or context.totals(target).helpless)
+
+
+def _grapples_ally(proposal: Proposal) -> bool:
+    partner, all_stats = proposal.theirs.grappling, proposal.context.all_stats
+    return partner is not None and all_stats[partner].side == all_stats[proposal.actor].side
 
 
 def _keeps_up(proposal: Proposal) -> bool:
@@ -65,11 +76,14 @@ def _has_company(proposal: Proposal) -> bool:
     )
 
 
+_NO_WEAPON_FITS = "only a light weapon can be used in a grapple: escape first"
+_BIND_HELPLESS = "an enemy who is asleep or helpless, as the first move of a turn, outside a grapple"
+_BIND_UNDER_PILE = "a prone victim who has been held since an earlier round"
 # For each need of the rulebook: its tests, each with what to say when it fails.
 _NEEDS: dict[str, tuple[tuple[Callable[[Proposal], object], str], ...]] = {
     "weapon": (
         (_has_weapon, "{actor} has no weapon"),
-        (_weapon_fits, "only a light weapon can be used in a grapple: escape first"),
+        (lambda a: weapons_at_hand(a.context, a.actor), _NO_WEAPON_FITS),
     ),
     "grapple": ((lambda a: a.his.grappling is not None, "{what} needs a grapple: grab first"),),
     "no-grapple": (
@@ -97,37 +111,68 @@ _NEEDS: dict[str, tuple[tuple[Callable[[Proposal], object], str], ...]] = {
         (_has_company, "{name} takes two or more, and no ally is free to join"),
     ),
     "whole-turn": ((lambda a: not a.context.board.turn.spent, "{name} takes a whole turn"),),
-    "target-awake": ((lambda a: not a.theirs.has("asleep"), "{target} is asleep, and cannot be grabbed"),),
+    "target-awake": (
+        (lambda a: not a.theirs.has("asleep"), "{target} is asleep, and cannot be grabbed"),
+        (lambda a: not a.context.totals(a.target).helpless, "{target} is helpless, and cannot be grabbed"),
+    ),
     "target-size": ((_within_reach, "{target} is too big for {actor}: two sizes larger, or more"),),
     "target-unpinned": ((lambda a: not a.theirs.has("pinned"), "{target} is pinned already"),),
     "target-standing": ((lambda a: not a.theirs.has("prone"), "{target} is prone already"),),
     "target-unclaimed": ((_unclaimed, "{target} is held by another side"),),
+    "free": ((lambda a: a.context.is_free(a.actor), "{actor} is in a grapple or a pile himself"),),
+    "target-grappling-ally": ((_grapples_ally, "{target} is not in a grapple with an ally of {actor}"),),
+    "target-bindable": ((_is_bindable, "{name} needs {bindable}"),),
 }
 
 
 def move_choice(context: Context, actor: int) -> MoveChoice:
-    options = []
-    enemies = _enemies(context, actor)
-    for name in context.all_stats[actor].moves:
+    options: list[MoveOption] = []
+    enemies, stats = _enemies(context, actor), context.all_stats[actor]
+    for name in stats.moves:
         move = context.book.moves[name]
-        if _hindrance(context, actor, move):
+        if move.procedure == "action":
+            options += special_actions.options(context, actor, name)
+        elif _hindrance(context, actor, move):
             continue
-        if not move.takes_target:
+        elif not move.takes_target:
             if not _unmet(Proposal(context, actor, name, actor)):
                 options.append(MoveOption(name, idle=move.idle))
         elif targets := tuple(t for t in enemies if not _unmet(Proposal(context, actor, name, t))):
-            arms = ARMS if move.takes_arm else ()
-            options.append(MoveOption(name, targets, arms, free_allies(context, actor, move)))
+            arms, allies = ARMS if move.takes_arm else (), free_allies(context, actor, move)
+            weapons = weapons_at_hand(context, actor) if move.deals == "weapon" and stats.weapons else [None]
+            options += [MoveOption(name, targets, arms, allies, using=using) for using in weapons]
     return MoveChoice(actor, tuple(options), context.board.turn.spent)
+
+
+def weapons_at_hand(context: Context, actor: int) -> list[str | None]:
+    """Returns the weapons that he can strike with now. None stands for his routine, or his only weapon."""
+    stats, spent = context.all_stats[actor], context.board.turn.spent
+    weapons: dict[str | None, Weapon] = {}
+    if stats.routine or len(stats.carried) == 1:
+        weapons[None] = stats.weapons[spent]
+    may_pick = not spent if stats.routine else len(stats.carried) > 1
+    if may_pick:
+        weapons.update(stats.carried.items())
+    free = context.board.fighters[actor].grappling is None
+    return [name for name, weapon in weapons.items() if free or (weapon.light and not weapon.ranged)]
+
+
+def with_weapon(context: Context, actor: int, action: Action) -> Action:
+    """Returns a legal action with its weapon filled in, where he has several and named none."""
+    takes_weapon = context.book.moves[action.move].deals == "weapon" and context.all_stats[actor].carried
+    if action.using or not takes_weapon:
+        return action
+    return action._replace(using=next(iter(weapons_at_hand(context, actor)), None))
 
 
 def refusal(context: Context, actor: int, action: Action) -> str | None:
     """Says why the rules do not allow this action, if they do not. With no target, any target will do."""
     book, all_stats = context.book, context.all_stats
-    move = book.moves[action.move]
-    target = action.target
+    move, target = book.moves[action.move], action.target
+    if move.procedure == "action" and action.move in all_stats[actor].moves:
+        return special_actions.refusal(context, actor, action)
     if target is None:
-        enemies = _enemies(context, actor) if move.takes_target else [actor]
+        enemies = (move.takes_target and _enemies(context, actor)) or [actor]
         target = next(
             (t for t in enemies if not _unmet(Proposal(context, actor, action.move, t))), enemies[0]
         )
@@ -140,18 +185,37 @@ def refusal(context: Context, actor: int, action: Action) -> str | None:
         or _unmet(Proposal(context, actor, action.move, target))
         or ("an arm is left or right" if action.arm not in (None, *ARMS) else None)
         or ("{name} takes no arm" if action.arm and not move.takes_arm else None)
+        or ("{name} has only one target" if action.also else None)
+        or (_wrong_weapon(context, actor, move, action.using) if action.using else None)
     )
     if reason:
         what = f"a {move.family}" if book.families[move.family].focus else move.name
-        return reason.format(
-            actor=all_stats[actor].name, target=all_stats[target].name, name=move.name, what=what
-        )
+        ways = [_BIND_HELPLESS] * (book.host == "d20") + [_BIND_UNDER_PILE] * book.has_piles
+        names = {"actor": all_stats[actor].name, "target": all_stats[target].name, "name": move.name}
+        return reason.format(**names, what=what, bindable=", or else ".join(ways))
     if action.allies and not move.takes_allies:
         return f"nobody can join in {move.name}"
     for ally in action.allies:
         if reason := _cannot_join(context, actor, ally):
             return f"{all_stats[ally].name} {reason}"
     return None
+
+
+def _wrong_weapon(context: Context, actor: int, move: Move, using: str) -> str | None:
+    stats = context.all_stats[actor]
+    if move.deals != "weapon":
+        return "{name} takes no weapon"
+    if using not in stats.carried:
+        return _literal(f"{stats.name} has no weapon {quoted(using)}")
+    if using in weapons_at_hand(context, actor):
+        return None
+    if stats.routine and context.board.turn.spent:
+        return "{actor} has begun an attack routine: a weapon has to be his first move"
+    return (
+        "a missile cannot be used in a grapple: escape first"
+        if stats.carried[using].ranged
+        else _NO_WEAPON_FITS
+    )
 
 
 def is_old_school_move(book: Rulebook, name: str) -> bool:
@@ -176,6 +240,11 @@ def _untrained(context: Context, actor: int, move: str) -> str | None:
     stats = context.all_stats[actor]
     if move in stats.moves:
         return None
+    lacks = {"actions": "{actor} has no action to use", "rope": "{name} needs rope = true on {actor}'s sheet"}
+    if only_with := context.book.moves[move].only_with:
+        return lacks.get(only_with, '{name} needs the ruling rescue = "on"')
+    if move == "punch" and not stats.sheet.unarmed:
+        return "{actor} cannot punch, as his sheet has unarmed = false"
     for taken in stats.feats:
         if move in taken.feat.replaces:
             return f"a {taken.feat.name} has other moves in place of {{name}}"
@@ -193,12 +262,23 @@ def _hindrance(context: Context, actor: int, move: Move) -> str | None:
         return f"{{actor}} is {_literal(book.condition_name(cause))}{fix}"
     if "held" not in despite and board.holders_of(actor):
         return "{actor} is held: escape first"
-    if book.host == "d20" and board.holds and board.is_in_pile(actor) and not (move.idle or _of_a_pile(move)):
+    if (
+        book.host == "d20"
+        and board.holds
+        and board.is_in_pile(actor)
+        and not (move.idle or _of_a_pile(move) or move.procedure == "bind")
+    ):
         held = board.holders_of(actor)
         return "{actor} is under a pile: break free first" if held else "{actor} has a hold: let go first"
     if book.host == "old-school" and board.turn.spent and move.deals != "weapon" and move.takes_target:
         return "{actor} has begun an attack routine: go on with it, or end the turn"
     return None
+
+
+def _absent(status: Status) -> str:
+    return {"bound": "is bound", "fled": "has fled", "surrendered": "has surrendered"}.get(
+        status.absence, "is out"
+    )
 
 
 def _literal(text: str) -> str:
@@ -214,7 +294,7 @@ def _no_target(context: Context, actor: int, target: int) -> str | None:
     if all_stats[target].side == all_stats[actor].side:
         return "{target} is not an enemy of {actor}"
     if board.fighters[target].out:
-        return "{target} is out"
+        return f"{{target}} {_absent(board.fighters[target])}"
     if board.opponent_of(actor) not in (None, target):
         return "{actor} is tied up with someone else, and cannot reach {target}"
     return None
@@ -246,7 +326,7 @@ def _cannot_join(context: Context, actor: int, ally: int) -> str | None:
     if all_stats[ally].side != all_stats[actor].side:
         return "is on another side"
     if not context.can_act(ally):
-        return "is out" if status.out else f"is {context.totals(ally).cannot_act}"
+        return _absent(status) if status.out else f"is {context.totals(ally).cannot_act}"
     if board.hold_by(ally):
         return "has a hold already (whoever holds the target counts without being named)"
     if board.holders_of(ally) or status.grappling is not None:

@@ -8,17 +8,18 @@ from hiptoss.core.events import Ended, Ruled
 from hiptoss.core.machine import Action, BetweenMoves, Log, MoveChoice, Outcome, Position, Scene
 from hiptoss.core.rolls import Roll
 from hiptoss.rulebook import Rulebook
-from hiptoss.rules import d20_moves, piles, symmetry, turns
+from hiptoss.rules import d20_moves, effects, piles, symmetry, turns
 from hiptoss.rules.board import Board, Value
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.context import Cache, Context
 from hiptoss.rules.exchange import Exchange
 from hiptoss.rules.health import health_model
 from hiptoss.rules.initiative import FighterInitiative, SideInitiative, initiative
-from hiptoss.rules.legality import is_old_school_move, move_choice, refusal
+from hiptoss.rules.legality import is_old_school_move, move_choice, refusal, with_weapon
+from hiptoss.rules.morale import morale_checks
 from hiptoss.rules.scenes import GameOver, OpposedCheck, SingleRoll, WithNextRollModifiers
 from hiptoss.rules.stats import Stats
-from hiptoss.rules.steps import MoveStep, Step, Steps
+from hiptoss.rules.steps import EndTurn, MoveStep, Step, Steps
 from hiptoss.sheets import Fighter
 
 TurnOrder = tuple[tuple[int, ...], tuple[int, ...]]  # the order, and those of it who are still to come
@@ -33,6 +34,7 @@ class Rules:
         self.names = tuple(stats.name for stats in self.all_stats)
         self.sides = tuple(stats.side for stats in self.all_stats)
         self.health = health_model(book)
+        self._why_health_rises = next(filter(None, (stats.how_he_heals for stats in self.all_stats)), None)
         self._cache = Cache()
 
     def __getstate__(self) -> dict[str, object]:
@@ -55,7 +57,11 @@ class Rules:
         return board if turn.order else replace(board, turn=replace(turn, order=order[0], waiting=order[1]))
 
     def representative(self, board: Board, watched: str | None) -> Board:
-        return symmetry.representative(self.context(board), watched)
+        board = symmetry.with_right_arms(self.context(board), watched)
+        return board if self._why_health_rises else symmetry.without_past_of_absent(board)
+
+    def why_health_rises(self) -> str | None:
+        return self._why_health_rises
 
     def conditions(self, board: Board, fighter: int) -> tuple[str, ...]:
         return board.conditions(fighter)
@@ -86,9 +92,12 @@ class Rules:
             log.append(Ended(*over))
             return Position(board, GameOver(over))
         actor = turns.find_actor(builder)
-        return Position(
-            builder.board, initiative(builder) if actor is None else move_selection(builder, actor)
-        )
+        if isinstance(actor, tuple):
+            healing = self.apply(builder.board, Outcome(actor), log)
+            assert isinstance(healing, Position)
+            return healing
+        scene = initiative(builder) if actor is None else move_selection(builder, actor)
+        return Position(builder.board, scene)
 
     def first_roll(self, board: Board, action: Action) -> tuple[Roll | None, bool]:
         """Returns the roll that a legal action calls for, and whether it provokes an attack first."""
@@ -145,9 +154,16 @@ def move_selection(context: Context, actor: int) -> MoveSelection:
 
 class Declare(MoveStep, frozen=True):
     def run(self, builder: BoardBuilder) -> Steps:
-        host = piles if is_old_school_move(builder.book, self.action.move) else d20_moves
-        steps: Steps = host.declare(builder, self.actor, self.action)
-        return steps
+        actor, action = self.actor, with_weapon(builder, self.actor, self.action)
+        procedure, morale = builder.book.moves[action.move].procedure, morale_checks(builder)
+        if procedure == "action":
+            return effects.declare(builder, actor, action) + morale
+        in_pile = procedure == "bind" and builder.board.is_in_pile(actor)
+        host = piles if in_pile or is_old_school_move(builder.book, action.move) else d20_moves
+        steps: Steps = host.declare(builder, actor, action)
+        if action.using and builder.all_stats[actor].routine:  # a weapon takes the place of the whole routine
+            steps += (EndTurn(actor),)
+        return steps + morale
 
 
 class _GoOnWith(Step, frozen=True):

@@ -24,7 +24,7 @@ class Opening(NamedTuple):
         rules = Rules(scenario.rulebook, scenario.cast)
         healths = tuple(rules.health.of(sheet) for sheet in scenario.cast)
         statuses = [
-            Status("out") if rules.health.is_out(health) else Status(flags=_first_flags(rules, fighter))
+            Status(rules.health.absence(health), flags=_first_flags(rules, fighter))
             for fighter, health in enumerate(healths)
         ]
         builder = rules.builder(Board(tuple(statuses)), [])
@@ -67,6 +67,9 @@ def _set_up(scenario: Scenario, rules: Rules, builder: BoardBuilder) -> None:
     start, number = scenario.start, rules.names.index
     order = tuple(map(number, start.order))
     builder.set_turn(order=order, fixed=bool(order))
+    if rules.book.rulings.initiative == "by-group" and not order:
+        groups = (tuple(number(each.name) for each in sheet.members()) for sheet in scenario.fighters)
+        builder.set_turn(groups=tuple(group for group in groups if len(group) > 1))
     for name in start.prone:
         builder.knock_prone(number(name))
     for one, other in start.grappling:

@@ -10,6 +10,7 @@ from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.context import Context
 from hiptoss.rules.exchange import Plan, blow
 from hiptoss.rules.legality import fellow_holders, free_allies, needs_allies
+from hiptoss.rules.riders import riders
 from hiptoss.rules.steps import EndTurn, FinishMove, MoveStep, SetFlag, Steps, steps_for
 from hiptoss.sheets import Weapon
 
@@ -24,7 +25,7 @@ def declare(builder: BoardBuilder, actor: int, action: Action) -> Steps:
     if not action.allies and needs_allies(builder, actor, action):
         action = action._replace(allies=free_allies(builder, actor, move))
     others = tuple(member for member in _group(builder, actor, action) if member != actor)
-    label = stats.label(move, stats.weapon_for(move, builder.board.turn.spent))
+    label = stats.label(move, stats.weapon_for(move, builder.board.turn.spent, action.using))
     builder.log.append(Moved(actor, action.move, label, action.target, allies=others))
     return (OldSchoolAttempt(actor, action),)
 
@@ -41,7 +42,7 @@ class OldSchoolAttempt(MoveStep, frozen=True):
             return (*effects, FinishMove(actor, landed=True, spends=False))
 
         acted: Steps = tuple([SetFlag(member, "acted") for member in group])
-        weapon = builder.all_stats[actor].weapon_for(move, board.turn.spent)
+        weapon = builder.all_stats[actor].weapon_for(move, board.turn.spent, action.using)
         damage = attacks.move_damage(builder, actor, action.move, target, weapon)
         goes_on = move.procedure == "attack" and move.deals == "weapon"  # only an attack routine does
         missed = (*acted, *[EndTurn(actor)] * (not goes_on))
@@ -49,6 +50,7 @@ class OldSchoolAttempt(MoveStep, frozen=True):
             damage = None
         elif move.procedure == "pile" and damage:
             effects += (SetFlag(target, "grapple-damaged"),)
+        effects += riders(builder.all_stats[actor], actor, target, weapon, checks=False)
         last = [EndTurn(actor)] * (not goes_on or "end-turn" in move.effects)
         landed = blow(builder, (*acted, *effects, *last, FinishMove(actor, landed=True)), damage)
         roll = None if move.procedure == "none" else old_school_roll(builder, actor, action, weapon)
@@ -72,17 +74,19 @@ def old_school_roll(context: Context, actor: int, action: Action, weapon: Weapon
         own = itemized(_size(context, roller, against), ("allies", PER_ALLY * (len(group) - 1)))
         own = _penalized(context, own)
     stats = context.all_stats[roller]
-    modifiers = _melee(context, roller) + own + itemized((move.name, move.attack))
+    ranged = bool(weapon and weapon.ranged)
+    modifiers = attacks.attack_bonus(context, roller, stats.bases[0], in_pile=True, ranged=ranged)
+    modifiers += own + itemized((move.name, move.attack))
     modifiers += stats.from_feats("attack", context.book.feat_subject(action.move))
     if move.procedure != "attack":
         modifiers += stats.from_feats("grapple") + context.modifiers(roller, "grapple", in_pile=True)
-    return Roll(
-        roller, Purpose.ATTACK, modifiers, attacks.armor_class(context, against, roller, in_pile=True)
-    )
+    needed = attacks.armor_class(context, against, roller, in_pile=True)
+    is_attack = move.procedure == "attack" or move.takes_allies
+    return Roll(roller, Purpose.ATTACK, modifiers, needed, name="" if is_attack else move.name)
 
 
 def _group(context: Context, actor: int, action: Action) -> tuple[int, ...]:
-    if action.target is None or context.book.moves[action.move].procedure != "pile":
+    if action.target is None or context.book.moves[action.move].procedure not in ("pile", "bind"):
         return (actor,)
     return tuple(sorted({actor, *action.allies, *fellow_holders(context, actor, action.target)}))
 

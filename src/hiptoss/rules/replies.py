@@ -24,12 +24,11 @@ def with_replies(context: Context, plan: Plan, name: str, defender: int) -> Plan
     assert plan.roll
     book, stats, attacker = context.book, context.all_stats[defender], plan.roll.fighter
     move, limit = book.moves[name], book.rulings.replies_per_round
-    if not stats.replies or "replies" in context.totals(defender).forbidden:
+    if not stats.replies:
         return plan
-    if attacks.is_tied_up(context, defender, attacker):
-        return plan
-    if limit != "unlimited" and context.board.fighters[defender].replies_made >= limit:
-        return plan
+    if because := _why_no_reply(context, defender, attacker):
+        answerable = book.families[move.family].block in stats.blocks or book.counters_to(move)
+        return replace(plan, no_reply_because=because) if answerable else plan
     their_ac = attacks.armor_class(context, attacker, defender)
     needed = their_ac if book.rulings.reply_target == "attacker-ac" else None
     kind, lowest = book.families[move.family].block, attacks.attack_bonus(context, defender, stats.bases[-1])
@@ -46,6 +45,17 @@ def with_replies(context: Context, plan: Plan, name: str, defender: int) -> Plan
         reply_first=book.rulings.reply_timing == "before-roll",
         reply_costs=() if limit == "unlimited" else (CountReply(defender),),
     )
+
+
+def _why_no_reply(context: Context, defender: int, attacker: int) -> str | None:
+    limit = context.book.rulings.replies_per_round
+    if cause := context.totals(defender).forbidden.get("replies"):
+        return context.book.condition_name(cause)
+    if attacks.is_tied_up(context, defender, attacker):
+        return "in a pile" if context.board.is_in_pile(defender) else "grappling someone else"
+    if limit != "unlimited" and context.board.fighters[defender].replies_made >= limit:
+        return "out of replies for this round"
+    return None
 
 
 def _block(context: Context, plan: Plan, defender: int, kind: str, needed: TargetNumber | None) -> Reply:
@@ -89,7 +99,7 @@ def _counter(
         return Reply(name, counter.name, roll, Blow(steps), counters=True)
     damage = attacks.unarmed_damage(context, defender, attacker, itemized((counter.name, counter.damage)))
     confirm = Roll(defender, Purpose.CONFIRM, modifiers, their_ac)
-    roll = roll._replace(threat=attacks.NATURAL_THREAT, sure_critical=stats.sure_critical)
+    roll = roll._replace(threat=attacks.threat_against(context, attacker), sure_critical=stats.sure_critical)
     struck = blow(context, steps, damage, confirm, attacks.critical_multiplier(context))
     return Reply(name, counter.name, roll, struck, counters=True)
 

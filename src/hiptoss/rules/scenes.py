@@ -31,14 +31,15 @@ class OpposedCheck(Value, frozen=True):
     won: Steps
     lost: Steps = ()
     first: int | None = None  # the actor's total
+    purpose: Purpose = Purpose.CHECK
 
     def ask(self) -> Roll:
         if self.first is None:
-            return Roll(self.actor, Purpose.CHECK, self.actors)
+            return Roll(self.actor, self.purpose, self.actors)
         edge = total(self.others) - total(self.actors)
         tie = Verdict.TIE if edge == 0 else Verdict.HIT if edge > 0 else Verdict.MISS
         needed = TargetNumber(self.actor, "", self.first)
-        return Roll(self.other, Purpose.CHECK, self.others, needed, naturals=False, tie=tie)
+        return Roll(self.other, self.purpose, self.others, needed, naturals=False, tie=tie)
 
     def answer(self, grade: Grade, log: Log, /) -> "OpposedCheck | Outcome":
         if self.first is None:
@@ -78,12 +79,26 @@ class RollSleep(RollStep, frozen=True):
     dice: Dice
 
     def run(self, builder: BoardBuilder) -> Scene | Steps | None:
-        if builder[self.victim].out or builder[self.roller].out:
+        immune = "sleep" in builder.all_stats[self.victim].sheet.immune
+        if immune or builder[self.victim].out or builder[self.roller].out:
             return None
         return self.roll_dice(self.roller, Purpose.SLEEP, self.dice)
 
     def rolled(self, grade: Grade) -> Steps:
         return (FallAsleep(self.victim, grade.total),)
+
+
+class PlainRoll(RollStep, frozen=True):
+    """The game master has dice rolled for the log alone."""
+
+    roller: int
+    dice: Dice
+
+    def run(self, builder: BoardBuilder) -> Scene | Steps:
+        return self.roll_dice(self.roller, Purpose.PLAIN, self.dice)
+
+    def rolled(self, grade: Grade) -> Steps:
+        return ()
 
 
 class WithNextRollModifiers(Value, frozen=True):
@@ -118,4 +133,11 @@ class _KeepUnused(Step, frozen=True):
         builder.set_board(next_roll=self.unused)
 
 
-_TAKE_NEXT_ROLL_MODIFIERS = (Purpose.ATTACK, Purpose.REPLY, Purpose.CONFIRM, Purpose.CHECK)
+_TAKE_NEXT_ROLL_MODIFIERS = (
+    Purpose.ATTACK,
+    Purpose.REPLY,
+    Purpose.CONFIRM,
+    Purpose.CHECK,
+    Purpose.TRIP,
+    Purpose.SAVE,
+)

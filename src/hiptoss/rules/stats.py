@@ -3,9 +3,10 @@
 from hiptoss.core.dice import Dice
 from hiptoss.core.rolls import Modifier, Modifiers, itemized
 from hiptoss.rulebook import Move, Rulebook
+from hiptoss.rulebook.model import SIZES
 from hiptoss.sheets import Fighter, Weapon, feats_of
+from hiptoss.sheets.fighter import iterative_bases
 
-MAX_ATTACKS = 4
 FURTHER_ATTACK = 5  # each is this much lower than the last
 
 
@@ -28,23 +29,39 @@ class Stats:
         self.touch_ac = _printed(sheet.touch_ac, 10 + self.dexterity + self.size.attack)
         self.flat_footed_touch_ac = self.touch_ac - dodge
         self.reflex = _printed(sheet.reflex, self.dexterity)
+        fortitude = _printed(sheet.fortitude, book.ability_modifier(sheet.con))
+        self.saves = {"fortitude": fortitude, "reflex": self.reflex, "will": sheet.will or 0}
         self.initiative = _printed(sheet.initiative, self.dexterity)
         self.grapple = self._grapple(sheet)
         self.sure_critical = self.replies and book.rulings.criticals == "automatic"
 
         self.bases = _bases(sheet, book)
-        # The weapon of each attack of a turn; none for the unarmed.
-        self.weapons: tuple[Weapon, ...] = sheet.routine or (
-            (sheet.weapon,) * len(self.bases) if sheet.weapon else ()
-        )
+        self.routine, carried = sheet.routine, sheet.carried_weapons
+        self.carried = {weapon.name: weapon for weapon in carried}
+        # The usual weapon of each attack of a turn; none for the unarmed.
+        self.weapons: tuple[Weapon, ...] = self.routine or carried[:1] * len(self.bases)
+        attacks = (*self.routine, *carried)
+        self.opportunity_weapon = next((weapon for weapon in attacks if not weapon.ranged), None)
+        self.grabbing_weapon = next((weapon for weapon in attacks if weapon.grab), None)
+        self.actions = {action.name: action for action in sheet.actions}
+        self.heals_himself = bool(sheet.regeneration or sheet.fast_healing)
 
     def _take_feats(self, sheet: Fighter, book: Rulebook) -> None:
         self.feats = feats_of(sheet, book)
         feats = [taken.feat for taken in self.feats]
         shut = {move for feat in book.feats.values() for move in feat.grants}
         shut -= {move for feat in feats for move in feat.grants}
-        shut |= {move for feat in feats for move in feat.replaces}
-        known = (move for move in book.moves if move not in shut)
+        if book.rulings.artist_pin == "off":
+            shut |= {move for feat in feats for move in feat.replaces}
+        if not sheet.unarmed:
+            shut.add("punch")
+        has = {
+            None: True,
+            "actions": sheet.actions,
+            "rope": sheet.rope,
+            "rescue": book.rulings.rescue == "on",
+        }
+        known = (name for name, move in book.moves.items() if name not in shut and has[move.only_with])
         self.moves = tuple(sorted(known, key=lambda move: book.moves[move].idle))  # menus end with `end`
 
         shut = {block for feat in book.feats.values() for block in feat.blocks}
@@ -66,9 +83,29 @@ class Stats:
         own = itemized(("base", sheet.attack_base), ("Str", self.strength), ("size", self.size.grapple))
         return own + self.from_feats("grapple")
 
-    def weapon_for(self, move: Move, attack: int) -> Weapon | None:
+    @property
+    def how_he_heals(self) -> str | None:
+        """Says in a sentence how he restores hit points, his own or another's, if he can."""
+        ways = ["regenerates"] * bool(self.sheet.regeneration) + ["has fast healing"] * bool(
+            self.sheet.fast_healing
+        )
+        ways += [f"heals with {action.name}" for action in self.sheet.actions if action.heal]
+        ways += [
+            f"heals with his {each.name}"
+            for each in self.sheet.all_attacks
+            if each.on_hit and each.on_hit.heal
+        ]
+        return f"{self.name} {ways[0]}" if ways else None
+
+    def weapon_for(self, move: Move, attack: int, using: str | None = None) -> Weapon | None:
         """Returns the weapon with which he makes the move as that attack of his turn, if it takes one."""
-        return self.weapons[attack] if move.deals == "weapon" and self.weapons else None
+        if move.deals != "weapon" or not self.weapons:
+            return None
+        return self.carried[using] if using else self.weapons[attack]
+
+    def largest_grabbed(self, weapon: Weapon) -> int:
+        """Returns the rank of the largest size that this weapon of his can grab."""
+        return SIZES.index(weapon.grab_size) if weapon.grab_size else self.size_rank - 1
 
     def label(self, move: Move, weapon: Weapon | None, *, in_full: bool = False) -> str:
         """Returns what to call the move. A plain attack goes by its weapon alone, unless `in_full`."""
@@ -102,7 +139,7 @@ def _bases(sheet: Fighter, book: Rulebook) -> tuple[int, ...]:
     if sheet.routine:
         bases = [first] * len(sheet.routine)
     elif book.host == "d20":
-        bases = [first, *range(first - FURTHER_ATTACK, 0, -FURTHER_ATTACK)][:MAX_ATTACKS]
+        bases = iterative_bases(first)
     else:
         bases = [first]
     return tuple(bases[: sheet.attacks])

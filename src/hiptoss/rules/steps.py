@@ -35,10 +35,12 @@ class FinishMove(Step, frozen=True):
     actor: int
     landed: bool = False
     spends: bool = True
+    may_still_wait: bool = False
 
     def run(self, builder: BoardBuilder) -> None:
         builder.log.append(Settled(self.actor, self.landed))
-        builder.unflag(self.actor, "may-wait")
+        if not self.may_still_wait:
+            builder.unflag(self.actor, "may-wait")
         if self.spends and builder.board.turn.active == self.actor:
             builder.set_turn(spent=builder.board.turn.spent + 1)
 
@@ -74,9 +76,17 @@ class CountReply(Change, frozen=True):
         builder.set(self.fighter, replies_made=builder[self.fighter].replies_made + 1)
 
 
-class GoOut(Change, frozen=True):
+class GoOut(Step, frozen=True):
+    fighter: int
+    dead: bool = False
+
+    def run(self, builder: BoardBuilder) -> None:
+        builder.go_out(self.fighter, dead=self.dead)
+
+
+class Bind(Change, frozen=True):
     def apply(self, builder: BoardBuilder) -> None:
-        builder.go_out(self.fighter)
+        builder.leave_fight(self.fighter, "bound")
 
 
 class Wake(Change, frozen=True):
@@ -189,5 +199,6 @@ def steps_for(
         "calm": SetFlag(by, "waited"),
         "pile-on": PileOn(on, group),
         "let-go": LetGo(by),
+        "bind": Bind(on),
     }
     return tuple([steps[effect] for effect in effects if effect in steps])

@@ -2,13 +2,25 @@
 
 from msgspec.structs import replace
 
-from hiptoss.rules.board import HURT_ARM, LEFT, RIGHT, Board, Condition
+from hiptoss.rules.board import HURT_ARM, LEFT, RIGHT, Board, Condition, Flag, Status
 from hiptoss.rules.context import Context
 
+_OF_HIS_SIDE = frozenset[Flag](("checked-first-loss", "checked-half-lost"))
 _OTHER_ARM = {LEFT: RIGHT, RIGHT: LEFT}
 
 
-def representative(context: Context, watched: str | None) -> Board:
+def without_past_of_absent(board: Board) -> Board:
+    """Where nobody can come back, nothing matters of those who have left the fight but how they left."""
+    if not any(status.absence for status in board.fighters):
+        return board
+    return replace(board, fighters=tuple([_plain(each) if each.absence else each for each in board.fighters]))
+
+
+def _plain(status: Status) -> Status:
+    return Status("out" if status.absence == "dead" else status.absence, flags=status.flags & _OF_HIS_SIDE)
+
+
+def with_right_arms(context: Context, watched: str | None) -> Board:
     """Where no move of a fighter's tells his arms apart, the hurt or locked one is called the right."""
     book, board = context.book, context.board
     if watched in HURT_ARM.values() or not book.arms_are_alike:

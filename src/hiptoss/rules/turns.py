@@ -2,14 +2,19 @@
 
 from msgspec.structs import replace
 
-from hiptoss.core.events import Ceased, RoundBegan, TurnBegan, TurnMissed
+from hiptoss.core.events import RoundBegan, TurnBegan, TurnMissed
 from hiptoss.core.machine import FightOver
 from hiptoss.rulebook.model import CALM_TURNS
-from hiptoss.rules.board import OWN_TURNS, Condition, Flag
+from hiptoss.rules.board import NEXT_PLACE, OWN_TURNS, ROUNDS, Condition, Flag
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.context import Context
+from hiptoss.rules.healing import natural_healing
+from hiptoss.rules.steps import Step, Steps
 
 _FLAGS_OF_A_ROUND: tuple[Flag, ...] = ("acted", "newly-held", "was-let-go", "grapple-damaged", "may-wait")
+_FLAGS_OF_A_TURN: tuple[Flag, ...] = ("opportunity-spent", "waited", "used-free-action", "delaying")
+# The first of these that describes one of the losers says how the fight was won.
+_ENDINGS = {"asleep": "sleep", "bound": "capture", "surrendered": "surrender", "fled": "flight"}
 
 
 def result(context: Context) -> FightOver | None:
@@ -20,63 +25,111 @@ def result(context: Context) -> FightOver | None:
     everyone = list(zip(context.all_stats, board.fighters, strict=True))
     sides = {stats.side for stats, status in everyone if status.awake}
     if len(sides) > 1:
-        return None
-    asleep = {stats.side for stats, status in everyone if status.has("asleep")}
-    return FightOver(min(sides, default=None), "sleep" if asleep - sides else "knockout")
+        return FightOver(None, "deadlock") if _is_deadlock(context, sides) else None
+    losers = (fighter for fighter, stats in enumerate(context.all_stats) if stats.side not in sides)
+    states = {name for fighter in losers for name in board.conditions(fighter)}
+    how = next((how for state, how in _ENDINGS.items() if state in states), "knockout")
+    return FightOver(min(sides, default=None), how)
 
 
-def find_actor(builder: BoardBuilder) -> int | None:
-    """Runs on until someone has a move to pick, or returns None if initiative has to be rolled first."""
-    book = builder.book
+def _is_deadlock(context: Context, sides: set[str]) -> bool:
+    """Says whether nobody can ever act again."""
+    for fighter, status in enumerate(context.board.fighters):
+        if not status.absence:
+            if not (status.conditions and context.totals(fighter).can_never_act):
+                return False
+        elif status.absence == "out" and "past-regenerating" not in status.flags:
+            stats = context.all_stats[fighter]
+            if stats.sheet.regeneration and (context.book.host == "d20" or stats.side in sides):
+                return False
+    return True
+
+
+def find_actor(builder: BoardBuilder) -> int | Steps | None:
+    """Runs on until someone has a move to pick, and returns him.
+
+    It returns None if initiative has to be rolled first, and steps if someone has to be healed first.
+    """
     while not (turn := builder.board.turn).rolling:
         actor = turn.active
         if actor is not None and builder.can_act(actor) and turn.spent < len(builder.all_stats[actor].bases):
-            if "rises" in builder[actor].flags or book.rulings.prone_ends == "next-action":
+            if "rises" in builder[actor].flags or builder.book.rulings.prone_ends == "next-action":
                 _stand_if_free(builder, actor)
             return actor
-        if turn.waiting:
-            fighter = turn.waiting[0]
-            builder.set_turn(active=fighter, spent=0, waiting=turn.waiting[1:])
-            if not _start_turn(builder, fighter):
-                builder.end_turn()
-            elif book.has_piles and book.host == "d20" and _has_allies(builder, fighter):
-                builder.flag(fighter, "acted")  # it is too late now to join a pile
-        else:
+        if not turn.waiting:
             start_round(builder)
+            continue
+        fighter = turn.waiting[0]
+        builder.set_turn(active=fighter, spent=0, waiting=turn.waiting[1:])
+        if "resuming" in builder[fighter].flags:  # his turn started before he delayed
+            builder.unflag(fighter, "resuming")
+            builder.log += [TurnBegan(fighter)] * builder.can_act(fighter)
+        elif healing := _place_comes_round(builder, fighter):
+            return *healing, StartTurn(fighter)
+        else:
+            start_turn(builder, fighter)
     return None
 
 
 def start_round(builder: BoardBuilder, *, first: bool = False) -> None:
-    builder.log.append(RoundBegan())
+    by_rounds = builder.book.host != "d20"
+    flags: tuple[Flag, ...] = (*_FLAGS_OF_A_ROUND, "delaying") if by_rounds else _FLAGS_OF_A_ROUND
     for fighter, status in enumerate(() if first else builder.board.fighters):
         if status.flags:
-            builder.unflag(fighter, *_FLAGS_OF_A_ROUND)
+            builder.unflag(fighter, *flags)
+        if status.conditions and by_rounds:
+            builder.log_ended(fighter, _count_down(builder, fighter, ROUNDS))
+    builder.log.append(RoundBegan())
     turn = builder.board.turn
     order = turn.order if turn.fixed else ()
     builder.set_turn(order=order, rolling=not turn.fixed, active=None, spent=0, waiting=order)
 
 
-def count_down(builder: BoardBuilder, fighter: int, clock: int) -> list[str]:
+def _place_comes_round(builder: BoardBuilder, owner: int) -> Steps:
+    """Counts his timers down, on whomever they are, and returns the steps that heal him."""
+    for fighter, status in enumerate(builder.board.fighters):
+        if status.conditions:
+            builder.log_ended(fighter, _count_down(builder, fighter, owner))
+            if any(each.clock == NEXT_PLACE for each in status.conditions):
+                conditions = builder[fighter].conditions
+                adopted = (
+                    replace(each, clock=owner) if each.clock == NEXT_PLACE else each for each in conditions
+                )
+                builder.set_conditions(fighter, adopted)
+    stats = builder.all_stats[owner]
+    if not stats.heals_himself or builder[owner].gone or builder[owner].absence == "dead":
+        return ()
+    everyone = zip(builder.all_stats, builder.board.fighters, strict=True)
+    has_places = builder.book.host == "d20" or any(s.side == stats.side and not at.out for s, at in everyone)
+    can_heal = stats.sheet.regeneration or not builder[owner].out
+    return natural_healing(builder, owner) if has_places and can_heal else ()
+
+
+def _count_down(builder: BoardBuilder, fighter: int, clock: int) -> list[Condition]:
     """Counts down those of his timers that go by this clock, and returns the conditions that have ended."""
     conditions = builder[fighter].conditions
     due = [each for each in conditions if each.rounds and each.clock == clock]
     if due:
         going_on = [replace(each, rounds=each.rounds - 1) for each in due if each.rounds > 1]
         builder.set_conditions(fighter, [each for each in conditions if each not in due] + going_on)
-    return [each.name for each in due if each.rounds == 1]
+    return [each for each in due if each.rounds == 1]
 
 
-def _has_allies(context: Context, fighter: int) -> bool:
-    return sum(stats.side == context.all_stats[fighter].side for stats in context.all_stats) > 1
+class StartTurn(Step, frozen=True):
+    fighter: int
+
+    def run(self, builder: BoardBuilder) -> None:
+        start_turn(builder, self.fighter)
 
 
-def _start_turn(builder: BoardBuilder, fighter: int) -> bool:
-    """Returns whether he gets to act. His timers tick even if he does not."""
-    status = builder[fighter]
+def start_turn(builder: BoardBuilder, fighter: int) -> None:
+    """Starts his turn, and ends it again if he does not get to act. His own timers tick either way."""
+    status, book = builder[fighter], builder.book
     if status.absence:
-        return False
-    ended = count_down(builder, fighter, OWN_TURNS) if status.conditions else []
-    passed_over = "newly-held" in status.flags and builder.book.rulings.first_escape == "next-round"
+        builder.end_turn()
+        return
+    ended = _count_down(builder, fighter, OWN_TURNS) if status.conditions else []
+    passed_over = "newly-held" in status.flags and book.rulings.first_escape == "next-round"
     missed, acted = "held" if passed_over else builder.totals(fighter).cannot_act, "acted" in status.flags
     if not acted:
         builder.log.append(TurnMissed(fighter, missed) if missed else TurnBegan(fighter))
@@ -84,19 +137,25 @@ def _start_turn(builder: BoardBuilder, fighter: int) -> bool:
         builder.set(fighter, replies_made=0)
     if status.grappling is not None:
         builder.end(status.grappling, "pinned")
-    builder.log += [
-        Ceased(fighter, name) for name in ended if name != "flat-footed"
-    ]  # it goes without saying
+    builder.log_ended(fighter, [each for each in ended if each.name != "flat-footed"])  # that goes unsaid
     if "waited" in status.flags:
         builder.give(fighter, Condition("calm", CALM_TURNS))
-    builder.unflag(fighter, "opportunity-spent", "waited")
+    builder.unflag(fighter, *_FLAGS_OF_A_TURN)
     if missed or acted:
-        return False
+        builder.end_turn()
+        return
     _stand_if_free(builder, fighter)
-    return True
+    if book.has_piles and book.host == "d20" and _has_allies(builder, fighter):
+        builder.flag(fighter, "acted")  # it is too late now to join a pile
+
+
+def _has_allies(context: Context, fighter: int) -> bool:
+    return sum(stats.side == context.all_stats[fighter].side for stats in context.all_stats) > 1
 
 
 def _stand_if_free(builder: BoardBuilder, fighter: int) -> None:
     status = builder[fighter]
-    if status.has("prone") and not status.has("pinned") and not builder.board.is_piled_on(fighter):
+    if not status.has("prone") or status.has("pinned") or builder.totals(fighter).helpless:
+        return
+    if not builder.board.is_piled_on(fighter):
         builder.stand_up(fighter)

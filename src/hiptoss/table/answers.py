@@ -18,6 +18,8 @@ class MoveAnswer:
     target: int | None = None
     arm: str | None = None
     allies: tuple[int, ...] = ()
+    using: str | None = None
+    also: tuple[int, ...] = ()
     kind: Literal["move"] = "move"
 
     @staticmethod
@@ -26,7 +28,7 @@ class MoveAnswer:
 
     @property
     def action(self) -> Action:
-        return Action(self.move, self.target, self.arm, self.allies)
+        return Action(self.move, self.target, self.arm, self.allies, self.using, self.also)
 
 
 @dataclass(frozen=True, slots=True)

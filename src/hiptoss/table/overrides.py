@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from hiptoss.core import limits
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import IllegalAnswerError, ScenarioError, listed
-from hiptoss.core.events import Ceased, Healed, Ruled
+from hiptoss.core.events import Healed, Ruled
 from hiptoss.core.machine import FightOver, Health, Log, MoveChoice
 from hiptoss.core.rolls import Damage, Modifier
 from hiptoss.core.text import folded, printable, quoted
@@ -41,7 +41,7 @@ def overridden(state: State, override: answers.Override, log: Log) -> State:
 
 def present_sheet(state: State, fighter: int) -> Fighter:
     """Returns his sheet, with his hit points as they are now."""
-    hp, max_hp, nonlethal, vitality, most = state.healths[fighter]
+    hp, max_hp, nonlethal, vitality, most, *_ = state.healths[fighter]
     hp = max(hp, -limits.MAX_HIT_POINTS)
     wounds = {"hp": hp, "max_hp": max_hp if hp < max_hp else None, "nonlethal": min(nonlethal, max_hp - hp)}
     sheet = state.rules.all_stats[fighter].sheet
@@ -123,12 +123,7 @@ class _OverrideApplier:
 
     def set_health(self, fighter: int, health: Health) -> None:
         self.state = self.state.with_health(fighter, health)
-        out, was_out = self.state.rules.health.is_out(health), self.builder[fighter].out
-        if out and not was_out:
-            self.builder.go_out(fighter)
-        elif was_out and not out:
-            self.builder.set(fighter, absence="")
-            self.log.append(Ceased(fighter, "out"))
+        game_master.match_health(self.builder, fighter, self.state.rules.health.absence(health))
 
     def modify(self, modify: answers.Modify) -> None:
         fighter, amount, note = modify.fighter, modify.amount, modify.note
@@ -188,7 +183,7 @@ class _OverrideApplier:
             self.state = replace(self.state, healths=(*self.state.healths, health))
             self.set_rules(rules)
             self.log.append(Ruled("add", number, detail="; ".join(warnings)))
-            game_master.join(self.builder, after, out=rules.health.is_out(health))
+            game_master.join(self.builder, after, rules.health.absence(health))
             after = None if after is None else number
 
     def side(self, sheet: Fighter) -> str:

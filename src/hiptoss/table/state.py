@@ -5,9 +5,16 @@ from typing import NamedTuple, Self
 from msgspec.structs import replace
 
 from hiptoss.core import events
-from hiptoss.core.errors import DiceError, IllegalAnswerError, TargetNeededError, UnknownAnswerError, listed
+from hiptoss.core.errors import (
+    AmbiguousAnswerError,
+    DiceError,
+    IllegalAnswerError,
+    TargetNeededError,
+    UnknownAnswerError,
+    listed,
+)
 from hiptoss.core.game_state import GameState
-from hiptoss.core.machine import Action, FightOver, Health, Log, MoveChoice, ReplyChoice
+from hiptoss.core.machine import Action, FightOver, Healing, Health, Log, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Damage, Roll, total
 from hiptoss.core.text import quoted
 from hiptoss.rules.board import Board
@@ -52,6 +59,7 @@ class State(GameState, frozen=True):
     @property
     def question(self) -> Asked:
         question = self.position.scene.ask()
+        assert not isinstance(question, Healing)
         return question.rolls()[len(self.shown)] if isinstance(question, Damage) else question
 
     @property
@@ -83,14 +91,22 @@ class State(GameState, frozen=True):
             raise self.not_asked("a move")
         if action.move not in self.rules.book.moves:
             raise UnknownAnswerError(f"{self.rules.book.name} has no move {quoted(action.move)}")
-        self.check_present(action.target, *action.allies)
+        self.check_present(*action.targets, *action.allies)
+        offered = [option.using for option in question.options if option.move == action.move]
+        if action.using is None and len(offered) == 1:
+            action = action._replace(using=offered[0])
         if reason := refusal(self.rules.context(self.board), question.fighter, action):
             raise IllegalAnswerError(reason)
-        targets = next(option.targets for option in question.options if option.move == action.move)
-        if action.target is None and len(targets) > 1:
-            raise TargetNeededError(self.rules.book.moves[action.move].name, [names[t] for t in targets])
-        target = targets[0] if action.target is None and targets else action.target
-        return Action(action.move, target, action.arm, tuple(sorted(set(action.allies))))
+        options = [o for o in question.options if o.move == action.move and action.using in (None, o.using)]
+        if len(options) > 1 and self.rules.book.moves[action.move].procedure == "action":
+            raise AmbiguousAnswerError(action.move, [f"{action.move} {option.using}" for option in options])
+        option, targets = options[0], action.targets or options[0].targets
+        if len(targets) > option.max_targets:
+            move = self.rules.book.moves[action.move]
+            name = option.using if option.using and move.procedure == "action" else move.name
+            raise TargetNeededError(name, [names[target] for target in targets])
+        targets, allies = tuple(sorted(targets)), tuple(sorted(set(action.allies)))
+        return Action(action.move, next(iter(targets), None), action.arm, allies, option.using, targets[1:])
 
     def moved(self, action: Action, log: Log) -> Self:
         return self.child(self.legal(action), log).settled(log)
@@ -114,7 +130,7 @@ class State(GameState, frozen=True):
         except DiceError as error:
             raise IllegalAnswerError(str(error)) from None
         grade, rolled = roll.grade(sum(shown)), sum(shown) + total(roll.modifiers)
-        told = str(roll.dice), shown, roll.modifiers, rolled, roll.against, grade.verdict
+        told = str(roll.dice), shown, roll.modifiers, rolled, roll.against, grade.verdict, roll.name
         log.append(events.Rolled(roll.fighter, roll.purpose, *told))
         counted = replace(self, rolls=self.rolls + 1)
         if isinstance(self.position.scene.ask(), Damage):

@@ -10,6 +10,7 @@ from hiptoss.analysis import tactics
 from hiptoss.analysis.chance_trees import Budget, Leaf, chance_tree
 from hiptoss.analysis.job import Job
 from hiptoss.core.dice import Distribution
+from hiptoss.core.errors import TooLargeError
 from hiptoss.core.events import RoundBegan
 from hiptoss.core.machine import (
     Action,
@@ -71,6 +72,8 @@ class StateGraph:
     """Nodes that would do the same are one node. Every loop among them passes through one of `rests`."""
 
     def __init__(self, job: Job, budget: Budget) -> None:
+        if reason := job.machine.why_health_rises():
+            raise TooLargeError(f"exact chances need hit points that only fall, and {reason}")
         self.job = job
         self.nodes: list[Node] = []
         self.templates: dict[NodeTemplate, int] = {_PASS: 0}

@@ -11,11 +11,12 @@ from hiptoss.analysis.graph.state_graph import Use
 from hiptoss.analysis.job import Job
 from hiptoss.analysis.simulator.sample import MAX_ROUNDS, REACHED, STALEMATE, Sample
 from hiptoss.core.events import RoundBegan
-from hiptoss.core.game_state import chance_outcomes, deal
+from hiptoss.core.game_state import chance_outcomes, deal, heal
 from hiptoss.core.machine import (
     Action,
     BetweenMoves,
     FightOver,
+    Healing,
     Log,
     MoveChoice,
     Outcome,
@@ -77,9 +78,12 @@ class Stepper:
         job, model = self.job, self.job.machine.health
         healths, played, rounds = list(job.healths), 1, job.rounds_left or MAX_ROUNDS
         stop: _Node | None
+        answer: Any
         stop, order = self._stop_and_order(position)
         while stop and not isinstance(question := stop.question, FightOver) and played <= rounds:
-            if stop.answers:
+            if isinstance(question, Healing):
+                healths[question.fighter], answer = heal(model, healths, question)
+            elif stop.answers:
                 answer = stop.answers[bisect(stop.bounds, random.random())]
             else:
                 assert not isinstance(question, Roll | Damage)
@@ -107,7 +111,7 @@ class Stepper:
     def _step(self, stop: _Node, answer: Any) -> _Transition:
         machine, until, log, question = self.job.machine, self.job.until, Log(), stop.question
         use = None
-        if not isinstance(question, Roll | Damage | FightOver):
+        if isinstance(question, MoveChoice | ReplyChoice):
             kind, name = ("move", answer.move) if isinstance(answer, Action) else ("reply", answer)
             use = Use(question.fighter, kind, name)
         board, after = stop.position.board, stop.position.scene.answer(answer, log)

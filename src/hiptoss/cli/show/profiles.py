@@ -17,7 +17,9 @@ def show(profile: Profile) -> None:
     figures = [(label, value, literal(working, "dim")) for label, value, working in profile.figures]
     tables = [
         TextTable(("", "", ""), figures, figures=(1,), whole=1),
-        TextTable(("Attack", "To hit", "Damage", "Critical"), profile.attacks, whole=4),
+        TextTable(
+            ("Attack", "To hit", "Damage", "Critical"), (each[:4] for each in profile.attacks), whole=4
+        ),
         TextTable(
             ("Moves", ""), [(kind, ", ".join(names)) for kind, names in profile.moves.items()], whole=1
         ),

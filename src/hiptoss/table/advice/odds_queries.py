@@ -32,7 +32,7 @@ def action_named(
     option = next((each for each in question.options if each.move == typed.move), MoveOption(typed.move))
     aimed = typed.target if target is None else name_lookup.fighter_named(state, target, option.targets)
     joining = typed.allies + _joining(state, option, allies)
-    return state.legal(Action(typed.move, aimed, folded(arm) if arm else typed.arm, joining))
+    return state.legal(typed._replace(target=aimed, arm=folded(arm) if arm else typed.arm, allies=joining))
 
 
 def every_action(state: State, target: str | None = None, allies: Sequence[str] = ()) -> list[Action]:
@@ -57,6 +57,7 @@ def every_action(state: State, target: str | None = None, allies: Sequence[str] 
                 option.move,
                 next(iter(option.targets), None) if aimed is None else aimed,
                 allies=_joining(state, option, allies) if option.allies else (),
+                using=option.using,
             )
         )
         for option in options

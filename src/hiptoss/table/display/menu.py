@@ -10,6 +10,9 @@ from hiptoss.core.rolls import Roll, total
 from hiptoss.rulebook.words import EFFECTS, effects_in_brief
 from hiptoss.rules.holds import hold_attempted
 from hiptoss.rules.legality import fellow_holders, needs_allies, refusal
+from hiptoss.rules.special_actions import uses_left
+from hiptoss.sheets import Effect
+from hiptoss.table.display.profile import riders_in_words
 from hiptoss.table.state import State
 
 
@@ -61,25 +64,28 @@ def move_choice(state: State) -> MoveChoice:
     return state.question
 
 
-def move_option(state: State, move: str) -> MoveOption:
-    """Returns the option of a legal move."""
-    return next(option for option in move_choice(state).options if option.move == move)
+def move_option(state: State, move: str, using: str | None = None) -> MoveOption:
+    """Returns the option of a legal move, with that weapon or special action or else the usual one."""
+    return next(
+        each for each in move_choice(state).options if each.move == move and using in (None, each.using)
+    )
 
 
 def move_menu(state: State) -> list[MoveItem]:
     """Returns the moves in the menu's order. The figures are for the first target, with no ally named."""
     return [
-        move_item(state, Action(option.move, next(iter(option.targets), None)))
+        move_item(state, Action(option.move, next(iter(option.targets), None), using=option.using))
         for option in move_choice(state).options
     ]
 
 
 def move_item(state: State, action: Action) -> MoveItem:
     """Returns the figures for one legal action, such as the same move against another target."""
-    rules, question, option = state.rules, move_choice(state), move_option(state, action.move)
+    rules, question, option = state.rules, move_choice(state), move_option(state, action.move, action.using)
     move, actor = rules.book.moves[action.move], question.fighter
     stats = rules.all_stats[actor]
-    name = stats.label(move, stats.weapon_for(move, question.attack), in_full=True)
+    weapon = stats.weapon_for(move, question.attack, option.using)
+    name = stats.label(move, weapon, in_full=True)
     roll, provokes = rules.first_roll(state.board, action)
     effects = effects_in_brief(effect for effect in move.effects if effect != "hold")
     gist = next(filter(None, (EFFECTS[effect].button for effect in move.effects)), "")
@@ -87,6 +93,14 @@ def move_item(state: State, action: Action) -> MoveItem:
         finish, last = ", ".join(effects_in_brief(move.finish)) or "ends", rules.book.rulings.hold_rounds
         gist = finish.split()[-1] if hold.held_for == last else f"hold {hold.held_for}"
         effects.insert(0, finish if hold.held_for == last else f"{gist}, {finish} at {last}")
+    if weapon:
+        effects += filter(None, [riders_in_words(weapon.model_copy(update={"kinds": ()}))])
+        gist = gist or ("grab" if weapon.grab else "trip" if weapon.trip else "")
+    if move.procedure == "action" and option.using:
+        special = stats.actions[option.using]
+        left = uses_left(rules.context(state.board), actor, special)
+        name, gist = special.name, "heal" if special.heal else special.condition or ""
+        effects = [Effect.to_text(special), *["free"] * special.free, *[f"{left} left"] * (left is not None)]
     odds = unanswered_odds(rules, state.position, state.healths, action)
     return MoveItem(option, action, name, move.family, roll, odds, ", ".join(effects), gist, provokes)
 

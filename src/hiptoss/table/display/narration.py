@@ -60,46 +60,84 @@ def _line(event: events.Event, rules: Rules) -> LogLine | None:
             )
             return LogLine("turn", f"{names[fighter]} {why}, and misses the turn")
         case events.Moved():
-            return LogLine("move", _moved(event, names))
+            return LogLine("move", _moved(event, rules))
         case events.Replied(fighter, _, name):
             return LogLine("move", f"{names[fighter]} replies: {name}")
         case events.Rolled():
-            return LogLine("roll", _rolled(event, names))
+            return LogLine("roll", _rolled(event, rules))
         case events.Damaged():
             return LogLine("damage", _damaged(event, names[event.fighter]))
-        case events.Healed(fighter, amount, hp, vitality):
-            return LogLine(
-                "damage",
-                f"{names[fighter]} is healed"
-                + ("" if hp is None else f" by {amount}, to {_points(hp, vitality)}"),
-            )
+        case events.Healed():
+            return LogLine("damage", _healed(event, names[event.fighter]))
         case events.Became():
             return LogLine("condition", _became(event, rules))
         case events.Ceased():
             return LogLine("condition", _ceased(event, rules))
-        case events.Stepped(fighter):
-            return LogLine("condition", f"{names[fighter]} may step 5 feet")
+        case events.MoraleChecked(fighter, held):
+            return LogLine("condition", f"Morale {'holds' if held else 'breaks'} for {rules.sides[fighter]}")
         case events.Ruled():
             return LogLine("move" if event.what == "other" else "ruling", _ruled(event, names))
         case events.Ended(winner, how):
             return LogLine("end", ending(winner, how))
-    return None
+        case _:
+            aside = _aside(event)
+            return LogLine("condition", names[event.fighter] + aside) if aside else None
+
+
+def _aside(event: events.Event) -> str:
+    """Returns what follows the fighter's name, for the events that say one plain thing of him."""
+    match event:
+        case events.Stepped():
+            return " may step 5 feet"
+        case events.CannotReply(_, because):
+            return f" is {because}, and cannot reply"
+        case events.Modified(_, name, rounds, modifiers):
+            amounts = ", ".join(f"{amount:+} {figure_name(to)}" for to, amount in modifiers)
+            return f" gets {name}" + f" ({amounts})" * bool(amounts) + _length(rounds)
+        case events.Expired(_, name):
+            return f"'s {name} ends"
+        case events.Unaffected(_, immune_to):
+            return f" is not affected (immune: {immune_to})" if immune_to else " is not affected"
+        case events.Noted(_, note):
+            return f" is affected: {note}"
+    return ""
+
+
+def figure_name(to: str) -> str:
+    """Returns what a modifier adds to, as a sheet prints it."""
+    return "AC" if to == "ac" else to
+
+
+def _length(number: int, unit: str = "round") -> str:
+    return f" for {number} {unit}{'s' * (number > 1)}" if number else ""
 
 
 def ending(winner: str | None, how: str) -> str:
     if how == "called":
         return f"The fight is called for {winner}" if winner else "The fight is called off, with no winner"
+    if how == "deadlock":
+        return "The fight is over, with nobody left who can act"
     if winner is None:
         return "The fight is over, with nobody left standing"
-    return f"Victory for {winner}, " + (
-        "with the last enemy asleep" if how == "sleep" else "the last side standing"
-    )
+    return f"Victory for {winner}, {_VICTORIES.get(how, 'the last side standing')}"
 
 
-def _moved(event: events.Moved, names: Sequence[str]) -> str:
+_VICTORIES = {
+    "sleep": "with the last enemy asleep",
+    "capture": "with prisoners taken",
+    "surrender": "as the enemy surrenders",
+    "flight": "with the enemy put to flight",
+}
+
+
+def _moved(event: events.Moved, rules: Rules) -> str:
+    names, move = rules.names, rules.book.moves.get(event.move)
     text = f"{names[event.fighter]}{' strikes first' if event.opportunity else ''}: {event.name}"
     if event.target is not None:
-        text += f" on {names[event.target]}"
+        parts = move and move.procedure == "check" and move.effects in (("escape",), ("end-grapple",))
+        text += (
+            f" {'from' if parts else 'on'} {listed([names[each] for each in (event.target, *event.also)])}"
+        )
     if event.allies:
         text += f", with {listed([names[ally] for ally in event.allies])}"
     notes = [f"{event.arm} arm"] * bool(event.arm) + [f"count {event.held_for}"] * bool(event.held_for)
@@ -109,7 +147,7 @@ def _moved(event: events.Moved, names: Sequence[str]) -> str:
 
 _PURPOSES = {
     Purpose.INITIATIVE: "initiative",
-    Purpose.SIDE_INITIATIVE: "side's initiative",
+    Purpose.SIDE_INITIATIVE: "initiative",
     Purpose.ATTACK: "attack",
     Purpose.REPLY: "reply",
     Purpose.CONFIRM: "critical hit?",
@@ -117,6 +155,12 @@ _PURPOSES = {
     Purpose.DAMAGE: "damage",
     Purpose.REFLEX: "Reflex",
     Purpose.SLEEP: "rounds of sleep",
+    Purpose.SAVE: "save",
+    Purpose.TRIP: "trip check",
+    Purpose.HEALING: "healing",
+    Purpose.DURATION: "rounds of effect",
+    Purpose.MORALE: "morale",
+    Purpose.PLAIN: "dice",
 }
 _VERDICTS = {
     Purpose.ATTACK: {
@@ -133,14 +177,17 @@ _VERDICTS = {
     },
     Purpose.CONFIRM: {Verdict.MISS: "an ordinary hit", Verdict.HIT: "critical hit"},
     Purpose.CHECK: {Verdict.MISS: "loses", Verdict.HIT: "wins", Verdict.TIE: "a tie, roll again"},
+    Purpose.SAVE: {Verdict.MISS: "fails", Verdict.HIT: "succeeds"},
 }
+_VERDICTS[Purpose.TRIP] = _VERDICTS[Purpose.CHECK]
+_FOR_A_SIDE = (Purpose.SIDE_INITIATIVE, Purpose.MORALE)
 
 
 def purpose_name(purpose: Purpose) -> str:
     return "confirmation" if purpose is Purpose.CONFIRM else _PURPOSES[purpose]
 
 
-def _rolled(event: events.Rolled, names: Sequence[str]) -> str:
+def _rolled(event: events.Rolled, rules: Rules) -> str:
     parts = []
     if event.shown:
         faces = f" ({' '.join(map(str, event.shown))})" if len(event.shown) > 1 else ""
@@ -151,19 +198,35 @@ def _rolled(event: events.Rolled, names: Sequence[str]) -> str:
         parts.append(str(event.total))
     if event.against:
         parts.append(_against(event.against))
-    verdict = _VERDICTS.get(event.purpose, {}).get(event.verdict, "")
-    if verdict and event.purpose is not Purpose.CHECK and event.shown in ((1,), (20,)):
+    verdict = _VERDICTS.get(Purpose.SAVE if event.name else event.purpose, {}).get(event.verdict, "")
+    if verdict and event.purpose not in (Purpose.CHECK, Purpose.TRIP) and event.shown in ((1,), (20,)):
         verdict += f" (natural {event.shown[0]})"
-    head = f"{names[event.fighter]}'s {purpose_name(event.purpose)}"
+    what = f"{event.name} roll" if event.name else purpose_name(event.purpose)
+    head = f"{rules.names[event.fighter]}'s {what}"
+    if event.purpose in _FOR_A_SIDE:
+        head = f"{what.capitalize()} for {rules.sides[event.fighter]}"
     return ": ".join(filter(None, [head, " ".join(parts), verdict]))
 
 
 def _damaged(event: events.Damaged, name: str) -> str:
+    reasons = ", ".join(filter(None, ("halved" * event.halved, event.defense)))
+    because = f" ({reasons})" if reasons else ""
     if not event.amount:
-        return f"{name} blocks all of the damage"
-    text = f"{name} takes {event.amount} {'damage' if event.lethal else 'nonlethal damage'}"
-    text += " through the block" * event.blocked
-    return text if event.hp is None else f"{text}, down to {_points(event.hp, event.vitality)}"
+        return f"{name} {'blocks all of the damage' if event.blocked else 'takes no damage'}{because}"
+    kinds = filter(None, ("nonlethal" * (not event.lethal), event.kind, "damage"))
+    text = f"{name} takes {event.amount} {' '.join(kinds)}{' through the block' * event.blocked}{because}"
+    if event.hp is None:
+        return text
+    return f"{text}, down to {_points(event.hp, event.vitality)}" + f" and {event.temp} temporary" * bool(
+        event.temp
+    )
+
+
+def _healed(event: events.Healed, name: str) -> str:
+    does = {"regeneration": "regenerates", "fast healing": "heals"}.get(event.how)
+    if event.hp is None:
+        return f"{name} {does or 'is healed'}"
+    return f"{name} {does or 'is healed by'} {event.amount}, to {_points(event.hp, event.vitality)}"
 
 
 def _points(hp: int, vitality: int | None) -> str:
@@ -179,6 +242,8 @@ def _became(event: events.Became, rules: Rules) -> str:
             return f"{others} holds {name}: {event.how}, count {event.number}"
         case "held":
             return f"{name} is held by {others}"
+        case "fled" | "surrendered":
+            return f"{name} {'flees' if event.condition == 'fled' else 'surrenders'}"
         case "out":
             return f"{name} is out: {event.how}" if event.how else f"{name} is out"
     row = rules.book.conditions.get(event.condition)
@@ -186,8 +251,7 @@ def _became(event: events.Became, rules: Rules) -> str:
         _filled(row.gained if row else "", name, others)
         or f"{name} is {rules.book.condition_name(event.condition)}"
     )
-    unit = "turn" if event.condition == "asleep" else "round"
-    return f"{text} for {event.number} {unit}{'s' * (event.number > 1)}" if event.number else text
+    return text + _length(event.number, "turn" if event.condition == "asleep" else "round")
 
 
 def _ceased(event: events.Ceased, rules: Rules) -> str:

@@ -6,9 +6,14 @@ from typing import NamedTuple
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.core.rolls import Modifiers, total
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
+from hiptoss.rulebook.effects import D20_SAVES, OLD_SCHOOL_SAVES
 from hiptoss.rules.baseline import Baseline, MoveFigures
 from hiptoss.rules.board import Condition
-from hiptoss.sheets import FeatTree, Fighter, Scenario, check_fighter, feat_tree, feats_of
+from hiptoss.sheets import FeatTree, Fighter, Scenario, Weapon, check_fighter, feat_tree, feats_of
+from hiptoss.sheets.labels import field_label
+
+_ABILITIES = ("dr", "resist", "immune", "regeneration", "fast_healing", "morale", "rope")
+_D20_ABILITIES = ("constrict", "sneak")
 
 
 class SheetFigure(NamedTuple):
@@ -22,6 +27,7 @@ class SheetAttack(NamedTuple):
     totals: str
     damage: str
     critical: str
+    riders: str = ""  # its kinds, and all that follows a hit
 
 
 class Profile(NamedTuple):
@@ -30,6 +36,8 @@ class Profile(NamedTuple):
     attacks: list[SheetAttack]
     moves: dict[str, list[str]]  # by family
     feats: FeatTree
+    abilities: list[SheetFigure]  # defenses, special attacks and actions; none for a simple fighter
+    notes: tuple[str, ...]
 
 
 def likely_rules(fighter: Fighter) -> Rulebook:
@@ -56,6 +64,8 @@ def profile(fighter: Fighter, book: Rulebook, conditions: tuple[Condition, ...] 
         list(_attacks(baseline)),
         moves,
         feat_tree(fighter, book),
+        list(_abilities(baseline)),
+        fighter.notes,
     )
 
 
@@ -103,6 +113,32 @@ def _figures(baseline: Baseline) -> Iterator[SheetFigure]:
         yield SheetFigure("Initiative", f"{stats.initiative:+}")
 
 
+def _abilities(baseline: Baseline) -> Iterator[SheetFigure]:
+    sheet, is_d20 = baseline.stats.sheet, baseline.book.host == "d20"
+    if is_d20 and (sheet.fortitude is not None or sheet.will is not None):
+        saves = (f"{name.title()} {total(baseline.save(name).modifiers):+}" for name in D20_SAVES)
+        yield SheetFigure("Saves", ", ".join(saves))
+    elif sheet.saves and not is_d20:
+        yield SheetFigure(
+            "Saves", ", ".join(f"{name} {sheet.save_number(name)}" for name in OLD_SCHOOL_SAVES)
+        )
+    texts = sheet.as_texts()
+    for key in _ABILITIES + _D20_ABILITIES * is_d20:
+        if texts.get(key):
+            yield SheetFigure(field_label(key), "yes" if key == "rope" else texts[key])
+    for action in sheet.actions:
+        yield SheetFigure(action.name, action.to_text().partition(": ")[2])
+
+
+def riders_in_words(weapon: Weapon) -> str:
+    """Returns all that a weapon does beside its own damage, such as `ranged, piercing, plus 1d6 fire`."""
+    extra = f"plus {weapon.extra}" if weapon.extra else ""
+    grab = ("grab" + f" up to {weapon.grab_size}" * bool(weapon.grab_size)) * weapon.grab
+    on_hit = f"on a hit: {weapon.on_hit.to_text()}" if weapon.on_hit else ""
+    parts = ("ranged" * weapon.ranged, *weapon.kinds, extra, grab, "trip" * weapon.trip, on_hit)
+    return ", ".join(filter(None, parts))
+
+
 def _out_of(now: int, most: int) -> str:
     return str(now) if now == most else f"{now} of {most}"
 
@@ -118,9 +154,11 @@ def _attacks(baseline: Baseline) -> Iterator[SheetAttack]:
     attack = next((name for name, deals in moves.items() if deals == "weapon"), None)
     for weapon, attacks in baseline.weapons().items() if attack else ():
         assert attack
-        yield _attack(weapon.name, [baseline.attempt(attack, each) for each in attacks])
-    if punch := next((name for name, deals in moves.items() if deals == "unarmed"), attack):
-        turn = [baseline.attempt(punch, each, armed=False) for each in range(len(baseline.stats.bases))]
+        figures = _attack(weapon.name, [baseline.attempt(attack, each, weapon=weapon) for each in attacks])
+        yield figures._replace(riders=riders_in_words(weapon))
+    punch = next((name for name, deals in moves.items() if deals == "unarmed"), attack)
+    if punch and (baseline.stats.sheet.unarmed or not baseline.stats.weapons):
+        turn = [baseline.attempt(punch, each) for each in range(len(baseline.stats.bases))]
         yield _attack("unarmed", turn)._replace(critical="")
 
 

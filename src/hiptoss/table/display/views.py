@@ -41,7 +41,7 @@ def question(state: State) -> Question | None:
         return None
     name = state.rules.names[asked.fighter]
     if isinstance(asked, MoveChoice):
-        return Question("move", name, tuple(sorted(option.move for option in asked.options)))
+        return Question("move", name, tuple(sorted({option.move for option in asked.options})))
     if isinstance(asked, ReplyChoice):
         return Question("reply", name, tuple(sorted(option.reply for option in asked.options)))
     return Question("roll", name, dice=str(asked.dice))
@@ -95,7 +95,7 @@ def standing(state: State, fighter: int) -> Standing:
     return Standing(
         rules.names[fighter],
         rules.sides[fighter],
-        rules.health.endurance(health),
+        rules.health.endurance(health._replace(temp=0)),
         health.max_hp + health.max_vitality,
         state.board.conditions(fighter),
         health.nonlethal,

@@ -16,8 +16,11 @@ _EVERY_ALLY = ("all", "everyone", "everybody")
 
 
 def read_move(state: State, question: MoveChoice, text: str) -> Action:
-    """Reads `MOVE [TARGET] [left|right] [with ALLIES]`. Nothing is yet checked against the rules."""
+    """Reads `MOVE [TARGET] [left|right] [with ALLIES] [using WEAPON]`."""
     move, rest = _leading_move(state, question, text.split())
+    if state.rules.book.moves[move].procedure == "action":
+        return _read_use(state, question, move, rest)
+    using, rest = _read_weapon(state, question, rest)
     option = next((option for option in question.options if option.move == move), MoveOption(move))
     labels = name_lookup.all_fighter_labels(state)
 
@@ -36,7 +39,33 @@ def read_move(state: State, question: MoveChoice, text: str) -> Action:
         at = next((at for at in reversed(withs) if rest[at + 1 :] and names_a_fighter(rest[:at])), withs[0])
         rest, allies = rest[:at], read_allies(state, option, " ".join(rest[at + 1 :]))
     target = name_lookup.fighter_named(state, " ".join(rest), option.targets) if rest else None
-    return Action(move, target, arm, allies)
+    return Action(move, target, arm, allies, using)
+
+
+def _read_use(state: State, question: MoveChoice, move: str, words: list[str]) -> Action:
+    """Reads `ACTION [on TARGETS]`. The action's own name may have an `on` in it."""
+    labels = {name: (name,) for name in state.rules.all_stats[question.fighter].actions}
+    if not (labels and words):
+        return Action(move)
+    ons = [*(at for at, word in enumerate(words) if folded(word) == "on"), len(words)]
+    at = next((at for at in reversed(ons) if name_lookup.exact_matches(" ".join(words[:at]), labels)), ons[0])
+    using = name_lookup.pick(" ".join(words[:at]), labels, "action") if at else None
+    likely = [target for option in question.options if option.using == using for target in option.targets]
+    named = name_lookup.fighters_named(state, " ".join(words[at + 1 :]), likely) if words[at + 1 :] else ()
+    return Action(move, next(iter(named), None), using=using, also=named[1:])
+
+
+def _read_weapon(state: State, question: MoveChoice, words: list[str]) -> tuple[str | None, list[str]]:
+    """Takes `using WEAPON` off the end of the words."""
+    at = next((at for at, word in enumerate(words) if folded(word) == "using"), None)
+    if at is None or name_lookup.exact_matches(" ".join(words), name_lookup.all_fighter_labels(state)):
+        return None, words
+    stats = state.rules.all_stats[question.fighter]
+    named = stats.carried if stats.routine or len(stats.carried) > 1 else {}
+    labels: dict[str | None, tuple[str, ...]] = {name: (name,) for name in named}
+    if stats.weapons and (usual := stats.weapons[question.attack].name) not in named:
+        labels[None] = (usual,)
+    return name_lookup.pick(" ".join(words[at + 1 :]), labels, "weapon"), words[:at]
 
 
 def read_allies(state: State, option: MoveOption, text: str) -> tuple[int, ...]:
