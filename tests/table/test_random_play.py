@@ -20,6 +20,7 @@ from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Damage, Roll
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.merge import merged
+from hiptoss.rules.board import GONE
 from hiptoss.sheets.scenario_files import scenario_from_bytes
 from hiptoss.table.display import menu
 
@@ -44,9 +45,9 @@ def snapshot(fight):
 def check_ties(state):
     board, sides = state.board, state.rules.sides
     for fighter, status in enumerate(board.fighters):
-        assert status.out == (status.removed or state.healths[fighter].hp <= 0)
+        assert status.out == (status.gone or state.healths[fighter].hp <= 0)
         if status.out:
-            assert board.conditions(fighter) == ("out",)
+            assert board.conditions(fighter) == (status.absence if status.absence in GONE else "out",)
         if (partner := status.grappling) is not None:
             assert board.fighters[partner].grappling == fighter
             assert sides[partner] != sides[fighter]

@@ -8,6 +8,13 @@ from hiptoss.handouts.page import LabelledText
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules import attacks, piles, replies, stats
 
+_SWITCHED = {
+    ("initiative", "by-group"): "A group shares one roll for initiative.",
+    ("rescue", "on"): "Rescue pulls a foe off your ally, with a check.",
+    ("throw-size", "one-larger"): "A throw, tackle or hold needs a foe at most one size up.",
+    ("artist-pin", "on"): "A Martial Artist keeps Squeeze and Pin.",
+}
+
 
 def notes(book: Rulebook) -> Iterator[LabelledText]:
     yield from _d20(book) if book.host == "d20" else _old_school(book)
@@ -39,6 +46,8 @@ def _d20(book: Rulebook) -> Iterator[LabelledText]:
             "once a round. If that hits, a grab is lost.",
         )
     yield of_positions(book)
+    if switched := [text for ruling, text in _SWITCHED.items() if ruling in book.rulings.written().items()]:
+        yield "Table rules", " ".join(switched)
 
 
 def _old_school(book: Rulebook) -> Iterator[LabelledText]:

@@ -275,6 +275,11 @@ class Rulebook(Row):
         """Says whether one whom it knocks prone stands before his next move, even within a turn."""
         return self.rulings.prone_ends == "as-written" and row.prone_until == "next-action"
 
+    @property
+    def subjects(self) -> dict[str, bool]:
+        """Says, for each thing that a ruling can be about, whether these rules have it."""
+        return {"martial arts": self.has_replies, "piles": self.has_piles, "d20 games": self.host == "d20"}
+
     def is_grapple_attack(self, family: str) -> bool:
         """Says whether a family is a martial artist's and needs a grapple, as throws and holds do."""
         return "grapple" in self.families[family].needs and self.families[family].focus

@@ -14,7 +14,7 @@ from hiptoss.rules.board import Condition
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.context import Context
 from hiptoss.rules.exchange import Plan, blow
-from hiptoss.rules.healing import Heal
+from hiptoss.rules.healing import RestoreHealth
 from hiptoss.rules.scenes import RollStep, SingleRoll
 from hiptoss.rules.steps import Change, EndTurn, FinishMove, SetFlag, Step, Steps
 
@@ -98,7 +98,7 @@ class Save(RollStep, frozen=True):
             self.applied.targets,
             self.applied.totals,
         )
-        steps = [*self._damage(), *[Heal(Healing(target, max(0, healing)))] * bool(effect.heal)]
+        steps = [*self._damage(), *[RestoreHealth(Healing(target, max(0, healing)))] * bool(effect.heal)]
         lasting = [Condition(effect.condition)] if effect.condition else []
         for note in dict.fromkeys(each.note for each in effect.modifiers):
             amounts = tuple((each.to, each.amount) for each in effect.modifiers if each.note == note)

@@ -80,7 +80,7 @@ def clear_condition(builder: BoardBuilder, fighter: int, condition: str) -> None
                 raise IllegalAnswerError(f"{name} is {totals.cannot_act or 'helpless'}: clear that first")
             builder.stand_up(fighter)
         case "bound" | "fled" | "surrendered":
-            builder.set(fighter, absence="")
+            builder.set(fighter, absence="")  # whoever clears this has yet to `match_health`
             builder.log.append(Ceased(fighter, "out"))
         case "grappling":
             builder.end_grapple(fighter)

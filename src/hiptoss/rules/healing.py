@@ -7,7 +7,7 @@ from hiptoss.rules.context import Context
 from hiptoss.rules.steps import Step, Steps
 
 
-class Heal(Step, frozen=True):
+class RestoreHealth(Step, frozen=True):
     healing: Healing
 
     def run(self, builder: BoardBuilder) -> Scene | None:
@@ -50,4 +50,4 @@ def natural_healing(context: Context, fighter: int) -> Steps:
     sheet = context.all_stats[fighter].sheet
     regained = [Healing(fighter, sheet.regeneration.amount, "regeneration")] if sheet.regeneration else []
     regained += [Healing(fighter, sheet.fast_healing, "fast healing")] * bool(sheet.fast_healing)
-    return tuple(map(Heal, regained))
+    return tuple(map(RestoreHealth, regained))

@@ -115,7 +115,7 @@ class Scenario(InputModel):
                 "the fight is over before it starts: fewer than two sides have anyone who is not out"
             )
         book = self.rulebook
-        has = {"martial arts": book.has_replies, "piles": book.has_piles, "d20 games": book.host == "d20"}
+        has = book.subjects
         switched = book.rulings.model_dump(by_alias=True, exclude_defaults=True) if self.rulings else {}
         found += [
             f"the ruling {key} is about {RULINGS[key].about}, and does nothing under the {book.name} rules"

@@ -93,6 +93,7 @@ class _OverrideApplier:
                 self.clear_modifiers(fighter)
             case answers.ClearCondition(fighter, condition):
                 game_master.clear_condition(self.builder, fighter, condition)
+                self.set_health(fighter, self.state.healths[fighter])
             case answers.Modify():
                 self.modify(override)
             case answers.Edit(fighter, changes):

@@ -70,7 +70,7 @@ def _compact(columns: Sequence[str], figures: Sequence[int], rows: Mapping[str, 
 
 
 def _show_rulings(screen: Screen, book: Rulebook) -> None:
-    applies = {"martial arts": book.has_replies, "piles": book.has_piles}
+    applies = book.subjects
     for about, does in applies.items():
         screen.say(f"\nRulings on {about}" + ("" if does else " (these rules have none of that)"), "bold")
         rows = [row for each in rulings(book) if each.about == about for row in _ruling(each)]

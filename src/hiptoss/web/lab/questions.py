@@ -98,7 +98,7 @@ def _plural(name: str, side: str | None) -> str:
 
 def _rulings(scenario: Scenario) -> dict[str, dict[str, str]]:
     book = scenario.rulebook
-    has = {"martial arts": book.has_replies, "piles": book.has_piles}
+    has = book.subjects
     return {
         "Rulings": {
             key: key.replace("-", " ").capitalize() for key, each in RULINGS.items() if has[each.about]

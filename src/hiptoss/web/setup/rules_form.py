@@ -14,7 +14,7 @@ from hiptoss.web.setup.forms import form_file, form_text
 def shown_rulings(draft: Draft) -> dict[str, Ruling]:
     """Return the rulings that bear on the rules, and any other that is set, so that it can be set back."""
     book, chosen = draft.rulebook, draft.top.get("rulings", {})
-    applies = {"martial arts": book.has_replies, "piles": book.has_piles}
+    applies = book.subjects
     return {name: ruling for name, ruling in RULINGS.items() if applies[ruling.about] or name in chosen}
 
 
