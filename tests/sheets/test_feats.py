@@ -34,7 +34,7 @@ def test_a_feat_is_known_by_any_usual_spelling(written, labels):
     ("fighter", "words"),
     [
         (master("Marital Artist", "Move Focus (kick)"), 'Did you mean "Martial Artist"?'),
-        (master("Power Attack"), "Leave out"),
+        (master("Power Attack"), 'move it to notes = ["Power Attack"]'),
         (master(ARTIST, "Move Focus"), "Add punch, kick, throw, tackle or hold"),
         (master(ARTIST, "Block Focus (throw)"), "Use punch, kick or grapple"),
         (master(ARTIST, "Move Focus (kick)", "move focus: kicks"), "Move Focus (kick) is listed twice"),

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -65,6 +66,16 @@ def file_error(path: str | os.PathLike[str], cause: str, fix: str) -> ScenarioEr
     return ScenarioError([Mistake("", cause, fix)], printable(os.fspath(path)))
 
 
+def sync(handle: int) -> None:
+    """Return only when what was written to an open file is on the disk."""
+    os.fsync(handle)
+    if sys.platform == "darwin":  # there, fsync stops at the drive's own cache
+        import fcntl
+
+        with suppress(OSError):  # a network drive may not offer it
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+
+
 def write_atomically(path: Path, data: bytes, *, like: Path | None = None, private: bool = False) -> None:
     """Put all of the data on the disk, or leave the file as it was. Only one writer may call at a time.
 
@@ -77,7 +88,7 @@ def write_atomically(path: Path, data: bytes, *, like: Path | None = None, priva
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         if not private:
             with suppress(OSError):
                 shutil.copymode(like or path, draft)
@@ -87,6 +98,6 @@ def write_atomically(path: Path, data: bytes, *, like: Path | None = None, priva
     with suppress(OSError):  # Windows cannot open a folder, and has no need to
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            sync(folder)
         finally:
             os.close(folder)

@@ -10,7 +10,7 @@ from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.effects import Effect
 from hiptoss.rulebook.kinds import known_word
 from hiptoss.sheets.feats import TakenFeat, check_feats, idle_feats
-from hiptoss.sheets.fighter import Fighter, place_on_sheet
+from hiptoss.sheets.fighter import Fighter, iterative_bases, place_on_sheet
 from hiptoss.sheets.weapon import Weapon
 
 # People may expect these to work, but only moves bring them about, and no immunity stops a move.
@@ -42,12 +42,25 @@ def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
         warnings.append(f"{fighter.name} has no vitality, so all {fighter.hp} of his hit points are wounds")
     elif fighter.vitality and rulebook.health != "vitality-and-wounds":
         warnings.append(f"{fighter.name}: vitality and wounds are one pool under the {rulebook.name} rules")
+    if idle_attacks := attacks_fault(fighter, rulebook):
+        warnings.append(f"{fighter.name}: {idle_attacks}")
     return warnings + [
         f"{fighter.name}: {one.label} and {other.label} are from rival feat trees; the rules advise only one"
         for one in taken
         for other in taken
         if other.id in one.feat.clashes
     ]
+
+
+def attacks_fault(fighter: Fighter, rulebook: Rulebook) -> str | None:
+    """Say why `attacks` does nothing, if it asks for more attacks than he has: it can only take some away."""
+    has = len(fighter.routine) or (len(iterative_bases(fighter.attack_base)) if rulebook.host == "d20" else 1)
+    if (fighter.attacks or 0) <= has:
+        return None
+    return (
+        f"attacks = {fighter.attacks} does nothing, as it is only a limit and he has {has}. "
+        f'For more, give him a routine, like routine = "{fighter.attacks} sword 1d8"'
+    )
 
 
 def check_sheet(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tuple[TakenFeat, ...]:

@@ -3,14 +3,13 @@
 import os
 from pathlib import Path
 
-from hiptoss.core.errors import ScenarioError, listed
+from hiptoss.core.errors import listed
 from hiptoss.core.files import file_error, read_text, text_from_bytes
 from hiptoss.core.limits import MAX_FILE_BYTES
 from hiptoss.core.text import printable, slug
 from hiptoss.core.values import suggestion
-from hiptoss.sheets.includes import SheetImporter, resolved
+from hiptoss.sheets.includes import SheetImporter, scenario_from_text
 from hiptoss.sheets.scenario import Scenario
-from hiptoss.sheets.syntax import parse
 
 _EXAMPLES = Path(__file__).parent / "examples"
 
@@ -30,20 +29,14 @@ def load_scenario(
     typed = os.fspath(path_or_example_name)
     path = _find(typed)
     text = path.read_text(encoding="utf-8") if path.parent == _EXAMPLES else read_text(path, MAX_FILE_BYTES)
-    return _scenario(text, typed, path.parent, fetch)
+    return scenario_from_text(text, printable(typed), path.parent, fetch)
 
 
 def scenario_from_bytes(data: bytes, source: str = "") -> Scenario:
     """Read an upload. `source` is only a name for mistakes: no file is opened, whatever the text names."""
-    return _scenario(text_from_bytes(data, MAX_FILE_BYTES, source), source, folder=None, fetch=None)
-
-
-def _scenario(text: str, source: str, folder: Path | None, fetch: SheetImporter | None) -> Scenario:
-    try:
-        written = parse(text)
-    except ScenarioError as error:
-        raise ScenarioError(error.mistakes, printable(source)) from None
-    return resolved(written, printable(source), folder, fetch)
+    return scenario_from_text(
+        text_from_bytes(data, MAX_FILE_BYTES, source), printable(source), folder=None, fetch=None
+    )
 
 
 def _find(typed: str) -> Path:

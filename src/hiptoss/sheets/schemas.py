@@ -7,10 +7,11 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from hiptoss.rulebook import BUILTIN, Block, Counter, Family, Feat, Move, Rulebook
-from hiptoss.rulebook.effects import StandingModifier
+from hiptoss.rulebook.effects import D20_SAVES, OLD_SCHOOL_SAVES, Effect, StandingModifier
 from hiptoss.rulebook.merge import ANYONE
 from hiptoss.rulebook.model import SIZES
 from hiptoss.rulebook.rulings import RULINGS
+from hiptoss.sheets.actions import SpecialAction
 from hiptoss.sheets.fighter import Fighter
 from hiptoss.sheets.includes import FROM
 from hiptoss.sheets.scenario import Scenario
@@ -21,6 +22,7 @@ Schema = dict[str, Any]
 
 _DRAFT = "http://json-schema.org/draft-07/schema#"  # the one that editors know best
 _TEXT: Schema = {"type": "string"}
+_NUMBER: Schema = {"type": "integer"}
 _REMOVED: Schema = {"const": False}
 _RULES: Schema = {
     "description": "A rule set, or a house-rule file.",
@@ -89,22 +91,44 @@ def _scenario() -> Schema:
         "house_rules": changes,
     }
     fighter, weapon = tables["Fighter"], tables["Weapon"]["properties"]
-    weapon |= {key: {"type": ["integer", "string"]} for key in ("damage", "threat", "multiplier")}
-    tables["RoutineAttack"] = tables["Weapon"] | {"properties": weapon | {"count": {"type": "integer"}}}
-    routine = {"type": "array", "items": _either(_ref("RoutineAttack"), _TEXT)}
-    fighter["properties"] |= {
-        FROM: _TEXT | {"description": "A stat block or a roster to take the sheet from."},
+    number_or_text = {"type": ["integer", "string"]}
+    weapon |= dict.fromkeys(("damage", "threat", "multiplier", "extra"), number_or_text)
+    weapon |= {"on_hit": _either(weapon["on_hit"], _TEXT), "grab_size": {"enum": list(SIZES)}}
+    weapon["kinds"] = _either(weapon["kinds"], _TEXT)
+    routine_attack = {key: kind for key, kind in weapon.items() if key != "ranged"} | {"count": _NUMBER}
+    tables["RoutineAttack"] = tables["Weapon"] | {"properties": routine_attack}
+    for name in ("Effect", "SpecialAction"):
+        tables[name]["properties"] |= dict.fromkeys(("damage", "heal", "rounds"), number_or_text) | {
+            "save": {"enum": [*D20_SAVES, *OLD_SCHOOL_SAVES]},
+            "modifiers": _list_or_text("StandingModifier"),
+        }
+    keys, saves = fighter["properties"], dict.fromkeys(OLD_SCHOOL_SAVES, _NUMBER)
+    keys |= {key: _either(keys[key], _TEXT) for key in ("feats", "dr", "immune", "notes")}
+    keys |= {
+        FROM: _TEXT | {"description": "A stat block, a roster or a ready foe to take the sheet from."},
         "size": {"enum": list(SIZES)},
-        "base_attack": {"type": ["integer", "string"], "pattern": r"^[-+]?\d+(/[-+]?\d+)*$"},
-        "feats": _either(fighter["properties"]["feats"], _TEXT),
-        "weapon": _either(_ref("Weapon"), _TEXT, routine),
-        "routine": _either(routine, _TEXT),
+        "hp": _either(_NUMBER, keys["hp_each"]),
+        "base_attack": number_or_text | {"pattern": r"^[-+]?\d+(/[-+]?\d+)*$"},
+        "weapon": _either(_ref("Weapon"), _list_or_text("RoutineAttack")),
+        "routine": _list_or_text("RoutineAttack"),
+        "weapons": _list_or_text("Weapon"),
+        "actions": _list_or_text("SpecialAction"),
+        "modifiers": _list_or_text("StandingModifier"),
+        "constrict": number_or_text,
+        "resist": _either({"type": "object", "additionalProperties": _NUMBER}, _TEXT),
+        "saves": _either(
+            number_or_text, {"type": "object", "properties": saves, "additionalProperties": False}
+        ),
     }
-    for model in (Fighter, Weapon, StandingModifier, Start):
+    for model in (Fighter, Weapon, Effect, SpecialAction, StandingModifier, Start):
         keys = tables[model.__name__]["properties"]
         keys |= {alias.replace("-", "_"): keys[key] for alias, key in model.ALIASES.items()}
     del fighter["required"]
-    health = ["hp", *(alias.replace("-", "_") for alias, key in Fighter.ALIASES.items() if key == "hp")]
+    health = [
+        "hp",
+        "hp_each",
+        *(alias.replace("-", "_") for alias, key in Fighter.ALIASES.items() if key == "hp"),
+    ]
     fighter["anyOf"] = [*({"required": ["name", key]} for key in health), {"required": [FROM]}]
     return _document("hiptoss scenario", scenario, tables | rows)
 
@@ -124,6 +148,11 @@ def _document(title: str, body: Schema, definitions: dict[str, Schema]) -> Schem
 
 def _ref(name: str) -> Schema:
     return {"$ref": f"#/definitions/{name}"}
+
+
+def _list_or_text(name: str) -> Schema:
+    """The list, or any entry of it, may be written as a line of text."""
+    return _either({"type": "array", "items": _either(_ref(name), _TEXT)}, _TEXT)
 
 
 def _either(*options: Schema) -> Schema:

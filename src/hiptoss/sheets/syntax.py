@@ -10,6 +10,9 @@ from hiptoss.core.limits import MAX_KEYS
 from hiptoss.core.text import quoted
 from hiptoss.core.values import input_error
 
+BROKEN_LINE = "-broken-line-"
+_MAX_BROKEN_LINES = 10
+_MAX_REREAD = 100_000  # characters: each broken line means one more reading of the file
 # Strings and comments. A closing quote is optional so that no text is scanned twice.
 _VERBATIM = r"""
     "{3}(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z) | '{3}.*?(?:'{3,5}|\Z)
@@ -62,13 +65,18 @@ class _JsonObject(dict[str, Any]):
         return self._pairs
 
 
-def parse(text: str, *, if_empty: str = _START_FROM_AN_EXAMPLE) -> object:
-    """Parse TOML, or JSON if the text starts as JSON does. `if_empty` says how to begin such a file."""
+def parse(
+    text: str, broken: list[Mistake] | None = None, *, if_empty: str = _START_FROM_AN_EXAMPLE
+) -> object:
+    """Parse TOML, or JSON if the text starts as JSON does. `if_empty` says how to begin such a file.
+
+    With `broken`, a line that cannot be read is noted there, and a `BROKEN_LINE` key stands in its place.
+    """
     text = _unfenced(text)
     if not text.strip():
         raise input_error("the file is empty", if_empty)
     try:
-        return _json(text) if re.match(r"\s*(\{|\[\s*\{)", text) else _toml(text)
+        return _json(text) if re.match(r"\s*(\{|\[\s*\{)", text) else _toml(text, broken)
     except RecursionError:
         raise _too_deep() from None
     except ValueError:  # Python's own limit on digits
@@ -89,21 +97,42 @@ def _json(text: str) -> object:
         raise _on_line(text, error.lineno, "this is not valid JSON", fix) from None
 
 
-def _toml(text: str) -> object:
+def _toml(text: str, broken: list[Mistake] | None) -> object:
     if text.count(".") > MAX_KEYS and _has_endless_key(text):
         raise _too_deep()
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError:
         pass
-    try:
-        return tomllib.loads(re.sub(_TYPOS, _corrected, text))
-    except tomllib.TOMLDecodeError as error:
-        message = str(error)
-    at = re.search(r"at line (\d+)", message)
-    advice = (advice for starts, advice in _TOML_FAULTS.items() if message.startswith(starts))
-    cause, fix = next(advice, ("a value cannot be read", _QUOTE_TEXT))
-    raise _on_line(text, int(at[1]) if at else text.rstrip().count("\n") + 1, cause, fix)
+    lines, mistakes = re.sub(_TYPOS, _corrected, text).split("\n"), list[Mistake]()
+    for _ in range(_MAX_BROKEN_LINES if len(text) < _MAX_REREAD else 1):
+        try:
+            written = tomllib.loads("\n".join(lines))
+        except tomllib.TOMLDecodeError as error:
+            at = re.search(r"at line (\d+)", str(error))
+            number = int(at[1]) if at else text.rstrip().count("\n") + 1
+            advice = (advice for starts, advice in _TOML_FAULTS.items() if str(error).startswith(starts))
+            cause, fix = next(advice, ("a value cannot be read", _QUOTE_TEXT))
+            if lines[number - 1].startswith(BROKEN_LINE):
+                break
+            mistakes += _on_line(text, number, cause, fix).mistakes
+            # Past any other fault, it is not clear where the next key starts or whose it is.
+            if "twice" in cause or "list" in cause or not _stands_alone(lines[number - 1]):
+                break
+            lines[number - 1] = f"{BROKEN_LINE}{number} = 0"
+        else:
+            if mistakes and broken is None:
+                break
+            if broken is not None:
+                broken += mistakes
+            return written
+    raise ScenarioError(mistakes)
+
+
+def _stands_alone(line: str) -> bool:
+    """Tell whether a line has a key, and a value that does not go on below."""
+    balanced = line.count("[") == line.count("]") and line.count("{") == line.count("}")
+    return balanced and not re.search("\"{3}|'{3}", line) and bool(re.match(r'\s*[\w" -]+[=:]', line))
 
 
 def _corrected(slip: re.Match[str]) -> str:

@@ -42,9 +42,9 @@ _DETAIL = re.compile(
     rf"""on[ -]hit:?\ ?(?:\((?P<on_hit>(?:"[^"]*"|[^()"])*)\)|(?P<rider>.+))
     | (?:plus|extra)\ (?P<extra>{DICE_IN_TEXT}(?:\ (?!{_KEYWORD}){WORD_IN_TEXT})?)
     | (?P<threat>\d+\ ?[-−–—]\ ?20|20) | (?P<multiplier>[x×]\ ?\d+) | bonus\ (?P<bonus>[-+−–]?\d+)
-    | (?P<heavy>not\ light) | grab\ (?:up\ to\ )?(?P<grab_size>{"|".join(SIZES)})\b
+    | (?P<heavy>not\ light) | (?:plus\ )?grab\ (?:up\ to\ )?(?P<grab_size>{"|".join(SIZES)})\b
     | kind\ (?P<kind>{WORD_IN_TEXT})
-    | (?P<word>cold\ iron|[^ ,/()]+)""",
+    | (?:(?:plus|and)\ (?=grab|trip))?(?P<word>cold\ iron|[^ ,/()]+)""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -153,9 +153,9 @@ class Weapon(InputModel):
                 kinds.append(value)
             elif key == "heavy":
                 keys["light"] = False
-            elif (word or key) in keys or (word and word not in (*_FLAGS, "plus", "and")):
+            elif (word or key) in keys or (word and word not in _FLAGS):
                 raise unreadable
-            elif word not in ("plus", "and"):
+            else:
                 keys[word or key] = bool(word) or value
         if kinds and known_word(kinds[0]) in ENERGY_KINDS and found["damage"].lower().count("d") > 1:
             raise input_error(
