@@ -34,6 +34,10 @@ ENFORCED = {
         [limits.MAX_ATTACKS],
         [limits.LOWEST_THREAT, 20, 1, limits.MAX_MULTIPLIER],
         [limits.MAX_FEATS, limits.MAX_MODIFIERS],
+        [limits.MAX_WEAPONS, limits.MAX_ACTIONS, limits.MAX_USES],
+        [limits.MAX_KINDS],
+        [limits.MAX_SAVE],
+        [limits.MAX_NOTES, limits.MAX_NOTE_LENGTH],
         [limits.MAX_NAME_LENGTH, limits.MAX_LINE_LENGTH, limits.MAX_DESCRIPTION_LENGTH],
     ],
     "house rules": [

@@ -6,6 +6,7 @@ from scripted_fights import artist, plain
 from hiptoss import Fight, Scenario, ScenarioError, load_scenario
 from hiptoss.cli.controls import CONTROLS
 from hiptoss.rulebook import builtin
+from hiptoss.rulebook.diff import changes_between
 from hiptoss.rulebook.validation import COMMAND_WORDS
 from hiptoss.sheets.house_rules import load_rules
 from hiptoss.sheets.scenario_files import scenario_from_bytes
@@ -32,6 +33,26 @@ def test_keys_and_words_may_be_written_as_people_write_them(book_of):
     move = book.moves["high-throw"]
     assert (move.damage, move.effects, move.threatens) == (4, ("hurt-arm",), False)
     assert (book.opportunity, book.feats["dodge"].needs.feats) == (("kick",), ("calm",))
+
+
+@pytest.mark.parametrize("slip", ["name = “dojo”", "name = ‘dojo’", "Rulings.size = 'on'\nabout\xa0= ''"])
+@pytest.mark.parametrize("false", ["false", "False"])
+def test_a_slip_that_is_forgiven_changes_no_other_line(book_of, slip, false):
+    assert "low-tackle" not in book_of(f"{slip}\n[moves]\nlow-tackle = {false}   # removed").moves
+
+
+def test_a_condition_is_added_changed_and_removed_as_a_row(book_of, tmp_path):
+    (tmp_path / "a.toml").write_text(f"{EXTENDS}conditions.dizzy.attack = -1\nconditions.winded.ac = -1")
+    book = book_of(
+        '[Conditions]\nwinded = false\n"On Fire".AC = "-2"\ndizzy."cannot act" = yes',
+        first='extends = "a.toml"\n',
+    )
+    rows = book.conditions
+    assert (rows["dizzy"].attack, rows["dizzy"].cannot_act, rows["on-fire"].ac) == (-1, True, -2)
+    assert [each.place for each in changes_between(builtin("martial-arts"), book)] == [
+        "conditions.dizzy",
+        "conditions.on-fire",
+    ]
 
 
 def test_a_new_move_goes_to_the_feat_that_its_family_needs(book_of):
@@ -68,6 +89,7 @@ def test_files_extend_one_another_by_paths_from_their_own_folders(book_of, tmp_p
         'moves.kick.name = "Böot"\nmoves.low-tackle = false\nrulings.hold-rounds = 2',
         'feats.calm = false\nmoves.wait.feat = "anyone"',
         "feats.weapon-defense = false\ncounters = false",
+        'conditions.dizzy = { attack = -1, forbids = "kick" }\nconditions.x = {}\nconditions.prone.ac = -2',
         'families.butt.focus = true\nmoves.butt = { name = "Butt", family = "butt", feat = "calm" }\n'
         'counters.duck = { name = "Duck", family = "butt" }\ncounters.leg-trip.damage = false',
     ],
@@ -104,6 +126,13 @@ MISTAKES = [
     (NEW % 'effects = "sleep"', "moves.a.sleep", "it is missing"),
     (NEW % 'feat = "clam"', "moves.a.feat", 'Did you mean "calm"'),
     ('feats.move-focus.bonuses = { to = "ac", amount = 1 }', "feats.move-focus.bonuses", "cannot add to ac"),
+    ("conditions.prone = false", "conditions.prone", "cannot be removed"),
+    ("conditions.pined.ac = -2", "conditions.pined", 'Did you mean "pinned"'),
+    ("conditions.dizzy = false", "conditions.dizzy", "no such thing to remove"),
+    ("conditions.bound.ac = -2", "conditions.bound", "means something else"),
+    ("conditions.dizzy.atack = -2", "conditions.dizzy.atack", 'Did you mean "attack"'),
+    ('conditions.dizzy.forbids = "kicks"', "conditions.dizzy.forbids", 'Did you mean "kick"'),
+    ('conditions.dizzy.gained = "{who} reels"', "conditions.dizzy.gained", "Write {name}"),
     ("rulings.hold-rounds = 0", "rulings.hold-rounds", "from 1 to 10"),
     ('host = "old-school"', "host", "cannot be changed"),
 ]

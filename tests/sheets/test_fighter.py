@@ -49,6 +49,11 @@ def test_keys_and_values_are_read_as_people_write_them(typed, value, key, meant)
         ({"max_hp": 19}, "hp", "more than max_hp"),
         ({"max_hp": 25, "nonlethal": 6}, "nonlethal", "the 5 hit points"),
         ({"con": "—"}, "con", "not a whole number"),
+        ({"str": "+3"}, "str", "16 for a modifier of +3"),
+        ({"dex": "−1"}, "dex", "looks like a modifier"),
+        ({"ranged": True}, "ranged", "a key of a weapon"),
+        ({"alignment": "N"}, "alignment", "put it in notes"),
+        ({"weapon": {"damage": 4, "reach": 10}}, "weapon.reach", "Use name, damage"),
         ({"lethal": 1}, "lethal", "true or false"),
         ({"HP": 20}, "hp", 'twice, as "hp" and "HP"'),
         ({"hit_points": 20}, "hp", "twice"),
@@ -116,6 +121,7 @@ def test_a_fighter_with_max_hp_may_start_below_zero():
         ("Great Axe (1D12 + 4/×3)", {"name": "Great Axe", "damage": "1d12+4", "multiplier": 3}),
         ("two-handed sword d10 19–20", {"name": "two-handed sword", "damage": "1d10", "threat": 19}),
         ("dagger 1d4−1 bonus +1, light", {"name": "dagger", "damage": "1d4-1", "bonus": 1, "light": True}),
+        ("club 1d6+-1", {"name": "club", "damage": "1d6-1"}),
         ("1d6", {"damage": "1d6"}),
         ("1 d6", {"damage": "1d6"}),
         ("bite 1", {"name": "bite", "damage": "1"}),
@@ -153,6 +159,23 @@ def test_an_edit_is_never_hidden_by_a_rival_key():
     before = ana(base_attack=1, weapon="axe 1d8")
     after = before.edited({"descending_ac": 0, "thac0": 15, "routine": "bite 1d6"})
     assert (after.armor_class, after.attack_base, after.weapon) == (19, 4, None)
+
+
+@pytest.mark.parametrize(
+    ("changes", "meant"),
+    [
+        ({"ac": "14", "descending_ac": "2", "base_attack": "+1", "thac0": "15"}, (17, 4)),
+        ({"ac": "18", "descending_ac": "5", "base_attack": "+3", "thac0": "18"}, (18, 3)),
+        ({"ac": "14", "descending_ac": "5", "base_attack": "+1", "thac0": "18"}, (14, 1)),
+    ],
+)
+def test_when_a_form_posts_both_ways_of_writing_a_figure_the_changed_one_counts(changes, meant):
+    after = ana(descending_ac=5, base_attack=1, thac0=18).edited(changes)
+    assert (after.armor_class, after.attack_base) == meant
+
+
+def test_an_edit_leaves_no_stale_twin_behind():
+    assert ana(descending_ac=5).edited({"ac": 18}) == ana(ac=18)
 
 
 @pytest.mark.parametrize("changes", [{"hp": "none"}, {"ac": None}, {"luck": 1}, {"weapon.threat": 19}])

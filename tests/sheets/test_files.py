@@ -77,6 +77,25 @@ def test_a_mistake_names_the_file_and_the_place(load, proper, typed, message):
         load(FIGHT.replace(proper, typed))
 
 
+@pytest.mark.parametrize(
+    ("first", "place"),
+    [("hp = twenty", "line 3"), ("hp: 20", "line 3"), ('from = "no.txt"', "from"), ('hp = "x"', "hp")],
+)
+@pytest.mark.parametrize(("second", "other_place"), [("hp = nine", "line 10"), ("hp = 0", '"Bo", hp')])
+def test_a_mistake_in_one_fighter_hides_none_in_another(load, first, place, second, other_place):
+    with pytest.raises(ScenarioError) as refused:
+        load(FIGHT.replace("hp = 20", first).replace("hp = 9", second))
+    places = [mistake.place for mistake in refused.value.mistakes]
+    assert len(places) == 2
+    assert all(any(each.endswith(wanted) for each in places) for wanted in (place, other_place))
+
+
+def test_a_broken_line_above_the_fighters_is_not_followed_by_mistakes_that_it_caused(load):
+    with pytest.raises(ScenarioError) as refused:
+        load(f'rules = group-grapple\n{FIGHT}[start]\nheld = {{ Bo = ["Åsa “Ox” O’Mal"] }}')
+    assert [mistake.place for mistake in refused.value.mistakes] == ["line 1"]
+
+
 def test_a_scenario_pasted_with_its_code_fence_is_read(load):
     assert load(f"```toml\n{FIGHT}```\n") == EXPECTED
 
@@ -126,7 +145,7 @@ def test_a_missing_file_suggests_the_nearest_file_or_example(load, typed, meant)
         load_scenario(typed)
 
 
-@pytest.mark.parametrize("name", ["duel", "goblins", "tavern-brawl", "wrestler-vs-swordsman"])
+@pytest.mark.parametrize("name", examples())
 def test_each_example_describes_itself_and_has_no_warning(name):
     scenario = load_scenario(examples()[name])
     assert scenario.title

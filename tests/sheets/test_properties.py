@@ -1,6 +1,7 @@
 """What holds for any sheet and any dice."""
 
 import json
+import re
 import tomllib
 
 from hypothesis import given, settings
@@ -16,10 +17,33 @@ names = st.text("aZ9 å'\"\\,#=[]{}“€", min_size=1, max_size=12).filter(str.
 bonuses = st.integers(-20, 20)
 groups = st.dictionaries(st.integers(1, 100), st.integers(1, 10), min_size=1, max_size=3)
 dice = st.builds(lambda counts, bonus: Dice(tuple((n, s) for s, n in counts.items()), bonus), groups, bonuses)
-weapons = st.fixed_dictionaries(
-    {"damage": dice}, optional={"name": names, "threat": st.integers(15, 20), "light": st.booleans()}
-)
 modifiers = st.fixed_dictionaries({"to": st.just("ac"), "amount": bonuses}, optional={"note": names})
+kinds = st.sampled_from(["fire", "cold iron", "magic", "holy", "negative energy"])
+damage = st.builds("{} {}".format, dice, kinds | st.just(""))
+effects = st.fixed_dictionaries(
+    {"condition": st.just("dizzy"), "note": st.just("") | names},
+    optional={"damage": damage, "heal": dice, "rounds": dice, "kind": kinds, "modifiers": modifiers},
+)
+actions = st.builds(
+    dict.__or__,
+    effects,
+    st.fixed_dictionaries(
+        {"name": names, "save": st.just("will"), "dc": st.integers(1, 30)},
+        optional={"uses": st.integers(1, 3), "targets": st.integers(1, 3), "free": st.booleans()},
+    ),
+)
+weapons = st.fixed_dictionaries(
+    {"damage": dice},
+    optional={
+        "name": names,
+        "threat": st.integers(15, 20),
+        "light": st.booleans(),
+        "kinds": st.lists(kinds, max_size=2),
+        "extra": damage,
+        "on_hit": effects,
+        "grab": st.booleans(),
+    },
+)
 fighters = st.fixed_dictionaries(
     {"name": names, "hp": st.integers(1, 99), "ac": bonuses},
     optional={
@@ -28,6 +52,10 @@ fighters = st.fixed_dictionaries(
         "lethal": st.booleans(),
         "weapon": weapons | st.lists(weapons, max_size=3),
         "modifiers": st.lists(modifiers, max_size=2),
+        "actions": actions,
+        "resist": st.dictionaries(kinds, st.integers(1, 9), max_size=2),
+        "dr": st.lists(st.builds("{}/{}".format, st.integers(1, 9), kinds), max_size=2),
+        "notes": st.lists(names, max_size=2),
     },
 )
 keys = st.sampled_from([*Fighter.model_fields, *Start.model_fields, "damage", "holder", "move", "Ana"])
@@ -44,11 +72,22 @@ def test_a_scenario_survives_being_written_and_read(fighter, description):
     scenario = Scenario(
         rules="group-grapple",
         description=description,
+        house_rules={"conditions": {"dizzy": {"attack": -1}}},
         fighters=[fighter, {"name": "Old Bo", "hp": 1, "ac": 10}],
         start={"held": {"Old Bo": fighter["name"]}},
     )
     assert Scenario.from_dict(tomllib.loads(scenario.to_toml())) == scenario
     assert Scenario.from_dict(json.loads(json.dumps(scenario.to_dict()))) == scenario
+
+
+@quick
+@given(fighters)
+def test_a_sheet_survives_being_written_as_cells_of_text(keys):
+    """A name inside a line of text cannot hold a double quote."""
+    fighter = Fighter.from_dict(
+        json.loads(re.sub(r'\\(["\\])|\\u201c', "'", json.dumps(Fighter(**keys).to_dict())))
+    )
+    assert Fighter.from_dict(fighter.as_texts()) == fighter
 
 
 @quick

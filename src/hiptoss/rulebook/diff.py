@@ -16,7 +16,7 @@ class RuleChange(NamedTuple):
     def description(self) -> str:
         _, was, now = self
         if isinstance(was, dict) or isinstance(now, dict):
-            return f"{'added' if was is None else 'removed'} {(now or was).get('name', '')}"
+            return f"{'added' if was is None else 'removed'} {(now or was).get('name', '')}".rstrip()
         if isinstance(was, list) and isinstance(now, list):
             gained = [f"gains {_value(each)}" for each in now if each not in was]
             lost = [f"loses {_value(each)}" for each in was if each not in now]

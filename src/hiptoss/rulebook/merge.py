@@ -7,13 +7,13 @@ from pydantic import ValidationError
 
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.limits import MAX_MISTAKES
-from hiptoss.core.text import quoted, slug
+from hiptoss.core.text import nearest, quoted, slug
 from hiptoss.core.values import suggestion
 from hiptoss.rulebook import reader, validation
+from hiptoss.rulebook.kinds import known_word
 from hiptoss.rulebook.model import Move, Rulebook
 
 ANYONE = "anyone"
-_NAMED_ROWS = (("moves",), ("counters",), ("feats",))
 
 Data = dict[str, Any]
 
@@ -80,6 +80,8 @@ def difference(parent: Rulebook, book: Rulebook) -> Data:
             move, default = book.moves[name], Move.model_fields
             kept = {key: value for key, value in row.items() if getattr(move, key) != default[key].default}
             changes["moves"][name] = kept | {"feat": ANYONE}
+    for name in book.conditions.keys() - parent.conditions.keys():
+        changes["conditions"][name] = book.conditions[name].model_dump(mode="json", exclude_defaults=True)
     for section, name in _orphans(new, old):  # these outlive their source only by being mentioned
         changes.setdefault(section, {}).setdefault(name, {})
     return changes
@@ -105,7 +107,7 @@ def _overlay(old: Data, own: Data, place: tuple[str, ...], mistakes: list[Mistak
             data.pop(key, None)
         elif isinstance(value, dict) and isinstance(before, dict):
             data[key] = _overlay(before, value, here, mistakes)
-        elif isinstance(value, dict) and place in _NAMED_ROWS and "name" not in value:
+        elif isinstance(value, dict) and "name" not in value and _needs_name(place, key, old):
             fix = f"A new one needs a name. {_suggestion(key, old)}"
             mistakes.append(Mistake(reader.dotted(here), "there is no such row to change", fix))
         else:
@@ -113,10 +115,17 @@ def _overlay(old: Data, own: Data, place: tuple[str, ...], mistakes: list[Mistak
     return data
 
 
+def _needs_name(place: tuple[str, ...], key: str, rows: Data) -> bool:
+    """A condition may go by its key, unless that looks like a slip for one that is there."""
+    if place == ("conditions",):
+        return known_word(key) in rows or bool(nearest(key, rows, strictly=True))
+    return place in (("moves",), ("counters",), ("feats",))
+
+
 def _suggestion(typed: str, rows: Data) -> str:
     """Suggest a row, also by its name, which may be nothing like its key."""
     named = (key for key, row in rows.items() if isinstance(row, dict) and slug(row.get("name", "")) == typed)
-    return suggestion(next(named, typed), rows)
+    return suggestion(next(named, known_word(typed) or typed), rows)
 
 
 def _changes(old: Data, new: Data) -> Data:
@@ -155,6 +164,8 @@ def _forget_removed(data: Data, old: Data, own: Data) -> None:
         row[key] = [name for name in row[key] if name in data[section] or name not in old[section]]
 
     prune(data, "opportunity", "moves")
+    for condition in data["conditions"].values():
+        prune(condition, "forbids", "families")
     for tactic in data["tactics"].values():
         prune(tactic, "moves", "moves")
         prune(tactic, "replies", "counters")

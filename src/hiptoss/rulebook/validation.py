@@ -1,12 +1,13 @@
 """Checks that the rows of a rule set fit together, so that any fight under it can be played to its end."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 
 from hiptoss.core.errors import Mistake, listed
 from hiptoss.core.machine import NO_REPLY
 from hiptoss.core.text import quoted
 from hiptoss.core.values import suggestion
-from hiptoss.rulebook.model import BLOCK, SIZES, Counter, Move, Rulebook
+from hiptoss.rulebook.model import BLOCK, OF_A_PROCEDURE, SIZES, ConditionRow, Counter, Move, Rulebook
 
 # `play` takes these words as commands, whatever is asked.
 COMMAND_WORDS = (
@@ -14,6 +15,8 @@ COMMAND_WORDS = (
     *("order", "finish", "undo", "redo"),
     *("hint", "why", "status", "log", "dice", "auto", "export", "help", "quit"),
 )
+# `set` and `clear` take these words too, and they are not rows.
+_NOT_CONDITIONS = ("out", "dead", "held", "holding", "grappling", "bound", "fled", "surrendered", "modifiers")
 FEAT_MOVE_LISTS = ("grants", "replaces", "never_provokes", "threatens")
 # What a feat that is taken for a family, or for a block, can add to.
 _BONUSES = {"family": ("attack", "damage", "counter"), "block": ("block", "reflex")}
@@ -79,6 +82,8 @@ def faults(book: Rulebook) -> Iterator[Mistake]:
                 yield Mistake(f"feats.{name}.bonuses", cause, fix)
         if name in _needed_by(book, name):
             yield Mistake(f"feats.{name}.needs.feats", "it comes to need itself", "Take one of the links out")
+    for name, condition in book.conditions.items():
+        yield from _placed(f"conditions.{name}", _condition_faults(book, name, condition))
     replies = [BLOCK, NO_REPLY, *book.counters]
     for name, tactic in book.tactics.items():
         yield from _placed(f"tactics.{name}", _unknown_names("moves", tactic.moves, book.moves, "move"))
@@ -160,6 +165,17 @@ def _counter_faults(book: Rulebook, name: str, counter: Counter) -> Iterator[Fau
             yield "effects", f"a hold needs a grapple, and a {counter.family} does not", "Take the hold out"
 
 
+def _condition_faults(book: Rulebook, name: str, row: ConditionRow) -> Iterator[Fault]:
+    if name in _NOT_CONDITIONS:
+        yield "", f"{name} already means something else in play", "Call it something else"
+    forbiddable = ["moves", "replies", "opportunity", *book.families]
+    yield from _unknown_names("forbids", row.forbids, forbiddable, "family of moves")
+    for key, sentence in (("gained", row.gained), ("lost", row.lost)):
+        if unknown := re.search(r"\{(?!name\}|others\})[^}]*\}", sentence):
+            fix = "Write {name} for the fighter, and {others} for whoever did it"
+            yield key, f"nothing can be filled in for {quoted(unknown[0])}", fix
+
+
 def _needed_by(book: Rulebook, name: str) -> set[str]:
     found, waiting = set[str](), [name]
     while waiting:
@@ -183,6 +199,8 @@ def _rulebook_faults(book: Rulebook) -> Iterator[Fault]:
         yield "sizes", "a size cannot be added or removed", "Change only their numbers"
     if book.strength and min(book.strength) > 0:
         yield "strength", "the table has to begin at 0", "Add a modifier for 0"
+    for name in (name for name in OF_A_PROCEDURE if name not in book.conditions):
+        yield f"conditions.{name}", "it cannot be removed, as the rules give it", "Change its numbers instead"
     for name in {"basic", "grappler"} - set(book.tactics):
         yield f"tactics.{name}", "it cannot be removed", "Change its moves instead"
     attacks = [name for name, move in book.moves.items() if move.procedure == "attack"]

@@ -14,6 +14,7 @@ from hiptoss.core.values import (
     input_error,
     integer,
     line_text,
+    list_items,
     split_text,
     unsigned,
 )
@@ -56,7 +57,7 @@ def read_defense(value: object) -> Defense:
     amount, bypass = _amount(found["amount"]), found["bypass"] or found["bracketed"] or ""
     if bypass.strip("-") in ("", "none"):
         return Defense(amount)
-    kinds = list_of(damage_kind, MAX_KINDS)(re.split(r",? (?:and|or) |, ?", bypass))
+    kinds = tuple(map(damage_kind, list_items(re.split(r",? (?:and|or) |, ?", bypass), MAX_KINDS)))
     joints = set(re.findall(r" (and|or) ", bypass))
     if len(kinds) > 1 and len(joints) != 1:
         raise input_error(

@@ -96,7 +96,17 @@ def check_effect(effect: Effect, rulebook: Rulebook, parsed: ParseResult, key: s
 
 
 def _given(rulebook: Rulebook) -> tuple[str, ...]:
-    return ("blessed", "shaken", "sickened", "entangled", "flanked", "dazed", "stunned", "paralyzed")
+    return (
+        "blessed",
+        "shaken",
+        "sickened",
+        "entangled",
+        "flanked",
+        "dazed",
+        "stunned",
+        "paralyzed",
+        *rulebook.given_conditions,
+    )
 
 
 def _placed_attacks(fighter: Fighter) -> Iterator[tuple[str, Weapon]]:

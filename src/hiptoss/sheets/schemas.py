@@ -9,7 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from hiptoss.rulebook import BUILTIN, Block, Counter, Family, Feat, Move, Rulebook
 from hiptoss.rulebook.effects import D20_SAVES, OLD_SCHOOL_SAVES, Effect, StandingModifier
 from hiptoss.rulebook.merge import ANYONE
-from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.model import SIZES, ConditionRow
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.actions import SpecialAction
 from hiptoss.sheets.fighter import Fighter
@@ -68,10 +68,10 @@ def _changes() -> tuple[Schema, dict[str, Schema]]:
     for row in (book, *rows.values()):
         if row is not rows["FeatBonus"]:  # a list is replaced whole
             row.pop("required", None)
-    for section in ("families", "moves", "counters", "blocks", "feats", "tactics"):
+    for section in ("families", "moves", "counters", "blocks", "feats", "conditions", "tactics"):
         table = book["properties"][section]
         table["additionalProperties"] = _either(table["additionalProperties"], _REMOVED)
-    for model in (Family, Move, Counter, Block, Feat):
+    for model in (Family, Move, Counter, Block, Feat, ConditionRow):
         keys = rows[model.__name__]["properties"]
         optional = (key for key, field in model.model_fields.items() if field.default is None)
         keys |= {key: _either(keys[key], _REMOVED) for key in optional}
