@@ -249,7 +249,7 @@ def test_a_scenario_takes_a_ready_foe_unless_a_file_has_that_name(tmp_path):
     assert (mage.name, mage.hp, mage.actions[0].damage.dice) == ("Hedge Mage 1", 5, Dice.parse("3d4"))
     assert bear.routine == ready_foes()["Bear"].routine
     (tmp_path / "fight.toml").write_text(text)
-    (tmp_path / "bear").write_text("Bear: AC 6, HD 4, hp 17, #AT 1, D 1d8")
+    (tmp_path / "bear").write_text("Bear: AC 6 [13], HD 4, hp 17, #AT 1, D 1d8")
     assert load_scenario(tmp_path / "fight.toml").cast[2].hp == 17
     with pytest.raises(ScenarioError, match='Did you mean "Bear"'):
         scenario_from_bytes(text.replace("bear", "baer").encode())

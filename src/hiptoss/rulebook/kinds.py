@@ -58,7 +58,7 @@ def immunity(value: object) -> str:
 
 
 def _free_word(value: object, lookalikes: Collection[str]) -> str:
-    typed = name_text(value)
+    typed = name_text(value).removesuffix(".")
     if known := known_word(typed):
         return known
     word = slug(typed)

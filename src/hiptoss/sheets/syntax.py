@@ -76,7 +76,7 @@ def parse(
     if not text.strip():
         raise input_error("the file is empty", if_empty)
     try:
-        return _json(text) if re.match(r"\s*(\{|\[\s*\{)", text) else _toml(text, broken)
+        return _json(text) if re.match(r"\s*(\{|\[\s*\{|//.*\s*\{)", text) else _toml(text, broken)
     except RecursionError:
         raise _too_deep() from None
     except ValueError:  # Python's own limit on digits
@@ -93,7 +93,7 @@ def _json(text: str) -> object:
     try:
         return json.loads(text, object_pairs_hook=_JsonObject)
     except json.JSONDecodeError as error:
-        fix = 'Put keys and text in plain " quotes, with a comma between entries and none after the last'
+        fix = 'Use plain " quotes, a comma between entries and none after the last, and no remarks'
         raise _on_line(text, error.lineno, "this is not valid JSON", fix) from None
 
 
