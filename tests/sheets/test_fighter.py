@@ -174,6 +174,11 @@ def test_when_a_form_posts_both_ways_of_writing_a_figure_the_changed_one_counts(
     assert (after.armor_class, after.attack_base) == meant
 
 
+def test_a_field_left_blank_displaces_nothing():
+    before = ana(routine="bite 1d6")
+    assert before.edited({"weapon": "", "descending_ac": ""}) == before
+
+
 def test_an_edit_leaves_no_stale_twin_behind():
     assert ana(descending_ac=5).edited({"ac": 18}) == ana(ac=18)
 

@@ -39,7 +39,9 @@ def edited_keys(sheet: Keys, changes: Mapping[str, object], key_for: Callable[[s
             other = whole.get(spelled.get(second, ""))
             if other not in (None, "") and not _is(other, sheet.get(second)):
                 whole[spelled[first]] = None
-    displaced = {_DISPLACES.get(key) for key, typed in spelled.items() if key and whole[typed] is not None}
+    displaced = {
+        _DISPLACES.get(key) for key, typed in spelled.items() if key and whole[typed] not in (None, "")
+    }
     edited = {key: value for key, value in sheet.items() if key not in {*spelled, *displaced}} | whole
     for key, inner_changes in parts.items():
         typed = spelled.get(key, key)
