@@ -55,6 +55,14 @@ def test_a_condition_is_added_changed_and_removed_as_a_row(book_of, tmp_path):
     ]
 
 
+@pytest.mark.parametrize("name", ["bind", "use", "rescue"])
+def test_a_whole_move_replaces_an_optional_built_in_move_that_has_its_key(book_of, name):
+    row = '{ name = "Ours", family = "kick", damage = 2 }'
+    book, other = book_of(f"moves.{name} = {row}"), book_of(f"moves.ours = {row}")
+    assert book.moves[name] == other.moves["ours"]
+    assert name in book.feats["martial-artist"].grants
+
+
 def test_a_new_move_goes_to_the_feat_that_its_family_needs(book_of):
     book = book_of(
         'moves.knee = { name = "Knee", family = "kick" }\nmoves.jab = { name = "Jab", family = "punch" }'
@@ -89,6 +97,8 @@ def test_files_extend_one_another_by_paths_from_their_own_folders(book_of, tmp_p
         'moves.kick.name = "Böot"\nmoves.low-tackle = false\nrulings.hold-rounds = 2',
         'feats.calm = false\nmoves.wait.feat = "anyone"',
         "feats.weapon-defense = false\ncounters = false",
+        'moves.bind = { name = "Bind", family = "kick" }\nmoves.use.name = "Cast"',
+        'moves.rescue = { name = "Pull Off", family = "punch", only_with = "rescue" }',
         'conditions.dizzy = { attack = -1, forbids = "kick" }\nconditions.x = {}\nconditions.prone.ac = -2',
         'families.butt.focus = true\nmoves.butt = { name = "Butt", family = "butt", feat = "calm" }\n'
         'counters.duck = { name = "Duck", family = "butt" }\ncounters.leg-trip.damage = false',
@@ -127,6 +137,7 @@ MISTAKES = [
     (NEW % 'feat = "clam"', "moves.a.feat", 'Did you mean "calm"'),
     ('feats.move-focus.bonuses = { to = "ac", amount = 1 }', "feats.move-focus.bonuses", "cannot add to ac"),
     ("conditions.prone = false", "conditions.prone", "cannot be removed"),
+    ("conditions.paralysed.ac = -2", "conditions.paralysed", 'Did you mean "paralyzed"'),
     ("conditions.pined.ac = -2", "conditions.pined", 'Did you mean "pinned"'),
     ("conditions.dizzy = false", "conditions.dizzy", "no such thing to remove"),
     ("conditions.bound.ac = -2", "conditions.bound", "means something else"),

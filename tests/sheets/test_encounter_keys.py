@@ -200,6 +200,13 @@ def test_a_mistake_names_its_key_cause_and_fix(keys, key, words):
     assert words in str(mistake)
 
 
+def test_a_condition_that_the_house_rules_remove_cannot_be_given():
+    with pytest.raises(ScenarioError, match="not a condition"):
+        Scenario(
+            house_rules={"conditions": {"dazed": False}}, fighters=[troll(**acts(condition="dazed")), BO]
+        )
+
+
 def test_a_house_rules_condition_can_be_given_and_is_not_missed_by_a_slip():
     def under_house_rules(**keys):
         return Scenario(house_rules={"conditions": {"on-fire": {"ac": -1}}}, fighters=[troll(**keys), BO])

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from hiptoss import simulate
 from hiptoss.core.errors import ScenarioError
 from hiptoss.sheets import Scenario, examples, load_scenario
 
@@ -157,3 +158,13 @@ def test_the_manuals_scenario_loads_and_is_written_back_as_it_stands(load):
     manual = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
     shown = re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]
     assert load(shown).to_toml() == shown
+
+
+def test_the_kobolds_can_capture_the_party():
+    result = simulate(load_scenario("kobolds"), fights=6, tactics={"Kobolds": "grappler"}, seed=1, workers=1)
+    assert result.endings["Kobolds"]["capture"] > 0
+
+
+def test_the_page_on_encounters_opens_with_a_scenario_that_loads(load):
+    manual = (Path(__file__).parents[2] / "docs" / "encounters.md").read_text(encoding="utf-8")
+    assert load(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]).warnings == ()

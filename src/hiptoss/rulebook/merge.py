@@ -23,6 +23,11 @@ def merged(parent: Rulebook | None, changes: Mapping[str, Any]) -> Rulebook:
     mistakes: list[Mistake] = []
     old = as_data(parent) if parent else {}
     own = reader.normalized(changes, mistakes)
+    for name, row in _rows(own, "moves").items():
+        # A whole move of the file's own may have a key, such as bind, that an optional built-in move has.
+        is_whole = isinstance(row, dict) and {"name", "family"} <= row.keys() and "only_with" not in row
+        if is_whole and parent and name in parent.moves and parent.moves[name].only_with:
+            del old["moves"][name]
     feats = {
         name: row.pop("feat", None) for name, row in _rows(own, "moves").items() if isinstance(row, dict)
     }
@@ -74,9 +79,14 @@ def _without_invalid_rows(
 def difference(parent: Rulebook, book: Rulebook) -> Data:
     """Return the changes that make `book` of `parent`."""
     old, new = as_data(parent), as_data(book)
+    for name, move in book.moves.items():
+        if name in parent.moves and parent.moves[name].only_with and not move.only_with:
+            del old["moves"][name]  # it was replaced whole
     changes = _changes(old, new)
     for name, row in changes.get("moves", {}).items():
-        if row and name not in parent.moves:  # the feats that grant it are among the changes
+        if row and name in old["moves"] and "family" in row and book.moves[name].only_with:
+            row["only_with"] = book.moves[name].only_with  # so that it is not taken for a whole move
+        elif row and name not in old["moves"]:  # the feats that grant it are among the changes
             move, default = book.moves[name], Move.model_fields
             kept = {key: value for key, value in row.items() if getattr(move, key) != default[key].default}
             changes["moves"][name] = kept | {"feat": ANYONE}

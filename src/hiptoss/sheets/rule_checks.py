@@ -71,7 +71,7 @@ def check_sheet(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tu
             check_effect(weapon.on_hit, rulebook, parsed, f"{key}.on_hit")
     for number, action in enumerate(fighter.actions, 1):
         check_effect(action, rulebook, parsed, f"actions.{number}")
-    given = _given(rulebook)
+    given = rulebook.given_conditions
     for word in fighter.immune:
         if word not in given and not known_word(word) and (close := nearest(word, given, strictly=True)):
             parsed.refuse("immune", f"there is no condition {quoted(word)}", f'Did you mean "{close}"?')
@@ -80,7 +80,7 @@ def check_sheet(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tu
 
 def check_effect(effect: Effect, rulebook: Rulebook, parsed: ParseResult, key: str) -> None:
     """Add to `parsed`, under `key`, whatever the rule set could not play of an effect."""
-    given = _given(rulebook)
+    given = rulebook.given_conditions
     if effect.condition and effect.condition not in given:
         choices = f"Pick {listed(list(given), 'or')}, or add a [conditions] row in the house rules"
         parsed.refuse(
@@ -93,20 +93,6 @@ def check_effect(effect: Effect, rulebook: Rulebook, parsed: ParseResult, key: s
         parsed.refuse(f"{key}.damage", f"{effect.damage.kind} is a condition, not a kind of damage", fix)
     if effect.save and effect.dc is None and rulebook.host == "d20":
         parsed.refuse(f"{key}.dc", "it is missing", "A d20 save needs a number to reach, like dc = 14")
-
-
-def _given(rulebook: Rulebook) -> tuple[str, ...]:
-    return (
-        "blessed",
-        "shaken",
-        "sickened",
-        "entangled",
-        "flanked",
-        "dazed",
-        "stunned",
-        "paralyzed",
-        *rulebook.given_conditions,
-    )
 
 
 def _placed_attacks(fighter: Fighter) -> Iterator[tuple[str, Weapon]]:
@@ -127,5 +113,5 @@ def _idle_keys(fighter: Fighter, rulebook: Rulebook) -> Iterator[str]:
         yield from ["grab"] * grabs + ["trip"] * any(weapon.trip for weapon in fighter.all_attacks)
         yield from (key for key in ("constrict", "sneak") if getattr(fighter, key))
     for word in fighter.immune:
-        if word in _UNSTOPPABLE and word not in _given(rulebook):
+        if word in _UNSTOPPABLE and word not in rulebook.given_conditions:
             yield f"immunity to {word}"
