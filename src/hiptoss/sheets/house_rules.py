@@ -26,10 +26,30 @@ class ResolvedRules(NamedTuple):
 
     base: str
     book: Rulebook
+    stated: frozenset[str] = frozenset()  # the rulings that a file sets, if only to their defaults
 
     @property
     def changes(self) -> dict[str, Any]:
-        return difference(builtin(self.base), self.book)
+        changes, rulings = difference(builtin(self.base), self.book), self.book.rulings.written()
+        if self.stated:
+            changes["rulings"] = changes.get("rulings", {}) | {
+                key: rulings[key] for key in sorted(self.stated)
+            }
+        return changes
+
+    def game_swap(self, former: str) -> str:
+        """Say so if these are house rules for another rule set than the `former`, which they then replace."""
+        if self.base == former or self.book is builtin(self.base):
+            return ""
+        return (
+            f"the house rules {quoted(self.book.name)} extend {self.base}, which takes the place of "
+            f'this fight\'s {former} rules. To keep those, begin the file with extends = "{former}"'
+        )
+
+
+def stated_rulings(changes: Mapping[str, Any]) -> frozenset[str]:
+    """Return the rulings that some valid house rules set."""
+    return frozenset(slug(name) for key, table in changes.items() if slug(key) == "rulings" for name in table)
 
 
 def load_rules(name_or_path: str, folder: Path | None) -> ResolvedRules:
@@ -74,7 +94,8 @@ def _extended(text: str, source: str, folder: Path | None, chain: tuple[Path, ..
         parent = _parent([value for key, value in written.items() if slug(key) == "extends"], folder, chain)
         if not any(slug(key) == "name" for key in own):
             own["name"] = printable(Path(source).stem)[:60] or "house rules"
-        return ResolvedRules(parent.base, merged(parent.book, {"about": ""} | own))
+        book = merged(parent.book, {"about": ""} | own)
+        return ResolvedRules(parent.base, book, parent.stated | stated_rulings(own))
     except ScenarioError as error:
         raise ScenarioError(error.mistakes, error.source or printable(source)) from None
 

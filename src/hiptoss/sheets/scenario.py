@@ -17,7 +17,7 @@ from hiptoss.rulebook.merge import merged
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.fighter import Fighter, reword_for_rules
 from hiptoss.sheets.fighter_list import cast_of, read_fighters
-from hiptoss.sheets.house_rules import ResolvedRules, load_rules
+from hiptoss.sheets.house_rules import ResolvedRules, load_rules, stated_rulings
 from hiptoss.sheets.rule_checks import check_fighter
 from hiptoss.sheets.start import Start, read_start
 from hiptoss.sheets.toml_writer import as_toml
@@ -86,14 +86,27 @@ class Scenario(InputModel):
         """Return the rule set with the house rules and the rulings merged in."""
         return _merged(_merged(builtin(self.rules), self.house_rules), _as_changes(self.rulings))
 
-    def under(self, rules: str | None = None, rulings: Mapping[str, str | int] | None = None) -> Self:
-        """Return the same fight under another rule set or house-rule file, or with further rulings."""
+    def under(
+        self,
+        rules: str | ResolvedRules | None = None,
+        rulings: Mapping[str, str | int] | None = None,
+        *,
+        folder: Path | None = Path(),
+    ) -> Self:
+        """Return the same fight under another rule set or house-rule file, or with further rulings.
+
+        The fight's own rulings outrank a file's, and the further ones outrank both.
+        """
         further = {slug(ruling): value for ruling, value in (rulings or {}).items()}
         written = self.to_dict() | {"rulings": self.rulings | further}
-        if rules is not None:
+        if isinstance(rules, ResolvedRules):
+            written |= {"rules": rules.base, "house_rules": rules.changes}
+        elif rules is not None:
             written |= {"rules": rules, "house_rules": None}
-        ruled = self.from_dict(written, folder=Path())
-        vars(ruled)["_import_warnings"] = self._import_warnings  # other rules settle none of them
+        ruled = self.from_dict(written, folder=folder)
+        has_file = rules is not None and ruled.house_rules
+        swap = ResolvedRules(ruled.rules, ruled.rulebook).game_swap(self.rules) if has_file else ""
+        vars(ruled)["_import_warnings"] = (*self._import_warnings, *filter(None, [swap]))
         return ruled
 
     @property
@@ -121,6 +134,12 @@ class Scenario(InputModel):
             f"the ruling {key} is about {RULINGS[key].about}, and does nothing under the {book.name} rules"
             for key in switched
             if not has[RULINGS[key].about]
+        ]
+        found += [
+            f"the fight's ruling {key} = {self.rulings[key]} overrides {key} = {value} in the house rules. "
+            "Take it out of the fight's rulings to let theirs count"
+            for key, value in self.house_rules.get("rulings", {}).items()
+            if self.rulings.get(key, value) != value
         ]
         return (*self._import_warnings, *found)
 
@@ -164,7 +183,7 @@ def _look_up_rules(parsed: ParseResult, folder: Path | None) -> Rulebook | None:
         return None
     typed, values = parsed.values.get("rules", _USUAL_RULES), parsed.values
     try:
-        base, book = load_rules(typed, folder)
+        base, book, stated = load_rules(typed, folder)
     except ScenarioError as error:
         _note(parsed, error, f"rules, in {error.source}" if error.source else "rules", "rules")
         likeliest = None if error.source else nearest(typed, BUILTIN)
@@ -175,13 +194,18 @@ def _look_up_rules(parsed: ParseResult, folder: Path | None) -> Rulebook | None:
         _note(parsed, error, "house_rules", "house_rules")
         return None
     values["rules"] = base
-    values["house_rules"] = {} if book is builtin(base) else ResolvedRules(base, book).changes
+    house, stated = ResolvedRules(base, book), stated | stated_rulings(values.get("house_rules", {}))
+    values["house_rules"] = {} if book is builtin(base) else house.changes
     try:
         book = _merged(book, _as_changes(values.get("rulings", {})))
     except ScenarioError as error:
         parsed.mistakes += (each._replace(key=each.place) for each in error.mistakes)
         return book
     values["rulings"] = {slug(key): book.rulings.written()[slug(key)] for key in values.get("rulings", {})}
+    if overridden := {
+        key for key in stated if book.rulings.written()[key] != house.book.rulings.written()[key]
+    }:
+        values["house_rules"] = house._replace(stated=frozenset(overridden)).changes  # for `warnings` to tell
     return book
 
 
