@@ -93,6 +93,28 @@ def test_a_handout_gives_credit_and_needs_no_other_file(rules):
         assert not re.search(r"href=|src=|url\(|<script", page)
 
 
+@pytest.mark.parametrize("about", ["1. Be fair", "10. Be fair", "2024) Be fair", "7."])
+def test_a_number_that_begins_the_rules_about_makes_no_list_in_markdown(about):
+    line = handout(
+        Scenario(fighters=[ANA, ANA.edited({"name": "Bo"})], house_rules={"about": about}), format="markdown"
+    ).splitlines()[2]
+    assert line == about.replace(".", r"\.").replace(")", r"\)")
+
+
+def test_no_note_says_that_every_critical_hit_doubles():
+    assert "double" not in handout("d20", ANA.edited({"weapon": "axe 1d8 x3", "feats": []}))
+
+
+def test_nothing_runs_off_the_side_of_a_small_phone(chromium):  # noqa: F811
+    tab = chromium.new_page(viewport={"width": 320, "height": 568})
+    for page in (handout("combined"), handout("duel", "Mei")):
+        tab.set_content(page)
+        assert (
+            max(tab.locator("td").evaluate_all("tds => tds.map(td => td.getBoundingClientRect().right)"))
+            <= 320
+        )
+
+
 def test_every_reference_and_a_martial_artists_cards_print_on_one_sheet(chromium):  # noqa: F811
     pages = [
         *map(handout, BUILTIN),

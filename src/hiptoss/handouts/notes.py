@@ -64,7 +64,11 @@ def of_criticals(book: Rulebook) -> LabelledText:
     text = "After a natural 20, or a weapon's threat, roll to hit again to confirm"
     if sure and book.rulings.criticals == "automatic":
         text += f" (with {listed(sure, 'or')} a 20 needs no second roll)"
-    does = "goes straight to wounds, undoubled" if book.has_vitality else "doubles dice and bonuses"
+    does = (
+        "goes straight to wounds, undoubled"
+        if book.has_vitality
+        else "multiplies dice and bonuses: ×2, or as the weapon says"
+    )
     return "Critical hits", f"{text}. A critical hit {does}."
 
 

@@ -11,7 +11,8 @@ from hiptoss.handouts.words import CREDIT
 _SIZES = {"large": 30, "medium": 45, "small": 53, "smaller": 62, "smallest": 0}
 _LETTERS_IN_A_LINE = 125
 _LINES_FOR_A_CARD = 1.3
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$!]|^[-+=](?=[ =-]|$)|(?<=^\d)[.)](?= )")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$!]|^[-+=](?=[ =-]|$)")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)]( |$))")
 
 
 LabelledText = tuple[str, str]
@@ -91,4 +92,4 @@ def _table(table: PrintedTable) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text)
+    return _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", text.strip()))
