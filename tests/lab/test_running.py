@@ -61,6 +61,15 @@ def test_a_changed_fight_or_edition_is_never_answered_from_saved_cells(scuffle, 
     assert len(worked) == 5
 
 
+def test_an_exact_cell_is_shared_whatever_would_have_been_simulated(scuffle, worked):
+    for how in ({"fights": 50, "seed": 7}, {}, {"fights": 2000}):
+        lab.sweep(scuffle(), {"Ana.hp": [3]}, **how).run()
+    assert len(worked) == 1
+    for how in ({}, {"fights": 50}):
+        assert not lab.sweep(scuffle(), {"Ana.hp": [3]}, simulate=True, **how).run().exact
+    assert len(worked) == 3
+
+
 def test_a_study_runs_where_no_cell_can_be_saved(scuffle, worked, tmp_path, caplog):
     (tmp_path / "file").touch()
     assert len(lab.sweep(scuffle(), ARMOR).run(save_in=tmp_path / "file").rows) == 6

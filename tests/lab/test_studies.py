@@ -9,6 +9,7 @@ import pytest
 
 from hiptoss import HiptossError, lab, solve
 from hiptoss.lab.studies import feats
+from hiptoss.sheets.house_rules import rules_from_text
 
 pytestmark = pytest.mark.usefixtures("worked")
 
@@ -110,13 +111,78 @@ def test_rules_are_compared_with_the_first_on_each_fight(scuffle, tmp_path):
 
 def test_a_comparison_says_what_changed_and_how_much_more_it_is_used(scuffle):
     hard = {"name": "hard", "moves": {"punch": {"damage": 9}}}
-    *_, changed, used = lab.compare(scuffle(), hard).run().notes
+    result = lab.compare(scuffle(), hard).run()
+    [changed], used = result.changes, result.notes[-1]
     before, after = (
         sum(moves.get("punch", 0) for moves in solve(fight).moves.values())
         for fight in (scuffle(), scuffle(house_rules=hard))
     )
-    assert changed == "Changed in hard: moves.punch.damage 0 -> 9."
+    assert changed == "Punch's damage goes from +0 to +9."
+    assert repr(result).splitlines()[1] == changed
     assert used == f"Uses of Punch in an average fight go from {before:.2f} to {after:.2f} in hard."
+
+
+def test_a_changed_move_that_nobody_uses_is_said_to_be_unused(scuffle):
+    weak = {"name": "weak", "moves": {"pin": {"name": "Lock"}}}
+    assert (
+        lab.compare(scuffle(), weak).run().notes[-1]
+        == "With or without weak, best play hardly ever uses Lock."
+    )
+
+
+def test_studies_of_one_fight_have_titles_of_their_own():
+    studies = [
+        *(lab.compare("goblins", rules) for rules in ("size=off", "held-ac=2")),
+        *(lab.sweep("goblins", {"Goblin.count": span}) for span in ("1..3", "1..4")),
+        lab.sweep("goblins", {"Goblin.count": "1..3"}, tactics={"Goblins": "grappler"}),
+    ]
+    assert len({study.title for study in studies}) == len(studies)
+
+
+@pytest.mark.parametrize(("own", "files"), [("on", "off"), ("off", "on")])
+def test_a_fights_ruling_overrides_a_files_and_the_comparison_says_so(scuffle, tmp_path, own, files):
+    text = f'extends = "group-grapple"\nname = "mine"\n[rulings]\nsize = "{files}"\n'
+    (tmp_path / "mine.toml").write_text(text)
+    fight = scuffle(bo={"count": 2, "hp": 2, "size": "small"}, rules="group-grapple", rulings={"size": own})
+    by_path, uploaded, forced = (
+        lab.compare(fight, rules, folder=tmp_path, tactics="grappler").run()
+        for rules in ("mine.toml", rules_from_text(text, "an upload"), f"mine.toml,size={files}")
+    )
+    assert (
+        by_path.rows[1]["change"] == uploaded.rows[1]["change"] == lab.Figure(0.0) != forced.rows[1]["change"]
+    )
+    assert by_path.changes[0] == uploaded.changes[0]
+    assert f"ruling size = {own} overrides size = {files}" in by_path.changes[0]
+    assert "overrides" not in " ".join(forced.changes)
+
+
+def test_house_rules_for_another_game_do_not_get_the_credit_for_it(scuffle, tmp_path):
+    (tmp_path / "mine.toml").write_text('extends = "d20"\n[moves.punch]\ndamage = 1\n')
+    result = lab.compare(scuffle(rules="group-grapple"), "mine.toml", folder=tmp_path).run()
+    assert result.rows[1]["rules"] == "d20 with mine.toml"
+    assert 'begin the file with extends = "group-grapple"' in result.changes[0]
+    assert result.changes[1:] == (
+        "The whole rule set changes, from group-grapple to d20.",
+        "Punch's damage goes from +0 to +1.",
+    )
+
+
+def test_a_sweep_of_a_mob_fits_the_start_to_each_size(scuffle):
+    def fight(count, **start):
+        return scuffle(bo={"count": count, "hp": 2}, rules="group-grapple", start=start)
+
+    written = fight(2, order=["Bo 1", "Bo 2", "Ana"], prone=["Bo 2"], held={"Ana": ["Bo 1"]})
+    one = fight(1, order=["Bo", "Ana"], held={"Ana": ["Bo"]})
+    three = fight(3, order=["Bo 1", "Bo 2", "Bo 3", "Ana"], prone=["Bo 2"], held={"Ana": ["Bo 1"]})
+    result = lab.sweep(written, {"Bo.count": "1..3"}).run()
+    assert values(result, "win:Ana") == approx(
+        [wins(each, tactics="basic") for each in (one, written, three)]
+    )
+
+
+@pytest.mark.parametrize(("score", "stays"), [("con", "hit points"), ("dex", "armor class")])
+def test_a_sweep_of_a_score_says_what_does_not_follow_it(scuffle, score, stays):
+    assert stays in lab.sweep(scuffle(), {f"Ana.{score}": [18]}).run().notes[0]
 
 
 def test_one_ruling_is_compared_with_the_scenarios_own(scuffle):

@@ -15,8 +15,10 @@ from selectolax.lexbor import LexborHTMLParser
 from web.browser import PHONE, chromium, open_page, serious_faults, spills_sideways  # noqa: F401
 
 from hiptoss.lab import StoppedError
+from hiptoss.lab.options import StudyOptions
+from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.web.lab import fights, study_jobs
-from hiptoss.web.lab.fields import checked
+from hiptoss.web.lab.fields import checked, options
 from hiptoss.web.lab.questions import questions
 
 SCENARIO = """rules = "d20"
@@ -57,7 +59,8 @@ def at_fault(reply):
 
 
 @pytest.mark.parametrize("name", ["goblins", "wrestler-vs-swordsman"])
-def test_every_question_can_be_asked_as_its_form_stands(name):
+def test_every_question_can_be_asked_as_its_form_stands(name, monkeypatch, tmp_path):
+    monkeypatch.setenv("HIPTOSS_HOME", str(tmp_path))
     scenario = fights.examples()[name].scenario
     for question in questions(scenario).values():
         answers = checked(question.fields, {"rules": f'extends = "{scenario.rules}"'})
@@ -68,7 +71,49 @@ def test_a_fight_is_asked_only_what_makes_sense_for_it():
     duel, goblins = (questions(fights.examples()[name].scenario) for name in ("duel", "goblins"))
     assert duel["feats"].words == "Which feat should Mei take?"
     assert goblins["mob"].words == "How many Goblins does it take?"
-    assert duel.keys() - goblins.keys() == {"feats", "build", "balance"}
+    assert duel.keys() - goblins.keys() == {"feats", "build", "balance", "tune"}
+
+
+def test_every_question_plays_a_fight_as_the_command_line_does():
+    scenario = fights.examples()["goblins"].scenario
+    for question in questions(scenario).values():
+        answers = checked(question.fields, {})
+        assert StudyOptions(**options(scenario, answers)).cells([scenario]) == StudyOptions().cells(
+            [scenario]
+        )
+
+
+def test_a_study_goes_on_after_a_restart(server):
+    study = ask(server.master, "goblins", "mob", most="3").headers["location"]
+    server.restart()
+    assert "Go on with it" in server.master.get(study).text
+    assert server.master.post(study, data={"do": "run"}).status_code == 303
+    assert stage(server.master, study) in ("running", "done")
+    assert server.master.get("/lab/studies/unknown").status_code == 404
+
+
+def test_the_table_of_moves_marks_a_number_at_fault_and_wants_some_change(master):
+    assert at_fault(ask(master, "duel", "house-rules", **{"moves.kick.damage": "lots"})) == [
+        "moves.kick.damage"
+    ]
+    assert at_fault(ask(master, "duel", "house-rules")) == ["rules"]
+
+
+def test_a_number_changed_in_a_browser_is_compared_saved_and_used(master, shared_server, open_page):  # noqa: F811
+    fight = master.post("/lab", files={"scenario": ("mine.toml", SCENARIO)}).headers["location"]
+    page = open_page(shared_server.url, phone=True)
+    page.goto(f"{shared_server.origin}{fight}&question=house-rules")
+    page.get_by_label("Punch: damage").fill("3")
+    assert not spills_sideways(page)
+    page.get_by_role("button", name="Plan the study").click()
+    page.get_by_role("button", name="Run it").click()
+    page.get_by_text("Punch's damage goes from +0 to +3.").wait_for(timeout=300_000)
+    text = master.get(f"{page.url}/house-rules.toml").text
+    assert rules_from_text(text, "").book.moves["punch"].damage == 3
+    page.get_by_role("button", name="Use these rules in a fight").click()
+    page.wait_for_url("**/setup/drafts/*")
+    cards = master.get(f"{page.url}/handouts/rules", params={"format": "markdown"}).text
+    assert "| Punch | punch | +0 | +3 |" in cards
 
 
 def test_the_lab_is_the_game_masters(master):

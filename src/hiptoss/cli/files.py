@@ -20,8 +20,15 @@ def check_output(path: Path, *, replace: bool) -> None:
         path.unlink()
     elif not replace:
         raise HiptossError(f"{path} exists already: pick another name, or add --replace")
-    elif path.suffix.lower() not in _REPLACEABLE or not path.is_file():
+    elif not (path.is_file() and (path.suffix.lower() in _REPLACEABLE or _is_tuned(path))):
         raise HiptossError(f"{path} is not a page or a table, and is never overwritten: pick another name")
+
+
+def _is_tuned(path: Path) -> bool:
+    """Says whether `lab tune` wrote the file, as opposed to a person."""
+    with suppress(OSError), path.open("rb") as file:
+        return re.match(rb'extends = .*\nname = ".*, tuned"\n', file.read(500)) is not None
+    return False
 
 
 def write_output(path: Path, text: str, *, replace: bool) -> None:

@@ -1,6 +1,8 @@
 """The lab's commands read their arguments, run the study and hand over its result here."""
 
-from collections.abc import Callable, Iterable, Mapping
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -59,33 +61,66 @@ def values_by_key(arguments: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def run(study: Study, json: bool, csv: Path | None, html: Path | None, replace: bool, **where: Any) -> None:
+def duels_and_fighters(arguments: Sequence[str]) -> list[tuple[Scenario, str | None]]:
+    if len(arguments) > 1 and len(arguments) % 2:
+        raise JobError(
+            f"no fighter follows {quoted(arguments[-1])}: give each duel with one, like duel Mei mirror Iris"
+        )
+    return [
+        (_scenario(file), name and streams.as_typed(name))
+        for file, name in zip_longest(arguments[::2], arguments[1::2])
+    ]
+
+
+def run(
+    study: Study,
+    json: bool,
+    csv: Path | None,
+    html: Path | None,
+    out: Path | None,
+    replace: bool,
+    **where: Any,
+) -> None:
     """`where` holds the flags that `Study.run` takes."""
-    if csv and csv == html:
-        raise HiptossError("--csv and --html name the same file: give each its own")
-    for output in filter(None, (csv, html)):
+    outputs = [path for path in (csv, html, out) if path]
+    if len(set(outputs)) < len(outputs):
+        raise HiptossError("two of the outputs name the same file: give each its own")
+    for output in outputs:
         files.check_output(output, replace=replace)
     streams.warn(f"{study!r}.{_PATIENCE if study.size >= _MANY_CELLS else ''}")
     wait = ProgressDisplay("Studying")
-    result = wait.run(lambda: study.run(progress=wait.progress, **where))
+
+    def progress(share: float) -> None:
+        wait.progress(share)
+        if study.best_so_far:  # each is shown once
+            logging.getLogger("hiptoss").warning("Best so far: %s", study.best_so_far)
+
+    result = wait.run(lambda: study.run(progress=progress, **where))
     try:
         if json:
             streams.say_json(result.to_dict())
         else:
             _show(result)
     finally:  # a closed pipe, as with `| head`, must not lose the files
-        for path, text in ((csv, result.to_csv), (html, result.to_html)):
+        for path, text in (
+            (csv, result.to_csv),
+            (html, result.to_html),
+            (out, lambda: result.house_rules or ""),
+        ):
             if path:
                 files.write_output(path, text(), replace=replace)
                 streams.warn(f"Wrote {path}.")
+    if result.study == "tune":
+        use = f"To fight under them, add --rules {files.as_argument(out)} to play or solve." if out else ""
+        streams.warn(use or "To write these rules to a file, give the same command with --out RULES.toml.")
 
 
 def _show(result: Result) -> None:
     screen, table = Screen(), table_of(result)
     widest = 2 + max(len(entry.words) for row in table.rows for entry in row)
     screen.say(result.title, "bold")
-    if table.caption:
-        screen.say(table.caption)
+    for line in filter(None, (*result.changes, table.caption)):
+        screen.say(line)
     for part in table.in_parts(max(1, (screen.console.width - len(table.headings[0]) - 2) // widest - 1)):
         section = as_section(result, part, stacked=True)
         reports.show(screen, [section._replace(title="", note="")])

@@ -8,6 +8,7 @@ from hiptoss.lab.studies.balance import balance
 from hiptoss.lab.studies.compare import compare
 from hiptoss.lab.studies.feats import build, feats
 from hiptoss.lab.studies.sweep import sweep
+from hiptoss.lab.studies.tune import tune
 from hiptoss.lab.study import Result, StoppedError, Study
 
 __all__ = [
@@ -22,4 +23,5 @@ __all__ = [
     "compare",
     "feats",
     "sweep",
+    "tune",
 ]

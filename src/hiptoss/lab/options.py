@@ -12,6 +12,7 @@ from hiptoss.lab.cells import Cell, CellResult, FightSpec, parts_of
 from hiptoss.lab.results import Column
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
+from hiptoss.table.settings import EVERY_SIDE
 from hiptoss.table.state import State
 
 
@@ -53,6 +54,16 @@ class StudyOptions(NamedTuple):
         return Cell(
             FightSpec(fight, tactics, job.until, self.rounds, self.fights, seed, self.simulate), points
         )
+
+    def title(self, subject: str) -> str:
+        """Add what was asked for to a study's title, to tell it from others of the same fight."""
+        tactics = self.tactics if isinstance(self.tactics, Mapping) else {EVERY_SIDE: self.tactics}
+        asked = [f"{side} playing {tactic}" for side, tactic in tactics.items() if tactic]
+        asked += [f"until {self.until}"] * bool(self.until) + [f"to round {self.rounds}"] * bool(self.rounds)
+        return f"{subject} ({', '.join(asked)})" if asked else subject
+
+    def notes(self, cell: Cell) -> list[str]:
+        return []
 
     def settings(self, cell: Cell, results: Iterable[CellResult]) -> dict[str, str]:
         """Put the options in words, for a result."""

@@ -81,7 +81,7 @@ class Axis(NamedTuple):
 class ResultData:
     """The table has a row for each combination of the axes, the last axis changing fastest."""
 
-    study: Literal["compare", "sweep", "feats", "build", "balance"]
+    study: Literal["compare", "sweep", "feats", "build", "balance", "tune"]
     title: str
     settings: Mapping[str, str]  # how the fights were played, in words
     axes: tuple[Axis, ...]
@@ -89,6 +89,8 @@ class ResultData:
     measure: str  # the key of the column that answers the question, and is plotted
     rows: tuple[Mapping[str, RowValue], ...]  # by column key
     notes: tuple[str, ...] = ()
+    changes: tuple[str, ...] = ()  # to the rules, in words
+    house_rules: str | None = None  # the text of a file with the rules that were found or tried
 
     @property
     def exact(self) -> bool:
@@ -110,6 +112,8 @@ class ResultData:
             "measure": self.measure,
             "rows": [{key: _as_data(entry) for key, entry in row.items()} for row in self.rows],
             "notes": list(self.notes),
+            "changes": list(self.changes),
+            "house_rules": self.house_rules,
         }
 
     def to_csv(self) -> str:

@@ -3,16 +3,16 @@
 import hashlib
 import json
 import logging
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from platformdirs import user_cache_path
 from pydantic import BaseModel, ValidationError
 
+from hiptoss.analysis.disk_cache import cache_folder
+from hiptoss.core import defaults
 from hiptoss.lab.cells import CellResult, FightSpec, Lineup
 from hiptoss.rulebook import builtin
 
@@ -40,12 +40,16 @@ class _SavedLine(BaseModel, defer_build=True):
 
 class SavedCells:
     def __init__(self, folder: Path | None) -> None:
-        home = os.environ.get("HIPTOSS_CACHE") or user_cache_path("hiptoss", appauthor=False)
-        self.folder = folder or Path(home, "lab")
+        self.folder = folder or cache_folder() / "lab"
         self._writable = True
 
     def read(self, spec: FightSpec) -> dict[Lineup, CellResult]:
         """A line that is torn, or of a later format, is passed over: its cell is worked out again."""
+        return self._read(spec) | {
+            key: each for key, each in self._read(_solved(spec)).items() if not each.fights
+        }
+
+    def _read(self, spec: FightSpec) -> dict[Lineup, CellResult]:
         found, rules = {}, _digest(spec.rules)
         with suppress(OSError), self._path(spec).open("rb") as file:
             for text in file:
@@ -59,6 +63,7 @@ class SavedCells:
         if not self._writable:
             return
         rules = _digest(spec.rules)
+        spec = spec if any(each.fights for each in results.values()) else _solved(spec)
         lines = (
             _SavedLine(format=1, points=each, outcome=results[each], rules=rules).model_dump_json()
             for each in results
@@ -79,6 +84,11 @@ class SavedCells:
     def _path(self, spec: FightSpec) -> Path:
         content = json.dumps([EDITION, _FIRST_DIGESTS.get(spec.rules), spec])
         return self.folder / f"{hashlib.sha256(content.encode()).hexdigest()[:32]}.jsonl"
+
+
+def _solved(spec: FightSpec) -> FightSpec:
+    """An exact cell is the same whatever would have been simulated in its place."""
+    return spec._replace(fights=defaults.FIGHTS, seed=defaults.SEED)
 
 
 @cache

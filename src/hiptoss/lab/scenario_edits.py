@@ -1,12 +1,13 @@
 """These functions find a scenario's sides and sheets, and copy it with one thing changed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hiptoss.core.errors import listed
+from hiptoss.core.errors import JobError, listed
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.merge import difference, merged
 from hiptoss.sheets import Scenario
+from hiptoss.sheets.fighter_list import cast_of
 from hiptoss.table.parser import name_lookup
 
 
@@ -16,6 +17,18 @@ def title_of(scenario: Scenario) -> str:
 
 def sides_of(scenario: Scenario) -> list[str]:
     return list(dict.fromkeys(sheet.side or sheet.name for sheet in scenario.cast))
+
+
+def told_apart(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(
+        f"{name} ({names[: at + 1].count(name)})" if names.count(name) > 1 else name
+        for at, name in enumerate(names)
+    )
+
+
+def check_duel(scenario: Scenario, study: str) -> None:
+    if len(scenario.cast) != 2 or any(sheet.hp <= 0 for sheet in scenario.cast):
+        raise JobError(f"{study} counts the moves of best play, and does so only for a duel: give it one")
 
 
 def sheet_named(scenario: Scenario, typed: str | None) -> int:
@@ -30,9 +43,36 @@ def side_of(scenario: Scenario, number: int) -> str:
 
 
 def with_sheet(scenario: Scenario, number: int, changes: Mapping[str, object]) -> Scenario:
-    written = scenario.to_dict()
-    written["fighters"][number] = scenario.fighters[number].edited(changes).to_dict()
+    written, old = scenario.to_dict(), scenario.fighters[number]
+    new = old.edited(changes)
+    written["fighters"][number] = new.to_dict()
+    if new.count != old.count and "start" in written:
+        written["start"] = _regrouped(
+            written["start"], *([each.name for each in cast_of([sheet])] for sheet in (old, new))
+        )
     return Scenario.from_dict(written, rulebook=scenario.rulebook)
+
+
+def _regrouped(start: Mapping[str, Any], old: Sequence[str], new: Sequence[str]) -> dict[str, Any]:
+    """Fit [start] to a group of another size. Newcomers stand free, and act after the last of the group."""
+    renamed = dict.fromkeys(old, "") | dict(zip(old, new, strict=False))
+
+    def left(names: Sequence[str]) -> list[str]:
+        return list(filter(None, (renamed.get(name, name) for name in names)))
+
+    fitted: dict[str, Any] = {
+        key: left(names) for key, names in start.items() if key not in ("grappling", "hold", "held")
+    }
+    if (order := fitted.get("order")) and len(new) > len(old):
+        after = 1 + max(map(order.index, left(old)))
+        order[after:after] = new[len(old) :]
+    fitted["grappling"] = [pair for pair in map(left, start.get("grappling", ())) if len(pair) == 2]
+    piles = ((left([victim]), left(holders)) for victim, holders in start.get("held", {}).items())
+    fitted["held"] = {victim[0]: holders for victim, holders in piles if victim and holders}
+    for holder in left([start["hold"]["holder"]]) if "hold" in start else ():
+        if any(holder in pair for pair in fitted["grappling"]):
+            fitted["hold"] = start["hold"] | {"holder": holder}
+    return fitted
 
 
 def with_rules(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:

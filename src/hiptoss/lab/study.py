@@ -59,6 +59,8 @@ class Study:
         self.title = title
         self.size: int = cells if isinstance(cells, int) else len(cells)
         """How many cells it has at most: each is one fight."""
+        self.best_so_far = ""
+        """While `tune` runs, this says in words how near it has come."""
         check_size(self.size)
         self._cells = cells
         self._make_result = make_result

@@ -69,7 +69,9 @@ def _study_command(*shared: Callable[..., object]) -> Callable[[Callable[..., "S
         def command(**given: Any) -> None:
             from hiptoss.cli import studies
 
-            how = {name: given.pop(name) for name in _RunFlags._fields}
+            how: dict[str, Any] = {name: given.pop(name) for name in _RunFlags._fields} | {
+                "out": given.get("out")
+            }
             studies.run(plan(**studies.read_arguments(given)), **how)
 
         sources: list[Callable[..., object]] = [plan, *shared, _RunFlags]
@@ -92,6 +94,7 @@ def lab(context: typer.Context) -> None:
       hiptoss lab feats duel Mei --html feats.html
       hiptoss lab build duel Mei --feats 2
       hiptoss lab balance duel Mei
+      hiptoss lab tune duel Mei --at-least 5 --out tuned.toml
 
     A study that is stopped carries on when the same command is given again.
     """
@@ -173,3 +176,41 @@ def balance(file: File, fighter: Who = None) -> "Study":
     For one of two duellists: how often best play uses each, and what he would lose without it.
     """
     return hiptoss.lab.balance(file, fighter)
+
+
+@_study_command()
+def tune(
+    duels: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="FILE [FIGHTER]...", help="A duel and one of its fighters, or several such pairs."
+        ),
+    ],
+    at_least: Annotated[
+        float,
+        typer.Option(metavar="PERCENT", help="The least share of his moves for each family of attacks."),
+    ] = defaults.LEAST_SHARE,
+    out: Annotated[
+        Path | None, typer.Option(metavar="RULES", help="Write the house rules to a new file.")
+    ] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NUMBERS",
+            help="Leave these alone: a move, a family, kick.damage, or just damage. May be repeated.",
+        ),
+    ] = None,
+    tries: Annotated[
+        int, typer.Option(metavar="N", help="The most versions of the rules to solve.")
+    ] = defaults.TRIES,
+) -> "Study":
+    """Find house rules under which every family of attacks is used.
+
+    It looks for few and small changes to the moves' attack rolls and damage, under which best play gives each
+    family of the fighter's attacks its share of his moves.
+    """
+    from hiptoss.cli.studies import duels_and_fighters
+
+    first, *also = duels_and_fighters(duels)
+    kept = [part for flag in keep or () for part in streams.as_typed(flag).split(",")]
+    return hiptoss.lab.tune(*first, at_least=at_least, keep=kept, also=also, tries=tries)

@@ -46,7 +46,14 @@ _IN_FULL = "The table below has every number."
 
 
 def charts_of(result: ResultData) -> list[Chart]:
-    charts = {"compare": _compare, "sweep": _sweep, "feats": _feats, "build": _build, "balance": _balance}
+    charts = {
+        "compare": _compare,
+        "sweep": _sweep,
+        "feats": _feats,
+        "build": _build,
+        "balance": _balance,
+        "tune": _tune,
+    }
     return [chart for chart in charts[result.study](result) if not isinstance(chart, Bars) or chart.bars]
 
 
@@ -117,6 +124,15 @@ def _balance(result: ResultData) -> list[Chart]:
     return [
         _bars(result, f"How often best play uses each{rest}", "Of the times that it could", "share", used),
         _bars(result, f"What it costs to go without{free}", _POINTS, "cost", missed),
+    ]
+
+
+def _tune(result: ResultData) -> list[Chart]:
+    several = len(result.axes[0].values) > 1
+    rows = [(f"{row['fighter']}: {row['family']}" if several else row["family"], row) for row in result.rows]
+    titles = {"after": "Under the tuned rules", "before": "Before"}
+    return [
+        _bars(result, title, "Share of the moves", key, rows, ranked=False) for key, title in titles.items()
     ]
 
 

@@ -25,6 +25,7 @@ class ReportMethod(NamedTuple):
 class StudyReport(NamedTuple):
     title: str
     finding: str
+    changes: tuple[str, ...]
     method: ReportMethod
     charts: list[Chart]
     table: ReportTable
@@ -41,7 +42,14 @@ def outline(result: ResultData) -> StudyReport:
     )
     table, charts = table_of(replace(result, columns=columns), ABOUT), charts_of(result)
     return StudyReport(
-        result.title, finding(result), _method(result), charts, table, result.settings, result.notes
+        result.title,
+        finding(result),
+        result.changes,
+        _method(result),
+        charts,
+        table,
+        result.settings,
+        result.notes,
     )
 
 

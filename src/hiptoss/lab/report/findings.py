@@ -3,11 +3,11 @@
 An estimate never claims more than its interval allows.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from hiptoss.core.errors import listed
 from hiptoss.lab.results import ESTIMATED, Figure, ResultData, RowValue
-from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.labels import FIELD_NAMES
 
 ABOUT = "≈\u202f"  # in small print, a tilde passes for a minus
@@ -29,20 +29,8 @@ def in_plain_words(result: ResultData) -> ResultData:
         name: words.replace(f"marked {ESTIMATED} ", f"marked {ABOUT}")
         for name, words in result.settings.items()
     }
-    notes = (
-        *dict.fromkeys(_readings(result)),
-        *(note.replace(f"wins {ESTIMATED}", f"wins {ABOUT}") for note in result.notes),
-    )
+    notes = tuple(note.replace(f"wins {ESTIMATED}", f"wins {ABOUT}") for note in result.notes)
     return replace(result, title=title, columns=tuple(columns), settings=settings, notes=notes)
-
-
-def _readings(result: ResultData) -> Iterator[str]:
-    """Say which gap each compared ruling fills, and what its readings mean."""
-    for label in result.axes[1].values if result.study == "compare" else ():
-        key, _, value = str(label).partition("=")
-        if (ruling := RULINGS.get(key)) and (value in ruling.words or value.lstrip("-").isdigit()):
-            yield ruling.gap
-            yield f"{label}: {ruling.words.get(value, ruling.number)}."
 
 
 def figure(row: Row, key: str) -> Figure:
@@ -61,9 +49,8 @@ def place(result: ResultData, row: Row) -> str:
 
 
 def finding(result: ResultData) -> str:
-    return {"compare": _compare, "sweep": _sweep, "feats": _feats, "build": _build, "balance": _balance}[
-        result.study
-    ](result)
+    findings = {"compare": _compare, "sweep": _sweep, "feats": _feats, "build": _build}
+    return (findings | {"balance": _balance, "tune": _tune})[result.study](result)
 
 
 def _might_be(found: Figure, value: float) -> bool:
@@ -168,3 +155,15 @@ def _balance(result: ResultData) -> str:
     return (
         f"{use} {dearest['name']} would be missed most: losing it costs {cost} points of the chance to win."
     )
+
+
+def _tune(result: ResultData) -> str:
+    def named(row: Row) -> str:
+        owner = f"{row['fighter']}'s " * (len(result.axes[0].values) > 1)
+        return f"{owner}{row['family']} at {said(result, row, 'after')}"
+
+    if short := [named(row) for row in result.rows if row["status"] == "short"]:
+        return f"That share was not reached. The nearest rules found leave {listed(short)}."
+    rarest = named(min(result.rows, key=lambda row: figure(row, "after").value))
+    rules = "With these changes" if result.changes else "Nothing needs to change:"
+    return f"{rules} every family reaches that share. The rarest is {rarest}."

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hiptoss.core.errors import JobError
 from hiptoss.lab.cells import MoveBan, Usage
 from hiptoss.lab.options import StudyOptions
 from hiptoss.lab.results import CHANCE, Axis, Column, Figure, RowValue
-from hiptoss.lab.scenario_edits import sheet_named, side_of, sides_of
+from hiptoss.lab.scenario_edits import check_duel, sheet_named, side_of, sides_of
 from hiptoss.lab.study import Evaluate, Result, Study
 from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.model import BLOCK
@@ -36,8 +35,7 @@ class _BannedItem(NamedTuple):
 def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
     """Weigh the moves of one of two duellists (by default the first), with both playing their best."""
     play, fight = StudyOptions(), as_scenario(scenario)
-    if len(fight.cast) != 2 or any(sheet.hp <= 0 for sheet in fight.cast):
-        raise JobError("a balance report is about best play, which is known only for a duel: give it one")
+    check_duel(fight, "a balance report")
     number = sheet_named(fight, fighter)
     name, side = fight.cast[number].name, side_of(fight, number)
     [whole], losses = play.cells([fight]), list(_losses(fight, number))

@@ -6,23 +6,26 @@ from itertools import product
 from pathlib import Path
 from typing import Any, Unpack
 
-from hiptoss.core.errors import JobError
+from hiptoss.core.errors import JobError, listed
 from hiptoss.core.text import slug
 from hiptoss.lab.cells import CellResult
 from hiptoss.lab.options import PlayAndStopKeywords, StudyOptions
 from hiptoss.lab.results import CHANCE, Axis, Column, Figure, RowValue
-from hiptoss.lab.scenario_edits import sides_of, title_of, with_rules
+from hiptoss.lab.rule_changes import changes_in_words, house_rule_file
+from hiptoss.lab.scenario_edits import sides_of, title_of, told_apart, with_rules
 from hiptoss.lab.studies.sweep_parameters import number_or_word
 from hiptoss.lab.study import Evaluate, Result, Study, check_size
-from hiptoss.rulebook import Rulebook
+from hiptoss.rulebook import Rulebook, builtin
 from hiptoss.rulebook.diff import changes_between
 from hiptoss.sheets import Scenario
+from hiptoss.sheets.house_rules import ResolvedRules
 from hiptoss.table.fight import ScenarioLike, as_scenario
 
 AS_WRITTEN = "as-written"
-_MAX_TOLD = 5  # changes
+_USES = {"moves": "move", "counters": "reply"}
+_UNUSED = 0.005  # times in an average fight
 
-RulesVariant = str | os.PathLike[str] | Mapping[str, Any]
+RulesVariant = str | os.PathLike[str] | Mapping[str, Any] | ResolvedRules
 
 
 def compare(
@@ -45,8 +48,14 @@ def compare(
     check_size(len(fights) * len(variants))
     tried = [_under(fight, variant, folder) for fight, variant in product(fights, variants)]
     cells = [cell.but(detailed=True) for cell in play.cells(tried)]
-    titles, labels = _told_apart([*map(title_of, fights)]), _told_apart([*map(_label, variants)])
-    title = f"Rules compared: {titles[0] if len(fights) == 1 else f'{len(fights)} fights'}"
+    titles, labels = (
+        told_apart([*map(title_of, fights)]),
+        told_apart(
+            [_label(variant, fights[0], each) for variant, each in zip(variants, tried, strict=False)]
+        ),
+    )
+    subject = titles[0] if len(fights) == 1 else f"{len(fights)} fights"
+    title = play.title(f"{subject}: {listed(labels[1:])} against {labels[0]}")
 
     def make_result(evaluate: Evaluate) -> Result:
         results, rows = evaluate(cells), list[dict[str, RowValue]]()
@@ -66,9 +75,16 @@ def compare(
         )
         chance = f"to reach {play.until}" if play.until else "to win"
         notes = [f"Change is in points of the chance {chance}, from the rules {labels[0]}."]
+        changes = [f"{each[0].upper()}{each[1:]}." for fight in tried for each in fight.warnings]
         for at, label in enumerate(labels[1:], 1):
-            notes += _what_changed(label, tried[0].rulebook, tried[at].rulebook, results[0], results[at])
-        notes += [each for fight in tried for each in fight.warnings]
+            told = _what_changed(tried[0], tried[at])
+            changes += [f"{label}: {each}" for each in told] if labels[2:] else told
+            notes += _uses_changed(label, tried[0].rulebook, tried[at].rulebook, results[0], results[at])
+        notes += play.notes(cells[0])
+        if tried[0].rulebook.has_piles and set(cells[0].spec.tactics) == {"basic"}:
+            notes.append(
+                "Nobody piles on under basic tactics: to try rules about piles, give a mob grappler."
+            )
         return Result(
             "compare",
             title,
@@ -78,38 +94,53 @@ def compare(
             measure,
             tuple({column.key: row[column.key] for column in columns} for row in rows),
             tuple(dict.fromkeys(notes)),
+            tuple(dict.fromkeys(changes)),
+            house_rule_file(tried[1]) if len(tried) == 2 else None,
         )
 
     return Study(title, cells, make_result)
 
 
-def _what_changed(
+def _what_changed(old: Scenario, new: Scenario) -> list[str]:
+    if old.rules == new.rules:
+        return changes_in_words(old.rulebook, new.rulebook) or ["Nothing in the rules changes."]
+    alike = old.rulebook.moves.keys() == new.rulebook.moves.keys()
+    swap = f"The whole rule set changes, from {old.rules} to {new.rules}."
+    return [swap, *changes_in_words(old.rulebook if alike else builtin(new.rules), new.rulebook)]
+
+
+def _uses_changed(
     label: str, old: Rulebook, new: Rulebook, before: CellResult, after: CellResult
 ) -> Iterator[str]:
-    """Say what changed in the first fight. A change to both sides' moves may show only in their use."""
-    changes = changes_between(old, new)
-    told = [f"{change.place} {change.description}" for change in changes[:_MAX_TOLD]]
-    more = f"; and {len(changes) - _MAX_TOLD} more" * (len(changes) > _MAX_TOLD)
-    yield f"Changed in {label}: {'; '.join(told) or 'nothing'}{more}."
-    rows = new.moves | new.counters
-    places = (change.place.split(".") for change in changes[:_MAX_TOLD] if after.usage)
-    for key in dict.fromkeys(place[1] for place in places if place[0] in ("moves", "counters")):
-        if key in rows:
-            was, now = (sum(use.taken for use in each.usage if use.id == key) for each in (before, after))
-            yield f"Uses of {rows[key].name} in an average fight go from {was:.2f} to {now:.2f} in {label}."
+    """A change to both sides' moves may show only in how often best play uses them."""
+    places = (change.place.split(".") for change in changes_between(old, new) if before.usage and after.usage)
+    unused = []
+    for section, key in dict.fromkeys((place[0], place[1]) for place in places if place[0] in _USES):
+        if row := getattr(new, section).get(key):
+            was, now = (
+                sum(use.taken for use in each.usage if (use.kind, use.id) == (_USES[section], key))
+                for each in (before, after)
+            )
+            if max(was, now) < _UNUSED:
+                unused.append(row.name)
+            else:
+                yield f"Uses of {row.name} in an average fight go from {was:.2f} to {now:.2f} in {label}."
+    if unused:
+        yield f"With or without {label}, best play hardly ever uses {listed(unused, 'or')}."
 
 
 def _several(given: Any) -> list[Any]:
-    return [given] if isinstance(given, str | os.PathLike | Mapping | Scenario) else list(given)
+    return (
+        [given] if isinstance(given, str | os.PathLike | Mapping | Scenario | ResolvedRules) else list(given)
+    )
 
 
 def _under(scenario: Scenario, variant: RulesVariant, folder: Path | None) -> Scenario:
+    if isinstance(variant, ResolvedRules):
+        return scenario.under(variant)
     changes = dict(variant) if isinstance(variant, Mapping) else _changes(variant)
-    base = changes.pop("extends", AS_WRITTEN)
-    if slug(str(base)) != AS_WRITTEN:
-        scenario = Scenario.from_dict(
-            scenario.to_dict() | {"rules": base, "house_rules": None}, folder=folder
-        )
+    if slug(base := str(changes.pop("extends", AS_WRITTEN))) != AS_WRITTEN:
+        scenario = scenario.under(base, folder=folder)
     return with_rules(scenario, changes) if changes else scenario
 
 
@@ -123,14 +154,16 @@ def _changes(variant: str | os.PathLike[str]) -> dict[str, Any]:
     return {"extends": base or AS_WRITTEN, "rulings": rulings}
 
 
-def _label(variant: RulesVariant) -> str:
-    if isinstance(variant, Mapping):
-        return str(variant.get("name", "house rules"))
-    return "as written" if slug(os.fspath(variant)) == AS_WRITTEN else os.fspath(variant)
-
-
-def _told_apart(names: Sequence[str]) -> tuple[str, ...]:
-    return tuple(
-        f"{name} ({names[: at + 1].count(name)})" if names.count(name) > 1 else name
-        for at, name in enumerate(names)
+def _label(variant: RulesVariant, fight: Scenario, tried: Scenario) -> str:
+    if isinstance(variant, ResolvedRules):
+        name = variant.book.name
+    elif isinstance(variant, Mapping):
+        name = str(variant.get("name", "house rules"))
+    else:
+        name = "as written" if slug(os.fspath(variant)) == AS_WRITTEN else os.fspath(variant)
+    # House rules for another game must not get the credit for that game's difference.
+    return (
+        f"{tried.rules} with {name}"
+        if tried.rules != fight.rules and not slug(name).startswith(tried.rules) and tried.house_rules
+        else name
     )

@@ -42,7 +42,6 @@ class FeatVariants:
             raise JobError(f"the {scenario.rulebook.name} rules have no feats")
         self.name = self._sheet.name
         self.side = side_of(scenario, self._number)
-        self.enemies = [side for side in sides_of(scenario) if side != self.side]
         self.feats = tuple(taken.label for taken in feats_of(self._sheet, scenario.rulebook))
 
     def available_after(self, added: Collection[str] = ()) -> dict[str, tuple[str, ...]]:
@@ -60,6 +59,10 @@ class FeatVariants:
         feats = sorted(feat for feat in (*self.feats, *added) if feat != without)
         changes = {"feats": feats, "waive_prerequisites": True}
         return self.play.cells([with_sheet(self.scenario, self._number, changes)])[0]
+
+    def title(self, subject: str) -> str:
+        enemies = [side for side in sides_of(self.scenario) if side != self.side]
+        return self.play.title(f"{subject}, against {listed(enemies)}")
 
     def settings(self, results: Iterable[CellResult]) -> dict[str, str]:
         played = self.play.settings(self.cell(), results)
@@ -82,7 +85,7 @@ def feats(scenario: ScenarioLike, fighter: str | None = None, **options: Unpack[
     if not weighed:
         raise JobError(f"{variants.name} has no feat, and meets the prerequisites of none")
     cells = list(dict.fromkeys([baseline, *(cell for _, *pair in weighed.values() for cell in pair)]))
-    title = f"What each feat is worth to {variants.name}, against {listed(variants.enemies)}"
+    title = variants.title(f"What each feat is worth to {variants.name}")
 
     def make_result(evaluate: Evaluate) -> Result:
         results = dict(zip(cells, evaluate(cells), strict=True))
@@ -132,7 +135,7 @@ def build(
     if exhaustive and not every:
         raise TooLargeError(f"there are too many builds to try them all: the limit is {MAX_CELLS:,}")
     wanted = f"{feats} feats" if feats > 1 else "feat"
-    title = f"The best {wanted} for {variants.name} to add, against {listed(variants.enemies)}"
+    title = variants.title(f"The best {wanted} for {variants.name} to add")
 
     def make_result(evaluate: Evaluate) -> Result:
         results: dict[Build, CellResult] = {}

@@ -30,7 +30,7 @@ def sweep(
         raise JobError(f"{parameters[0].name} is given twice: list all its values once")
     check_size(prod(len(each.values) for each in parameters))
     cells = _cells(fight, parameters, play)
-    title = f"{title_of(fight)}, by {listed([each.name for each in parameters])}"
+    title = play.title(f"{title_of(fight)}, by {listed([each.with_values for each in parameters])}")
     followed = side_of(fight, next((each.sheet for each in parameters if each.sheet is not None), 0))
 
     def make_result(evaluate: Evaluate) -> Result:

@@ -14,6 +14,7 @@ from hiptoss.lab.scenario_edits import sheet_named, with_rules, with_sheet
 from hiptoss.lab.study import MAX_CELLS
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets import Fighter, Scenario
+from hiptoss.sheets.start import Start
 
 SweepValue = int | str
 
@@ -21,6 +22,11 @@ _SECTIONS = ("moves", "counters", "blocks", "sizes", "rulings")
 _POINTS = ("hp", "vitality")
 _FIXED = ("name", "side", "feats", "max_hp", "max_vitality", "nonlethal", "waive_prerequisites")
 _PREREQUISITES = ("level", "str", "dex", "con", "base_attack", "thac0", "reflex", "concentration")
+_PRINTED = {
+    "str": "a weapon's damage in d20, and any grapple bonus,",
+    "dex": "armor class, and any Reflex save and initiative,",
+    "con": "hit points, and any Fortitude save,",
+}
 _NUMBER = r"[-+]?\d{1,9}"
 _SPAN = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})(?:\s*:\s*([1-9]\d{{0,8}}))?")
 _KEYS = "Write a fighter's key like Ana.ac, a row's number like moves.kick.attack, or a ruling"
@@ -42,6 +48,11 @@ class SweepParameter(NamedTuple):
             self.name, self.name, "number" if all(isinstance(v, int) for v in self.values) else "text"
         )
 
+    @property
+    def with_values(self) -> str:
+        first, last = self.values[0], self.values[-1]
+        return f"{self.name} from {first} to {last}" if self.values[1:] else f"{self.name} at {first}"
+
     def applied(self, scenario: Scenario, value: SweepValue) -> Scenario:
         try:
             if self.sheet is None:
@@ -58,6 +69,14 @@ class SweepParameter(NamedTuple):
             notes.append(
                 f"For each level from the sheet's {sheet.level}, {sheet.name} gains or loses a point of "
                 "base attack, and hit points in proportion. Nothing else on the sheet changes."
+            )
+        if self.key in _PRINTED:
+            notes.append(
+                f"Only {sheet.name}'s score changes: {_PRINTED[self.key]} stay as the sheet prints them."
+            )
+        if self.key == "count" and scenario.start != Start():
+            notes.append(
+                "Any whom the start does not name stand free, and act after the last of their group."
             )
         if self.key in _PREREQUISITES and sheet.feats:
             notes.append(f"{sheet.name} keeps the sheet's feats, even where their prerequisites are not met.")

@@ -1,13 +1,13 @@
 """These are the fields of a question's form, and the reading of what was typed in them."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Literal, NamedTuple
 
 from hiptoss.core import defaults
 from hiptoss.core.errors import HiptossError, ScenarioError
+from hiptoss.lab import Study
 from hiptoss.lab.options import PlayKeywords
 from hiptoss.lab.scenario_edits import sides_of
 from hiptoss.sheets import Scenario
@@ -28,11 +28,50 @@ _TACTICS = {
 class FormField(NamedTuple):
     key: str
     label: str
-    kind: Literal["choice", "number", "file"]
+    kind: Literal["choice", "number", "file", "tick"]
     default: str = ""
     hint: str = ""
     options: Mapping[str, Mapping[str, str]] = {}  # the words for each value, under their heading
     allowed: range = range(0)
+
+
+class NumberTable(NamedTuple):
+    """A section of the rules is shown as a table to edit. A field's key is that of its number in a file."""
+
+    heading: str
+    columns: Sequence[str]
+    rows: Sequence[tuple[str, Sequence[FormField | None]]]  # a name, and a field for each column that applies
+
+    @property
+    def fields(self) -> list[FormField]:
+        return [field for _, row in self.rows for field in row if field]
+
+
+class LabQuestion(NamedTuple):
+    wording: str  # with a {} for the fighter's name
+    about: str
+    groups: dict[str, list[FormField]]  # those under a heading are folded away
+    study: Callable[[Scenario, Answers], Study]
+    tables: Sequence[NumberTable] = ()
+
+    def plan(self, scenario: Scenario, answers: Answers) -> Study:
+        with errors_at(self.fields[0].key):
+            return self.study(scenario, answers)
+
+    @property
+    def fields(self) -> list[FormField]:
+        groups = (*self.groups.values(), *(table.fields for table in self.tables))
+        return [field for group in groups for field in group]
+
+    @property
+    def words(self) -> str:
+        return self.as_asked({field.key: field.default for field in self.fields})
+
+    def as_asked(self, answers: Answers) -> str:
+        for field in self.fields:
+            if field.key == "fighter":
+                return self.wording.format(field.options[""][answers["fighter"]])
+        return self.wording
 
 
 def choice(key: str, label: str, options: Mapping[str, Mapping[str, str]], hint: str = "") -> FormField:
@@ -71,8 +110,6 @@ def checked(fields: Sequence[FormField], typed: Answers) -> Answers:
         value = answers[field.key]
         if field.kind == "choice" and not any(value in group for group in field.options.values()):
             faults[field.key] = "Pick one from the list."
-        elif field.kind == "file" and not value.strip():
-            faults[field.key] = "Pick a file, or paste its text."
         elif field.kind == "number":
             try:
                 whole = int(value.replace(",", "") if field.allowed[-1] > 999 else value)
@@ -86,13 +123,9 @@ def checked(fields: Sequence[FormField], typed: Answers) -> Answers:
     return answers
 
 
-def play_fields(scenario: Scenario, *, piling: bool = False) -> list[FormField]:
-    """With `piling` a mob starts as grapplers, or the rules about piles would never come up."""
-    members = Counter(fighter.side for fighter in scenario.cast)
+def play_fields(scenario: Scenario) -> list[FormField]:
     fields = [
-        choice(f"tactic-{at}", f"Tactic for {side}", {"": _TACTICS})._replace(
-            default="grappler" if piling and scenario.rulebook.has_piles and members[side] > 1 else ""
-        )
+        choice(f"tactic-{at}", f"Tactic for {side}", {"": _TACTICS})
         for at, side in enumerate(sides_of(scenario))
     ]
     hint = "For each case that cannot be solved exactly"

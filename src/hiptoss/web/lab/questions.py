@@ -1,7 +1,6 @@
 """These are the questions that can be asked of a fight, and the study that answers each."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from hiptoss import lab
 from hiptoss.core import defaults
@@ -9,40 +8,25 @@ from hiptoss.lab import Study
 from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets import Scenario
-from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.sheets.labels import FIELD_NAMES
-from hiptoss.web.lab.fields import Answers, FormField, choice, errors_at, fault, number, options, play_fields
+from hiptoss.web.lab import house_rules
+from hiptoss.web.lab.fields import (
+    Answers,
+    FormField,
+    LabQuestion,
+    choice,
+    errors_at,
+    fault,
+    number,
+    options,
+    play_fields,
+)
 from hiptoss.web.setup.text import rules_name
 
 MAX_STEPS = 40  # of one number: the server plans the study itself, between the taps of a fight
 
 _SHEET_NUMBERS = "hp vitality ac descending_ac base_attack thac0 level str dex con reflex count".split()  # noqa: SIM905
 _NUMBERS_TRIED = {"hold-rounds": (1, 2, 3, 4, 5), "replies-per-round": (0, 1, 2), "held-ac": (0, 1, 2, 4)}
-
-
-class LabQuestion(NamedTuple):
-    wording: str  # with a {} for the fighter's name
-    about: str
-    groups: dict[str, list[FormField]]  # those under a heading are folded away
-    study: Callable[[Scenario, Answers], Study]
-
-    def plan(self, scenario: Scenario, answers: Answers) -> Study:
-        with errors_at(self.fields[0].key):
-            return self.study(scenario, answers)
-
-    @property
-    def fields(self) -> list[FormField]:
-        return [field for group in self.groups.values() for field in group]
-
-    @property
-    def words(self) -> str:
-        return self.as_asked({field.key: field.default for field in self.fields})
-
-    def as_asked(self, answers: Answers) -> str:
-        for field in self.fields:
-            if field.key == "fighter":
-                return self.wording.format(field.options[""][answers["fighter"]])
-        return self.wording
 
 
 def questions(scenario: Scenario) -> dict[str, LabQuestion]:
@@ -52,7 +36,6 @@ def questions(scenario: Scenario) -> dict[str, LabQuestion]:
 
 def _questions(scenario: Scenario) -> Iterator[tuple[str, LabQuestion]]:
     play = {"How it is played": play_fields(scenario)}
-    piling = {"How it is played": play_fields(scenario, piling=True)}
     names = {sheet.name: sheet.name for sheet in scenario.fighters}
     fighter = choice("fighter", "Fighter", {"": names})
     if scenario.rulebook.feats:
@@ -64,11 +47,8 @@ def _questions(scenario: Scenario) -> Iterator[tuple[str, LabQuestion]]:
 
     about = "The same fight under each reading of an unclear rule, or under another rule set."
     fields = [choice("ruling", "Ruling or rule set", _rulings(scenario))]
-    yield "ruling", LabQuestion("What does a ruling change?", about, {"": fields, **piling}, _ruling)
-    about = "The same fight, as it is and under a house-rule file."
-    hint = "Upload the file, or paste its text. An upload comes first."
-    groups = {"": [FormField("rules", "House rules", "file", hint=hint)], **piling}
-    yield "house-rules", LabQuestion("What do my house rules change?", about, groups, _house_rules)
+    yield "ruling", LabQuestion("What does a ruling change?", about, {"": fields, **play}, _ruling)
+    yield "house-rules", house_rules.comparison(scenario)
 
     crowd_first = sorted(scenario.fighters, key=lambda sheet: sheet.count or 1)[::-1]
     crowds = {sheet.name: _plural(sheet.name, sheet.side) for sheet in crowd_first}
@@ -90,6 +70,7 @@ def _questions(scenario: Scenario) -> Iterator[tuple[str, LabQuestion]]:
     if len(scenario.cast) == 2:
         about = "Which moves and counters best play uses, and what it would cost to lose each."
         yield "balance", LabQuestion("Is every move worth having?", about, {"": [fighter]}, _balance)
+        yield "tune", house_rules.tuning(scenario, fighter)
 
 
 def _plural(name: str, side: str | None) -> str:
@@ -150,12 +131,6 @@ def _ruling(scenario: Scenario, answers: Answers) -> Study:
         values = [scenario.rulebook.rulings.written()[key], *RULINGS[key].words, *_NUMBERS_TRIED.get(key, ())]
         variants = [f"{key}={value}" for value in dict.fromkeys(values)]
     return lab.compare(scenario, variants, folder=None, **options(scenario, answers))
-
-
-def _house_rules(scenario: Scenario, answers: Answers) -> Study:
-    rules = rules_from_text(answers["rules"], "house rules")
-    variant = rules.changes | {"extends": rules.base, "name": rules.book.name}
-    return lab.compare(scenario, variant, folder=None, **options(scenario, answers))
 
 
 def _mob(scenario: Scenario, answers: Answers) -> Study:

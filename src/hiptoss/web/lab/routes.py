@@ -3,6 +3,7 @@
 import asyncio
 from http import HTTPStatus
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -12,18 +13,20 @@ from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.core.files import text_from_bytes
 from hiptoss.core.limits import MAX_FILE_BYTES
 from hiptoss.sheets import scenario_from_bytes
+from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.web.lab import fights
-from hiptoss.web.lab.fields import Answers, checked, errors_at
+from hiptoss.web.lab.fields import Answers, errors_at
 from hiptoss.web.lab.fights import LabScenario
 from hiptoss.web.lab.questions import questions
-from hiptoss.web.lab.study_jobs import AskedQuestion, StudyJob, StudyJobs
+from hiptoss.web.lab.study_jobs import StudyJob, StudyJobs
 from hiptoss.web.pages import render
 from hiptoss.web.refusals import RefusedError
+from hiptoss.web.setup import drafts
 from hiptoss.web.setup.forms import form_file, form_text, in_thread, redirect, status_of
 from hiptoss.web.setup.text import rules_name, sentence
 
 _PACE_SECONDS = 0.4  # between one word of progress and the next
-_TYPES = {"csv": "text/csv", "html": "text/html", "svg": "image/svg+xml"}
+_TYPES = {"csv": "text/csv", "html": "text/html", "svg": "image/svg+xml", "toml": "application/toml"}
 
 
 def routes() -> list[Route]:
@@ -64,13 +67,17 @@ class _LabPages:
             self._jobs.start(job)
         elif form_text(form, "do") == "cancel":
             job.cancel()
+        elif form_text(form, "do") == "fight" and job.rendered and "house-rules.toml" in job.rendered.files:
+            rules = rules_from_text(job.rendered.files["house-rules.toml"], "house rules")
+            fight = job.asked.fight.scenario.model_copy(update={"rulings": {}}).under(rules)  # it has them
+            return redirect(drafts.load(fights.keep(fight).name).url)
         return redirect(job.url)
 
     async def progress(self, request: Request) -> Response:
-        job = self._jobs.find(request.path_params["id"])
+        job = await run_in_threadpool(self._jobs.find, request.path_params["id"])
         if job.stage == "running":
             await asyncio.sleep(_PACE_SECONDS)
-        return JSONResponse({"stage": job.stage, "percent": job.percent})
+        return JSONResponse({"stage": job.stage, "percent": job.percent, "best": job.best_so_far})
 
     async def file(self, request: Request) -> Response:
         job, name = self._jobs.find(request.path_params["id"]), request.path_params["file"]
@@ -104,11 +111,9 @@ class _LabPages:
             if key == "house-rules" and (file := form_file(form, "file")):
                 with errors_at("rules"):
                     values["rules"] = text_from_bytes(file[0], MAX_FILE_BYTES)
-            answers = checked(question.fields, values)
-            study = question.plan(fight.scenario, answers)
+            job = StudyJob.planned(fight, key, values)
         except RefusedError as error:
             return _form(request, fight, key, values, error.fields)
-        job = StudyJob(AskedQuestion(fight, key, values, question.as_asked(answers)), study)
         self._jobs.add(job)
         return redirect(job.url)
 

@@ -1,21 +1,27 @@
 """The studies that the game master has asked for run one at a time, and only while somebody waits."""
 
+import json
 import logging
 import secrets
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from http import HTTPStatus
 from itertools import product
+from pathlib import Path
 from threading import Event, Lock, Thread
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from hiptoss.analysis import threads
 from hiptoss.analysis.worker_processes import WorkerProcess
 from hiptoss.core.errors import HiptossError
+from hiptoss.core.files import write_atomically
 from hiptoss.lab import Result, StoppedError, Study
 from hiptoss.lab.report import document
-from hiptoss.web.lab.fields import Answers
+from hiptoss.table.journal.saved_fights import data_folder
+from hiptoss.web.lab import fights
+from hiptoss.web.lab.fields import Answers, checked
 from hiptoss.web.lab.fights import LabScenario
+from hiptoss.web.lab.questions import questions
 from hiptoss.web.refusals import RefusedError
 from hiptoss.web.setup.text import sentence
 
@@ -39,8 +45,8 @@ class RenderedReport(NamedTuple):
 class StudyJob:
     """A job runs a study in the background, and knows how far it has come."""
 
-    def __init__(self, asked: AskedQuestion, study: Study) -> None:
-        self.id = secrets.token_hex(6)
+    def __init__(self, asked: AskedQuestion, study: Study, job_id: str = "") -> None:
+        self.id = job_id or secrets.token_hex(6)
         self.url = f"/lab/studies/{self.id}"
         self.asked = asked
         self.study = study
@@ -51,6 +57,18 @@ class StudyJob:
         self._wanted_at = 0.0
         self._stop = Event()
         self._working: Thread | None = None
+
+    @classmethod
+    def planned(cls, fight: LabScenario, key: str, typed: Answers, job_id: str = "") -> Self:
+        """Plan the study that a form asks for. A refusal names the fields at fault."""
+        question = questions(fight.scenario)[key]
+        answers = checked(question.fields, typed)
+        asked = AskedQuestion(fight, key, typed, question.as_asked(answers))
+        return cls(asked, question.plan(fight.scenario, answers), job_id)
+
+    @property
+    def best_so_far(self) -> str:
+        return self.study.best_so_far and f"Best so far: {self.study.best_so_far}"
 
     def touch(self) -> None:
         self._wanted_at = time.monotonic()
@@ -103,7 +121,7 @@ class StudyJob:
 
 
 class StudyJobs:
-    """Only finished cells are on disk: after a restart, the same question finds them."""
+    """The last few questions are kept on disk, as their finished cells are, to go on after a restart."""
 
     def __init__(self) -> None:
         self._kept: dict[str, StudyJob] = {}
@@ -123,10 +141,25 @@ class StudyJobs:
             if len(self._kept) >= _MAX_KEPT:
                 del self._kept[min(idle, key=lambda each: each.stage != "planned").id]
             self._kept[job.id] = job
+            asked = {
+                key: [each.asked.fight.name, each.asked.question, each.asked.typed]
+                for key, each in self._kept.items()
+            }
+            with suppress(OSError):
+                _file().parent.mkdir(parents=True, exist_ok=True)
+                write_atomically(
+                    _file(), json.dumps(dict([*(_saved() | asked).items()][-2 * _MAX_KEPT :])).encode()
+                )
 
     def find(self, job_id: str) -> StudyJob:
         if job := self._kept.get(job_id):
             job.touch()
+            return job
+        with suppress(HiptossError, KeyError, TypeError, ValueError):  # its fight may be gone, or changed
+            fight, question, typed = _saved()[job_id]
+            job = StudyJob.planned(fights.find(fight), question, typed, job_id)
+            job.stage, job.why = "stopped", f"hiptoss was restarted. {_KEPT}"
+            self.add(job)
             return job
         raise RefusedError(
             HTTPStatus.NOT_FOUND, f"That study is no longer open. Ask its question again in the lab. {_KEPT}"
@@ -139,6 +172,16 @@ class StudyJobs:
                 job.start()
 
 
+def _file() -> Path:
+    return data_folder() / "studies.json"
+
+
+def _saved() -> dict[str, Any]:
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads(_file().read_bytes()))
+    return {}
+
+
 def _warm_up(_: dict[str, Any]) -> None:
     from hiptoss.lab.report import plots  # noqa: F401 (loads matplotlib while the study runs)
 
@@ -148,6 +191,7 @@ def _render(_: dict[str, Any], result: Result) -> RenderedReport:
 
     outline = document.outline(result)
     files = {"report.html": document.html(result), "table.csv": result.to_csv()}
+    files |= {"house-rules.toml": result.house_rules} if result.house_rules else {}
     for (at, chart), width, theme in product(
         enumerate(outline.charts, 1), ("wide", "narrow"), ("light", "dark")
     ):

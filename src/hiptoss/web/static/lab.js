@@ -11,11 +11,12 @@ async function follow(panel) {
   while (!leaving) {
     try {
       const response = await fetch(panel.dataset.progress);
-      const { stage, percent } = await response.json();
+      const { stage, percent, best } = await response.json();
       if (leaving) return;
       if (stage !== "running") return location.reload();
       panel.querySelector("progress").value = percent;
       document.getElementById("percent").textContent = percent;
+      document.getElementById("best").textContent = best;
       offline.hidden = true;
     } catch {
       offline.hidden = false;
@@ -25,3 +26,10 @@ async function follow(panel) {
 }
 
 document.querySelectorAll("[data-progress]").forEach(follow);
+
+// A number that differs from the rules' own stands out in its table.
+for (const input of document.querySelectorAll("[data-was]")) {
+  const mark = () => input.classList.toggle("changed", Number(input.value) !== Number(input.dataset.was));
+  input.addEventListener("input", mark);
+  mark();
+}
