@@ -27,7 +27,7 @@ Shifts = tuple[int, ...]  # for each number
 Logs = tuple[float, ...]  # for each share
 
 
-class Step(NamedTuple):
+class SearchStep(NamedTuple):
     number: int
     by: int
 
@@ -39,7 +39,7 @@ class _Guess(NamedTuple):
     cost: float
     point: Shifts
     parent: Shifts
-    step: Step
+    step: SearchStep
 
 
 class LocalSearch:
@@ -54,7 +54,7 @@ class LocalSearch:
         self._weights = [1.0] * shares
         self._logs: dict[Shifts, Logs] = {}
         self._in_use: dict[Shifts, Collection[int]] = {}
-        self._effects: dict[Step, Logs] = {}
+        self._effects: dict[SearchStep, Logs] = {}
         self._asked: dict[Shifts, _Guess] = {}
         self._leader: Shifts | None = None
         self._best, self._stalled = self.origin, 0
@@ -91,7 +91,7 @@ class LocalSearch:
 
     def _smaller_than(self, best: Shifts) -> list[_Guess]:
         """Each step back is always tried, so that no shift in the answer is larger than it has to be."""
-        back = [Step(number, -1 if by > 0 else 1) for number, by in enumerate(best) if by]
+        back = [SearchStep(number, -1 if by > 0 else 1) for number, by in enumerate(best) if by]
         guesses = [_Guess(0.0, step.taken_from(best), best, step) for step in back]
         if untried := [guess for guess in guesses if guess.point not in self.shares]:
             return untried
@@ -123,28 +123,30 @@ class LocalSearch:
                     pairs.append(self._guess(halfway, second, known[second]))
         return _ranked(singles + _ranked(pairs)[:_PAIRS])
 
-    def _steps(self, point: Shifts) -> Iterator[Step]:
+    def _steps(self, point: Shifts) -> Iterator[SearchStep]:
         for number, shift in enumerate(point):
             sizes = [1]
             if shift > 0 or number in self._in_use[point]:
                 sizes.append(-1)
             if any(self.shares[point][at] < self._target for at in self._feeds[number]):
                 sizes.append(2)  # a move that is far behind shows nothing for one point more
-            yield from (Step(number, by) for by in sizes if abs(shift + by) <= MAX_SHIFT)
+            yield from (SearchStep(number, by) for by in sizes if abs(shift + by) <= MAX_SHIFT)
 
-    def _likely_effect(self, step: Step) -> Logs:
+    def _likely_effect(self, step: SearchStep) -> Logs:
         own, shares = self._feeds[step.number], range(len(self._weights))
         if step in self._effects:
             effect = self._effects[step]
         elif step.by == 2:
-            effect = tuple(2 * each for each in self._effects.get(Step(step.number, 1), [0.0] * len(shares)))
+            effect = tuple(
+                2 * each for each in self._effects.get(SearchStep(step.number, 1), [0.0] * len(shares))
+            )
         else:
             effect = tuple(step.by * (1.0 if at in own else -_HOPE) for at in shares)
         return tuple(
             max(effect[at], _HOPE * step.by) if at in own and step.by > 0 else effect[at] for at in shares
         )
 
-    def _guess(self, parent: Shifts, step: Step, effect: Logs) -> _Guess:
+    def _guess(self, parent: Shifts, step: SearchStep, effect: Logs) -> _Guess:
         point = step.taken_from(parent)
         return _Guess(self._cost(point, tuple(map(add, self._logs[parent], effect))), point, parent, step)
 
