@@ -6,7 +6,7 @@ from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.labels import FIELD_NAMES
 
-FIELDS = [key for key in FIELD_NAMES if key not in ("weapon", "feats")]
+FIELDS = list(FIELD_NAMES)[: list(FIELD_NAMES).index("hp_each")]
 FLAGS = ["lethal", "waive_prerequisites"]
 WEAPON = {
     "name": "Called",
