@@ -9,7 +9,7 @@ import peers
 from measure import HIPTOSS, ROOT, heading, in_turns, peak_megabytes, row, run, timed
 
 import hiptoss
-from hiptoss.analysis.ranking import Oracle
+from hiptoss.analysis.solver.best_play import Oracle
 from hiptoss.analysis.solver.exact import Exact
 from hiptoss.analysis.tactics import float_tree
 from hiptoss.core.machine import Action, FightOver

@@ -9,7 +9,7 @@ import numba
 import numpy as np
 
 from hiptoss import Fight
-from hiptoss.core.events import RoundBegan, Settled
+from hiptoss.core.events import MoraleChecked, RoundBegan, Settled
 from hiptoss.core.machine import BetweenMoves, FightOver, Harm, Outcome, Position, ReplyChoice
 from hiptoss.core.rolls import Damage, Roll
 from hiptoss.rules.opening import Opening
@@ -36,12 +36,12 @@ def answers(rules, tactic, position):
     """Each answer with its chance; for `best`, those that it picks from."""
     question = position.scene.ask()
     if isinstance(question, ReplyChoice):
-        legal = {option.reply: [option.reply] for option in question.options}
+        legal = {(option.reply, None): [option.reply] for option in question.options}
     else:
-        legal = {option.move: list(option.actions()) for option in question.options}
+        legal = {(option.move, option.using): list(option.actions()) for option in question.options}
     if tactic == "best":
         if len(legal) > 1 and getattr(question, "attack", None) == 0:
-            legal.pop("end", None)
+            legal.pop(("end", None), None)
         return [(answer, 1.0) for each in legal.values() for answer in each]
     if tactic == "random":
         for each in legal.values():
@@ -49,8 +49,17 @@ def answers(rules, tactic, position):
         return [(answer, 1 / len(legal) / len(each)) for each in legal.values() for answer in each]
     moves, replies = rules.preference(tactic)
     if isinstance(question, ReplyChoice):
-        return [(next(reply for reply in (*replies, "none") if reply in legal), 1.0)]
-    return [(next(legal[move][0] for move in moves if move in legal)._replace(arm=None), 1.0)]
+        return [(next(reply for reply in (*replies, "none") if (reply, None) in legal), 1.0)]
+    return [
+        (next(legal[key][0] for move in moves for key in legal if key[0] == move)._replace(arm=None), 1.0)
+    ]
+
+
+def _all_are(rules, board, name, condition):
+    """The name is a fighter's, or else a side's."""
+    names = rules.names if name in rules.names else rules.sides
+    found = [rules.conditions(board, fighter) for fighter, each in enumerate(names) if each == name]
+    return any(condition in each for each in found) and all({condition, "out"} & {*each} for each in found)
 
 
 def _solve(start, sides, tactics, until, rounds, picked, endless):
@@ -61,8 +70,12 @@ def _solve(start, sides, tactics, until, rounds, picked, endless):
         position, log = positions[at], []
         if until and isinstance(outcome := position.scene.answer(answer, []), Outcome):
             (condition, name), applied = until.split(":"), rules.apply(position.board, outcome, log)
-            moved = isinstance(applied, BetweenMoves) and any(isinstance(event, Settled) for event in log)
-            if moved and condition in rules.conditions(applied.board, rules.names.index(name)):
+            moved = any(isinstance(event, Settled | MoraleChecked) for event in log)
+            if (
+                moved
+                and isinstance(applied, BetweenMoves)
+                and _all_are(rules, applied.board, name, condition)
+            ):
                 return "reached", 0
         after, log = position.scene.answer(answer, []), []
         after = (

@@ -47,7 +47,7 @@ def test_the_odds_of_a_move_are_exact(case):
     }
 
 
-@cases("duels")
+@cases("duels", "groups")
 def test_the_chances_of_a_whole_fight_are_exact(case):
     tactics, asked = {}, {}
     for flag, value in zip(case["args"][::2], case["args"][1::2], strict=True):

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from hiptoss.analysis import disk_cache
 from hiptoss.analysis.graph import health_states
 from hiptoss.analysis.simulator import sample
 from hiptoss.analysis.solver import exact, score_table
@@ -64,7 +65,9 @@ ENFORCED = {
     "solve": [
         [score_table.MAX_BYTES],
         [health_states.MAX_HEALTH_STATES],
+        [exact.MAX_STEPS_FOR_BEST],
         [exact.MAX_STEPS, exact.MAX_STATES],
+        [disk_cache.MAX_BYTES],
     ],
     "simulate": [[query.MAX_FIGHTS, query.MAX_WORKERS], [sample.MAX_ROUNDS]],
     "lab": [[study.MAX_CELLS], [feat_studies.MAX_FEATS]],

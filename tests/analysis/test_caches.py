@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
+import hiptoss
 from hiptoss.analysis import disk_cache
 from hiptoss.analysis.disk_cache import CacheEntry
+from hiptoss.analysis.graph import graph_cache
 from hiptoss.analysis.kernels import loader
 
 
@@ -67,6 +69,45 @@ def test_a_damaged_cache_is_rebuilt(load, cache, damage):
 def test_the_kernels_run_where_no_cache_can_be_written(load, cache):
     cache.write_text("not a folder")
     assert "set HIPTOSS_CACHE" in load()
+
+
+@pytest.fixture
+def solve(duel, request, monkeypatch):
+    """Solves a duel as if its graph were large, and returns the result and how many graphs are kept."""
+    hiptoss.solve(duel())  # loads the kernels from the usual cache
+    cache = request.getfixturevalue("cache")
+    monkeypatch.setattr(graph_cache, "_QUICK_STEPS", 0)
+
+    def run(ana=(), **asked):
+        fight = duel({"feats": ["Martial Artist"]} | dict(ana), grants=["kick", "medium-throw"], **asked)
+        return hiptoss.solve(fight).to_dict(), len(list(cache.glob("graphs/*")))
+
+    return run
+
+
+def test_a_graph_is_found_once_for_any_hit_points(solve, cache, monkeypatch):
+    other = solve({"hp": 9})
+    shutil.rmtree(cache / "graphs")
+    first = solve()
+    monkeypatch.setattr(graph_cache, "flatten", lambda _: pytest.fail("it was not kept"))
+    assert (solve(), solve({"hp": 9})) == (first, other) != (other, first)
+
+
+def test_any_other_change_gets_a_graph_of_its_own(solve, monkeypatch):
+    solve()
+    assert solve({"ac": 15})[1] == 2
+    assert solve(rows={"moves.kick.damage": 3})[1] == 3
+    assert solve(rulings={"size": "off"})[1] == 4
+    assert solve(prone=["Bo"])[1] == 5
+    monkeypatch.setattr(graph_cache, "_program", lambda: "another version")
+    assert solve()[1] == 6
+
+
+def test_a_damaged_graph_is_found_again(solve, cache):
+    first = solve()
+    (file,) = cache.glob("graphs/*")
+    file.write_bytes(file.read_bytes()[:-1000] + bytes(1000))
+    assert solve() == first
 
 
 def test_a_full_cache_drops_what_was_used_longest_ago(cache, monkeypatch):

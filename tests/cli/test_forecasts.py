@@ -21,10 +21,9 @@ def test_solve_prints_the_chances_as_json_and_names_as_typed_in_any_width(hiptos
     assert max(map(len, out.splitlines())) <= 36
 
 
-def test_a_group_with_no_tactics_is_told_a_command_that_works(hiptoss):
-    said = hiptoss("solve", "goblins", "--until", "prone:Edda", "--rounds", "2", status=2).stderr
-    found = hiptoss.json(*re.search(r"hiptoss (solve .*)", said)[1].split())
-    assert sum(found["win"].values()) + found["stalemate"] + found["reached"] == pytest.approx(1)
+def test_a_brawl_of_three_sides_is_sent_to_rate(hiptoss):
+    said = hiptoss("solve", "tavern-brawl", status=2).stderr
+    assert re.search("only for two sides.*hiptoss rate", said)
 
 
 def test_a_saved_fight_is_simulated_by_name_with_its_notices_aside_and_is_not_changed(hiptoss):
@@ -47,7 +46,7 @@ def test_a_saved_fight_is_simulated_by_name_with_its_notices_aside_and_is_not_ch
         ("solve duel --until prone", "prone:Mei"),
         ("simulate duel --tactics Nobody=basic", "Nobody"),
         ("simulate duel --fights 0", "give 1 to"),
-        ("simulate goblins --tactics best", "only for a duel"),
+        ("simulate tavern-brawl --tactics best", "hiptoss rate"),
         ("simulate duel --tactics none.py:f", "cannot read"),
     ],
 )

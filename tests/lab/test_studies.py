@@ -264,7 +264,6 @@ def test_names_stay_text_in_a_spreadsheet_and_a_notebook(scuffle):
         (lambda: lab.sweep("duel", {"Mei.hp": [1], "mei.hit-points": [2]}), "twice"),
         (lambda: lab.sweep("duel", {"Mei.hp": "1..999999999"}), "10,000"),
         (lambda: lab.sweep("duel", {"Mei.hp": "1..200", "Rook.hp": "1..200"}), "40,000 cells"),
-        (lambda: lab.sweep("goblins", {"Edda.hp": [5]}, tactics="best"), "only for a duel"),
         (lambda: lab.sweep("duel", {"Mei.hp": [5]}, fights=0), "give 1 to"),
         (lambda: lab.compare("duel", []), "the rules to try"),
         (lambda: lab.compare("duel", "criticals=never"), "criticals"),

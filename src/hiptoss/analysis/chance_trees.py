@@ -33,16 +33,21 @@ class ChanceTree(NamedTuple, Generic[Chance]):
     leaves: tuple[Leaf, ...]
 
 
+class TooManyPositionsError(TooLargeError):
+    """A search has spent its budget."""
+
+
 class Budget:
-    """A budget says how many more steps of the machine a search may take."""
+    """A budget says how many steps of the machine a search may take."""
 
     def __init__(self, steps: float = float("inf")) -> None:
         self.steps = steps
+        self.spent = 0
 
     def spend(self, steps: int) -> None:
-        self.steps -= steps
-        if self.steps < 0:
-            raise TooLargeError("this fight can reach too many positions")
+        self.spent += steps
+        if self.spent > self.steps:
+            raise TooManyPositionsError("this fight can reach too many positions")
 
 
 def chance_tree(

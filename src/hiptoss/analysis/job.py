@@ -1,4 +1,4 @@
-"""A question about a whole fight: from where, played how, and until when."""
+"""A job is a question about a whole fight: from where, played how, and until when."""
 
 from collections.abc import Callable, Sequence
 from random import Random
@@ -15,14 +15,37 @@ Progress = Callable[[float], None]  # told the share that is done
 _ABSENT = frozenset(("out", "bound", "fled", "surrendered"))
 
 
-class Until(NamedTuple):
-    condition: str
+class Use(NamedTuple):
+    """This is a move or a reply that a fighter picks."""
+
     fighter: int
+    kind: str  # "move" or "reply"
+    id: str
+    using: str = ""  # the weapon or special action
+
+    @staticmethod
+    def of(fighter: int, pick: Pick) -> "Use":
+        if isinstance(pick, str):
+            return Use(fighter, "reply", pick)
+        return Use(fighter, "move", pick.move, pick.using or "")
+
+
+class Until(NamedTuple):
+    """This asks for a fight to be stopped when a move leaves somebody in a condition."""
+
+    condition: str
+    who: int | str  # a fighter; or a side, for all of it who are not out
 
     def met(self, machine: Machine, board: object, log: Log) -> bool:
-        """Whether a move has just left him so."""
-        moved = any(isinstance(event, Settled | MoraleChecked) for event in log)
-        return moved and self.condition in machine.conditions(board, self.fighter)
+        if not any(isinstance(event, Settled | MoraleChecked) for event in log):
+            return False
+        if isinstance(self.who, int):
+            return self.condition in machine.conditions(board, self.who)
+        members = [
+            machine.conditions(board, each) for each, side in enumerate(machine.sides) if side == self.who
+        ]
+        left = [conditions for conditions in members if "out" not in conditions] or members
+        return all(self.condition in conditions for conditions in left)
 
 
 class Job(NamedTuple):
@@ -36,7 +59,7 @@ class Job(NamedTuple):
 
     @property
     def endurances(self) -> tuple[int, ...]:
-        """The damage that each can still take; 0 for whoever is not in the fight."""
+        """Returns the damage that each can still take; 0 for whoever is not in the fight."""
         machine, board = self.machine, self.position.board
         return tuple(
             0
@@ -50,20 +73,25 @@ class Job(NamedTuple):
         return tuple(fighter for fighter, left in enumerate(self.endurances) if left)
 
     @property
+    def sides(self) -> tuple[str, ...]:
+        """Returns the sides that have somebody in the fight, in listed order."""
+        return tuple(dict.fromkeys(self.machine.sides[fighter] for fighter in self.standing))
+
+    @property
     def is_duel(self) -> bool:
-        return len(self.standing) == len({self.machine.sides[fighter] for fighter in self.standing}) == 2
+        return len(self.standing) == len(self.sides) == 2
 
     @property
     def plays_best(self) -> bool:
         return any(self.tactics[fighter] == BEST for fighter in self.standing)
 
     def alike(self, board: Any) -> Any:
-        """The board that stands for this one, unless the question asked could tell the two apart."""
+        """Returns the board that stands for this one, unless the question could tell the two apart."""
         return self.machine.representative(board, self.until.condition if self.until else None)
 
     @property
     def rounds_left(self) -> int | None:
-        """The present one included."""
+        """Counts the rounds that may still be played, the present one included."""
         return None if self.last_round is None else self.last_round - self.round + 1
 
 

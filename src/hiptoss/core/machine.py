@@ -212,6 +212,9 @@ class Machine(Protocol):
     def representative(self, board: Any, watched: str | None) -> Any:
         """Returns one board to stand for all that play exactly like it, in the `watched` condition too."""
 
+    def without_health(self) -> object:
+        """Returns all that the machine's answers depend on, which no fighter's hit points are part of."""
+
     def conditions(self, board: Any, fighter: int) -> tuple[str, ...]: ...
 
     def why_health_rises(self) -> str | None:

@@ -8,12 +8,12 @@ from pathlib import Path
 from hiptoss.analysis.job import Job, Progress, Until
 from hiptoss.analysis.simulator.sample import MAX_ROUNDS
 from hiptoss.analysis.tactics import BEST
-from hiptoss.core.errors import JobError
+from hiptoss.core.errors import AnswerError, JobError
 from hiptoss.core.machine import FightOver
 from hiptoss.core.text import quoted
 from hiptoss.forecast.own_tactics import OwnTactic, Tactic
 from hiptoss.forecast.simulation import Simulation
-from hiptoss.forecast.solution import Solution
+from hiptoss.forecast.solution import Solution, suggesting_estimates
 from hiptoss.rules.game_master import conditions_of
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
@@ -42,7 +42,7 @@ def solve(
 ) -> Solution:
     """Returns exact chances for a scenario, or from where a fight or a journal stands.
 
-    `tactics` is one for all, or one for each side; whoever has none plays his best, which needs a duel.
+    `tactics` is one for all, or one for each side; whoever has none plays his best, which needs two sides.
     `until="prone:Brand"` stops when a move leaves him so, and `rounds` after that round.
     """
     return solve_from(_starting_point(fight), tactics, until, rounds, workers, progress)
@@ -92,7 +92,8 @@ def simulate_from(
     from hiptoss.analysis.simulator import simulate  # loads NumPy
 
     seed = secrets.randbits(32) if seed is None else operator.index(seed)
-    sample = simulate.simulate(job, fights, seed, within("workers", workers, MAX_WORKERS), progress)
+    with suggesting_estimates(state, job):
+        sample = simulate.simulate(job, fights, seed, within("workers", workers, MAX_WORKERS), progress)
     return Simulation(state, job, seed, sample)
 
 
@@ -134,9 +135,24 @@ def _until(state: State, text: str) -> Until:
         example = f"prone:{state.rules.names[0]}"
         raise JobError(f"until takes a condition and a name, like {quoted(example)}, not {quoted(text)}")
     labels = {each: (each,) for each in conditions_of(state.rules.book)}
-    return Until(
-        name_lookup.pick(condition, labels, "condition"), name_lookup.fighter_named(state, name.strip())
-    )
+    return Until(name_lookup.pick(condition, labels, "condition"), _fighter_or_side(state, name.strip()))
+
+
+def _fighter_or_side(state: State, name: str) -> int | str:
+    """A whole name comes before the start of one, and a fighter before a side."""
+    rules = state.rules
+    sides = {side.casefold(): side for side in rules.sides if side not in rules.names}
+    if name.casefold() in sides:
+        return sides[name.casefold()]
+    try:
+        return name_lookup.fighter_named(state, name)
+    except AnswerError:
+        if (
+            len(found := [side for key, side in sides.items() if name and key.startswith(name.casefold())])
+            == 1
+        ):
+            return found[0]
+        raise
 
 
 def within(what: str, number: int | None, most: int) -> int | None:

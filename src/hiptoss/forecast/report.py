@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
-from hiptoss.analysis.graph.state_graph import Use
-from hiptoss.analysis.job import Job
+from hiptoss.analysis.job import Job, Use
 from hiptoss.core.machine import NO_REPLY, FightOver
 from hiptoss.core.text import printable
 from hiptoss.table.display import views
@@ -55,8 +54,10 @@ class Report(ABC):
         return text + (f", to the end of round {job.last_round}" if job.last_round else "")
 
     def _goal(self) -> str:
-        until = self._job.until
-        return f"{self._state.rules.names[until.fighter]} is {until.condition}" if until else ""
+        if not (until := self._job.until):
+            return ""
+        who = f"All of {until.who}" if isinstance(until.who, str) else self._state.rules.names[until.who]
+        return f"{who} {'are' if isinstance(until.who, str) else 'is'} {until.condition}"
 
     def _undecided(self) -> str:
         return "Still open" if self._job.last_round else "Stalemate"
@@ -73,7 +74,7 @@ class Report(ABC):
         found: dict[str, dict[str, float]] = {names[fighter]: {} for fighter in self._state.present}
         for use, times in sorted(uses.items(), key=lambda item: (-item[1], item[0])):
             if use.kind == kind:
-                found[names[use.fighter]][use.id] = times
+                found[names[use.fighter]][f"{use.id} {use.using}".strip()] = times
         return found
 
     def _usage(
@@ -98,10 +99,15 @@ class Report(ABC):
                 )
                 if shown:
                     listed = ", ".join(
-                        f"{labels.get(each, each.title())} {-share:.0%}" for share, each in shown
+                        f"{labels.get(each) or _label(each)} {-share:.0%}" for share, each in shown
                     )
                     rows.append((who if kind == "moves" or not moves.get(who, True) else "", kind, listed))
         return [Section(title, (), rows, words=3)] if rows else []
+
+
+def _label(use: str) -> str:
+    """Calls a move that is made with a weapon or an action by the name of that."""
+    return use.partition(" ")[2] or use.title()
 
 
 def sections_of(report: Report) -> list[Section]:

@@ -1,5 +1,6 @@
 """This module reports exact chances, by name."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -7,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from hiptoss.analysis.chance_trees import TooManyPositionsError
 from hiptoss.analysis.job import Job, Progress
-from hiptoss.analysis.ranking import Oracle
+from hiptoss.analysis.solver.best_play import Oracle
 from hiptoss.analysis.tactics import BEST, float_tree
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import BetweenMoves, MoveChoice, Position, ReplyChoice
@@ -21,6 +23,22 @@ if TYPE_CHECKING:
     from hiptoss.analysis.solver.exact import Averages
 
 
+@contextmanager
+def suggesting_estimates(state: State, job: Job) -> Iterator[None]:
+    """Adds to the refusal of an exact answer what to do instead."""
+    try:
+        yield
+    except TooLargeError as error:
+        fix = "simulate with fixed tactics or smart, or hiptoss rate," if job.plays_best else "simulate"
+        rolls = state.board.turn.rolling and state.rules.book.host == "d20" and not job.is_duel
+        order = " A fixed order under [start] may bring it within the limit." * (
+            rolls and isinstance(error, TooManyPositionsError)
+        )
+        raise TooLargeError(
+            f"{error}, so it is not solved exactly: use {fix} for an estimate.{order}"
+        ) from None
+
+
 class Solution(Report):
     """`win`, `stalemate` and `reached` sum to 1. The rest is worked out when it is first read."""
 
@@ -28,7 +46,7 @@ class Solution(Report):
         from hiptoss.analysis.solver.exact import Exact  # loads NumPy
 
         super().__init__(state, job)
-        with self._suggesting_simulate():
+        with suggesting_estimates(self._state, self._job):
             self._exact = Exact(job, workers, progress)
             win, stalemate, reached = self._exact.chances()
         self.win: dict[str, float] = {side: win[side] for side in self._sides}
@@ -58,14 +76,18 @@ class Solution(Report):
     @cached_property
     def openings(self) -> dict[str, list[Hint]]:
         """This ranks the answers of each fighter who plays his best and may be the first to choose."""
-        job, found = self._job, {}
-        for position in self._first_choices() if job.plays_best and job.is_duel else ():
+        job, firsts = self._job, defaultdict[int, list[Position]](list)
+        for position in self._first_choices() if job.plays_best else ():
             question = position.scene.ask()
             if isinstance(question, MoveChoice | ReplyChoice) and job.tactics[question.fighter] == BEST:
-                ranked = Oracle(self._exact).ranked(position, job.healths)
-                state = replace(self._state, position=position)
-                found[state.rules.names[question.fighter]] = hints(state, ranked)
-        return found
+                firsts[question.fighter].append(position)
+        return {
+            job.machine.names[fighter]: hints(
+                replace(self._state, position=position), Oracle(self._exact).ranked(position, job.healths)
+            )
+            for fighter, (position, *others) in firsts.items()
+            if not others  # in a group, his best move would depend on the order of the rest
+        }
 
     def to_dict(self) -> dict[str, Any]:
         """Returns what `hiptoss solve --json` prints."""
@@ -86,23 +108,8 @@ class Solution(Report):
 
     @property
     def _averages(self) -> "Averages":
-        with self._suggesting_simulate():
+        with suggesting_estimates(self._state, self._job):
             return self._exact.averages
-
-    @contextmanager
-    def _suggesting_simulate(self) -> Iterator[None]:
-        try:
-            yield
-        except TooLargeError as error:
-            job = self._job
-            fix = " with fixed tactics" if job.plays_best else ""
-            rolls = (
-                self._state.board.turn.rolling and self._state.rules.book.host == "d20" and not job.is_duel
-            )
-            order = " A fixed order under [start] may bring it within the limit." * rolls
-            raise TooLargeError(
-                f"{error}, so it is not solved exactly: use simulate{fix} for an estimate.{order}"
-            ) from None
 
     def _first_choices(self) -> list[Position]:
         machine, position = self._job.machine, self._job.position

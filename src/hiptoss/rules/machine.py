@@ -63,6 +63,10 @@ class Rules:
     def why_health_rises(self) -> str | None:
         return self._why_health_rises
 
+    def without_health(self) -> object:
+        blank = dict.fromkeys(("hp", "max_hp", "nonlethal", "vitality", "max_vitality"), 0)
+        return self.book, [vars(each) | {"sheet": vars(each.sheet) | blank} for each in self.all_stats]
+
     def conditions(self, board: Board, fighter: int) -> tuple[str, ...]:
         return board.conditions(fighter)
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from hiptoss.analysis.graph.state_graph import Node, NodeTemplate, SceneNode
+from hiptoss.analysis.graph.move_graph import NodeTemplate, SceneNode
+from hiptoss.analysis.graph.state_graph import Node
 
 Edges = Sequence[Sequence[int]]
 
@@ -61,7 +62,7 @@ def may_stall(nodes: Sequence[Node], templates: Sequence[NodeTemplate], group: l
     def can_stay(node: SceneNode) -> bool:
         return all(
             any(all(node.children[at] in inside for at, _ in option.terms) for option in options)
-            for _, options in templates[node.form].branches
+            for _, options in templates[node.template].branches
         )
 
     while leaving := [number for number, node in inside.items() if not can_stay(node)]:

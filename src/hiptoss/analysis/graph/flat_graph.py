@@ -8,20 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hiptoss.analysis.graph.components import components, may_stall
-from hiptoss.analysis.graph.state_graph import (
-    NEW_ROUND,
-    NOBODY,
-    PLAIN,
-    REACHED,
-    DamageNode,
-    SceneNode,
-    StateGraph,
-    Use,
-)
+from hiptoss.analysis.graph.move_graph import NOBODY, DamageNode, SceneNode
+from hiptoss.analysis.graph.state_graph import StateGraph
+from hiptoss.analysis.job import Use
 from hiptoss.analysis.kernels.arrays import Floats, Ints
 from hiptoss.analysis.kernels.graph import DAMAGE, ENDING, ENDLESS_LOOP, LOOP, NO_LOOP, SCENE, Graph
 from hiptoss.core.dice import Distribution
-from hiptoss.core.machine import FightOver
+from hiptoss.core.machine import FightOver, Position
 
 
 class FlatGraph(NamedTuple):
@@ -29,7 +22,7 @@ class FlatGraph(NamedTuple):
 
     graph: Graph
     root: int
-    number: list[int]  # of each node of the state graph
+    decision_states: dict[Position, int]
     endings: list[FightOver]
     uses: list[Use | None]  # by option
     distributions: list[tuple[Distribution, bool]]  # each with whether it is critical
@@ -44,21 +37,23 @@ class FlatGraph(NamedTuple):
 
 
 def flatten(states: StateGraph) -> FlatGraph:
-    templates, decisions = list(states.templates), set(states.decision_states.values())
+    templates, decisions = states.templates, set(states.decision_states.values())
     unhurt = [dict(amounts.items()).get(0, 0) / amounts.ways for amounts, _ in states.distributions]
     endings: dict[FightOver, int] = {}
     rows, children, harmless = [], list[Sequence[int]](), list[Sequence[int]]()
     for node in states.nodes:
         if isinstance(node, SceneNode):
-            rows.append((SCENE, node.form, templates[node.form].chooser, node.mark))
+            rows.append(
+                (SCENE, node.template, templates[node.template].chooser, node.begins_round, node.is_goal)
+            )
             children.append(node.children)
             harmless.append(node.children)
         elif isinstance(node, DamageNode):
-            rows.append((DAMAGE, node.amounts, node.victim, PLAIN))
+            rows.append((DAMAGE, node.distribution, node.victim, False, False))
             children.append(node.children)
-            harmless.append(node.children[: unhurt[node.amounts] > 0])
+            harmless.append(node.children[: unhurt[node.distribution] > 0])
         else:
-            rows.append((ENDING, endings.setdefault(node, len(endings)), NOBODY, PLAIN))
+            rows.append((ENDING, endings.setdefault(node, len(endings)), NOBODY, False, False))
             children.append(())
             harmless.append(())
 
@@ -70,7 +65,7 @@ def flatten(states: StateGraph) -> FlatGraph:
     def pivot(group: list[int]) -> tuple[int, float]:
         """Returns a loop's pivot and its visits, as `Graph` describes them."""
         nodes = [states.nodes[old] for old in group]
-        if any(isinstance(node, SceneNode) and templates[node.form].chooser != NOBODY for node in nodes):
+        if any(isinstance(node, SceneNode) and templates[node.template].chooser != NOBODY for node in nodes):
             return NOBODY, 0.0
         rank = {old: at for at, old in enumerate(group)}
         pivots = {child for old in group for child in harmless[old] if rank.get(child, -1) >= rank[old]}
@@ -81,18 +76,18 @@ def flatten(states: StateGraph) -> FlatGraph:
             if isinstance(node, SceneNode):
                 leaves[old] = sum(
                     chance * share * leaves.get(node.children[at], 1.0)
-                    for chance, (option,) in templates[node.form].branches
+                    for chance, (option,) in templates[node.template].branches
                     for at, share in option.terms
                 )
             elif isinstance(node, DamageNode):
-                leaves[old] = 1.0 - unhurt[node.amounts] * (1.0 - leaves[node.children[0]])
+                leaves[old] = 1.0 - unhurt[node.distribution] * (1.0 - leaves[node.children[0]])
         return int(number[min(pivots)]), 1 / leaves[min(pivots)]
 
     groups = components(harmless, decisions)
     loops = [loop(group) for group in groups]
     order = [old for group in groups for old in group]
     number = np.argsort(order).astype(np.int32)
-    kind, subject, fighter, mark = np.array(rows, np.int32)[order].T.copy()
+    kind, subject, fighter, begins_round, is_goal = np.array(rows, np.int32)[order].T.copy()
     pivots = [
         pivot(group) if each == LOOP else (NOBODY, 0.0) for group, each in zip(groups, loops, strict=True)
     ]
@@ -106,8 +101,8 @@ def flatten(states: StateGraph) -> FlatGraph:
         fighter=fighter,
         component=ints(at for at, group in enumerate(groups) for _ in group),
         is_decision=ints(old in decisions for old in order),
-        begins_round=(mark == NEW_ROUND).astype(np.int32),
-        is_goal=(mark == REACHED).astype(np.int32),
+        begins_round=begins_round,
+        is_goal=is_goal,
         first_child=offsets([children[old] for old in order]),
         children=number[[child for old in order for child in children[old]]],
         first_node=offsets(groups),
@@ -123,8 +118,9 @@ def flatten(states: StateGraph) -> FlatGraph:
         unhurt_chance=floats(unhurt),
     )
     uses = [option.use for option in options]
+    decision_states = {position: int(number[old]) for position, old in states.decision_states.items()}
     return FlatGraph(
-        graph, int(number[states.root]), number.tolist(), list(endings), uses, list(states.distributions)
+        graph, int(number[states.root]), decision_states, list(endings), uses, states.distributions
     )
 
 

@@ -11,6 +11,7 @@ from hiptoss.analysis.kernels.simd import WIDTH, Vector, any_above, if_above, lo
 from hiptoss.analysis.kernels.strategy_iteration import Workspace, iterate_strategies
 
 _CONVERGED = 1e-13
+_AS_GOOD = 1e-8  # far above the error of a sweep
 _MAX_SWEEPS = 300
 _EVERY_MOVE = -1
 
@@ -41,11 +42,48 @@ def solve_components(
                 store(work.scores, pivot * WIDTH, splat(visits) * load(work.scores, pivot * WIDTH))
                 for node in range(start, end):
                     _update(graph, solved, work, node, True)
-        elif not (graph.loop[component] == LOOP and _iterate_values(graph, solved, work, start, end)):
-            if end - start > MAX_CHAIN_STATES:
-                return False
+        else:
+            converged, endless = (
+                _iterate_values(graph, solved, work, start, end),
+                graph.loop[component] != LOOP,
+            )
             for lane in range(low, high + 1):
-                iterate_strategies(graph, solved.sign, work, component, lane)
+                if not converged or (endless and _best_play_may_stall(graph, solved, work, start, end, lane)):
+                    if end - start > MAX_CHAIN_STATES:
+                        return False
+                    iterate_strategies(graph, solved.sign, work, component, lane)
+    return True
+
+
+def _best_play_may_stall(
+    graph: Graph, solved: Scores, work: Workspace, start: int, end: int, lane: int
+) -> bool:
+    """Returns whether options as good as the best can keep up the loop, which would preserve any guess."""
+    stays, shrinking, left = work.needed, True, 0
+    for node in range(start, end):
+        stays[node] = graph.kind[node] != DAMAGE
+    while shrinking:
+        shrinking, left = False, 0
+        for node in range(start, end):
+            if stays[node] and not _can_stay(graph, work, node, solved.sign[node], start, end, lane):
+                stays[node], shrinking = 0, True
+            left += stays[node]
+    return left > 0
+
+
+def _can_stay(graph: Graph, work: Workspace, node: int, sign: float, start: int, end: int, lane: int) -> bool:
+    children, template = graph.first_child[node], graph.subject[node]
+    for branch in range(graph.first_branch[template], graph.first_branch[template + 1]):
+        best, best_staying = -2.0, -3.0
+        for option in range(graph.first_option[branch], graph.first_option[branch + 1]):
+            score, stays = 0.0, True
+            for term in range(graph.first_term[option], graph.first_term[option + 1]):
+                child = graph.children[children + graph.term_child[term]]
+                score += sign * graph.term_chance[term] * work.scores[child * WIDTH + lane]
+                stays &= start <= child < end and work.needed[child] != 0
+            best, best_staying = max(best, score), max(best_staying, score if stays else -3.0)
+        if best_staying < best - _AS_GOOD:
+            return False
     return True
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from hiptoss.analysis import threads
-from hiptoss.analysis.graph.state_graph import NOBODY
+from hiptoss.analysis.graph.move_graph import NOBODY
 from hiptoss.analysis.job import Progress
 from hiptoss.analysis.kernels import loader, monte_carlo
 from hiptoss.analysis.kernels.arrays import Ints, Longs

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, fields
 
-from hiptoss.analysis.graph.state_graph import Use
+from hiptoss.analysis.job import Use
 from hiptoss.core.machine import FightOver
 
 MAX_ROUNDS = 1000  # a fight still open after this many is a stalemate

@@ -5,16 +5,14 @@ from typing import Any
 
 from hiptoss.analysis import threads
 from hiptoss.analysis.job import Job, Progress
-from hiptoss.analysis.ranking import BestPlay
-from hiptoss.analysis.simulator.compiled import simulate_compiled
 from hiptoss.analysis.simulator.sample import Sample
 from hiptoss.analysis.simulator.stepping import Stepper
-from hiptoss.analysis.solver.exact import MAX_STEPS, Exact
-from hiptoss.analysis.tactics import BEST
+from hiptoss.analysis.solver.best_play import BestPlay
+from hiptoss.analysis.tactics import BEST, FIXED
 from hiptoss.analysis.worker_processes import WorkerProcess, first_done
 from hiptoss.core.errors import TooLargeError
 
-_STEPS_A_FIGHT = 10  # worth spending on a graph, for each fight that it will speed up
+_STEPS_A_FIGHT = 15  # worth spending on a graph, for each fight that it will speed up
 _FIGHTS_A_CALL = 50
 _WORTH_PROCESSES = 4000  # fights, times the number of fighters
 
@@ -24,9 +22,12 @@ def simulate(
 ) -> Sample:
     """The method is picked from the job alone, so that one seed gives one result on any number of workers."""
     workers, seed = workers or threads.cores(), seed % 2**63
-    if all(isinstance(tactic, str) for tactic in job.tactics):
+    if all(tactic in (*FIXED, BEST) for tactic in job.tactics):
+        from hiptoss.analysis.simulator.compiled import simulate_compiled  # stepping needs no NumPy
+        from hiptoss.analysis.solver.exact import Exact
+
         try:
-            exact = Exact(job, workers, steps=min(MAX_STEPS, fights * _STEPS_A_FIGHT))
+            exact = Exact(job, workers, steps=fights * _STEPS_A_FIGHT)
             return simulate_compiled(exact, fights, seed, workers, progress)
         except TooLargeError:
             if job.plays_best:

@@ -7,13 +7,11 @@ from random import Random
 from typing import Any, NamedTuple
 
 from hiptoss.analysis import tactics
-from hiptoss.analysis.graph.state_graph import Use
-from hiptoss.analysis.job import Job
+from hiptoss.analysis.job import Job, Use
 from hiptoss.analysis.simulator.sample import MAX_ROUNDS, REACHED, STALEMATE, Sample
 from hiptoss.core.events import RoundBegan
 from hiptoss.core.game_state import chance_outcomes, deal, heal
 from hiptoss.core.machine import (
-    Action,
     BetweenMoves,
     FightOver,
     Healing,
@@ -112,8 +110,7 @@ class Stepper:
         machine, until, log, question = self.job.machine, self.job.until, Log(), stop.question
         use = None
         if isinstance(question, MoveChoice | ReplyChoice):
-            kind, name = ("move", answer.move) if isinstance(answer, Action) else ("reply", answer)
-            use = Use(question.fighter, kind, name)
+            use = Use.of(question.fighter, answer)
         board, after = stop.position.board, stop.position.scene.answer(answer, log)
         applied = machine.apply(board, after, log) if isinstance(after, Outcome) else Position(board, after)
         to: _Node | _Rest | None = None

@@ -5,32 +5,32 @@ from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 from itertools import accumulate, pairwise
+from math import inf
 from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
 from hiptoss.analysis import threads
-from hiptoss.analysis.chance_trees import Budget
-from hiptoss.analysis.graph.flat_graph import flatten
+from hiptoss.analysis.graph.graph_cache import graph_of
 from hiptoss.analysis.graph.health_states import HealthStates, damage_tables
-from hiptoss.analysis.graph.state_graph import StateGraph, Use
-from hiptoss.analysis.job import Job, NotInTableError, Progress
+from hiptoss.analysis.job import Job, NotInTableError, Progress, Use
 from hiptoss.analysis.kernels import loader
 from hiptoss.analysis.kernels.arrays import Floats
 from hiptoss.analysis.kernels.forward_propagation import Current, Frontier, Totals, propagate
 from hiptoss.analysis.kernels.graph import ENDLESS_LOOP, SCENE, Graph
-from hiptoss.analysis.kernels.scores import Scores, score_of
+from hiptoss.analysis.kernels.scores import Scores, best_option, score_of
 from hiptoss.analysis.solver.schedules import fill_scores, new_chain
-from hiptoss.analysis.solver.score_table import empty_scores, no_scores
+from hiptoss.analysis.solver.score_table import check_size, empty_scores, no_scores
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import FightOver, Health
 
 # These are for a fight of three or more. A duel is limited by memory alone.
-MAX_STEPS = 250_000  # of the machine, to find every position
-MAX_STATES = 1_000_000  # positions, each with everyone's hit points
+MAX_STEPS = 400_000  # of the machine, to find every position
+MAX_STEPS_FOR_BEST = 1_500_000  # best play has to try every move
+MAX_STATES = 1_000_000  # positions, each with everyone's hit points, under fixed tactics
 
-_MAX_FRONTIER = 6_000_000
+_MAX_FRONTIER = 30_000_000  # 28 bytes each, and only as far as they are used
 _MAX_BUCKETS = 1 << 20
 
 
@@ -58,8 +58,11 @@ class Exact:
             for health, left in zip(job.healths, job.endurances, strict=True)
         ]
         self.start = [states.top for states in self._health_states]  # each fighter's health index
-        self.table = StateGraph(job, Budget() if job.is_duel else Budget(steps))
-        self.flat = flatten(self.table)
+        if job.plays_best:
+            check_size(job, self.start)
+        self.flat = graph_of(
+            job, inf if job.is_duel else MAX_STEPS_FOR_BEST if job.plays_best else min(steps, MAX_STEPS)
+        )
         self.damage = damage_tables(self.flat.distributions, self._health_states)
 
     @cached_property
@@ -77,14 +80,13 @@ class Exact:
 
     def chances(self) -> tuple[dict[str, float], float, float]:
         """Returns each side's chance to win, that of a stalemate, and that of reaching what was asked."""
-        job, sides = self.job, self.job.machine.sides
-        win = dict.fromkeys(sides, 0.0)
+        job, flat = self.job, self.flat
+        win = dict.fromkeys(job.machine.sides, 0.0)
         cut_short = job.until or job.last_round or isinstance(job.position.scene.ask(), FightOver)
-        if job.is_duel and not cut_short and ENDLESS_LOOP not in self.flat.graph.loop:
-            # Somebody has to win, so the score alone tells both chances.
-            first, second = job.standing
-            score = self.score(self.table.root, job.healths)
-            return win | {sides[first]: (1 + score) / 2, sides[second]: (1 - score) / 2}, 0.0, 0.0
+        somebody_wins = ENDLESS_LOOP not in flat.graph.loop and all(over.winner for over in flat.endings)
+        if (job.is_duel or job.plays_best) and somebody_wins and not cut_short:
+            score, (first, second) = self.score(flat.root, job.healths), job.sides
+            return win | {first: (1 + score) / 2, second: (1 - score) / 2}, 0.0, 0.0
         drawn = 0.0
         for over, chance in self.averages.endings.items():
             if over.winner is None:
@@ -96,11 +98,18 @@ class Exact:
     def score(self, node: int, healths: Sequence[Health]) -> float:
         """Returns the first side's chance to win less the second's, at a decision state of the graph."""
         health = np.array(self._indices(healths))
-        score = score_of(self.flat.graph, self.damage, self.scores, self.flat.number[node], health)
+        score = score_of(self.flat.graph, self.damage, self.scores, node, health)
         return min(1.0, max(-1.0, score))
 
+    def best_move(self, node: int, healths: Sequence[Health]) -> int:
+        """Returns the number of the best move at a decision state where one is chosen."""
+        graph, health = self.flat.graph, np.array(self._indices(healths))
+        branch = graph.first_branch[graph.subject[node]]
+        option = best_option(graph, self.damage, self.scores, node, branch, health, np.zeros(0))
+        return option - int(graph.first_option[branch])
+
     def starting_with(self, healths: Sequence[Health]) -> "Exact":
-        """Returns the same duel from lower hit points. It shares the graph and the scores."""
+        """Returns the same fight from lower hit points. It shares the graph and the scores."""
         job, lower = self.job, copy(self)
         if job.plays_best or not (job.until or job.last_round):
             lower.scores = self.scores
@@ -116,11 +125,12 @@ class Exact:
 
     def choices(self) -> dict[Use, tuple[float, float]]:
         """Returns how often, in an average fight, each move or reply is offered, and how often taken."""
-        uses, times = self.flat.uses, self.averages.options.tolist()
+        uses = [use and use._replace(using="") for use in self.flat.uses]
+        times = self.averages.options.tolist()
         offered: Counter[Use | None] = Counter()
         for first, end in pairwise(self.flat.graph.first_option.tolist()):
             offered.update(dict.fromkeys(uses[first:end], sum(times[first:end])))
-        taken = self.uses
+        taken = self.flat._replace(uses=uses).by_use(self.averages.options)
         return {use: (count, taken.get(use, 0.0)) for use, count in offered.items() if use}
 
     @cached_property
@@ -130,7 +140,7 @@ class Exact:
         places = list(accumulate((digit + 1 for digit in digits), mul, initial=1))
         if (keys := places[-1] * graph.nodes) >= 2**62:
             raise TooLargeError("this fight has too many combinations of hit points")
-        limit, stop = np.array([[2**62 if job.is_duel else MAX_STATES], [0]], np.int64)
+        limit, stop = np.array([[2**62 if job.is_duel or job.plays_best else MAX_STATES], [0]], np.int64)
         totals = Totals(
             np.zeros(len(self.flat.endings)), np.zeros(len(self.flat.uses)), np.zeros(3), limit, stop
         )
@@ -153,11 +163,6 @@ class Exact:
         return Averages(
             {over: chance for over, chance in endings if chance}, stalemate, reached, rounds, totals.options
         )
-
-    @property
-    def uses(self) -> dict[Use, float]:
-        """Returns how often each move and reply is used in an average fight."""
-        return self.flat.by_use(self.averages.options)
 
 
 def _new_frontier(keys: int) -> Frontier:

@@ -13,7 +13,7 @@ from hiptoss.analysis.kernels.backward_induction import Layer
 from hiptoss.analysis.kernels.graph import DAMAGE, ENDING, HURT, OUT, SCENE, DamageTables, Graph
 from hiptoss.analysis.kernels.scores import Scores
 from hiptoss.analysis.kernels.simd import WIDTH
-from hiptoss.core.errors import TooLargeError
+from hiptoss.core.errors import TooLargeError, listed
 
 MAX_BYTES = 2_000_000_000
 
@@ -31,12 +31,21 @@ def no_scores() -> Scores:
     )
 
 
+def check_size(job: Job, tops: Sequence[int]) -> None:
+    """Refuses at once a group whose scores could not fit even if each turn had only one position."""
+    if (
+        not job.is_duel
+        and prod(top or 1 for top in tops) * (_SORTING_BYTES + 9 * len(job.standing)) > MAX_BYTES
+    ):
+        raise TooLargeError(f"{len(job.standing)} fighters have too many combinations of hit points")
+
+
 def empty_scores(
     job: Job, flat: FlatGraph, damage: DamageTables, tops: Sequence[int]
 ) -> tuple[Scores, list[Layer]]:
     """Returns room for the scores up to these health indices, and the layers to solve, in order."""
     graph, sides = flat.graph, job.machine.sides
-    first_side = sides[job.standing[0]]
+    first_side = job.sides[0]
     payoff = np.array(
         [0.0 if over.winner is None else 1.0 if over.winner == first_side else -1.0 for over in flat.endings]
     )
@@ -157,5 +166,9 @@ def _allocate(job: Job, states: list[int], layers: list[Layer]) -> tuple[Floats,
             return np.zeros(scores), np.zeros(moves, np.uint8)
         except MemoryError:
             limit = "this computer has not that much free"
-    points = " against ".join(f"{job.endurances[fighter]:,}" for fighter in job.standing)
+    sides = [
+        [f"{job.endurances[each]:,}" for each in job.standing if job.machine.sides[each] == side]
+        for side in job.sides
+    ]
+    points = " against ".join(map(listed, sides))
     raise TooLargeError(f"solving {points} hit points takes {size / 1e9:,.1f} GB of memory, and {limit}")

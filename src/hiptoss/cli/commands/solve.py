@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hiptoss.cli import files, streams
+from hiptoss.cli import streams
 from hiptoss.cli.commands.options import FightFile, Json, Rounds, Rules, Until, Workers
 from hiptoss.core.errors import JobError
 
@@ -16,7 +16,7 @@ def solve(
         list[str] | None,
         typer.Option(
             metavar="[SIDE=]NAME",
-            help="How all play, or one side: best (the default; duels only), basic, grappler, greedy "
+            help="How all play, or one side: best (the default), basic, grappler, greedy "
             "or random. May be repeated.",
         ),
     ] = None,
@@ -28,30 +28,18 @@ def solve(
 ) -> None:
     """Work out the exact chances to win a fight.
 
-    A duel is solved for best play. A group fight needs --tactics, and has to be small.
+    A duel or a small fight of two sides is solved for best play.
     A saved fight is solved from where it stands.
     """
     from hiptoss.cli import forecasts, tactic_files
     from hiptoss.cli.progress import ProgressDisplay
-    from hiptoss.core.machine import FightOver
     from hiptoss.forecast.query import solve_from
     from hiptoss.forecast.report import sections_of
-    from hiptoss.table.advice.jobs import job_of
 
     state, wait = forecasts.opened(file, rules), ProgressDisplay("Solving")
     played = forecasts.tactics_by_side(state, tactics or ())
     if any(map(tactic_files.names_a_file, played.values())):
         raise JobError("a tactic written in Python can be simulated, but not solved: use hiptoss simulate")
-    standing = () if isinstance(state.question, FightOver) else job_of(state).standing
-    if len(standing) > 2 and any(state.rules.sides[fighter] not in played for fighter in standing):
-        given = [("--tactics", each) for each in ("basic", *(tactics or ()))]
-        given += [("--rules", rules or ""), ("--until", until or ""), ("--rounds", str(rounds or ""))]
-        flags = " ".join(f"{flag} {files.as_argument(value)}" for flag, value in given if value)
-        raise JobError(
-            f"best play is known only for a duel, and {len(standing)} fighters are in this fight. "
-            f"Say how they fight:\n  hiptoss solve {files.as_argument(file)} {flags}\n"
-            "In place of basic you can write grappler, greedy or random."
-        )
 
     def work() -> "list[Section] | dict[str, object]":
         named = {side: tactic.lower() for side, tactic in played.items()}

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from hiptoss.analysis import ranking, tactics, threads
 from hiptoss.analysis.job import Job, NotInTableError
-from hiptoss.analysis.ranking import Oracle, Ranked
+from hiptoss.analysis.ranking import Ranked
+from hiptoss.analysis.solver.best_play import Oracle, solved
 from hiptoss.analysis.tactics import BEST, Pick
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
@@ -158,5 +159,5 @@ def _solve(job: Job) -> Oracle:
     whole = tuple(map(job.machine.health.whole, job.healths))
     if whole != job.healths:
         with suppress(TooLargeError):
-            return ranking.solved(job._replace(healths=whole), workers)
-    return ranking.solved(job, workers)
+            return solved(job._replace(healths=whole), workers)
+    return solved(job, workers)

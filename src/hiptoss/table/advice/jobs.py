@@ -29,10 +29,10 @@ def is_duel(state: State) -> bool:
 def check_tactic(state: State, tactic: str) -> None:
     if tactic not in TACTICS:
         raise JobError(f"there is no tactic {quoted(str(tactic))}: pick {listed(TACTICS, 'or')}")
-    if tactic == BEST and (standing := len(job_of(state).standing)) > 2:
+    if tactic == BEST and (sides := len(job_of(state).sides)) > 2:
         raise JobError(
-            f"best play is known only for a duel, and {standing} fighters are in this fight: "
-            f"give each side a fixed tactic ({listed(FIXED, 'or')})"
+            f"best play is known only for two sides, and {sides} are in this fight: "
+            f"give each side a fixed tactic ({listed(FIXED, 'or')}), or use hiptoss rate"
         )
 
 

@@ -1,0 +1,215 @@
+"""This module walks the machine through single moves. A move goes the same way under any turn order."""
+
+from collections.abc import Hashable
+from operator import truediv
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from hiptoss.analysis import tactics
+from hiptoss.analysis.chance_trees import Budget, ChanceTree, Leaf, chance_tree
+from hiptoss.analysis.job import Job, Use
+from hiptoss.core.dice import Distribution
+from hiptoss.core.errors import TooLargeError
+from hiptoss.core.machine import Action, BetweenMoves, Log, MoveChoice, Outcome, Position, ReplyChoice, Scene
+
+NOBODY = -1
+
+# Applying an outcome to a board costs about this many steps inside a scene, and one for each fighter.
+STEPS_TO_APPLY = 6
+_MAX_TREES = 1000
+_MAX_STEPS_A_SCENE = 250_000  # enough for four fighters' initiative; five take twenty times as many
+
+
+class Option(NamedTuple):
+    use: Use | None
+    terms: tuple[tuple[int, float], ...]  # which of a node's children, and the chance
+
+
+class NodeTemplate(NamedTuple):
+    """This is a scene's arithmetic, shared by all nodes that play it: by chance a branch, then an option."""
+
+    chooser: int  # NOBODY where each branch has one option
+    branches: tuple[tuple[float, tuple[Option, ...]], ...]
+
+
+PASS_THROUGH = 0  # the template of a node that just leads to its one child
+
+
+class SceneNode(Struct, frozen=True, gc=False):
+    template: int
+    children: tuple[int, ...]
+    begins_round: bool = False
+    is_goal: bool = False
+
+
+class DamageNode(Struct, frozen=True, gc=False):
+    victim: int
+    distribution: int
+    children: tuple[int, ...]  # if he stays in the fight, and if he is out
+
+
+class MoveEnd(Struct, frozen=True):
+    board: Hashable
+    is_goal: bool  # whether the move has led to what `until` asks
+
+
+class _Exit(NamedTuple):
+    """This is a scene's leaf with numbers for its parts, which are cheaper to look up than the parts."""
+
+    outcome: int
+    victim: int = NOBODY
+    distribution: int = 0
+    if_out: int = 0
+
+
+class MoveGraph:
+    """This holds the nodes from the start of each move to its end. Nodes that would do the same are one."""
+
+    def __init__(self, job: Job, budget: Budget) -> None:
+        self.nodes: list[SceneNode | DamageNode | MoveEnd] = []
+        self.templates = {NodeTemplate(NOBODY, ((1.0, (Option(None, ((0, 1.0),)),)),)): PASS_THROUGH}
+        self.distributions: dict[tuple[Distribution, bool], int] = {}  # each with whether it is critical
+        self._job = job
+        self._standing = job.standing
+        self._budget = budget
+        self._numbers: dict[SceneNode | DamageNode | MoveEnd, int] = {}
+        self._starts: dict[Position, SceneNode] = {}
+        self._scenes: dict[Scene, tuple[int, list[_Exit]]] = {}
+        self._outcomes: list[Outcome] = []
+        self._outcome_numbers: dict[Outcome, int] = {}
+        self._applied: dict[Hashable, dict[int, int]] = {}  # for each board, the node after each outcome
+
+    def start(self, position: Position) -> SceneNode:
+        """Returns the first node of a move, given a position with no turn order."""
+        if (node := self._starts.get(position)) is None:
+            node = self._starts[position] = self._node(position)
+        return node
+
+    def _number(self, node: SceneNode | DamageNode | MoveEnd) -> int:
+        number = self._numbers.setdefault(node, len(self.nodes))
+        if number == len(self.nodes):
+            self.nodes.append(node)
+        return number
+
+    def _node(self, position: Position) -> SceneNode:
+        board, scene = position
+        if (known := self._scenes.get(scene)) is None:
+            if isinstance(question := scene.ask(), MoveChoice):
+                return self._choice(position, question)
+            known = self._scenes[scene] = self._template(position)
+        applied, children = self._applied.setdefault(board, {}), []
+        for outcome, victim, distribution, if_out in known[1]:
+            if outcome not in applied:
+                applied[outcome] = self._apply(board, self._outcomes[outcome])
+            if victim == NOBODY:
+                children.append(applied[outcome])
+                continue
+            if if_out not in applied:
+                applied[if_out] = self._apply(board, self._outcomes[if_out])
+            children.append(
+                self._number(DamageNode(victim, distribution, (applied[outcome], applied[if_out])))
+            )
+        return SceneNode(known[0], tuple(children))
+
+    def _choice(self, position: Position, question: MoveChoice) -> SceneNode:
+        picked = self._picks(position, question.fighter)
+        actions = [pick for pick, _ in picked] if picked else tactics.tries(question)
+        children, options = [], []
+        for at, action in enumerate(actions):
+            outcome = position.scene.answer(action, [])
+            assert isinstance(action, Action)
+            assert isinstance(outcome, Outcome)
+            children.append(self._apply(position.board, outcome))
+            options.append(Option(Use.of(question.fighter, action), ((at, 1.0),)))
+        if picked:
+            branches = tuple((chance, (option,)) for (_, chance), option in zip(picked, options, strict=True))
+            template = NodeTemplate(NOBODY, branches)
+        else:
+            template = NodeTemplate(question.fighter, ((1.0, tuple(options)),))
+        return SceneNode(self.templates.setdefault(template, len(self.templates)), tuple(children))
+
+    def _picks(self, position: Position, fighter: int) -> tactics.Picks | None:
+        """Returns None for a fighter who plays his best: that is for the solver to find."""
+        tactic = self._job.tactics[fighter]
+        assert isinstance(tactic, str)
+        return None if tactic == tactics.BEST else tactics.picks(self._job.machine, tactic, position)
+
+    def _template(self, position: Position) -> tuple[int, list[_Exit]]:
+        tree = _tree(position.scene, self._budget)
+        used: dict[int, int] = {}  # only the leaves that the tactics can reach are followed
+
+        def option(use: Use | None, leaves: dict[int, float]) -> Option:
+            return Option(
+                use, tuple([(used.setdefault(at, len(used)), chance) for at, chance in leaves.items()])
+            )
+
+        chooser, branches = NOBODY, []
+        settled: dict[Use | None, dict[int, float]] = {}
+        for chance, choice, options in tree.branches:
+            question = choice and choice.ask()
+            if not (choice and isinstance(question, ReplyChoice)):
+                settled[None] = options[""]
+                continue
+            uses = {reply: Use.of(question.fighter, reply) for reply in options}
+            if picked := self._picks(Position(position.board, choice), question.fighter):
+                for reply, share in picked:
+                    merged = settled.setdefault(uses[str(reply)], {})
+                    for at, later in options[str(reply)].items():
+                        merged[at] = merged.get(at, 0.0) + chance * share * later
+            else:
+                chooser = question.fighter
+                branches.append((chance, tuple([option(uses[reply], options[reply]) for reply in options])))
+        for use, leaves in settled.items():
+            whole = sum(leaves.values())
+            branches.append((whole, (option(use, {at: chance / whole for at, chance in leaves.items()}),)))
+        template = self.templates.setdefault(NodeTemplate(chooser, tuple(branches)), len(self.templates))
+        return template, [self._exit(tree.leaves[at]) for at in used]
+
+    def _exit(self, leaf: Leaf) -> _Exit:
+        machine = self._job.machine
+        if leaf.healing:
+            why = machine.why_health_rises() or f"{machine.names[leaf.healing.fighter]} is healed"
+            raise TooLargeError(f"hit points can rise in this fight ({why})")
+        if leaf.damage and leaf.if_out and leaf.damage.victim not in self._standing:  # by the game master
+            return _Exit(self._outcome_number(leaf.if_out))
+        if not (leaf.damage and leaf.if_out and leaf.amounts.mean()):  # defenses may stop all of it
+            return _Exit(self._outcome_number(leaf.outcome))
+        dealt = leaf.amounts, leaf.damage.critical and machine.health.pools > 1
+        distribution = self.distributions.setdefault(dealt, len(self.distributions))
+        return _Exit(
+            self._outcome_number(leaf.outcome),
+            leaf.damage.victim,
+            distribution,
+            self._outcome_number(leaf.if_out),
+        )
+
+    def _outcome_number(self, outcome: Outcome) -> int:
+        number = self._outcome_numbers.setdefault(outcome, len(self._outcomes))
+        if number == len(self._outcomes):
+            self._outcomes.append(outcome)
+        return number
+
+    def _apply(self, board: Hashable, outcome: Outcome) -> int:
+        job, log = self._job, Log()
+        self._budget.spend(STEPS_TO_APPLY + len(job.healths))
+        applied = job.machine.apply(board, outcome, log)
+        if isinstance(applied, BetweenMoves):
+            return self._number(
+                MoveEnd(applied.board, bool(job.until and job.until.met(job.machine, applied.board, log)))
+            )
+        return self._number(self._node(applied))
+
+
+_trees: dict[Scene, tuple[ChanceTree[float], int]] = {}
+
+
+def _tree(scene: Scene, budget: Budget) -> ChanceTree[float]:
+    """Walks a scene once in a process, as the variants of a fight share most. It costs the same each time."""
+    if (known := _trees.get(scene)) is None:
+        if len(_trees) >= _MAX_TREES:
+            _trees.clear()
+        own = Budget(min(_MAX_STEPS_A_SCENE, budget.steps - budget.spent))
+        known = _trees[scene] = chance_tree(scene, truediv, own), own.spent
+    budget.spend(known[1])
+    return known[0]
