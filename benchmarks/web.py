@@ -89,7 +89,7 @@ class Screen:
         self._reader, writer = await asyncio.open_connection(request.url.host, request.url.port, limit=2**20)
         stack.callback(writer.close)
         headers = "".join(f"{name}: {value}\r\n" for name, value in request.headers.items())
-        writer.write(f"GET {request.url.path} HTTP/1.1\r\n{headers}\r\n".encode())
+        writer.write(f"GET {request.url.path}?lean HTTP/1.1\r\n{headers}\r\n".encode())
         return self
 
     async def shown(self, asked=r'[^"]+'):

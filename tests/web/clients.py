@@ -56,9 +56,9 @@ class Client:
         return self.http.post(f"{self.base}/{route}", json=body)
 
     @contextmanager
-    def stream(self):
+    def stream(self, query=""):
         """Yields each event as its name and its text."""
-        with self.http.stream("GET", f"{self.base}/stream") as response:
+        with self.http.stream("GET", f"{self.base}/stream{query}") as response:
             assert response.status_code == 200
             yield _events(response.iter_lines())
 

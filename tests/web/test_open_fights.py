@@ -1,5 +1,7 @@
 import asyncio
+import mimetypes
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +10,7 @@ from hiptoss.sheets import load_scenario
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.referee import Referee
 from hiptoss.web import open_fights
+from hiptoss.web.app import make_app
 from hiptoss.web.fight.solver_task import MAX_SOLVERS, SolverNeed, SolverPool
 from hiptoss.web.fight.viewers import ServerContext
 from hiptoss.web.keys import Keys
@@ -32,6 +35,17 @@ def test_a_fight_that_nobody_watches_is_freed_for_the_terminal(tmp_path, monkeyp
 
     with closing(Keys(tmp_path)) as keys:
         asyncio.run(leave_one(keys))
+
+
+def test_every_static_file_has_its_type_whatever_the_system_says(tmp_path):
+    static = Path(open_fights.__file__).with_name("static")
+    suffixes = {path.suffix for path in static.rglob("*.*")}
+    for suffix in suffixes:
+        mimetypes.add_type("text/plain", suffix)
+    with closing(Keys(tmp_path)) as keys:
+        make_app(open_fights.OpenFights(ServerContext(keys, "", lan=False)))
+    found = {mimetypes.guess_type(f"any{suffix}")[0] for suffix in suffixes}
+    assert found == {"text/css", "text/javascript", "image/svg+xml"}
 
 
 class Fight:

@@ -38,6 +38,29 @@ def test_a_laptop_shows_the_longest_menu_the_fighters_and_the_latest_log_at_once
         expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
 
 
+def test_twenty_fighters_are_all_on_the_mat_by_side_and_by_hold(begin):
+    heroes = {"name": "Hero", "side": "Heroes", "count": 4, "hp": 30, **ARTIST}
+    dead = {"name": "Skeleton", "side": "Undead", "count": 16, "hp": 6, "ac": 13}
+    holds = ("set Hero 1 grappling Skeleton 1", "set Hero 2 held by Skeleton 2, Skeleton 3, Skeleton 4")
+    table = begin(scenario_of(heroes, dead, rules="combined"), *holds, dice="rolled")
+    for page in (table.page, table.seat(None, phone=False)):
+        sizes = "groups => groups.map(group => group.querySelectorAll('.figure').length)"
+        assert page.locator(".side-group, .hold-group").evaluate_all(sizes) == [2, 12, 4, 2]
+        for name in page.locator("#mat .who").all():
+            expect(name).to_be_in_viewport(ratio=0.95)
+        assert page.locator("#mat .who").evaluate_all("all => all.every(x => x.scrollWidth <= x.clientWidth)")
+    assert serious_faults(table.page) == []
+
+
+def test_a_small_phone_breaks_no_word_and_shows_the_latest_line_above_the_menu(begin):
+    mei = begin("duel", *GRAPPLING).seat(0)
+    mei.set_viewport_size({"width": 320, "height": 568})
+    expect(mei.locator("#latest")).to_have_text("Mei and Rook are grappling")
+    expect(mei.locator("#latest")).to_be_in_viewport(ratio=1)
+    heights = [mei.locator(f"#move-{move} .name").bounding_box()["height"] for move in ("hammerlock", "kick")]
+    assert heights[0] == heights[1]
+
+
 def test_a_phones_question_is_at_the_thumb_and_every_button_is_44_pixels(begin):
     mei = begin("duel", "15", "8").seat(0)
     expect(mei.locator("#move-end")).to_be_in_viewport(ratio=1)
@@ -62,5 +85,5 @@ def test_names_are_text_and_a_hundred_fighters_fit_a_phone(begin):
         expect(page.locator("#cards > li")).to_have_count(100)
         assert not spills_sideways(page)
     phone.click("#move-kick")
-    press(phone, "[red]Åsa 99")
+    press(phone, "[red]Åsa 99", exact=True)
     expect(table.page.locator("#lines")).to_contain_text(f"{name}: Kick on [red]Åsa 99")

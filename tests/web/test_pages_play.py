@@ -52,6 +52,7 @@ def test_with_rolled_dice_a_punch_its_reply_and_the_damage_take_two_taps(begin):
 
 def test_goblins_pile_on_with_the_allies_who_are_ticked(begin):
     page = begin("goblins", "1", "6").page
+    expect(page.locator("#move-grapple [data-figure=chance]")).to_have_text("40%")
     page.click("#move-grapple")
     chance = page.locator("dialog[open] [data-figure=chance]")
     expect(chance).to_have_text("40%")
@@ -71,6 +72,22 @@ def test_each_target_has_its_own_chance(begin):
     expect(page.locator("dialog[open] [data-figure=chance]")).to_have_text(["80%", "30%"])
 
 
+def test_a_tap_on_the_mat_picks_the_target_and_he_stays_picked(begin):
+    foes = ({"name": name, "side": "Foes", "hp": 50, "ac": ac} for name, ac in (("Rat", 11), ("Knight", 21)))
+    table = begin(scenario_of({"name": "Mei", "hp": 9, **ARTIST}, *foes), "20", "1", "2")
+    mei = table.seat(0)
+    press(mei, "Target Knight")
+    expect(table.page.locator("#move-punch [data-figure=chance]")).to_have_text("30%")
+    expect(mei.locator("#picked")).to_contain_text("Knight")
+    answer(mei, "#move-punch")
+    table.say("2", "end", "end")
+    answer(mei, "#move-kick")
+    assert {"Mei: Punch on Knight", "Mei: Kick on Knight"} <= set(table.log().splitlines())
+    table.say("2", "damage Knight 50", "end")
+    expect(mei.locator("#prompt")).to_have_text("What does Mei do?")
+    expect(mei.locator("#picked, #mat button")).to_have_count(0)
+
+
 def test_the_game_master_sees_whether_numbers_are_revealed(begin):
     page = begin(sparring(), "15", "8").page
     page.keyboard.press("s")
@@ -80,14 +97,17 @@ def test_the_game_master_sees_whether_numbers_are_revealed(begin):
     expect(pressed).to_have_text("Reveal all")
 
 
-def test_a_phone_waits_for_a_fight_that_was_put_away(begin):
+def test_a_phone_waits_for_a_fight_that_was_put_away_even_if_it_is_reloaded(begin):
     table = begin(sparring(), "15", "8")
-    rook = table.seat(1)
+    mei, rook = table.seat(0), table.seat(1)
     table.post("put-away")
     expect(rook.locator("#connection")).to_contain_text("put this fight away")
+    mei.reload()
+    expect(mei.locator("h1")).to_have_text("Waiting for the table")
     table.page = table.master()
     table.say("damage Rook 5")
     expect(connected(rook).locator("#card-1 .points b")).to_have_text("7")
+    expect(connected(mei).locator("#card-1 .points")).to_have_text("hurt")
 
 
 def test_a_hold_is_pictured_with_its_arm_and_count(begin):
@@ -95,7 +115,7 @@ def test_a_hold_is_pictured_with_its_arm_and_count(begin):
     table.page.click("#move-hammerlock")
     answer(table.page, "[data-arm=left]")
     table.say("18", "3")
-    hold = table.page.get_by_role("img", name="Mei holds Rook: Hammerlock, left arm, 1 of 3")
+    hold = table.page.get_by_role("group", name="Mei holds Rook: Hammerlock, left arm, 1 of 3")
     expect(hold.locator(".reached")).to_have_text(["1"])
 
 

@@ -1,4 +1,6 @@
 import json
+import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -103,6 +105,15 @@ def test_the_game_master_sees_a_phone_come_and_go(master):
         assert until(events, "data-asked") == alone[1]
 
 
+def test_a_lean_stream_sends_the_dialogs_only_when_they_change(master):
+    with master.stream("?lean") as events:
+        assert "Change the order" in next(events)[1]
+        master.say("damage Ogre 7")
+        assert "Change the order" not in until(events, "takes 7")
+        master.say("edit Ogre name=Troll")
+        assert "Change the order" in until(events, "Troll")
+
+
 def test_a_seat_has_a_qr_code(master):
     token = master.seat(MEI).base.removeprefix("/seat/")
     assert "<svg" in master.get(f"/qr/{token}").text
@@ -158,6 +169,37 @@ def test_keys_seats_and_the_question_outlive_a_crash_but_its_id_does_not(server)
         server.stop()
         assert why_ended(events) is None  # so the phone will try again
     assert server.errors == ""
+
+
+def test_a_removed_fighters_phone_says_so(master):
+    phone = master.seat(MEI)
+    master.say("add Squire hp=5 ac=10 side=Mei", "remove Mei")
+    assert "has taken Mei out of this fight" in phone.live()
+    master.say("undo")
+    assert "has taken Mei" not in phone.live()
+
+
+@pytest.mark.parametrize(
+    ("lines", "advice"),
+    [
+        (["damage Ogre 137"], "Undo, or healing someone, opens"),
+        (["set Ogre asleep 3"], "Undo, or waking the sleeper, opens"),
+        (["finish"], "Undo opens"),
+    ],
+)
+def test_the_ending_says_what_would_open_the_fight_again(master, lines, advice):
+    master.say(*lines)
+    assert advice in master.live()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a file name")
+def test_a_journal_whose_name_is_not_valid_text_is_listed_and_played(shared_server, master):
+    odd = master.journal.with_name(os.fsdecode(b"caf\xe9.jsonl"))
+    odd.write_bytes(master.journal.read_bytes() + b'{"torn')
+    resume = re.search(r'"(resume:caf[^"]*)"', shared_server.master.get("/").text)[1]
+    master.base = shared_server.master.post("/", data={"do": resume}).headers["location"]
+    assert "torn" in master.get().text
+    assert master.seat(MEI).answer(PUNCH).status_code == 200
 
 
 def test_the_key_file_of_release_1_opens_with_its_key_and_seats(server):

@@ -20,6 +20,9 @@ from hiptoss.web.open_fights import OpenFights
 from hiptoss.web.refusals import refusal
 from hiptoss.web.setup import routes as setup
 
+# The Windows registry may call any of these plain text, which a browser would refuse to use.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
 
 def make_app(fights: OpenFights) -> Starlette:
     @asynccontextmanager
@@ -31,8 +34,8 @@ def make_app(fights: OpenFights) -> Starlette:
             sweeping.cancel()
             await fights.close()
 
-    # The Windows registry may call scripts plain text, which a browser would refuse to run.
-    mimetypes.add_type("text/javascript", ".js")
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Starlette(
         routes=[
             *fight.ROUTES,

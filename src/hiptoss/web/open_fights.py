@@ -18,7 +18,7 @@ from hiptoss.table.referee import Referee
 from hiptoss.table.settings import DiceMode
 from hiptoss.web.fight.room import Room
 from hiptoss.web.fight.solver_task import SolverPool
-from hiptoss.web.fight.viewers import ServerContext, fight_url
+from hiptoss.web.fight.viewers import ServerContext, fight_name, fight_url
 from hiptoss.web.guards import NO_SEAT
 from hiptoss.web.keys import Seat
 from hiptoss.web.refusals import RefusedError
@@ -27,6 +27,7 @@ MAX_OPEN_FIGHTS = 32
 IDLE_SECONDS = 30.0  # with nobody connected, after which a fight is free for the terminal
 
 _PUT_AWAY = "The game master has put this fight away. This page will catch up when it goes on."
+_NOT_OPEN = "The game master does not have this fight open now. This page will catch up when it goes on."
 
 
 class SavedFight(NamedTuple):
@@ -78,10 +79,10 @@ class OpenFights:
 
     async def open_file(self, journal: Path) -> str:
         """Goes on with a journal in any folder. Only the command line names one."""
-        known = await asyncio.to_thread(self._journal, journal.stem)
+        known = await asyncio.to_thread(self._journal, fight_name(journal))
         if not (known and known.samefile(journal)):
-            self._outside[journal.stem] = journal
-        return await self.open(journal.stem)
+            self._outside[fight_name(journal)] = journal
+        return await self.open(fight_name(journal))
 
     async def saved(self) -> list[SavedFight]:
         """Lists the saved fights, the last played first."""
@@ -109,7 +110,7 @@ class OpenFights:
         except RefusedError as error:
             if error.status is HTTPStatus.NOT_FOUND:
                 raise RefusedError(error.status, NO_SEAT) from None
-            raise RefusedError(error.status, "The game master does not have this fight open now.") from None
+            raise RefusedError(error.status, _NOT_OPEN) from None
         if room.id != seat.fight:
             raise RefusedError(HTTPStatus.NOT_FOUND, NO_SEAT)
         return room
@@ -140,7 +141,9 @@ class OpenFights:
 
     def _journal(self, name: str) -> Path | None:
         """Looks for the name among the journals. A name is never made into a path."""
-        return self._outside.get(name) or next((p for p in saved_fights.journals() if p.stem == name), None)
+        return self._outside.get(name) or next(
+            (p for p in saved_fights.journals() if fight_name(p) == name), None
+        )
 
     def _add_room(self, referee: Referee) -> Room:
         room = Room(referee, self.context, self._pool)
@@ -164,7 +167,7 @@ def _resumed(journal: Path) -> Referee:
 
 @lru_cache(maxsize=1024)
 def _summary(journal: Path, modified: float) -> SavedFight:
-    listed = SavedFight(journal.stem, fight_url(journal.stem), datetime.fromtimestamp(modified))
+    listed = SavedFight(fight_name(journal), fight_url(fight_name(journal)), datetime.fromtimestamp(modified))
     try:
         referee = Referee.read(journal)
     except JournalError:

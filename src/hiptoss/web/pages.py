@@ -36,6 +36,11 @@ def part(template: str, **values: Hashable) -> Markup:
 TEMPLATES.globals["part"] = part
 
 
+def encodable(message: str) -> str:
+    """Spells out the bytes of any file name in a message that are not valid text."""
+    return message.encode(errors="backslashreplace").decode()
+
+
 def render(request: Request, template: str, status_code: int = 200, **context: object) -> HTMLResponse:
     return HTMLResponse(TEMPLATES.get_template(template).render(context, request=request), status_code)
 

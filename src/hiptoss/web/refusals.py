@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from hiptoss.core.errors import HiptossError, JournalError
-from hiptoss.web.pages import error_page
+from hiptoss.web.pages import encodable, error_page
 
 
 class RefusedError(HiptossError):
@@ -22,7 +22,7 @@ class RefusedError(HiptossError):
 
 def refusal(request: Request, error: Exception) -> Response:
     """Returns an error page to a browser that came for a page, and JSON to a script."""
-    message, fields = str(error), {}
+    message, fields = encodable(str(error)), {}
     match error:
         case RefusedError():
             status, fields = int(error.status), error.fields

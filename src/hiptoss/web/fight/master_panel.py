@@ -17,14 +17,17 @@ from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import narration, views
 from hiptoss.table.overrides import present_sheet
 from hiptoss.table.parser import commands
+from hiptoss.table.state import State
 from hiptoss.web.fight.cards import who
 from hiptoss.web.fight.model import DialogOptions, MasterPanel, SeatRow, SelectOptions, SheetField, SideRow
 from hiptoss.web.fight.session import FightSession
 from hiptoss.web.fight.viewers import ServerContext, Viewer, fight_url
 from hiptoss.web.keys import FightId
+from hiptoss.web.pages import encodable
 
 SHARED_SCREEN = "Shared screen"
 
+_REOPENED_BY = {"knockout": ", or healing someone,", "sleep": ", or waking the sleeper,"}
 _PURPOSES = tuple((purpose.value, narration.purpose_name(purpose).capitalize()) for purpose in Purpose)
 _COMMANDS = tuple((command.usage, command.summary) for command in commands.COMMANDS.values())
 _SHEET_KEYS = "name side hp max_hp ac base_attack attack_bonus level size str dex reflex weapon feats"
@@ -56,9 +59,16 @@ def panel(
         can_redo=bool(referee.history.to_redo()),
         forms=forms,
         sheets={fighter: _sheet(present_sheet(state, fighter)) for fighter in present},
-        notices=tuple(filter(None, (error, *referee.notices))),
+        notices=tuple(encodable(each) for each in (error, *referee.notices) if each),
+        reopening=_reopening(state),
         scenario=_scenario(session) if isinstance(state.question, FightOver) else "",
     )
+
+
+def _reopening(state: State) -> str:
+    if not isinstance(over := state.question, FightOver):
+        return ""
+    return f"Undo{_REOPENED_BY.get(over.how, '')} opens the fight again."
 
 
 def _scenario(session: FightSession) -> str:

@@ -1,14 +1,13 @@
-"""The mat pictures who has hold of whom. The cards say the same in words."""
+"""The mat pictures everyone: each side apart, and those who have hold of each other together."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from hiptoss.table.state import State
-from hiptoss.web.fight.model import FighterCard, HoldGroup, HoldLabel, Mat
+from hiptoss.web.fight.model import FighterCard, HoldGroup, HoldLabel, Mat, SideGroup
 
-_MAX_FREE = 8  # for those who are free, if nobody is tangled
-_FEW = 4  # shown of a crowd, or of one victim's holders
+_FEW = 3  # who stand in the ring with no corners
 
 
 class _Link(NamedTuple):
@@ -20,40 +19,30 @@ class _Link(NamedTuple):
     text: str
 
 
-def mat(state: State, cards: Sequence[FighterCard], me: int | None) -> Mat:
+def mat(state: State, cards: Sequence[FighterCard]) -> Mat:
+    """Fighters stand in listed order, so that a new turn order moves nobody from under a finger."""
     by_number, links = {card.fighter: card for card in cards}, defaultdict[int, list[_Link]](list)
     for link in _links(state):
-        links[link.on].append(link)
+        if link.by in by_number and link.on in by_number:
+            links[link.on].append(link)
     linked = {*links, *(link.by for each in links.values() for link in each)}
-    free, room = [card for card in cards if card.fighter not in linked], _FEW if links else _MAX_FREE
-    if len(free) > room:
-        free = [card for card in free if card.state != "out"]
-    shown = free if len(free) <= room else _foremost(free, me)
+    sides = defaultdict[str, list[FighterCard]](list)
+    for card in sorted(cards, key=lambda card: (card.side_number, card.fighter)):
+        if card.fighter not in linked:
+            sides[card.side].append(card)
     return Mat(
         groups=tuple(_group(links[victim], by_number) for victim in sorted(links)),
-        free=tuple(sorted(shown, key=lambda card: card.side_number)),
-        more=len(free) - len(shown),
-        crowded=len(cards) > 3,
+        sides=tuple(SideGroup(name, free[0].side_number, tuple(free)) for name, free in sides.items()),
+        crowded=len(cards) > _FEW,
     )
 
 
-def _foremost(free: Sequence[FighterCard], me: int | None) -> list[FighterCard]:
-    """Picks from a crowd whoever is up, the viewer, one of each side, then the turn order."""
-    firsts = {card.side: card for card in reversed(free)}
-    ranked = sorted(free, key=lambda card: (not card.up, card.fighter != me, firsts[card.side] is not card))
-    return ranked[:_FEW]
-
-
-def _group(links: Sequence[_Link], by_number: dict[int, FighterCard]) -> HoldGroup:
-    holders = [by_number[holder] for holder in dict.fromkeys(link.by for link in links)]
+def _group(links: Sequence[_Link], by_number: Mapping[int, FighterCard]) -> HoldGroup:
+    holders = tuple(by_number[holder] for holder in dict.fromkeys(link.by for link in links))
     label = max(reversed(links), key=lambda link: link.label.reached).label
-    return HoldGroup(
-        holders=tuple(holders[:_FEW]),
-        more=len(holders[_FEW:]),
-        label=label._replace(name=f"held by {len(holders)}") if len(holders) > 1 else label,
-        victim=by_number[links[0].on],
-        text="; ".join(link.text for link in links),
-    )
+    if len(holders) > 1:
+        label = label._replace(name=f"held by {len(holders)}")
+    return HoldGroup(holders, label, by_number[links[0].on], "; ".join(link.text for link in links))
 
 
 def _links(state: State) -> Iterator[_Link]:
@@ -66,7 +55,7 @@ def _links(state: State) -> Iterator[_Link]:
                 holder, victim, HoldLabel("hold", name, count, last), f"{text}: {name}, {count} of {last}"
             )
         else:
-            yield _Link(holder, victim, HoldLabel("pile", "holds"), text)
+            yield _Link(holder, victim, HoldLabel("hold", "holds"), text)
     for fighter, status in enumerate(board.fighters):
         if (partner := status.grappling) is None:
             continue

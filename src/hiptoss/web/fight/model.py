@@ -43,7 +43,7 @@ class FighterCard(NamedTuple):
 
 
 class HoldLabel(NamedTuple):
-    kind: Literal["grapple", "pin", "hold", "pile"]
+    kind: Literal["grapple", "pin", "hold"]
     name: str  # "Hammerlock, right arm", "grappling", "pins" or "holds"
     reached: int = 0  # the count of a martial artist's hold
     last_count: int = 0
@@ -51,16 +51,20 @@ class HoldLabel(NamedTuple):
 
 class HoldGroup(NamedTuple):
     holders: tuple[FighterCard, ...]
-    more: int  # holders who are not shown
     label: HoldLabel
     victim: FighterCard
     text: str  # the whole in words
 
 
+class SideGroup(NamedTuple):
+    name: str
+    number: int
+    free: tuple[FighterCard, ...]  # those who are in no grapple, hold or pile
+
+
 class Mat(NamedTuple):
     groups: tuple[HoldGroup, ...]
-    free: tuple[FighterCard, ...]  # by side
-    more: int  # who are free and not shown
+    sides: tuple[SideGroup, ...]
     crowded: bool
 
 
@@ -81,8 +85,8 @@ class MoveButton(NamedTuple):
     move: str
     name: str
     number: int  # from 1 over the whole menu, as at the terminal
-    figures: OptionFigures  # against the first target, alone; the route `figures` has any other's
-    targets: tuple[NamedFighter, ...]  # with just one, an answer may leave it out
+    figures: OptionFigures  # against the first target, with every ally; the route `figures` has others
+    targets: tuple[NamedFighter, ...]  # only the picked target, if the move can be made against him
     arms: tuple[str, ...]  # an answer may leave it out
     allies: tuple[NamedFighter, ...]  # any of these may join
     idle: bool  # it only gives up the turn
@@ -116,7 +120,9 @@ class QuestionPanel(NamedTuple):
     yours: bool = False  # this viewer may answer
     thinking: bool = False  # the program is working out its answer
     families: tuple[MoveGroup, ...] = ()
-    against: str = ""  # whom the moves' odds are for, where there are several targets
+    targets: frozenset[int] = frozenset()  # whom a tap on the mat may pick, where there is a choice
+    target: NamedFighter | None = None  # who has been picked
+    against: str = ""  # whom the moves' odds are for, until then
     closed: tuple[tuple[str, str], ...] = ()  # the moves that he cannot make now, each with the reason
     replies: tuple[ReplyButton, ...] = ()
     to_beat: int | None = None  # the total of the attack that is replied to
@@ -190,6 +196,7 @@ class MasterPanel(NamedTuple):
     forms: DialogOptions
     sheets: dict[int, tuple[SheetField, ...]]  # each fighter's, for `edit`
     notices: tuple[str, ...]  # a mended journal, a doubtful sheet, a write that failed
+    reopening: str  # once the fight is over: what would open it again
     scenario: str  # once the fight is over: everyone with his wounds, as TOML
 
 
@@ -201,12 +208,14 @@ class FightView(NamedTuple):
     heading: str  # "Round 2: Mei's turn"
     dice: Literal["rolled", "typed"]
     revealed: bool  # players see every number
+    absence: str  # why a seat's fighter is not in the fight
     me: NamedFighter | None  # a seat's fighter
     cards: tuple[FighterCard, ...]  # in turn order
     mat: Mat
     question: QuestionPanel | None
     ending: str | None  # in place of a question
     log: dict[int, tuple[LogLine, ...]]  # the latest lines, by how many come before; the route `log` has all
+    latest: str  # the last line that tells of more than the turn
     duel: WinChances | None  # for the game master, and for all once he reveals
     advice: HintPanel | None  # for the game master
     panel: MasterPanel | None  # for the game master

@@ -14,7 +14,6 @@ from hiptoss.web.fight import model
 from hiptoss.web.fight.cards import who
 
 # The game master's menu and the player's rest on the same figures.
-_move_menu = lru_cache(maxsize=32)(menu.move_menu)
 _reply_menu = lru_cache(maxsize=32)(menu.reply_menu)
 
 
@@ -27,18 +26,22 @@ def awaited(state: State) -> model.QuestionPanel:
     return model.QuestionPanel(kind, him, f"Waiting for {him.name}'s {kind}")
 
 
-def question(state: State, visible: Visibility) -> model.QuestionPanel:
+def question(state: State, visible: Visibility, target: int | None) -> model.QuestionPanel:
     """Returns the question as it is shown to whoever may answer."""
     asked, plain = state.question, awaited(state)._replace(yours=True)
     name, moves = plain.who.name, state.rules.book.moves
     if isinstance(asked, MoveChoice):
-        closed = tuple((moves[move].name, reason) for move, reason in menu.closed_moves(state).items())
-        aimed = (option.targets for option in asked.options if len(option.targets) > 1 and visible.everything)
+        choices = [option.targets for option in asked.options if len(option.targets) > 1]
+        targets = frozenset(each for choice in choices for each in choice)
+        picked = who(state, target) if target is not None and target in targets else None
+        closed = menu.closed_moves(state).items()
         return plain._replace(
             prompt=f"What does {name} do?",
-            families=_families(state, visible),
-            against=next((state.rules.names[targets[0]] for targets in aimed), ""),
-            closed=closed,
+            families=_families(state, visible, picked and picked.fighter),
+            targets=targets,
+            target=picked,
+            against=state.rules.names[choices[0][0]] if choices and visible.everything and not picked else "",
+            closed=tuple((moves[move].name, reason) for move, reason in closed),
         )
     if isinstance(asked, ReplyChoice):
         replies = tuple(
@@ -58,9 +61,23 @@ def figures(state: State, action: Action, visible: Visibility) -> model.OptionFi
     return _move_figures(state, menu.move_item(state, action), visible)
 
 
-def _families(state: State, visible: Visibility) -> tuple[model.MoveGroup, ...]:
+@lru_cache(maxsize=32)
+def _move_menu(state: State, target: int | None) -> list[MoveItem]:
+    """The figures are for what a button will do: against the picked target, with every ally who may join."""
+    options = [
+        option._replace(targets=(target,)) if target is not None and target in option.targets else option
+        for option in menu.move_choice(state).options
+    ]
+    actions = (Action(each.move, next(iter(each.targets), None), allies=each.allies) for each in options)
+    return [
+        menu.move_item(state, action)._replace(option=each)
+        for each, action in zip(options, actions, strict=True)
+    ]
+
+
+def _families(state: State, visible: Visibility, target: int | None) -> tuple[model.MoveGroup, ...]:
     families: dict[str, list[model.MoveButton]] = {}
-    for number, item in enumerate(_move_menu(state), 1):
+    for number, item in enumerate(_move_menu(state, target), 1):
         families.setdefault(item.family, []).append(_button(state, item, number, visible))
     return tuple(
         model.MoveGroup(family.replace("-", " ").capitalize(), tuple(moves))

@@ -17,7 +17,7 @@ from hiptoss.web.fight.model import FightView
 from hiptoss.web.fight.session import FightSession
 from hiptoss.web.fight.solver_task import SolverPool, SolverTask
 from hiptoss.web.fight.view_builder import RoomStatus, ViewBuilder
-from hiptoss.web.fight.viewers import ServerContext, Viewer
+from hiptoss.web.fight.viewers import ServerContext, Viewer, fight_name
 from hiptoss.web.guards import NO_SEAT
 from hiptoss.web.keys import FightId
 from hiptoss.web.pages import TEMPLATES
@@ -32,7 +32,7 @@ T = TypeVar("T")
 class Room:
     def __init__(self, referee: Referee, context: ServerContext, pool: SolverPool) -> None:
         assert referee.path
-        self.id = FightId(name=referee.path.stem, began=referee.header.began)
+        self.id = FightId(name=fight_name(referee.path), began=referee.header.began)
         self.session = FightSession(referee)
         self.views = ViewBuilder(self.session, self.id, context)
         self._keys = context.keys
@@ -86,7 +86,7 @@ class Room:
         status = self._status()
         return await self.call(lambda: render(self.views.view(viewer, status)))
 
-    async def watch(self, viewer: Viewer) -> AsyncGenerator[tuple[str, str], None]:
+    async def watch(self, viewer: Viewer, *, lean: bool = False) -> AsyncGenerator[tuple[str, str], None]:
         """Yields each event's name and text. A viewer who is slow to read skips to the latest state."""
         changed, sent = self._join(viewer), ""
         try:
@@ -96,7 +96,8 @@ class Room:
                     return
                 changed.clear()
                 if (html := await self._live(viewer)) != sent:
-                    yield ("live", sent := html)
+                    yield ("live", _without_same_dialogs(html, sent) if lean else html)
+                    sent = html
                 while not await _is_set_within(changed, BEAT_SECONDS):
                     yield ("beat", "beat")
             if self._closed is None:
@@ -153,6 +154,12 @@ class Room:
 
     def _status(self) -> RoomStatus:
         return RoomStatus(frozenset(self._watchers.values()), self._write_error, self.solver_task.results)
+
+
+def _without_same_dialogs(html: str, sent: str) -> str:
+    """The dialogs are half of the game master's page, and few answers change them."""
+    page, found, dialogs = html.rpartition('<div id="dialogs">')
+    return f'{page}<div id="dialogs" data-same></div>' if found and sent.endswith(found + dialogs) else html
 
 
 async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:

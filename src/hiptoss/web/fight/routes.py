@@ -49,6 +49,10 @@ class FiguresBody(QuestionBody, frozen=True):
     answer: answers.MoveAnswer
 
 
+class TargetBody(QuestionBody, frozen=True):
+    fighter: int | None
+
+
 class SettingsBody(RequestBody, frozen=True):
     dice: DiceMode | None = None
     auto: dict[str, str | None] | None = None
@@ -105,7 +109,7 @@ async def stream(request: Request) -> Response:
     room, viewer = await _room_and_viewer(request)
 
     async def framed() -> AsyncIterator[str]:
-        async with aclosing(room.watch(viewer)) as updates:
+        async with aclosing(room.watch(viewer, lean="lean" in request.query_params)) as updates:
             async for event, text in updates:
                 data = text.replace("\r", "").replace("\n", "\ndata: ")
                 yield f"event: {event}\ndata: {data}\n\n"
@@ -156,6 +160,12 @@ async def figures(request: Request) -> Response:
         return questions.figures(session.state, action, room.views.visible(viewer))
 
     return JSONResponse({"html": part("fight/figures.html", of=await room.call(work_out))})
+
+
+async def target(request: Request) -> Response:
+    room, viewer = await _room_and_viewer(request)
+    body = await _read(request, TargetBody)
+    return _accepted(await room.change(lambda: room.session.pick_target(viewer, body.question, body.fighter)))
 
 
 async def undo(request: Request) -> Response:
@@ -224,7 +234,7 @@ async def qr(request: Request) -> Response:
 
 
 _GETS = {"": page, "/stream": stream, "/log": log, "/qr/{seat}": qr}
-_POSTS = {f"/{post.__name__}": post for post in (answer, figures, undo, redo, hint, settings, revoke)}
+_POSTS = {f"/{post.__name__}": post for post in (answer, figures, target, undo, redo, hint, settings, revoke)}
 _POSTS |= {"/seat": give_seat, "/put-away": put_away}
 
 ROUTES: list[BaseRoute] = [

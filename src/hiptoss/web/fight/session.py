@@ -40,7 +40,9 @@ class FightSession:
         referee.advisor = self.advisor = PooledAdvisor(referee.header.seed)
         self.referee = referee
         self.asked = _new_id()
+        self._first_latecomer = len(referee.header.scenario.cast)
         self._latecomers = self._find_latecomers()
+        self._targets: dict[int | None, int | None] = {}  # each fighter's, which is no part of the journal
         self._paused = bool(referee.history.undone)  # playing on would throw the redo away
 
     @property
@@ -51,6 +53,15 @@ class FightSession:
     def thinking(self) -> bool:
         return self.referee.thinking and not self._paused
 
+    @property
+    def target(self) -> int | None:
+        """Returns whom the fighter who is up has picked, or else whom he went for last."""
+        return self._targets.get(self.state.active)
+
+    def pick_target(self, viewer: Viewer, asked: str, target: int | None) -> None:
+        self.check_may_answer(viewer, asked)
+        self._targets[self.state.active] = target
+
     def fighter_of(self, viewer: Viewer) -> int | None:
         return viewer.fighter if viewer and self.is_valid(viewer) else None
 
@@ -60,7 +71,7 @@ class FightSession:
 
     def is_valid(self, seat: Seat) -> bool:
         """Returns whether the fighter with that number is still the one whom the seat was given for."""
-        if seat.fighter is None or seat.fighter < len(self.referee.header.scenario.cast):
+        if seat.fighter is None or seat.fighter < self._first_latecomer:
             return True
         if seat.identity is None:
             return seat.name in self.state.rules.names[seat.fighter : seat.fighter + 1]
@@ -75,16 +86,22 @@ class FightSession:
         if asked != self.asked:
             raise RefusedError(HTTPStatus.CONFLICT, "The fight has moved on, so that tap did nothing.")
 
-    def check_may_give(self, viewer: Viewer, asked: str, answer: answers.Answer) -> None:
+    def check_may_answer(self, viewer: Viewer, asked: str) -> None:
         self.check(asked)
-        if viewer and not self.may_answer(viewer):
+        if not self.may_answer(viewer):
             raise RefusedError(HTTPStatus.FORBIDDEN, "This question is not yours to answer.")
+
+    def check_may_give(self, viewer: Viewer, asked: str, answer: answers.Answer) -> None:
+        self.check_may_answer(viewer, asked)
         if viewer and not visibility.may_give(self.state, viewer.fighter, answer):
             raise RefusedError(HTTPStatus.FORBIDDEN, "Only the game master can do that.")
 
     def answer(self, viewer: Viewer, asked: str, answer: answers.Answer) -> None:
         self.check_may_give(viewer, asked, answer)
+        actor = self.state.active
         self._step(lambda: self.referee.answer(answer))
+        if isinstance(answer, answers.MoveAnswer) and answer.target is not None:
+            self._targets[actor] = answer.target
 
     def say(self, asked: str, line: str) -> None:
         self.check(asked)

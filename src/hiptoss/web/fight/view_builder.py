@@ -8,6 +8,7 @@ from hiptoss.table.display import narration, views, visibility
 from hiptoss.table.display.narration import LogLine
 from hiptoss.table.display.visibility import Visibility
 from hiptoss.table.history import HistoryEntry
+from hiptoss.table.state import State
 from hiptoss.web.fight import cards, master_panel, mat, model, questions
 from hiptoss.web.fight.session import FightSession
 from hiptoss.web.fight.solver_task import SolverResults
@@ -33,7 +34,7 @@ class ViewBuilder:
         self._session = session
         self._fight = fight
         self._context = context
-        self._asked = ""
+        self._asked: object = None
         self._questions: dict[Visibility, model.QuestionPanel] = {}
         self._cards: dict[Visibility, tuple[object, tuple[model.FighterCard, ...]]] = {}
         self._rules = session.state.rules
@@ -59,12 +60,14 @@ class ViewBuilder:
             heading=views.heading(state, numbers=own_turn),
             dice=referee.settings.dice,
             revealed=self._context.keys.is_revealed(self._fight),
+            absence=_absence(viewer, me, state),
             me=None if me is None else cards.who(state, me),
             cards=shown,
-            mat=mat.mat(state, shown, me),
+            mat=mat.mat(state, shown),
             question=None if isinstance(over, FightOver) else self._question(viewer, visible),
             ending=narration.ending(*over) if isinstance(over, FightOver) else None,
             log={at: tuple(log[at : at + LOG_PART]) for at in range(log_start, len(log), LOG_PART)},
+            latest=next((line.text for line in reversed(log) if line.kind not in ("round", "turn")), ""),
             duel=results.chances.duel(state, results.note) if visible.everything else None,
             advice=results.advice if viewer is None and results.hinted == session.asked else None,
             panel=None
@@ -97,8 +100,15 @@ class ViewBuilder:
         session = self._session
         if not session.may_answer(viewer):
             return questions.awaited(session.state)._replace(thinking=session.thinking)
-        if self._asked != session.asked:
-            self._asked, self._questions = session.asked, {}
+        if self._asked != (session.asked, session.target):
+            self._asked, self._questions = (session.asked, session.target), {}
         if visible not in self._questions:
-            self._questions[visible] = questions.question(session.state, visible)
+            self._questions[visible] = questions.question(session.state, visible, session.target)
         return self._questions[visible]._replace(thinking=session.thinking)
+
+
+def _absence(viewer: Viewer, me: int | None, state: State) -> str:
+    if viewer is None or viewer.fighter is None or me in state.present:
+        return ""
+    name = viewer.name if me is None else state.rules.names[me]
+    return f"The game master has taken {name} out of this fight. You can still watch."

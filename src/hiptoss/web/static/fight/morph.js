@@ -1,7 +1,7 @@
 // Makes the page match new HTML, touching only what differs, so that focus, scrolling and typing survive.
 
 // The reader or the script sets these, and the server knows nothing of them.
-const OURS = new Set(["open", "aria-invalid", "hidden"]);
+const OURS = new Set(["open", "aria-invalid", "hidden", "style"]);
 
 export function morph(element, html) {
   const template = document.createElement("template");
@@ -48,7 +48,7 @@ function matchChildren(parent, wanted) {
 }
 
 function match(old, fresh) {
-  if (old.isEqualNode(fresh)) return;
+  if (old.isEqualNode(fresh) || fresh.hasAttribute?.("data-same")) return;
   if (old.nodeType !== Node.ELEMENT_NODE) {
     old.nodeValue = fresh.nodeValue;
     return;

@@ -43,7 +43,7 @@ export function follow(base, { onLive, onState }) {
     stop();
     // A browser allows only six connections to a server, so a tab that nobody sees gives up its own.
     if (ended || document.hidden) return;
-    source = new EventSource(`${base}/stream`);
+    source = new EventSource(`${base}/stream?lean`);
     source.addEventListener("live", (event) => {
       failures = 0;
       pause = undefined;

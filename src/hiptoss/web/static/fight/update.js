@@ -2,6 +2,7 @@
 
 import { refreshDialog } from "./dialogs.js";
 import { clearErrors } from "./errors.js";
+import { fitMat } from "./mat.js";
 import { morph } from "./morph.js";
 import { asked, live } from "./server.js";
 
@@ -22,6 +23,7 @@ export function update(html) {
     atEnd: lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40,
   };
   morph(live, html);
+  fitMat();
   refreshDialog();
   enableTools();
   if (before.atEnd) showLatest();
@@ -39,6 +41,7 @@ export function initialize() {
   enableTools();
   showWhoIsUp();
   showLatest();
+  new ResizeObserver(fitMat).observe(byId("mat"));
   new ResizeObserver(showLatest).observe(byId("lines"));
 }
 
