@@ -85,5 +85,5 @@ def test_names_are_text_and_a_hundred_fighters_fit_a_phone(begin):
         expect(page.locator("#cards > li")).to_have_count(100)
         assert not spills_sideways(page)
     phone.click("#move-kick")
-    press(phone, "[red]Åsa 99", exact=True)
+    phone.locator("dialog[open] .option", has_text="[red]Åsa 99").click()
     expect(table.page.locator("#lines")).to_contain_text(f"{name}: Kick on [red]Åsa 99")

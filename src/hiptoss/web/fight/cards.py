@@ -1,19 +1,19 @@
 """Each fighter has a card, with as much on it as the viewer may see."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from weakref import WeakKeyDictionary
 
-from hiptoss.rulebook import Rulebook
 from hiptoss.rules.board import Condition
+from hiptoss.rules.special_actions import uses_left
 from hiptoss.rules.stats import Stats
 from hiptoss.table.display import views, visibility
-from hiptoss.table.display.profile import profile
+from hiptoss.table.display.profile import Profile, profile
 from hiptoss.table.display.visibility import Visibility
 from hiptoss.table.state import State
 from hiptoss.web.fight.model import FighterCard, NamedFighter
 
 _ON_A_CARD = ("AC", "Defense", "Grapple", "Reflex")
-_known_numbers = WeakKeyDictionary[Stats, dict[tuple[Condition, ...], tuple[tuple[str, str], ...]]]()
+_profiles = WeakKeyDictionary[Stats, dict[tuple[Condition, ...], Profile]]()
 
 
 def who(state: State, fighter: int) -> NamedFighter:
@@ -24,9 +24,8 @@ def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[F
     sides, active = list(dict.fromkeys(state.rules.sides)), state.active
 
     def card(fighter: int) -> FighterCard:
-        how, stats = views.standing(state, fighter), state.rules.all_stats[fighter]
-        known = visible.covers(how.side)
-        return FighterCard(
+        how = views.standing(state, fighter)
+        public = FighterCard(
             fighter=fighter,
             name=how.name,
             side=how.side,
@@ -35,24 +34,42 @@ def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[F
             asked=visibility.is_asked(state, fighter),
             state=visibility.rough_state(state, fighter),
             conditions=how.conditions,
-            remarks=tuple(views.remarks(state, fighter, numbers=known)),
-            points=how if known else None,
-            numbers=_numbers(stats, state.rules.book, state.board.fighters[fighter].conditions)
-            if known
-            else (),
-            feats=stats.sheet.feats if known else (),
-            tactic=auto.get(how.side) if known else None,
+            remarks=tuple(views.remarks(state, fighter, numbers=visible.covers(how.side))),
+        )
+        if not visible.covers(how.side):
+            return public
+        found = _profile(state, fighter)
+        return public._replace(
+            points=how,
+            numbers=_numbers(found),
+            traits=tuple(_traits(state, fighter, found)),
+            feats=state.rules.all_stats[fighter].sheet.feats,
+            tactic=auto.get(how.side),
         )
 
     return tuple(map(card, views.in_turn_order(state)))
 
 
-def _numbers(stats: Stats, book: Rulebook, conditions: tuple[Condition, ...]) -> tuple[tuple[str, str], ...]:
-    """Counts the conditions that an effect gave him, and not those that come and go with his position."""
-    given = tuple(Condition(each.name) for each in conditions if each.name in book.given_conditions)
-    known = _known_numbers.setdefault(stats, {})
-    if given not in known:
-        found = profile(stats.sheet, book, given)
-        armor, *rest = ((each.label, each.value) for each in found.figures if each.label in _ON_A_CARD)
-        known[given] = (armor, *(("Attack", each.totals) for each in found.attacks[:1]), *rest)
-    return known[given]
+def _profile(state: State, fighter: int) -> Profile:
+    """Counts what spells and the game master have laid on him, but not his stance in this exchange."""
+    stats, book = state.rules.all_stats[fighter], state.rules.book
+    conditions = state.board.fighters[fighter].conditions
+    lasting = tuple(each for each in conditions if each.modifiers or each.name in book.given_conditions)
+    known = _profiles.setdefault(stats, {})
+    if lasting not in known:
+        known[lasting] = profile(stats.sheet, book, lasting)
+    return known[lasting]
+
+
+def _numbers(found: Profile) -> tuple[tuple[str, str], ...]:
+    armor, *rest = ((each.label, each.value) for each in found.figures if each.label in _ON_A_CARD)
+    return (armor, *(("Attack", each.totals) for each in found.attacks[:1]), *rest)
+
+
+def _traits(state: State, fighter: int, found: Profile) -> Iterator[tuple[str, str]]:
+    actions = state.rules.all_stats[fighter].actions
+    for label, text, _ in found.abilities:
+        if label in actions and actions[label].uses:
+            left = uses_left(state.rules.context(state.board), fighter, actions[label])
+            label = f"{label} ({left} left)"
+        yield label, text

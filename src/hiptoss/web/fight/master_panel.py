@@ -27,7 +27,14 @@ from hiptoss.web.pages import encodable
 
 SHARED_SCREEN = "Shared screen"
 
-_REOPENED_BY = {"knockout": ", or healing someone,", "sleep": ", or waking the sleeper,"}
+_REOPENED_BY = {
+    "knockout": ", or healing someone,",
+    "sleep": ", or waking the sleeper,",
+    "capture": ', or clearing "bound",',
+    "surrender": ', or clearing "surrendered",',
+    "flight": ', or clearing "fled",',
+    "deadlock": ", or clearing a condition,",
+}
 _PURPOSES = tuple((purpose.value, narration.purpose_name(purpose).capitalize()) for purpose in Purpose)
 _COMMANDS = tuple((command.usage, command.summary) for command in commands.COMMANDS.values())
 _SHEET_KEYS = "name side hp max_hp ac base_attack attack_bonus level size str dex reflex weapon feats"
@@ -59,6 +66,7 @@ def panel(
         can_redo=bool(referee.history.to_redo()),
         forms=forms,
         sheets={fighter: _sheet(present_sheet(state, fighter)) for fighter in present},
+        notes={fighter: state.rules.all_stats[fighter].sheet.notes for fighter in present},
         notices=tuple(encodable(each) for each in (error, *referee.notices) if each),
         reopening=_reopening(state),
         scenario=_scenario(session) if isinstance(state.question, FightOver) else "",

@@ -15,6 +15,7 @@ SelectOptions = tuple[tuple[str, str], ...]  # each has what is posted, and what
 class NamedFighter(NamedTuple):
     fighter: int
     name: str
+    health: str = ""  # of a target: "12 of 30 hp", or "bloodied"
 
 
 class SheetField(NamedTuple):
@@ -36,10 +37,11 @@ class FighterCard(NamedTuple):
     state: str  # "unhurt", "hurt", "bloodied" or "out"
     conditions: tuple[str, ...]  # ids, such as "prone"
     remarks: tuple[str, ...]  # the same in full: "held by Bo"
-    points: Standing | None
-    numbers: tuple[tuple[str, str], ...]  # ("AC", "16")
-    feats: tuple[str, ...]
-    tactic: str | None  # if the program plays him
+    points: Standing | None = None
+    numbers: tuple[tuple[str, str], ...] = ()  # ("AC", "16")
+    traits: tuple[tuple[str, str], ...] = ()  # defenses and actions: ("Resists", "fire 10")
+    feats: tuple[str, ...] = ()
+    tactic: str | None = None  # if the program plays him
 
 
 class HoldLabel(NamedTuple):
@@ -82,14 +84,23 @@ class OptionFigures(NamedTuple):
 
 
 class MoveButton(NamedTuple):
+    id: str  # the move, and a number if it is on the menu more than once
     move: str
+    using: str | None  # the weapon or the action
     name: str
     number: int  # from 1 over the whole menu, as at the terminal
     figures: OptionFigures  # against the first target, with every ally; the route `figures` has others
     targets: tuple[NamedFighter, ...]  # only the picked target, if the move can be made against him
+    max_targets: int
+    groups: tuple[tuple[str, tuple[int, ...]], ...]  # of targets that one tap may tick: ("Orc", (3, 4))
     arms: tuple[str, ...]  # an answer may leave it out
     allies: tuple[NamedFighter, ...]  # any of these may join
     idle: bool  # it only gives up the turn
+
+    @property
+    def needs_more(self) -> bool:
+        """Returns whether a dialog has to ask for targets, an arm or allies."""
+        return len(self.targets) > 1 or len(self.arms) > 1 or bool(self.allies)
 
 
 class MoveGroup(NamedTuple):
@@ -195,6 +206,7 @@ class MasterPanel(NamedTuple):
     can_redo: bool
     forms: DialogOptions
     sheets: dict[int, tuple[SheetField, ...]]  # each fighter's, for `edit`
+    notes: dict[int, tuple[str, ...]]  # each fighter's
     notices: tuple[str, ...]  # a mended journal, a doubtful sheet, a write that failed
     reopening: str  # once the fight is over: what would open it again
     scenario: str  # once the fight is over: everyone with his wounds, as TOML

@@ -1,14 +1,16 @@
 """The pending question is turned into buttons with figures."""
 
+from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
 from typing import cast
 
-from hiptoss.core.machine import Action, FightOver, MoveChoice, ReplyChoice
+from hiptoss.core.machine import Action, FightOver, MoveChoice, MoveOption, ReplyChoice
 from hiptoss.core.rolls import Roll
 from hiptoss.table.display import menu, narration, views, visibility
 from hiptoss.table.display.menu import MoveItem, ReplyItem
 from hiptoss.table.display.visibility import Visibility
+from hiptoss.table.overrides import kind_of
 from hiptoss.table.state import State
 from hiptoss.web.fight import model
 from hiptoss.web.fight.cards import who
@@ -31,8 +33,9 @@ def question(state: State, visible: Visibility, target: int | None) -> model.Que
     asked, plain = state.question, awaited(state)._replace(yours=True)
     name, moves = plain.who.name, state.rules.book.moves
     if isinstance(asked, MoveChoice):
-        choices = [option.targets for option in asked.options if len(option.targets) > 1]
+        choices = [each.targets for each in asked.options if len(each.targets) > 1 and each.max_targets == 1]
         targets = frozenset(each for choice in choices for each in choice)
+        targets -= {asked.fighter}
         picked = who(state, target) if target is not None and target in targets else None
         closed = menu.closed_moves(state).items()
         return plain._replace(
@@ -64,46 +67,63 @@ def figures(state: State, action: Action, visible: Visibility) -> model.OptionFi
 @lru_cache(maxsize=32)
 def _move_menu(state: State, target: int | None) -> list[MoveItem]:
     """The figures are for what a button will do: against the picked target, with every ally who may join."""
-    options = [
-        option._replace(targets=(target,)) if target is not None and target in option.targets else option
-        for option in menu.move_choice(state).options
-    ]
-    actions = (Action(each.move, next(iter(each.targets), None), allies=each.allies) for each in options)
-    return [
-        menu.move_item(state, action)._replace(option=each)
-        for each, action in zip(options, actions, strict=True)
-    ]
+    items = []
+    for option in menu.move_choice(state).options:
+        aimed = option
+        if target is not None and target in option.targets and option.max_targets == 1:
+            aimed = option._replace(targets=(target,))
+        first = target if target in aimed.targets else next(iter(aimed.targets), None)
+        action = Action(option.move, first, allies=option.allies, using=option.using)
+        items.append(menu.move_item(state, action)._replace(option=aimed))
+    return items
 
 
 def _families(state: State, visible: Visibility, target: int | None) -> tuple[model.MoveGroup, ...]:
     families: dict[str, list[model.MoveButton]] = {}
+    seen = Counter[str]()
     for number, item in enumerate(_move_menu(state, target), 1):
-        families.setdefault(item.family, []).append(_button(state, item, number, visible))
-    return tuple(
-        model.MoveGroup(family.replace("-", " ").capitalize(), tuple(moves))
-        for family, moves in families.items()
-    )
+        option = item.option
+        seen[option.move] += 1
+        button = model.MoveButton(
+            id=option.move if seen[option.move] == 1 else f"{option.move}--{seen[option.move]}",
+            move=option.move,
+            using=option.using,
+            name=item.name,
+            number=number,
+            figures=_move_figures(state, item, visible),
+            targets=tuple(_target(state, each, visible) for each in option.targets),
+            max_targets=option.max_targets,
+            groups=_groups(state, option),
+            arms=option.arms,
+            allies=tuple(who(state, ally) for ally in option.allies),
+            idle=option.idle,
+        )
+        families.setdefault(item.family.replace("-", " ").capitalize(), []).append(button)
+    return tuple(model.MoveGroup(family, tuple(moves)) for family, moves in families.items())
 
 
-def _button(state: State, item: MoveItem, number: int, visible: Visibility) -> model.MoveButton:
-    option = item.option
-    return model.MoveButton(
-        move=option.move,
-        name=item.name,
-        number=number,
-        figures=_move_figures(state, item, visible),
-        targets=tuple(who(state, target) for target in option.targets),
-        arms=option.arms,
-        allies=tuple(who(state, ally) for ally in option.allies),
-        idle=option.idle,
-    )
+def _target(state: State, fighter: int, visible: Visibility) -> model.NamedFighter:
+    if not visible.covers(state.rules.sides[fighter]):
+        return who(state, fighter)._replace(health=visibility.rough_state(state, fighter))
+    how = views.standing(state, fighter)
+    return who(state, fighter)._replace(health=f"{how.hp} of {how.max_hp} hp")
+
+
+def _groups(state: State, option: MoveOption) -> tuple[tuple[str, tuple[int, ...]], ...]:
+    """Lists the kinds of target, such as the orcs, of whom an action can take several at once."""
+    if not 1 < option.max_targets < len(option.targets):
+        return ()
+    kinds: dict[str, list[int]] = {}
+    for target in option.targets:
+        kinds.setdefault(kind_of(state.rules.names[target]), []).append(target)
+    return tuple((kind, tuple(all_[: option.max_targets])) for kind, all_ in kinds.items() if len(all_) > 1)
 
 
 def _move_figures(state: State, item: MoveItem, visible: Visibility) -> model.OptionFigures:
     own = model.OptionFigures(item.bonus, _working(state, item.roll, visible), effect=item.effect)
-    if not (visible.everything and item.roll):
-        return own
     lands, deals, takes = item.odds
+    if not (visible.everything and item.roll):
+        return own._replace(deals=_mean(deals)) if visible.everything else own
     return _with_odds(own, lands, deals, takes)._replace(provokes=item.provokes)
 
 

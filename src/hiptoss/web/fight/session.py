@@ -55,7 +55,7 @@ class FightSession:
 
     @property
     def target(self) -> int | None:
-        """Returns whom the fighter who is up has picked, or else whom he went for last."""
+        """Returns whom the fighter who is up has picked, or else the enemy whom he went for last."""
         return self._targets.get(self.state.active)
 
     def pick_target(self, viewer: Viewer, asked: str, target: int | None) -> None:
@@ -100,8 +100,12 @@ class FightSession:
         self.check_may_give(viewer, asked, answer)
         actor = self.state.active
         self._step(lambda: self.referee.answer(answer))
-        if isinstance(answer, answers.MoveAnswer) and answer.target is not None:
-            self._targets[actor] = answer.target
+        if isinstance(answer, answers.MoveAnswer) and actor is not None and answer.target is not None:
+            sides = self.state.rules.sides
+            if sides[answer.target] != sides[actor] and not answer.also:
+                self._targets[actor] = answer.target
+            elif self._targets.get(actor) == answer.target:
+                del self._targets[actor]
 
     def say(self, asked: str, line: str) -> None:
         self.check(asked)

@@ -1,6 +1,6 @@
 // What taps and forms do.
 
-import { noteChange, openDialog, tickAll } from "./dialogs.js";
+import { noteChange, openDialog, tick } from "./dialogs.js";
 import { clearErrors, showError } from "./errors.js";
 import { bodyOf } from "./forms.js";
 import { Refusal, asked, post } from "./server.js";
@@ -41,7 +41,7 @@ function ignoreDoubleTap() {
 async function onClick(event) {
   const button = event.target.closest("button");
   if (!button) return;
-  const { answer, line, open, fighter, close, tick, post: route, body, then } = button.dataset;
+  const { answer, line, open, fighter, close, post: route, body, then } = button.dataset;
   const dialog = button.closest("dialog");
   const answers = answer || line || (button.form && button.type === "submit");
   if (event.detail && (answers || open || route === "seat" || route === "revoke")) ignoreDoubleTap();
@@ -50,7 +50,7 @@ async function onClick(event) {
   else if (line) await send("answer", () => ({ line }));
   else if (open) openDialog(open, fighter);
   else if (close !== undefined) dialog.close();
-  else if (tick) tickAll(button.form, tick === "all");
+  else if (button.dataset.tick) tick(button);
   else if (route && (await send(route, () => JSON.parse(body ?? "{}"), dialog)) && then) location.assign(then);
 }
 

@@ -31,6 +31,7 @@ export function refreshDialog() {
     part.hidden = !values.includes(dialog.querySelector(`select[name=${name}], [name=${name}]:checked`).value);
   }
   for (const select of dialog.querySelectorAll("select[data-value]")) select.value = select.dataset.value;
+  for (const box of dialog.querySelectorAll("[data-most] input")) box.disabled = !box.checked && isFull(box.closest("fieldset"));
   if (dialog.id === "adjust") {
     const conditions = adjustedCard()?.dataset.conditions.split(" ") ?? [];
     for (const button of dialog.querySelectorAll("[data-has]")) button.hidden = !conditions.includes(button.dataset.has);
@@ -46,10 +47,17 @@ export function noteChange({ target }) {
   refreshDialog();
 }
 
-export function tickAll(form, checked) {
-  for (const box of form.querySelectorAll("[name=allies]")) box.checked = checked;
+// The button ticks all boxes of its fieldset, none of them, or as many of those that it lists as there is room for.
+export function tick(button) {
+  const [group, wanted] = [button.closest("fieldset"), button.dataset.tick.split(" ")];
+  for (const box of group.querySelectorAll("input")) {
+    if (wanted[0] === "none") box.checked = false;
+    else if ((wanted[0] === "all" || wanted.includes(box.value)) && !isFull(group)) box.checked = true;
+  }
   refreshDialog();
 }
+
+const isFull = (group) => group.querySelectorAll(":checked").length >= Number(group.dataset.most ?? Infinity);
 
 const adjustedCard = () => byId(`card-${byId("adjust-fighter").value}`);
 

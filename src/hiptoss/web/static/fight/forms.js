@@ -7,6 +7,7 @@ const text = (form, name) => control(form, name).value.trim();
 const shown = (form, name) => control(form, name) && !control(form, name).closest("[hidden]");
 const picked = (form, name) => (shown(form, name) && text(form, name) !== "" ? Number(text(form, name)) : null);
 const ticked = (form, name) => [...form.querySelectorAll(`[name=${name}]:checked`)];
+const numbers = (controls) => controls.map((each) => Number(each.value));
 const adjusted = () => Number(document.getElementById("adjust-fighter").value);
 
 function refuse(name, message) {
@@ -29,13 +30,12 @@ function effectOf(form) {
 }
 
 export const ANSWERS = {
-  move: (form, button) => ({
-    kind: "move",
-    move: form.dataset.move,
-    target: Number(button.value),
-    arm: button.dataset.arm ?? null,
-    allies: ticked(form, "allies").map((box) => Number(box.value)),
-  }),
+  move(form, button) {
+    const [target, ...also] = numbers(button.value ? [button] : ticked(form, "targets"));
+    if (target === undefined) throw new Refusal("Tick at least one target.");
+    const { move, using = null } = form.dataset;
+    return { kind: "move", move, using, target, also, arm: button.dataset.arm ?? null, allies: numbers(ticked(form, "allies")) };
+  },
   dice(form) {
     const faces = text(form, "shown").split(/[\s,+]+/);
     if (!faces.every((face) => /^\d{1,9}$/.test(face))) refuse("shown", "Type what the dice show, like 7, or 3 4.");
