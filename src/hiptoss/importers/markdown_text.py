@@ -56,18 +56,18 @@ def _line(number: int, raw: str, below: str) -> TextLine:
     bare = raw.strip()
     if "|" in bare and (bare.startswith("|") or " | " in bare):
         cells = _PIPE.split(bare.removeprefix("|").removesuffix("|"))
-        return row(number, [_strip_markup(cell) for cell in cells])
+        return row(number, [strip_markup(cell) for cell in cells])
     if heading := _HEADING.match(bare):
-        return TextLine(number, _strip_markup(bare[heading.end() :].rstrip("#")), len(heading[1]))
+        return TextLine(number, strip_markup(bare[heading.end() :].rstrip("#")), len(heading[1]))
     if "\t" in raw.rstrip():
-        return row(number, [_strip_markup(cell) for cell in raw.rstrip().split("\t")])
+        return row(number, [strip_markup(cell) for cell in raw.rstrip().split("\t")])
     if bullet := _BULLET.match(bare):
         bare = bare[bullet.end() :]
     underlined = below.startswith("===") and _is_rule(below)
-    return TextLine(number, _strip_markup(bare), int(underlined), bool(_BOLD.fullmatch(bare)))
+    return TextLine(number, strip_markup(bare), int(underlined), bool(_BOLD.fullmatch(bare)))
 
 
-def _strip_markup(text: str) -> str:
+def strip_markup(text: str) -> str:
     for mark, pattern, replacement in _MARKUP:
         if mark in text:
             text = pattern.sub(replacement, text)
@@ -87,4 +87,4 @@ def _cut(raw: str, columns: list[int]) -> list[str]:
     """Returns the cells of a row that is laid out with spaces, or none if it runs across the columns."""
     if len(columns) > _MAX_COLUMNS or any(raw[start - 1 : start].strip() for start in columns[1:]):
         return []
-    return [_strip_markup(raw[start:end]) for start, end in pairwise([0, *columns[1:], len(raw)])]
+    return [strip_markup(raw[start:end]) for start, end in pairwise([0, *columns[1:], len(raw)])]

@@ -1,14 +1,149 @@
 """This module knows what the words of a stat block mean, whichever game it comes from."""
 
 import re
+from collections.abc import Iterator, Mapping
 
 _LIGHT = re.compile(
     r"\b(?:light (?!flail)|short ?sword|hand ?axe|throwing axe|(?:vibro)?dagger|knife|kukri|kama|nunchaku"
     r"|sai\b|siangham|sickle|sap\b|gauntlet|armor spike|starknife|cestus|brass knuckle|dogslicer"
     r"|wakizashi|gladius)"
 )
+_NATURAL = re.compile(
+    r"\b(?:arm|beak|bite|butt|claw|fang|foreclaw|gore|hoof|hoove|horn|mandible|pincer|pseudopod|quill"
+    r"|rake|ram|slam|slap|snake|(?<!armor )spike|stamp|sting|stinger|tail|talon|tendril|tentacle|tongue|touch"
+    r"|tusk|vine|wing)s?$"
+)
+_RANGED = re.compile(
+    r"\b(?:(?:long|short|cross)?bow|sling|arrow|bolt|dart|javelin|rock|boulder|thrown|hurled|missile"
+    r"|shuriken|blowgun|pistol|revolver|rifle|musket|blaster)s?\b"
+)
+
+# Each table maps a word of the sheet to the pattern of its spellings.
+_WEAPON_KINDS = {
+    "bludgeoning": r"bite|slam|slap|tail$|tentacle|tendril|hoof|hoove|stamp|wing|butt|\bram\b|\barm\b|vine"
+    r"|pseudopod|pincer|unarmed|fist|punch\b|kick|flurry|club|mace|hammer|maul|flail|staff|\bsap\b|sling"
+    r"|rock|boulder|morning ?star|nunchaku|baton|cudgel|knuckle|cestus|(?<!spiked )(?:gauntlet|shield)",
+    "piercing": r"bite|claw|gore|horn|tusk|sting|beak|fang|mandible|quill|spike|spear|javelin|lance|trident"
+    r"|pike|pick|rapier|short ?sword|dagger|knife|morning ?star|bow\b|arrow|bolt|dart|shuriken|halberd"
+    r"|scythe|ranseur|siangham|gladius|harpoon|pitchfork",
+    "slashing": r"bite|claw|talon|rake|axe|(?<!short )(?<!short)sword|scimitar|falchion|glaive|guisarme"
+    r"|halberd|scythe|sickle|kukri|kama|dagger|knife|whip|katana|wakizashi|cutlass|sab(?:er|re)|blade"
+    r"|slicer|chopper|machete|cleaver|urgrosh|bardiche",
+    "magic": r"(?<![\w/])\+\d|\bmagic",
+    "silver": r"\bsilver|\bmithral",
+    "cold iron": r"\bcold[- ]iron",
+    "adamantine": r"\badamantine",
+    "good": r"\bholy\b",
+    "evil": r"\bunholy\b",
+    "lawful": r"\baxiomatic",
+    "chaotic": r"\banarchic",
+}
+_DAMAGE_KINDS = {
+    "acid": r"acid",
+    "cold": r"cold(?![- ]iron)|frost",
+    "electricity": r"elec(?:tric(?:ity|al)?)?|lightning|shock",
+    "fire": r"fire|flam(?:es?|ing)",
+    "sonic": r"sonic",
+    "force": r"force",
+    "negative energy": r"negative energy",
+    "positive energy": r"positive energy",
+}
+_CONDITIONS = {
+    "paralyzed": r"paraly[sz]\w*",
+    "stunned": r"stun(?:s|ned|ning)?",
+    "dazed": r"daz(?:e[ds]?|ing)",
+    "shaken": r"shaken",
+    "sickened": r"sicken(?:s|ed|ing)?",
+    "entangled": r"entangl\w+",
+}
+_IMMUNITIES = (
+    _DAMAGE_KINDS
+    | _CONDITIONS
+    | {
+        "criticals": r"crit(?:ical)?s?(?: hits?)?",
+        "nonlethal": r"(?:non-? ?lethal|subdual)",
+        "flanked": r"flank(?:ing|ed)?",
+        "sleep": r"(?:magic(?:al)? )?sleep",
+        "poison": r"poisons?",
+        "disease": r"diseases?",
+        "mind-affecting": r"mind[- ]?(?:affecting|influencing)",
+        "energy drain": r"(?:energy|level) drain",
+        "petrification": r"petrif\w+",
+    }
+    | {kind: rf"{kind}s?" for kind in ("fear", "charm", "compulsion", "death", "polymorph", "bleed")}
+)
+_ANY_IMMUNITY = {
+    word: re.compile(rf"(?:all )?(?:{pattern})(?: (?:effects?|damage|attacks?|spells?))?")
+    for word, pattern in _IMMUNITIES.items()
+}
+_ANY_WEAPON_KIND = {kind: re.compile(pattern) for kind, pattern in _WEAPON_KINDS.items()}
+_LIST_SEPARATOR = re.compile(r"[,;] ?(?:and |or )?| and | or ")
+
+_LIFELESS = ("poison", "sleep", "paralyzed", "stunned", "criticals")
+# What a d20 creature's type or subtype implies.
+TYPE_IMMUNITIES = {
+    "undead": (*_LIFELESS, "nonlethal", "disease", "mind-affecting"),
+    "construct": (*_LIFELESS, "nonlethal", "disease", "mind-affecting"),
+    "plant": (*_LIFELESS, "mind-affecting"),
+    "ooze": (*_LIFELESS, "flanked", "mind-affecting"),
+    "elemental": (*_LIFELESS, "flanked"),
+    "dragon": ("sleep", "paralyzed"),
+    "vermin": ("mind-affecting",),
+    "swarm": ("criticals", "flanked"),
+    "fire": ("fire",),
+    "cold": ("cold",),
+}
 
 
 def is_light(name: str) -> bool:
     """Tells whether a weapon can be used in a grapple, which no stat block says."""
     return bool(_LIGHT.search(name.lower()))
+
+
+def is_natural(name: str) -> bool:
+    return bool(_NATURAL.search(name.lower()))
+
+
+def is_ranged(name: str) -> bool:
+    return bool(_RANGED.search(name.lower()))
+
+
+def singular(name: str) -> str:
+    for plural, one in (("hooves", "hoof"), ("knives", "knife"), ("ches", "ch"), ("ss", "ss"), ("s", "")):
+        if name.lower().endswith(plural):
+            return name[: -len(plural)] + one
+    return name
+
+
+def weapon_kinds(name: str) -> list[str]:
+    """Returns the kinds of damage that a weapon's name implies, such as slashing, magic and silver."""
+    return [kind for kind, pattern in _ANY_WEAPON_KIND.items() if pattern.search(name.lower())]
+
+
+def damage_kind(text: str) -> str:
+    """Returns the first kind of energy that the text names, or an empty string."""
+    return next(_words_in(text, _DAMAGE_KINDS), "")
+
+
+def damage_kinds(text: str) -> list[str]:
+    return list(dict.fromkeys(_words_in(text, _DAMAGE_KINDS)))
+
+
+def condition_in(text: str) -> str | None:
+    """Returns the first condition that the text names: "paralysis" gives "paralyzed"."""
+    return next(_words_in(text, _CONDITIONS), None)
+
+
+def immunities(text: str) -> tuple[list[str], list[str]]:
+    """Splits a list like `fire, critical hits and magic` into the sheet's words and what has none."""
+    known, rest = list[str](), list[str]()
+    for item in filter(None, (item.strip(" .") for item in _LIST_SEPARATOR.split(text.lower()))):
+        word = next((word for word, pattern in _ANY_IMMUNITY.items() if pattern.fullmatch(item)), None)
+        (known if word else rest).append(word or item)
+    return known, rest
+
+
+def _words_in(text: str, spellings: Mapping[str, str]) -> Iterator[str]:
+    words = list(spellings)
+    pattern = "|".join(rf"\b({spelling})\b" for spelling in spellings.values())
+    return (words[(found.lastindex or 1) - 1] for found in re.finditer(pattern, text.lower()))
