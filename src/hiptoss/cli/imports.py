@@ -1,7 +1,6 @@
 """These are the steps of `import` and `sheet`: finding fighters, reporting, printing and keeping them."""
 
 import os
-import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -9,10 +8,20 @@ from typing import Any, NamedTuple
 from hiptoss.cli import inputs, streams
 from hiptoss.cli.streams import BAD_INPUT
 from hiptoss.core.errors import HiptossError, ScenarioError, listed
+from hiptoss.core.files import file_error
 from hiptoss.core.limits import MAX_FILE_BYTES
 from hiptoss.core.text import folded, quoted, slug
 from hiptoss.core.values import suggestion
-from hiptoss.importers import MAX_BYTES, FoundCreature, ImportOptions, files, read_fighters, reports
+from hiptoss.importers import (
+    MAX_BYTES,
+    FoundCreature,
+    ImportOptions,
+    batches,
+    files,
+    read_fighters,
+    reports,
+    wrong_files,
+)
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter, examples, read_text
 from hiptoss.sheets.toml_writer import as_toml
@@ -21,9 +30,6 @@ from hiptoss.table.roster import NameTakenError, Roster
 
 STANDARD_INPUT = "-"
 _MAX_NAMED = 5
-_FIGHTERS = re.compile(
-    r'^[ \t]*(?:\[\[ *fighters? *\]\]|fighters *=)|"fighters" *:', re.MULTILINE | re.IGNORECASE
-)
 
 
 def read_creatures(file: str, options: ImportOptions) -> list[FoundCreature]:
@@ -35,11 +41,30 @@ def read_creatures(file: str, options: ImportOptions) -> list[FoundCreature]:
     return read_fighters(sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", "the paste", options)
 
 
+def read_all(paths: Sequence[str], options: ImportOptions) -> list[FoundCreature]:
+    """Reads one file or paste, or else several files and folders with a progress bar."""
+    if len(paths) == 1 and not os.path.isdir(paths[0]):  # noqa: PTH112 (it never raises)
+        return read_creatures(paths[0], options)
+    if STANDARD_INPUT in paths:
+        raise HiptossError("a paste cannot be read together with files. Import it by itself")
+    from hiptoss.cli.progress import ProgressDisplay
+
+    found = batches.files_in(paths)
+    display = ProgressDisplay(f"Reading {len(found):,} files")
+    creatures, empty = display.run(lambda: batches.read_many(found, options, display.progress))
+    if not creatures:
+        raise file_error(", ".join(paths), "no stat block was found", "Import one file to see what is read")
+    if empty:
+        others = [f"{len(empty) - _MAX_NAMED:,} other files"] * (len(empty) > _MAX_NAMED)
+        streams.warn(f"No stat block was found in {listed([*empty[:_MAX_NAMED], *others], 'or')}.")
+    return creatures
+
+
 def report(creatures: Sequence[FoundCreature], file: str) -> None:
     """Prints the remarks and then the refusals, which come last so that they are seen."""
     ready = reports.usable(creatures)
     lines = list(reports.remarks(ready))
-    where = "" if file == STANDARD_INPUT else f"{file}: "
+    where = "" if file == STANDARD_INPUT or any(found.file for found in creatures) else f"{file}: "
     lines += (where + line for line in reports.refusals(creatures))
     if 0 < len(ready) < len(creatures):
         lines.append(f"Imported {len(ready):,} of {len(creatures):,}.")
@@ -84,7 +109,7 @@ def find_fighter(file: str, name: str | None, options: ImportOptions) -> Located
 def _is_scenario(file: str) -> bool:
     try:
         # A pipe can be read only once.
-        return os.path.isfile(file) and bool(_FIGHTERS.search(read_text(file, MAX_FILE_BYTES)))  # noqa: PTH113
+        return os.path.isfile(file) and wrong_files.is_scenario(read_text(file, MAX_FILE_BYTES))  # noqa: PTH113
     except ScenarioError:
         return False
 

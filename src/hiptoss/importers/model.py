@@ -1,10 +1,16 @@
 """These types hold what a reader makes of one creature, and how it came by each number."""
 
+import textwrap
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from hiptoss.core.limits import MAX_NOTE_LENGTH, MAX_NOTES
+from hiptoss.core.text import quoted
+
 Game = Literal["d20", "old-school", "star-wars"]
-Basis = Literal["worked out", "assumed", "missing", "left out"]
+Basis = Literal["doubtful", "worked out", "assumed", "missing", "left out"]
+
+NO_NAME = "Creature"
 
 
 class ImportOptions(NamedTuple):
@@ -18,7 +24,7 @@ class Remark(NamedTuple):
     """A remark tells of anything that was not simply read off the block."""
 
     basis: Basis
-    key: str  # of the sheet; empty for what no key holds, such as damage reduction
+    key: str  # of the sheet; empty for what no key holds, such as an unknown column
     text: str
 
 
@@ -40,10 +46,26 @@ class FoundCreature:
     keys: dict[str, Any] = field(default_factory=dict)  # as in a scenario's [[fighters]], and fit for JSON
     remarks: list[Remark] = field(default_factory=list)
     obstacles: list[Obstacle] = field(default_factory=list)
+    file: str = ""  # given only where several files are read
 
     def remark(self, basis: Basis, key: str, text: str) -> None:
         if (remark := Remark(basis, key, text)) not in self.remarks:
             self.remarks.append(remark)
+
+    def doubt(self, key: str, text: str) -> None:
+        """Says that what was read does not agree with the rest of the block."""
+        self.remark("doubtful", key, text)
+
+    def note(self, text: str) -> None:
+        """Puts what the rules cannot play into the sheet's `notes`. A long text takes several lines."""
+        text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+        lines = textwrap.wrap(text, MAX_NOTE_LENGTH) if len(text) > MAX_NOTE_LENGTH else [text]
+        for line in filter(None, lines):
+            notes = self.keys.setdefault("notes", [])
+            if line not in notes and len(notes) == MAX_NOTES:
+                self.remark("left out", "notes", f"what follows {quoted(notes[-1])}, as the notes are full")
+            elif line not in notes:
+                notes.append(line)
 
     def refuse(self, key: str, cause: str, fix: str) -> None:
         self.obstacles.append(Obstacle(key, cause, fix))

@@ -1,8 +1,10 @@
 """This module recognises what a file holds, and checks every creature that is read from it."""
 
-from hiptoss.core.errors import ScenarioError
-from hiptoss.core.files import file_error
-from hiptoss.importers import d20, foundry, old_school, rosters
+import re
+
+from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.text import printable, quoted
+from hiptoss.importers import d20, foundry, old_school, rosters, vocabulary, wrong_files
 from hiptoss.importers.document import Document
 from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
 from hiptoss.sheets import Fighter
@@ -12,6 +14,14 @@ _LOOKED_FOR = (
     "Hit Dice), a Foundry VTT actor, and a roster with headings like Name, HP and AC"
 )
 _NO_OPTIONS = ImportOptions()
+_OTHER_NAME = re.compile(r" \([^\W\d][^\d():=]*\)$")  # as in "Efreeti (Lesser)"
+_NOT_OF_A_NAME = re.compile(
+    r"[:;=|()\[\]{}]|\b(?:AC|HD|hp|HP|CR|XP|THAC0|Init)\b|\b(?:Hit Dice|Armou?r Class|Senses)\b|\dd\d"
+)
+
+
+class NoStatBlockError(ScenarioError):
+    """The file could be read, and holds no creature."""
 
 
 def read_fighters(
@@ -19,27 +29,65 @@ def read_fighters(
 ) -> list[FoundCreature]:
     """Returns every creature in a file or a paste, in order. One that cannot fight has `obstacles`.
 
-    `source` is only a name for messages. It is a `ScenarioError` if there is no creature at all.
+    `source` is only a name for messages. It is a `ScenarioError` if there is no creature at all: a
+    `WrongFileError` if the file is known to be something else, such as a scenario or a PDF.
     """
+    if isinstance(data, bytes):
+        wrong_files.refuse_binary(data, source)
     document = Document.of(data, source)
+    wrong_files.refuse_fight(document)
     creatures = (
-        foundry.read(document, options) or rosters.read(document, options) or _blocks(document, options)
+        _beasts_marked(foundry.read(document, options))
+        or rosters.read(document, options)
+        or _beasts_marked(_blocks(document, options))
     )
     if not creatures:
-        raise file_error(source, "no stat block was found", _LOOKED_FOR)
+        raise NoStatBlockError([Mistake("", "no stat block was found", _LOOKED_FOR)], printable(source))
     for found in creatures:
+        if "notes" in found.keys:  # they are printed last, under the figures
+            found.keys["notes"] = found.keys.pop("notes")
         _check(found)
     return creatures
 
 
+def refuse_as_scenario(data: bytes, source: str = "") -> None:
+    """Raises a `WrongFileError` if what failed to open as a scenario is a stat block, a PDF or the like."""
+    try:
+        read_fighters(data, source)
+    except wrong_files.WrongFileError as error:
+        if error.kind not in ("scenario", "saved fight"):
+            raise error from None
+    except ScenarioError:
+        return
+    else:
+        raise wrong_files.WrongFileError("stat block", source) from None
+
+
 def _blocks(document: Document, options: ImportOptions) -> list[FoundCreature]:
     """Reads a page that may mix games. The d20 reader, which has more to go by, goes first."""
+    document, other_games = wrong_files.without_other_games(document)
     creatures, rest = d20.read(document, options)
-    return sorted([*creatures, *old_school.read(rest, options)], key=lambda found: found.line)
+    creatures = sorted([*creatures, *old_school.read(rest, options)], key=lambda found: found.line)
+    for found in creatures:
+        if _NOT_OF_A_NAME.search(_OTHER_NAME.sub("", name := found.keys.get("name", ""))):
+            found.doubt("name", f"the name {quoted(name)} may hold a part of the block")
+    return wrong_files.refuse_other_games(creatures, other_games, document.source)
+
+
+def _beasts_marked(creatures: list[FoundCreature]) -> list[FoundCreature]:
+    """Takes the punch away from each creature whose attacks are all claws, teeth and the like."""
+    for keys in (found.keys for found in creatures):
+        attacks = [*keys.get("routine", ()), *keys.get("weapons", ()), *filter(None, [keys.get("weapon")])]
+        names = [attack.get("name", "") for attack in attacks if not attack.get("ranged")]
+        if names and all(map(vocabulary.is_natural, names)):
+            keys.setdefault("unarmed", False)
+    return creatures
 
 
 def _check(found: FoundCreature) -> None:
     """Turns what the sheet refuses into obstacles, unless the reader has said it better."""
+    if found.obstacles and found.keys.keys() <= {"name"}:  # it was refused whole, and nothing was read
+        return
     try:
         Fighter.from_dict(found.keys)
     except ScenarioError as error:

@@ -30,7 +30,7 @@ def fighters(creatures: Iterable[FoundCreature]) -> list[Fighter]:
 
 
 def name_of(found: FoundCreature) -> str:
-    return str(found.keys.get("name") or "A creature with no name")[:100]
+    return str(found.keys.get("name") or ("A creature with no name" if found.line else found.file))[:100]
 
 
 def cause(obstacle: Obstacle) -> str:
@@ -75,8 +75,23 @@ def remarks(creatures: Sequence[FoundCreature]) -> Iterator[str]:
     """Yields the remarks under each creature's name. What holds for all of them is said once."""
     counts = Counter(remark for found in creatures for remark in dict.fromkeys(found.remarks))
     shared = [remark for remark, count in counts.items() if count == len(creatures) > 1]
-    own = [(found, [each for each in found.remarks if each not in shared]) for found in creatures]
-    remarked = [(found, its) for found, its in own if its]
+    # Over several files, what was only worked out would bury what needs a look.
+    own = [
+        (
+            found,
+            [
+                each
+                for each in found.remarks
+                if each not in shared and not (found.file and each.basis == "worked out")
+            ],
+        )
+        for found in creatures
+    ]
+    # Doubts come first, so that a long list cannot hide them.
+    remarked = sorted(
+        ((found, its) for found, its in own if its),
+        key=lambda pair: all(each.basis != "doubtful" for each in pair[1]),
+    )
     for found, its in remarked[:_MAX_LISTED]:
         yield _heading(found)
         yield from (f"  {line}" for line in by_basis(its))
@@ -104,8 +119,10 @@ def as_json(creatures: Sequence[FoundCreature]) -> dict[str, Any]:
 
 
 def _place(found: FoundCreature) -> dict[str, Any]:
-    return {"source": found.source, "line": found.line}
+    return {"source": found.source, "line": found.line} | ({"file": found.file} if found.file else {})
 
 
 def _heading(found: FoundCreature) -> str:
-    return f"{name_of(found)} ({found.source}, line {found.line})"
+    if not found.line:
+        return found.file
+    return f"{name_of(found)} ({found.file or found.source}, line {found.line})"

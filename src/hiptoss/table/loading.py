@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from hiptoss import sheets
+from hiptoss.core.errors import ScenarioError
+from hiptoss.core.limits import MAX_FILE_BYTES
 from hiptoss.sheets import Fighter, Scenario
 from hiptoss.sheets.includes import ImportedSheet, SheetImporter
 
@@ -14,13 +17,21 @@ class Imported(NamedTuple):
     """This is what `import_fighters` made of a file."""
 
     fighters: tuple[Fighter, ...]
-    remarks: tuple[str, ...]  # what was worked out, assumed, missing or left out
+    remarks: tuple[str, ...]  # what was doubtful, worked out, assumed, missing or left out
     refusals: tuple[str, ...]  # each creature that is not among the fighters: its line, the cause and the fix
 
 
 def load_scenario(path_or_example_name: str | os.PathLike[str]) -> Scenario:
     """Reads a TOML or JSON file or, if there is no such file, the bundled scenario of that name."""
-    return sheets.load_scenario(path_or_example_name, fetcher())
+    try:
+        return sheets.load_scenario(path_or_example_name, fetcher())
+    except ScenarioError:
+        from hiptoss.importers import refuse_as_scenario
+
+        with suppress(OSError, ValueError):
+            if (path := Path(path_or_example_name)).is_file() and path.stat().st_size <= MAX_FILE_BYTES:
+                refuse_as_scenario(path.read_bytes(), str(path))
+        raise
 
 
 def import_fighters(

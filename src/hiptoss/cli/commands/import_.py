@@ -9,7 +9,8 @@ from hiptoss.cli.streams import BAD_INPUT
 
 def import_(
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="Stat blocks or a roster, or - to paste or pipe them.")
+        list[str],
+        typer.Argument(metavar="FILE...", help="Stat blocks, rosters or folders, or - to paste or pipe."),
     ],
     size: Size = None,
     ac: Armor = None,
@@ -19,24 +20,35 @@ def import_(
 ) -> None:
     """Turn stat blocks or a spreadsheet into fighters.
 
-    It reads D&D 3.5, Pathfinder, Star Wars d20 and old-school blocks, Foundry VTT actors, and rosters in
-    CSV, TSV or xlsx. The fighters are printed ready for a scenario; what was worked out, assumed,
-    missing or left out goes to standard error.
+    It reads D&D 3.5, Pathfinder, d20 Modern, Star Wars d20 and old-school blocks, Obsidian notes, Foundry
+    VTT actors, and rosters in CSV, TSV or xlsx. The fighters are printed ready for a scenario; what was
+    doubtful, worked out, assumed, missing or left out goes to standard error.
+
+    \b
+      hiptoss import ogre.txt
+      hiptoss import bestiary/ party.xlsx --keep
     """
     from hiptoss.cli import imports
-    from hiptoss.importers import files, reports
+    from hiptoss.core.errors import ScenarioError
+    from hiptoss.importers import batches, files, reports
 
-    creatures = imports.read_creatures(file, files.parse_options(size, ac))
+    options = files.parse_options(size, ac)
+    try:
+        creatures = imports.read_all(file, options)
+    except ScenarioError as error:
+        if json:
+            streams.say_json(reports.as_json([batches.refused_file(error)]))
+        raise
     ready = reports.usable(creatures)
-    if not ready:
-        imports.report(creatures, file)
-        raise typer.Exit(BAD_INPUT)
+    is_batch = any(found.file for found in creatures)
     try:
         if json:
             streams.say_json(reports.as_json(creatures))
-        else:
+        elif ready and not (is_batch and (keep or replace)):  # a folder's sheets would flood the screen
             imports.print_tables(found.keys for found in ready)
     finally:  # a closed pipe, as with `| head`, must not lose the fighters
-        imports.report(creatures, file)
-        if keep or replace:
+        imports.report(creatures, file[0])
+        if ready and (keep or replace):
             imports.keep(reports.fighters(ready), replace=replace)
+    if not ready:
+        raise typer.Exit(BAD_INPUT)

@@ -7,6 +7,14 @@ from hiptoss.importers.foundry.records import BrokenRecord, Record, records
 from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
 
 _SOURCE = "Foundry VTT"
+_SYSTEMS = {
+    "pf1": 'Pathfinder 1e (the system "pf1")',
+    "pf2e": 'Pathfinder 2e (the system "pf2e")',
+    "dnd5e": 'D&D 5e (the system "dnd5e")',
+    "swse": 'Star Wars Saga Edition (the system "swse")',
+}
+# An older export does not name its system, but only that system has these keys.
+_OWN_KEYS = {"pf1": "attributes.cmbAbility", "dnd5e": "abilities.str.proficient", "pf2e": "saves.fortitude"}
 
 
 def read(document: Document, options: ImportOptions) -> list[FoundCreature]:
@@ -28,6 +36,7 @@ def read(document: Document, options: ImportOptions) -> list[FoundCreature]:
 
 def _creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
     system = actor.text("_stats.systemId") or actor.text("flags.exportSource.system")
+    system = system or _system_by_layout(actor.system)
     if system.lower() in ("", "d35e") and d35e.is_actor(actor):
         return d35e.creature(actor, line, options)
     if ose.is_actor(actor):  # its forks keep the layout
@@ -35,8 +44,14 @@ def _creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature
     if system.lower() in ("d35e", "ose"):
         cause = f"this is a record of type {quoted(actor.text('type'))}, with no armor class or hit points"
     else:
-        cause = f"this actor is of {f'the system {quoted(system)}' if system else 'another game system'}"
+        named = _SYSTEMS.get(system.lower())
+        named = named or (f"the system {quoted(system)}" if system else "another game system")
+        cause = f"this is a Foundry actor of {named}, which hiptoss does not read"
     fix = "Export a character or a monster of the D35E or OSE system, or paste its stat block"
     return FoundCreature(
         _SOURCE, "d20", line, {"name": actor.text("name")}, obstacles=[Obstacle("", cause, fix)]
     )
+
+
+def _system_by_layout(sheet: Record) -> str:
+    return next((system for system, path in _OWN_KEYS.items() if sheet.at(path) is not None), "")
