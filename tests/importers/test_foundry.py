@@ -68,6 +68,7 @@ def test_every_kind_of_export_gives_the_stored_totals(export):
     assert hound.keys == {
         "name": "Mire Hound", "size": "medium", "level": 3, "hp": 14,
         "ac": 13, "descending_ac": 6, "thac0": 16, "base_attack": 3,
+        "saves": {"death": 12, "wands": 13, "paralysis": 14, "breath": 15, "spells": 16},
     }  # fmt: skip
     assert hulk.keys == {
         "name": "Peat Hulk", "size": "large", "level": 4, "hp": 30, "ac": 15, "touch_ac": 10,
@@ -131,7 +132,45 @@ def test_an_ose_routine_is_the_attacks_of_one_colour():
         )
     )
     assert strikes(found) == [("Claw", "1d4", 0), ("Claw", "1d4", 0), ("Bite", "1d8", 1)]
-    assert "Spit, Trample" in said(found, "left out")
+    assert [(each["name"], "ranged" in each) for each in found.keys["weapons"]] == [
+        ("Spit", True),
+        ("Trample", False),
+    ]
+
+
+def test_an_ose_monster_has_its_saves_morale_and_abilities():
+    saves = {
+        name: {"value": str(9 + at)}
+        for at, name in enumerate(["death", "wand", "paralysis", "breath", "spell"])
+    }
+    found = one(
+        ose_actor(
+            item("weapon", "Claw", damage="1d4", save="paralysis"),
+            item("ability", "Paralysis", save="paralysis", description="<p>For 1d4 rounds.</p>"),
+            item("ability", "Cold immunity", description="<p>Unharmed by @UUID[x.y]{cold}.</p>"),
+            saves=saves,
+            details={"morale": "9"},
+        )
+    )
+    sheet = Fighter.from_dict(found.keys)
+    assert (sheet.saves, sheet.morale, sheet.immune, sheet.unarmed) == (
+        (9, 10, 11, 12, 13),
+        9,
+        ("cold",),
+        False,
+    )
+    assert sheet.weapon.on_hit.to_text() == "paralyzed for 1d4, paralysis 11"
+    assert sheet.notes == ("Paralysis: For 1d4 rounds.",)
+
+
+@pytest.mark.parametrize("plate", [(3, 10), (9, 16), (3, 16)])
+@pytest.mark.parametrize("shield", [(1, 10), (9, 1), (1, 1)])
+def test_ose_armor_counts_by_the_form_that_was_filled_in(plate, shield):
+    worn = [
+        item("armor", kind, type=kind, equipped=True, ac={"value": down}, aac={"value": up})
+        for kind, (down, up) in (("heavy", plate), ("shield", shield))
+    ]
+    assert one(ose_actor(*worn, kind="character", ac={"value": 0}, aac={"value": 0})).keys["ac"] == 17
 
 
 def test_an_ose_size_is_assumed_until_it_is_given():

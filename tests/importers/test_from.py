@@ -108,3 +108,11 @@ def test_add_takes_a_fighter_from_the_roster_unless_it_is_given_a_whole_sheet():
     fight.answer("add Dog hp=6 ac=13")
     joined = [(each.name, each.hp, each.str) for each in fight.to_scenario().fighters[2:]]
     assert sorted(joined) == [("Dog", 6, 10), ("Edda", 17, 18)]
+
+
+def test_a_fighter_from_a_stat_block_has_its_abilities(scenario, folder):
+    (folder / "imps.txt").write_text(
+        "Imps: AC 7 [12], HD 1, hp 3, 5, Att sting (1d4 + poison), Save 14, ML 7"
+    )
+    imps = hiptoss.load_scenario(scenario('size = "small"', "imps.txt")).fighters[1]
+    assert (imps.hp_each, imps.morale, imps.weapon.on_hit.save) == ((3, 5), 7, "death")

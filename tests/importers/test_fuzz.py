@@ -26,7 +26,12 @@ SAMPLES = {
     "star wars": "Guard (2): Human Thug 2; Init +0; Defense 11; VP/WP 0/12; Atk +3 melee (1d6+1, baton); "
     "SV Fort +4, Ref +0, Will +0; SZ M; Str 12, Dex 10, Con 12.",
     "old school": "Mud Imp: HD 1+1; hp 4; AC 7[12]; Atk 2 claws (1d4); Move 9; Save 17; CL/XP 1/15.\n",
-    "roster": "Name,HP,AC,BAB,Weapon\nAna,20,14,+3,longsword 1d8+2\nBo,9,12,0,\n",
+    "traits": "## Fen Troll\nAC 4 [15], HD 6 (hp 20, 31), Att 2 × claw (1d6 + poison) or breath (3d6) or "
+    "rock (1d8), SV F6, ML 10\n\n- **Regeneration:** 3hp per round, but not from fire.\n"
+    "- **Undead:** Immune to cold and hold. Hit only by silver weapons.\n"
+    "- **Poison:** Save vs poison or be paralysed for 1d4 rounds.\n",
+    "roster": "Name,HP,AC,BAB,Weapon,DR,Save,Notes\nAna,20,14,+3,longsword 1d8+2,5/magic,F2,shy\n"
+    "Bo,9,12,0,\n",
 }
 SPLINTERS = [
     *"()[]|/\\*_-+,;:.<>#\t\n\f\0 d0×½²–\xadİ٣\ufffd",

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from hiptoss import ScenarioError
+from hiptoss import Fighter, ScenarioError
 from hiptoss.importers import ImportOptions, old_school, read_fighters
 from hiptoss.importers.document import Document
 
@@ -67,6 +67,15 @@ LAYOUTS = {
     "advanced": (ADVANCED, {"descending_ac": 6, "base_attack": 3, "size": "small"}),
     "in prose": (IN_PROSE, {"descending_ac": 6, "base_attack": 3}),
 }
+FIGHTER_1 = (12, 13, 14, 15, 16)
+ABILITIES = {
+    "essentials": {"saves": FIGHTER_1, "morale": 8, "unarmed": False},
+    "labyrinth lord": {"saves": FIGHTER_1, "morale": 8, "unarmed": False},
+    "swords & wizardry": {"saves": (14,) * 5, "unarmed": False},
+    "basic fantasy": {"saves": (11, 12, 14, 15, 16), "unarmed": False},
+    "advanced": {"saves": (13, 15, 14, 16, 16)},
+    "in prose": {"saves": FIGHTER_1, "morale": 8},
+}
 
 
 def wrapped(text, width):
@@ -109,9 +118,14 @@ def remarks_on(found, basis, key):
 def test_each_layout_gives_the_same_fighter_however_it_is_saved(layout, variant):
     text, own = LAYOUTS[layout]
     found = only_creature(SAVED_AND_TYPED[variant](text))
-    numbers = {key: value for key, value in found.keys.items() if key not in ("name", "routine")}
+    numbers = {key: value for key, value in found.keys.items() if key not in ("name", "routine", "notes")}
+    numbers["saves"] = Fighter.from_dict(found.keys).saves
     assert found.keys["name"].lower() == "mire hound"
-    assert numbers == {"size": "medium", "level": 3, "hp": 14} | own
+    assert (
+        numbers
+        == {"size": "medium", "level": 3, "hp": 14, "printed_for": "old-school"} | own | ABILITIES[layout]
+    )
+    assert not any(remark.basis == "doubtful" for remark in found.remarks)
     assert damages(found) == ["1d4", "1d4", "1d8"]
     assert not found.obstacles
 
@@ -141,7 +155,8 @@ def test_a_sentence_may_hold_two_groups():
         ("Eels", 3, 5),
         ("Cave newts", 2, 9),
     ]
-    assert "3, 4, 8" in remarks_on(eels, "worked out", "hp")
+    assert eels.keys["hp_each"] == [3, 4, 8]
+    assert "hp_each" not in newts.keys
 
 
 def test_a_number_appearing_that_is_dice_is_left_to_roll():
@@ -288,9 +303,11 @@ def test_damage_by_weapon_is_said_to_be_assumed():
     assert remarks_on(found, "assumed", "weapon")
 
 
-def test_what_the_rules_do_not_use_is_named():
+def test_what_is_not_the_main_attack_is_kept():
     found = only_creature("Imp: HD 1; AC 7[12]; Atk sting (1d4 + venom) or sling (1d4); Special: flies")
-    assert all(word in remarks_on(found, "left out", "") for word in ("venom", "sling", "flies"))
+    assert found.keys["weapon"]["on_hit"] == {"save": "death", "dc": 10, "kind": "poison", "note": "venom"}
+    assert [(each["name"], each["ranged"]) for each in found.keys["weapons"]] == [("sling", True)]
+    assert found.keys["notes"] == ["Special: flies"]
 
 
 def test_size_is_printed_or_else_the_flags_or_else_assumed():
@@ -308,7 +325,7 @@ def test_a_dash_is_not_a_zero(printed, key):
 
 
 def test_a_fifth_edition_block_is_not_taken_for_an_old_one():
-    with pytest.raises(ScenarioError, match="no stat block"):
+    with pytest.raises(ScenarioError, match="D&D 5e"):
         read_fighters(
             "Imp\nArmor Class 13\nHit Points 10 (3d4 + 3)\nSpeed 20 ft.\nMelee Weapon Attack: +5 to hit"
         )

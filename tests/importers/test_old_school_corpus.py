@@ -1,8 +1,11 @@
 """Published blocks and actors attack in play as they are printed. The figures are model-labelled."""
 
+import json
+import re
+
 import pytest
 
-from hiptoss import Fight, Scenario
+from hiptoss import Fight, Fighter, Scenario
 from hiptoss.core.dice import Dice
 from hiptoss.importers import read_fighters
 
@@ -62,6 +65,8 @@ def turn_in_play(found):
         dice = Dice.parse(fight.question.dice).bare if fight.question.kind == "roll" else Dice()
         if dice.groups:
             fight.answer(sum(dice.sides))
+        if fight.question.kind == "roll" and fight.question.fighter == "Post":  # his save against a rider
+            fight.answer(20)
         damage = dice._replace(bonus=hp - fight.fighters["Post"].hp - sum(dice.sides))
         attacks.append(" ".join([f"{ac - least_hit:+}", str(damage), *map(str, threats[:1])]))
     return ", ".join(attacks)
@@ -80,3 +85,86 @@ def asked_after(fight, face):
 def test_an_imported_fighter_attacks_as_printed(statblocks, file):
     (found,) = read_fighters((statblocks / file).read_bytes())
     assert turn_in_play(found) == PRINTED[file]
+
+
+IMMUNITIES = {
+    "fire": "fire",
+    "cold": "cold",
+    "lightning": "electricity",
+    "poison": "poison",
+    "sleep": "sleep",
+}
+IMMUNITIES |= {"charm": "charm", "hold": "paralyzed"}
+
+
+@pytest.fixture(scope="module")
+def corpus(statblocks):
+    """Returns each old-school file's text, its expected values, and what was imported from it."""
+    rows = map(json.loads, (statblocks / "expected.jsonl").read_text(encoding="utf-8").splitlines())
+    files = {
+        statblocks / row["file"]: row["fighters"]
+        for row in rows
+        if re.match("oldschool/|foundry/ose", row["file"])
+    }
+    return {
+        path.name: (path.read_text(encoding="utf-8"), wanted, read_fighters(path.read_bytes()))
+        for path, wanted in files.items()
+    }
+
+
+def printed_saves_and_defenses(text, found):
+    """Yields each that plain patterns find in the raw text, and whether it is on the sheet."""
+    sheet = Fighter.from_dict(found.keys)
+    actor = json.loads(text) if text.startswith("{") else None
+    text = re.sub(r'\]\([^"]*"[^"]*"\)|[*\[]', "", text)
+    five = re.search(r"D(\d+) W(\d+) P(\d+) B(\d+) S(\d+)|jds: (\d+), (\d+), (\d+), (\d+), (\d+)", text)
+    if actor:
+        saves = (actor.get("system") or actor["data"])["saves"]
+        if all(numbers := tuple(int(each["value"]) for each in saves.values())):  # a blank sheet has zeros
+            yield "saves", sheet.saves == numbers
+    elif five:
+        yield "saves", sheet.saves == tuple(int(number) for number in five.groups() if number)
+    elif re.search(r"Save As: |Save:? F\d|Sv [FN]", text):
+        yield "saves", ("worked out", "saves") in [remark[:2] for remark in found.remarks]
+    for word, kind in IMMUNITIES.items():
+        if re.search(rf"(?i)(?:immune to|unharmed by|resistant to)(?:e\.g\.|[^.])*\b{word}", text):
+            yield kind, kind in sheet.immune or kind in dict(sheet.resist)
+    if re.search(r"(?i)\d \([ms]\)|only (?:be )?(?:harmed|hit) by|mundane damage immunity", text):
+        yield "hit only by", any("magic" in each.kinds for each in sheet.dr)
+    if re.search(r"(?i)(?:half|½|1/2) damage from", text):
+        yield "half damage", any(each.amount < 100 for each in sheet.dr)
+    if "regenerat" in text.lower():
+        yield "regeneration", bool(sheet.regeneration)
+
+
+def test_every_old_school_block_gives_its_expected_values(corpus):
+    for file, (_, expected, creatures) in corpus.items():
+        for wanted, found in zip(expected, creatures, strict=True):
+            got = {key: str(found.keys.get(key)).casefold() for key in wanted}
+            assert got == {key: str(value).casefold() for key, value in wanted.items()}, file
+            assert not found.obstacles, file
+
+
+def test_nearly_all_printed_saves_and_defenses_are_on_the_sheet(corpus):
+    """Run with -s to see the figures."""
+    counted = [
+        (file, what, is_there)
+        for file, (text, _, [found]) in corpus.items()
+        for what, is_there in printed_saves_and_defenses(text, found)
+    ]
+    missed = [(file, what) for file, what, is_there in counted if not is_there]
+    bare = sum("notes" not in found.keys for _, _, [found] in corpus.values())
+    print(
+        f"{len(counted) - len(missed)} of {len(counted)}; missed: {missed}; no notes: {bare} of {len(corpus)}"
+    )
+    assert len(counted) > len(corpus)
+    assert len(missed) <= 0.05 * len(counted), missed
+
+
+def test_only_the_blocks_that_disagree_with_themselves_are_doubted(corpus):
+    doubted = [
+        file
+        for file, (_, _, [found]) in corpus.items()
+        if any(each.basis == "doubtful" for each in found.remarks)
+    ]
+    assert doubted == ["ose-line-grabbing-vines.md"]  # THAC0 14 [+3]

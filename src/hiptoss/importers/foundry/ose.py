@@ -1,18 +1,27 @@
 """This module reads an actor of Foundry's Old-School Essentials system."""
 
+import re
+
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError
-from hiptoss.core.limits import MAX_ATTACKS
-from hiptoss.core.text import quoted
+from hiptoss.core.limits import MAX_ATTACKS, MAX_DESCRIPTION_LENGTH
+from hiptoss.importers import html_text
 from hiptoss.importers.foundry.records import Record
 from hiptoss.importers.model import FoundCreature, ImportOptions
-from hiptoss.importers.old_school.attacks import set_routine, weapon_keys
-from hiptoss.importers.old_school.creature import THAC0_PLUS_BONUS
+from hiptoss.importers.old_school.attack_text import OldSchoolAttack, OldSchoolDamage
+from hiptoss.importers.old_school.checks import THAC0_PLUS_BONUS, check_figures
+from hiptoss.importers.old_school.defenses import read_traits
+from hiptoss.importers.old_school.games import BASIC_EXPERT
 from hiptoss.importers.old_school.hit_dice import read_hit_dice
+from hiptoss.importers.old_school.saves import read_morale, read_saves
+from hiptoss.importers.old_school.traits import Trait, traits_in
+from hiptoss.importers.old_school.weapons import arm
 from hiptoss.rulebook import builtin
 
 _UNARMORED = 10
 _BOTH_ACS = 19
+_SAVES = ("death", "wand", "paralysis", "breath", "spell")
+_LINK = re.compile(r"@\w+\[[^][]*\]\{([^{}]*)\}")
 _UNGROUPED = ("", "transparent", "white")  # the colours of attacks that belong to no routine
 
 
@@ -38,10 +47,31 @@ def creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
         _read_worn_armor(found, actor)
     _drop_stale(found, "ac", "descending_ac", _BOTH_ACS, (0, _UNARMORED))
     _drop_stale(found, "base_attack", "thac0", THAC0_PLUS_BONUS, (0,))
-    _read_weapons(found, actor)
-    if abilities := ", ".join(item.text("name") for item in actor.items("ability")):
-        found.remark("left out", "", f"abilities: {quoted(abilities, 200)}")
+    traits = _traits(actor)
+    _read_weapons(found, actor, traits)
+    saves = [sheet.number(f"saves.{save}.value") for save in _SAVES]
+    read_saves(found, " ".join(map(str, saves)) if all(saves) else "", BASIC_EXPERT)
+    if sheet.number("details.morale") != 0:  # a blank sheet's
+        read_morale(found, sheet.text("details.morale"))
+    read_traits(found, traits)
+    if spells := ", ".join(item.text("name") for item in actor.items("spell")):
+        found.note(f"Spells: {spells}")
+    if actor.text("type") != "character":
+        check_figures(found, read_hit_dice(sheet.text("hp.hd")), sheet.text("hp.hd"))
     return found
+
+
+def _traits(actor: Record) -> list[Trait]:
+    """Returns the actor's abilities or, if it has none as items, what its description says."""
+    listed = [(item.text("name"), _paragraphs(item, "description")) for item in actor.items("ability")]
+    if listed or actor.text("type") == "character":
+        return [Trait(name, " ".join(text)) for name, text in listed]
+    return traits_in(_paragraphs(actor, "details.biography"))
+
+
+def _paragraphs(record: Record, path: str) -> list[str]:
+    html = _LINK.sub(r"\1", record.system.text(path)[:MAX_DESCRIPTION_LENGTH])
+    return [line.text for line in html_text.lines(html) if line.text and not line.cells] if html else []
 
 
 def _read_health(found: FoundCreature, sheet: Record) -> None:
@@ -62,14 +92,29 @@ def _read_worn_armor(found: FoundCreature, actor: Record) -> None:
         found.remark("assumed", "ac", "as stored, since the export has only the ids of his armor")
         return
     worn = [item.system for item in actor.items("armor") if item.system.at("equipped")]
-    suits = [piece.number("aac.value") or _UNARMORED for piece in worn if piece.text("type") != "shield"]
-    shields = [piece.number("aac.value", "ac.value") or 0 for piece in worn if piece.text("type") == "shield"]
+    suits = [_suit(found, piece) for piece in worn if piece.text("type").lower() != "shield"]
+    shields = [_shield(piece) for piece in worn if piece.text("type").lower() == "shield"]
     dexterity = builtin("group-grapple").ability_modifier(found.keys.get("dex", 10))
     tweak = actor.system.number("aac.mod") or actor.system.number("ac.mod") or 0
     armor = max(suits, default=_UNARMORED) + max(shields, default=0) + dexterity + tweak
     if worn or found.keys.get("ac", 0) in (0, _UNARMORED):
         found.keys |= {"ac": armor, "descending_ac": _BOTH_ACS - armor}
         found.remark("worked out", "ac", "from his armor, shield and Dexterity")
+
+
+def _suit(found: FoundCreature, piece: Record) -> int:
+    """Returns a suit's ascending AC. A world fills in one form, and the other stays that of no armor."""
+    up, down = piece.number("aac.value") or _UNARMORED, piece.number("ac.value")
+    from_down = _UNARMORED if down is None else _BOTH_ACS - down
+    if _UNARMORED not in (up, from_down) and up != from_down:
+        found.doubt("ac", f"his armor's two armor classes, {down} and [{up}], disagree")
+    return from_down if up == _UNARMORED else up
+
+
+def _shield(piece: Record) -> int:
+    """Returns a shield's bonus. The form that was never filled in holds 9 or 10, as for a suit."""
+    stored = (abs(piece.number(path) or 0) for path in ("aac.value", "ac.value"))
+    return next((bonus for bonus in stored if 0 < bonus < _UNARMORED - 1), 1)
 
 
 def _drop_stale(
@@ -85,42 +130,41 @@ def _drop_stale(
     found.remark("assumed", kept, text)
 
 
-def _read_weapons(found: FoundCreature, actor: Record) -> None:
-    weapons = actor.items("weapon")
-    melee = [weapon for weapon in weapons if _is_melee(weapon.system) and _damage(weapon.system)]
-    if not melee:
-        why = (
-            "the export has only the ids of its items"
-            if actor.has_only_item_ids
-            else "it has no melee weapon"
-        )
+def _read_weapons(found: FoundCreature, actor: Record, traits: list[Trait]) -> None:
+    """A monster's attacks of one colour are a routine. Every other weapon stands alone."""
+    routines: dict[object, list[OldSchoolAttack]] = {}
+    is_character = actor.text("type") == "character"
+    weapons = sorted(actor.items("weapon"), key=lambda weapon: not weapon.system.at("equipped"))
+    for at, weapon in enumerate(weapons):
+        pattern = weapon.system.text("pattern")
+        routine = routines.setdefault(at if is_character or pattern in _UNGROUPED else pattern, [])
+        routine.append(_attack(weapon, actor))
+    if not arm(found, [*routines.values()], 0, traits):
+        each = (", ".join(attack.printed for attack in routine) for routine in routines.values())
+        found.note(f"Attacks: {' or '.join(each)}")
+    if found.keys.keys().isdisjoint(("weapon", "routine")):
+        why = "the export has only the ids of its items" if actor.has_only_item_ids else "it has no weapon"
         found.remark("missing", "weapon", f"{why}, so it fights unarmed")
-        used = []
-    elif actor.text("type") == "character" or (pattern := melee[0].system.text("pattern")) in _UNGROUPED:
-        used = [next((weapon for weapon in melee if weapon.system.at("equipped")), melee[0])]
-    else:
-        used = [weapon for weapon in melee if weapon.system.text("pattern") == pattern]
-    attacks = []
-    for weapon in used:
-        keys = weapon_keys(
-            weapon.text("name") or "weapon", _damage(weapon.system), weapon.system.number("bonus") or 0
-        )
-        attacks += [keys] * min(max(1, weapon.system.number("counter.max") or 1), MAX_ATTACKS + 1)
-    if attacks:
-        set_routine(found, attacks)
-    in_use = {id(weapon) for weapon in used}
-    if others := ", ".join(weapon.text("name") for weapon in weapons if id(weapon) not in in_use):
-        found.remark("left out", "", f"other attacks: {quoted(others, 200)}")
 
 
-def _is_melee(weapon: Record) -> bool:
-    return bool(weapon.at("melee") or not weapon.at("missile"))
+def _attack(weapon: Record, actor: Record) -> OldSchoolAttack:
+    name, item = weapon.text("name")[:40] or "weapon", weapon.system
+    times = min(max(1, item.number("counter.max") or 1), MAX_ATTACKS + 1)
+    rider = ""
+    if save := item.text("save"):  # the ability that allows the same save says what it is for
+        same = (each.text("name") for each in actor.items("ability") if each.system.text("save") == save)
+        rider = f"{next(same, '').lower() or {'death': 'poison'}.get(save, save)} (save vs {save})"
+    dice = _dice(item.text("damage"))
+    printed = f"{times} × {name}" + (f" ({dice})" if dice else "")
+    damage = dice and OldSchoolDamage(dice, "", effects=rider)
+    is_missile = bool(item.at("missile") and not item.at("melee"))
+    return OldSchoolAttack(printed, name, times, damage, item.number("bonus") or 0, is_missile=is_missile)
 
 
-def _damage(weapon: Record) -> str:
-    """Returns a weapon's damage, or nothing for an attack that deals none."""
+def _dice(text: str) -> Dice | None:
+    """Returns a weapon's damage, or None for an attack that deals none."""
     try:
-        dice = Dice.parse(weapon.text("damage"))
+        dice = Dice.parse(text)
     except DiceError:
-        return ""
-    return str(dice) if dice.mean > 0 else ""
+        return None
+    return dice if dice.mean > 0 else None

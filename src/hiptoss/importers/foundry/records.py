@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hiptoss.core.text import slug
 from hiptoss.importers.text_lines import normalize_text
 
 _BETWEEN = re.compile(r"[\s,\[\]]*")
@@ -64,7 +65,7 @@ class Record(NamedTuple):
         return any(isinstance(item, str) for item in self.each("items"))
 
     def items(self, kind: str) -> list["Record"]:
-        return [item for item in map(Record, self.each("items")) if item.text("type") == kind]
+        return [item for item in map(Record, self.each("items")) if slug(item.text("type")) == kind]
 
 
 class BrokenRecord(NamedTuple):

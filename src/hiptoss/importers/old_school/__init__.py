@@ -1,25 +1,62 @@
-"""This package reads the stat blocks of B/X and its heirs, Swords & Wizardry, Basic Fantasy and AD&D."""
+"""This package reads the stat blocks of B/X and its heirs, Swords & Wizardry, Basic Fantasy and AD&D.
+
+The text is searched for labels (`labels`) and cut into blocks (`blocks`). The figures go on the sheet
+(`creature`), and the words around them (`traits`) become defences, effects and notes.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
 
 from hiptoss.core.limits import MAX_NAME_LENGTH
-from hiptoss.importers.document import Document
+from hiptoss.importers import statblock_yaml
+from hiptoss.importers.document import Document, TextLine
 from hiptoss.importers.model import FoundCreature, ImportOptions
+from hiptoss.importers.old_school import traits, yaml_notes
 from hiptoss.importers.old_school.blocks import blocks
 from hiptoss.importers.old_school.creature import is_creature, read_creature
+from hiptoss.importers.old_school.defenses import hit_only_by
+from hiptoss.importers.old_school.names import read_title
 from hiptoss.importers.old_school.tables import tables_as_blocks
 from hiptoss.importers.text_lines import normalize_text
 
+_DAGGER = re.compile(r"(?:AC|Class)(?:</?\w+>|\W){1,8}\d\d?(?: \(\d\d?\))? ?([†‡])")
+
 
 def read(document: Document, options: ImportOptions) -> list[FoundCreature]:
-    lines = list(tables_as_blocks(document.lines))
-    creatures = [read_creature(block, options) for block in blocks(lines) if is_creature(block)]
-    if "*," in document.text:
-        _restore_asterisks(creatures, document.text.split("\n"))
-    return creatures
+    creatures: list[FoundCreature] = []
+    in_notes: set[int] = set()
+    for first, last, note in statblock_yaml.notes(document.text):
+        block, listed = yaml_notes.block_of(note, first)
+        if not statblock_yaml.is_d20(note) and is_creature(block):
+            listed = listed or traits.traits_below(document.lines[last : last + traits.MAX_LINES])
+            creatures.append(read_creature(block, read_title(block), listed, options))
+            in_notes.update(range(first, last + 1))
+    lines = [TextLine(line.number, "", 1) if line.number in in_notes else line for line in document.lines]
+    printed = [*_read_blocks([*tables_as_blocks(lines)], options)]
+    if any(mark in document.text for mark in ("*,", "†", "‡")):
+        _restore_marks(printed, document.text.split("\n"))
+    return creatures + printed
 
 
-def _restore_asterisks(creatures: list[FoundCreature], raw_lines: list[str]) -> None:
-    """Puts back an asterisk within a name, as in `Golem*, Lesser`, which was taken for Markdown."""
-    for found in creatures:
+def _read_blocks(lines: Sequence[TextLine], options: ImportOptions) -> Iterator[FoundCreature]:
+    titled = [(block, read_title(block)) for block in blocks(lines) if is_creature(block)]
+    starts = [block.row - title.rows_above for block, title in titled] + [len(lines)]
+    earlier: dict[str, str] = {}
+    # The creatures in a table's columns share the description under the last.
+    last_in_table = {title.line: at for at, (_, title) in enumerate(titled) if lines[starts[at]].cells}
+    for at, (block, title) in enumerate(titled):
+        earlier |= traits.named_texts(lines[starts[at - 1] if at else 0 : starts[at]])
+        last = last_in_table.get(title.line, at) if lines[starts[at]].cells else at
+        described = traits.described_traits(*titled[last], lines, starts[last + 1])
+        yield read_creature(block, title, [*traits.with_main_entries(described, earlier)], options)
+
+
+def _restore_marks(creatures: list[FoundCreature], raw_lines: list[str]) -> None:
+    """Reads marks that were taken for markup: the asterisk of `Golem*, Lesser`, and a dagger by the AC."""
+    for found, following in zip(creatures, [*creatures[1:], None], strict=False):
         printed = normalize_text(raw_lines[found.line - 1][:MAX_NAME_LENGTH])
         if printed.replace("*,", ",", 1) == found.keys["name"]:
             found.keys["name"] = printed
+        end = min(following.line - 1 if following else len(raw_lines), found.line + 3)
+        if dagger := _DAGGER.search(" ".join(raw_lines[found.line - 1 : end])):
+            hit_only_by(found, ["magic", "silver"] if dagger[1] == "†" else ["magic"])

@@ -5,15 +5,21 @@ import re
 from hiptoss.core.text import quoted
 from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school.blocks import OldSchoolBlock
+from hiptoss.importers.old_school.checks import TWO_FORMS_ADD_UP_TO
+from hiptoss.importers.old_school.defenses import hit_only_by
 from hiptoss.importers.old_school.games import BASIC_FANTASY, Edition
 
 UNARMORED = 10  # the worst descending AC, and the worst usual ascending one
-_BOTH_FORMS_ADD_UP_TO = (19, 20)
 _TOO_LOW_TO_ASCEND = 2
 
 _FIGURE = r"([-+]? ?\d{1,3})(?![\d%]|d\d)"
 _ARMOR = re.compile(rf"{_FIGURE}\*? ?(?:([\[(/]) ?(?:aac:? ?)?{_FIGURE} ?(?:[\])]|$))?", re.IGNORECASE)
 _SIDE_BY_SIDE = re.compile(r"(?:-?\d{1,2}(?: ?[\[(][^\])]{1,4}[\])])?(?: |$)){2,}+")
+_UNARMORED_AC = re.compile(r" ?\(\d+\)")
+# Basic Fantasy marks the armor class of a creature that only some weapons can harm.
+_MARKS = {"s": ("silver", "magic"), "m": ("magic",), "c": ("cold iron", "magic")}
+_WEAPON_MARK = re.compile(r"\(([smc])\)", re.IGNORECASE)
+_DAMAGE_RANGE = re.compile(r"\d+-\d")
 _SIGNED_MORALE = re.compile(r"[-+][0-4](?![\d%])")
 _MOVE_AND_ENCOUNTER_MOVE = re.compile(r"\d'? ?\(\d{1,3}'?\)|\d\"")
 
@@ -44,10 +50,12 @@ def read_armor(found: FoundCreature, block: OldSchoolBlock, edition: Edition, op
     else:
         rest = printed[armor.end(1) :]
         _read_alone(found, first, block, edition, options)
-    if any(map(str.isdigit, rest)):
-        found.remark("left out", "ac", f"all but the first armor class of {quoted(printed)}")
-    elif "(m)" in rest.lower() or "(s)" in rest.lower():
-        found.remark("left out", "", "only magic or silver weapons harm it")
+    if mark := _WEAPON_MARK.search(rest):
+        hit_only_by(found, _MARKS[mark[1].lower()])
+    if any(map(str.isdigit, rest)) and not (edition is BASIC_FANTASY and _UNARMORED_AC.fullmatch(rest)):
+        found.note(f"AC: {printed}")
+    elif any(map(str.isdigit, rest)):
+        found.remark("left out", "ac", f"the second armor class of {quoted(printed)}, which is without armor")
 
 
 def _number(text: str) -> int:
@@ -58,15 +66,12 @@ def _are_both_forms(first: int, second: int, bracket: str) -> bool:
     """Tells `7 (12)` from Basic Fantasy's `15 (13)`, whose second figure is the AC without armor."""
     if bracket == "[" and min(first, second) <= UNARMORED < max(first, second):
         return True
-    return first + second in (_BOTH_FORMS_ADD_UP_TO if bracket == "[" or first != second else ())
+    return first + second in (TWO_FORMS_ADD_UP_TO if bracket == "[" or first != second else ())
 
 
 def _read_both_forms(found: FoundCreature, first: int, second: int) -> None:
     descending, ascending = (second, first) if first > UNARMORED else (first, second)
     found.keys |= {"ac": ascending, "descending_ac": descending}
-    if first + second not in _BOTH_FORMS_ADD_UP_TO:
-        text = f"the two armor classes, {descending} and {ascending}, disagree: the ascending one counts"
-        found.remark("assumed", "ac", text)
 
 
 def _read_alone(
@@ -100,6 +105,8 @@ def _sign_of_descending(armor: int, block: OldSchoolBlock, edition: Edition) -> 
     # An unarmored 10 is at home in games of both kinds.
     if armor == UNARMORED or edition is BASIC_FANTASY or "bonus" in values:
         return None
+    if _DAMAGE_RANGE.match(values.get("damage", "")):
+        return "its damage is a range, as in the oldest books"
     if values.keys() & {"save", "morale"} or _MOVE_AND_ENCOUNTER_MOVE.search(values.get("move", "")):
         return "the block is laid out as in B/X"
     return None

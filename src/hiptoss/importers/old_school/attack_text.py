@@ -10,7 +10,8 @@ _USUAL_SIDES = (2, 3, 4, 6, 8, 10, 12, 20, 100)
 _ANY_WEAPON = ((1, 6),)
 
 # "+ 2d8 hug" and "+ 1 level" are other effects, not a bonus.
-_BONUS = r"(?: ?(?P<bonus>[-+] ?\d{1,3})(?![\d%]|d\d|-\d| ?(?:levels?|rounds?|turns?|per|to hit)\b|/r))?"
+_NO_BONUS = r"levels?|rounds?|turns?|per|to hit|(?:points? (?:of )?)?(?:str|con|dex)\w* (?:loss|drain)"
+_BONUS = rf"(?: ?(?P<bonus>[-+] ?\d{{1,3}})(?![\d%]|d\d|-\d| ?(?:{_NO_BONUS})\b|/r))?"
 _ROLLED = re.compile(
     r"(?<![\w+])(?:(?P<count>\d{0,3})d(?P<sides>\d{1,3})|(?P<low>\d{1,3}) ?(?:-|to) ?(?P<high>\d{1,3}))"
     rf"(?![\d']|d\d){_BONUS}"
@@ -29,6 +30,8 @@ _COUNT = re.compile(r"(\d{1,2})(?:(?:-| to )(\d{1,2})(?= [a-z]))?(?: ?[x×](?![a
 _TIMES = re.compile(r"\(?(?<![a-z])[x×] ?(\d{1,2})\b\)?")
 _TO_HIT = re.compile(r"([-+]\d{1,2}) (?:to[ -]hit|attack bonus|to attack)")
 _SIGNED = re.compile(r"(?<![\w)])([-+]\d{1,2})\b")
+_WHOSE = re.compile(r"^[a-z ]{3,20}: (?=\d ?[x×]? ?[a-z]{3})")  # as in "lion: 1 x bite"
+_TOTAL_IN_BRACKETS = re.compile(r"\(([-+]\d{1,2})[,;] ")
 _ASIDE = re.compile(r"\(([^()]*)\)?")
 _NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ '-]){0,40}")
 
@@ -36,7 +39,7 @@ _NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ '-]){0,40}")
 class OldSchoolDamage(NamedTuple):
     dice: Dice
     rest: str  # the words around it
-    is_assumed: bool = False
+    assumed: str = ""  # why the dice are not printed ones
     effects: str = ""  # listed beside it, with no dice of their own
 
 
@@ -55,7 +58,9 @@ def read_damage(text: str) -> OldSchoolDamage | None:
     if (found := _FLAT.match(text)) and int(found[1]):
         return OldSchoolDamage(Dice(bonus=int(found[1])), _around(found))
     if found := _BY_WEAPON.search(text):
-        return OldSchoolDamage(Dice(_ANY_WEAPON, _bonus(found)), "weapon", is_assumed=True)
+        dice = Dice(_ANY_WEAPON, _bonus(found))
+        why = f"the damage is by weapon and none is named: {dice}, as for a common one"
+        return OldSchoolDamage(dice, f"weapon {text[found.end() :]}".strip(), why)
     return None
 
 
@@ -84,6 +89,8 @@ class OldSchoolAttack(NamedTuple):
     plus: int = 0  # of a magic weapon, or printed as a bonus to hit
     total: int | None = None  # the whole attack bonus, as in `bite +4 (1d6)`
     is_least: bool = False  # of a range of numbers of attacks
+    is_magic: bool = False
+    is_missile: bool = False  # whatever its name
 
 
 def parse_routines(printed: str) -> list[list[OldSchoolAttack]]:
@@ -99,6 +106,12 @@ def parse_routines(printed: str) -> list[list[OldSchoolAttack]]:
         return [[_parse_attack(part) for part in parts] for parts in options(text)]
     routines = [[_parse_attack(part) for part in parts] for parts in options(listed[2])]
     return [_fill_in_count(routines[0], int(listed[1])), *routines[1:]] if routines else []
+
+
+def printed_count(printed: str) -> int | None:
+    """Returns the number before a list in brackets, as in `3 (claws, bite)`."""
+    listed = _LISTED_IN_BRACKETS.fullmatch(printed.lower())
+    return int(listed[1]) if listed and not has_dice(listed[2]) and " or " not in printed else None
 
 
 def options(text: str) -> list[list[str]]:
@@ -135,8 +148,9 @@ def _fill_in_count(routine: list[OldSchoolAttack], total: int) -> list[OldSchool
 
 
 def _parse_attack(printed: str) -> OldSchoolAttack:
-    count = _COUNT.match(printed)
-    text = printed[count.end() :] if count else printed
+    text = _WHOSE.sub("", printed)
+    count = _COUNT.match(text)
+    text = text[count.end() :] if count else text
     outside = _ASIDE.sub(" ", text)
     asides = [aside for aside in _ASIDE.findall(text) if not _TO_HIT.fullmatch(aside)]
     damage = next(filter(None, map(read_damage, asides)), None)
@@ -150,8 +164,14 @@ def _parse_attack(printed: str) -> OldSchoolAttack:
     )
     if to_hit := _TO_HIT.search(text):
         return attack._replace(plus=int(to_hit[1]))
+    if total := _TOTAL_IN_BRACKETS.search(text):
+        return attack._replace(total=int(total[1]))
     if not (signed := _SIGNED.search(outside)):
         return attack
     # A magic sword +1 shows its plus in the damage too.
     is_magic = not signed.start() or (damage and 0 < int(signed[1]) <= damage.dice.bonus)
-    return attack._replace(plus=int(signed[1])) if is_magic else attack._replace(total=int(signed[1]))
+    return (
+        attack._replace(plus=int(signed[1]), is_magic=True)
+        if is_magic
+        else attack._replace(total=int(signed[1]))
+    )

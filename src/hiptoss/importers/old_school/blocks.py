@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from hiptoss.importers.document import TextLine
-from hiptoss.importers.old_school.labels import ARMOR, OldSchoolLabel, labels
+from hiptoss.importers.old_school.labels import ARMOR, OldSchoolLabel, key_of, labels
 
 MAX_VALUE_LENGTH = 400
 _MAX_STRAY_LINES = 4  # between two labels of one block
@@ -16,9 +16,12 @@ _MAX_LINES_ABOVE = 60  # in which a name is looked for
 _ONCE_EACH = {"name", "ac", "aac", "dac", "hd", "hp", "thac0", "attacks", "damage"}
 
 _OTHER_LABEL = re.compile(r"[^\W\d][\w ./'-]{0,30}:(?: |$)|% |```")
-_FULL_STOP = re.compile(r"(?<![A-Z][a-z])(?<!\b[A-Z])(?<!\bvs)(?<!Mrs)[.!?] (?=[A-Z\d])")
+_FULL_STOP = re.compile(r"(?<![A-Z][a-z])(?<!\b[A-Z])(?<!\bvs)(?<!Mrs)(?<!Int)[.!?] (?=[A-Z\d])")
 _UNFINISHED = re.compile(r"(?:[,+/&×(\[]|\w-|\b(?:or|and|by|plus|x))$", re.IGNORECASE)
 _TICK_BOXES = re.compile(r"[\d ]*+[☐□❑○][\d ☐□❑○]*+")
+_LISTS = {"special", "attacks", "damage", "save", "name", "hp"}  # values that may hold a semicolon
+_FURTHER_WORDS = re.compile(r"; (?![A-Z]{1,2}\d\d?$)(?![^()]*\))|(?<=\d), (?=[a-z]{3})(?![^()]*\))")
+_ABOUT_THEM = re.compile(r"(?<=\. )(?:They|It|He|She|Their|Its)\b(?:vs\.|[^.])*\.?")
 _BRACKET = re.compile(r"[()\[\]]")
 
 
@@ -29,6 +32,9 @@ class OldSchoolBlock:
     above: Sequence[TextLine]  # back to the block before
     values: dict[str, str] = field(default_factory=dict)  # by the key of each label
     spellings: set[str] = field(default_factory=set)
+    row: int = 0  # the index of its first line
+    rows: set[int] = field(default_factory=set)  # of all the lines that hold its figures
+    remainders: list[str] = field(default_factory=list)  # the words that follow a value on its line
 
 
 class _FieldText(NamedTuple):
@@ -54,15 +60,36 @@ def blocks(lines: Sequence[TextLine]) -> Iterator[OldSchoolBlock]:
         else:
             lead = text[max(starts[row], first.start - MAX_VALUE_LENGTH) : first.start]
         top = max(before.row + 1 if before else 0, row - _MAX_LINES_ABOVE)
-        block = OldSchoolBlock(lines[row].number, _FULL_STOP.split(lead)[-1].strip(), lines[top:row])
+        block = OldSchoolBlock(lines[row].number, _FULL_STOP.split(lead)[-1].strip(), lines[top:row], row=row)
         for entry in run:
-            key, value = entry.label.key, _value(entry, is_last=entry is run[-1])
-            block.spellings.add(entry.label.spelling)
-            if key == "special" and key in block.values:
-                block.values[key] = f"{block.values[key]}; {value}"[:MAX_VALUE_LENGTH]
-            block.values.setdefault(key, value)
+            _add(block, entry, lines[entry.row].text, is_last=entry is run[-1])
         yield block
         before = run[-1]
+
+
+def _add(block: OldSchoolBlock, entry: _FieldText, line: str, *, is_last: bool) -> None:
+    key = entry.label.key
+    value, remainder, height = _value(entry, is_last=is_last)
+    block.spellings.add(entry.label.spelling)
+    # A label may also turn up in a trait below the figures, such as "Leader: has hp 30".
+    is_in_trait = (
+        entry.row > block.row and _OTHER_LABEL.match(line) and not key_of(line.partition(":")[0].lstrip("% "))
+    )
+    special = value if key == "special" else ""
+    if key not in _LISTS and (more := _FURTHER_WORDS.search(value)):
+        value, words = value[: more.start()], value[more.end() :]
+        if is_last and not words.endswith(":") and not is_in_trait:
+            special = words
+        else:
+            remainder = f"{words}. {remainder}"
+    if remainder.startswith((")", "]")):  # the prose around a block in brackets is seldom about the creature
+        remainder = " ".join(_ABOUT_THEM.findall(remainder))
+    if (key == "special" or key not in block.values) and not is_in_trait:
+        block.rows.update(range(entry.row, entry.row + height))
+        block.remainders += filter(None, [remainder.strip(" .,;")])
+    if special:
+        block.values["special"] = f"{block.values.get('special', '')}; {special}"[: 4 * MAX_VALUE_LENGTH]
+    block.values.setdefault(key, value)
 
 
 def _entries(text: str, starts: Sequence[int], lines: Sequence[TextLine]) -> Iterator[_FieldText]:
@@ -75,6 +102,10 @@ def _entries(text: str, starts: Sequence[int], lines: Sequence[TextLine]) -> Ite
         if lines[bisect_right(starts, label.start) - 1].heading and label.key not in {"ac", "hd"}:
             continue
         if last and _is_aside(text, last.end, label.start, following):
+            continue
+        if label.key == "hd" and label.before.isdigit() and label.end == following:
+            continue  # the end of a name, as in "Swarm, 2 HD: AC 7"
+        if last and last.key == "special" and _is_in_a_sentence(text, last, label):
             continue
         if last:
             yield entry(last, label.start)
@@ -89,6 +120,12 @@ def _is_aside(text: str, value: int, label: int, following: int) -> bool:
         return False
     is_open = text.rfind("(", value, label) > text.rfind(")", value, label)
     return is_open and text.find(")", label, following) >= 0
+
+
+def _is_in_a_sentence(text: str, last: OldSchoolLabel, label: OldSchoolLabel) -> bool:
+    """Tells whether a label is a word of the value before it, as in `Special: cannot move in daylight`."""
+    is_on_its_line = label.start - last.end < MAX_VALUE_LENGTH and "\n" not in text[last.end : label.start]
+    return is_on_its_line and not label.has_colon and text[label.start].islower() and label.before != ";"
 
 
 def _runs(entries: Iterator[_FieldText], lines: Sequence[TextLine]) -> Iterator[list[_FieldText]]:
@@ -139,8 +176,9 @@ def _ends_block(entry: _FieldText, following: OldSchoolLabel, lines: Sequence[Te
         return True
     if any(stray.endswith(":") or (stray.endswith(".") and stray[0].isupper()) for stray in strays):
         return True
-    if _closing(" ".join(pieces)) is not None:
-        return True
+    if (closing := _closing(joined := " ".join(pieces))) is not None:
+        # Each one's hit points may follow the brackets that hold the rest.
+        return following.key != "hp" or bool(joined[closing + 1 :].strip(" ,;:."))
     *earlier, lead = _FULL_STOP.split(pieces[-1].rstrip())
     if lead.endswith((":", "(", "[")):
         return True
@@ -189,21 +227,27 @@ def _after_block(text: str) -> str:
     return last if earlier else text.partition(" ")[2]
 
 
-def _value(entry: _FieldText, *, is_last: bool) -> str:
-    value, *further = entry.pieces
+def _value(entry: _FieldText, *, is_last: bool) -> tuple[str, str, int]:
+    """Returns a label's value, what follows it on the same line, and how many lines it takes."""
+    text, *further = entry.pieces
+    height = 1
     for piece in further:
-        if len(value) > MAX_VALUE_LENGTH or _OTHER_LABEL.match(piece):
+        if len(text) > MAX_VALUE_LENGTH or _OTHER_LABEL.match(piece):
             break
-        value = value.rstrip()
-        is_open = _is_unfinished(value) or value.count("(") > value.count(")")
-        if is_last and not (is_open or _continues_value(piece)):
+        text = text.rstrip()
+        is_open = _is_unfinished(text) or text.count("(") > text.count(")")
+        may_end = is_last or (entry.label.key == "morale" and piece and text)
+        if may_end and not (is_open or _continues_value(piece)):
             break
-        is_split_word = value.endswith("-") and value[-2:-1].isalpha() and piece[:1].islower()
-        value = value[:-1] + piece if is_split_word else f"{value} {piece}"
-    value = _FULL_STOP.split(value[:MAX_VALUE_LENGTH])[0]
+        is_split_word = text.endswith("-") and text[-2:-1].isalpha() and piece[:1].islower()
+        text = text[:-1] + piece if is_split_word else f"{text} {piece}"
+        height += 1
+    value = _FULL_STOP.split(text[:MAX_VALUE_LENGTH])[0]
     value = value[: _closing(value)]
+    remainder = text[len(value) : 5 * MAX_VALUE_LENGTH]
     value = value.rstrip(" ,;.|(").lstrip(" |")
-    return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
+    is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+    return value[1:-1] if is_quoted else value, remainder, height
 
 
 def _continues_value(line: str) -> bool:

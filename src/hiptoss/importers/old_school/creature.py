@@ -1,19 +1,23 @@
 """This module turns one block into the keys of a sheet, and remarks on each that was not simply read."""
 
 import re
+from collections.abc import Sequence
 
 from hiptoss.core.text import quoted
-from hiptoss.importers.model import FoundCreature, ImportOptions
+from hiptoss.importers.model import NO_NAME, FoundCreature, ImportOptions
 from hiptoss.importers.old_school.armor import read_armor
 from hiptoss.importers.old_school.attacks import read_attacks
 from hiptoss.importers.old_school.blocks import OldSchoolBlock
-from hiptoss.importers.old_school.games import BASIC_EXPERT, Edition, edition_of
+from hiptoss.importers.old_school.checks import THAC0_PLUS_BONUS, check_figures
+from hiptoss.importers.old_school.defenses import read_traits
+from hiptoss.importers.old_school.games import ADVANCED, BASIC_EXPERT, Edition, edition_of
 from hiptoss.importers.old_school.hit_dice import HitDice, printed_bonus, printed_hit_points, read_hit_dice
 from hiptoss.importers.old_school.labels import ARMOR
-from hiptoss.importers.old_school.names import CreatureTitle, read_title
+from hiptoss.importers.old_school.names import CreatureTitle
+from hiptoss.importers.old_school.saves import read_morale, read_saves
+from hiptoss.importers.old_school.traits import Trait, listed_traits
 from hiptoss.rulebook.model import SIZES
 
-THAC0_PLUS_BONUS = 19
 _OLD_SCHOOL_ONLY = {"thac0", "morale", "challenge", "aac", "dac"}
 _SIZES = {size: size for size in SIZES} | {size[0]: size for size in SIZES[2:-1]} | {"man": "medium"}
 
@@ -26,7 +30,10 @@ _POINTS = rf"{_SO_MANY.pattern}(?![\d-]|d\d)"
 _EACH_ONES_POINTS = re.compile(
     rf"{_POINTS}(?:(?:, ?|,? and | ?[☐□❑○][ ☐□❑○]*+){_POINTS}(?! (?!ea|and)[a-z]))*"
 )
-_NOTHING = re.compile(r"(?:none|nil|-|see below)?", re.IGNORECASE)
+_UNLABELLED_CLASS = re.compile(r"(?<=\S)[,;]? ((?:[FCT]|MU)\d\d?)$")
+_UNLABELLED_ATTACKS = re.compile(
+    r"(?<=[\d\])*])[,;]? (?:(?P<dice>\d+d\d+(?! ?hp|\d))|(?:\d ?[x×]? ?)?[a-z ]{3,20}\(\d*d\d).*"
+)
 
 
 def is_creature(block: OldSchoolBlock) -> bool:
@@ -42,8 +49,11 @@ def is_creature(block: OldSchoolBlock) -> bool:
     return (has_armor or "hd" in values) and "attacks" in values and bool(values.keys() & _OLD_SCHOOL_ONLY)
 
 
-def read_creature(block: OldSchoolBlock, options: ImportOptions) -> FoundCreature:
-    values, named, edition = block.values, read_title(block), edition_of(block)
+def read_creature(
+    block: OldSchoolBlock, named: CreatureTitle, described: Sequence[Trait], options: ImportOptions
+) -> FoundCreature:
+    _find_unlabelled(block.values)
+    values, edition, traits = block.values, edition_of(block), [*listed_traits(block), *described]
     found = FoundCreature("old-school" if edition is BASIC_EXPERT else edition.name, "old-school", named.line)
     _read_name(found, named)
     found.set_size(_SIZES.get(re.split(r"[^a-z]", values.get("size", "").lower())[0]), options)
@@ -52,14 +62,32 @@ def read_creature(block: OldSchoolBlock, options: ImportOptions) -> FoundCreatur
     _read_hit_points(found, block, named, hit_dice)
     read_armor(found, block, edition, options)
     attack_bonus = _read_attack_bonus(found, block, edition, hit_dice)
-    read_attacks(found, values.get("attacks", ""), values.get("damage", ""), attack_bonus)
-    if special := [part for part in values.get("special", "").split("; ") if not _NOTHING.fullmatch(part)]:
-        found.remark("left out", "", f"special: {quoted('; '.join(special), 200)}")
+    read_attacks(found, values.get("attacks", ""), values.get("damage", ""), attack_bonus, traits)
+    is_second_edition = "save" not in values and (edition is ADVANCED or values.keys() >= {"thac0", "size"})
+    table = ADVANCED if is_second_edition else edition
+    read_saves(found, values.get("save", ""), table, is_save_as="saveas" in block.spellings)
+    read_morale(found, values.get("morale", ""), is_2d10=is_second_edition)
+    read_traits(found, traits)
+    check_figures(found, hit_dice, values.get("hd", ""))
     return found
 
 
+def _find_unlabelled(values: dict[str, str]) -> None:
+    """Finds the attacks and the class that a terse block prints with no label: `HD 5 AC 3 1d6 F5`."""
+    for key in ("ac", "hd", "hp", "thac0", "move"):
+        if rank := _UNLABELLED_CLASS.search(values.get(key, "")):
+            values[key] = values[key][: rank.start()]
+            values.setdefault("save", rank[1])
+            values.setdefault("level", rank[1])
+        if values.keys().isdisjoint(("attacks", "damage")) and (
+            attacks := _UNLABELLED_ATTACKS.search(values.get(key, ""))
+        ):
+            values[key] = values[key][: attacks.start()]
+            values["damage" if attacks["dice"] else "attacks"] = attacks[0].strip(" ,;")
+
+
 def _read_name(found: FoundCreature, named: CreatureTitle) -> None:
-    found.keys["name"] = named.name or "Creature"
+    found.keys["name"] = named.name or NO_NAME
     if not named.name:
         found.remark("assumed", "name", "the block has no name")
     if named.number and named.number > 1:
@@ -91,13 +119,7 @@ def _read_hit_points(
     is_a_choice = hit_dice and hit_dice.is_least and "hp" not in values  # a figure may be the last one's
     if not is_a_choice and (listed := _EACH_ONES_POINTS.match(printed)):
         each = [int(points) for points, times in _SO_MANY.findall(listed[0]) for _ in range(int(times or 1))]
-        found.keys["hp"] = sum(each) // len(each)
-        if len(set(each)) > 1:
-            text = f"the mean of {', '.join(map(str, each))}, since a group shares one sheet"
-            found.remark("worked out", "hp", text)
-        if len(each) > 1 and not named.how_many:
-            found.keys["count"] = len(each)
-            found.remark("worked out", "count", "one for each figure of hit points")
+        _set_each_ones_points(found, each, named)
     elif rolled := hit_dice or read_hit_dice(f"{printed} hp"):
         found.keys["hp"] = rolled.hit_points
         found.remark("worked out", "hp", f"the mean of {rolled.rolled}, rounded down")
@@ -105,6 +127,24 @@ def _read_hit_points(
         hd = values.get("hd")
         cause = f"{quoted(hd)} is not Hit Dice" if hd else "the block has neither hit points nor Hit Dice"
         found.refuse("hp", cause, "Add the hit points to the block, like hp 9")
+
+
+def _set_each_ones_points(found: FoundCreature, each: list[int], named: CreatureTitle) -> None:
+    """`hp` stays one number, the mean, for programs that expect one."""
+    found.keys["hp"] = sum(each) // len(each)
+    if len(each) > 1 and not named.how_many:
+        found.keys["count"] = len(each)
+        found.remark("worked out", "count", "one for each figure of hit points")
+    listed = ", ".join(map(str, each))
+    if len(each) > 1 and named.number not in (None, len(each)):
+        found.doubt(
+            "hp", f"there are {named.number} of them, but {len(each)} figures of hit points: {listed}"
+        )
+    if len(set(each)) > 1 and found.keys.get("count") == len(each):
+        found.keys["hp_each"] = each
+    elif len(set(each)) > 1:
+        found.remark("worked out", "hp", f"the mean of {listed}")
+        found.note(f"Hit points: {listed}")
 
 
 def _read_attack_bonus(

@@ -1,4 +1,4 @@
-"""This module tells by its labels which game a block is for, and holds each game's tables."""
+"""This module tells by its labels which game a block is for, and how its monsters attack."""
 
 import re
 from bisect import bisect_right
@@ -36,7 +36,8 @@ SWORDS_AND_WIZARDRY = Edition("Swords & Wizardry", lambda hit_dice: min(hit_dice
 BASIC_FANTASY = Edition("Basic Fantasy", lambda hit_dice: bisect_right(_BASIC_FANTASY_STEPS, hit_dice.whole))
 
 _ADVANCED_LABELS = {"frequency", "damage/attack", "damage/attacks", "dmg/attack", "level/xp", "level/xpvalue"}
-_ONE_SAVE = re.compile(r"\d{1,2}(?![\d/])(?! ?[A-Za-z]\d)")
+_NINE_ALIGNMENTS = re.compile(r"(?:[LNC][GE]|[LC]N)\b")
+_ONE_SAVE = re.compile(r"[1-9]\d?(?![\d/a-z]|,? \d| ?[A-Za-z]\d)")
 
 
 def edition_of(block: OldSchoolBlock) -> Edition:
@@ -44,9 +45,12 @@ def edition_of(block: OldSchoolBlock) -> Edition:
     values, spellings = block.values, block.spellings
     if spellings & {"hoardclass", "noenc", "dg", "hc"} and "frequency" not in values:
         return LABYRINTH_LORD
-    if "challenge" in values or ("thac0" not in values and _ONE_SAVE.match(values.get("save", ""))):
+    if "challenge" in values or (
+        "thac0" not in values and "saveas" not in spellings and _ONE_SAVE.match(values.get("save", ""))
+    ):
         return SWORDS_AND_WIZARDRY
-    if spellings & _ADVANCED_LABELS:
+    is_of_nine = _NINE_ALIGNMENTS.match(values.get("alignment", ""))
+    if spellings & _ADVANCED_LABELS or (is_of_nine and "save" not in values):
         return ADVANCED
     if "alignment" not in values and (spellings >= {"noofattacks", "saveas"} or spellings >= {"dam", "sv"}):
         return BASIC_FANTASY

@@ -25,6 +25,7 @@ class HitDice(NamedTuple):
     mean: float
     rolled: str  # how hit points come of them: "3d8+1"
     is_least: bool = False  # the block offers a choice, and this is the first
+    span: tuple[int, int] | None = None  # the least and the most hit points, where that is plain
 
     @property
     def level(self) -> int:
@@ -72,4 +73,10 @@ def printed_bonus(text: str) -> int | None:
 
 def _from_dice(count: int, sides: int, plus: int = 0) -> HitDice:
     dice = Dice(((count, sides),), plus)
-    return HitDice(0 if count == 1 and sides < 6 else count, plus, dice.mean, str(dice))
+    return HitDice(
+        0 if count == 1 and sides < 6 else count,
+        plus,
+        dice.mean,
+        str(dice),
+        span=(count + plus, count * sides + plus),
+    )

@@ -12,19 +12,19 @@ _SPELLINGS = {
     "aac": "aac|ascending ac|ascending armor class",
     "dac": "dac|descending ac|descending armor class",
     "hd": "hit dice|hit die|hitdice|hd",
-    "level": "level|lvl",
+    "level": "level|lvl|lv",
     "hp": "hit points|hitpoints|hp|hits",
     "thac0": "thac0|thaco|to hit ac 0",
     "bonus": "attack bonus|base attack bonus|base hit bonus|atk bonus|to hit|ab|bab|bhb",
     "attacks": "attacks|attack|att|atk|atks|at|#at|#att|#atk|#attacks|no of attacks|no attacks|no att"
     "|number of attacks|#of attacks|attack forms",
-    "damage": "damage|dam|dmg|dg|d|damage/attack|damage/attacks|dmg/attack|damage per attack",
+    "damage": "damage|dam|dmg|dm|dg|d|damage/attack|damage/attacks|dmg/attack|damage per attack",
     "size": "size|sz",
     "special": "special|special attacks|special attack|special defenses|special defences|special abilities"
-    "|sa|sd|sp",
+    "|special qualities|sa|sd|sp",
     "move": "move|movement|mv|speed",
-    "save": "save|saves|save as|saving throw|saving throws|sv|sav|st",
-    "morale": "morale|ml",
+    "save": "save|saves|save as|saving throw|saving throws|sv|sav|st|s|jds",
+    "morale": "morale|ml|mor|moral|m",
     "alignment": "alignment|al",
     "xp": "xp|xp value|level/xp|level/xp value",
     "challenge": "challenge level/xp|challenge level|cl/xp|hde/xp|cl",
@@ -32,7 +32,9 @@ _SPELLINGS = {
     "|lair group",
     "treasure": "treasure|treasure type|hoard class|tt|hc",
     "frequency": "frequency",
-    "lore": "habitat|climate/terrain|activity cycle|in lair|magic resistance|type|intelligence",
+    "lore": "habitat|climate/terrain|activity cycle|in lair|intelligence",
+    "resistance": "magic resistance|mr",
+    "type": "type",
     "d20": "base attack/grapple|base atk|challenge rating|flat-footed|fort|cmb|vp/wp",
 }
 _DROPPED = str.maketrans("", "", " \n._-")
@@ -46,18 +48,25 @@ _KEYS = {
 _NUMBER = re.compile(r"[-+]? ?\d")
 _ANYTHING = re.compile(r"[\w(\[+-]")
 _FOLLOWED_BY = {
-    **dict.fromkeys(("aac", "dac", "thac0", "bonus", "hp", "level", "xp", "morale"), _NUMBER),
+    **dict.fromkeys(("aac", "dac", "thac0", "bonus", "hp", "level", "xp"), _NUMBER),
+    "morale": re.compile(r"[-+]? ?\d|[a-z-]{4,20} \(\d", re.IGNORECASE),
     "ac": re.compile(r"[-+]? ?\d|-(?!\w)"),
     "hd": re.compile(r"<? ?\d|d\d|-(?!\w)", re.IGNORECASE),
     "damage": re.compile(r"\d|d\d|(?:by |as |per )?weapon", re.IGNORECASE),
     "name": re.compile(r"(?!)"),
+    "save": re.compile(r"(?!(?:vs|versus|against|or|for|to|at|is|are|of|with)\b)[\w(\[+-]", re.IGNORECASE),
 }
 # Everyday words, which need a colon unless they begin a line or a clause.
-_CAPITALS_ONLY = {"at", "sa", "sd", "sp", "st", "na"}
+_CAPITALS_ONLY = {"at", "sa", "sd", "sp", "st", "na", "mr", "dm"}
 _WORDS = {"armor", "armour", "attack", "attacks", "damage", "hits", "level", "size", "special", "tohit", "d"}
 _WORDS |= {"treasure", "attackbonus", "habitat", "inlair", "magicresistance", "type", "intelligence"}
 _WORDS |= _CAPITALS_ONLY
 _DICE = re.compile(r"\d+ ?[-d] ?\d|d\d|\d\b|by ", re.IGNORECASE)
+_SHORT_FOR_DAMAGE = {"d", "dam", "dmg", "dg"}
+_EFFECT = re.compile(r"[A-Za-z]{3}")  # in place of dice, as in "Dam poison"
+_RANGE = re.compile(r"\d+[-d]\d")
+# A single letter is a label only with a colon and such a value.
+_AFTER_INITIAL = {"s": re.compile(r"[A-Z]{1,2} ?\d|N[MH]\b"), "m": re.compile(r"\d\d?\b(?!')")}
 
 
 def _pattern(spelling: str) -> str:
@@ -109,8 +118,12 @@ def labels(text: str) -> Iterator[OldSchoolLabel]:
 
 def _is_label(label: OldSchoolLabel, text: str) -> bool:
     before = label.before
+    if initial := _AFTER_INITIAL.get(label.spelling):
+        return label.has_colon and before in ",;" and bool(initial.match(text, label.end))
     if label.has_colon:
         return label.spelling not in _WORDS or not label.follows_word or text[label.start].isupper()
+    if label.spelling in _SHORT_FOR_DAMAGE and before in ",;\n" and _EFFECT.match(text, label.end):
+        return text[label.start] == "D"
     if not _FOLLOWED_BY.get(label.key, _ANYTHING).match(text, label.end):
         return False
     if len(label.spelling) > 3 and text[label.start : label.end].rstrip().endswith("."):
@@ -120,7 +133,9 @@ def _is_label(label: OldSchoolLabel, text: str) -> bool:
     if label.spelling in _CAPITALS_ONLY and not text[label.start : label.start + 2].isupper():
         return False
     if label.spelling == "d":
-        return before in ",;\n" and bool(_DICE.match(text, label.end))
+        if before in ",;\n":
+            return bool(_DICE.match(text, label.end))
+        return text[label.start] == "D" and not label.follows_word and bool(_RANGE.match(text, label.end))
     if label.spelling in _WORDS:
         return before in ",;(\n" or (text[label.start].isupper() and not label.follows_word)
     return True

@@ -14,7 +14,9 @@ _COUNT_AFTER = re.compile(rf" ?\(({_HOW_MANY})\)| [x×] ?(\d{{1,3}})$", re.IGNOR
 _NOUN_PHRASE = re.compile(rf"(?<![\w'-])(?:(?P<count>{_HOW_MANY})|an?|the|some) (?=[^\W\d])", re.IGNORECASE)
 _NOTE = re.compile(r" ?\(((?:[a-z/-]{1,12} ?\d|\d{1,4} ?hp)[^()]*)\)", re.IGNORECASE)
 _KEY_NUMBER = re.compile(r"[A-Z]?\d{1,3}[a-z]?[.):] ")
-_SUBHEADINGS = {"stats", "statistics", "stat block", "statblock", "combat", "combat stats", "description"}
+SUBHEADINGS = {"stats", "statistics", "stat block", "statblock", "combat", "combat stats", "description"}
+SUBHEADINGS |= {"special", "abilities", "special abilities", "traits", "tactics"}
+_SIZE_AND_KIND = re.compile(r"(?:Small|Medium|Large) [\w ]+-.*\b(?:Lawful|Neutral|Chaotic|Alignment)$")
 _MAX_WORDS = 6
 
 
@@ -23,6 +25,7 @@ class CreatureTitle(NamedTuple):
     line: int
     how_many: str = ""  # as printed: "6", "1d6"
     note: str = ""  # from brackets after the name: "Ftr3", "hp 4, 5"
+    rows_above: int = 0  # how far above the block it stands
 
     @property
     def number(self) -> int | None:
@@ -40,19 +43,30 @@ def read_title(block: OldSchoolBlock) -> CreatureTitle:
     if is_broken and not last.heading and not last.text.endswith("."):
         lead = f"{last.text[-MAX_VALUE_LENGTH:].rpartition('. ')[2]} {lead}"
     lead = lead.partition(";")[0].strip(" :(,.-[")
-    if any(map(str.isalpha, lead)) and lead.lower() not in _SUBHEADINGS:
+    if lead.count("(") > lead.count(")"):  # the block's own bracket, as in "Newts (2d4, AC 6"
+        is_of_the_name = _COUNT_AFTER.search(f"{lead})") or _NOTE.search(f"{lead})")
+        lead = f"{lead})" if is_of_the_name else lead.rpartition("(")[0].strip()
+    if any(map(str.isalpha, lead)) and lead.lower() not in SUBHEADINGS:
         return _parse_title(_last_noun_phrase(lead), block.line)
     line = _name_above(above)
-    return _parse_title(line.text, line.number) if line else CreatureTitle("", block.line)
+    if not line:
+        return CreatureTitle("", block.line)
+    rows_above = next(at for at, each in enumerate(reversed(above), 1) if each is line)
+    return _parse_title(line.text, line.number)._replace(rows_above=rows_above)
+
+
+def is_title(text: str) -> bool:
+    return _is_short(text) and _is_in_title_case(text)
 
 
 def _name_above(above: Sequence[TextLine]) -> TextLine | None:
-    lines = [line for line in above if line.text and line.text.lower().strip(":") not in _SUBHEADINGS]
+    lines = [line for line in above if line.text and line.text.lower().strip(":") not in SUBHEADINGS]
+    lines = [line for line in lines if not _SIZE_AND_KIND.match(line.text)]
     below = ""
     for line in reversed(lines):
         if line.heading or (line.bold and _is_short(line.text)):
             return line
-        if _is_short(line.text) and _is_in_title_case(line.text) and not below[:1].islower():
+        if is_title(line.text) and not below[:1].islower():
             return line
         below = line.text
     return next((line for line in lines[-1:] + lines[:1] if _is_short(line.text)), None)

@@ -44,7 +44,7 @@ def _creatures_in_columns(rows: Sequence[TextLine], width: int) -> Iterator[Text
     above = next((row.cells for row in rows[:first] if sum(map(bool, row.cells)) > 1), ())
     names = [*[""] * width, *above][-width:]
     for column in range(1, width):
-        yield TextLine(rows[0].number, names[column], heading=1)
+        yield TextLine(rows[0].number, names[column], heading=1, cells=(names[column],))
         for number, _, _, _, cells in rows[first:]:
             values = [cell for cell in cells[1:] if cell]
             own = values[0] if len(values) == 1 else "".join(cells[column : column + 1])  # one may span all
