@@ -126,7 +126,11 @@ def test_a_bare_low_ac_is_asked_about():
         ("BAB,Attack Bonus\nOrc,5,13,16,2,+6", {"base_attack": 2, "attack_bonus": 1}),
         (
             "BAB,Attack\nOrc,5,13,16,2,axe +6 (1d12+4/x3)",
-            {"base_attack": 2, "weapon": {"name": "axe", "damage": "1d12+4", "multiplier": 3, "bonus": 1}},
+            {
+                "base_attack": 2,
+                "printed_for": "d20",
+                "weapon": {"name": "axe", "damage": "1d12+4", "multiplier": 3, "bonus": 1},
+            },
         ),
     ],
 )
@@ -200,3 +204,127 @@ def test_no_name_is_exported_as_a_formula_and_each_comes_back(name):
 
 def test_a_total_beside_an_unreadable_bonus_is_refused():
     assert "attack_bonus" in read("Name,HP,AC,BAB,Attack,attack_bonus\nOrc,5,13,1,+6,lots").refusals[0]
+
+
+WITCH = Fighter(
+    name="Witch",
+    count=3,
+    hp=5,
+    hp_each=[4, 5, 6],
+    ac=12,
+    fortitude=-1,
+    will=4,
+    saves=[11, 12, 13, 14, 15],
+    weapon="claw 1d4 slashing magic plus 1d6 cold grab large on hit (paralyzed for 1d4, fortitude 12)",
+    weapons=["sling 1d4 ranged", {"name": 'the "hook"', "damage": "1d6", "trip": True}],
+    printed_for="d20",
+    unarmed=False,
+    constrict="1d3+4",
+    sneak="2d6",
+    rope=True,
+    actions=[
+        "Blast: 5d6 fire, reflex 15 half, 4 targets, 1 use",
+        {"name": "Jeer; twice", "note": 'says "boo", and more', "free": True},
+    ],
+    dr=["5/silver or magic", "2/-"],
+    resist={"fire": 10, "cold": 5},
+    immune=["sleep", "criticals"],
+    regeneration="3/fire or acid",
+    fast_healing=2,
+    dead_at=-5,
+    morale=7,
+    notes=["=hates cats; -2 by day", "-", "[flies]", "[flies]"],
+)
+
+
+@pytest.mark.parametrize("key", [None, *(WITCH.to_dict().keys() - {"name", "count", "hp", "ac"})])
+def test_an_export_imports_back_with_the_keys_of_a_whole_encounter(key):
+    sheet = {
+        each: value
+        for each, value in WITCH.to_dict().items()
+        if key is None or each in ("name", "count", "hp", "ac", key)
+    }
+    assert import_fighters(as_csv([sheet]).encode()).fighters == (Fighter.from_dict(sheet),)
+
+
+def test_a_single_spare_weapon_and_a_ranged_one_come_back_as_they_were():
+    fighters = (
+        Fighter(name="Ana", hp=9, ac=12, weapons=["club 1d6"]),
+        Fighter(name="Bo", hp=9, ac=12, weapon="bow 1d8 ranged", saves=14),
+    )
+    assert import_fighters(as_csv(each.to_dict() for each in fighters).encode()).fighters == fighters
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "keys"),
+    [
+        ("Fort,Will,ML", "+3,(1),7.0", {"fortitude": 3, "will": -1, "morale": 7}),
+        (
+            "DR,Resist,Immunities",
+            '5/magic,fire 10,"sleep, Critical hits"',
+            {"dr": "5/magic", "resist": {"fire": 10}, "immune": ["sleep", "criticals"]},
+        ),
+        ("Save As", "F4", {"saves": {"death": 10, "wands": 11, "paralysis": 12, "breath": 13, "spells": 14}}),
+        ("Death,Wands,Paralysis,Breath,Spells", "9,9,9,9,9", {"saves": 9}),
+        ("Spells,Special,Notes", "sleep,flies,shy", {"notes": ["Special: flies", "shy", "Spells: sleep"]}),
+        ("Weapons", "club 1d6", {"weapon": {"name": "club", "damage": "1d6"}}),
+        ("Ranged", "bow 1d8", {"weapons": [{"name": "bow", "damage": "1d8", "ranged": True}]}),
+        ("Weapon,Grab", "claw 1d4,yes", {"weapon": {"name": "claw", "damage": "1d4", "grab": True}}),
+    ],
+)
+def test_the_columns_of_a_whole_encounter_are_read_as_people_head_them(columns, cells, keys):
+    assert only(f"Name,HP,AC,{columns}\nAna,9,12,{cells}") == {"name": "Ana", "hp": 9, "ac": 12, **keys}
+
+
+def test_a_cell_that_cannot_be_played_is_a_note_with_a_doubt():
+    imported = read("Name,HP,AC,Morale,Ranged\nAna,9,12,high,+5")
+    assert imported.fighters[0].notes == ("Morale: high", "Ranged: +5")
+    assert imported.remarks[0].startswith('Ana: doubtful: Morale "high" is only a note')
+
+
+def test_a_list_of_hit_points_is_a_group():
+    sheet = only('Name,HP,AC\nRats,"4, 4, 1",12')
+    assert (sheet["count"], sheet["hp"], sheet["hp_each"]) == (3, 3, [4, 4, 1])
+
+
+def test_a_tall_cell_is_one_cell():
+    verse = "\n".join(f"line {number}" for number in range(200))
+    edda, bo = read(f'Name,Notes,HP,AC\nEdda,"{verse}",22,17\nBo,,9,12').fighters
+    assert (edda.hp, " ".join(edda.notes).split(), bo.name) == (22, verse.split(), "Bo")
+
+
+def test_cyrillic_names_in_a_windows_encoding_are_read():
+    fighters = import_fighters("Name;HP;AC\nГоблин;9;12\nИван;8;13\n".encode("cp1251")).fighters
+    assert [fighter.name for fighter in fighters] == ["Гоблин", "Иван"]
+
+
+def party_workbook(change):
+    book, saved = Workbook(), io.BytesIO()
+    for row in (["Side", "Name", "HP", "AC"], ["Heroes", "Edda", 22, 17], [None, "Bo", 9, 12]):
+        book.active.append(row)
+    change(book, book.active)
+    book.save(saved)
+    return import_fighters(saved.getvalue())
+
+
+def test_a_merged_cell_counts_for_all_its_rows():
+    fighters = party_workbook(lambda _, sheet: sheet.merge_cells("A2:A9")).fighters
+    assert [fighter.side for fighter in fighters] == ["Heroes", "Heroes"]
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_a_hidden_sheet_is_passed_over_with_a_remark(state):
+    imported = party_workbook(lambda book, sheet: setattr(book.copy_worksheet(sheet), "sheet_state", state))
+    assert [fighter.name for fighter in imported.fighters] == ["Edda", "Bo"]
+    assert '"Edda" and "Bo" on sheet "Sheet Copy", as hidden' in " ".join(imported.remarks)
+
+
+def test_a_hidden_row_is_passed_over_with_a_remark():
+    imported = party_workbook(lambda _, sheet: setattr(sheet.row_dimensions[2], "hidden", True))
+    assert [fighter.name for fighter in imported.fighters] == ["Bo"]
+    assert '"Edda" on sheet "Sheet", as hidden' in " ".join(imported.remarks)
+
+
+@pytest.mark.parametrize("name", ["Old_x000D_\nEdda", "Old Edda_x000D_", "Old_x0009_Edda"])
+def test_a_workbooks_escapes_are_no_part_of_a_name(name):
+    assert party_workbook(lambda _, sheet: sheet.cell(2, 2, name)).fighters[0].name == "Old Edda"

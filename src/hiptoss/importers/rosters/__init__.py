@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
+from hiptoss.core.errors import listed
 from hiptoss.core.files import file_error
 from hiptoss.core.text import quoted
 from hiptoss.importers.document import Document
@@ -13,19 +14,32 @@ from hiptoss.importers.rosters.rows import RosterEntry, is_a_note, read_entries
 
 MAX_ROWS = 50_000
 _TOP = 20_000  # characters in which to look for headings
+_MAX_NAMED = 5
 _ABOVE_HEADINGS = 50  # rows of titles and notes
 
 
 def read(document: Document, options: ImportOptions) -> list[FoundCreature]:
     """Returns the roster's fighters, or nobody if the document has no roster's headings."""
     creatures: list[FoundCreature] = []
+    hidden: list[Remark] = []
     for source, rows in _sheets(document):
         entries, notes = _entries(rows, MAX_ROWS - len(creatures), document)
-        found = read_entries(entries, source, options)
-        if found:
-            next((each for each in found if not each.obstacles), found[0]).remarks += notes
+        found = read_entries([entry for entry in entries if not entry.row.is_hidden], source, options)
+        if names := [quoted(entry.under("name")) for entry in entries if entry.row.is_hidden]:
+            who = listed(names if len(names) <= _MAX_NAMED else [f"{len(names):,} fighters"])
+            hidden.append(Remark("left out", "", f"{who} on {source.removeprefix('roster, ')}, as hidden"))
+        _add_remarks(found, notes)
         creatures += found
+    if hidden and not creatures:
+        raise file_error(document.source, "all its fighters are hidden", "Unhide their sheet or their rows")
+    _add_remarks(creatures, hidden)
     return creatures
+
+
+def _add_remarks(creatures: list[FoundCreature], remarks: list[Remark]) -> None:
+    """Gives remarks on a whole table to its first usable fighter, so that they are said once."""
+    if creatures:
+        next((found for found in creatures if not found.obstacles), creatures[0]).remarks += remarks
 
 
 def _sheets(document: Document) -> Iterable[tuple[str, Iterable[RosterRow]]]:

@@ -19,12 +19,13 @@ _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = re.compile(rf"\d{{1,4}}([-/.])\d\d?\1\d{{2,4}}|\d\d?[- ](?:{_MONTH})\w*|(?:{_MONTH})\w*[- ]\d+")
 _LONGEST_GUARDED = 5000
 SEPARATORS = ",;\t|"
-_TALLEST_ROW = 50  # lines; a quote that stays open longer was never closed
+_TALLEST_ROW = 1000  # lines; a quote that stays open longer was never closed
 
 
 class RosterRow(NamedTuple):
     line: int  # from 1
     cells: list[str]
+    is_hidden: bool = False
 
 
 def escape_formula(text: str) -> str:
@@ -34,7 +35,7 @@ def escape_formula(text: str) -> str:
 
 def unescape_cell(cell: str) -> str:
     """Returns what was meant by `'=João` or by `="19-20"`."""
-    cell = cell.strip()
+    cell = cell.replace("_x000D_", "").strip()  # how a workbook stores the first half of a line end
     if forced := _FORCED_TEXT.fullmatch(cell):
         return forced[1].strip()
     return _GUARDED.sub(r"\1", cell) if "'" in cell and len(cell) <= _LONGEST_GUARDED else cell
@@ -64,7 +65,7 @@ def _row(lines: list[str], at: int, separator: str) -> tuple[list[str], int]:
     line = lines[at]
     if '"' not in line:
         return line.split(separator, MAX_COLUMNS), 1
-    below = (f"{each}\n" for each in lines[at : at + _TALLEST_ROW])
+    below = (f"{lines[each]}\n" for each in range(at, min(at + _TALLEST_ROW, len(lines))))
     # Only a quote left open runs on to the next line, and then it has to close as the format says.
     reader = csv.reader(below, delimiter=separator, skipinitialspace=True, strict=line.count('"') % 2 == 1)
     try:

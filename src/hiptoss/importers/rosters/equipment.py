@@ -101,6 +101,8 @@ def _critical(found: FoundCreature, cell: str) -> dict[str, str]:
 def _match_total(found: FoundCreature, total: int) -> None:
     keys = found.keys
     weapon = keys.get("weapon", {})
+    if weapon:
+        keys["printed_for"] = "d20"
     lacking = weapon_bonus(keys, total) - weapon.get("bonus", 0)
     if keys.keys().isdisjoint(("base_attack", "thac0")):
         keys["base_attack"] = lacking

@@ -6,12 +6,14 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from hiptoss.importers.rosters.cells import escape_formula
+from hiptoss.importers.rosters.cells import escape_formula, is_dash
 from hiptoss.sheets import Fighter, Weapon
 
-_WEAPON = {key: {"name": "weapon", "bonus": "weapon_bonus"}.get(key, key) for key in Weapon.model_fields}
+_RENAMED = {"name": "weapon", "bonus": "weapon_bonus", "kinds": "weapon_kinds", "extra": "extra_damage"}
+_WEAPON = {key: _RENAMED.get(key, key) for key in Weapon.model_fields}
 # With a column for each kind of AC, neither can be taken for the other.
 _ALWAYS = ("name", "size", "hp", "ac", "descending_ac")
+_IN_WORDS = {"routine", "weapons", "modifiers", "actions", "saves", "resist"}
 
 
 def as_csv(sheets: Iterable[Mapping[str, Any]]) -> str:
@@ -29,10 +31,25 @@ def as_csv(sheets: Iterable[Mapping[str, Any]]) -> str:
 
 
 def _row(sheet: Mapping[str, Any]) -> dict[str, int | str]:
-    keys = {"size": "medium", **sheet}
+    keys = {"size": "medium", **sheet, **_in_words(sheet)}
     if isinstance(weapon := keys.get("weapon"), Mapping):
         keys |= {column: {"light": False, **weapon}.get(key) for key, column in _WEAPON.items()}
+    if isinstance(notes := keys.get("notes"), list):
+        keys["notes"] = "\n".join(map(str, notes))
     return {column: _cell(value) for column, value in keys.items() if value is not None}
+
+
+def _in_words(sheet: Mapping[str, Any]) -> dict[str, str]:
+    """Returns the lists and tables that read back the same from a line of text. The others stay JSON."""
+    listed = {key: sheet[key] for key in _IN_WORDS & sheet.keys() if not isinstance(sheet[key], int)}
+    if not listed:
+        return {}
+    parsed = Fighter.read(listed)
+    texts = {key: text for key, text in Fighter.partial(parsed).as_texts().items() if key in listed}
+    again = Fighter.read(texts).values
+    return {
+        key: text for key, text in texts.items() if again.get(key) == parsed.values[key] and not is_dash(text)
+    }
 
 
 def _cell(value: object) -> int | str:
@@ -43,6 +60,6 @@ def _cell(value: object) -> int | str:
             return value
         case str():
             return escape_formula(value)
-        case list() if all(isinstance(each, str) for each in value):
-            return escape_formula(", ".join(value))
+        case list() if all(isinstance(each, str | int) for each in value):
+            return escape_formula(", ".join(map(str, value)))
     return escape_formula(json.dumps(value, ensure_ascii=False))

@@ -1,9 +1,7 @@
 """This module turns a row of a roster into a fighter."""
 
-import json
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -14,7 +12,8 @@ from hiptoss.core.values import comma_separated
 from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school.games import BASIC_EXPERT
 from hiptoss.importers.old_school.hit_dice import HitDice, read_hit_dice
-from hiptoss.importers.rosters import equipment
+from hiptoss.importers.rosters import abilities, equipment
+from hiptoss.importers.rosters.abilities import RosterCell
 from hiptoss.importers.rosters.cells import UNCALCULATED, RosterRow, is_dash, is_date
 from hiptoss.importers.rosters.headings import Headings
 from hiptoss.importers.text_lines import normalize_text
@@ -32,6 +31,7 @@ _NUMBER = re.compile(
 _ACCOUNTANTS = re.compile(r"\((\d{1,3})\)|(\d{1,3})-")  # two ways that spreadsheets write -1
 _SCIENTIFIC = re.compile(r"-?\d(?:\.\d+)?[eE]\+?0?\d")
 _SCORE = re.compile(r"(\d{1,3}) ?\( ?[-+]?\d+ ?\)")
+_EACH_ONES_POINTS = re.compile(r"\d{1,5}(?:, \d{1,5})+|\d{1,2}(?:,\d{1,2}){2,}")
 _ROLLED = re.compile(r"\d{0,3}d\d{1,2}(?: ?[-+] ?\d{1,3})?", re.IGNORECASE)
 
 
@@ -58,10 +58,15 @@ def read_entries(entries: Sequence[RosterEntry], source: str, options: ImportOpt
 
 def _fighter(entry: RosterEntry, source: str, options: ImportOptions, *, upward: bool) -> FoundCreature:
     found = FoundCreature(source, "d20", entry.row.line)
-    cells = _cells(entry, found)
+    cells, further = _cells(entry, found)
     weapon = {meaning: cells.pop(meaning) for meaning in equipment.COLUMNS if meaning in cells}
     if re.search(r"[^\W\d]", cells.get("attacks", "")):
         weapon.setdefault("attack", cells.pop("attacks"))
+    if weapon.keys().isdisjoint(("weapon", "attack")) and "routine" not in cells:
+        # Under the heading "Weapons", people also write the only one.
+        for cell in [cell for cell in further if cell.meaning == "weapons" and _is_one_weapon(cell, entry)]:
+            weapon["weapon"] = cell.text
+            further.remove(cell)
     printed_dice = cells.pop("hit_dice", "")
     found.keys = {meaning: _value(meaning, cell) for meaning, cell in cells.items()}
     _read_hit_points(found)
@@ -71,6 +76,7 @@ def _fighter(entry: RosterEntry, source: str, options: ImportOptions, *, upward:
     found.set_size(found.keys.get("size"), options)
     _normalize_values(found)
     equipment.read_weapon(found, weapon)
+    abilities.read_abilities(found, further)
     if "thac0" in found.keys or "descending_ac" in found.keys:
         found.game = "old-school"
     elif "defense" in found.keys:
@@ -80,9 +86,15 @@ def _fighter(entry: RosterEntry, source: str, options: ImportOptions, *, upward:
     return found
 
 
-def _cells(entry: RosterEntry, found: FoundCreature) -> dict[str, str]:
-    """Returns the cells that say something that the rules use, by meaning."""
+def _is_one_weapon(cell: RosterCell, entry: RosterEntry) -> bool:
+    is_exported = any(column.heading == "descending_ac" for column in entry.headings)
+    return not is_exported and len(re.findall(r"d\d", cell.text.partition("plus")[0])) < 2
+
+
+def _cells(entry: RosterEntry, found: FoundCreature) -> tuple[dict[str, str], list[RosterCell]]:
+    """Returns the cells that say something, by meaning, and apart from them those of `abilities.COLUMNS`."""
     cells: dict[str, str] = {}
+    further: list[RosterCell] = []
     unused: list[str] = []
     if any(entry.row.cells[len(entry.headings) :]):
         fix = "Give each column a heading, and put quotes round a cell that has the separator in it"
@@ -93,6 +105,10 @@ def _cells(entry: RosterEntry, found: FoundCreature) -> dict[str, str]:
             continue
         if meaning is None:
             unused.append(quoted(heading) if heading else "one with no heading")
+        elif meaning in abilities.COLUMNS and cell != UNCALCULATED:
+            if heading == "notes" or not is_dash(cell):
+                text = str(_value(meaning, cell)) if meaning in abilities.NUMBERS else cell
+                further.append(RosterCell(heading, meaning, text))
         elif is_dash(cell) and meaning not in ("name", "side"):
             if meaning not in (*_WORDS, *equipment.COLUMNS):
                 effect = "gives no modifier" if meaning in _SCORES else "counts as not given"
@@ -103,7 +119,7 @@ def _cells(entry: RosterEntry, found: FoundCreature) -> dict[str, str]:
             cells[meaning] = cell
     if unused:
         found.remark("left out", "", f"the column{'s' * (len(unused) > 1)} {listed(unused)}")
-    return cells
+    return cells, further
 
 
 def _threat_from_date(cell: str) -> str:
@@ -137,12 +153,11 @@ def _fault(meaning: str, cell: str, twin: str) -> tuple[str, str] | None:
 
 def _value(meaning: str, cell: str) -> Any:
     """Returns a cell's value. What cannot be read is left as it is, for the sheet to refuse."""
-    if meaning in ("routine", "modifiers") and cell.startswith("["):
-        with suppress(ValueError, RecursionError):
-            return json.loads(cell)
+    if meaning in ("routine", "modifiers"):
+        return abilities.from_json(cell)
     if meaning in ("name", "side"):
         return " ".join(cell.split()) if "\n" in cell or "\t" in cell else cell
-    if meaning in _WORDS or any(c.isnumeric() and not c.isdecimal() for c in cell):
+    if meaning in (*_WORDS, "hp_each") or any(c.isnumeric() and not c.isdecimal() for c in cell):
         return cell
     if number := _NUMBER.fullmatch(folded(cell)):
         return int(number[1] + re.sub("[, ]", "", number[2]))
@@ -159,6 +174,9 @@ def _read_hit_points(found: FoundCreature) -> None:
     if "current_hp" in keys:
         keys |= {"max_hp": keys.pop("hp")} if "hp" in keys and "max_hp" not in keys else {}
         keys["hp"] = keys.pop("current_hp")
+    if _EACH_ONES_POINTS.fullmatch(str(keys.get("hp"))):
+        each = [*map(int, keys["hp"].split(","))]
+        keys |= {"hp": sum(each) // len(each), "hp_each": each, "count": keys.get("count", len(each))}
     if wounded := re.fullmatch(r"(\d{1,9}) ?/ ?(\d{1,9})", str(keys.get("hp"))):
         keys["hp"], keys["max_hp"] = map(int, wounded.groups())
     if keys.get("hp", keys.get("max_hp")) == keys.get("max_hp", "none"):
