@@ -9,7 +9,8 @@ from hiptoss.analysis.simulator import sample
 from hiptoss.analysis.solver import exact, score_table
 from hiptoss.core import dice, limits
 from hiptoss.forecast import query
-from hiptoss.importers import document, reports, rosters
+from hiptoss.importers import batches, document, reports, rosters
+from hiptoss.importers.old_school import traits
 from hiptoss.importers.rosters import cells, workbooks
 from hiptoss.lab import study
 from hiptoss.lab.studies import feats as feat_studies
@@ -54,11 +55,14 @@ ENFORCED = {
     ],
     "import": [
         [document.MAX_BYTES],
+        [batches.MAX_FILES],
         [document.MAX_LINES],
         [workbooks.MAX_UNPACKED_BYTES],
         [rosters.MAX_ROWS],
+        [cells._TALLEST_ROW],
         [cells.MAX_COLUMNS],
         [rosters._ABOVE_HEADINGS],
+        [traits.MAX_LINES],
         [reports._MAX_LISTED],
     ],
     "roster": [[roster.MAX_KEPT, roster.MAX_BYTES], [roster.MAX_REMOVED], [roster._LOCK_TIMEOUT]],

@@ -1,6 +1,8 @@
 """`import`, `sheet` and `roster`."""
 
+import json
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -64,3 +66,40 @@ def test_an_imported_fighter_becomes_a_martial_artist(hiptoss, party):
     hiptoss("sheet", party, "=João", "--feat", "martial artist", "--keep")
     printed = hiptoss("sheet", "=joão", "--feat", "Move Focus (kick)", "--toml").stdout
     assert tomllib.loads(printed)["fighters"][0]["feats"] == ["Martial Artist", "Move Focus (kick)"]
+
+
+def test_a_folder_goes_into_the_roster_and_a_bad_file_loses_no_other(hiptoss, party):
+    files = {
+        "fen/imp.txt": "AC 7 [12], HD 1",
+        "fen/deep/eel.md": "Eel: AC 7 [12], HD 2",
+        "fen/book.pdf": "%PDF-1.7",
+    }
+    files |= {"fen/diary.md": "It rained.", "fen/.trash/old.md": "Old: AC 7 [12], HD 2", "fen/map.png": ""}
+    for name, text in files.items():
+        (hiptoss.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (hiptoss.folder / name).write_text(text, encoding="utf-8")
+    done = hiptoss("import", "fen", party, "--keep", "--json")
+    found = json.loads(done.stdout)
+    assert [each["name"] for each in found["fighters"]] == ["imp", "Eel", "=João", "Pip"]
+    assert [(Path(each["file"]).name, each["line"]) for each in found["refused"]] == [
+        ("book.pdf", 0),
+        (party, 4),
+    ]
+    assert all(words in done.stderr for words in ("diary.md", "this is a PDF", "Kept imp, Eel"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("Name,HP,AC\nOrc,5,6", "ascending"), ("[[fighters]]\nhp = 9", "scenario")]
+)
+def test_with_json_refusals_are_listed_even_when_nobody_was_read(hiptoss, typed, cause):
+    found = hiptoss.json("import", "-", typed=typed, status=2)
+    assert found["fighters"] == []
+    assert cause in found["refused"][0]["obstacles"][0]["cause"]
+
+
+def test_a_sheet_shows_defenses_riders_and_notes(hiptoss):
+    imp = "Imp: AC 7 [12], HD 2, Att sting (1d4 + paralysis), Save 14, Special: immune to fire, flies"
+    shown = " ".join(hiptoss("sheet", "-", typed=imp).stdout.split())
+    assert all(
+        words in shown for words in ("Immune to fire", "paralyzed", "Notes Special: immune to fire, flies")
+    )

@@ -1,4 +1,4 @@
-"""A fighter's sheet."""
+"""This module shows a fighter's sheet."""
 
 from rich.text import Text
 
@@ -15,11 +15,18 @@ def show(profile: Profile) -> None:
     screen = Screen()
     screen.say(profile.heading, "bold")
     figures = [(label, value, literal(working, "dim")) for label, value, working in profile.figures]
+    riders = dict.fromkeys((attack.name, attack.riders) for attack in profile.attacks if attack.riders)
+    abilities = [
+        *riders,
+        *((label, f"{value} {working}".strip()) for label, value, working in profile.abilities),
+    ]
+    abilities += [("" if at else "Notes", note) for at, note in enumerate(profile.notes)]
     tables = [
         TextTable(("", "", ""), figures, figures=(1,), whole=1),
         TextTable(
             ("Attack", "To hit", "Damage", "Critical"), (each[:4] for each in profile.attacks), whole=4
         ),
+        *([TextTable(("Abilities", ""), abilities, whole=1)] if abilities else []),
         TextTable(
             ("Moves", ""), [(kind, ", ".join(names)) for kind, names in profile.moves.items()], whole=1
         ),
