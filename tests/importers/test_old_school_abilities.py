@@ -260,6 +260,8 @@ def test_a_main_entry_speaks_for_those_under_it():
     block = "AC 5 [14], HD 2, Att 1 × bite (1d6)\n\n- **Ward; Hug:** See main entry.\n"
     page = f"# Fen Kin\n\n- **Ward:** Only harmed by silver.\n\n## Eft\n\n{block}\n## Newt\n\n{block}"
     assert [found.keys["dr"] for found in read_fighters(page)] == ["100/silver"] * 2
+    unrelated = f"## Eft\n\nAC 5 [14], HD 2\n\n- **Ward:** Only harmed by silver.\n\n## Newt\n\n{block}"
+    assert ["dr" in found.keys for found in read_fighters(unrelated)] == [True, False]
 
 
 def test_an_obsidian_note_has_its_traits_and_the_attacks_of_its_actions():

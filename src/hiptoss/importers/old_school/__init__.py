@@ -6,6 +6,7 @@ The text is searched for labels (`labels`) and cut into blocks (`blocks`). The f
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from hiptoss.core.limits import MAX_NAME_LENGTH
 from hiptoss.importers import statblock_yaml
@@ -45,7 +46,9 @@ def _read_blocks(lines: Sequence[TextLine], options: ImportOptions) -> Iterator[
     # The creatures in a table's columns share the description under the last.
     last_in_table = {title.line: at for at, (_, title) in enumerate(titled) if lines[starts[at]].cells}
     for at, (block, title) in enumerate(titled):
-        earlier |= traits.named_texts(lines[starts[at - 1] if at else 0 : starts[at]])
+        # A main entry has a heading of its own, and no figures.
+        between = lines[titled[at - 1][0].row if at else 0 : starts[at]]
+        earlier |= traits.named_texts(dropwhile(lambda line: not line.heading, between))
         last = last_in_table.get(title.line, at) if lines[starts[at]].cells else at
         described = traits.described_traits(*titled[last], lines, starts[last + 1])
         yield read_creature(block, title, [*traits.with_main_entries(described, earlier)], options)

@@ -73,7 +73,7 @@ def traits_in(paragraphs: Iterable[str]) -> list[Trait]:
 
 
 def with_main_entries(traits: list[Trait], earlier: dict[str, str]) -> Iterator[Trait]:
-    """Replaces "See main entry" with what was last said under that name, as Old-School Essentials does."""
+    """Replaces "See main entry" with what an earlier entry says of it, as Old-School Essentials does."""
     for trait in traits:
         if _SEE_MAIN_ENTRY.fullmatch(trait.text):
             yield from (Trait(name, earlier.get(name.lower(), trait.text)) for name in trait.name.split("; "))
