@@ -4,6 +4,7 @@ from hiptoss.core.dice import Dice
 from hiptoss.core.rolls import Modifier, Modifiers, itemized
 from hiptoss.rulebook import Move, Rulebook
 from hiptoss.rulebook.model import SIZES
+from hiptoss.rules.printed_totals import as_printed
 from hiptoss.sheets import Fighter, Weapon, feats_of
 from hiptoss.sheets.fighter import iterative_bases
 
@@ -36,7 +37,8 @@ class Stats:
         self.sure_critical = self.replies and book.rulings.criticals == "automatic"
 
         self.bases = _bases(sheet, book)
-        self.routine, carried = sheet.routine, sheet.carried_weapons
+        self.routine = tuple(as_printed(weapon, sheet, book) for weapon in sheet.routine)
+        carried = tuple(as_printed(weapon, sheet, book) for weapon in sheet.carried_weapons)
         self.carried = {weapon.name: weapon for weapon in carried}
         # The usual weapon of each attack of a turn; none for the unarmed.
         self.weapons: tuple[Weapon, ...] = self.routine or carried[:1] * len(self.bases)
