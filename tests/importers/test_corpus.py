@@ -66,7 +66,10 @@ def imported(statblocks, expected):
 
 
 def numbers(creatures):
-    return [{key: value for key, value in found.keys.items() if key != "name"} for found in creatures]
+    return [
+        {key: value for key, value in found.keys.items() if key not in ("name", "notes")}
+        for found in creatures
+    ]
 
 
 def test_every_d20_block_gives_its_expected_values(expected, imported):
@@ -98,7 +101,7 @@ def test_blocks_give_the_same_fighters_together_as_apart(statblocks, imported):
 @pytest.mark.parametrize("file", PRINTED)
 def test_attacks_are_rolled_as_the_block_prints_them(imported, file):
     sheet = imported[file][0].keys
-    fighters = [sheet, {"name": "Post", "hp": 10_000, "ac": -20}]
+    fighters = [sheet, {"name": "Post", "hp": 10_000, "ac": -20, "size": "colossal"}]  # too large to grab
     start = {"order": [sheet["name"], "Post"]}
     fight = Fight(Scenario.from_dict({"rules": "d20", "fighters": fighters, "start": start}), dice="typed")
     rolled = []
@@ -112,6 +115,8 @@ def test_attacks_are_rolled_as_the_block_prints_them(imported, file):
         fight.answer(20)
         critical = state_of(fight).position.scene.ask().dice
         fight.answer(len(critical.sides))
+        if fight.prompt.kind == "roll":  # for the fire or the lightning that rides on the hit
+            fight.answer(1)
         rolled.append(
             (total(roll.modifiers), str(damage), roll.threat, len(critical.sides) / len(damage.sides))
         )

@@ -54,7 +54,8 @@ def stalker(**changes):
 def attack_rolls(found):
     baseline = Baseline(Fighter.from_dict(found.keys), builtin("d20"))
     return [
-        f"{baseline.attempt('attack', at).roll:+} {weapon.damage} {weapon.threat} x{weapon.multiplier}"
+        f"{baseline.attempt('attack', at, weapon=weapon).roll:+} {weapon.damage} "
+        f"{weapon.threat} x{weapon.multiplier}"
         for at, weapon in enumerate(baseline.stats.weapons[: len(baseline.stats.bases)])
     ]
 
@@ -79,6 +80,12 @@ def remarks(found, basis):
         ("touch +8 (1d4 Wisdom drain) or slam +7 (1d4)", ["+7 1d4 20 x2"]),
         ("bite +8 (1d6+3 plus 1 Con)", ["+8 1d6+3 20 x2"]),
         ("+8 melee (1d8+2, lance, or 1d6+2/18-20, scimitar)", ["+8 1d8+2 20 x2"]),
+        ("axe +8 (1d8+2, 19-20x3, slashing)", ["+8 1d8+2 19 x3"]),
+        ("Claw x2 (Stalker) +8 x2 (1d4+2/20/x2)", ["+8 1d4+2 20 x2"] * 2),
+        ("claws (2) +8 (1d4+2)", ["+8 1d4+2 20 x2"] * 2),
+        ("+8 slam (2d8+2)", ["+8 2d8+2 20 x2"]),
+        ("+8 melee (half-spear 1d6-2)", ["+8 1d6-2 20 x2"]),
+        ("+8 melee shock 1d8", ["+8 1d8 20 x2"]),
         ("peck -1 (1)", ["-1 1 20 x2"]),
     ],
 )
@@ -91,7 +98,7 @@ def test_an_attack_that_cannot_be_played_gives_no_weapon_and_says_so(melee):
     found = stalker(melee=melee)
     assert attack_rolls(found) == []
     assert "no weapon" in remarks(found, "missing")
-    assert melee in remarks(found, "left out")
+    assert melee in found.keys["notes"]
 
 
 @pytest.mark.parametrize(("name", "light"), [("bite", True), ("mwk dagger", True), ("light flail", False)])
@@ -103,14 +110,19 @@ def test_an_unarmed_strike_gives_its_dice_to_bare_hands():
     assert stalker(melee="unarmed strike +8/+3 (1d10+2)").keys["unarmed_damage"] == "1d10"
 
 
-def test_what_the_rules_do_not_use_is_named():
+def test_nothing_is_dropped_unsaid():
     found = stalker(
         hp="44 (8d8+8); fast healing 2; DR 5/cold iron",
         melee="bite +8 (1d6+3 plus poison) or tail +8 (1d4)",
         extra="Special Attacks constrict (1d6)",
     )
-    for lost in ("fast healing 2", "damage reduction 5/cold iron", "poison", "tail +8", "constrict"):
-        assert lost in remarks(found, "left out")
+    assert (found.keys["fast_healing"], found.keys["dr"], found.keys["constrict"]) == (
+        2,
+        "5/cold iron",
+        "1d6",
+    )
+    assert found.keys["notes"] == ["bite plus poison"]
+    assert [weapon["name"] for weapon in found.keys["weapons"]] == ["tail"]
 
 
 def test_a_dash_is_not_a_zero():
@@ -141,6 +153,7 @@ def test_a_cmb_becomes_a_grapple_bonus_with_the_larger_size_modifier(size, cmb, 
         ("44 (8 HD; 2d8+6d10+2)", 44, 8),
         ("44 each (2d8+2 plus 6d10)", 44, 8),
         ("44 (3d8+5d6+12); regeneration 5", 44, 8),
+        ("44 (4d8+8 (giant) plus 2d12+4 (Bbn2))", 44, 6),
         ("2 (1/2 d8)", 2, 1),
     ],
 )
@@ -169,5 +182,5 @@ def test_a_star_wars_block_has_defense_vitality_and_wounds(points, vitality):
     assert found.game == "star-wars"
     assert found.keys.items() >= expected.items()
     assert not found.keys.keys() & {"ac", "hp"}
-    assert found.keys["weapon"] == {"name": "vibroblade", "damage": "2d6+2"}
-    assert "damage reduction 2" in remarks(found, "left out")
+    assert found.keys["weapon"] == {"name": "vibroblade", "damage": "2d6+2", "kinds": ["slashing"]}
+    assert found.keys["notes"] == ["DR 2, against wounds only"]

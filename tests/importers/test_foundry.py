@@ -97,12 +97,14 @@ def test_a_d35e_weapon_adds_up_its_size_strength_and_magic():
         "Maul", "sizeRoll(1, 8, @size, @critMult)", times=1.5, threat="19", attackType="weapon", enh=1
     )
     found = one(
-        d35e_actor(attack("Slam", "1d6"), maul, item("feat", "Improved Grapple"), item("feat", "Run"))
+        d35e_actor(attack("Slam", "1d6"), maul, item("feat", "Improved Grapple"), item("feat", "Cleave"))
     )
     assert strikes(found) == [("Maul", "2d6+7", 1)]
     assert found.keys["weapon"]["threat"] == 19
     assert found.keys["feats"] == ["Improved Grapple"]
-    assert all(name in said(found, "left out") for name in ("Slam", "Run"))
+    assert found.keys["weapon"]["kinds"] == ["bludgeoning", "magic"]
+    assert [(weapon["name"], weapon["damage"]) for weapon in found.keys["weapons"]] == [("Slam", "1d6+4")]
+    assert found.keys["notes"] == ["feats: Cleave"]
 
 
 @pytest.mark.parametrize(("feats", "penalty"), [([], -5), ([item("feat", "Multiattack")], -2)])
@@ -119,7 +121,7 @@ def test_secondary_natural_attacks_follow_the_primary_at_a_penalty(feats, penalt
 def test_a_formula_that_only_foundry_can_work_out_is_not_guessed():
     found = one(d35e_actor(attack("Slam", "(@level)d6")))
     assert "weapon:" in said(found, "missing")
-    assert "Slam" in said(found, "left out")
+    assert found.keys["notes"] == ["slam: (@level)d6"]
 
 
 def test_an_ose_routine_is_the_attacks_of_one_colour():
@@ -205,3 +207,30 @@ def test_a_broken_line_is_named_and_does_not_lose_the_others():
 @pytest.mark.parametrize("junk", [None, "x", [], [None], {"value": []}, 1e400, True])
 def test_a_value_of_the_wrong_type_is_an_obstacle(junk):
     assert one(ose_actor(junk, hp={"value": junk, "hd": junk})).obstacles
+
+
+def test_a_d35e_actor_has_his_defenses():
+    actor = d35e_actor(attack("Slam", "1d6"))
+    actor["system"]["attributes"] |= {"creatureType": "construct", "sr": {"total": 14}}
+    actor["system"]["traits"] |= {"regen": 3, "di": {"value": ["cold"]}, "dv": {"value": ["sonic"]}}
+    either = [{"uid": uid, "value": 10, "or": True} for uid in ("good", "coldiron")]
+    energies = [{"uid": "energy-acid", "value": 5}, {"uid": "energy-fire", "lethal": True}]
+    actor["system"] |= {"combinedDR": {"any": 2, "types": either}, "combinedResistances": energies}
+    keys = one(actor).keys
+    assert (keys["dr"], keys["resist"]) == (["2/-", "10/good or cold iron"], {"acid": 5})
+    assert (keys["regeneration"], keys["dead_at"]) == ("3/fire", 0)
+    assert {"cold", "criticals"} <= set(keys["immune"])
+    assert keys["notes"] == ["SR 14", "vulnerable to sonic"]
+
+
+def test_a_d35e_attack_has_its_further_damage_and_its_effects():
+    parts = {"parts": [["1d8", "P"], ["1d6", "Fire"]]}
+    text = {"value": "<p>Injury, <b>Fortitude</b> DC 14, initial damage 1d4 Dex.</p>"}
+    poison = item("feat", "Poison (Ex)", featType="racial", description=text)
+    sling = attack("Sling", "1d4", actionType="rwak", attackType="weapon")
+    keys = one(
+        d35e_actor(attack("Bite", "", damage=parts, effectNotes="Plus Trip and Poison"), poison, sling)
+    ).keys
+    (bite,) = keys["routine"]
+    assert (bite["extra"], bite["trip"], bite["on_hit"]["dc"]) == ("1d6 fire", True, 14)
+    assert [(weapon["name"], weapon["ranged"]) for weapon in keys["weapons"]] == [("Sling", True)]

@@ -12,16 +12,17 @@ from hiptoss.sheets import Fighter
 _RELEVANT_KEYS = ("size", "str", "base_attack", "thac0", "attack_bonus")
 
 
-def weapon_bonus(keys: Mapping[str, Any], printed: int) -> int:
+def weapon_bonus(keys: Mapping[str, Any], printed: int, *, ranged: bool = False) -> int:
     """Returns the `bonus` with which a weapon's first attack of a turn is rolled at the printed total.
 
     `keys` is the sheet so far. In a routine, every attack counts as a first one.
     """
-    return printed - attack_totals(keys)[0]
+    return printed - attack_totals(keys, ranged=ranged)[0]
 
 
-def attack_totals(keys: Mapping[str, Any]) -> tuple[int, ...]:
+def attack_totals(keys: Mapping[str, Any], *, ranged: bool = False) -> tuple[int, ...]:
     """Returns the total of each attack of a d20 turn, with one weapon that has no bonus of its own."""
+    keys = {**keys, "str": keys.get("dex")} if ranged else keys
     return _totals(tuple((key, keys[key]) for key in _RELEVANT_KEYS if keys.get(key) is not None))
 
 

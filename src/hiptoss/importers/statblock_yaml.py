@@ -16,7 +16,7 @@ _PLUGIN_KEY = re.compile(r"^(?:layout|pf1e_stats|hit_dice|statblock):", re.MULTI
 _TOP_LEVEL_KEY = re.compile(r"\n(?=[^\s#-][^\n:]{0,40}:)")
 _NESTING = re.compile(r"[\[{]|[-?:] ")
 _MAX_NESTING = 5000  # marks that may open a list or a table: libyaml recurses on the C stack
-_MAX_PIECES = 2000  # of one value, which aliases could make endless
+_LONGEST_TEXT = 3000  # of one value, in characters and in pieces: aliases could make it endless
 _MAX_DEPTH = 5
 _ARMOR_KEYS = {"ac", "armor_class", "armour_class", "defense"}
 _D20_KEYS = {"bab", "cmb", "base_attack_grapple", "grapple", "pf1e_stats", "flat_footed", "full_attack"}
@@ -29,6 +29,7 @@ def notes(text: str) -> Iterator[tuple[int, int, Note]]:
         line += text.count("\n", counted_to, start)
         counted_to = start
         body = "\n".join(each.removeprefix(indent) for each in text[start:end].split("\n"))
+        body = body.replace("\xa0", " ").expandtabs(2)  # a paste may indent with these, and YAML may not
         note = {_key(key): value for key, value in _load(body).items()}
         if note.keys() & _ARMOR_KEYS:
             yield line, line + body.count("\n"), note
@@ -42,7 +43,10 @@ def is_d20(note: Note) -> bool:
 
 def as_text(value: object) -> str:
     """Writes any value on one line without markup: `[{Fort: 3}, {Ref: 1}]` gives `Fort 3, Ref 1`."""
-    return strip_markup("".join(islice(_pieces(value, 0), _MAX_PIECES))).strip(" ,")
+    text = ""
+    for piece in islice(_pieces(value, 0), _LONGEST_TEXT):
+        text += piece[: _LONGEST_TEXT - len(text)]
+    return strip_markup(text).strip(" ,")
 
 
 def _pieces(value: object, depth: int) -> Iterator[str]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from hiptoss.rulebook.kinds import WEAPON_KINDS, known_word
+
 _LIGHT = re.compile(
     r"\b(?:light (?!flail)|short ?sword|hand ?axe|throwing axe|(?:vibro)?dagger|knife|kukri|kama|nunchaku"
     r"|sai\b|siangham|sickle|sap\b|gauntlet|armor spike|starknife|cestus|brass knuckle|dogslicer"
@@ -56,26 +58,11 @@ _CONDITIONS = {
     "sickened": r"sicken(?:s|ed|ing)?",
     "entangled": r"entangl\w+",
 }
-_IMMUNITIES = (
-    _DAMAGE_KINDS
-    | _CONDITIONS
-    | {
-        "criticals": r"crit(?:ical)?s?(?: hits?)?",
-        "nonlethal": r"(?:non-? ?lethal|subdual)",
-        "flanked": r"flank(?:ing|ed)?",
-        "sleep": r"(?:magic(?:al)? )?sleep",
-        "poison": r"poisons?",
-        "disease": r"diseases?",
-        "mind-affecting": r"mind[- ]?(?:affecting|influencing)",
-        "energy drain": r"(?:energy|level) drain",
-        "petrification": r"petrif\w+",
-    }
-    | {kind: rf"{kind}s?" for kind in ("fear", "charm", "compulsion", "death", "polymorph", "bleed")}
+# These kinds of effect are d20's own. The sheet's reader knows the other words, in all their spellings.
+_EFFECT_KINDS = re.compile(
+    r"(mind.?(?:affecting|influencing)|energy drain|petrification|charm|compulsion|death|polymorph)"
+    r"(?: (?:effects?|spells?))?"
 )
-_ANY_IMMUNITY = {
-    word: re.compile(rf"(?:all )?(?:{pattern})(?: (?:effects?|damage|attacks?|spells?))?")
-    for word, pattern in _IMMUNITIES.items()
-}
 _ANY_WEAPON_KIND = {kind: re.compile(pattern) for kind, pattern in _WEAPON_KINDS.items()}
 _LIST_SEPARATOR = re.compile(r"[,;] ?(?:and |or )?| and | or ")
 
@@ -138,8 +125,17 @@ def immunities(text: str) -> tuple[list[str], list[str]]:
     """Splits a list like `fire, critical hits and magic` into the sheet's words and what has none."""
     known, rest = list[str](), list[str]()
     for item in filter(None, (item.strip(" .") for item in _LIST_SEPARATOR.split(text.lower()))):
-        word = next((word for word, pattern in _ANY_IMMUNITY.items() if pattern.fullmatch(item)), None)
-        (known if word else rest).append(word or item)
+        if " " in item and all(map(damage_kind, item.split())):  # the commas were lost
+            known += damage_kinds(item)
+            continue
+        word = known_word(re.sub(r"^all | (?:attacks|spells)$", "", item))
+        if effect := _EFFECT_KINDS.fullmatch(item):
+            word = "mind-affecting" if item.startswith("mind") else effect[1]
+        # On a sheet, an immunity stops no weapon, and no spell as such.
+        if word and word not in WEAPON_KINDS:
+            known.append(word)
+        else:
+            rest.append(item)
     return known, rest
 
 

@@ -1,12 +1,14 @@
-"""This package reads the stat blocks of the d20 games: D&D 3.0 and 3.5, Pathfinder 1e and Star Wars d20.
+"""This package reads the stat blocks of D&D 3.0 and 3.5, Pathfinder 1e, d20 Modern and Star Wars d20.
 
 They print much the same labels, in several orders. So the text is searched for labels wherever they stand
 (`labels`), cut where a new creature's labels begin (`blocks`), and read by label (`creature`).
 """
 
+from hiptoss.importers import statblock_yaml
 from hiptoss.importers.d20.blocks import find_blocks
 from hiptoss.importers.d20.columns import split_merged_columns, unfold_columns
 from hiptoss.importers.d20.creature import read_block
+from hiptoss.importers.d20.obsidian import block_of_note
 from hiptoss.importers.document import Document, TextLine
 from hiptoss.importers.model import FoundCreature, ImportOptions
 
@@ -15,9 +17,20 @@ __all__ = ["read"]
 
 def read(document: Document, options: ImportOptions) -> tuple[list[FoundCreature], Document]:
     """Returns the d20 creatures, and the document with their lines blanked for the next reader."""
-    lines = unfold_columns(document.lines)
-    rest, creatures = list(lines), list[FoundCreature]()
-    for block in find_blocks(lines):
+    creatures, in_notes = list[FoundCreature](), set[int]()
+    for first, last, note in statblock_yaml.notes(document.text):
+        if statblock_yaml.is_d20(note):
+            creatures.append(read_block(block_of_note(note, first), options))
+            in_notes.update(range(first, last + 1))
+    lines, tables = unfold_columns(
+        [TextLine(line.number, "") if line.number in in_notes else line for line in document.lines]
+    )
+    rest, blocks = list(lines), list(find_blocks(lines))
+    # What follows a table of creatures describes them all.
+    prose = {tables.get(block.extent[0]): block.prose for block in blocks}
+    for block in blocks:
+        if (table := tables.get(block.extent[0])) is not None:
+            block = block._replace(prose=prose[table], shares_prose=True)
         creatures += [read_block(each, options) for each in split_merged_columns(block)]
         for index in block.extent:
             # As a heading, it keeps what stood above this block, such as its XP, from joining the next.

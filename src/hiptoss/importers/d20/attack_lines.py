@@ -5,25 +5,30 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from hiptoss.importers.d20.saving_throws import TO_AN_ABILITY
+from hiptoss.importers.vocabulary import singular
+
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*+\)|\([^()]*$")
 _SEPARATOR = re.compile(r"(?:[,;] ?| )(?:(or)|and|plus) |[,;] ?(?![ (])", re.IGNORECASE)
+_NEXT_ATTACK = re.compile(r"[^()]{0,60}[-+]\d[^()]{0,30}\(\d+d\d[^()]*\)?")
 _TOTALS = re.compile(
     r"(?<![\d/])([-+] ?\d{1,3}(?: ?/ ?[-+]? ?\d{1,3})*+)"
-    r"((?: ?(?:melee|ranged|incorporeal|touch|attack|each))*+),? ?(?:(?=\()|(?<=[a-z]) |\.?$)",
+    r"((?: ?(?:melee|ranged|incorporeal|touch|attack|each|[x×] ?\d\b))*+),? ?(?:(?=\()|(?<=[a-z]) |\.?$)",
     re.IGNORECASE,
 )
 _COUNT = re.compile(r"(\d{1,2}|two|three|four|five|six|\d?d\d{1,2}) ?[x×]? ", re.IGNORECASE)
+_TIMES = re.compile(r" [x×] ?(\d{1,2})\b| \((\d{1,2})\)")  # "Claw x2" or "claws (2)"
+_TOTAL_FIRST = re.compile(r"^([-+]\d+(?:/[-+]\d+)*) (?!melee|ranged|touch)([a-z ]+) (?=\(\d)", re.IGNORECASE)
+_NAME_FIRST = re.compile(r"([a-z][-a-z' ]*?)[,:]? (\d.*)", re.IGNORECASE)
+_AFTER_BRACKETS = re.compile(r"/\S+|(?: ?(?:\+|plus) ?\d+d\d+ [a-z]+)+", re.IGNORECASE)
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
-_DICE = r"(?:\d{1,3} ?)?d\d{1,3}(?: ?[-+] ?\d{1,3}(?![\dd]))*|\d{1,3}"
-_DAMAGE = re.compile(rf"({_DICE})(?=$|[/,;x×]|\+\d+d| [^-+\d]| ?\+ ?\d*d| \+ [a-z]| 1\d-20)", re.IGNORECASE)
-_THREAT = re.compile(r"(?<![\dd])(1\d) ?[-\ufffd] ?20\b|/ ?20\b")
+DICE = r"(?:\d{1,3} ?)?d\d{1,3}(?: ?[-+] ?\d{1,3}(?![\dd]))*|\d{1,3}"
+_DAMAGE = re.compile(rf"({DICE})(?=$|[/,;x×]|\+\d+d| [^-+\d]| ?\+ ?\d*d| \+ [a-z]| 1\d-20)", re.IGNORECASE)
+_THREAT = re.compile(r"(?<![\dd])(1\d) ?[-\ufffd] ?20(?!\d)|[/,] ?20(?= ?[/x×]|$)")
 _MULTIPLIER = re.compile(r"(?<![a-z])[x×*\ufffd] ?(\d)\b|/ ?([2-6])(?![\dd])", re.IGNORECASE)
-_ABILITIES = "str|strength|dex|dexterity|con|constitution|int|intelligence|wis|wisdom|cha|charisma"
-_ABILITY = re.compile(
-    rf" ?(?:points? of )?(?:permanent |temporary )?(?:{_ABILITIES}|negative levels?)\b", re.I
-)
+_ABILITY = re.compile(rf"{TO_AN_ABILITY}| negative levels?\b", re.IGNORECASE)
 _NEXT_DAMAGE = re.compile(r", (?=\d+d\d)")
-_OTHER_DAMAGE = re.compile(r",? or (?=\d+d\d)")
+_OTHER_DAMAGE = re.compile(r", or (?=\d+d\d)|(?<=\d) or (?=\d+d\d)")
 _LEFT_OVER = re.compile(r"^(?:[ /,;+]|\bcrit(?:ical)?\b|\bplus\b|\band\b)+", re.IGNORECASE)
 
 
@@ -44,6 +49,7 @@ class AttackText:
     ranged: bool = False
     touch: bool = False
     count_varies: bool = False
+    unread: str = ""  # a further attack, which nothing joins to this one
 
     @property
     def is_melee(self) -> bool:
@@ -51,21 +57,14 @@ class AttackText:
         return bool(self.totals and self.damages) and not self.ranged
 
 
-def parse_routines(line: str, damage_line: str = "") -> list[list[AttackText]]:
+def parse_routines(line: str, damage_line: str = "", *, ranged: bool = False) -> list[list[AttackText]]:
     """Returns the routines that "or" separates. D&D 3.0 gives their damage a line of its own."""
     routines: list[list[AttackText]] = []
     for is_other, text in _split_attacks(" ".join(line.split())):
         if is_other or not routines:
             routines.append([])
-        routines[-1].append(_parse_attack(text, " ".join(damage_line.split())))
+        routines[-1].append(_parse_attack(text, " ".join(damage_line.split()), ranged))
     return routines
-
-
-def singular(name: str) -> str:
-    for plural, one in (("hooves", "hoof"), ("knives", "knife"), ("ches", "ch"), ("ss", "ss"), ("s", "")):
-        if name.lower().endswith(plural):
-            return name[: -len(plural)] + one
-    return name
 
 
 def mask_brackets(text: str) -> str:
@@ -86,23 +85,28 @@ def _split_attacks(line: str) -> Iterator[tuple[bool, str]]:
         yield is_other, line[start:].rstrip(" .;,")
 
 
-def _parse_attack(text: str, damage_line: str) -> AttackText:
-    masked = mask_brackets(text)
-    totals = _TOTALS.search(masked)
+def _parse_attack(text: str, damage_line: str, ranged: bool) -> AttackText:
+    if not _TOTALS.search(mask_brackets(text)):
+        text = _TOTAL_FIRST.sub(r"\2 \1 ", text)  # "+4 slam (2d8+2)"
+    totals = _TOTALS.search(mask_brackets(text))
     if not totals:
         return AttackText(text)
     name, manner = text[: totals.start()].strip(" :"), totals[2].lower()
-    effect = ""
+    unread = ""
+    effect = text[totals.end() :] if re.search(r"\dd\d", text[totals.end() :][:40]) else ""
     if brackets := _BRACKETS.match(text, totals.end()):
-        stray_critical = re.match(r"/\S+", text[brackets.end() :])
-        effect = brackets[0][1:].removesuffix(")").strip() + (stray_critical[0] if stray_critical else "")
+        after = _AFTER_BRACKETS.match(text, brackets.end())
+        effect = brackets[0][1:].removesuffix(")").strip() + (after[0] if after else "")
+        unread = further[0].strip() if (further := _NEXT_ATTACK.match(text, brackets.end())) else ""
         effect, text = _OTHER_DAMAGE.split(effect)[0], text[: brackets.end()]
-    if not name:  # "+4 melee (1d8+2/19-20, longsword)"
-        effect, name = _named_last(effect)
+    if not name:
+        effect, name = _named_within(effect)
     count, varies = 1, False
     if number := _COUNT.match(name):
         word, name = number[1].lower(), singular(name[number.end() :])
         count, varies = int(word) if word.isdecimal() else _COUNTS.get(word, 1), "d" in word
+    elif times := _TIMES.search(f"{name} {manner}"):
+        count, name = int(times[1] or times[2]), singular(_TIMES.sub("", name))
     effects = _NEXT_DAMAGE.split(effect or _listed_damage(name, damage_line))
     damages = [_parse_damage(each) for each in (effects if len(effects) == count else [", ".join(effects)])]
     return AttackText(
@@ -111,13 +115,17 @@ def _parse_attack(text: str, damage_line: str) -> AttackText:
         count,
         tuple(int(total.replace(" ", "")) for total in totals[1].split("/")),
         tuple(filter(None, damages)) if all(damages) else (),
-        ranged="ranged" in manner,
+        ranged=ranged or "ranged" in manner,
         touch="touch" in manner or name.lower().endswith("touch"),
         count_varies=varies,
+        unread=unread,
     )
 
 
-def _named_last(effect: str) -> tuple[str, str]:
+def _named_within(effect: str) -> tuple[str, str]:
+    """Takes the weapon's name out of `1d8+2/19-20, longsword` or `sling 1d4`."""
+    if name_first := _NAME_FIRST.fullmatch(effect):
+        return name_first[2], name_first[1]
     before, comma, name = effect.rpartition(", ")
     is_name = comma and re.match(r"(?:\+?\d+ )?(?!crit|[x×]\d)[a-z]", name, re.IGNORECASE)
     return (before, name) if is_name else (effect, "")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from hiptoss.importers.d20.labels import Stat, find_labels
+from hiptoss.importers.d20.labels import D20Label, Stat, find_labels
 from hiptoss.importers.document import TextLine
 
 PARAGRAPH = "\f"  # in a value, where a blank line or a heading came; "\n" is where a line ended
@@ -16,20 +16,32 @@ _LONGEST_HEAD = 60  # lines: a description may come between the name and the num
 _FARTHEST_FIELD = 6000  # characters from the one before, which a long list of spells may take
 _MAX_LEADING = 8  # fields before the initiative
 _ARMOR_WITHIN = 8  # fields after the initiative
+_LONGEST_PROSE = 30_000  # characters after a block, in which his abilities may be described
 
 _ARMOR = {Stat.ARMOR_CLASS, Stat.DEFENSE}
 _OPENING = {Stat.HIT_DICE, Stat.HIT_POINTS, *_ARMOR}
 _D20_ONLY = {Stat.INITIATIVE, Stat.REFLEX, Stat.BASE_ATTACK, Stat.VITALITY, Stat.FULL_ATTACK, Stat.CMB}
 _D20_ONLY |= {Stat.BASE_AND_GRAPPLE}
-_TOUCH = re.compile(r"\d.{0,150}?\b(?:touch|flat)", re.IGNORECASE | re.DOTALL)
+# These may be printed more than once, and count only among the numbers, not in the prose after them.
+_LISTS = {Stat.SPECIAL_ATTACKS, Stat.SPECIAL_QUALITIES, Stat.DEFENSIVE_ABILITIES, Stat.IMMUNE, Stat.RESIST}
+_LISTS |= {Stat.AURA, Stat.WEAKNESSES, Stat.COMBAT_GEAR, Stat.SPELLS, Stat.RANGED}
+_ATTACKS = {Stat.ATTACK, Stat.FULL_ATTACK, Stat.MELEE, Stat.RANGED}
+_TOUCH = re.compile(
+    r"\d.{0,150}?\b(?:touch(?:\sac)?:?\s?-?\d+\b|f\s?lat.{0,2}foot)", re.IGNORECASE | re.DOTALL
+)
 _D20_HIT_DICE = re.compile(r"d\d.{0,60}\(\d[\d,]*\s?hp\)", re.IGNORECASE | re.DOTALL)
 _ONLY_NUMBERS = re.compile(  # so that no other creature's name is among them
-    r"(?:[-+\d\s/(),;:.d]|plus|each|hp|hd|str|ex|con|int|wis|cha|will|ft|squares)*", re.IGNORECASE
+    r"(?:[-+\d\s/(),;:.d]|plus|and|each|hp|hd|str|ex|con|int|wis|cha|will|ft|squares)*", re.IGNORECASE
 )
+_ONE_CLAUSE = re.compile(r"[^.:\f]{1,60};\s")  # "hp 13 (now 6); " in a paragraph
 _AFTER_TITLE = re.compile(r"CR\s[-\d/]+\s$")
 _SENTENCE_END = re.compile(r"(?<!ft)\.(?:\s|$)|\f|S(?i:tatistics\s+Str)")
+_CLOSING_BRACKET = re.compile(r"[^()\f]{0,150}\)")
+_STRAY_DEFENSE = re.compile(r"[^;\f]{0,60}[;\n\f]\s?([DS]R:?\s\d[^\f]*)")  # "Reach 5 ft.; DR 5/magic"
+_CASTER = re.compile(r"(?<=\S)\s(?:[A-Z][a-z]+ ){1,3}\Z")  # the "Wizard" of "Wizard Spells Prepared"
+_NEW_SUBJECT = re.compile(r"(?<![,;])\n(?=[A-Z])|(?<!ft)(?<!vs)\.\s(?=[A-Z\d])")
 _BROKEN_WORD = re.compile(r"[A-Za-z]-\n[a-z]")
-_BROKEN_NUMBER = re.compile(r"(?:\d[-+/]|[-+]?/|\+)\n[-+x×\d]")
+_BROKEN_NUMBER = re.compile(r"(?:\d[-+/]|[-+]?/|\+)\n[-+x×\d]|[A-Za-z]/\n")
 
 
 class D20Block(NamedTuple):
@@ -38,6 +50,9 @@ class D20Block(NamedTuple):
     text: str  # from the first field to the last
     line: int  # of the first field, in the file
     extent: range  # which of the given lines its fields take up
+    prose: str = ""  # from the first field to the next block, with what describes his abilities
+    shares_prose: bool = False  # with the other columns of a table
+    name: str | None = None  # where the layout leaves no doubt of it
     doubt: str = ""  # about which creature each number belongs to
 
 
@@ -96,22 +111,35 @@ def find_blocks(lines: Sequence[TextLine]) -> Iterator[D20Block]:
             first, last = own[0], own[-1]
             extent = range(page.index(first.start), page.index(last.start) + 1)
             text = page.text[first.start : last.end] + last.value.partition(PARAGRAPH)[0]
-            yield D20Block(page.between(taken_to, first.start), fields, text, lines[extent[0]].number, extent)
+            prose_end = entries[stop].start if stop < len(entries) else len(page.text)
+            prose = page.text[first.start : min(prose_end, last.end + _LONGEST_PROSE)]
+            head = page.between(taken_to, first.start)
+            yield D20Block(head, fields, text, lines[extent[0]].number, extent, prose)
             taken_to = last.end
 
 
 def _entries(text: str) -> list[_LabeledValue]:
-    """Pairs each label with the text after it. Labels within an aside are skipped."""
-    entries, aside_ends = [], 0
-    found = list(find_labels(text))
-    for label, stop in zip(found, [*(label.start for label in found[1:]), len(text)], strict=False):
-        if label.start < aside_ends:
+    """Pairs each label with the text after it. Labels within an aside or a list's brackets are skipped."""
+    labels, aside_ends = list[D20Label](), 0
+    for label in find_labels(text):
+        if label.start < aside_ends or (labels and _is_in_brackets(label, labels[-1], text)):
             continue
         if label.field is Stat.ASIDE:
             end = _SENTENCE_END.search(text, label.end, label.end + _LONGEST_VALUE)
             aside_ends = end.start() if end else label.end
-        entries.append(_LabeledValue(*label, text[label.end : min(stop, label.end + _LONGEST_VALUE)]))
-    return entries
+        labels.append(label)
+    return [
+        _LabeledValue(*label, text[label.end : min(stop, label.end + _LONGEST_VALUE)])
+        for label, stop in zip(labels, [*(label.start for label in labels[1:]), len(text)], strict=False)
+    ]
+
+
+def _is_in_brackets(label: D20Label, before: D20Label, text: str) -> bool:
+    """Tells whether it is like the AC in `swallow whole (2d6 acid, AC 15, 11 hp)`."""
+    if before.field not in _LISTS and before.field not in _ATTACKS:
+        return False
+    since = text[max(before.end, label.start - 150) : label.start]
+    return since.rfind("(") > since.rfind(")") and bool(_CLOSING_BRACKET.match(text, label.start))
 
 
 def _block_starts(entries: list[_LabeledValue], text: str) -> Iterator[int]:
@@ -147,6 +175,8 @@ def _belongs_to_next(entry: _LabeledValue, text: str) -> bool:
         return True
     if entry.field is Stat.HIT_POINTS and _AFTER_TITLE.search(text, max(0, entry.start - 12), entry.start):
         return True
+    if entry.field in (Stat.HIT_DICE, Stat.HIT_POINTS) and _ONE_CLAUSE.fullmatch(entry.value):
+        return True
     return entry.field not in _ARMOR and bool(_ONLY_NUMBERS.fullmatch(entry.value))
 
 
@@ -155,6 +185,7 @@ def _until_next_creature(entries: list[_LabeledValue]) -> list[_LabeledValue]:
     seen = {entries[0].field}
     for at, (before, entry) in enumerate(pairwise(entries), 1):
         has_had = entry.field in seen or {entry.field, Stat.HIT_POINTS} <= {Stat.HIT_DICE, *seen}
+        has_had |= entry.field in _ARMOR and bool(seen & _ARMOR)
         in_brackets = before.value.rfind("(") > before.value.rfind(")")  # swallow whole (AC 15, 11 hp)
         if entry.field in _OPENING and has_had and Stat.REFLEX in seen and not in_brackets:
             return entries[:at]
@@ -165,12 +196,36 @@ def _until_next_creature(entries: list[_LabeledValue]) -> list[_LabeledValue]:
 
 
 def _fields(entries: list[_LabeledValue]) -> dict[Stat, str]:
-    fields = {entries[0].field: entries[0].value}
-    for before, entry in pairwise(entries):
-        if before.field is entry.field is Stat.MELEE and len(fields[Stat.MELEE]) < _LONGEST_VALUE:
-            so_far = fields[Stat.MELEE].rstrip()  # the later 3.5 layout gives each attack its own label
-            fields[Stat.MELEE] = f"{so_far} {'' if so_far.endswith((' and', ' or')) else 'or '}{entry.value}"
-        fields.setdefault(entry.field, entry.value)
+    fields, in_prose = dict[Stat, str](), False
+    for at, (stat, _, _, value) in enumerate(entries):
+        in_prose |= stat is Stat.ECOLOGY and Stat.ABILITIES in fields
+        if stat in _LISTS and in_prose:
+            continue
+        if at + 1 == len(entries) and stat in _LISTS:  # what follows may be the next creature's name
+            value = _NEW_SUBJECT.split(value, maxsplit=1)[0]
+        elif at + 1 < len(entries) and entries[at + 1].field is Stat.SPELLS:
+            value = _CASTER.sub("", value)
+        if (
+            stat is Stat.ATTACK
+            and at
+            and entries[at - 1].field is Stat.FULL_ATTACK
+            and not fields[Stat.FULL_ATTACK]
+        ):
+            stat = Stat.FULL_ATTACK  # "Full Atk: Atk +7 melee"
+        if stat is Stat.OTHER and not in_prose and (stray := _STRAY_DEFENSE.match(value)):
+            stat, value = Stat.DEFENSIVE_ABILITIES, stray[1]
+        so_far = fields.get(stat)
+        if not so_far:
+            fields[stat] = value
+        elif len(so_far) > _LONGEST_VALUE:
+            continue
+        elif stat in _ATTACKS:
+            if entries[at - 1].field in _ATTACKS and not in_prose:  # some give each attack its own label
+                so_far = so_far.rstrip()
+                fields[stat] = f"{so_far} {'' if so_far.endswith((' and', ' or')) else 'or '}{value}"
+        elif stat in _LISTS:
+            first = so_far.strip() if stat is Stat.SPELLS else so_far.strip().partition(PARAGRAPH)[0]
+            fields[stat] = f"{first}; {value.lstrip()}"
     return fields
 
 

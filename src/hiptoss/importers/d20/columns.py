@@ -24,21 +24,29 @@ _BETWEEN_CELLS = {
 }
 # These have their label in every cell.
 _IN_EACH_CELL = {
-    Stat.REFLEX: re.compile(r"\bRef\s([-+]\d*)"),
+    Stat.FORTITUDE: re.compile(r"\bFort:?\s([-+]\d*)"),
+    Stat.REFLEX: re.compile(r"\bRef:?\s([-+]\d*)"),
+    Stat.WILL: re.compile(r"\bWill:?\s([-+]\d*)"),
     Stat.ABILITIES: re.compile(r"\bStr\s[-\d]+,\sDex\s[-\d]+,\sCon\s[-\d]+"),
 }
 
 
-def unfold_columns(lines: Sequence[TextLine]) -> list[TextLine]:
-    """Returns the lines, with each table of creatures written out as one block after another."""
+def unfold_columns(lines: Sequence[TextLine]) -> tuple[list[TextLine], dict[int, int]]:
+    """Returns the lines, with each table of creatures written out as one block after another.
+
+    It also returns the number of the table that each of those new lines is from, by the line's index.
+    """
     keys = [at for at, line in enumerate(lines) if len(line.cells) > 2 and _is_initiative_row(line)]
     tops = [_top(lines, key, above + 1) for above, key in pairwise([-1, *keys])]
-    result, done = list[TextLine](), 0
+    result, tables, done = list[TextLine](), dict[int, int](), 0
     for key, (top, limit) in zip(keys, pairwise([*tops, len(lines)]), strict=True):
         bottom = _bottom(lines, key, limit)
-        result += [*lines[done:top], *_column_lines(lines[top:bottom], lines[key])]
+        result += lines[done:top]
+        start = len(result)
+        result += _column_lines(lines[top:bottom], lines[key])
+        tables |= dict.fromkeys(range(start, len(result)), key)
         done = bottom
-    return [*result, *lines[done:]]
+    return [*result, *lines[done:]], tables
 
 
 def _is_initiative_row(line: TextLine) -> bool:
@@ -105,6 +113,7 @@ def split_merged_columns(block: D20Block) -> list[D20Block]:
         return [block]
     cells = {field: _cells(block, field, creatures) for field in block.fields}
     doubt = f"{creatures} creatures stood in columns that the paste has run together"
+    block = block._replace(shares_prose=True)
     return [
         block._replace(head=head, fields={field: cells[field][nth] for field in cells}, text="", doubt=doubt)
         for nth, head in enumerate(_heads(block, creatures))

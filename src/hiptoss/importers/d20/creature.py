@@ -6,14 +6,17 @@ from functools import cache
 from hiptoss.core.errors import listed
 from hiptoss.core.text import quoted
 from hiptoss.importers.attack_totals import weapon_bonus
-from hiptoss.importers.d20 import hit_points, weapons
+from hiptoss.importers.d20 import checks, hit_points, weapons
 from hiptoss.importers.d20.attack_lines import AttackText
-from hiptoss.importers.d20.blocks import PARAGRAPH, D20Block
+from hiptoss.importers.d20.blocks import D20Block
 from hiptoss.importers.d20.columns import UNKNOWN_CELL
-from hiptoss.importers.d20.header import find_size, read_header
+from hiptoss.importers.d20.defenses import read_defenses
+from hiptoss.importers.d20.header import BlockHeader, find_size, read_header
 from hiptoss.importers.d20.labels import Stat
+from hiptoss.importers.d20.lists import add_other_notes, listed_abilities
+from hiptoss.importers.d20.special_attacks import read_special_attacks
 from hiptoss.importers.document import TextLine
-from hiptoss.importers.model import FoundCreature, ImportOptions
+from hiptoss.importers.model import NO_NAME, FoundCreature, ImportOptions
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.model import SIZES
 
@@ -28,17 +31,7 @@ _OTHER_ACS = {
 _SCORES = {"str": "Strength", "dex": "Dexterity", "con": "Constitution"}
 _SCORE_ROW = re.compile(r"str\w* dex\w* con\w* int\w* wis\w* cha\w* ([-\d]+) ([-\d]+) ([-\d]+)")
 _BRACKETS = re.compile(r"\([^()]*\)")
-_PROTECTION = re.compile(
-    r"\b(?:DR:? ?\d+(?:/[-\w]+(?: (?:and|or|iron)\b(?: [a-z]+)?)*)?|[Dd]amage reduction \d+[^,;\n\f]{0,30}"
-    r"|[Rr]egeneration \d+|[Ff]ast healing \d+)"
-)
-_LEFT_OUT = {
-    Stat.RANGED: "ranged attacks",
-    Stat.SPECIAL_ATTACKS: "special attacks",
-    Stat.DEFENSIVE_ABILITIES: "defensive abilities",
-    Stat.SPECIAL_QUALITIES: "special qualities",
-}
-_LONGEST_QUOTE = 200
+_SAVES = {"fortitude": Stat.FORTITUDE, "reflex": Stat.REFLEX, "will": Stat.WILL}
 
 
 def read_block(block: D20Block, options: ImportOptions) -> FoundCreature:
@@ -48,36 +41,51 @@ def read_block(block: D20Block, options: ImportOptions) -> FoundCreature:
     hit_points.read(found, fields, block.head)
     _armor(found, fields)
     _read_number(found, "initiative", fields.get(Stat.INITIATIVE), "initiative")
-    _read_number(found, "reflex", fields.get(Stat.REFLEX), "Reflex save")
+    for key, stat in _SAVES.items():
+        _read_number(found, key, fields.get(stat), f"{key.title()} save")
     _scores(found, fields.get(Stat.ABILITIES, ""))
     _feats(found, fields.get(Stat.FEATS, ""))
     routines = weapons.printed_routines(block.fields)
-    _base_attack(found, fields, weapons.main_routine(routines))
+    main = weapons.main_routine(routines)
+    is_printed = _base_attack(found, fields, main)
     _grapple(found, fields)
-    weapons.add_weapons(found, routines, block.fields)
-    _left_out(found, block)
+
+    abilities = listed_abilities(found, block)
+    read_defenses(found, abilities)
+    read_special_attacks(found, abilities, weapons.add_weapons(found, routines, abilities.is_pathfinder))
+    abilities.write_notes(found)
+    add_other_notes(found, block)
+    if main and Stat.DAMAGE in fields and "(" not in main[0].text:
+        text = "a threat on 20 for double damage, unless the Damage line gives another"
+        found.remark("assumed", "routine" if "routine" in found.keys else "weapon", text)
+    checks.check_all_were_read(found, routines)
+    if is_printed:
+        checks.check_attacks(found, routines, main)
     return found
 
 
 def _new_creature(block: D20Block) -> FoundCreature:
-    name, count, line, sure = read_header(block.head)
+    given = None if block.name is None else BlockHeader(block.name, None, block.line, sure=True)
+    name, count, line, sure = given or read_header(block.head)
     is_star_wars = Stat.VITALITY in block.fields
     found = FoundCreature(_source(block), "star-wars" if is_star_wars else "d20", line or block.line)
-    found.keys["name"] = name or "Creature"
+    found.keys["name"] = name or NO_NAME
     if count and count > 1:
         found.keys["count"] = count
     if not name:
-        found.remark("missing", "name", 'no name stands above the block, so he is called "Creature"')
+        found.remark("missing", "name", f"no name stands above the block, so he is called {quoted(NO_NAME)}")
     elif not sure:
         found.remark("assumed", "name", f"{quoted(name)}, from line {line}")
     if block.doubt:
-        found.remark("assumed", "", f"{block.doubt}: check that each has his own numbers")
+        found.doubt("", f"{block.doubt}: check that each has his own numbers")
     return found
 
 
 def _source(block: D20Block) -> str:
     if Stat.VITALITY in block.fields:
         return "Star Wars d20"
+    if Stat.MASSIVE_DAMAGE in block.fields:
+        return "d20 Modern"
     if Stat.CMB in block.fields:
         return "Pathfinder 1e"
     has_base_attack = block.fields.keys() & {Stat.BASE_ATTACK, Stat.BASE_AND_GRAPPLE}
@@ -103,9 +111,11 @@ def _armor(found: FoundCreature, fields: dict[Stat, str]) -> None:
         if printed := pattern.search(value):
             found.keys[further] = int(printed[1] or printed[2])
         elif key == "ac":
-            found.remark("missing", further, "it is not printed, so the rules work it out from Dexterity")
+            name = further.removesuffix("_ac").replace("_", "-")
+            found.remark("missing", further, f"no {name} AC is printed, so the rules work one out")
     if re.search(r"\bor \d", _BRACKETS.sub("", value[:200])):
         found.remark("assumed", key, f"{armor}, the first of those printed")
+    checks.check_armor(found, key, value)
 
 
 def _number(value: str) -> int | None:
@@ -129,7 +139,8 @@ def _scores(found: FoundCreature, value: str) -> None:
     if in_a_row := _SCORE_ROW.match(_BRACKETS.sub("", value).replace("  ", " ")):
         value = "str {} dex {} con {}".format(*in_a_row.groups())
     for key, name in _SCORES.items():
-        score = re.search(rf"\b{key}[a-z]*[:,]? ?(?:(\d{{1,3}})\b|-(?!\d))", value[:120])
+        # Hero Lab prints "Str 18/22" for a score that gear or a spell has raised.
+        score = re.search(rf"\b{key}[a-z]*[:,]? ?(?:(?:\d{{1,2}}/)?(\d{{1,3}})\b|-(?!\d))", value[:120])
         if score and score[1]:
             found.keys[key] = int(score[1])
         else:
@@ -153,7 +164,8 @@ def _feats(found: FoundCreature, value: str) -> None:
         )
 
 
-def _base_attack(found: FoundCreature, fields: dict[Stat, str], main: list[AttackText]) -> None:
+def _base_attack(found: FoundCreature, fields: dict[Stat, str], main: list[AttackText]) -> bool:
+    """Sets the base attack, and tells whether the block prints it."""
     printed = _number(fields.get(Stat.BASE_AND_GRAPPLE) or fields.get(Stat.BASE_ATTACK, ""))
     if printed is not None:
         found.keys["base_attack"] = printed
@@ -167,6 +179,7 @@ def _base_attack(found: FoundCreature, fields: dict[Stat, str], main: list[Attac
         found.remark(
             "missing", "base_attack", "none was found, nor an attack to work it out from: +0 is used"
         )
+    return printed is not None
 
 
 def _grapple(found: FoundCreature, fields: dict[Stat, str]) -> None:
@@ -188,22 +201,3 @@ def _grapple_from_cmb(found: FoundCreature, cmb: int, value: str) -> None:
     if size.grapple:
         how += f", with {size.grapple:+} for size in place of Pathfinder's {-size.attack:+}"
     found.remark("worked out", "grapple_bonus", how)
-
-
-def _left_out(found: FoundCreature, block: D20Block) -> None:
-    said = ""
-    for field, what in _LEFT_OUT.items():
-        value = " ".join(block.fields.get(field, "").partition(PARAGRAPH)[0].split()).strip(" ;,.")
-        if value.lower() not in ("", "-", "none"):
-            shown = "" if value == UNKNOWN_CELL else f": {quoted(value, _LONGEST_QUOTE)}"
-            found.remark("left out", "", what + shown)
-            said += shown
-    for protection in _PROTECTION.findall(block.text)[:3]:
-        if protection not in said:
-            found.remark("left out", "", protection.replace("DR", "damage reduction"))
-    if Stat.SPELLS in block.fields:
-        found.remark("left out", "", "spells and spell-like abilities")
-    if Stat.ASIDE in block.fields:
-        found.remark(
-            "left out", "", "his base statistics: the numbers are those with his spells or rage at work"
-        )

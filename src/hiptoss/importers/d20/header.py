@@ -12,7 +12,11 @@ _TYPES = (
     "aberration|animal|beast|construct|deathless|dragon|elemental|fey|giant|humanoid|magical beast"
     "|monstrous humanoid|ooze|outsider|plant|shapechanger|undead|vermin"
 )
-SIZE_AND_TYPE = re.compile(rf"\b{_SIZE}[ /,]{{1,3}}(?:{_TYPES})\b", re.IGNORECASE)
+_WORD_START = r"(?:\b|(?<=[a-z])(?=(?-i:[A-Z])))"  # a paste may glue a heading to the line below it
+SIZE_AND_TYPE = re.compile(rf"{_WORD_START}{_SIZE}[ /,]{{1,3}}(?:{_TYPES})\b", re.IGNORECASE)
+_TYPE_AND_SUBTYPES = re.compile(
+    rf"{_SIZE}[ /,]{{1,3}}(?:[a-z]+ )??({_TYPES})\b(?: ?[(\[]([^()]{{1,100}})[)\]])?", re.IGNORECASE
+)
 _SIZE_ALONE = re.compile(rf"(?:^|\bsize(?:/type)?:? |[;:] |\b(?:[LNC][GNE]|N) ){_SIZE}\b", re.IGNORECASE)
 _SIZE_LABEL = re.compile(r"(?:size(?: ?/ ?| and )type|size|type):?$|(?<!\S)(?:[LNC][GNE]|N)$", re.IGNORECASE)
 _RATING = re.compile(r"(?:CR|\bcr):? ?(?:\d|-)")
@@ -21,10 +25,18 @@ _NAME_AND_COLON = re.compile(r"(?!size|type|name|source|xp)([^:;]{1,90}):(?: |$)
 _NO_NAME = re.compile(
     r"(?:xp|source|size|type|cr|male|female|always|usually|often)\b|.*(?:[.!?:;]|[a-z] \d+)$", re.IGNORECASE
 )
-_AROUND_NAME = re.compile(
-    r"^(?:name: |creature: |srd:)|, (?:fe)?male\b.*| ?\[\w+\]$| \(3\.5e \w+\)$", re.IGNORECASE
+_UNDER_NAME = re.compile(  # "XP 400", or his race and classes
+    r"(?:xp|source|male|female)\b[^.]*$|[-a-z]+ [-a-z ()]+ \d{1,2}(?:/[^.]*| \([^.]*)?$", re.IGNORECASE
 )
-_HEAD_COUNT = re.compile(r"(\d{1,3}) ?[x×]? (\D.*)|(.*?) ?(?:\([x×]?(\d{1,3})\)| [x×] ?(\d{1,3}))")
+_AROUND_NAME = re.compile(r"^(?:name: |creature: |srd:)| ?\[\w+\]$| \(3\.5e \w+\)$", re.IGNORECASE)
+# His race and classes: ", male human War1", ": Human Ftr2/Rog1" or " (Strong Ordinary 1/Tough Ordinary 1)".
+_AFTER_NAME = re.compile(
+    r"[,:] (?:fe)?male\b.*|[,:] [a-z][-a-z/ ]* ?\d{1,2}\b(?!-).*"
+    r"|(?<=\S) \([a-z][-a-z ]+ \d{1,2}(?:/[^()]*)?\)",
+    re.IGNORECASE,
+)
+_COUNT_IN_BRACKETS = re.compile(r" ?\([x×]?(\d{1,3})\)")
+_HEAD_COUNT = re.compile(r"(\d{1,3}) ?[x×]? (\D.*)|(.*?) [x×] ?(\d{1,3})")
 _SENTENCE = re.compile(r"^.*[a-z)]{3}[.!?] ")
 _TITLE_WITHIN = 7  # lines of the first field
 _MAX_WORDS = 9
@@ -47,6 +59,12 @@ def find_size(head: list[TextLine]) -> str | None:
     return str(alone[-1]).lower() if alone else None
 
 
+def find_types(text: str) -> list[str]:
+    """Returns the type and the subtypes in the last phrase like `Large undead (cold, incorporeal)`."""
+    phrases = _TYPE_AND_SUBTYPES.findall(text.lower())
+    return [phrases[-1][1], *filter(None, map(str.strip, phrases[-1][2].split(",")))] if phrases else []
+
+
 def read_header(head: list[TextLine]) -> BlockHeader:
     title = _before_rating(head) or _before_colon(head) or _above_size(head)
     sure = title is not None
@@ -55,8 +73,11 @@ def read_header(head: list[TextLine]) -> BlockHeader:
         return BlockHeader("", None, None, sure=False)
     name = _AROUND_NAME.sub("", _SENTENCE.sub("", title.text[-2 * MAX_NAME_LENGTH :])).strip(" :;,-")
     name, count = name.removesuffix("(").strip(), None
+    if in_brackets := _COUNT_IN_BRACKETS.search(name):
+        name, count = name.replace(in_brackets[0], "", 1), int(in_brackets[1])
+    name = _AFTER_NAME.sub("", name).strip(" :;,")
     if group := _HEAD_COUNT.fullmatch(name):
-        name, count = group[2] or group[3], int(group[1] or group[4] or group[5])
+        name, count = group[2] or group[3], int(group[1] or group[4])
     if len(words := name.split()) > _MAX_WORDS:
         name, sure = " ".join(words[-_MAX_WORDS:]), False
     return BlockHeader(name[: MAX_NAME_LENGTH - 4].strip(), count, title.number, sure)
@@ -67,11 +88,21 @@ def _before_rating(head: list[TextLine]) -> TextLine | None:
     for at in reversed(range(len(head))[-_TITLE_WITHIN:]):
         if rating := _RATING.search(head[at].text):
             before = head[at].text[: rating.start()].strip()
+            if at and before.count(")") > before.count("("):  # the title began on the line above
+                before = f"{head[at - 1].text} {before}"
             if before and not _CLASSES.match(before):
-                return head[at]._replace(text=before.partition(";")[0] if before.endswith(";") else before)
+                return head[at]._replace(text=_without_size(before))
             above = [line for line in head[:at] if not _CLASSES.match(line.text)]
             return _above_size(above) or (head[at]._replace(text=before) if before else None)
     return None
+
+
+def _without_size(title: str) -> str:
+    """Finds the name in `Ghouls (6) Medium undead;`, but keeps the whole of `Large Elemental`."""
+    name = title.partition(";")[0] if title.endswith(";") else title
+    size = SIZE_AND_TYPE.search(name)
+    is_apart = size and size.start() and (title.endswith(";") or size[0].split()[-1].islower())
+    return name[: size.start()] if size and is_apart else name
 
 
 def _before_colon(head: list[TextLine]) -> TextLine | None:
@@ -93,6 +124,8 @@ def _above_size(head: list[TextLine]) -> TextLine | None:
     while above and (bare := _SIZE_LABEL.sub("", above[-1].text).strip()) != above[-1].text:
         above[-1] = above[-1]._replace(text=bare)
     above = [line for line in above if line.text and not _SIZE_LABEL.fullmatch(line.text)]
+    while len(above) > 1 and not above[-1].heading and _UNDER_NAME.match(above[-1].text):
+        above.pop()
     if not above or not (above[-1].heading or _may_be_name(_SENTENCE.sub("", above[-1].text[-200:]))):
         return None
     # A race is headed "Orc", and its table "Orc, 1st-Level Warrior".

@@ -1,15 +1,17 @@
 """This module reads hit points and level, or a Star Wars character's vitality and wounds."""
 
 import re
+from math import ceil
 
 from hiptoss.importers.d20.labels import Stat
 from hiptoss.importers.document import TextLine
 from hiptoss.importers.model import FoundCreature
 
 _POINTS = r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?![\dd])"
-_PRINTED = re.compile(rf"{_POINTS}((?:, ?\d+\b)*)")
+_PRINTED = re.compile(rf"{_POINTS}((?:(?:,? and |, ?)\d{{1,4}}\b(?! ?hd|/))*)")
 _AFTER_DICE = re.compile(rf"(?<![\d,+d-]){_POINTS} ?(?:hp|hit points?)\b|\({_POINTS}\)")
 _HIT_DICE = re.compile(r"(?<![\d/])(?:(\d/\d) ?|(\d{1,3}) ?)?d(\d{1,3})((?: ?[-+] ?\d{1,4}(?![\dd]))*)")
+_CLASS_NAME = re.compile(r" ?\([a-z][a-z ]*\d{0,2}\)")  # "4d8+8 (giant) plus 2d12+4 (bbn2)"
 _COUNTED = re.compile(r"\b(\d{1,3}|\d/\d) ?hd\b|^(\d{1,3})(?:[;,]| \(|$)")
 _DICE_END = re.compile(r"\b(?!plus|each|and)[a-z]{3}|\)(?! ?(?:plus|\+))")
 _VITALITY = re.compile(r"(\d{1,4}|-) ?/ ?(\d{1,4})\b")
@@ -23,20 +25,40 @@ def read(found: FoundCreature, fields: dict[Stat, str], head: list[TextLine]) ->
         _class_levels(found, head)
         return
     points = fields.get(Stat.HIT_POINTS, "")
-    dice = fields.get(Stat.HIT_DICE) or points.partition("(")[2]
-    only_dice = _DICE_END.split(dice, maxsplit=1)[0]
+    dice = fields.get(Stat.HIT_DICE) or (points if _HIT_DICE.match(points) else points.partition("(")[2])
+    only_dice = _DICE_END.split(_CLASS_NAME.sub("", dice[:300]), maxsplit=1)[0].replace(" plus ", "+")
     _level(found, only_dice)
     if printed := _PRINTED.match(points):
         found.keys["hp"] = int(printed[1].replace(",", ""))
         if printed[2]:
-            found.remark("assumed", "hp", f"{printed[1]}, the first of {printed[0]}")
+            _each_member(found, [found.keys["hp"], *map(int, re.findall(r"\d+", printed[2]))])
     elif printed := _AFTER_DICE.search(dice[:150]):
         found.keys["hp"] = int((printed[1] or printed[2]).replace(",", ""))
-    elif mean := _mean(only_dice or points):
-        found.keys["hp"] = mean
+    elif limits := _least_and_most(only_dice):
+        found.keys["hp"] = mean = max(1, int(sum(limits) / 2))
         found.remark("worked out", "hp", f"{mean}, the mean of his Hit Dice")
     else:
         found.refuse("hp", "no hit points could be read", 'Add them, like "hp 20"')
+    _check(found, only_dice)
+
+
+def _each_member(found: FoundCreature, each: list[int]) -> None:
+    count = found.keys.setdefault("count", len(each))
+    if count == len(each):
+        found.keys["hp_each"] = each
+    else:
+        found.doubt(
+            "hp", f"there are {count} of them but {len(each)} hit point totals, so all have {each[0]}"
+        )
+
+
+def _check(found: FoundCreature, dice: str) -> None:
+    """Doubts hit points that his Hit Dice cannot roll."""
+    if limits := _least_and_most(dice):
+        least, most = int(limits[0]), max(ceil(limits[1]), found.keys.get("level", 1))
+        for points in found.keys.get("hp_each") or [found.keys["hp"]]:
+            if not least <= points <= most:
+                found.doubt("hp", f"{points} hit points are printed, but his Hit Dice give {least} to {most}")
 
 
 def _level(found: FoundCreature, dice: str) -> None:
@@ -49,13 +71,14 @@ def _level(found: FoundCreature, dice: str) -> None:
         found.remark("missing", "level", "no Hit Dice were found, so he is of level 1")
 
 
-def _mean(dice: str) -> int | None:
+def _least_and_most(dice: str) -> tuple[float, float] | None:
     groups = _HIT_DICE.findall(dice)
-    total = 0.0
+    least = most = 0.0
     for fraction, count, sides, bonuses in groups:
         many = int(fraction[0]) / max(1, int(fraction[2])) if fraction else int(count or 1)
-        total += many * (int(sides) + 1) / 2 + sum(map(int, re.findall(r"[-+]\d+", bonuses.replace(" ", ""))))
-    return max(1, int(total)) if groups else None
+        bonus = sum(map(int, re.findall(r"[-+]\d+", bonuses.replace(" ", ""))))
+        least, most = least + many + bonus, most + many * int(sides) + bonus
+    return (least, most) if groups else None
 
 
 def _vitality(found: FoundCreature, value: str) -> None:

@@ -13,6 +13,8 @@ class Stat(Enum):
     VITALITY = auto()
     INITIATIVE = auto()
     SENSES = auto()
+    AURA = auto()
+    MASSIVE_DAMAGE = auto()
     SPEED = auto()
     ARMOR_CLASS = auto()
     DEFENSE = auto()
@@ -28,12 +30,19 @@ class Stat(Enum):
     SPECIAL_ATTACKS = auto()
     SPECIAL_QUALITIES = auto()
     DEFENSIVE_ABILITIES = auto()
+    IMMUNE = auto()
+    RESIST = auto()
+    WEAKNESSES = auto()
     SPELLS = auto()
+    COMBAT_GEAR = auto()
+    FORTITUDE = auto()
     REFLEX = auto()
+    WILL = auto()
     ABILITIES = auto()
     FEATS = auto()
     SIZE = auto()
     ASIDE = auto()  # begins a sentence with a second set of numbers: without his spells, or when not raging
+    ECOLOGY = auto()  # begins what follows the numbers: where he lives, or what his abilities mean
     OTHER = auto()  # of no use here, but it ends the field before it
 
 
@@ -46,6 +55,7 @@ class D20Label(NamedTuple):
 _NUMBER = r"[-+]? ?\d"
 _SIGNED = r"[-+] ?\d"
 _AN_ATTACK = r"-(?!\d)|none|swarm|[^;.,]{0,60}?[-+] ?\d[-+/\d ]{0,40}(?:melee|ranged|touch|each|\()"
+_AN_ATTACK += r"|[-+]\d+ [a-z ]{1,20}\(\d"
 _WORDS = None  # anything may follow, so it takes a capital or a colon to make these labels
 
 # The field, its spellings, and how its value has to begin.
@@ -54,37 +64,53 @@ _VOCABULARY = (
     (Stat.HIT_POINTS, "hp, hit points", r"\d"),
     (Stat.VITALITY, "vp/wp, vp / wp, vp/ wp, vitality/wounds, vitality/wound points", r"[-\d]"),
     (Stat.INITIATIVE, "init, init., initiative", _NUMBER),
-    (Stat.SENSES, "senses, aura", _WORDS),
+    (Stat.SENSES, "senses", _WORDS),
+    (Stat.AURA, "aura, auras", _WORDS),
+    (Stat.MASSIVE_DAMAGE, "mas", r"[-\d]"),
     (Stat.SPEED, "speed, spd", r"\d|(?:fly|swim|burrow|climb) \d"),
     (Stat.ARMOR_CLASS, "ac, armor class, armour class", r"-?\d"),
     (Stat.DEFENSE, "defense, defence, def", r"\d"),
     (Stat.BASE_ATTACK, "base attack bonus, base attack, base atk, base atk., bab", _NUMBER),
     (Stat.BASE_AND_GRAPPLE, "base attack/grapple, base attack / grapple, base attack/ grapple", _NUMBER),
-    (Stat.BASE_AND_GRAPPLE, "base atk/grapple, base atk/grp, bab/grapple, bab/grp", _NUMBER),
+    (Stat.BASE_AND_GRAPPLE, "base atk/grapple, base atk/grp, bab/grapple, bab/grp, bab/grap", _NUMBER),
     (Stat.GRAPPLE, "grp, grap, grapple", rf"{_SIGNED}|0|-"),
     (Stat.CMB, "cmb", r"[-+\d]"),
     (Stat.ATTACK, "attack, attacks, atk, atks, single attack", _AN_ATTACK),
     (Stat.FULL_ATTACK, "full attack, full attacks, full atk", _AN_ATTACK),
+    (Stat.FULL_ATTACK, "atk/full atk, attack/full attack", _AN_ATTACK),
     (Stat.MELEE, "melee", r"(?!touch \(|attack|weapon|or |and )[-+\w]"),
     (Stat.RANGED, "ranged", r"(?!touch \(|attack|weapon|or |and )[-+\w]"),
     (Stat.DAMAGE, "damage, dmg", r"(?!reduction)[-+a-z' ]{0,40}\d"),
     (Stat.SPECIAL_ATTACKS, "special attacks, special attack, sa, atk options, attack options", _WORDS),
-    (Stat.SPECIAL_QUALITIES, "special qualities, sq", _WORDS),
-    (Stat.DEFENSIVE_ABILITIES, "defensive abilities", _WORDS),
+    (Stat.SPECIAL_ATTACKS, "special actions", _WORDS),
+    (Stat.SPECIAL_QUALITIES, "special qualities, special quality, sq, sa/sq, talents", _WORDS),
+    (Stat.DEFENSIVE_ABILITIES, "defensive abilities, defensive ability, special defenses", _WORDS),
+    (Stat.IMMUNE, "immune, immunities", _WORDS),
+    (Stat.RESIST, "resist, resistances", _WORDS),
+    (Stat.WEAKNESSES, "weaknesses, weakness, vulnerabilities", _WORDS),
     (Stat.SPELLS, "spell-like abilities, spells known, spells prepared, extracts prepared", _WORDS),
-    (Stat.REFLEX, "ref, reflex, ref lex", rf"{_SIGNED}|0|-"),
+    (Stat.SPELLS, "psi-like abilities, powers known, psychic magic, force powers", _WORDS),
+    (Stat.COMBAT_GEAR, "combat gear", _WORDS),
+    (Stat.FORTITUDE, "fort, fortitude", _NUMBER),
+    (Stat.REFLEX, "ref, reflex, ref lex", rf"{_SIGNED}|\d{{1,2}}[,;] ?will|0|-"),
+    (Stat.WILL, "will", rf"{_SIGNED}|\d{{1,2}}(?![\dd])"),
     (Stat.ABILITIES, "str, strength", r"[-\d][^a-z]{0,14}(?:dex|con|int)|dex\w* con"),
     (Stat.FEATS, "feats, skills and feats, skills & feats, feats and skills", _WORDS),
     (Stat.SIZE, "sz", r"[fdtsmlhgc]"),
     (Stat.ASIDE, "base statistics, when not raging", _WORDS),
-    (Stat.OTHER, "fort, fortitude, cmd, space, reach, space/reach, face/reach", _NUMBER),
-    (Stat.OTHER, "saves, sv, al, abilities, skills, languages, immune, resist, weaknesses", _WORDS),
-    (Stat.OTHER, "offense, tactics, statistics, ecology, special abilities, special actions", _WORDS),
-    (Stat.OTHER, "environment, climate/terrain, organization, challenge rating, treasure", _WORDS),
-    (Stat.OTHER, "alignment, advancement, level adjustment", _WORDS),
-    (Stat.OTHER, "combat gear, other gear, gear, possessions, equipment", _WORDS),
+    (Stat.ECOLOGY, "ecology, special abilities, species traits, environment, climate/terrain", _WORDS),
+    (Stat.ECOLOGY, "organization, treasure, advancement", _WORDS),
+    (Stat.OTHER, "cmd, space, reach, space/reach, face/reach, face, fs, fs/reach, ap, rep", _NUMBER),
+    (Stat.OTHER, "saves, sv, al, abilities, ability scores, skills, languages, racial modifiers", _WORDS),
+    (Stat.OTHER, "offense, tactics, before combat, during combat, statistics", _WORDS),
+    (Stat.OTHER, "challenge rating, alignment, level adjustment, allegiances, occupation", _WORDS),
+    (Stat.OTHER, "other gear, gear, possessions, equipment", _WORDS),
 )
-_NO_LABELS = ("touch ac", "footed ac", "reflex defense", "fortitude defense", "will defense")
+_NO_LABELS = (
+    *("touch ac", "footed ac", "reflex defense", "fortitude defense", "will defense", "immune to", "aura of"),
+    *("resist energy", "resist elements", "sneak attack", "power attack", "iron will", "alignment channel"),
+    *("flatfooted ac", "ff ac"),
+)
 _ALSO_WORDS = {"attack", "attacks", "melee", "ranged", "damage", "grapple"}
 _ATTACK_LINES = {Stat.ATTACK, Stat.FULL_ATTACK}  # kept even if unreadable, so that it can be said
 
@@ -95,6 +121,7 @@ _MEANINGS = {
 }
 _SPELLINGS = "|".join(map(re.escape, sorted([*_MEANINGS, *_NO_LABELS], key=len, reverse=True)))
 _CANDIDATE = re.compile(rf"\b({_SPELLINGS})(?![a-z])( ?[:=])? ?")
+_ENDS_AN_ITEM = re.compile(r"[,)]|\((?:ex|su|sp)\)")  # "Spell-like abilities, stun" is a list
 # One character for one, so that a place in the folded text is the same place in the text.
 _FOLD = str.maketrans(string.ascii_uppercase + "\n\f", string.ascii_lowercase + "  ")
 
@@ -109,7 +136,7 @@ def find_labels(text: str) -> Iterator[D20Label]:
             continue
         if (value is _WORDS or word[1] in _ALSO_WORDS) and not word[2]:
             opens = text.endswith(("\n", "\f", "; "), 0, start)
-            if not (text[start].isupper() if has_capitals else opens):
+            if not (text[start].isupper() if has_capitals else opens) or _ENDS_AN_ITEM.match(folded, end):
                 continue
         yield D20Label(field, start, start if field is Stat.ABILITIES else end)
 

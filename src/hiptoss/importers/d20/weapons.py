@@ -1,37 +1,59 @@
-"""These functions give a fighter the weapon or routine that plays as his attack line is printed."""
+"""These functions give a fighter the weapons or the routine that play as his attack lines are printed."""
 
 import re
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from hiptoss.core.limits import MAX_ATTACKS, MAX_NAME_LENGTH
-from hiptoss.core.text import quoted
+from hiptoss.core.limits import MAX_ATTACKS, MAX_NAME_LENGTH, MAX_WEAPONS
 from hiptoss.importers.attack_totals import attack_totals, weapon_bonus
-from hiptoss.importers.d20.attack_lines import AttackText, DamageText, parse_routines
+from hiptoss.importers.d20.abilities import note_on
+from hiptoss.importers.d20.attack_lines import DICE, AttackText, DamageText, parse_routines
+from hiptoss.importers.d20.blocks import PARAGRAPH
 from hiptoss.importers.d20.labels import Stat
 from hiptoss.importers.model import FoundCreature
-from hiptoss.importers.vocabulary import is_light
+from hiptoss.importers.vocabulary import is_light, is_natural, weapon_kinds
 
-_NATURAL = re.compile(
-    r"\b(?:arm|beak|bite|butt|claw|fang|foreclaw|gore|hoof|hoove|horn|mandible|pincer|pseudopod|quill"
-    r"|rake|ram|slam|slap|snake|spike|stamp|sting|stinger|tail|talon|tendril|tentacle|tongue|touch|tusk"
-    r"|vine|wing)s?$"
-)
 _UNARMED = re.compile(r"\b(?:unarmed|punch|fist|flurry|martial arts)")
 _LINES = (Stat.FULL_ATTACK, Stat.MELEE, Stat.ATTACK)  # the fullest first
-_LONGEST_QUOTE = 200
+_SWARM = re.compile(rf"(swarm|troop)[a-z ]*\(({DICE})(.*?)\)?$", re.IGNORECASE)
+_UNLABELED = re.compile(r"[;\n]([^;]*\bmelee \([^;]*)")
+_HERO_LAB_LIST = re.compile(r"unarmed strike [-+/\d]+ \([^()]*/20/x2\)", re.IGNORECASE)
+# In Pathfinder, a great enough enhancement bonus counts as these.
+_BY_ENHANCEMENT = {3: ("cold iron", "silver"), 4: ("adamantine",), 5: ("good", "evil", "lawful", "chaotic")}
+_EPIC_ENHANCEMENT = 6
 
 
 class _AttackRoll(NamedTuple):
     name: str
     total: int
     damage: DamageText
+    ranged: bool
 
 
 def printed_routines(fields: dict[Stat, str]) -> list[list[AttackText]]:
-    lines = [parse_routines(fields[line], fields.get(Stat.DAMAGE, "")) for line in _LINES if line in fields]
-    usable = (routines for routines in lines if main_routine(routines))
-    return next(usable, None) or next(filter(None, lines), [])
+    """Returns the routines of the fullest attack line that can be played, and then those that are ranged."""
+    texts = {stat: re.split(rf"(?<=\)){PARAGRAPH}", value)[0] for stat, value in fields.items()}
+    lines = [parse_routines(texts[line], fields.get(Stat.DAMAGE, "")) for line in _LINES if line in fields]
+    if not lines and (
+        unlabeled := _UNLABELED.search(fields.get(Stat.BASE_AND_GRAPPLE) or fields.get(Stat.GRAPPLE, ""))
+    ):
+        lines = [parse_routines(unlabeled[1])]
+    routines = next(filter(main_routine, lines), None) or next(filter(None, lines), [])
+    if _HERO_LAB_LIST.search(" ".join(fields.get(Stat.MELEE, "").split())):
+        routines = _hero_lab_choices([attack for routine in routines for attack in routine])
+    return routines + parse_routines(texts.get(Stat.RANGED, ""), ranged=True)
+
+
+def _hero_lab_choices(attacks: list[AttackText]) -> list[list[AttackText]]:
+    """Early Hero Lab joins all that he could strike with by "and", down to an unarmed strike for a wolf."""
+    natural = [attack for attack in attacks if is_natural(attack.name)]
+    wielded = [attack for attack in attacks if attack not in natural]
+    # The alphabet orders them, and the one that he is best with is his usual one.
+    wielded.sort(
+        key=lambda attack: (attack.name.lower() == "unarmed strike", [-total for total in attack.totals])
+    )
+    choices = [[attack] for attack in wielded if attack.name.lower() != "unarmed strike"]
+    return [*choices, *filter(None, [natural])] or [wielded]
 
 
 def main_routine(routines: list[list[AttackText]]) -> list[AttackText]:
@@ -43,43 +65,68 @@ def main_routine(routines: list[list[AttackText]]) -> list[AttackText]:
     return min(melee, key=lambda attacks: (attacks[0].touch, attacks[0].name.lower() == "punch"), default=[])
 
 
-def add_weapons(found: FoundCreature, routines: list[list[AttackText]], fields: dict[Stat, str]) -> None:
-    main = main_routine(routines)
-    if unused := [each.text for routine in routines for each in routine if each not in main]:
-        found.remark(
-            "left out", "", f"attacks that are not used: {quoted('; '.join(unused), _LONGEST_QUOTE)}"
-        )
-    if not main:
-        found.remark(
-            "missing", "weapon", "no melee attack with a roll to hit and damage was read, so he has no weapon"
-        )
-        return
-    rolls = [roll for attack in main for roll in _attack_rolls(attack)]
-    if len(rolls) > MAX_ATTACKS:
-        found.remark("left out", "routine", f"all but the first {MAX_ATTACKS} of {len(rolls)} attacks")
-    key = _set_weapon_or_routine(found, rolls[:MAX_ATTACKS])
-    for attack in main:
-        _add_remarks(found, key, attack)
-    if Stat.DAMAGE in fields and "(" not in main[0].text:
-        found.remark("assumed", key, "a threat on 20 for double damage, unless the Damage line gives another")
+def add_weapons(
+    found: FoundCreature, routines: list[list[AttackText]], is_pathfinder: bool
+) -> dict[str, str]:
+    """Sets `weapon` or `routine`, and `weapons` for the rest. Returns what rides on each, by its name."""
+    main, riders = main_routine(routines), dict[str, str]()
+    if rolls := [roll for attack in main for roll in _attack_rolls(attack)]:
+        if len(rolls) > MAX_ATTACKS:
+            found.note(f"he has {len(rolls)} attacks, of which the first {MAX_ATTACKS} are played")
+        _set_weapon_or_routine(found, rolls[:MAX_ATTACKS])
+        riders = {roll.name: roll.damage.rider for roll in reversed(rolls)}
+    else:
+        text = "no melee attack with a roll to hit and damage was read, so he has no weapon"
+        found.remark("missing", "weapon", text)
+    for routine in routines:
+        others = [attack for attack in routine if all(attack is not each for each in main)]
+        are_played = [_add_alternative(found, attack, riders) for attack in others]
+        if not all(are_played) or len(others) > 1:
+            lead = "or " if main and len(others) == len(routine) else ""
+            found.note(note_on(lead + " and ".join(each.text for each in others)))
+    for attack in (attack for routine in routines for attack in routine if attack.damages):
+        name = attack.name.lower() or "attack"
+        if attack.touch:
+            found.note(f"{name}: a touch attack, which is rolled here against the full AC")
+        if attack.count_varies:
+            found.note(f"{attack.text}: one is played, and the block rolls for how many")
+    for weapon in weapons_of(found):
+        add_weapon_kinds(weapon, is_pathfinder)
+    return riders
+
+
+def weapons_of(found: FoundCreature) -> list[dict[str, Any]]:
+    main = [found.keys["weapon"]] if "weapon" in found.keys else found.keys.get("routine", [])
+    return [*main, *found.keys.get("weapons", [])]
+
+
+def add_weapon_kinds(weapon: dict[str, Any], is_pathfinder: bool = False, enhancement: int = 0) -> None:
+    kinds = weapon_kinds(weapon["name"])
+    if is_pathfinder and weapon["name"].endswith("claw"):
+        kinds = ["bludgeoning" if kind == "piercing" else kind for kind in kinds]
+    enhancement = int(plus[1]) if (plus := re.search(r"\+(\d)\b", weapon["name"])) else enhancement
+    for least, more in _BY_ENHANCEMENT.items() if is_pathfinder else ():
+        kinds += more * (enhancement >= least)
+    if kinds := kinds + ["magic"] * (enhancement > 0) + ["epic"] * (enhancement >= _EPIC_ENHANCEMENT):
+        weapon["kinds"] = list(dict.fromkeys(kinds))
 
 
 def _attack_rolls(attack: AttackText) -> list[_AttackRoll]:
     # "2 short swords +8/+8/+3" lists every roll already.
     lists_all = len(attack.totals) > 1 and attack.totals[0] == attack.totals[1]
     damages = attack.damages * (1 if lists_all or len(attack.damages) > 1 else max(1, attack.count))
-    name = attack.name.lower()[:MAX_NAME_LENGTH] or "weapon"
-    return [_AttackRoll(name, total, damage) for damage in damages for total in attack.totals]
+    name = attack.name.lower()[: MAX_NAME_LENGTH - 10] or "weapon"
+    return [_AttackRoll(name, total, damage, attack.ranged) for damage in damages for total in attack.totals]
 
 
-def _set_weapon_or_routine(found: FoundCreature, rolls: list[_AttackRoll]) -> str:
-    """Sets one weapon if its iterative attacks give the printed totals, else a routine. Returns the key."""
+def _set_weapon_or_routine(found: FoundCreature, rolls: list[_AttackRoll]) -> None:
+    """Sets one weapon if its iterative attacks give the printed totals, and else a routine."""
     keys, first = found.keys, rolls[0]
     bonus = weapon_bonus(keys, first.total)
     usual = [first._replace(total=total + bonus) for total in attack_totals(keys)]
     if rolls == usual[: len(rolls)]:
         key, keys["weapon"] = "weapon", _weapon(keys, first, light_by_default=False)
-        if len(rolls) < len(usual) or (len(rolls) == 1 and _NATURAL.search(first.name)):
+        if len(rolls) < len(usual) or (len(rolls) == 1 and is_natural(first.name)):
             keys["attacks"] = len(rolls)
     else:
         key, keys["routine"] = "routine", []
@@ -88,34 +135,52 @@ def _set_weapon_or_routine(found: FoundCreature, rolls: list[_AttackRoll]) -> st
             entry = _weapon(keys, roll, light_by_default=True)
             keys["routine"].append(entry | ({"count": count} if count > 1 else {}))
     if any(weapon_bonus(keys, roll.total) for roll in (rolls if key == "routine" else [first])):
-        totals = "/".join(f"{roll.total:+}" for roll in rolls)
+        totals = _totals([roll.total for roll in rolls])
         found.remark("worked out", key, f"bonus: the printed {totals}, less base attack, Strength and size")
     if _UNARMED.search(first.name) and "d" in first.damage.dice:
         keys["unarmed_damage"] = re.split("[-+]", first.damage.dice)[0]
-        found.remark(
-            "assumed", key, f"his {first.name} is a weapon, to keep its printed roll: so he counts as armed"
-        )
-    return key
+        text = f"his {first.name} is a weapon, to keep its printed roll: so he counts as armed"
+        found.remark("assumed", key, text)
+
+
+def _add_alternative(found: FoundCreature, attack: AttackText, riders: dict[str, str]) -> bool:
+    """Adds the attack to `weapons`. Tells whether that leaves nothing of it for the notes."""
+    keys, rolls = found.keys, _attack_rolls(attack)
+    if swarm := _SWARM.match(attack.text):
+        keys.setdefault("actions", [{"name": swarm[1].lower(), "damage": swarm[2].replace(" ", "").lower()}])
+        return not swarm[3]
+    if not rolls:
+        return bool(attack.totals) and not attack.name  # d20 Modern ends with a bare "or +2 ranged"
+    first = rolls[0]
+    if first.ranged and first.name in riders:
+        first = first._replace(name=f"thrown {first.name}" if first.name != "weapon" else "ranged weapon")
+    if first.name in riders or len(keys.get("weapons", [])) + 1 >= MAX_WEAPONS:
+        return False
+    riders[first.name] = first.damage.rider
+    weapon = _weapon(keys, first, light_by_default=False)
+    keys.setdefault("weapons", []).append(weapon)
+    turn = attack_totals(keys, ranged=first.ranged)[: 1 if "routine" in keys else keys.get("attacks")]
+    played, printed = [total + weapon.get("bonus", 0) for total in turn], [roll.total for roll in rolls]
+    if played != printed:
+        text = f"a turn with the {first.name} is rolled at {_totals(played)}, not at {_totals(printed)}"
+        found.remark("assumed", "weapons", f"{text}: he has one routine, and picks other weapons singly")
+    return played == printed
+
+
+def _totals(totals: list[int]) -> str:
+    return "/".join(f"{total:+}" for total in totals)
 
 
 def _weapon(keys: dict[str, Any], roll: _AttackRoll, *, light_by_default: bool) -> dict[str, Any]:
-    usual = {"threat": 20, "multiplier": 2, "bonus": 0, "light": light_by_default}
+    usual = {"threat": 20, "multiplier": 2, "bonus": 0, "light": light_by_default, "ranged": False}
+    is_close = is_light(roll.name) or is_natural(roll.name) or bool(_UNARMED.search(roll.name))
     own = {
         "name": roll.name,
         "damage": roll.damage.dice,
         "threat": roll.damage.threat,
         "multiplier": roll.damage.multiplier,
-        "bonus": weapon_bonus(keys, roll.total),
-        "light": is_light(roll.name) or any(kind.search(roll.name) for kind in (_NATURAL, _UNARMED)),
+        "bonus": weapon_bonus(keys, roll.total, ranged=roll.ranged),
+        "light": is_close and not roll.ranged,
+        "ranged": roll.ranged,
     }
     return {key: value for key, value in own.items() if value != usual.get(key)}
-
-
-def _add_remarks(found: FoundCreature, key: str, attack: AttackText) -> None:
-    name = attack.name.lower() or "attack"
-    if rider := attack.damages[0].rider:
-        found.remark("left out", key, f"{quoted(rider)} on the {name}")
-    if attack.touch:
-        found.remark("assumed", key, f"the {name} is a touch attack, and is rolled here against the full AC")
-    if attack.count_varies:
-        found.remark("assumed", key, f"one {name} a turn, where the block rolls for how many")

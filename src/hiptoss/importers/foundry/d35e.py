@@ -1,6 +1,10 @@
 """This module reads an actor of Foundry's D35E system, which stores the totals that its sheet shows."""
 
-from hiptoss.core.text import quoted, slug
+from hiptoss.core.text import slug
+from hiptoss.importers.d20.defenses import read_defenses
+from hiptoss.importers.d20.lists import note_feats
+from hiptoss.importers.d20.special_attacks import read_special_attacks
+from hiptoss.importers.foundry.d35e_abilities import is_plain_feat, listed_abilities
 from hiptoss.importers.foundry.d35e_attacks import read_attacks
 from hiptoss.importers.foundry.records import Record
 from hiptoss.importers.model import FoundCreature, ImportOptions
@@ -14,7 +18,9 @@ _TOTALS = {
     "flat_footed_ac": "ac.flatFooted",
     "base_attack": "bab",
     "grapple_bonus": "cmb",
+    "fortitude": "savingThrows.fort",
     "reflex": "savingThrows.ref",
+    "will": "savingThrows.will",
     "initiative": "init",
 }
 
@@ -39,19 +45,23 @@ def creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
         _set_key(found, score, sheet.number(f"abilities.{score}.total", f"abilities.{score}.value") or None)
     if ranks := sheet.number("skills.coc.rank"):
         found.keys["concentration"] = ranks
+    abilities, riders = listed_abilities(actor), dict[str, str]()
+    read_defenses(found, abilities)
     if actor.has_only_item_ids:
         text = "the export has only the ids of its items: export the actor from within Foundry"
         found.remark("missing", "weapon", text)
         found.remark("missing", "feats", text)
     else:
         _read_feats(found, actor)
-        read_attacks(found, actor)
+        riders = read_attacks(found, actor)
+    read_special_attacks(found, abilities, riders)
+    abilities.write_notes(found)
     return found
 
 
 def _set_key(found: FoundCreature, key: str, value: int | None) -> None:
     if value is None:
-        found.remark("missing", key, "the actor has none")
+        found.remark("missing", key, f"the actor has no figure for {key.replace('_', ' ')}")
     else:
         found.keys[key] = value
 
@@ -61,7 +71,4 @@ def _read_feats(found: FoundCreature, actor: Record) -> None:
     names = dict.fromkeys(item.text("name") for item in actor.items("feat"))
     if feats := [name for name in names if slug(name) in known]:
         found.keys["feats"] = feats
-    if others := ", ".join(name for name in names if slug(name) not in known):
-        found.remark("left out", "", f"feats and special abilities: {quoted(others, 200)}")
-    if actor.system.number("damageReduction.any") or actor.system.each("damageReduction.types"):
-        found.remark("left out", "", "damage reduction")
+    note_feats(found, [item.text("name") for item in actor.items("feat") if is_plain_feat(item)])

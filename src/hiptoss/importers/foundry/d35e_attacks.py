@@ -7,10 +7,14 @@ from typing import Any
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError
-from hiptoss.core.limits import MAX_ATTACKS
-from hiptoss.core.text import quoted
+from hiptoss.core.limits import MAX_ATTACKS, MAX_WEAPONS
+from hiptoss.core.text import slug
+from hiptoss.importers.d20.abilities import note_on
+from hiptoss.importers.d20.weapons import add_weapon_kinds
 from hiptoss.importers.foundry.records import Record
+from hiptoss.importers.markdown_text import strip_markup
 from hiptoss.importers.model import FoundCreature
+from hiptoss.importers.vocabulary import is_ranged
 from hiptoss.rulebook.model import SIZES
 
 _SECONDARY, _SECONDARY_WITH_MULTIATTACK, _NOT_PROFICIENT = -5, -2, -4
@@ -32,8 +36,11 @@ _BY_SIZE = {
 _MEDIUM = SIZES.index("medium")
 
 
-def read_attacks(found: FoundCreature, actor: Record) -> None:
-    """Gives him the first melee weapon, or else every natural attack as a routine."""
+def read_attacks(found: FoundCreature, actor: Record) -> dict[str, str]:
+    """Gives him the first melee weapon, or else every natural attack as a routine, and then all the others.
+
+    It returns what rides on each weapon, by its name.
+    """
     attacks = actor.items("attack")
     melee = [item for item in attacks if item.system.text("actionType") == "mwak" and _dice(item, found)]
     armed = [item for item in melee if not _is_natural(item)]
@@ -49,13 +56,34 @@ def read_attacks(found: FoundCreature, actor: Record) -> None:
         found.remark("worked out", "weapon" if armed else "routine", text)
     else:
         found.remark("missing", "weapon", "it has no melee attack whose damage could be read")
-    in_use = {id(item) for item in used}
-    others = [item.text("name") for item in attacks if id(item) not in in_use]
-    others += [
-        f"the further damage of {item.text('name')}" for item in used if item.system.each("damage.parts")[1:]
-    ]
-    if others:
-        found.remark("left out", "", f"other attacks: {quoted(', '.join(others), 200)}")
+    riders = {_name(item): _rider(item) for item in used}
+    for item in (item for item in attacks if all(item is not each for each in used)):
+        is_playable = item.system.text("actionType") in ("mwak", "rwak") and _dice(item, found)
+        has_room = len(found.keys.get("weapons", [])) + 1 < MAX_WEAPONS
+        if is_playable and has_room and slug(_name(item)) not in map(slug, riders):
+            found.keys.setdefault("weapons", []).append(_weapon(item, actor, found))
+            riders[_name(item)] = _rider(item)
+        else:
+            formula = _first(_first(item.system.each("damage.parts")))
+            found.note(note_on(_name(item), formula if isinstance(formula, str) else ""))
+    return riders
+
+
+def _name(item: Record) -> str:
+    return item.text("name") or "weapon"
+
+
+def _rider(item: Record) -> str:
+    """Returns its further damage and its effect, as a block would print them after "plus"."""
+    further = [part[:2] for part in item.system.each("damage.parts")[1:] if isinstance(part, list)]
+    effect = re.sub(r"(?i)^plus ", "", strip_markup(item.system.text("effectNotes")))
+    return " plus ".join(filter(None, [*(" ".join(map(str, part)) for part in further), effect]))
+
+
+def _is_ranged(item: Record) -> bool:
+    """Some compendiums file an axe under ranged attacks, but still roll it with Strength."""
+    by_dexterity = item.system.text("ability.attack") == "dex"
+    return item.system.text("actionType") == "rwak" and (by_dexterity or is_ranged(_name(item)))
 
 
 def _is_natural(item: Record) -> bool:
@@ -75,28 +103,33 @@ def _iterative_attacks(item: Record, actor: Record, found: FoundCreature) -> lis
 def _weapon(item: Record, actor: Record, found: FoundCreature) -> dict[str, Any]:
     attack, dice = item.system, _dice(item, found) or Dice()
     magic = attack.number("enh") or 0
-    return {
-        "name": item.text("name") or "weapon",
+    weapon = {
+        "name": _name(item),
         "damage": str(dice._replace(bonus=dice.bonus + magic + _damage_bonus(item, actor))),
         "threat": attack.number("ability.critRange") or 20,
         "multiplier": attack.number("ability.critMult") or 2,
         "bonus": (magic or int(bool(attack.at("masterwork")))) + _attack_bonus(item, actor, found),
         "light": _is_natural(item) or attack.text("weaponSubtype") == "light",
-    }
+    } | ({"ranged": True} if _is_ranged(item) else {})
+    add_weapon_kinds(weapon, enhancement=magic)
+    return weapon
 
 
 def _attack_bonus(item: Record, actor: Record, found: FoundCreature) -> int:
     """Returns the bonus beyond base attack, Strength and size, which the rules count for themselves."""
     attack, sheet = item.system, actor.system
-    bonus = _modifier(actor, attack.text("ability.attack")) - _modifier(actor, "str")
-    bonus += sum(sheet.number(f"attributes.attack.{kind}") or 0 for kind in ("general", "melee"))
+    usual, reach = ("dex", "ranged") if _is_ranged(item) else ("str", "melee")
+    bonus = _modifier(actor, attack.text("ability.attack")) - _modifier(actor, usual)
+    bonus += sum(sheet.number(f"attributes.attack.{kind}") or 0 for kind in ("general", reach))
     if _is_secondary(item):
         has_multiattack = any(feat.text("name").lower() == "multiattack" for feat in actor.items("feat"))
         bonus += _SECONDARY_WITH_MULTIATTACK if has_multiattack else _SECONDARY
     elif not _is_natural(item) and attack.at("proficient") is False:
         bonus += _NOT_PROFICIENT
     if attack.number("attackBonus") is None and (formula := attack.text("attackBonus")):
-        found.remark("left out", "", f"the attack bonus {quoted(formula)}, which is a formula")
+        found.note(
+            note_on(_name(item), f"Foundry adds {formula} to the attack roll, which is not counted here")
+        )
     return bonus + (attack.number("attackBonus") or 0)
 
 

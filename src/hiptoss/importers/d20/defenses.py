@@ -1,0 +1,118 @@
+"""This module puts damage reduction, resistances, immunities and healing on the sheet."""
+
+import re
+
+from hiptoss.core.errors import ScenarioError
+from hiptoss.importers.d20.abilities import Abilities, note_on
+from hiptoss.importers.model import FoundCreature
+from hiptoss.importers.vocabulary import TYPE_IMMUNITIES, damage_kinds, immunities
+from hiptoss.rulebook.kinds import WEAPON_KINDS
+from hiptoss.sheets.defenses import read_defense
+
+ALIGNMENTS = ("good", "evil", "lawful", "chaotic")
+
+_REDUCTION = re.compile(r"(\d{1,3})(?: ?/ ?(-|\+\d|[a-z][-a-z ]*)?)?\)?")
+_UNTIL_USED_UP = r"(?: \(\d+ (?:points|hp)\))?"  # as from a spell, which mostly outlasts the fight
+_TYPE_NOTES = {
+    "fire": "vulnerable to cold",
+    "cold": "vulnerable to fire",
+    "incorporeal": "incorporeal: ordinary weapons do not harm him, and he cannot be grappled or tripped",
+    "swarm": "swarm: he cannot be grappled or tripped, and weapons harm him little or not at all",
+}
+
+
+def read_defenses(found: FoundCreature, abilities: Abilities) -> None:
+    _damage_reduction(found, abilities)
+    _resistances(found, abilities)
+    _immunities(found, abilities)
+    for match in abilities.take(r"fast healing:? \(?([1-9]\d{0,2})\)?(.*)"):
+        found.keys.setdefault("fast_healing", int(match[1]))
+        if match[2] or re.search(r"\bonly\b", abilities.description("fast healing")):
+            found.note(note_on(match[0], "" if match[2] else abilities.description("fast healing")))
+    for match in abilities.take(r"regenerat(?:ion|es?):? \(?([1-9]\d{0,2})\)?(.*)")[:1]:
+        _regeneration(found, int(match[1]), match[2] or abilities.description("regeneration"))
+
+
+def _damage_reduction(found: FoundCreature, abilities: Abilities) -> None:
+    reductions = list[str]()
+    for match in abilities.take(r"(?:dr|damage reduction):? ?\(?(\d.*)"):
+        printed = re.sub(r" ?(?:immune|resist|defen[sc]e)\b.*", "", match[1].lower())
+        parts = re.fullmatch(rf"{_REDUCTION.pattern}({_UNTIL_USED_UP})", printed)
+        # In Star Wars, armor reduces only the damage to his wounds.
+        if not parts or found.game == "star-wars":
+            found.note(f"DR {match[1]}" + ", against wounds only" * bool(parts))
+            continue
+        bypass = (parts[2] or "-").strip()
+        if bypass.startswith("+"):
+            bypass = "magic"
+            found.remark("assumed", "dr", f"any magic weapon overcomes DR {printed}")
+        try:
+            reductions.append(str(read_defense(f"{parts[1]}/{bypass}")))
+        except ScenarioError:
+            found.note(f"DR {match[1]}")
+        if parts[3]:
+            found.note(f"DR {match[1]}")
+    if reductions := list(dict.fromkeys(reductions)):
+        found.keys["dr"] = reductions[0] if len(reductions) == 1 else reductions
+
+
+def _resistances(found: FoundCreature, abilities: Abilities) -> None:
+    for match in abilities.take(r"resist(?:ances?)?:? (?:to )?(.*)"):
+        amounts = re.findall(r"([a-z ,]+?) \(?([1-9]\d{0,2})\b\)?", text := match[1].lower())
+        resisted = {kind: int(amount) for kinds, amount in amounts for kind in damage_kinds(kinds)}
+        is_plain = not re.search(r"[-+]|\((?!\d+\))", text)
+        if resisted and is_plain:
+            found.keys["resist"] = found.keys.get("resist", {}) | resisted
+        if not (resisted and is_plain) or not re.search(r"\d\)?$", text):
+            found.note(note_on(match[0]))
+
+
+def _immunities(found: FoundCreature, abilities: Abilities) -> None:
+    names = "|".join([*TYPE_IMMUNITIES, "incorporeal"])
+    traits = abilities.take(rf"(?:immune to )?({names})(?: (?:traits|type|subtype|immunities|qualities))$")
+    traits += abilities.take(r"(undead|construct|plant|ooze|elemental|vermin|incorporeal)$")  # as 3.0 has it
+    types = list(dict.fromkeys([*abilities.types, *(match[1].lower() for match in traits)]))
+    immune = list[str]()
+    for match in abilities.take(
+        r"(?:immun(?:e|ity|ities):? (?:to )?|not subject to )(.+)|([-\w ]+) immunity$"
+    ):
+        printed = match[1] or match[2]
+        known, rest = immunities(re.sub(rf"{_UNTIL_USED_UP}$", "", printed))
+        is_conditional = "(" in "".join(rest) or "except" in printed
+        immune += [] if is_conditional else known
+        if rest or "(" in printed:
+            found.note(f"immune to {printed}")
+    for name in types:
+        implied = TYPE_IMMUNITIES.get(name, ())
+        # Pathfinder lets critical hits harm these three.
+        is_exempt = abilities.is_pathfinder and name in ("undead", "construct", "plant")
+        immune += [word for word in implied if not (is_exempt and word == "criticals")]
+        if name in _TYPE_NOTES:
+            found.note(_TYPE_NOTES[name])
+            abilities.take(_TYPE_NOTES[name].replace("vulnerable", r"vulnerab\w+") + "$")
+    if abilities.take("amorphous$") or (abilities.is_pathfinder and "incorporeal" in types):
+        immune.append("criticals")
+    if immune:
+        found.keys["immune"] = list(dict.fromkeys(immune))
+    if "undead" in types or "construct" in types:
+        found.keys["dead_at"] = 0
+
+
+def _regeneration(found: FoundCreature, amount: int, text: str) -> None:
+    sentence = next((each for each in text.lower().split(". ") if "damage" in each), text.lower())
+    sentence = re.split(r"; see|\bexcept\b|\bonly (?:if|in|wh)", sentence)[0]
+    kinds = [*damage_kinds(sentence), *re.findall(rf"\b({'|'.join(WEAPON_KINDS)})", sentence)]
+    bypass = (" and " if "-aligned silver" in sentence else " or ").join(dict.fromkeys(kinds))
+    if not bypass and re.search(r"\bno (?:form|kind)\b|\bnothing\b|\bnone\b", sentence):
+        bypass = "-"
+    elif not bypass:
+        # A fiend's or an angel's regeneration mostly yields to what overcomes his damage reduction.
+        reduction = found.keys.get("dr", "")
+        is_aligned = isinstance(reduction, str) and any(word in reduction for word in ALIGNMENTS)
+        bypass = reduction.partition("/")[2] if is_aligned else "fire or acid"
+        found.remark(
+            "assumed", "regeneration", f"{bypass} overcomes his regeneration: the block names nothing"
+        )
+    found.keys["regeneration"] = f"{amount}/{bypass}"
+    if (text and not kinds) or re.search(r"\b(?:only|except|see)\b", text):
+        found.note(note_on(f"regeneration {amount}", text.strip(" ()")))

@@ -1,0 +1,86 @@
+"""This module collects a block's lists of abilities, and notes its spells, feats and gear."""
+
+import re
+
+from hiptoss.importers.d20.abilities import FIRST_DEFENSE, Abilities, note_on
+from hiptoss.importers.d20.blocks import PARAGRAPH, D20Block
+from hiptoss.importers.d20.columns import UNKNOWN_CELL
+from hiptoss.importers.d20.header import find_types
+from hiptoss.importers.d20.labels import Stat
+from hiptoss.importers.model import FoundCreature
+
+# Each list, and what goes before its items.
+_LISTS = {
+    Stat.SPECIAL_ATTACKS: "",
+    Stat.SPECIAL_QUALITIES: "",
+    Stat.DEFENSIVE_ABILITIES: "",
+    Stat.IMMUNE: "immune to",
+    Stat.RESIST: "resist",
+    Stat.WEAKNESSES: "",
+}
+# Damage reduction and the like follow these figures, with no label of a list.
+_BEFORE_DEFENSES = (
+    *(Stat.HIT_POINTS, Stat.HIT_DICE, Stat.VITALITY, Stat.MASSIVE_DAMAGE, Stat.ARMOR_CLASS, Stat.DEFENSE),
+    *(Stat.INITIATIVE, Stat.SENSES, Stat.SPEED, Stat.FORTITUDE, Stat.REFLEX, Stat.WILL, Stat.ABILITIES),
+)
+_CONDITIONAL_SAVE = re.compile(r"[-+]\d+ (?:[a-z]+ ){0,4}(?:vs\.?|against) [^;,)\n\f]+")
+_FLIES = re.compile(r"\bfly:? \d+ ?(?:ft|m)?", re.IGNORECASE)
+_FEAT = re.compile(r"(?:[^,;.()\f]|\([^()]*\))+")
+_OWN_LINE = re.compile(r"(?<=[\w)])\n(?!Attack\b|\().*", re.DOTALL)
+# Any other feat is counted in his printed figures, or is of no use in a fight.
+_FEATS_FOR_NOTES = re.compile(
+    r"\b(?:power attack|cleave|combat (?:reflexes|expertise)|dodge|mobility|spring attack|flyby|awesome blow"
+    r"|(?:improved|greater) (?:trip|disarm|feint|sunder|bull rush|overrun|grapple)|whirlwind attack|snatch"
+    r"|(?:point.blank|precise|rapid) shot|manyshot|deadly aim|vital strike|stunning fist|deflect arrows"
+    r"|blind.fight|diehard|two-weapon|\w+ critical\b(?<!improved critical)|critical focus|spirited charge"
+    r"|step up|lunge|brawl|martial arts|arcane strike|dazzling display|\w+ style|trample|ride-by)",
+    re.IGNORECASE,
+)
+
+
+def listed_abilities(found: FoundCreature, block: D20Block) -> Abilities:
+    head = " ".join(line.text for line in block.head[-7:])
+    types = find_types(head) or find_types(" ".join(block.text[:200].partition("Init")[0].split()))
+    prose = block.prose
+    if block.shares_prose:  # what stands under his own name comes first
+        before, _, own = prose.partition(f"{PARAGRAPH}{found.keys['name']}{PARAGRAPH}")
+        prose = f"{own}{PARAGRAPH}{before}"
+    abilities = Abilities([], prose, types, Stat.CMB in block.fields, block.shares_prose)
+    for stat in _BEFORE_DEFENSES:
+        value = block.fields.get(stat, "").replace("\n", " ")
+        if defenses := FIRST_DEFENSE.search(value, 0, 200):
+            abilities.add(value[defenses.start() :])
+    for stat, label in _LISTS.items():
+        if block.fields.get(stat) == UNKNOWN_CELL:
+            found.remark("left out", "", "special attacks and qualities, which could not be told apart")
+        else:
+            abilities.add(block.fields.get(stat, ""), label)
+    return abilities
+
+
+def add_other_notes(found: FoundCreature, block: D20Block) -> None:
+    fields = {stat: value for stat, value in block.fields.items() if value != UNKNOWN_CELL}
+    saves = " ; ".join(fields.get(stat, "") for stat in (Stat.FORTITUDE, Stat.REFLEX, Stat.WILL))
+    if conditional := _CONDITIONAL_SAVE.findall(saves):
+        found.note(note_on("saves", ", ".join(each.strip() for each in conditional)))
+    if flies := _FLIES.search(fields.get(Stat.SPEED, "")[:100]):
+        found.note(flies[0].lower())
+    note_feats(found, _FEAT.findall(fields.get(Stat.FEATS, "").strip().partition(PARAGRAPH)[0]))
+    for stat, name in ((Stat.AURA, "aura"), (Stat.COMBAT_GEAR, "combat gear")):
+        text = " ".join(fields.get(stat, "").strip().partition(PARAGRAPH)[0].split())
+        if text := re.sub(r"(?i) ?defenses?$", "", text).strip(" ;,."):
+            found.note(note_on(name, text))
+    if Stat.SPELLS in fields:
+        found.note(note_on("spells", " ".join(fields[Stat.SPELLS].split()).strip(" ;,.")))
+    if Stat.ASIDE in fields:
+        found.note("his numbers are those with his spells or rage at work")
+
+
+def note_feats(found: FoundCreature, feats: list[str]) -> None:
+    """Notes those that are used in a fight, but not by these rules."""
+    played = tuple(name.lower() for name in found.keys.get("feats", []))
+    # After the last one may come the next line of the page.
+    feats = [_OWN_LINE.sub("", feat) if feat is feats[-1] else feat for feat in feats]
+    feats = [feat for feat in (" ".join(feat.split()) for feat in feats) if _FEATS_FOR_NOTES.search(feat)]
+    if feats := [feat for feat in feats if not feat.lower().startswith(played)]:
+        found.note(note_on("feats", ", ".join(feats)))
