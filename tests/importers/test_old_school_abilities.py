@@ -181,6 +181,7 @@ def test_a_further_roll_of_energy_is_extra_damage():
             2,
         ),
         ("Ash Hound", "bite (1d6)", "Special: breathes frost (2-12), immune to fire", "2d6 cold", None),
+        ("Ash Hound", "bite (1d6)", "Special: breathes fire (10hp)", "10 fire", None),
         ("Blue Dragon", "[2 × claw (1d4), bite (2d6)] or breath", "", "18 electricity", 3),
     ],
 )
@@ -194,6 +195,7 @@ def test_a_breath_is_an_action_with_a_save_for_half(name, attacks, text, damage,
     [
         ("#At 1 spear or 1 shortbow, Dam 1d6", ["spear 1d6 piercing", "shortbow 1d6 piercing ranged"]),
         ("#AT 1, D 1-8 (axe) or 1-4 (sling)", ["axe 1d8 slashing", "sling 1d4 bludgeoning ranged"]),
+        ("Atk weapon or club (1d8)", ["weapon 1d8", "club 1d8 bludgeoning"]),
         ("Atk +1 mace (1d6+1)", ["mace 1d6+1 bonus +1 bludgeoning magic"]),
         ("Att 1 × crossbow (1d6)", ["crossbow 1d6 piercing ranged"]),
         ("#At 1 mace or charm, Dam 1d6", ["mace 1d6 bludgeoning"]),

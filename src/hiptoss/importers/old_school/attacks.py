@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, repeat
+from itertools import chain, pairwise, repeat
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.limits import MAX_ATTACKS
@@ -37,6 +37,9 @@ def read_attacks(
     routines = parse_routines(attacks) or [[OldSchoolAttack("", "", len(listed[0]) if listed else 0, None)]]
     if len(routines) == 1 and not any(attack.name for attack in routines[0]):  # "1d6 (spear) or 1d4 (sling)"
         routines *= max(1, sum(not (option[0] and option[0].assumed) for option in listed))
+    for bare, following in pairwise(routines):  # in "sword or touch (1d8)", the damage is of both
+        if len(bare) == 1 and not listed and re.fullmatch(r"[a-z ]+", bare[0].printed) and is_melee(bare[0]):
+            bare[0] = bare[0]._replace(damage=following[0].damage)
     matched = [_with_damage(routine, listed, at) for at, routine in enumerate(routines)]
     if not any(attack.damage for routine in matched for attack in routine):
         matched = [[_with_least_damage(attack, damage) for attack in routine] for routine in matched]

@@ -8,7 +8,7 @@ from typing import Any
 from hiptoss.core.limits import MAX_LINE_LENGTH
 from hiptoss.importers import vocabulary
 from hiptoss.importers.model import FoundCreature
-from hiptoss.importers.old_school.attack_text import OldSchoolAttack, has_dice, read_damage
+from hiptoss.importers.old_school.attack_text import OldSchoolAttack, OldSchoolDamage, has_dice, read_damage
 from hiptoss.importers.old_school.traits import SPECIAL, Trait, sentences
 
 _BREATH_TARGETS = 4
@@ -99,7 +99,7 @@ def breath(found: FoundCreature, attack: OldSchoolAttack | None, traits: Sequenc
         re.split(r"[,;.] (?![^()]*\))", part)[0] for each in said for part in _BREATHES.split(each)[1:]
     ]
     is_dragon = "dragon" in name or bool(re.search(r"equal to [^.]{0,40}hit points", text))
-    printed = (attack and attack.damage) or next(map(read_damage, filter(has_dice, clauses)), None)
+    printed = (attack and attack.damage) or next(filter(None, map(_breath_damage, clauses)), None)
     if not (printed or (is_dragon and (attack or said) and "hp" in found.keys)):
         return False
     by_name = (kind for names, kind in _BREATH_BY_NAME.items() if re.search(rf"\b(?:{names})\b", name))
@@ -121,6 +121,11 @@ def breath(found: FoundCreature, attack: OldSchoolAttack | None, traits: Sequenc
         )
     found.keys["actions"] = [action]
     return True
+
+
+def _breath_damage(clause: str) -> OldSchoolDamage | None:
+    """Reads dice, or a fixed number as in `fire (10hp)`."""
+    return read_damage(clause if has_dice(clause) else "".join(re.findall(r"\((\d+ ?hp)\)", clause)[:1]))
 
 
 def _on_hit(words: str, traits: Sequence[Trait]) -> dict[str, Any]:
