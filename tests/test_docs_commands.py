@@ -90,6 +90,9 @@ def folder(tmp_path, monkeypatch):
     (tmp_path / "monsters").mkdir()
     for name, text in {"ogre.txt": OGRE, "monsters/ogre.txt": OGRE, "my.toml": 'extends = "judo"'}.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
+    (tmp_path / "bestiary").mkdir()
+    for name, creature in {"bestiary/brute.txt": "Brute", "npcs.md": "Porter"}.items():
+        (tmp_path / name).write_text(OGRE.replace("Ogre", creature), encoding="utf-8")
     fights = tmp_path / "home" / "fights"  # for `resume`: a piped fight is not saved
     fights.mkdir(parents=True)
     with hiptoss.Fight("duel", seed=1, save=fights / "yesterday.jsonl") as fight:

@@ -115,7 +115,7 @@ def test_attacks_are_rolled_as_the_block_prints_them(imported, file):
         fight.answer(20)
         critical = state_of(fight).position.scene.ask().dice
         fight.answer(len(critical.sides))
-        if fight.prompt.kind == "roll":  # for the fire or the lightning that rides on the hit
+        if fight.question.kind == "roll":  # for the fire or the lightning that rides on the hit
             fight.answer(1)
         rolled.append(
             (total(roll.modifiers), str(damage), roll.threat, len(critical.sides) / len(damage.sides))

@@ -25,6 +25,12 @@ SAMPLES = {
     "<pre>hp 9 (2d8)\nMelee +1 axe +7/+2 (1d6+1/x3)\nStr 9, Dex 12, Con 10\nCMB +1</pre>",
     "star wars": "Guard (2): Human Thug 2; Init +0; Defense 11; VP/WP 0/12; Atk +3 melee (1d6+1, baton); "
     "SV Fort +4, Ref +0, Will +0; SZ M; Str 12, Dex 10, Con 12.",
+    "abilities": "Newt CR 3\nN Large dragon (fire)\nInit +1\nAC 12, touch 9 (+3 natural, -1 size)\n"
+    "hp 19 (3d12); regeneration 2 (cold)\nFort +3, Ref +3, Will +3\nDR 5/magic; Resist acid 5; Immune fear\n"
+    "Melee bite +4 (1d8+2 plus 1d4 fire and poison) or tail +4 (1d6 plus grab)\nSpecial Attacks constrict "
+    "(1d6), breath weapon (20-ft. cone, 2d6 fire, DC 11, 1/day)\nPoison (Ex) Fort DC 11; effect 1 Str.",
+    "note": "```statblock\nname: Newt\nsize: Small\nAC: 13, touch 12\nHP: 9\nBAB: 1\nDR: 2/-\n"
+    "pf1e_stats: [9, 12, None]\nsaves: [Fort: 1]\nactions:\n  - {name: Attack, desc: Bite +1 (1d3)}\n```",
     "old school": "Mud Imp: HD 1+1; hp 4; AC 7[12]; Atk 2 claws (1d4); Move 9; Save 17; CL/XP 1/15.\n",
     "traits": "## Fen Troll\nAC 4 [15], HD 6 (hp 20, 31), Att 2 × claw (1d6 + poison) or breath (3d6) or "
     "rock (1d8), SV F6, ML 10\n\n- **Regeneration:** 3hp per round, but not from fire.\n"
