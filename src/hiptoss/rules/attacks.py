@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.rolls import Damage, Modifiers, Purpose, Roll, TargetNumber, itemized
-from hiptoss.rulebook import Family
+from hiptoss.rulebook import Family, Move, Rulebook
 from hiptoss.rules.board import ARMS, RIGHT
 from hiptoss.rules.context import Context
 from hiptoss.sheets import Weapon
@@ -118,6 +118,15 @@ def unarmed_damage(context: Context, dealer: int, victim: int, bonuses: Modifier
     return defended(context, Damage(dealer, victim, stats.unarmed, modifiers, lethal), BLUNT)
 
 
+def wrestles(book: Rulebook, move: Move) -> bool:
+    """Squeezing and pinning are checks that need a grapple and keep it; escaping and rescuing are not."""
+    return (
+        move.procedure in ("check", "grab")
+        and "grapple" in book.needs_of(move)
+        and "escape" not in move.effects
+    )
+
+
 def move_damage(
     context: Context, actor: int, name: str, target: int, weapon: Weapon | None, count: int = 1
 ) -> Damage | None:
@@ -129,6 +138,8 @@ def move_damage(
     bonuses += stats.from_feats("damage", book.feat_subject(name))
     if move.deals == "flat":
         return defended(context, Damage(actor, target, Dice(), bonuses, lethal=stats.sheet.lethal), BLUNT)
+    if move.deals == "unarmed" and stats.grabbing_weapon and wrestles(book, move):
+        weapon = stats.grabbing_weapon
     if weapon:
         # Old-school sheets print bare dice, so Strength is added to a melee weapon's too.
         strength = itemized(("Str", stats.strength * (book.host != "d20" and not weapon.ranged)))

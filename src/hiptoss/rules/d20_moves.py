@@ -125,11 +125,8 @@ class CheckWon(MoveStep, frozen=True):
         actor, action, target = self.actor, self.action, self.action.target
         assert target is not None
         stats, move = builder.all_stats[actor], builder.book.moves[action.move]
-        # Squeezing and pinning need a grapple and keep it; escaping and rescuing do not.
-        wrestles = "grapple" in builder.book.needs_of(move) and "escape" not in move.effects
+        wrestles = attacks.wrestles(builder.book, move)
         weapon = stats.weapon_for(move, builder.board.turn.spent, action.using)
-        if wrestles and move.deals == "unarmed":
-            weapon = stats.grabbing_weapon
         damage = attacks.move_damage(builder, actor, action.move, target, weapon)
         following = constriction(stats, actor, target) if wrestles or move.procedure == "grab" else ()
         landed = _landed(builder, actor, action, target, following)
