@@ -2,7 +2,7 @@
 
 import pytest
 from example_house_rules import DOJO, DUEL
-from web.clients import MEI, THE_OGRE, Client, saved_fight
+from web.clients import MEI, OGRE, THE_OGRE, Client, saved_fight
 
 from hiptoss.sheets import scenario_from_bytes
 
@@ -76,6 +76,22 @@ def test_a_seat_gets_the_reference_and_only_its_own_cards(shared_server):
         assert [
             viewer.get(f"/handouts/{which}").status_code for which in ("rules", MEI, THE_OGRE)
         ] == statuses
+
+
+def test_a_seats_handouts_tell_nothing_of_the_foes_nor_the_game_masters_notes(shared_server):
+    secrets = OGRE.replace("hp = 137", 'hp = 137\nregeneration = "5/fire"').replace(
+        "hp = 900", 'hp = 900\nnotes = ["Cursed"]'
+    )
+    master = saved_fight(shared_server, secrets)
+    for viewer, knows in ((master, True), (master.seat(MEI), False)):
+        assert ("Regeneration" in viewer.get("/handouts/rules").text) == knows
+        assert ("Cursed" in viewer.get(f"/handouts/{MEI}").text) == knows
+
+
+def test_cards_from_a_fight_have_the_hit_points_of_the_moment(shared_server):
+    master = saved_fight(shared_server)
+    master.say("damage Mei 5", "edit Mei str=18", "heal Mei 5")
+    assert "**Hit points:** 900\n" in master.get(f"/handouts/{MEI}?format=markdown").text
 
 
 def test_a_served_handout_has_no_inline_style(shared_server):

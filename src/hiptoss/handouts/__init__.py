@@ -25,5 +25,8 @@ def handout(
     if format not in ("html", "markdown"):
         raise HiptossError(f"{quoted(str(format))} is not a format: pick html or markdown")
     subject = find_rules(rules)
-    page = reference(subject.book) if fighter is None else cards(subject.fighter(fighter), subject.book)
+    sheets = subject.scenario.fighters if subject.scenario else ()
+    page = (
+        reference(subject.book, sheets) if fighter is None else cards(subject.fighter(fighter), subject.book)
+    )
     return as_html(page) if format == "html" else as_markdown(page)

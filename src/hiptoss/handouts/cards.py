@@ -4,20 +4,31 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from hiptoss.core.rolls import total
 from hiptoss.handouts import notes, words
+from hiptoss.handouts.encounter_notes import effects_of, encounter_notes
 from hiptoss.handouts.page import Handout, LabelledText, MoveCard, PrintedTable
+from hiptoss.handouts.reference import conditions_table
 from hiptoss.rulebook import Move, Rulebook
+from hiptoss.rulebook.effects import d20_save, old_school_save
 from hiptoss.rules.baseline import Baseline
 from hiptoss.rules.exchange import Reply
 from hiptoss.rules.legality import is_old_school_move
-from hiptoss.sheets import Fighter, Weapon
-from hiptoss.table.display.profile import health_figures
+from hiptoss.sheets import Fighter, SpecialAction, Weapon
+from hiptoss.table.display.profile import health_figures, profile, riders_in_words
 
 
 def cards(sheet: Fighter, book: Rulebook) -> Handout:
     baseline = Baseline(sheet, book)
     feats = ", ".join(taken.label for taken in baseline.stats.feats)
     answers = {name: replies for name in book.moves if (replies := baseline.replies(name))}
-    tables = (_replies(book, answers), _counters(book, answers))
+    given = dict.fromkeys(
+        effect.condition for effect in effects_of(sheet) if effect.condition in book.conditions
+    )
+    tables = (
+        _replies(book, answers),
+        _counters(book, answers),
+        _abilities(sheet, book),
+        conditions_table(book, filter(None, given)),
+    )
     return Handout(
         sheet.name,
         f"Level {sheet.level}, {sheet.size}, under the {book.name} rules. {words.sentence(feats)}".strip(),
@@ -46,6 +57,9 @@ def _cards_of(baseline: Baseline, name: str) -> Iterator[MoveCard]:
     needs = (*book.families[move.family].needs, *move.needs)
     if move.idle or ("weapon" in needs and not stats.weapons):
         return
+    if move.procedure == "action":
+        yield from (_action_card(book, action) for action in stats.actions.values())
+        return
     if move.deals != "weapon" or not stats.weapons:
         yield _card(baseline, name, range(1 if is_old_school_move(book, name) else len(stats.bases)))
         return
@@ -72,7 +86,46 @@ def _card(baseline: Baseline, name: str, attacks: Sequence[int], weapon: Weapon 
         f"{move.name}: {weapon.name}" if weapon else move.name,
         "" if weapon or words.kind(move) == move.name.lower() else words.kind(move),
         [(label, text) for label, text in figures.items() if text],
-        _text(baseline, name, move),
+        f"{words.sentence(riders_in_words(weapon)) if weapon else ''} {_text(baseline, name, move)}".strip(),
+    )
+
+
+def _action_card(book: Rulebook, action: SpecialAction) -> MoveCard:
+    save = action.save and (
+        f"{d20_save(action.save)} {action.dc}" if book.host == "d20" else old_school_save(action.save)
+    )
+    figures = {
+        "Damage": action.damage,
+        "Heals": action.heal,
+        "Save": save and save.capitalize() + " for half" * action.half,
+        "Targets": "yourself" if action.aimed_at == "self" else f"{action.targets} of your {action.aimed_at}",
+        "Uses": action.uses,
+    }
+    gives = [book.condition_name(action.condition)] if action.condition else []
+    gives += [modifier.to_text() for modifier in action.modifiers]
+    rounds = (
+        f"{action.rounds} round{'s' * (str(action.rounds) != '1')}"
+        if action.rounds
+        else "the rest of the fight"
+    )
+    parts = (
+        gives and f"{', '.join(gives)} for {rounds}",
+        action.kind and f"counts as {action.kind}",
+        action.note.rstrip("."),
+    )
+    return MoveCard(
+        action.name,
+        "free action" if action.free else "action",
+        [(label, str(figure)) for label, figure in figures.items() if figure],
+        " ".join(words.sentence(part) for part in parts if part),
+    )
+
+
+def _abilities(sheet: Fighter, book: Rulebook) -> PrintedTable:
+    abilities = profile(sheet.model_copy(update={"actions": ()}), book).abilities  # actions have cards
+    rows = [(each.label, words.sentence(each.value)) for each in abilities]
+    return PrintedTable(
+        "Your abilities", ("Ability", "What it is"), rows + [("Note", note) for note in sheet.notes]
     )
 
 
@@ -82,6 +135,7 @@ def _text(baseline: Baseline, name: str, move: Move) -> str:
         words.move_result(baseline.book, move),
         needs and f"needs {needs}",
         "provokes" if move.provokes and name not in baseline.stats.never_provokes else "",
+        "add allies and size" * (move.procedure == "bind" and baseline.book.has_piles),
         {"pile": "add allies and size", "break-free": "this is with one holder of your size"}.get(
             move.procedure, ""
         ),
@@ -129,7 +183,8 @@ def _notes(baseline: Baseline, *, replies: bool) -> Iterator[LabelledText]:
         yield next(notes.of_replies(book))
     if book.has_piles:
         yield from notes.of_piles(book)
-    yield notes.of_health(book)
+    yield notes.of_health(book, baseline.stats.sheet.dead_at)
+    yield from encounter_notes(book, [baseline.stats.sheet])
 
 
 def _series(bonuses: Iterable[int | None]) -> str:

@@ -168,10 +168,14 @@ def of_piles(book: Rulebook) -> Iterator[LabelledText]:
         )
 
 
-def of_health(book: Rulebook) -> LabelledText:
+def of_health(book: Rulebook, dead_at: int | None = None) -> LabelledText:
+    fatal = book.dead_at if dead_at is None else dead_at
     if book.has_vitality:
         return "Going out", "Damage takes vitality first, then wounds. At 0 wounds you are out."
-    return ("Going out", f"At 0 hit points you are out. Lethal damage alone kills at {book.dead_at}.")
+    return (
+        "Going out",
+        f"At 0 hit points you are out. Lethal damage alone kills at {fatal}.",
+    )
 
 
 def _size_steps(book: Rulebook) -> str:

@@ -1,19 +1,34 @@
 """A reference puts a rule set on one page, and says how each of its rulings stands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hiptoss.handouts import words
+from hiptoss.handouts.encounter_notes import encounter_notes
 from hiptoss.handouts.notes import notes
 from hiptoss.handouts.page import Handout, PrintedTable
 from hiptoss.rulebook import Move, Rulebook
 from hiptoss.rulebook.rulings import RULINGS, Rulings
+from hiptoss.sheets import Fighter
 from hiptoss.sheets.feat_tree import what_it_does
 from hiptoss.sheets.feats import prerequisites
 
 
-def reference(book: Rulebook) -> Handout:
-    return Handout(f"The {book.name} rules", book.about, list(tables(book).values()), list(notes(book)))
+def reference(book: Rulebook, sheets: Sequence[Fighter] = ()) -> Handout:
+    """The `sheets` decide which rules of a whole encounter are explained. With none, it is a plain fight."""
+    found = tables(book)
+    unused = {
+        "actions": not any(sheet.actions for sheet in sheets),
+        "rope": not any(sheet.rope for sheet in sheets),
+    }
+    unused["rescue"] = book.rulings.rescue == "off"
+    moves = zip(book.moves.values(), found["moves"].rows, strict=True)
+    found["moves"] = found["moves"]._replace(
+        rows=[row for move, row in moves if not unused.get(move.only_with or "")]
+    )
+    found["conditions"] = conditions_table(book, book.given_conditions)  # the notes tell of the others
+    told = [*notes(book), *encounter_notes(book, sheets)]
+    return Handout(f"The {book.name} rules", book.about, [each for each in found.values() if each.rows], told)
 
 
 def tables(book: Rulebook) -> dict[str, PrintedTable]:
@@ -23,6 +38,7 @@ def tables(book: Rulebook) -> dict[str, PrintedTable]:
         "counters": _counters(book),
         "blocks": _blocks(book),
         "feats": _feats(book),
+        "conditions": conditions_table(book, book.conditions),
     }
     return {section: table for section, table in found.items() if table.rows}
 
@@ -45,7 +61,7 @@ def _moves(book: Rulebook) -> PrintedTable:
 
 
 def _roll(book: Rulebook, move: Move) -> str:
-    if move.procedure in ("none", "check"):
+    if move.procedure in ("none", "check", "action") or (move.procedure == "bind" and not book.has_piles):
         return "check" if move.procedure == "check" else ""
     counts = range(1, book.rulings.hold_rounds + 1) if words.is_hold(move) else (1,)
     bonuses = "/".join(dict.fromkeys(f"{book.bonuses_at(move, count)[0]:+}" for count in counts))
@@ -90,6 +106,17 @@ def _feats(book: Rulebook) -> PrintedTable:
         does = what_it_does(feat, book) + (" A kind is one move or counter." if single else "")
         rows.append((feat.name, f"{does} Needs {needs}." if needs else does))
     return PrintedTable("Feats", ("Feat", "What it does"), rows)
+
+
+def conditions_table(book: Rulebook, names: Iterable[str]) -> PrintedTable:
+    rows = [
+        (
+            book.condition_name(name).capitalize(),
+            words.sentence(words.condition_result(book, name)),
+        )
+        for name in names
+    ]
+    return PrintedTable("Conditions", ("Condition", "What it does"), rows)
 
 
 def _signed(number: int | None) -> str:

@@ -3,11 +3,13 @@
 from hiptoss.core.errors import listed
 from hiptoss.rulebook import Counter, Move, Rulebook
 from hiptoss.rulebook.words import NEEDS, effects_in_full
+from hiptoss.rules.attacks import HURT_ARM
 
 CREDIT = (
     "The martial-arts and group-grappling rules are community house rules; the grappling ones are based on "
     'Michael "Chicagowiz" Shorten\'s. Printed with hiptoss.'
 )
+_ONLY_WITH: dict[str | None, list[str]] = {"actions": ["an action on your sheet"], "rope": ["rope"]}
 
 
 def sentence(text: str) -> str:
@@ -28,10 +30,10 @@ def kind(row: Move | Counter) -> str:
 
 
 def needs(book: Rulebook, move: Move) -> str:
-    found = dict.fromkeys((*book.families[move.family].needs, *move.needs))
+    found = dict.fromkeys(book.needs_of(move))
     if "piled-on" in found:  # which says it already
         found.pop("held", None)
-    return ", ".join(NEEDS[need] for need in found)
+    return ", ".join([*_ONLY_WITH.get(move.only_with, ()), *(NEEDS[need] for need in found)])
 
 
 def move_result(book: Rulebook, move: Move) -> str:
@@ -49,3 +51,30 @@ def counter_result(book: Rulebook, counter: Counter) -> str:
 
 def blocked_by(book: Rulebook, block: str) -> str:
     return listed([name for name, family in book.families.items() if family.block == block])
+
+
+def condition_result(book: Rulebook, name: str) -> str:
+    row, is_d20 = book.conditions[name], book.host == "d20"
+    amounts = {
+        "attack": row.attack,
+        "to attacks that need it": HURT_ARM * (is_d20 and name in ("hurt-left-arm", "hurt-right-arm")),
+        "damage": row.damage,
+        armor(book): row.ac,
+        f"{armor(book)} against outsiders": row.ac_to_outsiders * is_d20,
+        f"{armor(book)} against missiles instead": row.ac_against_missiles if is_d20 else 0,
+        "saves": row.saves,
+        "grapple": row.grapple * is_d20,
+        "to get out of a pile": row.escape * book.has_piles,
+    }
+    if not (is_d20 or row.in_piles):
+        amounts |= {"attack": 0, armor(book): 0}
+    flags = {
+        "cannot act": row.cannot_act,
+        "off guard": row.off_guard and is_d20,
+        "helpless and prone": row.helpless,
+        "takes sneak dice": row.takes_sneak_dice and is_d20,
+        "damage ends it": row.ends_on_damage,
+    }
+    parts = [f"{amount:+} {what}" for what, amount in amounts.items() if amount]
+    parts += [what for what, holds in flags.items() if holds] + [f"no {each}" for each in row.forbids]
+    return ", ".join(parts) or "no effect of its own"

@@ -20,6 +20,7 @@ from hiptoss.handouts.reference import reference
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.feats import check_feats
+from hiptoss.table.state import State
 from hiptoss.web.fight.viewers import fight_url, seat_url
 from hiptoss.web.pages import render
 from hiptoss.web.refusals import RefusedError
@@ -49,8 +50,17 @@ async def _printable(request: Request) -> _Printable:
     return _Printable(
         seat_url(seat) if seat else fight_url(room.id.name),
         state.rules.book,
-        {str(fighter): state.rules.all_stats[fighter].sheet for fighter in shown},
+        {str(fighter): _sheet_now(state, fighter, seated=bool(seat)) for fighter in shown},
     )
+
+
+def _sheet_now(state: State, fighter: int, *, seated: bool) -> Fighter:
+    """A sheet gets the health that he has now. A seat's copy lacks what is for the game master."""
+    sheet, health = state.rules.all_stats[fighter].sheet, state.healths[fighter]
+    now: dict[str, object] = {"hp": max(0, health.hp), "max_hp": health.max_hp}
+    if sheet.vitality is not None:
+        now |= {"vitality": health.vitality, "max_vitality": health.max_vitality}
+    return sheet.model_copy(update=now | ({"notes": (), "morale": None} if seated else {}))
 
 
 def _of_a_draft(draft_id: str) -> _Printable:
@@ -80,7 +90,7 @@ async def handout(request: Request) -> Response:
 
     def printed() -> Response:
         page = (
-            reference(printable.book)
+            reference(printable.book, list(printable.fighters.values()))
             if which == _REFERENCE
             else cards(printable.fighters[which], printable.book)
         )
