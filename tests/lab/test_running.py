@@ -70,6 +70,25 @@ def test_an_exact_cell_is_shared_whatever_would_have_been_simulated(scuffle, wor
     assert len(worked) == 3
 
 
+@pytest.mark.parametrize(
+    ("plan", "name"),
+    [
+        (
+            lambda: lab.compare("goblins", "size=off", until="prone:Edda", rounds=3, tactics="grappler"),
+            "1a2a072c83af535c81bc0df59dc5cfc3",
+        ),
+        (lambda: lab.balance("duel"), "43d0552627efcb93afa923676887ca0a"),
+        (lambda: lab.feats("duel"), "9d70a957d2f33379337be8bf5a48527e"),
+        (
+            lambda: lab.sweep("tavern-brawl", {"hold-rounds": [2]}, fights=2000),
+            "3210bfdc8a223a25e8b9ba350d044c4b",
+        ),
+    ],
+)
+def test_cells_are_looked_for_under_the_names_that_release_1_gave_them(plan, name, tmp_path):
+    assert saved_cells.SavedCells(tmp_path)._path(plan()._cells[-1].spec).stem == name
+
+
 def test_a_study_runs_where_no_cell_can_be_saved(scuffle, worked, tmp_path, caplog):
     (tmp_path / "file").touch()
     assert len(lab.sweep(scuffle(), ARMOR).run(save_in=tmp_path / "file").rows) == 6

@@ -19,7 +19,7 @@ class CellHealth(NamedTuple):
     vitality: int | None
 
 
-Lineup = tuple[CellHealth, ...]  # for each sheet
+Lineup = tuple[CellHealth, ...]  # for each sheet; or empty, where the fight holds them
 
 
 class MoveBan(NamedTuple):
@@ -54,7 +54,7 @@ class FightSpec(NamedTuple):
 
     def scenario(self, points: Lineup) -> Scenario:
         written = json.loads(self.fight)
-        for sheet, (hp, vitality) in zip(written["fighters"], points, strict=True):
+        for sheet, (hp, vitality) in zip(written["fighters"], points, strict=bool(points)):
             sheet |= {"hp": hp, "max_hp": max(1, hp), "vitality": vitality}
         return Scenario.from_dict(written)
 
@@ -67,13 +67,20 @@ class Cell(NamedTuple):
         return Cell(self.spec._replace(**changes), self.points)
 
 
-def parts_of(scenario: Scenario) -> tuple[str, Lineup]:
-    """Split what bears on the result into the fight without its hit points, and those."""
+def parts_of(scenario: Scenario, *, heals: bool) -> tuple[str, Lineup]:
+    """Split what bears on the result into the fight without its hit points, and those.
+
+    Where anyone `heals`, wounds matter as well, so the fight keeps all of that. So does a group's own list.
+    """
+    whole = heals or any(sheet.hp_each for sheet in scenario.fighters)
+    left_out = ("notes",) if whole else ("notes", *_OF_HEALTH)
     written = {key: value for key, value in scenario.to_dict().items() if key not in ("title", "description")}
     written["fighters"] = [
-        {key: value for key, value in sheet.items() if key not in _OF_HEALTH} for sheet in written["fighters"]
+        {key: value for key, value in sheet.items() if key not in left_out} for sheet in written["fighters"]
     ]
-    return json.dumps(written), tuple(CellHealth(sheet.hp, sheet.vitality) for sheet in scenario.fighters)
+    return json.dumps(written), () if whole else tuple(
+        CellHealth(each.hp, each.vitality) for each in scenario.fighters
+    )
 
 
 @dataclass(frozen=True, slots=True)

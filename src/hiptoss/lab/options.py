@@ -1,19 +1,23 @@
 """A study's options say how its fights are played."""
 
+import json
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypedDict
 
 from hiptoss.analysis.tactics import BEST
 from hiptoss.core import defaults
-from hiptoss.core.errors import JobError
+from hiptoss.core.errors import JobError, listed
 from hiptoss.forecast.query import MAX_FIGHTS, job_asked, within
 from hiptoss.lab.cells import Cell, CellResult, FightSpec, parts_of
 from hiptoss.lab.results import Column
+from hiptoss.lab.scenario_edits import is_solvable_duel
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
 from hiptoss.table.settings import EVERY_SIDE
 from hiptoss.table.state import State
+
+_IN_LISTED_ORDER = {"basic", "grappler"}
 
 
 class PlayKeywords(TypedDict, total=False):
@@ -37,19 +41,25 @@ class StudyOptions(NamedTuple):
     simulate: bool = False
 
     def cells(self, scenarios: Sequence[Scenario]) -> list[Cell]:
-        """A side with no tactic plays its best only if all are duels, so that like is compared with like."""
+        """A side with no tactic plays its best only if all are solvable duels, to compare like with like."""
         within("fights", self.fights, MAX_FIGHTS)
-        usual = BEST if all(len(scenario.cast) == 2 for scenario in scenarios) else "basic"
+        usual = BEST if all(map(is_solvable_duel, scenarios)) else "basic"
         return [self._cell(scenario, usual) for scenario in scenarios]
 
     def _cell(self, scenario: Scenario, usual: str) -> Cell:
-        job = job_asked(State.first(Opening.of(scenario), []), self.tactics, usual, self.until, self.rounds)
+        state = State.first(Opening.of(scenario), [])
+        job, healing = (
+            job_asked(state, self.tactics, usual, self.until, self.rounds),
+            state.rules.why_health_rises(),
+        )
+        if healing and job.plays_best:
+            raise JobError(f"best play needs hit points that only fall, and {healing}: pick another tactic")
         tactics = tuple(tactic for tactic in job.tactics if isinstance(tactic, str))
         if tactics != job.tactics:
             raise JobError(
                 "a study takes tactics by name, and none written in Python: use simulate for those"
             )
-        fight, points = parts_of(scenario)
+        fight, points = parts_of(scenario, heals=bool(healing))
         seed = operator.index(self.seed)
         return Cell(
             FightSpec(fight, tactics, job.until, self.rounds, self.fights, seed, self.simulate), points
@@ -62,8 +72,18 @@ class StudyOptions(NamedTuple):
         asked += [f"until {self.until}"] * bool(self.until) + [f"to round {self.rounds}"] * bool(self.rounds)
         return f"{subject} ({', '.join(asked)})" if asked else subject
 
-    def notes(self, cell: Cell) -> list[str]:
-        return []
+    def notes(self, cells: Sequence[Cell]) -> list[str]:
+        """Say where the tactics leave out something that a table would not."""
+        spec = max((cell.spec for cell in cells), key=lambda each: len(each.tactics))
+        if not (plain := sorted(set(spec.tactics) & _IN_LISTED_ORDER)):
+            return []
+        lapses = ["picks targets in the order in which they are listed"] * (len(spec.tactics) > 2)
+        lapses += ["uses no actions"] * any(
+            "actions" in sheet for sheet in json.loads(spec.fight)["fighters"]
+        )
+        return [
+            f"A fighter who plays {listed(plain, 'or')} {listed(lapses)}, which can decide a fight."
+        ] * bool(lapses)
 
     def settings(self, cell: Cell, results: Iterable[CellResult]) -> dict[str, str]:
         """Put the options in words, for a result."""

@@ -6,6 +6,7 @@ from typing import Any
 from hiptoss.core.errors import JobError, listed
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.merge import difference, merged
+from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
 from hiptoss.sheets.fighter_list import cast_of
 from hiptoss.table.parser import name_lookup
@@ -26,9 +27,17 @@ def told_apart(names: Sequence[str]) -> tuple[str, ...]:
     )
 
 
+def is_solvable_duel(scenario: Scenario) -> bool:
+    return len(scenario.cast) == 2 and not Opening.of(scenario).rules.why_health_rises()
+
+
 def check_duel(scenario: Scenario, study: str) -> None:
     if len(scenario.cast) != 2 or any(sheet.hp <= 0 for sheet in scenario.cast):
         raise JobError(f"{study} counts the moves of best play, and does so only for a duel: give it one")
+    if healing := Opening.of(scenario).rules.why_health_rises():
+        raise JobError(
+            f"{study} needs best play, which is known only where hit points just fall, and {healing}"
+        )
 
 
 def sheet_named(scenario: Scenario, typed: str | None) -> int:

@@ -136,6 +136,7 @@ def sweep(
       Mei.hp=10..50:5            every fifth value
       Mei.level=1,4,8            base attack and hit points follow the level
       Goblin.count=1..6          the size of a mob
+      Orrin.Firestorm.dc=12..18  a key of a weapon or an action
       moves.kick.attack=-2..2    a number in the rules
       hold-rounds=1..5           a ruling
     """

@@ -95,6 +95,7 @@ def _losses(fight: Scenario, number: int) -> Iterator[_BannedItem]:
 def _moves(book: Rulebook, stats: Stats) -> list[str]:
     """List the moves that he might make in a duel. To end the turn is not one that he could lose."""
     beyond_him = {"mob", "piled-on", "holding"} if book.host == "d20" else {"mob"}
+    beyond_him.add("target-grappling-ally")
     if not stats.weapons:
         beyond_him.add("weapon")
     rows = {key: book.moves[key] for key in stats.moves}

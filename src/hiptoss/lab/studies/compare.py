@@ -80,7 +80,7 @@ def compare(
             told = _what_changed(tried[0], tried[at])
             changes += [f"{label}: {each}" for each in told] if labels[2:] else told
             notes += _uses_changed(label, tried[0].rulebook, tried[at].rulebook, results[0], results[at])
-        notes += play.notes(cells[0])
+        notes += play.notes(cells)
         if tried[0].rulebook.has_piles and set(cells[0].spec.tactics) == {"basic"}:
             notes.append(
                 "Nobody piles on under basic tactics: to try rules about piles, give a mob grappler."

@@ -105,6 +105,7 @@ def feats(scenario: ScenarioLike, fighter: str | None = None, **options: Unpack[
         ]
         notes = (
             variants.baseline(results[baseline]),
+            *variants.play.notes(cells),
             "Worth is in points of the chance to win, for each feat alone: they do not simply add up.",
             *(
                 f"The rules advise against having {feat} together with {listed(rivals)}."
@@ -158,7 +159,7 @@ def build(
         rows: list[dict[str, RowValue]] = [
             {"build": name, "win": score, "gain": score - before} for name, score in scores.items()
         ]
-        notes = [variants.baseline(results[()])]
+        notes = [variants.baseline(results[()]), *variants.play.notes([variants.cell()])]
         if len(best[0]) < feats:
             notes.append(f"Only {len(best[0])} can be added.")
         if not every:

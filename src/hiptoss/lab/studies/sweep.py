@@ -47,15 +47,19 @@ def sweep(
             columns,
             "reached" if play.until else f"win:{followed}",
             tuple({column.key: row[column.key] for column in columns} for row in rows),
-            tuple(dict.fromkeys(note for each in parameters for note in each.notes(fight))),
+            (*dict.fromkeys(note for each in parameters for note in each.notes(fight)), *play.notes(cells)),
         )
 
     return Study(title, cells, make_result)
 
 
-def _cells(fight: Scenario, parameters: Sequence[SweepParameter], play: StudyOptions) -> list[Cell]:
-    """Hit points need no scenario of their own, which spares making one for every cell."""
-    pools = {each: each.sheet for each in parameters if each.sheet is not None and each.is_hit_points}
+def _cells(
+    fight: Scenario, parameters: Sequence[SweepParameter], play: StudyOptions, *, apart: bool = True
+) -> list[Cell]:
+    """Hit points that a cell keeps `apart` need no scenario of their own, which spares making thousands."""
+    pools = {
+        each: each.sheet for each in parameters if apart and each.sheet is not None and each.is_hit_points
+    }
     # A level goes first, so that a key which it moves can still be set by the other parameter.
     others = sorted((each for each in parameters if each not in pools), key=lambda each: each.key != "level")
     scenarios: dict[tuple[SweepValue, ...], Scenario] = {(): fight}
@@ -65,6 +69,8 @@ def _cells(fight: Scenario, parameters: Sequence[SweepParameter], play: StudyOpt
             for (so_far, scenario), value in product(scenarios.items(), each.values)
         }
     shared = dict(zip(scenarios, play.cells(list(scenarios.values())), strict=True))
+    if pools and not all(cell.points for cell in shared.values()):
+        return _cells(fight, parameters, play, apart=False)
     checked = {
         (each, value): getattr(each.applied(fight, value).fighters[sheet], each.key)
         for each, sheet in pools.items()

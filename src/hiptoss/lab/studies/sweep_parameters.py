@@ -13,14 +13,16 @@ from hiptoss.lab.results import Column
 from hiptoss.lab.scenario_edits import sheet_named, with_rules, with_sheet
 from hiptoss.lab.study import MAX_CELLS
 from hiptoss.rulebook.rulings import RULINGS
-from hiptoss.sheets import Fighter, Scenario
+from hiptoss.sheets import Fighter, Scenario, SpecialAction, Weapon
+from hiptoss.sheets.defenses import Defense
 from hiptoss.sheets.start import Start
 
 SweepValue = int | str
 
-_SECTIONS = ("moves", "counters", "blocks", "sizes", "rulings")
+_SECTIONS = ("moves", "counters", "blocks", "sizes", "conditions", "rulings")
+_TABLES = ("weapon", "resist", "saves")  # of a sheet
 _POINTS = ("hp", "vitality")
-_FIXED = ("name", "side", "feats", "max_hp", "max_vitality", "nonlethal", "waive_prerequisites")
+_FIXED = ("name", "side", "feats", "max_hp", "max_vitality", "nonlethal", "waive_prerequisites", "notes")
 _PREREQUISITES = ("level", "str", "dex", "con", "base_attack", "thac0", "reflex", "concentration")
 _PRINTED = {
     "str": "a weapon's damage in d20, and any grapple bonus,",
@@ -37,6 +39,7 @@ class SweepParameter(NamedTuple):
     sheet: int | None  # None for a part of the rules
     key: str
     values: tuple[SweepValue, ...]
+    entry: str = ""  # the name of the weapon or the action that the key is in
 
     @property
     def is_hit_points(self) -> bool:
@@ -83,13 +86,21 @@ class SweepParameter(NamedTuple):
         return notes
 
     def _changes(self, sheet: Fighter, value: SweepValue) -> dict[str, object]:
+        if self.entry:
+            return _with_entry(sheet, self.entry, self.key.partition(".")[2], value)
         changes: dict[str, object] = {self.key: value}
+        if self.key in ("dr", "regeneration") and isinstance(value, int):  # what gets past it stays
+            old = sheet.dr if self.key == "dr" else (sheet.regeneration,)
+            kept = [str((each or Defense(0))._replace(amount=value)) for each in old or (None,)]
+            changes[self.key] = None if not value else kept if self.key == "dr" else kept[0]
         if self.key == "level":
             changes |= _at_level(sheet, sheet.edited(changes).level)
         if self.key in _PREREQUISITES:
             changes["waive_prerequisites"] = True
-        if changes.keys() & _POINTS:  # he starts whole
+        if changes.keys() & _POINTS:
             changes |= dict.fromkeys(("max_hp", "max_vitality", "nonlethal"))
+        if self.key == "hp" and isinstance(value, int) and (most := sheet.max_hp) and value < most:
+            changes["max_hp"] = most  # one who starts wounded can still be healed as far
         return changes
 
 
@@ -103,13 +114,46 @@ def sweep_parameter(scenario: Scenario, typed: str, values: str | Iterable[Sweep
         return SweepParameter(slug(key), None, f"rulings.{slug(key)}", settings)
     if slug(name.partition(".")[0]) in _SECTIONS and not is_sheet:
         return SweepParameter(typed.strip(), None, typed.strip(), settings)
-    if name.casefold().endswith(".weapon") and not is_sheet:
-        name, known = name.rpartition(".")[0], f"weapon.{key}"
-    elif (known := Fighter.key_for(key) or "") in ("", *_FIXED):
+    owner, _, part = name.rpartition(".")
+    if owner and not is_sheet:
+        return _part_of_sheet(
+            scenario, sheet_named(scenario, owner), part, slug(key).replace("-", "_"), settings
+        )
+    if (known := Fighter.key_for(key) or "") in ("", *_FIXED):
         keys = [each for each in Fighter.model_fields if each not in _FIXED]
         raise JobError(f"a sheet has no {quoted(key)} to sweep. {suggestion(key, keys, _KEYS)}")
     number = sheet_named(scenario, name)
     return SweepParameter(f"{scenario.fighters[number].name}.{known}", number, known, settings)
+
+
+def _part_of_sheet(
+    scenario: Scenario, number: int, part: str, key: str, values: tuple[SweepValue, ...]
+) -> SweepParameter:
+    """Read the likes of `Troll.resist.fire`, `Bear.claws.damage` and `Orrin.Firestorm.dc`."""
+    sheet = scenario.fighters[number]
+    if (table := Fighter.key_for(part)) in _TABLES:
+        return SweepParameter(f"{sheet.name}.{table}.{key}", number, f"{table}.{key}", values)
+    entries: list[Weapon | SpecialAction] = [*sheet.all_attacks, *sheet.actions]
+    names = {slug(each.name): each.name for each in entries}
+    if not (entry := names.get(slug(part))):
+        fix = suggestion(part, [*names.values(), *_TABLES], "Name one as the sheet does")
+        raise JobError(f"{sheet.name} has no weapon or action called {quoted(part)}. {fix}")
+    return SweepParameter(f"{sheet.name}.{entry}.{key}", number, f"{slug(entry)}.{key}", values, entry)
+
+
+def _with_entry(sheet: Fighter, name: str, key: str, value: SweepValue) -> dict[str, object]:
+    def changed(entry: Weapon | SpecialAction) -> dict[str, Any]:
+        written = entry.to_dict()
+        if entry.name != name:
+            return written
+        if written.get("on_hit") and not Weapon.key_for(key):  # such as the dc of its poison
+            return written | {"on_hit": written["on_hit"] | {key: value}}
+        return written | {entry.key_for(key) or key: value}
+
+    lists = {each: [*map(changed, getattr(sheet, each))] for each in ("routine", "weapons", "actions")}
+    return {each: entries for each, entries in lists.items() if entries} | {
+        "weapon": sheet.weapon and changed(sheet.weapon)
+    }
 
 
 def _nested(path: str, value: SweepValue) -> dict[str, Any]:

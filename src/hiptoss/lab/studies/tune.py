@@ -108,11 +108,12 @@ def _duellist(scenario: ScenarioLike, fighter: str | None) -> _Duellist:
 
 def tunable_numbers(move: Move) -> list[str]:
     """List the numbers of a move that bear on play."""
-    return ["attack"] * (move.procedure not in ("none", "check")) + ["damage"] * (move.deals != "nothing")
+    rolled = move.procedure in ("attack", "grab", "pile", "break-free")
+    return ["attack"] * rolled + ["damage"] * (move.deals != "nothing")
 
 
 def is_attack(move: Move) -> bool:
-    return move.procedure not in ("none", "break-free") and "escape" not in move.effects
+    return move.procedure in ("attack", "grab", "check", "pile") and "escape" not in move.effects
 
 
 def _numbers_named(book: Rulebook, typed: str) -> set[tuple[str, str]]:

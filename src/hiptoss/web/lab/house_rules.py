@@ -6,6 +6,7 @@ from typing import Any
 from hiptoss import lab
 from hiptoss.core import defaults
 from hiptoss.lab import Study
+from hiptoss.lab.scenario_edits import is_solvable_duel
 from hiptoss.lab.studies.tune import is_attack, tunable_numbers
 from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.diff import changes_between
@@ -94,7 +95,7 @@ def tuning(scenario: Scenario, fighter: FormField) -> LabQuestion:
             for at, sheet in enumerate(each.scenario.fighters)
         }
         for each in (*fights.set_ups(), *fights.examples().values())
-        if len(each.scenario.cast) == 2 and not changes_between(book, each.scenario.rulebook)
+        if is_solvable_duel(each.scenario) and not changes_between(book, each.scenario.rulebook)
     }
     groups = {
         "": [fighter, share],

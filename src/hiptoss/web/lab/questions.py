@@ -1,10 +1,12 @@
 """These are the questions that can be asked of a fight, and the study that answers each."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from hiptoss import lab
 from hiptoss.core import defaults
 from hiptoss.lab import Study
+from hiptoss.lab.scenario_edits import is_solvable_duel
 from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets import Scenario
@@ -26,6 +28,7 @@ from hiptoss.web.setup.text import rules_name
 MAX_STEPS = 40  # of one number: the server plans the study itself, between the taps of a fight
 
 _SHEET_NUMBERS = "hp vitality ac descending_ac base_attack thac0 level str dex con reflex count".split()  # noqa: SIM905
+_ENCOUNTER_NUMBERS = ("fortitude", "will", "regeneration", "fast_healing", "morale")  # where a sheet has them
 _NUMBERS_TRIED = {"hold-rounds": (1, 2, 3, 4, 5), "replies-per-round": (0, 1, 2), "held-ac": (0, 1, 2, 4)}
 
 
@@ -67,7 +70,7 @@ def _questions(scenario: Scenario) -> Iterator[tuple[str, LabQuestion]]:
     }
     yield "sweep", LabQuestion("What if the numbers were different?", about, groups | play, _sweep)
 
-    if len(scenario.cast) == 2:
+    if is_solvable_duel(scenario):
         about = "Which moves and counters best play uses, and what it would cost to lose each."
         yield "balance", LabQuestion("Is every move worth having?", about, {"": [fighter]}, _balance)
         yield "tune", house_rules.tuning(scenario, fighter)
@@ -96,9 +99,16 @@ def _numbers(scenario: Scenario) -> dict[str, dict[str, str]]:
         unused |= {"vitality"} if sheet.vitality is None else set()
         unused |= set() if scenario.rulebook.host == "d20" else {"dex", "con", "reflex"}
         now = {key: getattr(sheet, key, None) for key in _SHEET_NUMBERS if key not in unused}
+        now |= {key: value for key in _ENCOUNTER_NUMBERS if (value := getattr(sheet, key))}
+        now |= {"dr": sheet.dr[0]} if sheet.dr else {}
+        words = {key: FIELD_NAMES[key] for key in now}
+        for kind, amount in sheet.resist:
+            now[f"resist.{kind}"], words[f"resist.{kind}"] = amount, f"resistance to {kind}"
+        for action, key in product(sheet.actions, ("dc", "uses", "targets")):
+            if (value := getattr(action, key)) and "." not in action.name:
+                now[f"{action.name}.{key}"], words[f"{action.name}.{key}"] = value, f"{action.name}'s {key}"
         found[sheet.name] = {
-            f"{sheet.name}.{key}": f"{sheet.name}: {FIELD_NAMES[key]}"
-            + f" (now {value})" * (value is not None)
+            f"{sheet.name}.{key}": f"{sheet.name}: {words[key]}" + f" (now {value})" * (value is not None)
             for key, value in now.items()
         }
     return found
