@@ -65,8 +65,9 @@ def turn_in_play(found):
         dice = Dice.parse(fight.question.dice).bare if fight.question.kind == "roll" else Dice()
         if dice.groups:
             fight.answer(sum(dice.sides))
-        if fight.question.kind == "roll" and fight.question.fighter == "Post":  # his save against a rider
-            fight.answer(20)
+        while fight.question.kind == "roll":  # the post resists whatever follows the hit
+            sides = Dice.parse(fight.question.dice).sides
+            fight.answer(sum(sides) if fight.question.fighter == "Post" else len(sides))
         damage = dice._replace(bonus=hp - fight.fighters["Post"].hp - sum(dice.sides))
         attacks.append(" ".join([f"{ac - least_hit:+}", str(damage), *map(str, threats[:1])]))
     return ", ".join(attacks)
