@@ -67,3 +67,39 @@ def test_what_is_no_stat_block_is_refused_and_stays_in_the_box(shared_server):
     assert refused.status_code == 422
     assert "Looked for" in refused.text
     assert "Eggs and flour</textarea>" in refused.text
+
+
+def test_the_review_shows_abilities_notes_and_doubts(shared_server):
+    block = "Name,HP,AC,DR,Notes\nWight: AC 5,26,15,5/silver,Drains a level"
+    review = post(shared_server, "/roster/import", text=block).text
+    assert all(words in review for words in ("Damage reduction: 5/silver", "Drains a level", "Check this."))
+
+
+def test_many_files_go_into_the_roster_together_with_progress(shared_server, open_page):  # noqa: F811
+    page = open_page(shared_server.url)
+    page.goto(f"{shared_server.origin}/roster/import")
+    texts = {f"{number}.txt": GNASHER.replace("Fen", f"Fen{'n' * number}") for number in range(60)}
+    texts |= {"shopping.txt": "Eggs and flour", "book.pdf": "%PDF-1.4", "huge.txt": " " * 2_000_001}
+    files = [
+        {"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()
+    ]
+
+    page.get_by_label("Or a file").set_input_files(files[-1])
+    page.get_by_label("Stat block").fill(GNASHER.replace("Fen", "Bog"))
+    page.get_by_role("button", name="Read it").click()
+    expect(page.get_by_role("alert")).to_contain_text("too large")
+
+    held = []
+    page.route(
+        "**/import/files", lambda route: held.append(route) if held else held.append(route.continue_())
+    )
+    page.get_by_label("Or a file").set_input_files(files)
+    page.get_by_role("button", name="Read it").click()
+    expect(page.get_by_text("50 of 62 files are read.")).to_be_visible()
+    while len(held) < 2:
+        page.wait_for_timeout(20)
+    held[1].continue_()
+    for words in "not read: huge.txt", "found in 1 file: shopping.txt", "This is a PDF":
+        expect(page.get_by_role("main")).to_contain_text(words)
+    page.get_by_role("button", name="Keep in the roster: all 61").click()
+    expect(page.get_by_role("status")).to_have_text("61 fighters are saved.")

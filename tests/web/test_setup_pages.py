@@ -160,3 +160,17 @@ def test_the_roster_keeps_finds_changes_and_gives_back_fighters(page):
     press(page, "Add to the fight: Mei")
     page.get_by_role("link", name="Done").click()
     expect(page.get_by_role("heading", level=3)).to_have_text(["Mei", "Rook", "Mei 2"])
+
+
+def test_two_tabs_on_one_draft_keep_each_others_changes(page):
+    press(page, "Edit first: A duel at dawn")
+    older, newer = page, page.context.new_page()
+    newer.goto(older.url)
+    for tab, fields in (older, {"Title": "Dusk"}), (newer, {"Title": "Noon"}):
+        fill(tab, fields)
+        expect(tab.locator("form[aria-busy]")).to_have_count(0)
+    older.get_by_label("We roll real dice").check()
+    expect(older.locator("form[aria-busy]")).to_have_count(0)
+    newer.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(newer.get_by_label("We roll real dice")).to_be_checked()
+    expect(newer.get_by_label("Title")).to_have_value("Noon")

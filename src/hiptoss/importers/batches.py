@@ -14,8 +14,8 @@ from hiptoss.importers.reader import NoStatBlockError, read_fighters
 
 MAX_FILES = 20_000
 # The last few are there to be refused by name, so that nobody thinks that they were read.
-_SUFFIXES = {".txt", ".text", ".md", ".markdown", ".htm", ".html", ".json", ".jsonl", ".db", ".yaml", ".yml"}
-_SUFFIXES |= {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".pdf", ".doc", ".docx", ".odt", ".rtf"}
+SUFFIXES = {".txt", ".text", ".md", ".markdown", ".htm", ".html", ".json", ".jsonl", ".db", ".yaml", ".yml"}
+SUFFIXES |= {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".pdf", ".doc", ".docx", ".odt", ".rtf"}
 
 Upload = tuple[str, bytes]  # a file's name, and what it holds
 
@@ -71,5 +71,5 @@ def _walk(path: str) -> Iterator[Path]:
     for folder, inner, names in os.walk(path):
         inner[:] = sorted(name for name in inner if not name.startswith("."))
         for file in (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))):
-            if file.suffix.lower() in _SUFFIXES and os.path.isfile(file):  # noqa: PTH113
+            if file.suffix.lower() in SUFFIXES and os.path.isfile(file):  # noqa: PTH113
                 yield file

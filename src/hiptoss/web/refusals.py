@@ -5,7 +5,7 @@ from http import HTTPStatus
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from hiptoss.core.errors import HiptossError, JournalError
 from hiptoss.web.pages import encodable, error_page
@@ -34,5 +34,10 @@ def refusal(request: Request, error: Exception) -> Response:
         case _:
             status = HTTPStatus.UNPROCESSABLE_ENTITY
     if "text/html" in request.headers.get("accept", ""):
+        if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE and "multipart" in request.headers.get(
+            "content-type", ""
+        ):
+            back = request.url.include_query_params(too_large=1)  # the form's own page says so
+            return RedirectResponse(f"/{back.path.lstrip('/')}?{back.query}", HTTPStatus.SEE_OTHER)
         return error_page(request, status, message)
     return JSONResponse({"error": message, "fields": fields}, status)

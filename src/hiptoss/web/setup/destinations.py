@@ -18,11 +18,14 @@ from hiptoss.web.setup.drafts import Draft
 
 
 class Destination(NamedTuple):
+    """A destination takes fighters, and tells the pages how to speak of it."""
+
     name: str
     url: str
     add: Callable[[Sequence[Fighter]], list[str]]  # returns the names that they have there
     rulebook: Rulebook | None = None  # None, like the sides, for the roster
     sides: Sequence[str] | None = None
+    side: str = ""  # the one that a newcomer is offered
     in_progress: bool = False
 
 
@@ -30,7 +33,7 @@ def find(request: Request) -> Destination:
     """Return the destination that a page's address is under."""
     named = request.path_params
     if "name" in named:
-        return _of_fight(from_thread.run(request.app.state.fights.room, named["name"]))
+        return of_fight(room_of(request))
     return of_draft(drafts.load(named["draft"])) if "draft" in named else ROSTER
 
 
@@ -57,7 +60,12 @@ def of_draft(draft: Draft) -> Destination:
     return Destination(draft.title or "The fight", draft.url, add, draft.rulebook, draft.sides)
 
 
-def _of_fight(room: Room) -> Destination:
+def room_of(request: Request) -> Room:
+    room: Room = from_thread.run(request.app.state.fights.room, request.path_params["name"])
+    return room
+
+
+def of_fight(room: Room) -> Destination:
     session = room.session
 
     def join(fighters: Sequence[Fighter]) -> None:
@@ -72,6 +80,15 @@ def _of_fight(room: Room) -> Destination:
         from_thread.run(room.change, lambda: join(fighters))
         return [fighter.name for fighter in fighters]
 
-    rules = from_thread.run(room.call, lambda: session.state.rules)
-    sides = list(dict.fromkeys(rules.sides))
-    return Destination("The fight", fight_url(room.id.name), add, rules.book, sides, in_progress=True)
+    state = from_thread.run(room.call, lambda: session.state)
+    sides = [state.rules.sides[fighter] for fighter in state.present]
+    has_latecomer = max(state.present, default=0) >= len(session.referee.header.scenario.cast)
+    return Destination(
+        "The fight",
+        fight_url(room.id.name),
+        add,
+        state.rules.book,
+        list(dict.fromkeys(sides)),
+        side=sides[-1] if has_latecomer else "",
+        in_progress=True,
+    )

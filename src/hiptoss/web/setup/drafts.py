@@ -1,6 +1,7 @@
 """A draft is a fight that is being built. Each is a file, so that it outlives a reload and a restart."""
 
 import secrets
+from collections.abc import Container
 from contextlib import suppress
 from http import HTTPStatus
 from itertools import count
@@ -22,6 +23,7 @@ from hiptoss.table.journal.saved_fights import data_folder
 from hiptoss.table.roster import Sheet
 from hiptoss.web.refusals import RefusedError
 
+NEW_FIGHT_RULINGS = {"rescue": "on", "throw-size": "one-larger"}
 # Held from reading a draft to saving it: the page saves by itself while its buttons are pressed.
 EDITING = RLock()
 
@@ -40,6 +42,8 @@ class Draft(BaseModel):
     removed: Sheet | None = None
     dice: Literal["rolled", "typed"] = "rolled"
     auto: dict[str, str] = {}  # side: tactic
+    suggested: dict[str, str] = {}  # rulings that the builder switched on, until somebody sets them
+    party: str = ""  # the side that the gauge rates, if it is not the first
 
     @classmethod
     def of(cls, scenario: Scenario) -> Self:
@@ -62,8 +66,15 @@ class Draft(BaseModel):
 
     @property
     def rulebook(self) -> Rulebook:
-        rulings = self.top.get("rulings")
-        return _merged(self.house_rulebook, {"rulings": rulings} if rulings else {})
+        return _merged(self.house_rulebook, {"rulings": self.rulings} if self.rulings else {})
+
+    @property
+    def rulings(self) -> dict[str, str | int]:
+        """Return the draft's own rulings. A suggested one counts under d20, and yields to house rules."""
+        ruled = self.top.get("house_rules", {}).get("rulings", {})
+        suggested = self.suggested if builtin(self.top["rules"]).host == "d20" else {}
+        own = self.top.get("rulings", {})
+        return {**{key: value for key, value in suggested.items() if key not in ruled}, **own}
 
     @property
     def blank(self) -> bool:
@@ -73,28 +84,64 @@ class Draft(BaseModel):
 
     @property
     def cast(self) -> tuple[Fighter, ...]:
-        return _cast(*self.fighters.values())
+        return _cast(*map(self.sheet, self.fighters))
 
     @property
     def sides(self) -> list[str]:
-        return list(dict.fromkeys(fighter.side or "" for fighter in self.cast))
+        return list(dict.fromkeys(self.side_by_number.values()))
 
     def written(self) -> dict[str, Any]:
-        return self.top | {"fighters": list(self.fighters.values())}
+        return self.top | {"rulings": self.rulings, "fighters": list(map(self.sheet, self.fighters))}
+
+    @property
+    def rated_side(self) -> str:
+        return self.party if self.party in self.sides else next(iter(self.sides), "")
+
+    @property
+    def side_by_number(self) -> dict[int, str]:
+        """Return each fighter's side, as it was first spelled."""
+        first_of_each = _cast(*(sheet | {"count": None, "hp_each": None} for sheet in self.fighters.values()))
+        return {number: each.side or "" for number, each in zip(self.fighters, first_of_each, strict=True)}
+
+    def sheet(self, number: int) -> Sheet:
+        """Return a fighter's sheet, with a group's list of hit points cut or filled up to its count."""
+        sheet = self.fighters[number]
+        if not sheet.get("hp_each"):
+            return sheet
+        size = _count(sheet)
+        return sheet | {"hp_each": [*sheet["hp_each"], *[sheet["hp"]] * size][:size] if size > 1 else None}
+
+    def plain_sheet(self, number: int) -> Sheet:
+        """Return a sheet without the mistakes of the two fields that the builder marks itself."""
+        return self.sheet(number) | {"side": None, "count": _count(self.fighters[number])}
 
     def add(self, sheet: Sheet) -> str:
-        """Add a fighter and return his name. A second Orc joins as Orc 2."""
+        """Add a fighter and return his name.
+
+        A second Orc joins as Orc 2, on the side of the first, unless the first has nobody else to fight.
+        """
         if len(self.fighters) >= MAX_FIGHTERS:
             raise HiptossError(f"a fight takes at most {MAX_FIGHTERS} fighters. Remove one first")
-        used = {folded(fighter.name) for fighter in self.cast}
-        used |= {folded(other["name"]) for other in self.fighters.values()}
-        name = sheet["name"]
+        cast, name = self.cast, sheet["name"]
+        used = {folded(fighter.name): fighter.side for fighter in cast}
+        used |= {
+            folded(other["name"]): other.get("side") or other["name"] for other in self.fighters.values()
+        }
         if folded(name) in used:
-            stem = name.rstrip("0123456789").strip()[: MAX_NAME_LENGTH - 8]
-            name = next(f"{stem} {n}".strip() for n in count(2) if folded(f"{stem} {n}") not in used)
+            if not sheet.get("side") and len(cast) > 1:
+                sheet = sheet | {"side": used[folded(name)]}
+            name = next_name(name, used)
         self.last_number += 1
         self.fighters[self.last_number] = sheet | {"name": name}
         return str(name)
+
+    def reinforce(self, sheet: Sheet) -> None:
+        """Add a fighter, or raise the count of those who are just like him."""
+        for number, other in self.fighters.items():
+            if other | {"count": None} == sheet | {"count": None}:
+                self.replace(number, other | {"count": _count(other) + 1})
+                return
+        self.add(sheet)
 
     def replace(self, number: int, sheet: Sheet) -> None:
         """Replace a sheet. The starting position follows a change of name."""
@@ -119,6 +166,12 @@ class Draft(BaseModel):
             (_folder() / f"{self.id}.json").unlink(missing_ok=True)
         except OSError as error:
             raise DraftFileError(f"cannot delete the draft: {error.strerror or error}") from None
+
+
+def next_name(name: str, taken: Container[str]) -> str:
+    """Return the name with the first number after it that is free. `taken` holds folded names."""
+    stem = name.rstrip("0123456789").strip()[: MAX_NAME_LENGTH - 8]
+    return next(f"{stem} {n}".strip() for n in count(2) if folded(f"{stem} {n}") not in taken)
 
 
 def find(draft_id: str) -> Draft | None:
@@ -157,6 +210,10 @@ def _merged(book: Rulebook, changes: dict[str, Any]) -> Rulebook:
     with suppress(ScenarioError):
         return merged(book, changes) if changes else book
     return book
+
+
+def _count(sheet: Sheet) -> int:
+    return int(Fighter.read({"count": sheet.get("count")}).values.get("count", 1))
 
 
 def _cast(*sheets: Sheet) -> tuple[Fighter, ...]:

@@ -1,112 +1,171 @@
 """A `FighterForm` turns a sheet into the text of its fields and back. The sheet judges every value."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from starlette.datastructures import FormData
 
-from hiptoss.core.errors import Mistake, ScenarioError
-from hiptoss.core.limits import MAX_ATTACKS, MAX_MODIFIERS
 from hiptoss.rulebook import Rulebook
+from hiptoss.rulebook.effects import OLD_SCHOOL_SAVES
 from hiptoss.sheets import Fighter
-from hiptoss.sheets.feats import check_feats
-from hiptoss.sheets.labels import field_label
+from hiptoss.sheets.rule_checks import check_sheet
 from hiptoss.table.roster import Sheet
-from hiptoss.web.setup.fields import EXAMPLES, FIELDS, FLAGS, MODIFIER, WEAPON, armor_key
 from hiptoss.web.setup.forms import form_text
-from hiptoss.web.setup.text import advice
+from hiptoss.web.setup.text import value_text
 
-_Row = dict[str, str]
+_ARMS = {"weapon": "weapons", "routine": "routine"}  # each box under "Fights with", and its list of rows
+_LISTS = ("weapons", "routine", "actions", "modifiers")
+_ALWAYS_SET = ("to", "light")  # a row with nothing but these is empty
+_MAX_DEPTH = 6
 
 
 @dataclass
 class FighterForm:
-    """This holds what stands in the fields, as text."""
+    """This holds what stands in the fields, as text, by the path of each value on the sheet."""
 
-    values: _Row = field(default_factory=dict)
+    values: dict[str, str] = field(default_factory=dict)
     feats: list[str] = field(default_factory=list)
-    arms: str = "unarmed"  # or "weapon", or "routine"
-    weapon: _Row = field(default_factory=dict)
-    routine: list[_Row] = field(default_factory=list)
-    modifiers: list[_Row] = field(default_factory=list)
+    arms: list[str] = field(default_factory=list)  # the boxes that are ticked
+    _shown: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
-        reading = Fighter.read(sheet)
-        keys = {
-            key: value for key, value in Fighter.partial(reading).to_dict().items() if key in reading.values
-        }
-        # A value that cannot be read is shown as it is, to be mended.
-        keys |= {key: sheet[key] for key in reading.unread if key in sheet and key in FIELDS}
-        return cls(
-            _texts({key: value for key, value in keys.items() if key in FIELDS + FLAGS}),
-            keys.get("feats", []),
-            next((key for key in ("weapon", "routine") if key in keys), "unarmed"),
-            _texts(keys.get("weapon", {})),
-            [_texts({"light": True} | row) for row in keys.get("routine", [])],
-            [_texts(row) for row in keys.get("modifiers", [])],
-        )
+        keys = dict(sheet)
+        if weapon := keys.pop("weapon", None):
+            keys["weapons"] = [weapon, *keys.get("weapons", ())]
+        if "saves" in keys and not isinstance(keys["saves"], dict):
+            keys["saves"] = {"all": keys["saves"]}
+        feats, values = keys.pop("feats", []), dict(_flattened(keys))
+        form = cls(values, feats, [box for box, key in _ARMS.items() if keys.get(key)])
+        for row in form.rows("routine"):
+            values.setdefault(f"{row}.light", "yes")
+        return form
 
     @classmethod
     def posted(cls, form: FormData) -> Self:
-        attack = [*WEAPON, "light"]
-        routine = (_row(form, f"routine.{n}.", attack) for n in range(1, MAX_ATTACKS + 1))
-        modifiers = (_row(form, f"modifiers.{n}.", MODIFIER) for n in range(1, MAX_MODIFIERS + 1))
-        return cls(
-            _row(form, "", FIELDS + FLAGS),
-            [feat for feat in form.getlist("feats") if isinstance(feat, str)],
-            form_text(form, "arms"),
-            _row(form, "weapon.", attack),
-            [row for row in routine if row.keys() - {"light"}],
-            [row for row in modifiers if row.keys() - {"to"}],
+        values = {
+            path.replace("weapon.", "weapons.1."): form_text(form, path)
+            for path in form
+            if path.partition(".")[0] in Fighter.model_fields and path != "feats"
+        }
+        feats, arms = (
+            [each for each in form.getlist(key) if isinstance(each, str)] for key in ("feats", "arms")
+        )
+        return cls(values, feats, arms)
+
+    def __contains__(self, path: object) -> bool:
+        return bool(self.values.get(str(path), "").strip())
+
+    def show(self, path: str) -> str:
+        """Return a field's text, and note that the page has that field."""
+        self._shown.add(path)
+        return self.values.get(path, "")
+
+    def unshown(self) -> dict[str, str]:
+        """Return the values that the page has no field for. It carries them hidden, so that none is lost."""
+        return {path: text for path, text in self.values.items() if path not in self._shown and path in self}
+
+    def count_filled(self, *paths: str) -> int:
+        """Count the fields that are filled in, of those at or under these paths."""
+        return sum(
+            path in self and not path.endswith(".to") for path in self.values if is_under(path, *paths)
         )
 
+    def rows(self, path: str, least: int = 0) -> list[str]:
+        """Return the path of each row of a list, with empty ones up to `least`."""
+        inner = (
+            each.removeprefix(f"{path}.").partition(".")[0] for each in self.values if is_under(each, path)
+        )
+        found = [f"{path}.{number}" for number in dict.fromkeys(inner) if number.isdecimal()]
+        return found or [f"{path}.{number}" for number in range(1, least + 1)]
+
+    def add_row(self, path: str, keys: Mapping[str, object]) -> str:
+        """Add a row with these keys to a list, and return its path."""
+        numbers = [row.rpartition(".")[2] for row in self.rows(path)]
+        row = next(
+            f"{path}.{n}" for n in range(len(numbers) + 1, 2 * len(numbers) + 2) if str(n) not in numbers
+        )
+        self.values |= _flattened(keys, row)
+        return row
+
+    def remove_row(self, row: str) -> None:
+        self.values = {path: text for path, text in self.values.items() if not is_under(path, row)}
+
+    def tidy(self) -> None:
+        """Drop the empty rows and number the others anew, as the sheet's mistakes will."""
+        self.values = dict(_flattened(_nested(self.values)))
+
     def written(self) -> Sheet:
-        sheet: dict[str, Any] = {**self.values, "feats": self.feats, "modifiers": self.modifiers}
-        if self.arms == "weapon":
-            sheet["weapon"] = self.weapon
-        elif self.arms == "routine":
-            sheet["routine"] = [{"light": False, **row} for row in self.routine or [{}]]
+        sheet = _nested(self.values) | {"feats": self.feats}
+        for box, key in _ARMS.items():
+            sheet[key] = sheet.get(key, [{}]) if box in self.arms else []
+        sheet["routine"] = [
+            {"light": False} | row if isinstance(row, dict) else row for row in sheet["routine"]
+        ]
+        if isinstance(saves := sheet.get("saves"), dict) and (every := saves.pop("all", None)):
+            sheet["saves"] = dict.fromkeys(OLD_SCHOOL_SAVES, every) | saves if saves else every
         return sheet
 
-    def fighter(self, rulebook: Rulebook) -> Fighter:
-        """Return the fighter, or raise a `ScenarioError` with every mistake, those in the feats too."""
-        reading = Fighter.read(self.written())
-        fighter = Fighter.partial(reading)
-        check_feats(fighter, rulebook, reading)
-        reading.checked_values()
-        return fighter
+    def sheet(self, rulebook: Rulebook, original: Sheet) -> Sheet:
+        """Return the checked sheet, or raise a `ScenarioError` with every mistake, those in the feats too."""
+        parsed = Fighter.read(self.written())
+        fighter = Fighter.partial(parsed)
+        check_sheet(fighter, rulebook, parsed)
+        parsed.checked_values()
+        sheet = fighter.to_dict()
+        # The form has one list of weapons, and the sheet keeps the way that it had of writing them.
+        weapons = sheet.get("weapons", [])
+        is_lone = len(weapons) == 1 and "weapons" not in original
+        if weapons and "routine" not in sheet and (is_lone or "weapon" in original):
+            sheet["weapon"], *others = sheet.pop("weapons")
+            sheet |= {"weapons": others} if others else {}
+        return sheet
 
 
-def faults_by_field(error: ScenarioError, rulebook: Rulebook) -> dict[str, str]:
-    faults: dict[str, str] = {}
-    for mistake in error.mistakes:
-        key = armor_key(rulebook) if mistake[:2] == ("ac", "it is missing") else mistake.key
-        key = "feats" if key.startswith("feats.") else key
-        faults[key] = f"{faults.get(key, '')} {_fault_text(mistake, key)}".strip()
-    return faults
+def readable_keys(sheet: Sheet) -> Sheet:
+    """Return a sheet as the form shows it. A value that cannot be read stays as it is, to be mended."""
+    parsed = Fighter.read(sheet)
+    keys = {key: value for key, value in Fighter.partial(parsed).to_dict().items() if key in parsed.values}
+    return keys | {key: sheet[key] for key in parsed.unread if key in sheet and key != "feats"}
 
 
-def label_for(key: str, rulebook: Rulebook) -> str:
-    """Name a field in a list of mistakes: `routine.2.damage` is `Attack 2, damage`."""
-    group, *inner = key.split(".")
-    if not inner:
-        return field_label(key, rulebook) if key in FIELDS else key.capitalize()
-    part = (MODIFIER if group == "modifiers" else WEAPON).get(inner[-1], inner[-1])
-    whole = " ".join([{"routine": "Attack", "modifiers": "Modifier"}.get(group, "Weapon"), *inner[:-1]])
-    return f"{whole}, {part.lower()}"
+def is_under(path: str, *outer: str) -> bool:
+    return any(path == each or path.startswith(f"{each}.") for each in outer)
 
 
-def _fault_text(mistake: Mistake, key: str) -> str:
-    if mistake.cause == "it is missing" and (example := EXAMPLES.get(key.rpartition(".")[2])):
-        return f"It is missing. Fill it in, like {example}."
-    return advice(mistake)
+def _flattened(value: object, path: str = "") -> Iterator[tuple[str, str]]:
+    """Yield the text of each field that a value fills. A list of plain values takes one field."""
+    key, inside = path.rpartition(".")[2], f"{path}." if path else ""
+    match value:
+        case Mapping() if key == "resist":
+            yield path, value_text(value)
+        case Mapping():
+            for name, item in value.items():
+                yield from _flattened(item, f"{inside}{name}")
+        case list() if key in _LISTS:
+            for number, row in enumerate(value, 1):
+                yield from _flattened(row, f"{inside}{number}")
+        case list():
+            yield path, "\n".join(map(str, value)) if key == "notes" else value_text(value)
+        case bool():
+            yield path, "yes" if value else "no"
+        case _:
+            yield path, str(value)
 
 
-def _row(form: FormData, prefix: str, keys: Iterable[str]) -> _Row:
-    return {key: value for key in keys if (value := form_text(form, prefix + key)).strip()}
-
-
-def _texts(keys: Mapping[str, object]) -> _Row:
-    return {key: "yes" if value is True else str(value) for key, value in keys.items() if value is not False}
+def _nested(values: Mapping[str, str], depth: int = 0) -> Sheet:
+    """Turn fields back into tables and lists, leaving out what is empty."""
+    table: dict[str, Any] = {}
+    inner: dict[str, dict[str, str]] = {}
+    for path, text in values.items():
+        key, dot, rest = path.partition(".")
+        if dot and depth < _MAX_DEPTH:
+            inner.setdefault(key, {})[rest] = text
+        elif text.strip():
+            table[key] = list(filter(str.strip, text.splitlines())) if key == "notes" else text
+    for key, fields in inner.items():
+        found = _nested(fields, depth + 1)
+        if found.keys() - set(_ALWAYS_SET):
+            table[key] = list(found.values()) if key in _LISTS else found
+    return table

@@ -13,8 +13,13 @@ from starlette.responses import RedirectResponse, Response
 from hiptoss.core.errors import HiptossError, JournalError
 from hiptoss.sheets import Scenario
 from hiptoss.table.roster import RosterFileError
+from hiptoss.web.guards import MAX_BYTES
+from hiptoss.web.pages import TEMPLATES
 from hiptoss.web.refusals import RefusedError
 from hiptoss.web.setup.drafts import DraftFileError
+
+_MAX_FIELDS = 10_000
+TEMPLATES.globals["MAX_BODY"] = MAX_BYTES
 
 Page = Callable[[Request, FormData], Response]
 
@@ -25,7 +30,9 @@ def in_thread(page: Page) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         if request.method != "POST":
             return await run_in_threadpool(page, request, FormData())
-        async with request.form(max_files=1) as form:
+        async with request.form(
+            max_files=_MAX_FIELDS, max_fields=_MAX_FIELDS, max_part_size=MAX_BYTES
+        ) as form:
             return await run_in_threadpool(page, request, form)
 
     return endpoint
@@ -38,12 +45,21 @@ def form_text(form: FormData, field: str) -> str:
 
 def form_file(form: FormData, field: str) -> tuple[bytes, str] | None:
     """Return the contents and the name of an uploaded file, if one was picked."""
-    file = form.get(field)
-    return (file.file.read(), file.filename) if isinstance(file, UploadFile) and file.filename else None
+    return next(iter(form_files(form, field)), None)
+
+
+def form_files(form: FormData, field: str) -> list[tuple[bytes, str]]:
+    files = form.getlist(field)
+    return [
+        (file.file.read(), file.filename) for file in files if isinstance(file, UploadFile) and file.filename
+    ]
 
 
 def redirect(url: str, **query: str) -> Response:
-    return RedirectResponse(f"{url}?{urlencode(query)}" if query else url, 303)
+    """Go on to `url`, with those values of the query that are not empty."""
+    given = urlencode({key: value for key, value in query.items() if value})
+    path, mark, fragment = url.partition("#")
+    return RedirectResponse(f"{path}?{given}{mark}{fragment}" if given else url, 303)
 
 
 def status_of(error: HiptossError) -> int:

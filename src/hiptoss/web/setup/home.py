@@ -8,9 +8,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from hiptoss.core.errors import HiptossError, ScenarioError
+from hiptoss.importers import ImportOptions, WrongFileError, refuse_as_scenario
 from hiptoss.sheets import Scenario, examples, load_scenario, scenario_from_bytes
 from hiptoss.web.pages import render
-from hiptoss.web.setup import drafts
+from hiptoss.web.setup import drafts, pastes
 from hiptoss.web.setup.drafts import Draft
 from hiptoss.web.setup.forms import form_file, form_text, redirect, start_fight, status_of
 from hiptoss.web.setup.text import rules_name, sentence
@@ -25,7 +26,7 @@ def home(request: Request, form: FormData) -> Response:
     verb, _, name = form_text(form, "do").partition(":")
     try:
         if verb == "build":
-            return _open(next((draft for draft in drafts.latest(1) if draft.blank), Draft()))
+            return _open(_blank_draft())
         if verb == "resume":
             return redirect(from_thread.run(request.app.state.fights.open, name))
         if name not in _examples():
@@ -38,14 +39,42 @@ def home(request: Request, form: FormData) -> Response:
 
 
 def upload(request: Request, form: FormData) -> Response:
+    """Open an uploaded scenario, or one that was given to the import box by mistake."""
     if request.method != "POST":
-        return redirect("/")
+        return redirect("/", **request.query_params)
+    paste, file = pastes.find(form_text(form, "paste")), form_file(form, "scenario")
     try:
-        if not (file := form_file(form, "scenario")):
+        if paste and paste.files:
+            name, data = paste.files[0]
+        elif file:
+            data, name = file
+        else:
             raise HiptossError("no file was picked. Pick a scenario in TOML or JSON")
-        return _open(Draft.of(scenario_from_bytes(*file)))
+        return _open_upload(data, name)
     except HiptossError as error:
         return _show(request, error)
+
+
+def _open_upload(data: bytes, name: str) -> Response:
+    try:
+        return _open(Draft.of(scenario_from_bytes(data, name)))
+    except ScenarioError:
+        try:
+            refuse_as_scenario(data, name)
+        except WrongFileError as error:
+            if error.kind != "stat block":
+                raise HiptossError(f"{error.source} cannot be opened: {error.mistakes[0]}") from None
+            draft = _blank_draft()
+            draft.save()
+            token = pastes.hold(pastes.read([(name, data)], ImportOptions()))
+            return redirect(f"{draft.url}/import", paste=token, uploaded="1")
+        raise
+
+
+def _blank_draft() -> Draft:
+    """Return a new draft, which takes the place of the last one if nothing was put into that."""
+    unused = next((draft for draft in drafts.latest(1) if draft.blank), Draft())
+    return unused.model_copy(update={"suggested": dict(drafts.NEW_FIGHT_RULINGS)})
 
 
 @cache

@@ -1,145 +1,153 @@
 """These pages import: the box, a review of what was read, and a creature's form before he joins."""
 
-import secrets
-from collections.abc import Iterator
-from threading import Lock
+from collections.abc import Collection
 from typing import NamedTuple
 
 from starlette.datastructures import FormData
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from hiptoss.core.errors import HiptossError, ScenarioError
-from hiptoss.importers import FoundCreature, ImportOptions, Obstacle, files, read_fighters, reports
+from hiptoss.core.text import folded
+from hiptoss.importers import FoundCreature, ImportOptions, Obstacle, WrongFileError, files, reports
+from hiptoss.importers.batches import SUFFIXES, Upload
 from hiptoss.rulebook.model import SIZES
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.labels import field_label
 from hiptoss.table.display.profile import likely_rules, profile
+from hiptoss.table.roster import Roster, RosterFileError
 from hiptoss.web.pages import render
-from hiptoss.web.setup import destinations, fields, text
-from hiptoss.web.setup.destinations import Destination, on_side
+from hiptoss.web.setup import destinations, fields, pastes, text
+from hiptoss.web.setup.destinations import ROSTER, Destination, on_side
 from hiptoss.web.setup.fighter_page import fighter_page
-from hiptoss.web.setup.forms import form_file, form_text, redirect, status_of
+from hiptoss.web.setup.forms import form_files, form_text, redirect, status_of
+from hiptoss.web.setup.pastes import Paste
 
 _MAX_SHOWN = 200
-_MAX_HELD = 8
 _FLAG_WORDS = {
     "--size": "the size field",
     "--ac ascending|descending": 'the field "Which way AC runs"',
     "--ac ascending": 'the choice "Higher is better"',
     "--ac descending": 'the choice "Lower is better"',
+    "Open it as a fight, with `hiptoss play`": "Upload it on the home page",
+    "Go on with it, with `hiptoss play`": "The home page lists the saved fights",
 }
 _GONE = "That paste is no longer held. Paste it again."
 
 
-class Paste(NamedTuple):
-    """What was pasted or uploaded is held in memory while the game master looks it over."""
-
-    data: bytes
-    source: str
-    options: ImportOptions
-    creatures: list[FoundCreature]
-
-
 class ImportCard(NamedTuple):
+    """A card tells what was read of one creature."""
+
     at: int
     name: str
     place: str
-    notes: list[tuple[str, str]]
     obstacles: list[str]
-
-
-_held: dict[str, Paste] = {}  # by token, the oldest first
-_lock = Lock()
+    doubts: list[str]
+    details: list[tuple[str, str]]  # each a heading and its words
+    editable: bool
+    in_roster: bool
 
 
 def box(request: Request, form: FormData) -> Response:
     destination, token = destinations.find(request), request.query_params.get("paste", "")
-    paste = _held.get(token)
+    paste, side = pastes.find(token), form_text(form, "side")
+    uploads = _uploads(form)
     try:
         if token and not paste:
             raise HiptossError(_GONE)
-        if paste and "add" in form:
-            return _add(form, destination, _with_options(form, paste))
-        if paste and "edit" in form:
-            chosen = {"at": form_text(form, "edit"), "side": form_text(form, "side")}
-            return redirect(
-                f"{destination.url}/import/fighter", paste=_hold(_with_options(form, paste)), **chosen
-            )
-        if request.method == "POST":
-            return redirect(f"{destination.url}/import", paste=_hold(_read(form, paste)))
+        if request.method != "POST":
+            return _show(request, form, destination, paste)
+        if uploads or not paste:
+            if not uploads:
+                raise HiptossError("Paste a stat block into the box, or choose a file")
+            paste = pastes.read(uploads, _options(form))
+        elif _options(form) != paste.options:  # they count once picked, whichever button is pressed next
+            paste = pastes.read(paste.files, _options(form))
+        if "add" in form or "replace" in form:
+            return _add(form, destination, paste)
+        page, at = ("import/fighter", form_text(form, "edit")) if "edit" in form else ("import", "")
+        return redirect(f"{destination.url}/{page}", paste=pastes.hold(paste), at=at, side=side)
     except HiptossError as error:
-        return _show(request, form, destination, paste, error)
-    return _show(request, form, destination, paste)
+        is_scenario = isinstance(error, WrongFileError) and error.kind == "scenario"
+        scenario = pastes.hold(Paste(uploads, ImportOptions())) if is_scenario else ""
+        return _show(request, form, destination, pastes.find(token), error, scenario)
+
+
+def more_files(request: Request, form: FormData) -> Response:
+    """Read some more of many files. The page sends them a few at a time, and shows how far it is."""
+    token = form_text(form, "paste")
+    if not (paste := pastes.find(token) if token else Paste((), _options(form))):
+        raise HiptossError(_GONE)
+    return JSONResponse({"paste": pastes.hold(paste.extended(_uploads(form)), token)})
 
 
 def fighter(request: Request, form: FormData) -> Response:
     destination, token = destinations.find(request), request.query_params.get("paste", "")
-    paste = _held.get(token)
+    paste = pastes.find(token)
     found = _creature(paste, request.query_params.get("at", "")) if paste else None
     if not found and request.method != "POST":
         return _show(request, form, destination, None, HiptossError(_GONE))
-    keys = found.keys if found else {}  # a form that outlives its paste still has all that was typed
 
     def save(fighter: Fighter) -> Response:
-        return _joined(
-            destination, destination.add([fighter]), token if paste and len(paste.creatures) > 1 else ""
-        )
+        replace = destination is ROSTER and form_text(form, "do") == "replace"
+        names = _replace_namesakes([fighter]) if replace else destination.add([fighter])
+        others = token if paste and len(paste.creatures) > 1 else ""
+        return _joined(destination, names, others, fighter.side or "")
 
+    side = request.query_params.get("side", "")
     back = destination._replace(name="What was read", url=f"{destination.url}/import?paste={token}")
-    notes = [*(("To mend", _advice(each)) for each in found.obstacles), *_remarks(found)] if found else []
-    side = {"side": side_typed} if (side_typed := request.query_params.get("side")) else {}
-    return fighter_page(request, form, {"name": ""} | keys | side, back, save, notes)
+    sheet = {"name": ""} | (found.keys if found else {}) | ({"side": side} if side else {})
+    remarks = [*(("To mend", _advice(each)) for each in found.obstacles), *_remarks(found)] if found else []
+    return fighter_page(request, form, sheet, back, save, remarks, is_new=True)
 
 
-def _hold(paste: Paste) -> str:
-    with _lock:
-        token = next((token for token, held in _held.items() if held is paste), secrets.token_hex(6))
-        _held[token] = paste
-        if len(_held) > _MAX_HELD:
-            del _held[next(iter(_held))]
-    return token
+def _uploads(form: FormData) -> list[Upload]:
+    """Return the files that were picked, and the text in the box as one more."""
+    uploads, typed = [(name, data) for data, name in form_files(form, "file")], form_text(form, "text")
+    if typed.strip():
+        uploads.append(("the box" if uploads else "", typed.encode(errors="replace")))
+    return uploads
 
 
-def _read(form: FormData, earlier: Paste | None) -> Paste:
-    """Read an upload, or the text in the box, or else the same again with another size or way of AC."""
-    options = files.parse_options(form_text(form, "size"), form_text(form, "ac"))
-    if file := form_file(form, "file"):
-        data, source = file
-    elif form_text(form, "text").strip():
-        data, source = form_text(form, "text").encode(errors="replace"), ""
-    elif earlier:
-        data, source = earlier.data, earlier.source
-    else:
-        raise HiptossError("Paste a stat block into the box, or choose a file")
-    return Paste(data, source, options, read_fighters(data, source, options))
+def _options(form: FormData) -> ImportOptions:
+    return files.parse_options(form_text(form, "size"), form_text(form, "ac"))
 
 
 def _creature(paste: Paste, at: str) -> FoundCreature | None:
     return next((found for number, found in enumerate(paste.creatures) if str(number) == at), None)
 
 
-def _with_options(form: FormData, paste: Paste) -> Paste:
-    """A size or a way of AC counts once it is picked, whichever button is pressed next."""
-    same = files.parse_options(form_text(form, "size"), form_text(form, "ac")) == paste.options
-    return paste if same else _read(form, paste)
-
-
 def _add(form: FormData, destination: Destination, paste: Paste) -> Response:
-    one = _creature(paste, form_text(form, "add"))
-    fighters = reports.fighters(paste.creatures if form_text(form, "add") == "all" else [one] if one else [])
+    which, side = form_text(form, "add") or form_text(form, "replace"), form_text(form, "side")
+    one = _creature(paste, which)
+    fighters = reports.fighters(paste.creatures if which in ("all", "new") else [one] if one else [])
     if not fighters:
         raise HiptossError("That creature has to be mended first")
-    names = destination.add([on_side(each, form_text(form, "side")) for each in fighters])
-    return _joined(destination, names, _hold(paste) if one and len(paste.creatures) > 1 else "")
+    if which == "new":
+        kept = _kept_names(destination)
+        fighters = [each for each in fighters if folded(each.name) not in kept]
+    if destination is ROSTER and "replace" in form:
+        names = _replace_namesakes(fighters)
+    else:
+        names = destination.add([on_side(each, side) for each in fighters])
+    return _joined(destination, names, pastes.hold(paste) if one and len(paste.creatures) > 1 else "", side)
 
 
-def _joined(destination: Destination, names: list[str], token: str) -> Response:
+def _replace_namesakes(fighters: list[Fighter]) -> list[str]:
+    Roster().add_many(fighters, replace=True)
+    return [fighter.name for fighter in fighters]
+
+
+def _kept_names(destination: Destination) -> set[str]:
+    return {folded(sheet["name"]) for sheet in Roster().sheets()} if destination is ROSTER else set()
+
+
+def _joined(destination: Destination, names: list[str], token: str, side: str) -> Response:
     """Go back to the paste of `token`, where there are others to pick, or else on to the destination."""
     if token:
-        return redirect(f"{destination.url}/import", paste=token, added=names[0])
-    if destination.sides is None and len(names) == 1:
-        return redirect(destination.url, saved=names[0])
+        return redirect(f"{destination.url}/import", paste=token, added=names[0], side=side)
+    if destination is ROSTER:
+        return redirect(ROSTER.url, saved=names[0] if len(names) == 1 else "", total=f"{len(names):,}")
     return redirect(destination.url)
 
 
@@ -149,57 +157,76 @@ def _show(
     destination: Destination,
     paste: Paste | None,
     error: HiptossError | None = None,
+    scenario: str = "",
 ) -> Response:
+    """Show the box or, with a paste, the review. `scenario` is the token of one that was given by mistake."""
     creatures = paste.creatures if paste else []
+    kept = _kept_names(destination) if paste and not isinstance(error, RosterFileError) else set()
+    ready = reports.usable(creatures)
     # Those that need the game master come first, so that a long list cannot hide them.
-    listed = sorted(enumerate(creatures), key=lambda each: not each[1].obstacles)[:_MAX_SHOWN]
+    listed = sorted(enumerate(creatures), key=lambda each: (not each[1].obstacles, not _doubts(each[1])))
+    query = request.query_params
     return render(
         request,
         "setup/import.html",
         status_of(error) if error else 200,
         destination=destination,
-        token=request.query_params["paste"] if paste else "",
+        token=query["paste"] if paste else "",
         text=form_text(form, "text"),
         size=form_text(form, "size") or (paste and paste.options.size),
         ac=form_text(form, "ac") or (paste and paste.options.ac),
+        side=form_text(form, "side") or query.get("side", destination.side),
         sizes=SIZES,
-        cards=[_card(at, found, destination) for at, found in listed],
+        suffixes=SUFFIXES,
+        cards=[_card(at, found, destination, kept) for at, found in listed[:_MAX_SHOWN]],
         total=len(creatures),
-        ready=len(reports.usable(creatures)),
-        problem=_problem(error) if error else "",
+        ready=len(ready),
+        namesakes=len({folded(found.keys["name"]) for found in ready} & kept),
+        empty_files=paste.empty_files if paste else (),
+        scenario=scenario,
+        problem=reports.without_flags(text.problem(error), _FLAG_WORDS) if error and not scenario else "",
     )
 
 
-def _problem(error: HiptossError) -> str:
-    if isinstance(error, ScenarioError):
-        return " ".join(map(text.advice, error.mistakes))
-    return text.sentence(error)
-
-
-def _card(at: int, found: FoundCreature, destination: Destination) -> ImportCard:
-    notes = [("Numbers", " · ".join(_numbers(found)))]
-    if not found.obstacles and (attacks := _attacks(found, destination)):
-        notes.append(("Attacks", attacks))
-    place = f"{found.source}, line {found.line}"
+def _card(at: int, found: FoundCreature, destination: Destination, kept: Collection[str]) -> ImportCard:
+    fighter = Fighter.partial(Fighter.read(found.keys))
+    numbers = [
+        f"{field_label(key)}\N{NO-BREAK SPACE}{text.value_text(value)}"
+        for key, value in found.keys.items()
+        if key in fields.NUMBERS and key != "name"
+    ]
+    details = {
+        "Numbers": " · ".join([*numbers, *fighter.feats]),
+        **({} if found.obstacles else _in_play(fighter, destination)),
+        "Notes": " ".join(map(text.sentence, fighter.notes)),
+    }
+    details |= {heading: words for heading, words in _remarks(found) if heading != "Doubtful"}
     return ImportCard(
-        at, reports.name_of(found), place, notes + _remarks(found), [*map(_advice, found.obstacles)]
+        at,
+        reports.name_of(found),
+        ", ".join(filter(None, (found.file, found.source, f"line {found.line}"))) if found.line else "",
+        [_advice(obstacle) for obstacle in found.obstacles],
+        _doubts(found),
+        [(heading, words) for heading, words in details.items() if words],
+        editable=bool(found.keys),
+        in_roster=folded(fighter.name) in kept,
     )
 
 
-def _numbers(found: FoundCreature) -> Iterator[str]:
-    for key, value in found.keys.items():
-        if key in fields.FIELDS and key != "name":
-            yield f"{field_label(key)}\N{NO-BREAK SPACE}{value}"
-    yield from found.keys.get("feats", ())
-
-
-def _attacks(found: FoundCreature, destination: Destination) -> str:
-    fighter = _so_far(found.keys)
+def _in_play(fighter: Fighter, destination: Destination) -> dict[str, str]:
+    """Return his attacks and abilities as the rules will play them."""
     try:
-        attacks = profile(fighter, destination.rulebook or likely_rules(fighter)).attacks
+        shown = profile(fighter, destination.rulebook or likely_rules(fighter))
     except ScenarioError:  # in his feats, which joining will report
-        return ""
-    return "; ".join(f"{each.name} {each.totals} ({', '.join(filter(None, each[2:]))})" for each in attacks)
+        return {}
+    attacks = (f"{each.name} {each.totals} ({', '.join(filter(None, each[2:]))})" for each in shown.attacks)
+    abilities = (f"{each.label}: {each.value}" for each in shown.abilities)
+    return {"Attacks": "; ".join(attacks), "Abilities": " · ".join(abilities)}
+
+
+def _doubts(found: FoundCreature) -> list[str]:
+    doubts = (remark.text for remark in found.remarks if remark.basis == "doubtful")
+    return [text.sentence(reports.without_flags(doubt, _FLAG_WORDS)) for doubt in doubts]
 
 
 def _remarks(found: FoundCreature) -> list[tuple[str, str]]:
@@ -212,7 +239,3 @@ def _advice(obstacle: Obstacle) -> str:
     if " = " in fix:  # advice for a scenario file
         fix = "Fill it in on his form"
     return " ".join(text.sentence(each) for each in (reports.cause(obstacle), fix) if each)
-
-
-def _so_far(keys: dict[str, object]) -> Fighter:
-    return Fighter.partial(Fighter.read(keys))

@@ -5,46 +5,49 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from hiptoss.core.errors import HiptossError
+from hiptoss.core.text import folded
 from hiptoss.importers.rosters.export import as_csv
 from hiptoss.sheets import Fighter
 from hiptoss.table.roster import Roster, RosterError, Sheet
 from hiptoss.web.pages import render
 from hiptoss.web.setup import destinations
 from hiptoss.web.setup.destinations import ROSTER, Destination, on_side
+from hiptoss.web.setup.drafts import next_name
 from hiptoss.web.setup.fighter_page import fighter_page
 from hiptoss.web.setup.forms import form_text, redirect, status_of
-from hiptoss.web.setup.text import sentence, summary
+from hiptoss.web.setup.text import problem, summary
 
 _PAGE = 48
 
 
 def roster(request: Request, form: FormData) -> Response:
-    search = {"q": request.query_params["q"]} if request.query_params.get("q") else {}
+    search = request.query_params.get("q", "")
     try:
         if name := form_text(form, "remove"):
             Roster().remove(name)
-            return redirect("/roster", removed=name, **search)
+            return redirect("/roster", removed=name, q=search)
         if name := form_text(form, "restore"):
             Roster().restore(name)
-            return redirect("/roster", saved=name, **search)
-    except RosterError as error:
+            return redirect("/roster", saved=name, q=search)
+    except HiptossError as error:
         return _show(request, error=error)
     return _show(request)
 
 
 def pick(request: Request, form: FormData) -> Response:
     """Add someone from the roster to a draft, or to a fight in progress."""
-    destination = destinations.find(request)
+    destination, query = destinations.find(request), request.query_params
     if request.method != "POST":
-        return _show(request, destination)
+        return _show(request, destination, side=query.get("side", destination.side))
+    side = form_text(form, "side")
     try:
-        [name] = destination.add([on_side(Roster().fighter(form_text(form, "add")), form_text(form, "side"))])
+        [name] = destination.add([on_side(Roster().fighter(form_text(form, "add")), side)])
     except HiptossError as error:
-        return _show(request, destination, error)
+        return _show(request, destination, error, side)
     if destination.in_progress:
         return redirect(destination.url)
-    place = {key: value for key, value in request.query_params.items() if key in ("q", "page")}
-    return redirect(f"{destination.url}/roster", added=name, **place)
+    place = {key: query.get(key, "") for key in ("q", "page")}
+    return redirect(f"{destination.url}/roster", added=name, side=side, **place)
 
 
 def download(request: Request, form: FormData) -> Response:
@@ -53,7 +56,10 @@ def download(request: Request, form: FormData) -> Response:
 
 
 def _show(
-    request: Request, destination: Destination | None = None, error: HiptossError | None = None
+    request: Request,
+    destination: Destination | None = None,
+    error: HiptossError | None = None,
+    side: str = "",
 ) -> Response:
     """List the roster. With a destination, the fighters are there to be picked for it."""
     query = request.query_params
@@ -72,28 +78,37 @@ def _show(
         total=len(sheets),
         page=start // _PAGE + 1,
         pages=len(pages),
-        removed=[sheet["name"] for sheet in removed],
+        removed=[summary(sheet) for sheet in removed],
+        side=side,
         readable=readable,
-        problem=sentence(error) if error else "",
+        problem=problem(error) if error else "",
     )
 
 
 def fighter(request: Request, form: FormData) -> Response:
-    name = request.query_params.get("name")
+    """Show the form of the fighter `name`, of a `copy` of one, or of somebody new."""
+    name, copied = request.query_params.get("name"), request.query_params.get("copy")
     sheet: Sheet | None = None
-    if name and request.method == "POST":
-        sheet = {"name": name}  # if he has gone meanwhile, saving says so and keeps what was typed
-    elif name:
-        try:
+    try:
+        if copied and request.method != "POST":
+            sheet = Roster().sheet(copied) | {"name": _free_name(copied)}
+        elif name:
             sheet = Roster().sheet(name)
-        except RosterError as error:
+    except RosterError as error:
+        if request.method != "POST":  # if he has gone meanwhile, saving says so and keeps what was typed
             return _show(request, error=error)
 
     def save(fighter: Fighter) -> Response:
         if name:
             Roster().replace(name, fighter)
         else:
-            Roster().add(fighter)
+            Roster().add(fighter, replace=form_text(form, "do") == "replace")
         return redirect("/roster", saved=fighter.name)
 
-    return fighter_page(request, form, sheet, ROSTER, save)
+    return fighter_page(request, form, sheet, ROSTER, save, is_new=not name)
+
+
+def _free_name(name: str) -> str | None:
+    """Return another name, like Orc 2, if this one is taken."""
+    taken = {folded(sheet["name"]) for sheet in Roster().sheets()}
+    return next_name(name, taken) if folded(name) in taken else None

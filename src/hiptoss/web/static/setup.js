@@ -23,28 +23,51 @@ function takeFaults(fresh) {
   }
 }
 
+async function fetchPage(url, options) {
+  const response = await fetch(url, options);
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
 function keepFresh(form) {
-  const saves = !("remember" in form.dataset); // the builder does; the fighter form only asks
+  // The builder saves itself, and the server takes only the fields that differ from `shown`. The fighter form only asks.
+  const shown = form.elements.shown;
   let timer = null;
   let edits = 0;
   let queue = Promise.resolve(); // one at a time, so that an older save never lands on a newer
   const body = () => new URLSearchParams(new FormData(form));
 
+  function noteShown() {
+    const values = body();
+    values.delete("shown");
+    shown.value = values;
+  }
+
   async function refresh() {
-    const asked = edits;
-    let fresh = null;
-    try {
-      const response = await fetch(form.action, { method: "POST", body: body() });
-      fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-    } catch {
-      // shown below
-    }
+    const [asked, sent] = [edits, body()];
+    if (shown) noteShown();
+    const fresh = await fetchPage(form.action, { method: "POST", body: sent }).catch(() => null);
     const answered = Boolean(fresh?.querySelector("form[data-refresh]"));
+    const saved = answered && !fresh.querySelector("#problem *");
+    if (shown && !saved) shown.value = sent.get("shown");
     document.getElementById("offline").hidden = answered;
     if (asked !== edits) return;
     if (answered) takeLiveParts(fresh);
-    if (answered && saves) takeFaults(fresh);
+    if (answered && shown) takeFaults(fresh);
+    if (saved && shown) noteShown();
     form.ariaBusy = null;
+    form.dispatchEvent(new Event("saved"));
+  }
+
+  // Another tab may have changed the draft meanwhile.
+  async function catchUp() {
+    if (document.hidden || form.ariaBusy) return;
+    const asked = edits;
+    const fresh = await fetchPage(form.action).catch(() => null);
+    const theirs = new URLSearchParams(fresh?.querySelector("[name=shown]")?.value);
+    const ours = new URLSearchParams(shown.value);
+    const differs = [...theirs].some(([name, value]) => ours.get(name) !== value);
+    const listed = (page) => page.querySelector("[data-listed]")?.dataset.listed;
+    if (theirs.size && asked === edits && (differs || listed(fresh) !== listed(document))) location.replace(form.action);
   }
 
   function stopWaiting() {
@@ -62,18 +85,21 @@ function keepFresh(form) {
     }, PAUSE);
   });
   form.addEventListener("submit", () => {
+    edits += 1;
     stopWaiting();
     form.ariaBusy = null;
   });
+  if (!shown) return;
+  document.addEventListener("visibilitychange", catchUp);
   addEventListener("pagehide", () => {
-    if (timer && saves) navigator.sendBeacon(form.action, body());
+    if (timer) navigator.sendBeacon(form.action, body());
   });
 }
 
 // A half-filled form is on no server, so the tab keeps it over a reload.
 function remember(form) {
   const key = `form:${location.pathname}${location.search}`;
-  const fields = [...form.querySelectorAll("input:not([type=hidden]), select")];
+  const fields = [...form.querySelectorAll("input:not([type=hidden]), select, textarea, [name=original]")];
   const ticks = (field) => ["checkbox", "radio"].includes(field.type);
   const kept = sessionStorage.getItem(key);
   form.addEventListener("input", () => {
@@ -91,11 +117,28 @@ function remember(form) {
   }
 }
 
+// A body past the server's limit is not sent, so that nothing on the page is lost.
+function isTooLarge(form) {
+  const notice = document.getElementById("too-large");
+  if (!notice) return false;
+  notice.hidden = new Blob([...new FormData(form).values()]).size <= Number(notice.dataset.limit);
+  notice.focus();
+  return !notice.hidden;
+}
+
 // A double tap would begin two fights, or add two fighters. A download leaves the page where it is.
 let lastSubmit = -Infinity;
 addEventListener("submit", (event) => {
-  if (event.timeStamp - lastSubmit < 1000) event.preventDefault();
+  if (event.defaultPrevented) return;
+  if (event.timeStamp - lastSubmit < 1000 || isTooLarge(event.target)) event.preventDefault();
   else if (event.submitter?.value !== "download") lastSubmit = event.timeStamp;
+});
+
+addEventListener("click", ({ target }) => {
+  if (!target.dataset?.fill) return;
+  const field = document.getElementById(target.dataset.fill);
+  field.value = target.value;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
 document.querySelectorAll("form[data-refresh]").forEach(keepFresh);
