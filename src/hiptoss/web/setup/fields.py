@@ -12,7 +12,7 @@ from hiptoss.sheets import Fighter
 from hiptoss.sheets.labels import FIELD_NAMES, field_label
 
 
-class FieldText(NamedTuple):
+class FieldCaption(NamedTuple):
     """These are the words around one field. A key of the sheet itself has its label in `sheets/labels.py`."""
 
     hint: str = ""
@@ -22,80 +22,80 @@ class FieldText(NamedTuple):
 
 
 NUMBERS = {
-    "name": FieldText(example="Ana"),
-    "side": FieldText("Allies share one. Empty: he fights everyone"),
-    "count": FieldText(placeholder="1"),
-    "size": FieldText(),
-    "vitality": FieldText("Lost before wounds", example="30"),
-    "hp": FieldText(example="20"),
-    "max_hp": FieldText("If he is hurt"),
-    "hp_each": FieldText("For a group, like 4, 4, 2"),
-    "ac": FieldText("Higher is better", example="14"),
-    "descending_ac": FieldText("Lower is better", example="6"),
-    "base_attack": FieldText(),
-    "thac0": FieldText(),
-    "level": FieldText(),
-    "str": FieldText(),
-    "dex": FieldText(),
-    "con": FieldText(),
-    "reflex": FieldText("Empty: from Dexterity"),
-    "concentration": FieldText("Ranks"),
-    "initiative": FieldText("Empty: from Dexterity"),
-    "touch_ac": FieldText("What a grab has to hit"),
-    "flat_footed_ac": FieldText(),
-    "grapple_bonus": FieldText("The total, as printed"),
-    "attack_bonus": FieldText("From magic and the like"),
-    "attacks": FieldText("At most"),
-    "unarmed_damage": FieldText("Dice, like 1d6"),
-    "max_vitality": FieldText("If he is tired"),
-    "nonlethal": FieldText("Of what he has lost"),
+    "name": FieldCaption(example="Ana"),
+    "side": FieldCaption("Allies share one. Empty: he fights everyone"),
+    "count": FieldCaption(placeholder="1"),
+    "size": FieldCaption(),
+    "vitality": FieldCaption("Lost before wounds", example="30"),
+    "hp": FieldCaption(example="20"),
+    "max_hp": FieldCaption("If he is hurt"),
+    "hp_each": FieldCaption("For a group, like 4, 4, 2"),
+    "ac": FieldCaption("Higher is better", example="14"),
+    "descending_ac": FieldCaption("Lower is better", example="6"),
+    "base_attack": FieldCaption(),
+    "thac0": FieldCaption(),
+    "level": FieldCaption(),
+    "str": FieldCaption(),
+    "dex": FieldCaption(),
+    "con": FieldCaption(),
+    "reflex": FieldCaption("Empty: from Dexterity"),
+    "concentration": FieldCaption("Ranks"),
+    "initiative": FieldCaption("Empty: from Dexterity"),
+    "touch_ac": FieldCaption("What a grab has to hit"),
+    "flat_footed_ac": FieldCaption(),
+    "grapple_bonus": FieldCaption("The total, as printed"),
+    "attack_bonus": FieldCaption("From magic and the like"),
+    "attacks": FieldCaption("At most"),
+    "unarmed_damage": FieldCaption("Dice, like 1d6"),
+    "max_vitality": FieldCaption("If he is tired"),
+    "nonlethal": FieldCaption("Of what he has lost"),
 }
 _ABILITIES = {
-    "fortitude": FieldText("Empty: from Constitution"),
-    "will": FieldText(placeholder="+0"),
-    "dr": FieldText("Like 5/silver, or 3/-"),
-    "resist": FieldText("Like fire 10, cold 5"),
-    "immune": FieldText("Like fire, poison, sleep, criticals, nonlethal"),
-    "regeneration": FieldText("Like 5/fire or acid"),
-    "fast_healing": FieldText("Hit points a round"),
-    "dead_at": FieldText("Hit points. Empty: by the rules"),
-    "constrict": FieldText("Dice, like 1d3+4"),
-    "sneak": FieldText("Dice, like 3d6"),
-    "morale": FieldText("Flees if 2d6 is above it. Empty: never"),
-    "notes": FieldText("One to a line. Only the game master sees them, on his card and on his turn"),
+    "fortitude": FieldCaption("Empty: from Constitution"),
+    "will": FieldCaption(placeholder="+0"),
+    "dr": FieldCaption("Like 5/silver, or 3/-"),
+    "resist": FieldCaption("Like fire 10, cold 5"),
+    "immune": FieldCaption("Like fire, poison, sleep, criticals, nonlethal"),
+    "regeneration": FieldCaption("Like 5/fire or acid"),
+    "fast_healing": FieldCaption("Hit points a round"),
+    "dead_at": FieldCaption("Hit points. Empty: by the rules"),
+    "constrict": FieldCaption("Dice, like 1d3+4"),
+    "sneak": FieldCaption("Dice, like 3d6"),
+    "morale": FieldCaption("Flees if 2d6 is above it. Empty: never"),
+    "notes": FieldCaption("One to a line. Only the game master sees them, on his card and on his turn"),
 }
-_SAVES = {"all": FieldText("For all five, but those filled in", "16", "Saves on")} | {
-    name: FieldText(label=name.capitalize()) for name in OLD_SCHOOL_SAVES
+_SAVES = {"all": FieldCaption("For all five, but those filled in", "16", "Saves on")} | {
+    name: FieldCaption(label=name.capitalize()) for name in OLD_SCHOOL_SAVES
 }
 _WEAPON = {
-    "name": FieldText(label="Called"),
-    "damage": FieldText(label="Damage", example="1d8"),
-    "threat": FieldText(placeholder="20", label="Threat range"),
-    "multiplier": FieldText(placeholder="2", label="Critical ×"),
-    "bonus": FieldText(placeholder="+0", label="Extra to hit"),
-    "count": FieldText(placeholder="1", label="Times"),
-    "kinds": FieldText("Like slashing, magic, silver", label="Counts as"),
-    "extra": FieldText("Like 1d6 fire", label="Extra damage"),
-    "grab_size": FieldText(label="Grabs up to"),
+    "name": FieldCaption(label="Called"),
+    "damage": FieldCaption(label="Damage", example="1d8"),
+    "threat": FieldCaption(placeholder="20", label="Threat range"),
+    "multiplier": FieldCaption(placeholder="2", label="Critical ×"),
+    "bonus": FieldCaption(placeholder="+0", label="Extra to hit"),
+    "count": FieldCaption(placeholder="1", label="Times"),
+    "kinds": FieldCaption("Like slashing, magic, silver", label="Counts as"),
+    "extra": FieldCaption("Like 1d6 fire", label="Extra damage"),
+    "grab_size": FieldCaption(label="Grabs up to"),
 }
 _EFFECT = {
-    "name": FieldText(label="Action's name", example="Fireball"),
-    "on": FieldText(label="Aimed at"),
-    "targets": FieldText("At most", "1", "Targets"),
-    "uses": FieldText("Empty: no limit", label="Uses in a fight"),
-    "damage": FieldText("Like 5d6 fire", label="Deals"),
-    "heal": FieldText("Like 1d8+5", label="Heals"),
-    "condition": FieldText(label="Leaves him"),
-    "rounds": FieldText("Empty: all fight", label="For rounds"),
-    "save": FieldText(label="Save against it"),
-    "dc": FieldText(label="DC", example="15"),
-    "kind": FieldText("Like poison, for immunity", label="Kind"),
-    "note": FieldText("Shown in the log", label="Remark"),
+    "name": FieldCaption(label="Action's name", example="Fireball"),
+    "on": FieldCaption(label="Aimed at"),
+    "targets": FieldCaption("At most", "1", "Targets"),
+    "uses": FieldCaption("Empty: no limit", label="Uses in a fight"),
+    "damage": FieldCaption("Like 5d6 fire", label="Deals"),
+    "heal": FieldCaption("Like 1d8+5", label="Heals"),
+    "condition": FieldCaption(label="Leaves him"),
+    "rounds": FieldCaption("Empty: all fight", label="For rounds"),
+    "save": FieldCaption(label="Save against it"),
+    "dc": FieldCaption(label="DC", example="15"),
+    "kind": FieldCaption("Like poison, for immunity", label="Kind"),
+    "note": FieldCaption("Shown in the log", label="Remark"),
 }
 _MODIFIER = {
-    "to": FieldText(label="Adds to", example="attack"),
-    "amount": FieldText(label="Amount", example="-2"),
-    "note": FieldText(label="Why"),
+    "to": FieldCaption(label="Adds to", example="attack"),
+    "amount": FieldCaption(label="Amount", example="-2"),
+    "note": FieldCaption(label="Why"),
 }
 # What one row of each list, or a table within a row, is called, and its fields.
 _GROUPS = {
@@ -116,13 +116,13 @@ _ALWAYS_SHOWN = ("name", "side", "count", "size")
 _NEVER_FOLDED = ("ac", "descending_ac", "base_attack", "thac0", "hp_each", "max_hp")
 
 
-def field_text(path: str, rulebook: Rulebook) -> FieldText:
+def caption(path: str, rulebook: Rulebook) -> FieldCaption:
     *outer, key = (part for part in path.split(".") if not part.isdigit())
     if outer:
         known = _GROUPS[outer[-1]][1] if outer[-1] in _GROUPS else {}
-        return known.get(key, FieldText(label=key.replace("_", " ").capitalize()))
+        return known.get(key, FieldCaption(label=key.replace("_", " ").capitalize()))
     label = field_label(key, rulebook) if key in FIELD_NAMES else key.replace("_", " ").capitalize()
-    text = (NUMBERS | _ABILITIES).get(key, FieldText())._replace(label=label)
+    text = (NUMBERS | _ABILITIES).get(key, FieldCaption())._replace(label=label)
     default = Fighter.model_fields[key].default if key in Fighter.model_fields else None
     return text._replace(placeholder=str(default)) if type(default) is int else text
 
@@ -141,10 +141,10 @@ def full_label(path: str, rulebook: Rulebook) -> str:
     if last.isdigit():
         words += f" {last}"
     elif outer:
-        label = field_text(path, rulebook).label
+        label = caption(path, rulebook).label
         words += f", {label if label.isupper() else label.lower()}"
     else:
-        return field_text(path, rulebook).label
+        return caption(path, rulebook).label
     return words[2].upper() + words[3:]
 
 

@@ -129,7 +129,7 @@ def _faults_by_field(error: ScenarioError, rulebook: Rulebook) -> dict[str, str]
         is_missing = mistake.cause == "it is missing"
         path = fields.armor_key(rulebook) if is_missing and mistake.key == "ac" else mistake.key
         path = fields.field_at(path or "name")
-        example = fields.field_text(path, rulebook).example
+        example = fields.caption(path, rulebook).example
         words = (
             f"It is missing. Fill it in, like {example}." if is_missing and example else text.advice(mistake)
         )
