@@ -68,6 +68,8 @@ def remarks(found, basis):
     ("printed", "expected"),
     [
         ("Damage reduction 10/cold iron and good, scent", {"dr": "10/cold iron and good"}),
+        ("DR 4/ Immune sleep", {"dr": "4/-", "immune": ["sleep"]}),
+        ("DR 5/silver weapons\nImmune to fire", {"dr": "5/silver", "immune": ["fire"]}),
         ("DR 5/—", {"dr": "5/-"}),
         ("DR 10/evil, 10/bludgeoning", {"dr": ["10/evil", "10/bludgeoning"]}),
         ("Damage Reduction (4/-)", {"dr": "4/-"}),
@@ -95,6 +97,7 @@ def test_defenses_are_read_however_they_are_worded(printed, expected):
         "immune to magic",
         "immune to slashing damage",
         "immune to fire (except in water)",
+        "DR 2/- vs. small weapons",
         "DR/5 magic",
         "resist level drain",
         "spell resistance 18",

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from hiptoss.core.limits import MAX_LINE_LENGTH
 from hiptoss.importers.d20.attack_lines import mask_brackets
@@ -12,11 +12,13 @@ from hiptoss.importers.d20.blocks import PARAGRAPH
 from hiptoss.importers.model import FoundCreature
 from hiptoss.importers.vocabulary import damage_kinds, immunities
 
-_LONGEST_DESCRIPTION = 900
+_LONGEST_HEADING, _LONGEST_DESCRIPTION = 100, 900
 _ENERGY = r"(?:acid|cold|electricity|fire|sonic)"
 _DEFENSE = r"\b(?:(?:dr|sr|damage reduction|spell resistance|regeneration|fast healing|hardness):? ?[(/]?\d)"
 FIRST_DEFENSE = re.compile(rf"{_DEFENSE}|\bimmun(?:e|ity) to|\bresistance to|\bvulnerab", re.IGNORECASE)
-_SEPARATOR = re.compile(rf"(;|(?<!ft)(?<!vs)(?<!lbs)\.(?: |$))|,(?!\d{{3}})| (?={_DEFENSE})", re.IGNORECASE)
+_SEPARATOR = re.compile(
+    rf"(;|(?<!ft)(?<!vs)(?<!lbs)\.(?: |$))|,(?!\d{{3}})|(?<!and) (?={_DEFENSE}|vulnerab\w+ to)", re.IGNORECASE
+)
 _SOURCE_TAG = re.compile(r"\[[A-Z][A-Z\d, ]*\]")  # Hero Lab's note of the book that has the rule
 _MARK = re.compile(r" ?\((?:Ex|Su|Sp|Ps)(?:(?: or|,|/) ?(?:Ex|Su|Sp))?\)", re.IGNORECASE)
 _HEADING = re.compile(r"(?:(?<=\. )[A-Z][\w ]{0,25}\n)?(?:[^\n\f.,;()]|\([^()\n]*\))*$")
@@ -57,11 +59,7 @@ class Abilities:
 
     def find(self, pattern: str) -> list[re.Match[str]]:
         """Returns a match for each item that begins with the pattern."""
-        return (
-            list(filter(None, map(re.compile(pattern, re.IGNORECASE).match, self.items)))
-            if self.items
-            else []
-        )
+        return list(filter(None, map(_compiled(pattern).match, self.items)))
 
     def take(self, pattern: str) -> list[re.Match[str]]:
         """Does as `find`, and removes those items."""
@@ -72,9 +70,9 @@ class Abilities:
 
     def description(self, name: str) -> str:
         """Returns what the prose says under a heading like `Poison (Ex)`, or an empty string."""
-        word = re.compile(rf"(?<!immunity to )\b{re.escape(name.lower())}\b(?! use)")
         for heading, text in self._descriptions:
-            if word.search(heading.lower()) or word.match(text.lower()):
+            word = _compiled(rf"(?<!immunity to )\b{re.escape(name)}\b(?! use)")
+            if word.search(heading) or word.match(text):
                 self._described.add(heading)
                 figures = re.findall(r"\(.*\)|(?<=: ).*", heading)  # Hero Lab puts some there
                 return " ".join([*figures, text]).strip()
@@ -93,19 +91,23 @@ class Abilities:
     @cached_property
     def _descriptions(self) -> list[tuple[str, str]]:
         marks = list(_MARK.finditer(self.prose))
-        headings = [_HEADING.search(self.prose, max(0, mark.start() - 100), mark.start()) for mark in marks]
+        spans = [(max(0, mark.start() - _LONGEST_HEADING), mark.start()) for mark in marks]
+        headings = [next(_HEADING.finditer(self.prose, *span)) for span in spans]
         descriptions = []
         for at, (mark, heading) in enumerate(zip(marks, headings, strict=True)):
             following = headings[at + 1] if at + 1 < len(marks) else None
             end = min(following.start() if following else len(self.prose), mark.end() + _LONGEST_DESCRIPTION)
             text = self.prose[mark.end() : end].lstrip(":. \n\f").partition(PARAGRAPH)[0]
             # Early Hero Lab marks the items of a list too.
-            is_listed = text.startswith((",", ";")) or (
-                heading and self.prose.endswith("),", 0, heading.start())
-            )
-            if heading and heading[0].strip() and not is_listed:
+            is_listed = text.startswith((",", ";")) or self.prose.endswith("),", 0, heading.start())
+            if heading[0].strip() and not is_listed:
                 descriptions.append((" ".join(heading[0].split()), " ".join(text.split())))
         return descriptions
+
+
+@lru_cache(maxsize=256)
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
 
 
 def summary_of(description: str) -> str:
@@ -119,9 +121,9 @@ def note_on(name: str, details: str = "") -> str:
     words, figures = re.split(r"(?=[(\d])|$", name, maxsplit=1)
     text = re.sub(r"\b[A-Z][a-z]+", lambda word: word[0].lower(), words) + figures
     text += f": {details}" if details else ""
-    return (
-        text if len(text) <= MAX_LINE_LENGTH else textwrap.shorten(text, MAX_LINE_LENGTH, placeholder=" ...")
-    )
+    if len(text) > MAX_LINE_LENGTH:
+        return textwrap.shorten(text, MAX_LINE_LENGTH, placeholder=" ...")
+    return text
 
 
 def _resist_each(printed: re.Match[str]) -> str:
@@ -137,13 +139,12 @@ def _items(text: str, label: str) -> Iterator[str]:
         item = printed.removeprefix("and ")
         if opening := _LIST_OPENING.match(item):
             label, is_labeled = ("immune to", "resist", "DR")[(opening.lastindex or 1) - 1], False
+        elif item.lower() in ("", "-", "none"):
+            item = ""
         elif (
-            label
-            and not FIRST_DEFENSE.match(item)
-            and item.lower() not in ("-", "none")
-            and (is_labeled or item != printed or _fits(item, label))
+            label and not FIRST_DEFENSE.match(item) and (is_labeled or item != printed or _fits(item, label))
         ):
-            item = item and f"{label} {item}"
+            item = f"{label} {item}"
         if item:
             yield item
         if separator:
@@ -153,10 +154,7 @@ def _items(text: str, label: str) -> Iterator[str]:
 
 
 def _fits(item: str, label: str) -> bool:
+    """Tells whether an item goes on with the list that the label began."""
     if label == "immune to":
         return not immunities(item)[1]
-    return bool(
-        re.match(r"\d+/", item)
-        if label == "DR"
-        else re.fullmatch(r"[a-z ]+ \d+", item) and damage_kinds(item)
-    )
+    return bool(re.fullmatch(r"\d+/.*" if label == "DR" else rf"{_ENERGY} \d+", item.lower()))

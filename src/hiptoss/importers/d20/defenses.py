@@ -11,8 +11,15 @@ from hiptoss.sheets.defenses import read_defense
 
 ALIGNMENTS = ("good", "evil", "lawful", "chaotic")
 
-_REDUCTION = re.compile(r"(\d{1,3})(?: ?/ ?(-|\+\d|[a-z][-a-z ]*)?)?\)?")
-_UNTIL_USED_UP = r"(?: \(\d+ (?:points|hp)\))?"  # as from a spell, which mostly outlasts the fight
+_UNTIL_USED_UP = r" \(\d+ (?:points|hp)\)"  # as from a spell, which mostly outlasts the fight
+_KIND = r"(?:cold.?iron|[a-z]+)"
+_REDUCTION = re.compile(
+    rf"(?P<amount>\d+)(?: ?/ ?(?P<bypass>-|\+\d|(?!immune|resist|defen){_KIND}(?: (?:and|or) {_KIND})*)?)?"
+    rf"(?: weapons?)?\)?(?P<limit>{_UNTIL_USED_UP})? ?(?P<rest>.*)",
+    re.IGNORECASE,
+)
+_CONDITION = re.compile(r"[(/]|(?:vs|against|only|while|when|in|if)\b", re.IGNORECASE)
+_IMMUNITY = r"(?:immun(?:e|ity|ities):? (?:to )?|not subject to )(.+)|([-\w ]+) immunity$"
 _TYPE_NOTES = {
     "fire": "vulnerable to cold",
     "cold": "vulnerable to fire",
@@ -35,23 +42,22 @@ def read_defenses(found: FoundCreature, abilities: Abilities) -> None:
 
 def _damage_reduction(found: FoundCreature, abilities: Abilities) -> None:
     reductions = list[str]()
-    for match in abilities.take(r"(?:dr|damage reduction):? ?\(?(\d.*)"):
-        printed = re.sub(r" ?(?:immune|resist|defen[sc]e)\b.*", "", match[1].lower())
-        parts = re.fullmatch(rf"{_REDUCTION.pattern}({_UNTIL_USED_UP})", printed)
-        # In Star Wars, armor reduces only the damage to his wounds.
-        if not parts or found.game == "star-wars":
-            found.note(f"DR {match[1]}" + ", against wounds only" * bool(parts))
+    for match in abilities.take(rf"(?:dr|damage reduction):? ?\(?({_REDUCTION.pattern})"):
+        bypass = (match["bypass"] or "-").lower()
+        if found.game == "star-wars":  # there, armor does nothing for his vitality
+            found.note(f"DR {match[1]}, against wounds only")
             continue
-        bypass = (parts[2] or "-").strip()
-        if bypass.startswith("+"):
-            bypass = "magic"
-            found.remark("assumed", "dr", f"any magic weapon overcomes DR {printed}")
         try:
-            reductions.append(str(read_defense(f"{parts[1]}/{bypass}")))
+            reduction = read_defense(f"{match['amount']}/{'magic' if bypass.startswith('+') else bypass}")
         except ScenarioError:
+            reduction = None
+        if reduction and not _CONDITION.match(match["rest"]):
+            reductions.append(str(reduction))
+            abilities.add(match["rest"])  # it is of the next line, or lacks a comma before it
+        if not reduction or _CONDITION.match(match["rest"]) or match["limit"]:
             found.note(f"DR {match[1]}")
-        if parts[3]:
-            found.note(f"DR {match[1]}")
+        if bypass.startswith("+"):
+            found.remark("assumed", "dr", f"any magic weapon overcomes DR {match[1]}")
     if reductions := list(dict.fromkeys(reductions)):
         found.keys["dr"] = reductions[0] if len(reductions) == 1 else reductions
 
@@ -73,9 +79,7 @@ def _immunities(found: FoundCreature, abilities: Abilities) -> None:
     traits += abilities.take(r"(undead|construct|plant|ooze|elemental|vermin|incorporeal)$")  # as 3.0 has it
     types = list(dict.fromkeys([*abilities.types, *(match[1].lower() for match in traits)]))
     immune = list[str]()
-    for match in abilities.take(
-        r"(?:immun(?:e|ity|ities):? (?:to )?|not subject to )(.+)|([-\w ]+) immunity$"
-    ):
+    for match in abilities.take(_IMMUNITY):
         printed = match[1] or match[2]
         known, rest = immunities(re.sub(rf"{_UNTIL_USED_UP}$", "", printed))
         is_conditional = "(" in "".join(rest) or "except" in printed
@@ -110,9 +114,7 @@ def _regeneration(found: FoundCreature, amount: int, text: str) -> None:
         reduction = found.keys.get("dr", "")
         is_aligned = isinstance(reduction, str) and any(word in reduction for word in ALIGNMENTS)
         bypass = reduction.partition("/")[2] if is_aligned else "fire or acid"
-        found.remark(
-            "assumed", "regeneration", f"{bypass} overcomes his regeneration: the block names nothing"
-        )
+        found.remark("assumed", "regeneration", f"{bypass} stops his regeneration: the block names nothing")
     found.keys["regeneration"] = f"{amount}/{bypass}"
     if (text and not kinds) or re.search(r"\b(?:only|except|see)\b", text):
         found.note(note_on(f"regeneration {amount}", text.strip(" ()")))

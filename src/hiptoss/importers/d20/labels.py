@@ -3,11 +3,11 @@
 import re
 import string
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 
-class Stat(Enum):
+class Stat(IntEnum):  # a plain Enum is slow to hash
     HIT_DICE = auto()
     HIT_POINTS = auto()
     VITALITY = auto()

@@ -16,7 +16,7 @@ _LISTS = {
     Stat.DEFENSIVE_ABILITIES: "",
     Stat.IMMUNE: "immune to",
     Stat.RESIST: "resist",
-    Stat.WEAKNESSES: "",
+    Stat.WEAKNESSES: "weakness:",
 }
 # Damage reduction and the like follow these figures, with no label of a list.
 _BEFORE_DEFENSES = (
@@ -51,10 +51,10 @@ def listed_abilities(found: FoundCreature, block: D20Block) -> Abilities:
         if defenses := FIRST_DEFENSE.search(value, 0, 200):
             abilities.add(value[defenses.start() :])
     for stat, label in _LISTS.items():
-        if block.fields.get(stat) == UNKNOWN_CELL:
+        if (value := block.fields.get(stat, "")) == UNKNOWN_CELL:
             found.remark("left out", "", "special attacks and qualities, which could not be told apart")
-        else:
-            abilities.add(block.fields.get(stat, ""), label)
+        elif value:
+            abilities.add(value, label)
     return abilities
 
 

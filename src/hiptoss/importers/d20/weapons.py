@@ -15,6 +15,7 @@ from hiptoss.importers.vocabulary import is_light, is_natural, weapon_kinds
 
 _UNARMED = re.compile(r"\b(?:unarmed|punch|fist|flurry|martial arts)")
 _LINES = (Stat.FULL_ATTACK, Stat.MELEE, Stat.ATTACK)  # the fullest first
+_LINE_END = re.compile(rf"(?<=\)){PARAGRAPH}")
 _SWARM = re.compile(rf"(swarm|troop)[a-z ]*\(({DICE})(.*?)\)?$", re.IGNORECASE)
 _UNLABELED = re.compile(r"[;\n]([^;]*\bmelee \([^;]*)")
 _HERO_LAB_LIST = re.compile(r"unarmed strike [-+/\d]+ \([^()]*/20/x2\)", re.IGNORECASE)
@@ -32,7 +33,7 @@ class _AttackRoll(NamedTuple):
 
 def printed_routines(fields: dict[Stat, str]) -> list[list[AttackText]]:
     """Returns the routines of the fullest attack line that can be played, and then those that are ranged."""
-    texts = {stat: re.split(rf"(?<=\)){PARAGRAPH}", value)[0] for stat, value in fields.items()}
+    texts = {stat: _LINE_END.split(fields[stat])[0] for stat in (*_LINES, Stat.RANGED) if stat in fields}
     lines = [parse_routines(texts[line], fields.get(Stat.DAMAGE, "")) for line in _LINES if line in fields]
     if not lines and (
         unlabeled := _UNLABELED.search(fields.get(Stat.BASE_AND_GRAPPLE) or fields.get(Stat.GRAPPLE, ""))
