@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hiptoss.analysis.graph.bisimulation import representatives
 from hiptoss.analysis.graph.components import components, may_stall
 from hiptoss.analysis.graph.move_graph import NOBODY, DamageNode, SceneNode
 from hiptoss.analysis.graph.state_graph import StateGraph
@@ -21,11 +22,17 @@ class FlatGraph(NamedTuple):
     """This is a graph's arrays, with what their numbers stand for."""
 
     graph: Graph
+    representatives: Ints  # by node: the one that is solved in its place
     root: int
     decision_states: dict[Position, int]
     endings: list[FightOver]
     uses: list[Use | None]  # by option
     distributions: list[tuple[Distribution, bool]]  # each with whether it is critical
+
+    @property
+    def merged(self) -> Graph:
+        """Returns the graph with every edge leading to a representative."""
+        return self.graph._replace(children=self.representatives[self.graph.children])
 
     def by_use(self, by_option: NDArray[np.float64 | np.int64]) -> dict[Use, float]:
         """Adds up a count of each option into one of each move or reply. Zeros are left out."""
@@ -120,7 +127,13 @@ def flatten(states: StateGraph) -> FlatGraph:
     uses = [option.use for option in options]
     decision_states = {position: int(number[old]) for position, old in states.decision_states.items()}
     return FlatGraph(
-        graph, int(number[states.root]), decision_states, list(endings), uses, states.distributions
+        graph,
+        representatives(graph),
+        int(number[states.root]),
+        decision_states,
+        list(endings),
+        uses,
+        states.distributions,
     )
 
 

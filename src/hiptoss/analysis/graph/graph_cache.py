@@ -1,9 +1,11 @@
 """This module keeps large graphs on disk. A graph holds no hit points, so it serves for any of them."""
 
+import gc
 import hashlib
 import io
 import pickle
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +20,19 @@ from hiptoss.analysis.job import Job
 _QUICK_STEPS = 3000  # so small a graph is built sooner than it is looked up
 
 
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A graph is a million tuples with no cycles, and looking for some takes a fifth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_no_garbage_collection()
 def graph_of(job: Job, steps: float) -> FlatGraph:
     """Returns a job's graph, or raises `TooLargeError` if finding it takes more steps, cached or not."""
     with suppress(TooManyPositionsError):

@@ -1,9 +1,7 @@
 """This module finds every position that a fight can reach. Hit points play no part."""
 
-import gc
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
 
 from msgspec.structs import replace
 
@@ -39,12 +37,11 @@ class StateGraph:
         self._unexplored: list[tuple[Position, int]] = []
         copies: defaultdict[Hashable, dict[int, int]] = defaultdict(dict)
 
-        with _no_garbage_collection():
-            self.root = self._decision_state(job.position)
-            while self._unexplored:
-                (board, scene), number = self._unexplored.pop()
-                board, order = job.machine.split(board)
-                self.nodes[number] = self._copy(moves.start(Position(board, scene)), order, copies[order])
+        self.root = self._decision_state(job.position)
+        while self._unexplored:
+            (board, scene), number = self._unexplored.pop()
+            board, order = job.machine.split(board)
+            self.nodes[number] = self._copy(moves.start(Position(board, scene)), order, copies[order])
         self.templates, self.distributions = list(moves.templates), list(moves.distributions)
 
     def _number(self, node: Node) -> int:
@@ -86,15 +83,3 @@ class StateGraph:
             if type(event) is RoundBegan:
                 node = self._number(SceneNode(PASS_THROUGH, (node,), begins_round=True))
         return self._number(SceneNode(PASS_THROUGH, (node,), is_goal=True)) if end.is_goal else node
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """The walk makes a million tuples and no cycles, and looking for some takes a fifth of its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

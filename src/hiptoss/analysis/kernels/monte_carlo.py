@@ -54,7 +54,7 @@ def play_fights(
     graph: Graph, damage: DamageTables, solved: Scores, setup: Setup, counts: Counts, first: int, end: int
 ) -> bool:
     """Plays the fights from `first` up to `end`."""
-    size, seed = HEALTH + damage.fighters + 1, _split_mix(np.uint64(setup.seed))
+    size, seed = HEALTH + damage.fighters + 1, split_mix(np.uint64(setup.seed))
     fights, used = counts.fights, min(FIGHTS_AT_ONCE, end - first) * size
     stopped = used // size
     for number in range(stopped):
@@ -68,7 +68,7 @@ def play_fights(
                     for field in range(size):
                         fights[at + field] = fights[used + field]
                     break
-                fights[at + STREAM], first = _split_mix(seed + np.uint64(first) * _GOLDEN), first + 1
+                fights[at + STREAM], first = split_mix(seed + np.uint64(first) * _GOLDEN), first + 1
                 fights[at + ROUNDS_LEFT] = setup.rounds
                 for fighter in range(damage.fighters + 1):
                     fights[at + HEALTH + fighter] = setup.health[fighter]
@@ -127,7 +127,7 @@ def _resume(
         elif graph.kind[node] != ENDING:
             for fighter in range(damage.fighters):
                 counts.health[fighter] = max(0, fights[at + HEALTH + fighter])
-            node = _play_best(graph, damage, solved, counts, node, _split_mix(_next_random(fights, at)))
+            node = _play_best(graph, damage, solved, counts, node, split_mix(_next_random(fights, at)))
         if graph.kind[node] == ENDING:
             return _count_fight(damage, setup, counts, at, 2 + graph.subject[node])
         if _take(damage, setup, counts, at, setup.arrivals + node):
@@ -155,7 +155,7 @@ def _play_best(
     forget_children(graph, node, counts.known)
     option = best_option(graph, damage, solved, node, branch, counts.health, counts.known)
     counts.options[option] += 1
-    term = _draw(graph.term_chance, graph.first_term[option], graph.first_term[option + 1], _split_mix(bits))
+    term = _draw(graph.term_chance, graph.first_term[option], graph.first_term[option + 1], split_mix(bits))
     return int(graph.children[graph.first_child[node] + graph.term_child[term]])
 
 
@@ -175,7 +175,7 @@ def _next_random(fights: Longs, at: int) -> np.uint64:
     return bits
 
 
-def _split_mix(bits: np.uint64) -> np.uint64:
+def split_mix(bits: np.uint64) -> np.uint64:
     """Scrambles the bits with the finalizer of SplitMix64."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

@@ -70,7 +70,7 @@ class Exact:
         """Returns the scores and best moves for every state of health up to the job's."""
         solved, layers = empty_scores(self.job, self.flat, self.damage, self.start)
         fill_scores(
-            self.flat.graph, self.damage, solved, layers, self.workers or threads.cores(), self.progress
+            self.flat.merged, self.damage, solved, layers, self.workers or threads.cores(), self.progress
         )
         return solved
 

@@ -44,7 +44,7 @@ def empty_scores(
     job: Job, flat: FlatGraph, damage: DamageTables, tops: Sequence[int]
 ) -> tuple[Scores, list[Layer]]:
     """Returns room for the scores up to these health indices, and the layers to solve, in order."""
-    graph, sides = flat.graph, job.machine.sides
+    graph, sides = flat.merged, job.machine.sides
     first_side = job.sides[0]
     payoff = np.array(
         [0.0 if over.winner is None else 1.0 if over.winner == first_side else -1.0 for over in flat.endings]
@@ -58,8 +58,11 @@ def empty_scores(
         layer_tops, layer = _layers(graph, parents, tops)
     choices = _chooses_a_move(flat)
     stored = _needs_storing(graph, parents, choices, layer)
+    stored[flat.representatives[stored]] = True
+    solved_in = np.where(flat.representatives == np.arange(graph.nodes), layer, -1)
     layers = [
-        _layer(graph, parents, layer, number, top, stored, choices) for number, top in enumerate(layer_tops)
+        _layer(graph, parents, solved_in, number, top, stored, choices)
+        for number, top in enumerate(layer_tops)
     ]
 
     diagonal, states = np.zeros(0, np.int64), [prod(top) for top in layer_tops]
@@ -68,6 +71,7 @@ def empty_scores(
     scores, moves = _allocate(job, states, layers)
     first_score, score_stride = _places(graph, [each.stored for each in layers], states, by_diagonal)
     first_move, move_stride = _places(graph, [each.choices for each in layers], states, by_diagonal)
+    first_score, first_move = first_score[flat.representatives], first_move[flat.representatives]
     strides = [np.cumprod([1, *top[:-1]]) * np.greater(top, 1) for top in layer_tops]
     first, second = job.standing if by_diagonal else (-1, -1)
     stored_arrays = first_score, score_stride, scores, first_move, move_stride, moves
