@@ -77,6 +77,7 @@ def solve(duel, request, monkeypatch):
     hiptoss.solve(duel())  # loads the kernels from the usual cache
     cache = request.getfixturevalue("cache")
     monkeypatch.setattr(graph_cache, "_QUICK_STEPS", 0)
+    monkeypatch.setattr(graph_cache, "_WORTH_KEEPING", 0)
 
     def run(ana=(), **asked):
         fight = duel({"feats": ["Martial Artist"]} | dict(ana), grants=["kick", "medium-throw"], **asked)

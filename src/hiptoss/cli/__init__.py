@@ -1,6 +1,7 @@
 """The command line only shows and asks. Every rule and figure comes from the packages below it."""
 
 import gc
+import os
 import sys
 
 from hiptoss.cli import streams
@@ -9,6 +10,7 @@ from hiptoss.core.errors import HiptossError
 
 def main() -> None:
     gc.set_threshold(100_000)  # start-up is mostly imports, which leave nothing to collect
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that nothing uses
     streams.prepare()
     try:
         from hiptoss.cli.app import app

@@ -3,6 +3,7 @@
 import gc
 import hashlib
 import io
+import os
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,7 +18,8 @@ from hiptoss.analysis.graph.flat_graph import FlatGraph, flatten
 from hiptoss.analysis.graph.state_graph import StateGraph
 from hiptoss.analysis.job import Job
 
-_QUICK_STEPS = 3000  # so small a graph is built sooner than it is looked up
+_QUICK_STEPS = 300  # so small a graph is built sooner than it is looked up
+_WORTH_KEEPING = 20_000  # steps
 
 
 @contextmanager
@@ -44,8 +46,9 @@ def graph_of(job: Job, steps: float) -> FlatGraph:
         budget.spend(spent)
     else:
         flat = flatten(StateGraph(job, budget))
-        with suppress(OSError):
-            entry.write(pickle.dumps((budget.spent, flat)))
+        if budget.spent >= _WORTH_KEEPING:
+            with suppress(OSError):
+                entry.write(pickle.dumps((budget.spent, flat)))
     return flat
 
 
@@ -66,5 +69,8 @@ class _RepeatablePickler(pickle.Pickler):
 @cache
 def _program() -> tuple[bytes, str]:
     """Returns a hash of the source, which can change while the version stays, and NumPy's version."""
-    sources = sorted(Path(__file__).parents[2].rglob("*.py"))
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).digest(), np.__version__
+    folders = os.walk(Path(__file__).parents[2])  # several times quicker than `rglob`
+    sources = sorted(
+        f"{folder}/{name}" for folder, _, names in folders for name in names if name.endswith(".py")
+    )
+    return hashlib.sha256(b"\0".join(Path(path).read_bytes() for path in sources)).digest(), np.__version__

@@ -17,7 +17,7 @@ NOBODY = -1
 
 # Applying an outcome to a board costs about this many steps inside a scene, and one for each fighter.
 STEPS_TO_APPLY = 6
-_MAX_TREES = 1000
+_MAX_SCENES = 1000
 _MAX_STEPS_A_SCENE = 250_000  # enough for four fighters' initiative; five take twenty times as many
 
 
@@ -136,7 +136,16 @@ class MoveGraph:
         return None if tactic == tactics.BEST else tactics.picks(self._job.machine, tactic, position)
 
     def _template(self, position: Position) -> tuple[int, list[_Exit]]:
-        tree = _tree(position.scene, self._budget)
+        walked = _walked(position.scene, self._budget)
+        if set(self._job.tactics) != {tactics.BEST}:
+            template, leaves = self._under_tactics(position, walked.tree)
+        else:
+            template, leaves = walked.under_best = walked.under_best or self._under_tactics(
+                position, walked.tree
+            )
+        return self.templates.setdefault(template, len(self.templates)), list(map(self._exit, leaves))
+
+    def _under_tactics(self, position: Position, tree: ChanceTree[float]) -> tuple[NodeTemplate, list[Leaf]]:
         used: dict[int, int] = {}  # only the leaves that the tactics can reach are followed
 
         def option(use: Use | None, leaves: dict[int, float]) -> Option:
@@ -163,8 +172,7 @@ class MoveGraph:
         for use, leaves in settled.items():
             whole = sum(leaves.values())
             branches.append((whole, (option(use, {at: chance / whole for at, chance in leaves.items()}),)))
-        template = self.templates.setdefault(NodeTemplate(chooser, tuple(branches)), len(self.templates))
-        return template, [self._exit(tree.leaves[at]) for at in used]
+        return NodeTemplate(chooser, tuple(branches)), [tree.leaves[at] for at in used]
 
     def _exit(self, leaf: Leaf) -> _Exit:
         machine = self._job.machine
@@ -173,7 +181,8 @@ class MoveGraph:
             raise TooLargeError(f"hit points can rise in this fight ({why})")
         if leaf.damage and leaf.if_out and leaf.damage.victim not in self._standing:  # by the game master
             return _Exit(self._outcome_number(leaf.if_out))
-        if not (leaf.damage and leaf.if_out and leaf.amounts.mean()):  # defenses may stop all of it
+        can_hurt = leaf.amounts.lowest or leaf.amounts.weights[1:]  # defenses may stop all of it
+        if not (leaf.damage and leaf.if_out and can_hurt):
             return _Exit(self._outcome_number(leaf.outcome))
         dealt = leaf.amounts, leaf.damage.critical and machine.health.pools > 1
         distribution = self.distributions.setdefault(dealt, len(self.distributions))
@@ -201,15 +210,21 @@ class MoveGraph:
         return self._number(self._node(applied))
 
 
-_trees: dict[Scene, tuple[ChanceTree[float], int]] = {}
+class _WalkedScene(Struct):
+    tree: ChanceTree[float]
+    steps: int
+    under_best: tuple[NodeTemplate, list[Leaf]] | None = None
 
 
-def _tree(scene: Scene, budget: Budget) -> ChanceTree[float]:
+_scenes: dict[Scene, _WalkedScene] = {}
+
+
+def _walked(scene: Scene, budget: Budget) -> _WalkedScene:
     """Walks a scene once in a process, as the variants of a fight share most. It costs the same each time."""
-    if (known := _trees.get(scene)) is None:
-        if len(_trees) >= _MAX_TREES:
-            _trees.clear()
+    if (known := _scenes.get(scene)) is None:
+        if len(_scenes) >= _MAX_SCENES:
+            _scenes.clear()
         own = Budget(min(_MAX_STEPS_A_SCENE, budget.steps - budget.spent))
-        known = _trees[scene] = chance_tree(scene, truediv, own), own.spent
-    budget.spend(known[1])
-    return known[0]
+        known = _scenes[scene] = _WalkedScene(chance_tree(scene, truediv, own), own.spent)
+    budget.spend(known.steps)
+    return known

@@ -1,3 +1,4 @@
+import gc
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -36,6 +37,7 @@ def solve(
     from hiptoss.forecast.query import solve_from
     from hiptoss.forecast.report import sections_of
 
+    gc.disable()  # solving leaves no cycles, and one collection would take a tenth of the time
     state, wait = forecasts.opened(file, rules), ProgressDisplay("Solving")
     played = forecasts.tactics_by_side(state, tactics or ())
     if any(map(tactic_files.names_a_file, played.values())):
