@@ -89,6 +89,13 @@ def test_an_example_an_upload_and_an_old_draft_keep_their_own_rulings(shared_ser
     assert built(FormPage.at(shared_server, "/setup/drafts/0a")).rulings == {}
 
 
+@pytest.mark.parametrize("text", ["{", '{"top": {"title": "Lost"}}', '{"fighters": {"1": {"hp": 3}}}'])
+def test_a_damaged_draft_does_not_take_the_home_page_with_it(shared_server, ambush, text):
+    (shared_server.home / "drafts" / "0b.json").write_text(text)
+    assert "Ana vs Bandit" in FormPage.at(shared_server, "/").text
+    assert shared_server.master.get("/setup/drafts/0b").status_code == 404
+
+
 def test_house_rules_that_are_picked_are_taken_at_start(shared_server, ambush):
     fight = ambush.press("Start the fight", files={"house_rules": ("ours.toml", 'extends = "combined"')})
     journal = shared_server.home / "fights" / f"{fight.url.path.rpartition('/')[2]}.jsonl"

@@ -15,7 +15,7 @@ from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.core.files import write_atomically
 from hiptoss.core.limits import MAX_FIGHTERS, MAX_NAME_LENGTH
 from hiptoss.core.text import folded
-from hiptoss.rulebook import Rulebook, builtin
+from hiptoss.rulebook import BUILTIN, Rulebook, builtin
 from hiptoss.rulebook.merge import merged
 from hiptoss.sheets import Fighter, Scenario
 from hiptoss.sheets.fighter_list import cast_of
@@ -195,13 +195,18 @@ def _folder() -> Path:
 
 def _files() -> list[Path]:
     with suppress(OSError):
-        return sorted(_folder().glob("*.json"), key=lambda path: path.stat().st_mtime, reverse=True)
+        files = (path for path in _folder().glob("*.json") if path.stem.isalnum())
+        return sorted(files, key=lambda path: path.stat().st_mtime, reverse=True)
     return []
 
 
 def _read(path: Path) -> Draft | None:
+    """Return the draft in a file, or None if it is damaged."""
     with suppress(OSError, ValueError):
-        return Draft.model_validate_json(path.read_bytes()).model_copy(update={"id": path.stem})
+        draft = Draft.model_validate_json(path.read_bytes()).model_copy(update={"id": path.stem})
+        names = (sheet.get("name") for sheet in draft.fighters.values())
+        if str(draft.top.get("rules")) in BUILTIN and all(isinstance(name, str) for name in names):
+            return draft
     return None
 
 

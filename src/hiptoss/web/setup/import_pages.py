@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from starlette.datastructures import FormData
 from starlette.requests import Request
@@ -95,7 +96,8 @@ def fighter(request: Request, form: FormData) -> Response:
         return _joined(destination, names, others, fighter.side or "")
 
     side = request.query_params.get("side", "")
-    back = destination._replace(name="What was read", url=f"{destination.url}/import?paste={token}")
+    review = f"{destination.url}/import?{urlencode({'paste': token, 'side': side})}"
+    back = destination._replace(name="What was read", url=review)
     sheet = {"name": ""} | (found.keys if found else {}) | ({"side": side} if side else {})
     remarks = [*(("To mend", _advice(each)) for each in found.obstacles), *_remarks(found)] if found else []
     return fighter_page(request, form, sheet, back, save, remarks, is_new=True)

@@ -52,6 +52,7 @@ document.querySelector("[data-many-files]")?.addEventListener("submit", async (e
   if (picked.files.length < 2 && !folder.files.length) return;
   event.preventDefault();
   button.disabled = true;
-  await sendInBatches(form, [...picked.files, ...[...folder.files].filter(isWanted)]);
+  const byPath = (one, other) => one.webkitRelativePath.localeCompare(other.webkitRelativePath);
+  await sendInBatches(form, [...picked.files, ...[...folder.files].filter(isWanted).sort(byPath)]);
   button.disabled = false;
 });
