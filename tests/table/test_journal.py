@@ -4,14 +4,21 @@ import errno
 import gc
 import json
 import os
+import re
 import subprocess
 import sys
+from collections import Counter
+from pathlib import Path
+from random import Random
 
 import pytest
+from random_fights import random_answer
 
 from hiptoss import Fight, JournalError
 from hiptoss.rulebook.model import standard_conditions
-from hiptoss.table.journal import storage
+from hiptoss.table.fight import state_of
+from hiptoss.table.journal import checksums, storage
+from hiptoss.table.journal.records import JournalWriter
 from hiptoss.table.referee import Referee
 
 
@@ -112,7 +119,9 @@ def test_the_programs_rolls_come_out_the_same_when_a_write_was_cut_between_them(
 )
 def test_damage_in_the_middle_keeps_the_original_and_all_that_came_before(saved, path, line):
     lines = path.read_bytes().splitlines(keepends=True)
-    damaged = b"".join([*lines[:2], line + b"\n", *lines[2:]])
+    if line.endswith(b"}"):  # even a check that fits does not make nonsense whole
+        line, _ = checksums.sealed(line, int(json.loads(lines[1])["check"], 16))
+    damaged = b"".join([*lines[:2], line.strip() + b"\n", *lines[3:]])
     for copy in ("fight.jsonl.damaged", "fight.jsonl.damaged-2"):
         path.write_bytes(damaged)
         fight = reopened(path)
@@ -122,10 +131,90 @@ def test_damage_in_the_middle_keeps_the_original_and_all_that_came_before(saved,
         assert fight.log()[-1] == "Åsa is prone"
 
 
+def test_the_message_says_what_was_lost_and_the_fight_plays_on(saved, path):
+    lines = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join([*lines[:2], *lines[3:]]))
+    with Fight.resume(path) as fight:
+        assert fight.warnings[0].endswith(
+            "in round 1. Lost: 5 lines, with 5 answers that people gave, up to round 2."
+        )
+        fight.answer("end")
+    assert (stands(reopened(path)), reopened(path).warnings) == (stands(fight), ())
+
+
+@pytest.mark.parametrize("doubled", [0, 3, -2, -1])
+def test_a_doubled_line_costs_nothing(saved, path, doubled):
+    with Fight.resume(path) as fight:
+        fight.undo()
+    lines = path.read_bytes().splitlines(keepends=True)
+    lines.insert(doubled, lines[doubled])
+    path.write_bytes(b"".join(lines))
+    again = reopened(path)
+    assert "recovered in full" in again.warnings[0]
+    assert stands(again) == stands(fight)
+
+
+def spoiled(random, lines):
+    """Changes a digit, doubles a line, or loses one from the middle."""
+    lines, kind = list(lines), random.randrange(3)
+    at = random.randrange(1, len(lines) - 1) if kind == 2 else random.randrange(len(lines))
+    if kind:
+        lines[at : at + 1] = [lines[at]] * (2 if kind == 1 else 0)
+    else:
+        digit = random.choice(list(re.finditer(rb"[0-9]", lines[at])))
+        other = b"%d" % ((int(digit[0]) + random.randint(1, 9)) % 10)
+        lines[at] = lines[at][: digit.start()] + other + lines[at][digit.end() :]
+    return b"".join(lines)
+
+
+def test_of_300_damaged_journals_none_opens_wrongly_or_without_a_warning(path):
+    random, outcomes = Random(6), Counter()
+    with Fight("goblins", seed=4, dice="typed", save=path) as fight:
+        moments = [stands(fight)]
+        for step in range(24):
+            fight.answer("undo" if step % 7 == 6 else random_answer(random, state_of(fight)))
+            moments.append(stands(fight))
+    lines = path.read_bytes().splitlines(keepends=True)
+    for _ in range(300):
+        path.write_bytes(spoiled(random, lines))
+        try:
+            fight._referee = Referee.read(path)
+        except JournalError:
+            outcomes["refused"] += 1
+            continue
+        assert fight.warnings
+        assert stands(fight) in (moments[-1:] if "in full" in fight.warnings[0] else moments)
+        outcomes["in full" if "in full" in fight.warnings[0] else "in part"] += 1
+    assert outcomes["refused"] < 10, outcomes  # only for damage to the first line
+
+
+@pytest.mark.parametrize("name", ["brawl", "pile", "stars"])
+def test_format_1_plays_on_and_the_original_is_kept(name, path):
+    old = (Path(__file__).parents[1] / "promises" / "release-1" / f"{name}.jsonl").read_bytes()
+    path.write_bytes(old)
+    log = list(Referee.read(path).events())
+    assert path.read_bytes() == old
+    with Fight.resume(path) as fight:
+        assert list(Referee.read(path).events()) == log
+        fight.answer("add Dog hp=5 ac=10")
+    assert path.with_name("fight.jsonl.format-1").read_bytes() == old
+    assert path.read_bytes().startswith(b'{"hiptoss-journal":2,')
+    assert (stands(reopened(path)), reopened(path).warnings) == (stands(fight), ())
+
+
+def test_a_migration_that_cannot_be_written_leaves_format_1_as_it_is(path, monkeypatch):
+    path.write_bytes(old := (Path(__file__).parents[1] / "promises/release-1/pile.jsonl").read_bytes())
+    monkeypatch.setattr(os, "fsync", no_room)
+    with pytest.raises(JournalError, match="No space"):
+        Fight.resume(path)
+    assert path.read_bytes() == old
+
+
 @pytest.mark.parametrize(
     ("old", "new", "why"),
     [
-        (b'journal":1', b'journal":2', "update hiptoss"),
+        (b'journal":2', b'journal":3', "update hiptoss"),
+        (b'journal":2', b'journal":1', "line 1"),
         (b'"scenario"', b'"scena', "line 1"),
         (b"hiptoss-journal", b"shopping", "not a hiptoss journal"),
     ],
@@ -230,10 +319,12 @@ def test_a_journal_that_an_editor_gave_crlf_and_a_byte_order_mark_goes_on(saved,
 
 
 def test_a_fight_goes_on_under_the_rulebook_that_it_holds(saved, path, say):
-    first, rest = path.read_bytes().split(b"\n", 1)
-    header = json.loads(first)
-    header["rulebook"]["moves"]["punch"]["damage"] = 5
-    path.write_bytes(json.dumps(header).encode() + b"\n" + rest)
+    records = [json.loads(line) for line in path.read_bytes().splitlines()]
+    records[0]["rulebook"]["moves"]["punch"]["damage"] = 5
+    writer = JournalWriter()
+    path.write_bytes(
+        b"".join(writer.line({k: v for k, v in each.items() if k != "check"}) for each in records)
+    )
     with Fight.resume(path) as fight:
         assert stands(fight) == stands(saved)
         assert "Bo takes 6" in say(fight, 1)

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from hiptoss.core.errors import ScenarioError
 from hiptoss.sheets import Fighter, examples, load_scenario
@@ -140,3 +141,26 @@ def test_ten_thousand_fighters_are_searched_by_any_words_of_a_name(roster, monke
     monkeypatch.setattr(module, "MAX_KEPT", 10_000)
     with pytest.raises(RosterError, match="10,000 fighters"):
         roster.add(orc)
+
+
+def test_two_removed_fighters_of_one_name_can_both_be_put_back(roster):
+    for hp in (1, 2):
+        roster.add(Fighter(name="Brann", hp=hp, ac=10))
+        roster.remove("Brann")
+    roster.restore("brann", older=1)
+    with pytest.raises(NameTakenError):
+        roster.restore("Brann")
+    roster.restore("Brann", new_name="Young Brann")
+    assert [(each["name"], each["hp"]) for each in roster.sheets()] == [("Brann", 1), ("Young Brann", 2)]
+
+
+def test_a_search_sets_accents_aside(roster):
+    roster.add_many([fighter("Zoë"), fighter("Zoe Two"), fighter("Bo")])
+    assert names(roster.sheets("zoe")) == names(roster.sheets("ZOË")) == ["Zoë", "Zoe Two"]
+
+
+def test_a_reader_waits_for_a_writer(roster, monkeypatch):
+    roster.add(fighter("Bo"))
+    monkeypatch.setattr(module, "_LOCK_TIMEOUT", 0)
+    with FileLock(roster.path.with_name(".roster.json.lock")), pytest.raises(RosterFileError, match="being"):
+        roster.sheets()

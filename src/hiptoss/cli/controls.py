@@ -17,7 +17,7 @@ from hiptoss.core.text import folded, quoted
 from hiptoss.table import answers
 from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import narration, views
-from hiptoss.table.parser import commands, name_lookup
+from hiptoss.table.parser import commands
 from hiptoss.table.referee import Referee
 from hiptoss.table.state import State
 
@@ -66,6 +66,10 @@ class FightController:
             self.narrate(referee.run_on())
         progress.show_warnings()
 
+    def explain_pause(self) -> None:
+        if paused := self.referee.paused:
+            self.screen.say(f"{paused} Answer in its place, or type auto to let it go on.", "yellow")
+
     def narrate(self, happened: Iterable[Event]) -> None:
         self.screen.narrate(narration.narrate(happened, self.state.rules))
 
@@ -92,10 +96,16 @@ def control_of(line: str) -> Control | None:
 
 def _undo(controller: FightController, _: str) -> None:
     rules = controller.state.rules  # before: undo may take away a fighter who was added
-    first, *more = [line.text for line in narration.narrate(controller.referee.undo(), rules)] or [
-        "the last answer"
-    ]
+    before = controller.referee.settings
+    undone = [line.text for line in narration.narrate(controller.referee.undo(), rules)]
+    now = controller.referee.settings
+    if now.dice != before.dice:
+        undone.insert(0, "the change of who rolls")
+    elif [side.tactic for side in now.sides] != [side.tactic for side in before.sides][: len(now.sides)]:
+        undone.insert(0, "the change of who plays")
+    first, *more = undone or ["the last answer"]
     controller.screen.say(f"Taken back: {first}{', and all that followed' * bool(more)}", "magenta")
+    controller.explain_pause()
 
 
 def _redo(controller: FightController, _: str) -> None:
@@ -103,6 +113,7 @@ def _redo(controller: FightController, _: str) -> None:
     controller.screen.say("Put back:" if happened else "Put back: the last answer", "magenta")
     # Thinking would throw away what is still to be put back.
     (controller.narrate if controller.referee.history.undone else controller.go_on)(happened)
+    controller.explain_pause()
 
 
 def _log(controller: FightController, length: str) -> None:
@@ -117,22 +128,23 @@ def _dice(controller: FightController, mode: str) -> None:
             f"dice are {controller.referee.settings.dice} now: write dice typed or dice rolled"
         )
     typed = folded(mode) == "typed"
-    happened = controller.referee.configure(dice="typed" if typed else "rolled")
+    happened = controller.referee.answer(answers.Configure(dice="typed" if typed else "rolled"))
     controller.screen.say("You roll the dice." if typed else "The program rolls the dice.", "magenta")
     controller.go_on(happened)
 
 
 def _auto(controller: FightController, text: str) -> None:
+    if not text and controller.referee.paused:
+        controller.go_on(controller.referee.configure())
+        return
     side, _, tactic = text.rpartition(" ")
     tactic = folded(tactic)
     if tactic not in (*tactics.TACTICS, "off"):
         side, tactic = text, DEFAULT_TACTIC
     if not side and tactic != "off":
         raise UnknownAnswerError(f"name the side: write {CONTROLS['auto'].usage}")
-    wanted = controller.referee.settings.auto | name_lookup.by_side(controller.state, {side: tactic})
-    played = {side: tactic for side, tactic in wanted.items() if tactic != "off"}
-    happened = controller.referee.configure(auto=played)
-    named = listed([f"{side} ({tactic})" for side, tactic in played.items()])
+    happened = controller.referee.answer(answers.Configure(auto={side: None if tactic == "off" else tactic}))
+    named = listed([f"{side} ({tactic})" for side, tactic in controller.referee.settings.auto.items()])
     controller.screen.say(f"The program plays {named or 'nobody'}.", "magenta")
     controller.go_on(happened)
 

@@ -17,6 +17,14 @@ def folded(text: str) -> str:
     return plain(text).casefold()
 
 
+def unaccented(text: str) -> str:
+    """Return the folded text without its accents."""
+    bare = folded(text)
+    if bare.isascii():
+        return bare
+    return "".join(c for c in unicodedata.normalize("NFKD", bare) if not unicodedata.combining(c))
+
+
 def slug(text: str) -> str:
     """`Fireman's Carry`, `firemans_carry` and `FIREMANS-CARRY` are all `firemans-carry`."""
     return "-".join(folded(text).replace("'", "").replace("_", " ").replace("-", " ").split())

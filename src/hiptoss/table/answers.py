@@ -3,13 +3,14 @@
 Journals store these as they are: a field may be added with a default, and none renamed.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from hiptoss.core.machine import Action
 from hiptoss.rulebook.effects import ModifierTarget
+from hiptoss.table.settings import DiceMode
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +139,15 @@ class Reroll:
     kind: Literal["reroll"] = "reroll"
 
 
+@dataclass(frozen=True, slots=True)
+class Configure:
+    """Changes who rolls, or hands sides to the program with a tactic, or takes them back with None."""
+
+    dice: DiceMode | None = None
+    auto: dict[str, str | None] = field(default_factory=dict)
+    kind: Literal["configure"] = "configure"
+
+
 Override = SideEffect | Edit | Add | Reorder | Finish | Other
-Answer = MoveAnswer | ReplyAnswer | DiceAnswer | Override | Reroll
+Answer = MoveAnswer | ReplyAnswer | DiceAnswer | Override | Reroll | Configure
 TaggedAnswer = Annotated[Answer, Field(discriminator="kind")]  # for reading one from JSON

@@ -104,6 +104,8 @@ class History:
                 return state.replied(reply, log)
             case answers.DiceAnswer(shown):
                 return state.rolled(shown, log)
+            case answers.Configure():
+                return state
             case answers.Reroll(back=back):
                 earlier, reached = self.state_after(length - back)
                 if reached != length - back:
@@ -118,10 +120,7 @@ class History:
     def find_roll(self, wanted: answers.Reroll) -> answers.Reroll:
         """Finds the roll to make again, looking back no further than a person's last move or override."""
         at = len(self.entries) - 1
-        while isinstance(
-            answer := self.entries[at].answer,
-            answers.DiceAnswer | answers.ReplyAnswer | answers.MoveAnswer | answers.Reroll,
-        ):
+        while (answer := self.entries[at].answer) and not isinstance(answer, answers.Override):
             if isinstance(answer, answers.MoveAnswer) and self.entries[at].by_person:
                 break
             if isinstance(answer, answers.DiceAnswer):

@@ -2,8 +2,9 @@
 
 import operator
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from datetime import datetime
 from pathlib import Path
 from random import Random
@@ -100,11 +101,8 @@ class Referee:
             reader = records.JournalReader(text, str(path))
             referee = cls(reader.header, reader.history, waits_for_solver)
             referee.notices += reader.notices
-            if reader.lost_lines and not reader.torn:
-                referee.notices.append(f"The file as it was is kept as {file.keep_copy(text)}.")
-            if reader.lost_lines or not text.endswith(b"\n"):
-                file.mend(reader.whole.rstrip(b"\r\n") + b"\n")
-            referee._file, referee._writer = file, records.JournalWriter(reader.last)
+            referee._file = file
+            referee._take_over(file, reader, text)
             undoing = bool(referee.history.undone)
             if stale := len(referee.history.entries) - referee._playable:
                 referee.notices.append(
@@ -116,6 +114,19 @@ class Referee:
                 with _closed_on_error(referee):
                     referee.configure(dice=dice, auto=auto)
             return referee
+
+    def _take_over(self, file: JournalFile, reader: records.JournalReader, text: bytes) -> None:
+        """Makes the journal fit to be added to. The original is kept before anything in it is rewritten."""
+        if reader.left_out and not reader.torn:
+            self.notices.append(f"The file as it was is kept as {file.keep_copy(text, 'damaged')}.")
+        elif reader.format < records.FORMAT:
+            file.keep_copy(text, f"format-{reader.format}")
+        if reader.format < records.FORMAT:
+            file.mend(self._writer.whole(self.header, self.history))
+            return
+        if reader.left_out or not text.endswith(b"\n"):
+            file.mend(b"".join(reader.whole).rstrip(b"\r\n") + b"\n")
+        self._writer = records.JournalWriter(reader.last, reader.check)
 
     @property
     def path(self) -> Path | None:
@@ -149,7 +160,10 @@ class Referee:
     def configure(
         self, *, dice: DiceMode | None = None, auto: Mapping[str, str] | None = None
     ) -> list[Event]:
-        """Changes who rolls, or which sides the program plays (side or "all": tactic), and runs on."""
+        """Sets who rolls, and the tactic of each side (or "all") that the program plays, and runs on.
+
+        This holds for the whole fight, whatever is undone. A change during play is an `answers.Configure`.
+        """
         return self._commit(self.state, [], self._settings(dice, auto))
 
     @property
@@ -159,6 +173,16 @@ class Referee:
         asked = isinstance(question, MoveChoice | ReplyChoice) and self.state.rules.sides[question.fighter]
         return self.settings.auto.get(asked or "") == tactics.BEST
 
+    @property
+    def paused(self) -> str | None:
+        """Explains why the program leaves its own question open, if an undo has led back to one."""
+        question = self.state.question
+        if isinstance(question, FightOver) or not self.history.undone:
+            return None
+        if self.state.rules.sides[question.fighter] not in self.settings.auto:
+            return None
+        return f"The program plays {self.state.rules.names[question.fighter]}, but waits after an undo."
+
     def run_on(self) -> list[Event]:
         return self._commit(self.state, [], self.settings, since=self._alone_since)
 
@@ -166,6 +190,8 @@ class Referee:
         """Takes a person's answer, runs on to the next question for a person, and returns what happened."""
         if isinstance(answer, answers.Reroll):
             answer = self.history.find_roll(answer)
+        elif isinstance(answer, answers.Configure) and self._configured(answer) == self.settings:
+            return self.configure()  # there is nothing to take back later
         state, entry = self._play(self.state, self.settings, answer, by_person=True)
         return self._commit(state, [entry], self.settings)
 
@@ -184,7 +210,7 @@ class Referee:
             state, playable = self.history.state_after(length + count)
             if playable != length + count:
                 raise IllegalAnswerError("that move goes otherwise under today's rules: make it again")
-            self._write(records.line({"redo": count}))
+            self._write(lambda writer: writer.line({"redo": count}))
         except BaseException:
             self.history.undo(count)
             raise
@@ -194,7 +220,7 @@ class Referee:
     def _rewind(self, count: int) -> list[Event]:
         state, length = self.history.state_after(len(self.history.entries) - count)
         count, undone = len(self.history.entries) - length, list(self.events(length))
-        self._write(records.line({"undo": count}))
+        self._write(lambda writer: writer.line({"undo": count}))
         self.history.undo(count)
         self.state = state
         return undone
@@ -204,6 +230,10 @@ class Referee:
             raise UnknownAnswerError(f'dice are "rolled" or "typed", not {quoted(str(dice))}')
         settings = self.settings._replace(dice=dice or self.settings.dice)
         return settings if auto is None else settings.with_auto(self.sides_played(auto))
+
+    def _configured(self, change: answers.Configure) -> Settings:
+        wanted = self.settings.auto | name_lookup.by_side(self.state, change.auto)
+        return self._settings(change.dice, {side: tactic for side, tactic in wanted.items() if tactic})
 
     def sides_played(self, auto: Mapping[str, str]) -> dict[str, str]:
         """Checks the tactics, and returns them by each side's full name."""
@@ -221,6 +251,8 @@ class Referee:
             answer = answers.DiceAnswer(question.dice.roll(Random(f"{self.header.seed}/{state.rolls}")))
         elif isinstance(answer, answers.MoveAnswer):
             answer = answers.MoveAnswer.of(state.legal(answer.action))
+        elif isinstance(answer, answers.Configure):
+            settings = self._configured(answer)
         log: Log = []
         after = self.history.answered(state, answer, len(self.history.entries), log)
         if after.rules.sides != state.rules.sides:
@@ -238,10 +270,12 @@ class Referee:
             state, entry = self._play(state, now, answers.Finish() if too_long else answer, by_person=False)
             entries.append(entry)
         changed = settings != self.settings
-        if self._file and (changed or entries):
-            writer = records.JournalWriter(self._writer.last)
-            self._write(records.settings_line(settings) * changed + writer.entries(entries, settings))
-            self._writer = writer
+        if changed or entries:
+            self._write(
+                lambda writer: (
+                    (writer.settings(settings) if changed else b"") + writer.entries(entries, settings)
+                )
+            )
         if changed:
             self.history.configure(settings)
         if entries:
@@ -263,11 +297,13 @@ class Referee:
             return None
         return answers.MoveAnswer.of(pick) if isinstance(pick, Action) else answers.ReplyAnswer(pick)
 
-    def _write(self, text: bytes) -> None:
+    def _write(self, lines: Callable[[records.JournalWriter], bytes]) -> None:
         if self._closed:
             raise JournalError(f"{self.path} has been closed: open it again to go on")
         if self._file:
-            self._file.append(text)
+            writer = copy(self._writer)  # a write that fails leaves the old one as it was
+            self._file.append(lines(writer))
+            self._writer = writer
 
 
 @contextmanager

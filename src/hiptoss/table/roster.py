@@ -1,6 +1,7 @@
 """The roster keeps fighters between fights, in one file that the terminal and the web table share."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from hiptoss.core.errors import HiptossError
 from hiptoss.core.files import write_atomically
-from hiptoss.core.text import folded, quoted
+from hiptoss.core.text import folded, quoted, unaccented
 from hiptoss.sheets import Fighter
 from hiptoss.table.journal.saved_fights import data_folder
 
@@ -42,7 +43,7 @@ class NameTakenError(RosterError):
 @dataclass
 class _Contents:
     fighters: dict[str, Sheet] = field(default_factory=dict)  # by folded name
-    removed: dict[str, Sheet] = field(default_factory=dict)  # the oldest first
+    removed: list[Sheet] = field(default_factory=list)  # the oldest first. Two may share a name
 
     def put(self, sheet: Sheet) -> None:
         if twin := self.fighters.get(folded(sheet["name"])):
@@ -65,9 +66,9 @@ class Roster:
 
     def sheets(self, search: str = "") -> list[Sheet]:
         """Returns everyone in order of name, or those whose names hold each word of `search`."""
-        words = folded(search).split()
-        fighters = self._read().fighters
-        return [fighters[name] for name in sorted(fighters) if all(word in name for word in words)]
+        words, fighters = unaccented(search).split(), self._read().fighters
+        names = sorted((unaccented(name), name) for name in fighters)
+        return [fighters[name] for bare, name in names if all(word in bare for word in words)]
 
     def sheet(self, name: str) -> Sheet:
         return self._read().take(name)
@@ -77,7 +78,7 @@ class Roster:
 
     def removed(self) -> list[Sheet]:
         """Returns those whom `restore` can bring back, the last removed first."""
-        return list(reversed(self._read().removed.values()))
+        return list(reversed(self._read().removed))
 
     def add(self, fighter: Fighter, *, replace: bool = False) -> None:
         self.add_many([fighter], replace=replace)
@@ -99,16 +100,41 @@ class Roster:
 
     def remove(self, name: str) -> None:
         with self._changing() as contents:
-            contents.removed.pop(folded(name), None)
-            contents.removed[folded(name)] = contents.take(name)
+            contents.removed.append(contents.take(name))
 
-    def restore(self, name: str) -> None:
+    def restore(self, name: str, *, older: int = 0, new_name: str | None = None) -> None:
+        """Puts back the last of that name to be removed or, with `older`, one that many before him."""
         with self._changing() as contents:
-            if folded(name) not in contents.removed:
+            places = [
+                at for at, sheet in enumerate(contents.removed) if folded(sheet["name"]) == folded(name)
+            ]
+            if not 0 <= older < len(places):
                 raise RosterError(f"{quoted(name)} is not among the last {MAX_REMOVED} that were removed")
-            contents.put(contents.removed.pop(folded(name)))
+            sheet = contents.removed.pop(places[-1 - older])
+            contents.put(
+                sheet if new_name is None else Fighter.from_dict(sheet | {"name": new_name}).to_dict()
+            )
 
     def _read(self) -> _Contents:
+        """Reads under the lock, because Windows cannot replace a file that a reader has open."""
+        if not os.path.exists(self.path):  # noqa: PTH110 (unlike Path's method, it never raises)
+            return self._read_unlocked()
+        try:
+            with self._lock():
+                return self._read_unlocked()
+        except OSError:  # where no lock can be made, this program writes nothing either
+            return self._read_unlocked()
+
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
+        real = self.path.resolve()
+        try:
+            with FileLock(real.with_name(f".{real.name}.lock"), timeout=_LOCK_TIMEOUT):
+                yield
+        except Timeout:
+            raise RosterFileError(f"{self.path} is being written by another hiptoss. Try again") from None
+
+    def _read_unlocked(self) -> _Contents:
         try:
             with self.path.open("rb") as file:
                 data = file.read(MAX_BYTES + 1)
@@ -141,19 +167,17 @@ class Roster:
             )
         if unknown := whole.keys() - {"format", "version", "fighters", "removed"}:
             raise ValueError(f"there is no such key as {quoted(min(unknown))}")
-        return _Contents(_by_name(whole.get("fighters")), _by_name(whole.get("removed", [])))
+        return _Contents(_by_name(whole.get("fighters")), _named(whole.get("removed", [])))
 
     @contextmanager
     def _changing(self) -> Iterator[_Contents]:
         try:
             real = self.path.resolve()
             real.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(real.with_name(f".{real.name}.lock"), timeout=_LOCK_TIMEOUT):
-                contents = self._read()
+            with self._lock():
+                contents = self._read_unlocked()
                 yield contents
                 write_atomically(real, _text(contents))
-        except Timeout:
-            raise RosterFileError(f"{self.path} is being written by another hiptoss. Try again") from None
         except OSError as error:
             raise RosterFileError(
                 f"cannot write {self.path}: {error.strerror or error}. "
@@ -161,16 +185,21 @@ class Roster:
             ) from None
 
 
-def _by_name(sheets: object) -> dict[str, Sheet]:
+def _named(sheets: object) -> list[Sheet]:
     if not isinstance(sheets, list):
         raise ValueError("its fighters are not a list")
-    found: dict[str, Sheet] = {}
     for number, sheet in enumerate(sheets, 1):
         name = sheet.get("name") if isinstance(sheet, dict) else None
         if not isinstance(name, str) or not name.strip():
             raise ValueError(f"fighter {number} has no name")
-        if found.setdefault(folded(name), sheet) is not sheet:
-            raise ValueError(f"two fighters are called {quoted(name)}")
+    return sheets
+
+
+def _by_name(sheets: object) -> dict[str, Sheet]:
+    found: dict[str, Sheet] = {}
+    for sheet in _named(sheets):
+        if found.setdefault(folded(sheet["name"]), sheet) is not sheet:
+            raise ValueError(f"two fighters are called {quoted(sheet['name'])}")
     return found
 
 
@@ -180,7 +209,7 @@ def _text(contents: _Contents) -> bytes:
     def lines(sheets: Iterable[Sheet]) -> str:
         return ",".join(f"\n{json.dumps(sheet, ensure_ascii=False)}" for sheet in sheets)
 
-    removed = list(contents.removed.values())[-MAX_REMOVED:]
+    removed = contents.removed[-MAX_REMOVED:]
     data = (
         f'{{"format": "{FORMAT}", "version": {VERSION},\n'
         f'"fighters": [{lines(contents.fighters.values())}\n],\n"removed": [{lines(removed)}\n]}}\n'

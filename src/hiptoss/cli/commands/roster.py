@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from hiptoss.cli import files, streams
+from hiptoss.core.errors import HiptossError
 
 
 def roster(
@@ -12,21 +13,29 @@ def roster(
     restore: Annotated[
         str | None, typer.Option(metavar="NAME", help="Put back one that was removed.")
     ] = None,
+    new_name: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="With --restore, a new name for him.")
+    ] = None,
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write everyone to a new CSV file, for a spreadsheet.")
     ] = None,
 ) -> None:
     """List the fighters that are kept between fights."""
-    from hiptoss.table.roster import Roster
+    from hiptoss.table.roster import NameTakenError, Roster
 
-    kept = Roster()
+    kept, new_name = Roster(), new_name and streams.as_typed(new_name)
+    if new_name is not None and restore is None:
+        raise HiptossError("--as names a fighter who is put back: give --restore NAME with it")
     if remove is not None:
         name = streams.as_typed(remove)
         kept.remove(name)
         streams.say(f"Removed {name}. Put him back with: hiptoss roster --restore {files.as_argument(name)}")
     if restore is not None:
-        kept.restore(streams.as_typed(restore))
-        streams.say(f"{streams.as_typed(restore)} is back in the roster.")
+        try:
+            kept.restore(streams.as_typed(restore), new_name=new_name)
+        except NameTakenError as error:
+            raise HiptossError(f"{error}: add --as NAME") from None
+        streams.say(f"{new_name or streams.as_typed(restore)} is back in the roster.")
     if export is not None:
         from hiptoss.importers.rosters.export import as_csv
 

@@ -14,12 +14,12 @@ from hiptoss.rules.machine import Rules
 from hiptoss.sheets import Scenario
 from hiptoss.table import answers
 from hiptoss.table.history import History, HistoryEntry
-from hiptoss.table.journal import checkpoints
+from hiptoss.table.journal import checkpoints, checksums
 from hiptoss.table.journal.checkpoints import reader
 from hiptoss.table.settings import Settings
 from hiptoss.table.state import Checkpoint
 
-FORMAT = 1
+FORMAT = 2
 MARK = "hiptoss-journal"
 
 _EVENTS: dict[str, type] = {
@@ -47,8 +47,17 @@ class JournalHeader(NamedTuple):
 class JournalWriter:
     """Makes lines. A checkpoint is written as its difference from the one before it in the file."""
 
-    def __init__(self, last: Checkpoint | None = None) -> None:
+    def __init__(self, last: Checkpoint | None = None, check: int = 0) -> None:
         self.last = last
+        self.check = check  # that of the line before
+
+    def line(self, record: dict[str, Any]) -> bytes:
+        text = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+        line, self.check = checksums.sealed(text.encode(errors="backslashreplace"), self.check)
+        return line
+
+    def settings(self, settings: Settings) -> bytes:
+        return self.line({"settings": {"dice": settings.dice, "auto": settings.auto}})
 
     def whole(self, header: JournalHeader, history: History) -> bytes:
         scenario = header.scenario
@@ -60,15 +69,17 @@ class JournalWriter:
             "rulebook": scenario.rulebook.model_dump(mode="json", exclude_defaults=True),
         }
         opening, *answered = [*history.entries, *reversed(history.undone)]
-        text = line(first | self._outcome(opening, Settings())) + self.entries(answered, opening.settings)
-        return text + line({"undo": len(history.undone)}) if history.undone else text
+        text = self.line(first | self._outcome(opening, Settings())) + self.entries(
+            answered, opening.settings
+        )
+        return text + self.line({"undo": len(history.undone)}) if history.undone else text
 
     def entries(self, entries: Iterable[HistoryEntry], settings: Settings) -> bytes:
         """Returns the lines of entries that follow one with these settings."""
         lines = []
         for entry in entries:
             answer = {"answer": _answer(entry), "by": "person" if entry.by_person else "program"}
-            lines.append(line(answer | self._outcome(entry, settings)))
+            lines.append(self.line(answer | self._outcome(entry, settings)))
             settings = entry.settings
         return b"".join(lines)
 
@@ -79,17 +90,6 @@ class JournalWriter:
         if entry.checkpoint:
             found["state"], self.last = checkpoints.difference(self.last, entry.checkpoint), entry.checkpoint
         return found if entry.settings == before else found | entry.settings._asdict()
-
-
-def line(record: dict[str, Any]) -> bytes:
-    return (
-        json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
-        + b"\n"
-    )
-
-
-def settings_line(settings: Settings) -> bytes:
-    return line({"settings": {"dice": settings.dice, "auto": settings.auto}})
 
 
 def _answer(entry: HistoryEntry) -> dict[str, Any]:
@@ -111,40 +111,67 @@ def check_is_journal(start: bytes, source: str) -> None:
 
 
 class JournalReader:
-    """Reads as far as the lines are whole."""
+    """Reads the lines that are whole, each of which has to follow from the one before."""
 
     def __init__(self, text: bytes, source: str) -> None:
-        lines = text.splitlines(keepends=True)
+        first, *rest = text.splitlines(keepends=True) or [b""]
         self.last: Checkpoint | None = None
-        self._begin(lines[0] if lines else b"", source)
-        self.whole_lines = len(lines)
-        for at in range(1, len(lines)):
-            try:
-                if lines[at].strip():
-                    self._take(json.loads(lines[at]))
-            except _DAMAGED_LINE_ERRORS:
-                self.whole_lines = at
-                break
-        self.whole = b"".join(lines[: self.whole_lines])
-        self.lost_lines = len(lines) - self.whole_lines
+        self.check, self._last_whole = 0, 1
+        self._begin(first, source)
+        self.whole = [first]
+        self.left_out: dict[int, bytes] = {}  # by line number
+        for number, line in enumerate(rest, 2):
+            # With no checks, nothing shows that a later line belongs where it stands.
+            if line.strip() and ((self.left_out and self.format == 1) or not self._took(line)):
+                self.left_out[number] = line
+            else:
+                self.whole.append(line)
+                self._last_whole = number if line.strip() else self._last_whole
         # A write that was cut short never got its line end.
-        self.torn = self.lost_lines == 1 and not text.endswith(b"\n")
-        where, self.notices = f"{source}, line {self.whole_lines + 1}", list[str]()
+        self.torn = list(self.left_out) == [len(rest) + 1] and not text.endswith(b"\n")
+        self.notices = [f"{source}, {self._damage()}"] if self.left_out else []
+
+    def _took(self, line: bytes) -> bool:
+        try:
+            check = checksums.verified(line, self.check) if self.format > 1 else 0
+            self._take(json.loads(line))
+        except _DAMAGED_LINE_ERRORS:
+            return False
+        self.check = check
+        return True
+
+    def _damage(self) -> str:
+        """Says where the damage is, and what it has cost."""
+        first = min(self.left_out)
         if self.torn:
-            self.notices.append(
-                f"{where}: the last line is torn, and was left out. All before it is recovered."
-            )
-        elif self.lost_lines:
-            self.notices.append(
-                f"{where} is damaged. The fight is recovered as it stood before that line; "
-                f"{self.lost_lines} line{'s' * (self.lost_lines > 1)} from there on could not be used."
-            )
+            return f"line {first}: the last line is torn, and was left out. All before it is recovered."
+        copies = {line.strip() for line in self.whole}
+        lost = {
+            n: line
+            for n, line in self.left_out.items()
+            if n > self._last_whole and line.strip() not in copies
+        }
+        if not lost:
+            return f"line {first} does not belong there, and was left out. The fight is recovered in full."
+        text = b"".join(lost.values())
+        reached = max(map(int, re.findall(rb'"round":([0-9]{1,6})\b', text)), default=0)
+        now = next(entry.checkpoint.round for entry in reversed(self.history.entries) if entry.checkpoint)
+        given = text.count(b'"by":"person"')
+        extent = f", up to round {reached}" if reached > now else ""
+        return (
+            f"line {min(lost)} is damaged, or a line before it is missing. The fight is recovered as it "
+            f"stood before that line, in round {now}. Lost: {len(lost)} line{'s' * (len(lost) != 1)}, with "
+            f"{given} answer{'s' * (given != 1)} that people gave{extent}."
+        )
 
     def _begin(self, first: bytes, source: str) -> None:
         check_is_journal(first, source)
         try:
             record = json.loads(first)
-            if record[MARK] <= FORMAT:
+            self.format: int = record[MARK]
+            if self.format <= FORMAT:
+                if self.format != 1 or "check" in record:
+                    self.check = checksums.verified(first, 0)
                 self._book = Rulebook.model_validate(record["rulebook"])
                 scenario = Scenario.from_dict(record["scenario"], source, rulebook=self._book)
                 self.header = JournalHeader(scenario, int(record["seed"]), str(record["began"]))

@@ -87,8 +87,8 @@ class JournalFile:
             write_atomically(self._real, whole)
         self._size = len(whole)
 
-    def keep_copy(self, text: bytes) -> Path:
-        names = (f"{self._real.name}.damaged{f'-{n}' if n > 1 else ''}" for n in count(1))
+    def keep_copy(self, text: bytes, suffix: str) -> Path:
+        names = (f"{self._real.name}.{suffix}{f'-{n}' if n > 1 else ''}" for n in count(1))
         copy = next(path for name in names if not (path := self._real.with_name(name)).exists())
         with _explained(copy, "write"):
             write_atomically(copy, text, like=self._real)

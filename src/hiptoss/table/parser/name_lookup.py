@@ -1,12 +1,11 @@
 """Finds what a person meant by a name, in any letter case or by a prefix that fits only one."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from hiptoss.core.errors import AmbiguousAnswerError, UnknownAnswerError, listed
-from hiptoss.core.text import folded, nearest, plain, quoted
+from hiptoss.core.text import folded, nearest, plain, quoted, unaccented
 from hiptoss.table.settings import EVERY_SIDE
 from hiptoss.table.state import State
 
@@ -164,8 +163,7 @@ def _ends_in_symbols(typed: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    bare = "".join(c for c in unicodedata.normalize("NFKD", folded(text)) if not unicodedata.combining(c))
-    return re.findall(r"\d+|[^\W\d_]+", bare.replace("'", ""))
+    return re.findall(r"\d+|[^\W\d_]+", unaccented(text).replace("'", ""))
 
 
 def _letters_and_digits(text: str) -> str:
