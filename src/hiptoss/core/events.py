@@ -170,6 +170,8 @@ class Ended(NamedTuple):
     how: Open[str]
 
 
+FIGHTER_LISTS = ("order", "allies", "by", "also")  # the fields that list fighters
+
 Event = (
     RoundBegan
     | OrderSet

@@ -147,6 +147,11 @@ class Board(Value, frozen=True):
     def is_in_pile(self, fighter: int) -> bool:
         return bool(self.holds) and any(not hold.move and fighter in hold[:2] for hold in self.holds)
 
+    def at_grips_with(self, fighter: int) -> tuple[int, ...]:
+        """Returns all who hold him, or whom he holds or grapples."""
+        opponent = self.opponent_of(fighter)
+        return self.holders_of(fighter) + (() if opponent is None else (opponent,))
+
     def opponent_of(self, fighter: int) -> int | None:
         """Returns the only one whom he may target, if a grapple or a hold ties him to someone."""
         hold = self.hold_by(fighter)

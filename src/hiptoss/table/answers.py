@@ -44,50 +44,106 @@ class DiceAnswer:
     kind: Literal["dice"] = "dice"
 
 
+Amount = int | str  # a number, or dice that are rolled once for all whom the override names
+
+
 @dataclass(frozen=True, slots=True)
-class Heal:
+class OnFighters:
+    """This is the base of the overrides that apply to one fighter, and to any others in `also`."""
+
     fighter: int
-    amount: int
+    also: tuple[int, ...] = field(default=(), kw_only=True)
+
+    @property
+    def fighters(self) -> list[int]:
+        return sorted({self.fighter, *self.also})
+
+
+@dataclass(frozen=True, slots=True)
+class Heal(OnFighters):
+    amount: Amount
     kind: Literal["heal"] = "heal"
 
 
 @dataclass(frozen=True, slots=True)
-class Hurt:
-    fighter: int
-    amount: int
+class Hurt(OnFighters):
+    """A bare number is taken as it stands. With dice, a kind or a save, it meets the target's defences."""
+
+    amount: Amount
     lethal: bool = True
+    damage_kind: str = ""
+    save: str | None = None
+    dc: int | None = None
+    half: bool = False
     kind: Literal["damage"] = "damage"
 
 
 @dataclass(frozen=True, slots=True)
-class SetCondition:
-    fighter: int
+class TempHitPoints(OnFighters):
+    amount: Amount
+    kind: Literal["temp"] = "temp"
+
+
+@dataclass(frozen=True, slots=True)
+class SetCondition(OnFighters):
     condition: str
     others: tuple[int, ...] = ()
     number: int | None = None  # turns of sleep, or a hold's count
     move: str | None = None  # which hold
+    rounds: Amount | None = None
+    label: bool = False  # `condition` is the game master's own words, and has no effect
+    save: str | None = None
+    dc: int | None = None
     kind: Literal["set"] = "set"
 
 
 @dataclass(frozen=True, slots=True)
-class ClearCondition:
-    fighter: int
-    condition: str  # or "modifiers"
+class ClearCondition(OnFighters):
+    condition: str  # or a label, a modifier's note, or "modifiers"
     kind: Literal["clear"] = "clear"
 
 
 @dataclass(frozen=True, slots=True)
-class Modify:
-    fighter: int
-    amount: int
+class Modify(OnFighters):
+    amount: Amount
     to: ModifierTarget | Literal["next"] = "attack"
     note: str = ""
+    rounds: Amount | None = None
     kind: Literal["modifier"] = "modifier"
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
+class Hide(OnFighters):
+    kind: Literal["hide"] = "hide"
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal(OnFighters):
+    kind: Literal["reveal"] = "reveal"
+
+
+@dataclass(frozen=True, slots=True)
+class Delay:
+    """Whoever is up waits, until `Act` brings him back."""
+
+    kind: Literal["delay"] = "delay"
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
     fighter: int
+    kind: Literal["act"] = "act"
+
+
+@dataclass(frozen=True, slots=True)
+class PlainRoll:
+    dice: str
+    note: str = ""
+    kind: Literal["roll"] = "roll"
+
+
+@dataclass(frozen=True, slots=True)
+class Edit(OnFighters):
     changes: dict[str, Any]  # keys of a sheet; `hp` is his present hit points
     kind: Literal["edit"] = "edit"
 
@@ -96,12 +152,12 @@ class Edit:
 class Add:
     sheet: dict[str, Any]
     after: int | None = None
+    hidden: bool = False
     kind: Literal["add"] = "add"
 
 
 @dataclass(frozen=True, slots=True)
-class Remove:
-    fighter: int
+class Remove(OnFighters):
     kind: Literal["remove"] = "remove"
 
 
@@ -117,7 +173,7 @@ class Finish:
     kind: Literal["finish"] = "finish"
 
 
-SideEffect = Heal | Hurt | SetCondition | ClearCondition | Modify | Remove
+SideEffect = Heal | Hurt | SetCondition | ClearCondition | Modify | Remove | TempHitPoints | Hide | Reveal
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +204,6 @@ class Configure:
     kind: Literal["configure"] = "configure"
 
 
-Override = SideEffect | Edit | Add | Reorder | Finish | Other
+Override = SideEffect | Edit | Add | Reorder | Finish | Other | Delay | Act | PlainRoll
 Answer = MoveAnswer | ReplyAnswer | DiceAnswer | Override | Reroll | Configure
 TaggedAnswer = Annotated[Answer, Field(discriminator="kind")]  # for reading one from JSON

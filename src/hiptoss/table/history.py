@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from hiptoss.core import events
 from hiptoss.core.errors import AnswerError, IllegalAnswerError
 from hiptoss.core.machine import Log
-from hiptoss.table import answers
-from hiptoss.table.overrides import overridden
+from hiptoss.table import answers, overrides
 from hiptoss.table.settings import Settings
 from hiptoss.table.state import Checkpoint, State
 
@@ -97,13 +96,17 @@ class History:
 
     def answered(self, state: State, answer: answers.Answer, length: int, log: Log) -> State:
         """Returns the state after one more answer, `state` being the one after `length` entries."""
+        since = len(log)
+        return _with_doers_revealed(self._answered(state, answer, length, log), answer, log, since)
+
+    def _answered(self, state: State, answer: answers.Answer, length: int, log: Log) -> State:
         match answer:
             case answers.MoveAnswer():
                 return state.moved(answer.action, log)
             case answers.ReplyAnswer(reply):
                 return state.replied(reply, log)
             case answers.DiceAnswer(shown):
-                return state.rolled(shown, log)
+                return overrides.rolled(state, shown, log) if state.pending else state.rolled(shown, log)
             case answers.Configure():
                 return state
             case answers.Reroll(back=back):
@@ -115,7 +118,7 @@ class History:
                 roll = _roll_of(self.entries[reached])
                 log.append(events.Ruled("reroll", roll.fighter, roll.purpose.value))
                 return replace(earlier, rolls=state.rolls)
-        return overridden(state, answer, log)
+        return overrides.overridden(state, answer, log)
 
     def find_roll(self, wanted: answers.Reroll) -> answers.Reroll:
         """Finds the roll to make again, looking back no further than a person's last move or override."""
@@ -134,6 +137,25 @@ class History:
             at -= 1 + (answer.back if isinstance(answer, answers.Reroll) else 0)
         what = "such roll" if wanted.purpose or wanted.fighter is not None else "roll"
         raise IllegalAnswerError(f"there is no {what} since the last move or override: undo back to it first")
+
+
+def _with_doers_revealed(state: State, answer: answers.Answer, log: Log, since: int) -> State:
+    """Reveals whoever has acted on someone who is not hidden, or is at grips with him."""
+    if not state.hidden:
+        return state
+    acted_on = {fighter: {*state.board.at_grips_with(fighter)} for fighter in state.hidden}
+    for event in log[since:]:
+        match event:
+            case events.Moved(target=int(target)):
+                for doer in (event.fighter, *event.allies):
+                    acted_on.get(doer, set()).update((target, *event.also))
+            case events.Replied() if state.active is not None:
+                acted_on.get(event.fighter, set()).add(state.active)
+            case events.Ruled("other", int(doer)) if isinstance(answer, answers.Other):
+                acted_on.get(doer, set()).update(each for effect in answer.effects for each in effect.fighters)
+    seen = sorted(fighter for fighter, others in acted_on.items() if others - state.hidden)
+    log[since:since] = [events.Ruled("reveal", fighter) for fighter in seen]
+    return replace(state, hidden=state.hidden.difference(seen))
 
 
 def _roll_of(entry: HistoryEntry) -> events.Rolled:

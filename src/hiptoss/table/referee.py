@@ -14,7 +14,7 @@ from hiptoss.analysis import tactics
 from hiptoss.core.errors import IllegalAnswerError, JournalError, UnknownAnswerError
 from hiptoss.core.events import Event
 from hiptoss.core.machine import Action, FightOver, Log, MoveChoice, ReplyChoice
-from hiptoss.core.rolls import Roll
+from hiptoss.core.rolls import Purpose, Roll
 from hiptoss.core.text import quoted
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
@@ -289,6 +289,7 @@ class Referee:
             return None
         tactic = settings.auto.get(state.rules.sides[question.fighter])
         if isinstance(question, Roll):
+            tactic = None if question.purpose is Purpose.PLAIN else tactic  # those are the game master's dice
             return answers.DiceAnswer() if tactic or settings.dice == "rolled" else None
         if not tactic:
             return None

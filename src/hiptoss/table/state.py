@@ -22,6 +22,7 @@ from hiptoss.rules.legality import refusal
 from hiptoss.rules.machine import Rules
 from hiptoss.rules.opening import Opening
 from hiptoss.rules.scenes import WithNextRollModifiers
+from hiptoss.table.answers import Override
 
 Asked = MoveChoice | ReplyChoice | Roll | FightOver
 
@@ -34,15 +35,26 @@ class Checkpoint(NamedTuple):
     healths: tuple[Health, ...]
     round: int
     rolls: int
+    hidden: frozenset[int] = frozenset()
 
     def resume(self) -> "State":
-        return State(self.rules, self.rules.resume(self.board, []), *self[2:])
+        return State(self.rules, self.rules.resume(self.board, []), *self[2:5], hidden=self.hidden)
+
+
+class PendingOverride(NamedTuple):
+    """This is an override that waits for its dice. The fight under it stands still meanwhile."""
+
+    override: Override
+    rolls: tuple[Roll, ...]
+    totals: tuple[int, ...] = ()  # of those made so far
 
 
 class State(GameState, frozen=True):
     rules: Rules
     rolls: int = 0  # made so far: the next one's dice follow from this and the seed
     shown: tuple[int, ...] = ()  # by the rolls made so far for the pending damage
+    hidden: frozenset[int] = frozenset()  # from the seats and the shared screen. The rules know nothing of it
+    pending: PendingOverride | None = None
 
     @staticmethod
     def first(opening: Opening, log: Log) -> "State":
@@ -58,6 +70,8 @@ class State(GameState, frozen=True):
 
     @property
     def question(self) -> Asked:
+        if self.pending:
+            return self.pending.rolls[len(self.pending.totals)]
         question = self.position.scene.ask()
         assert not isinstance(question, Healing)
         return question.rolls()[len(self.shown)] if isinstance(question, Damage) else question
@@ -65,17 +79,29 @@ class State(GameState, frozen=True):
     @property
     def active(self) -> int | None:
         """Returns whose turn it is."""
-        return None if isinstance(self.question, FightOver) else self.board.turn.active
+        return None if self.result else self.board.turn.active
 
     @property
     def present(self) -> list[int]:
         """Returns everyone who has not been removed, in listed order."""
         return [fighter for fighter, status in enumerate(self.board.fighters) if not status.removed]
 
+    @property
+    def delaying(self) -> list[int]:
+        return [fighter for fighter, status in enumerate(self.board.fighters) if "delaying" in status.flags]
+
+    @property
+    def withheld(self) -> bool:
+        """Says whether the pending question is for someone whom the viewer must not know of."""
+        return False
+
+    def in_fight(self, fighter: int) -> bool:
+        return not self.board.fighters[fighter].absence
+
     def checkpoint(self) -> Checkpoint | None:
-        if not self.rules.at_rest(self.position):
+        if self.pending or not self.rules.at_rest(self.position):
             return None
-        return Checkpoint(self.rules, self.board, self.healths, self.round, self.rolls)
+        return Checkpoint(self.rules, self.board, self.healths, self.round, self.rolls, self.hidden)
 
     def check_present(self, *fighters: int | None) -> None:
         for fighter in fighters:
@@ -121,7 +147,8 @@ class State(GameState, frozen=True):
             raise IllegalAnswerError(f"{quoted(reply)} does not answer {move}: pick {listed(offered, 'or')}")
         return self.child(reply, log).settled(log)
 
-    def rolled(self, shown: tuple[int, ...], log: Log) -> Self:
+    def roll_event(self, shown: tuple[int, ...]) -> events.Rolled:
+        """Checks what the pending dice are said to show, and returns that for the log."""
         roll = self.question
         if not isinstance(roll, Roll):
             raise self.not_asked("a roll")
@@ -131,11 +158,14 @@ class State(GameState, frozen=True):
             raise IllegalAnswerError(str(error)) from None
         grade, rolled = roll.grade(sum(shown)), sum(shown) + total(roll.modifiers)
         told = str(roll.dice), shown, roll.modifiers, rolled, roll.against, grade.verdict, roll.name
-        log.append(events.Rolled(roll.fighter, roll.purpose, *told))
+        return events.Rolled(roll.fighter, roll.purpose, *told)
+
+    def rolled(self, shown: tuple[int, ...], log: Log) -> Self:
+        log.append(self.roll_event(shown))
         counted = replace(self, rolls=self.rolls + 1)
-        if isinstance(self.position.scene.ask(), Damage):
+        if not isinstance(roll := self.position.scene.ask(), Roll):  # it is one of the rolls of some damage
             return replace(counted, shown=(*self.shown, sum(shown))).settled(log)
-        return counted.child(grade, log).settled(log)
+        return counted.child(roll.grade(sum(shown)), log).settled(log)
 
     def not_asked(self, what: str) -> IllegalAnswerError:
         question = self.question

@@ -34,6 +34,7 @@ class Advisor:
         self._child: WorkerProcess | None = None
         self._key: Hashable = None
         self._last: dict[Callable[..., Any], tuple[object, Future[Any]]] = {}
+        self._too_large: Hashable = None  # the key of a duel that could not be solved
         self._warned: set[str] = set()
 
     def prepare(self, state: State) -> None:
@@ -59,6 +60,13 @@ class Advisor:
         """Works out each side's chance to win a duel under best play."""
         return self._submit(_chances, state)
 
+    def tactic_in_use(self, state: State, tactic: str) -> str:
+        """Returns the tactic that the program really plays now, which is another where best play is unknown."""
+        if tactic != BEST:
+            return tactic
+        job = job_of(state)
+        return BEST if job.is_duel and _cache_key(state, job) != self._too_large else _FALLBACK_TACTIC
+
     def pick(self, state: State, tactic: str, random: Random, *, waits: bool) -> Pick | None:
         """Returns the program's move or reply, or None while best play is not known yet."""
         if tactic == BEST:
@@ -68,6 +76,7 @@ class Advisor:
                 try:
                     return awaited(ranked)[0].pick if waits or ranked.done() else None
                 except TooLargeError as error:
+                    self._too_large = self._key
                     why = f"This duel is too large to solve ({error})"
             if why not in self._warned:
                 self._warned.add(why)

@@ -8,6 +8,7 @@ from hiptoss.core import events
 from hiptoss.core.errors import listed
 from hiptoss.core.rolls import Modifiers, Purpose, Roll, TargetNumber, Verdict
 from hiptoss.rules.machine import Rules
+from hiptoss.table.overrides.conditions import NO_NOTE
 
 Kind = Literal["round", "turn", "move", "roll", "damage", "condition", "ruling", "end"]
 
@@ -93,9 +94,11 @@ def _aside(event: events.Event) -> str:
             return f" is {because}, and cannot reply"
         case events.Modified(_, name, rounds, modifiers):
             amounts = ", ".join(f"{amount:+} {figure_name(to)}" for to, amount in modifiers)
+            if name == NO_NOTE:
+                return f" gets {amounts or 'a modifier'}{_length(rounds)}"
             return f" gets {name}" + f" ({amounts})" * bool(amounts) + _length(rounds)
         case events.Expired(_, name):
-            return f"'s {name} ends"
+            return f"'s {'modifier' if name == NO_NOTE else name} ends"
         case events.Unaffected(_, immune_to):
             return f" is not affected (immune: {immune_to})" if immune_to else " is not affected"
         case events.Noted(_, note):
@@ -187,6 +190,16 @@ def purpose_name(purpose: Purpose) -> str:
     return "confirmation" if purpose is Purpose.CONFIRM else _PURPOSES[purpose]
 
 
+def roll_name(roll: Roll | events.Rolled, rules: Rules) -> str:
+    """Says whose roll it is, and what it is for."""
+    if roll.purpose is Purpose.PLAIN:
+        return "The game master's roll" + f" for {roll.name}" * bool(roll.name)
+    what = f"{roll.name} roll" if roll.name else purpose_name(roll.purpose)
+    if roll.purpose in _FOR_A_SIDE:
+        return f"{what.capitalize()} for {rules.sides[roll.fighter]}"
+    return f"{rules.names[roll.fighter]}'s {what}"
+
+
 def _rolled(event: events.Rolled, rules: Rules) -> str:
     parts = []
     if event.shown:
@@ -201,11 +214,7 @@ def _rolled(event: events.Rolled, rules: Rules) -> str:
     verdict = _VERDICTS.get(Purpose.SAVE if event.name else event.purpose, {}).get(event.verdict, "")
     if verdict and event.purpose not in (Purpose.CHECK, Purpose.TRIP) and event.shown in ((1,), (20,)):
         verdict += f" (natural {event.shown[0]})"
-    what = f"{event.name} roll" if event.name else purpose_name(event.purpose)
-    head = f"{rules.names[event.fighter]}'s {what}"
-    if event.purpose in _FOR_A_SIDE:
-        head = f"{what.capitalize()} for {rules.sides[event.fighter]}"
-    return ": ".join(filter(None, [head, " ".join(parts), verdict]))
+    return ": ".join(filter(None, [roll_name(event, rules), " ".join(parts), verdict]))
 
 
 def _damaged(event: events.Damaged, name: str) -> str:
@@ -279,6 +288,12 @@ def _ruled(event: events.Ruled, names: Sequence[str]) -> str:
             return f"{name}: {event.note or 'does something else'}"
         case "cancelled":
             return "The move under way is cancelled"
+        case "reroll" if event.note == Purpose.PLAIN:
+            return "Reroll: play goes back to the game master's roll"
+        case "temp":
+            return f"{name} has {event.detail} temporary hit points"
+        case "temp-kept":
+            return f"{name} keeps his {event.detail} temporary hit points: they do not add up"
         case "reroll":
             return f"Reroll: play goes back to {name}'s {purpose_name(Purpose(event.note))} roll"
         case "modifier":
@@ -293,6 +308,12 @@ def _ruled(event: events.Ruled, names: Sequence[str]) -> str:
         "add": f"{name} joins the fight",
         "remove": f"{name} leaves the fight",
         "edit": f"{name}'s sheet is changed",
-        "clear-modifiers": f"{name}'s modifiers end",
+        "clear-modifiers": f"{name}'s {event.note} ends" if event.note else f"{name}'s modifiers end",
+        "raise": f"{name} is no longer dead: the game master raises him",
+        "stays-dead": f"{name} is dead, and healing does nothing for him",
+        "delay": f"{name} delays",
+        "act": f"{name} stops delaying, and acts next",
+        "hide": f"{name} is hidden",
+        "reveal": f"{name} is revealed",
     }[event.what]
     return f"{text}: {event.detail}" if event.detail else text

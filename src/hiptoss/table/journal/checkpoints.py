@@ -49,6 +49,8 @@ def difference(old: Checkpoint | None, new: Checkpoint) -> dict[str, Any]:
         turn["waiting"] = len(turn["waiting"])
     if turn:
         found["turn"] = turn
+    if new.hidden != old.hidden:
+        found["hidden"] = sorted(new.hidden)
     if len(new.healths) != len(old.healths):
         found["count"] = len(new.healths)
     fighters: dict[str, dict[str, Any]] = {}
@@ -66,7 +68,7 @@ def difference(old: Checkpoint | None, new: Checkpoint) -> dict[str, Any]:
 
 def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Checkpoint:
     """Undoes `difference`. Raises on data of the wrong shape."""
-    rules, board, old_healths, _, _ = old or _blank(opening)
+    rules, board, old_healths, _, _, hidden = old or _blank(opening)
     patch = {"next_roll" if key == "nudges" else key: value for key, value in patch.items()}  # format 1
     count = patch.get("count", len(old_healths))
     cast: dict[int, Stats | Fighter] = {}
@@ -96,7 +98,8 @@ def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Ch
     )
     _check_numbers(board, count, len(healths))
     round_, rolls = int(patch["round"]), int(patch["rolls"])
-    return Checkpoint(rules, board, _shared(tuple(healths), old_healths), round_, rolls)
+    hidden = reader(frozenset[int])(patch["hidden"]) if "hidden" in patch else hidden
+    return Checkpoint(rules, board, _shared(tuple(healths), old_healths), round_, rolls, hidden)
 
 
 def _migrated(status: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_args
 
 from hiptoss.analysis import tactics
 from hiptoss.core.errors import HiptossError, JournalError
-from hiptoss.core.events import Event, Rolled, Ruled
+from hiptoss.core.events import FIGHTER_LISTS, Event, Rolled, Ruled
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules.machine import Rules
 from hiptoss.sheets import Scenario
@@ -94,10 +94,9 @@ class JournalWriter:
 
 def _answer(entry: HistoryEntry) -> dict[str, Any]:
     assert entry.answer
-    fields = dataclasses.asdict(entry.answer)
-    return {"kind": fields.pop("kind")} | {
-        key: value for key, value in fields.items() if value not in (None, ())
-    }
+    defaults = {field.name: field.default for field in dataclasses.fields(entry.answer)}
+    given = {key: value for key, value in dataclasses.asdict(entry.answer).items() if value != defaults[key]}
+    return {"kind": entry.answer.kind} | given
 
 
 def is_journal(start: bytes) -> bool:
@@ -237,5 +236,5 @@ def _fighters_in(event: Event) -> Iterator[int]:
     for key, value in zip(event._fields, event, strict=True):
         if key in ("fighter", "target") and isinstance(value, int):
             yield value
-        elif key in ("order", "allies", "by"):
+        elif key in FIGHTER_LISTS:
             yield from getattr(event, key)

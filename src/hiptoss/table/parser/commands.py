@@ -2,21 +2,28 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple, get_args
 
-from hiptoss.core.errors import AmbiguousAnswerError, UnknownAnswerError, listed
+from hiptoss.core.errors import IllegalAnswerError, UnknownAnswerError, listed
 from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Purpose, Roll
-from hiptoss.core.text import folded, plain, quoted
+from hiptoss.core.text import folded, quoted, slug
+from hiptoss.core.dice import Dice
+from hiptoss.core.errors import DiceError, ScenarioError
+from hiptoss.table.parser import effect_commands, groups
+from hiptoss.table.parser.effect_commands import UsageError, on
+from hiptoss.table.parser.groups import Words
 from hiptoss.rulebook.effects import ModifierTarget
-from hiptoss.rules.game_master import conditions_of
+from hiptoss.core.values import flag
 from hiptoss.table import answers
 from hiptoss.table.parser import answer_parser, name_lookup, newcomers
 from hiptoss.table.state import State
 
 MAX_LINE_LENGTH = 5000
 
-Words = Sequence[str]
+# A rule set may have a move of one of these names, and the move then comes first.
+_YIELD_TO_MOVES = ("temp", "delay", "act", "hide", "reveal", "roll")
 
 
 class Command(NamedTuple):
@@ -25,8 +32,20 @@ class Command(NamedTuple):
     read: Callable[[State, Words], answers.Answer]
 
 
-class _UsageError(Exception):
-    """The words do not fit the command."""
+def command_of(state: State, line: str) -> Command | None:
+    """Returns the command that a line begins with, unless it is an answer to the pending question."""
+    verb, _, rest = folded(line).partition(" ")
+    question = state.question
+    if verb in _YIELD_TO_MOVES:
+        labels: name_lookup.Labels[str] = {}
+        if isinstance(question, MoveChoice):
+            labels = {name: (move.name, name) for name, move in state.rules.book.moves.items()}
+        elif isinstance(question, ReplyChoice):
+            labels = {option.reply: (option.name, option.reply) for option in question.options}
+        taken = any(slug(name).partition("-")[0] == verb for names in labels.values() for name in names)
+        if taken or (verb == "roll" and not rest and isinstance(question, Roll)):
+            return None
+    return COMMANDS.get(verb)
 
 
 def read(state: State, text: str, *, warn: newcomers.Warn | None = None) -> answers.Answer:
@@ -37,12 +56,14 @@ def read(state: State, text: str, *, warn: newcomers.Warn | None = None) -> answ
     if len(text) > MAX_LINE_LENGTH:
         raise UnknownAnswerError(f"that answer is too long: the limit is {MAX_LINE_LENGTH:,} characters")
     text = re.sub(r"^end (the )?fight\b", "finish", text.strip(), flags=re.IGNORECASE)
-    verb, *words = text.split() or [""]
-    if command := COMMANDS.get(folded(verb)):
+    words = text.split()[1:]
+    if command := command_of(state, text):
         try:
             return _add(state, words, warn) if command.read is _add else command.read(state, words)
-        except _UsageError:
+        except UsageError:
             raise UnknownAnswerError(f"{quoted(text)} does not fit: write {command.usage}") from None
+        except (DiceError, ScenarioError) as error:
+            raise UnknownAnswerError(str(error)) from None
     question = state.question
     if isinstance(question, Roll):
         return answer_parser.read_dice(question, text)
@@ -51,109 +72,6 @@ def read(state: State, text: str, *, warn: newcomers.Warn | None = None) -> answ
     if isinstance(question, ReplyChoice) and text:
         return answer_parser.read_reply(state, question, text)
     raise state.not_asked("an empty line")
-
-
-def _on_fighter(
-    read_rest: Callable[[State, int, Words], answers.Answer],
-) -> Callable[[State, Words], answers.Answer]:
-    """Makes the reader of a command that begins with a name."""
-
-    def read_command(state: State, words: Words) -> answers.Answer:
-        if not words:
-            raise _UsageError
-        return read_rest(state, *name_lookup.leading_fighter(state, words))
-
-    return read_command
-
-
-def _number(word: str) -> int:
-    if not name_lookup.is_number(word, signed=True):
-        raise _UsageError
-    return int(plain(word))
-
-
-def _amount(state: State, words: Words) -> tuple[int, int]:
-    """Reads `NAME N`. Without its number, `heal Guard 1` is refused rather than read as 1 for Guard."""
-    if len(words) < 2:
-        raise _UsageError
-    amount, name, whole = _number(words[-1]), " ".join(words[:-1]), " ".join(words)
-    if name_lookup.could_be_name(state, whole):
-        if not name_lookup.exact_matches(name, name_lookup.fighter_labels(state)):
-            raise _UsageError
-        raise AmbiguousAnswerError(whole, [f"{name} +{amount}", f"{whole} with the amount left out"])
-    return name_lookup.fighter_named(state, name), amount
-
-
-def _heal(state: State, words: Words) -> answers.Answer:
-    return answers.Heal(*_amount(state, words))
-
-
-def _damage(state: State, words: Words) -> answers.Answer:
-    kind = folded(words[-1]).replace("-", "") if words else ""
-    said = kind in ("lethal", "nonlethal")
-    return answers.Hurt(*_amount(state, words[:-1] if said else words), lethal=kind != "nonlethal")
-
-
-def _condition(words: Words, known: Sequence[str]) -> tuple[str, Words]:
-    labels = {name: (name,) for name in known}
-    for n in (3, 2):
-        if len(words) >= n and (found := name_lookup.exact_matches(" ".join(words[:n]), labels)):
-            return found[0], words[n:]
-    return name_lookup.pick(words[0] if words else "", labels, "condition"), words[1:]
-
-
-def _set(state: State, fighter: int, words: Words) -> answers.Answer:
-    condition, rest = _condition(words, conditions_of(state.rules.book, any_host=True))
-    text, labels = " ".join(rest), name_lookup.fighter_labels(state)
-    if not name_lookup.exact_matches(text, labels):
-        text = re.sub(r"^(by|with|for) ", "", text, flags=re.IGNORECASE)
-    if condition == "asleep" and text:
-        turns = _number(re.sub(r" (turn|round)s?$", "", folded(text)))
-        return answers.SetCondition(fighter, condition, number=turns)
-    move = count = None
-    holds = {name: (m.name, name) for name, m in state.rules.book.moves.items() if "hold" in m.effects}
-    hold = re.fullmatch(r"(?:(.*) )?in (.+?)(?: ([0-9]{1,9}))?", text, re.IGNORECASE)
-    if holds and hold and not name_lookup.exact_matches(text, labels):
-        text, move, count = (
-            hold[1],
-            name_lookup.pick(hold[2], holds, "hold"),
-            int(hold[3]) if hold[3] else None,
-        )
-    return answers.SetCondition(
-        fighter, condition, name_lookup.fighters_named(state, text) if text else (), count, move
-    )
-
-
-def _clear(state: State, fighter: int, words: Words) -> answers.Answer:
-    condition, rest = _condition(words, (*conditions_of(state.rules.book, any_host=True), "modifiers"))
-    if rest:
-        raise _UsageError
-    return answers.ClearCondition(fighter, condition)
-
-
-def _bonus(words: Words) -> tuple[int, Words]:
-    """In `Guard 3 +2`, the 3 is a slip in the name: it is not a bonus with the note "+2"."""
-    if not words:
-        raise _UsageError
-    if len(words) > 1 and name_lookup.is_number(words[1], signed=True) and plain(words[0]).isdigit():
-        raise UnknownAnswerError(
-            f"{quoted(' '.join(words[:2]))} is two numbers: check the name, and give one modifier"
-        )
-    return _number(words[0]), words[1:]
-
-
-def _modifier(state: State, fighter: int, words: Words) -> answers.Answer:
-    amount, rest = _bonus(words)
-    kinds = get_args(ModifierTarget)
-    if len(rest) > 1 and folded(rest[0]) in ("to", "on") and folded(rest[1]) in kinds:
-        rest = rest[1:]
-    to = next((kind for kind in kinds if rest and folded(rest[0]) == kind), None)
-    return answers.Modify(fighter, amount, to or "attack", " ".join(rest[1:] if to else rest))
-
-
-def _next(state: State, fighter: int, words: Words) -> answers.Answer:
-    amount, rest = _bonus(words)
-    return answers.Modify(fighter, amount, "next", " ".join(rest))
 
 
 def _keys(text: str) -> tuple[str, dict[str, Any]]:
@@ -165,21 +83,55 @@ def _keys(text: str) -> tuple[str, dict[str, Any]]:
     return head, dict(zip(keys, map(name_lookup.unquoted, rest[1::2]), strict=True))
 
 
-def _edit(state: State, fighter: int, words: Words) -> answers.Answer:
+def _edit(state: State, words: Words) -> answers.Answer:
+    fighters, words = groups.leading_fighters(state, words)
     head, changes = _keys(" ".join(words))
     if not changes and len(words) > 1:
-        return answers.Edit(fighter, {folded(words[0]): " ".join(words[1:])})
-    if head or not changes:
-        raise _UsageError
-    return answers.Edit(fighter, changes)
+        changes = {folded(words[0]): " ".join(words[1:])}
+    elif head or not changes:
+        raise UsageError
+    return answers.Edit(changes=changes, **on(fighters))
 
 
 def _add(state: State, words: Words, warn: newcomers.Warn | None = None) -> answers.Answer:
     name, keys = _keys(" ".join(words))
-    if not name:
-        raise _UsageError
     after = name_lookup.fighter_named(state, keys.pop("after")) if "after" in keys else None
-    return answers.Add(newcomers.newcomer(state, name_lookup.unquoted(name), keys, warn), after)
+    hidden, name = flag(keys.pop("hidden", False)), name_lookup.unquoted(name)
+    if "like" in keys:
+        model = name_lookup.fighter_named(state, keys.pop("like"))
+        return answers.Add(newcomers.copy_of(state, model, keys | {"name": name} if name else keys), after, hidden)
+    if not name:
+        raise UsageError
+    return answers.Add(newcomers.newcomer(state, name, keys, warn), after, hidden)
+
+
+def _delay(state: State, words: Words) -> answers.Answer:
+    if words and (fighter := name_lookup.fighter_named(state, " ".join(words))) != state.active:
+        raise IllegalAnswerError(f"it is not {state.rules.names[fighter]}'s turn: only whoever is up can delay")
+    return answers.Delay()
+
+
+def _act(state: State, words: Words) -> answers.Answer:
+    waiting = state.delaying
+    if not words and len(waiting) == 1:
+        return answers.Act(waiting[0])
+    if not waiting:
+        raise IllegalAnswerError("nobody is delaying: whoever is up can wait with delay")
+    return answers.Act(name_lookup.fighter_named(state, " ".join(words), waiting))
+
+
+def _roll(state: State, words: Words) -> answers.Answer:
+    if not words:
+        raise UsageError
+    dice, *note = effect_commands.joined_dice(words, signed_too=True)
+    return answers.PlainRoll(str(Dice.parse(dice)), name_lookup.unquoted(" ".join(note)))
+
+
+def _on_group(
+    answer: Callable[..., answers.Answer], eligible: Callable[[State, int], bool] = lambda *_: True
+) -> Callable[[State, Words], answers.Answer]:
+    """Makes the reader of a command that takes WHO and nothing else."""
+    return lambda state, words: answer(**on(groups.fighters_named(state, " ".join(words), partial(eligible, state))))
 
 
 def _reroll(state: State, words: Words) -> answers.Answer:
@@ -216,50 +168,64 @@ def _other(state: State, words: Words) -> answers.Answer:
     )
 
 
-_SIDE_EFFECTS = ("damage", "heal", "set", "clear", "modifier", "next", "remove")
+_SIDE_EFFECTS = ("damage", "heal", "set", "clear", "modifier", "next", "remove", "temp", "hide", "reveal")
 
 COMMANDS = {
     "other": Command(
-        "other NOTE[; damage NAME N][; set NAME CONDITION]",
-        "spend the turn on a spell, an arrow or anything else",
+        "other NOTE[; damage WHO N][; set WHO CONDITION]",
+        "spend the turn on anything that is not on the menu",
         _other,
     ),
-    "heal": Command("heal NAME N", "give back hit points", _heal),
-    "damage": Command("damage NAME N [nonlethal]", "take hit points away", _damage),
+    "delay": Command("delay", "whoever is up waits, and comes back with act", _delay),
+    "act": Command("act NAME", "one who delays goes next, and keeps that place", _act),
+    "heal": Command("heal WHO N", "give back hit points: heal Ana 5, heal Heroes 1d8+5", effect_commands.read_heal),
+    "damage": Command(
+        "damage WHO N [KIND|nonlethal] [SAVE DC [half]]",
+        "a bare number passes any defence: damage Bo 7, damage Orcs 5d6 fire reflex 15 half",
+        effect_commands.read_damage,
+    ),
+    "temp": Command("temp WHO N", "give temporary hit points, which go first", effect_commands.read_temp),
     "set": Command(
-        "set NAME CONDITION",
-        "prone; asleep 3; grappling Bo; held by Bo in hammerlock 2; held by Orc 1, Orc 2",
-        _on_fighter(_set),
+        "set WHO CONDITION [for N] [SAVE DC]",
+        'prone; stunned for 2; "on fire" for 1d4; fled; asleep 3; grappling Bo; held by Bo in hammerlock 2',
+        effect_commands.read_set,
     ),
     "clear": Command(
-        "clear NAME CONDITION", 'end a condition, or with "modifiers" all of his', _on_fighter(_clear)
+        "clear WHO CONDITION",
+        'end a condition, a label, a modifier by its note, or all "modifiers"',
+        effect_commands.read_clear,
     ),
     "modifier": Command(
-        "modifier NAME +N [attack|ac|damage|grapple|reflex] [NOTE]",
-        "a standing modifier",
-        _on_fighter(_modifier),
+        "modifier WHO +N [FIGURE] [for N] [NOTE]",
+        f"add to {listed(get_args(ModifierTarget), 'or')}: modifier Ana +2 ac for 3 cover",
+        effect_commands.read_modifier,
     ),
     "next": Command(
-        "next NAME +N [NOTE]", "a modifier on his next attack, reply or check", _on_fighter(_next)
+        "next WHO +N [NOTE]", "a modifier on his next attack, reply or check", effect_commands.read_next
     ),
+    "hide": Command(
+        "hide WHO",
+        "keep him from the seats and the shared screen, until he acts on someone",
+        _on_group(answers.Hide, lambda state, fighter: fighter not in state.hidden),
+    ),
+    "reveal": Command(
+        "reveal WHO",
+        "let everyone see him again",
+        _on_group(answers.Reveal, lambda state, fighter: fighter in state.hidden),
+    ),
+    "roll": Command("roll DICE [NOTE]", "roll for anything, and log it: roll 3d6, roll d20+4 Listen", _roll),
     "reroll": Command("reroll [NAME] [attack|reply|damage|...]", "roll the latest such roll again", _reroll),
-    "edit": Command(
-        "edit NAME KEY=VALUE ...", "change a sheet: edit Bo ac=18 weapon=club 1d6+2", _on_fighter(_edit)
-    ),
+    "edit": Command("edit WHO KEY=VALUE ...", "change a sheet: edit Bo ac=18 weapon=club 1d6+2", _edit),
     "add": Command(
-        "add NAME [from=FILE] [KEY=VALUE ...] [after=NAME]",
+        "add NAME [from=FILE|like=NAME] [KEY=VALUE ...] [after=NAME] [hidden=yes]",
         "from the fight, the roster or a stat block, or new: add Dog hp=6 ac=13 side=Guards",
         _add,
     ),
-    "remove": Command(
-        "remove NAME",
-        "take a fighter out of the fight",
-        lambda state, words: answers.Remove(name_lookup.fighter_named(state, " ".join(words))),
-    ),
+    "remove": Command("remove WHO", "take fighters off the table altogether", _on_group(answers.Remove)),
     "order": Command(
         "order NAME, NAME, ...",
         "these come first; nobody gains or loses a turn this round",
-        lambda state, words: answers.Reorder(name_lookup.fighters_named(state, " ".join(words))),
+        lambda state, words: answers.Reorder(groups.fighters_named(state, " ".join(words))),
     ),
     "finish": Command(
         "finish [SIDE]",

@@ -55,18 +55,19 @@ def single_match(
         return found[0]
     if found:
         raise AmbiguousAnswerError(typed, [labels[key][0] for key in found])
+    raise not_found(typed, labels, what, likely)
+
+
+class NameNotFoundError(UnknownAnswerError):
+    """Nothing has that name, or a name that begins so."""
+
+
+def not_found(typed: str, labels: Labels[T], what: str, likely: Collection[T] = ()) -> NameNotFoundError:
     close = nearest(typed, [name for names in labels.values() for name in names])
     offered = [labels[key][0] for key in likely or labels]
-    fix = (
-        f"did you mean {close}?"
-        if close
-        else f"pick {listed(offered, 'or')}"
-        if len(offered) <= 20
-        else "see the list"
-    )
-    raise UnknownAnswerError(
-        f"there is no {what} {quoted(typed)}: {fix}" if typed else f"name the {what}: {fix}"
-    )
+    fix = f"pick {listed(offered, 'or')}" if len(offered) <= 20 else "see the list"
+    fix = f"did you mean {close}?" if close else fix
+    return NameNotFoundError(f"there is no {what} {quoted(typed)}: {fix}" if typed else f"name the {what}: {fix}")
 
 
 def fighter_labels(state: State) -> Labels[int]:
@@ -92,7 +93,7 @@ def fighters_named(state: State, typed: str, likely: Collection[int] = ()) -> tu
     labels, found = all_fighter_labels(state), []
     while pieces:
         longest = min(len(pieces), 2 * _MAX_COMMAS + 1)
-        take = next((n for n in range(longest, 1, -2) if _is_named("".join(pieces[:n]), labels)), 1)
+        take = next((n for n in range(longest, 1, -2) if is_named("".join(pieces[:n]), labels)), 1)
         found.append(fighter_named(state, "".join(pieces[:take]), likely))
         del pieces[: take + 1]
     return tuple(found)
@@ -101,36 +102,10 @@ def fighters_named(state: State, typed: str, likely: Collection[int] = ()) -> tu
 _MAX_COMMAS = 4
 
 
-def _is_named(typed: str, labels: Labels[int]) -> bool:
+def is_named(typed: str, labels: Labels[T]) -> bool:
+    """Tells whether this is somebody's name, punctuation and all."""
     spellings = folded(typed), folded(unquoted(typed))
     return any(folded(names[0]) in spellings for names in labels.values())
-
-
-def could_be_name(state: State, typed: str) -> bool:
-    """Tells whether all of this may be one fighter's name, and not a name with something after it."""
-    labels = all_fighter_labels(state)
-    if _runs_past_name(typed):
-        return _is_named(typed, labels)
-    return bool(exact_matches(typed, labels) or prefix_matches(typed, labels))
-
-
-def _runs_past_name(typed: str) -> bool:
-    """A closing quote, a signed number or a `key=value` ends a name, unless the name has it too."""
-    return re.search(r'^".*" |\s[-+]|=', plain(typed)) is not None
-
-
-def leading_fighter(state: State, words: Sequence[str]) -> tuple[int, Sequence[str]]:
-    """Returns the fighter whom the most words at the front name, and the words left over."""
-    labels = all_fighter_labels(state)
-    heads = [(" ".join(words[:n]), words[n:]) for n in range(min(len(words), _MAX_WORDS), 0, -1)]
-    for match in (exact_matches, prefix_matches):
-        for head, rest in heads:
-            if match(head, labels) and (not _runs_past_name(head) or _is_named(head, labels)):
-                return fighter_named(state, head), rest
-    return fighter_named(state, " ".join(words[:1])), words[1:]
-
-
-_MAX_WORDS = 50
 
 
 def side_named(state: State, typed: str) -> str:

@@ -20,7 +20,11 @@ def newcomer(state: State, name: str, keys: dict[str, Any], warn: Warn | None) -
     try:
         if FROM in keys:
             return _from_file(name, keys, warn)
-        model = _of_a_kind(state, name) or _from_roster(name, keys)
+        kind = folded(kind_of(name))
+        if kin := [at for at, each in enumerate(state.rules.names) if folded(kind_of(each)) == kind]:
+            numbered = kind_of(state.rules.names[kin[-1]]) + name.removeprefix(kind_of(name))
+            return copy_of(state, kin[-1], {"name": numbered} | keys)
+        model = _from_roster(name, keys)
         return model.edited(keys).to_dict() if model else {"name": name, **keys}
     except ScenarioError as error:
         raise SheetRefusedError(error) from None
@@ -36,22 +40,21 @@ def _from_file(name: str, keys: dict[str, Any], warn: Warn | None) -> dict[str, 
     return sheet
 
 
-def _of_a_kind(state: State, name: str) -> Fighter | None:
-    kin = [
-        stats.sheet for stats in state.rules.all_stats if folded(kind_of(stats.name)) == folded(kind_of(name))
-    ]
-    if not kin:
-        return None
-    model = kin[-1]
+def copy_of(state: State, fighter: int, changes: dict[str, Any] | None = None) -> dict[str, Any]:
+    """Returns the sheet of one more like this very fighter: unhurt, on his side, and yet to be numbered."""
+    model = state.rules.all_stats[fighter].sheet
     whole = {
-        "name": kind_of(model.name) + name.removeprefix(kind_of(name)),
+        "name": kind_of(model.name),
         "hp": model.max_hp or model.hp,
         "max_hp": None,
         "vitality": model.max_vitality or model.vitality,
         "nonlethal": 0,
         "modifiers": (),
     }
-    return model.model_copy(update=whole)
+    try:
+        return model.model_copy(update=whole).edited(changes or {}).to_dict()
+    except ScenarioError as error:
+        raise SheetRefusedError(error) from None
 
 
 def _from_roster(name: str, keys: dict[str, Any]) -> Fighter | None:

@@ -1,0 +1,244 @@
+"""The game master's words for a whole encounter: groups, dice, timers, labels and delay."""
+
+import pytest
+
+from hiptoss import AnswerError, Fight
+
+ORCS = {"name": "Orc", "count": 3, "side": "Horde"}
+CHIEF = {"name": "Chief", "side": "Horde"}
+
+
+@pytest.fixture
+def raid(fight_of):
+    """Ana and Bo against three orcs and their chief, in that order. Everyone has 20 hit points."""
+
+    def begin(**keys):
+        party = [{"name": name, "side": "Party"} for name in ("Ana", "Bo")]
+        start = {"order": ["Ana", "Bo", "Orc 1", "Orc 2", "Orc 3", "Chief"]}
+        return fight_of(*party, ORCS, CHIEF | keys.pop("chief", {}), start=start, **keys)
+
+    return begin
+
+
+def lost(fight):
+    return {name: each.max_hp - each.hp for name, each in fight.fighters.items() if each.hp < each.max_hp}
+
+
+@pytest.mark.parametrize(
+    ("who", "hit"),
+    [
+        *((who, "Orc 1, Orc 2, Orc 3") for who in ("Orc", "orcs", "Orc 1, 2, 3", "Orc, Orc 2")),
+        ("Horde", "Orc 1, Orc 2, Orc 3, Chief"),
+        *((who, "Ana, Orc 2") for who in ("Orc 2, Ana", "ana,orc 2", "Ana and o2", "Ana , Orc 2")),
+        ("Party, Chief", "Ana, Bo, Chief"),
+        ("everyone", "Ana, Bo, Orc 1, Orc 2, Orc 3, Chief"),
+    ],
+)
+def test_who_is_a_name_a_group_a_side_or_a_list_and_one_undo_takes_it_all_back(raid, say, who, hit):
+    fight = raid()
+    say(fight, f"damage {who} 7", f"set {who} shaken for 2")
+    assert lost(fight) == dict.fromkeys(hit.split(", "), 7)
+    assert [name for name, each in fight.fighters.items() if each.conditions] == hit.split(", ")
+    say(fight, "undo", "undo")
+    assert fight.to_dict() == raid().to_dict()
+
+
+def test_a_group_passes_over_those_to_whom_it_does_not_apply(raid, say):
+    fight = raid()
+    say(fight, "damage Orc 1 25", "damage Orc 2 30", "damage Orcs 4", "set Orcs prone", "heal Orcs 6")
+    assert [fight.fighters[f"Orc {n}"].hp for n in (1, 2, 3)] == [1, 0, 20]
+    assert "no longer dead" in say(fight, "heal Orc 2 15")
+
+
+def test_a_fireball_is_rolled_once_and_each_target_saves_for_himself(raid, say):
+    fight = raid(chief={"resist": {"fire": 5}})
+    say(fight, "damage Chief, Orc 1, Orc 2 5d6 fire reflex 15 half")
+    asked = []
+    for face in (17, 15, 14, 2):
+        asked.append(fight.question[1::2])
+        fight.answer(face)
+    assert asked[1:] == [("Orc 1", "1d20"), ("Orc 2", "1d20"), ("Chief", "1d20")]
+    assert (lost(fight), fight.question[:2]) == ({"Orc 1": 8, "Orc 2": 17, "Chief": 12}, ("move", "Ana"))
+
+
+def test_with_rolled_dice_a_spell_on_many_is_one_undo(raid):
+    fight = raid(dice="rolled")
+    fight.answer("other casts fireball; damage Horde 2d6 + 1 fire ref DC 15 half; set Orcs dazed for 1d2")
+    assert len(lost(fight)) == 4
+    fight.undo()
+    assert fight.to_dict() == raid().to_dict()
+
+
+def test_bare_damage_passes_any_defence_and_a_kind_meets_them(raid, say):
+    fight = raid(chief={"dr": "5/-", "immune": ["fire", "nonlethal"]})
+    say(fight, "damage Chief 3", "damage Chief 2 nonlethal", "damage Chief 9 fire", "damage Chief 4 acid")
+    assert lost(fight) == {"Chief": 9}
+
+
+def test_a_fallen_troll_is_finished_with_fire(raid, say):
+    fight = raid(chief={"regeneration": "5/fire"})
+    say(fight, "set Chief out", "damage Chief 6d6 fire", 30)
+    assert fight.fighters["Chief"].fate == "dead"
+
+
+def test_dice_of_an_override_may_interrupt_a_move_and_survive_a_reload(raid, say, tmp_path):
+    with raid(save=tmp_path / "f.jsonl") as fight:
+        say(fight, "punch Chief", 15, "temp Chief 1d4")
+    with Fight.resume(tmp_path / "f.jsonl") as fight:
+        say(fight, 2, "heal Ana 1d8+5", 4)
+        assert fight.question[1::2] == ("Ana", "1d3")
+        say(fight, 3)
+        assert (lost(fight), fight.fighters["Chief"].temp_hp) == ({"Chief": 1}, 0)
+
+
+@pytest.mark.parametrize(("hp", "temp", "blow", "left"), [(6, 7, 4, (6, 3)), (7, 5, 8, (4, 0))])
+def test_temporary_hit_points_go_first_and_are_never_healed(raid, say, hp, temp, blow, left):
+    fight = raid(chief={"hp": hp})
+    say(fight, f"temp Chief {temp}", "temp Chief 2", f"damage Chief {blow}")
+    chief = fight.to_dict()["fighters"]["Chief"]
+    assert (chief["hp"], chief["temp_hp"]) == left
+    say(fight, "heal Chief 50", "edit Chief ac=12")
+    assert (fight.fighters["Chief"].hp, fight.fighters["Chief"].temp_hp) == (hp, left[1])
+
+
+def test_healing_takes_off_lethal_and_nonlethal_damage_alike(raid, say):
+    fight = raid()
+    say(fight, "damage Bo 8", "damage Bo 6 nonlethal", "heal Bo 5")
+    say(fight, "damage Ana 13", "damage Ana 8 nonlethal", "heal Ana 8")
+    assert (fight.fighters["Bo"].hp, fight.fighters["Ana"].hp) == (16, 15)
+    assert fight.fighters["Ana"].conditions == ("prone",)
+
+
+def turns(fight, count):
+    """Ends that many turns, and returns whose they were."""
+    return [(fight.active, fight.answer("end"))[0] for _ in range(count)]
+
+
+@pytest.mark.parametrize("meanwhile", ["remove Ana", "order Chief, Ana", "set Ana fled", "roll 1"])
+@pytest.mark.parametrize("what", ["shaken", '"on fire"'])
+def test_a_timer_follows_the_fighter_in_whose_turn_it_was_set(raid, say, what, meanwhile):
+    fight = raid()
+    say(fight, f"set Bo {what} for 2", "end", meanwhile)
+    while fight.fighters["Bo"].conditions + fight.fighters["Bo"].labels:
+        fight.answer("end")
+    assert fight.round == 3
+    assert fight.active in ("Ana", "Bo")
+
+
+def test_a_modifier_runs_out_or_is_cleared_by_its_note(raid, say):
+    fight = raid()
+    say(fight, "modifier Horde +2 ac for 1 cover", "modifier Chief +1 ac shield", "modifier Chief +4 ac Mage Armor")
+    assert "against AC 17" in say(fight, "punch Chief", 2)
+    assert "against AC 13" in say(fight, "clear Chief mage armor", "punch Chief", 2)
+    turns(fight, 4)
+    assert "against AC 11" in say(fight, "punch Chief", 2)
+
+
+def test_those_who_flee_are_out_of_the_fight_until_that_is_cleared(raid, say):
+    fight = raid()
+    say(fight, "set Orcs fled", "set Chief surrendered")
+    assert (fight.winner, fight.fighters["Orc 1"].conditions) == ("Party", ("fled",))
+    say(fight, "clear Horde fled")
+    assert (fight.winner, fight.fighters["Chief"].conditions) == (None, ("surrendered",))
+
+
+def test_who_delays_acts_after_the_present_turn_and_keeps_that_place(raid, say):
+    fight = raid()
+    say(fight, "delay", "end", "act Ana")
+    assert turns(fight, 11) == [
+        *("Orc 1", "Ana", "Orc 2", "Orc 3", "Chief"),
+        *("Bo", "Orc 1", "Ana", "Orc 2", "Orc 3", "Chief"),
+    ]
+
+
+def test_a_plain_roll_is_logged_and_changes_nothing(raid, say):
+    fight = raid()
+    assert "14" in say(fight, "roll 3d6 + 2 Listen", 12)
+    assert "Listen" in "".join(fight.log())
+    assert fight.to_dict() == raid().to_dict()
+
+
+def test_a_house_rules_move_keeps_its_name_before_a_command(say):
+    from scripted_fights import plain, scenario
+
+    rules = {"moves": {"roll": {"name": "Roll", "family": "kick", "height": "low", "feat": "anyone"}}}
+    fight = Fight(scenario(plain("Ana"), plain("Bo"), house_rules=rules, order=["Ana", "Bo"]), dice="typed")
+    assert say(fight, "roll Bo").startswith("Ana: Roll on Bo")
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        *((words, "+5 on damage") for words in ("dmg", "to damage rolls")),
+        *((words, "+5 on AC") for words in ("armor class", "to Armour Class", "AC", "defense")),
+        ("ref", "+5 on reflex"),
+        ("will save", "+5 on will"),
+        ("saving throws", "+5 on saves"),
+        ("to hit", "+5 on attack"),
+        ("bless", "+5 on attack (bless)"),
+        ("power attack", "+5 on attack (power attack)"),
+        ("for flanking", "+5 on attack (for flanking)"),
+        ('"dr"', "+5 on attack (dr)"),
+        ("damage sneak attack", "+5 on damage (sneak attack)"),
+    ],
+)
+def test_a_modifier_goes_to_the_figure_that_it_names(raid, say, words, said):
+    assert say(raid(), f"modifier Bo +5 {words}").lower() == f"Bo gets {said}".lower()
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        *((f"modifier Bo +5 {word}", "no modifier adds to") for word in ("dr", "damage reduction", "init", "hp")),
+        ("modifier Bo +5 damge", "did you mean damage"),
+        *((f"modifier Bo +2 {words}", "names a figure") for words in ("cover ac", "attack and damage", "attack/damage")),
+        ("modifier Bo +2 ac for 3 minutes", "counts rounds"),
+        ("next Bo +2 damage", "write modifier"),
+        ("set Bo stuned", "did you mean stunned"),
+        ("set Bo on fire", "goes in quotes"),
+        ("set Bo stunned for 0", "1 to"),
+        ("set Bo stunned for ever", "does not fit"),
+        ('set Bo ""', "label"),
+        ("set Orc 7 prone", 'no fighter "Orc 7"'),
+        ("set Bo, Zed prone", 'no fighter "Zed"'),
+        ("set Chief paralyzed", "immune"),
+        ("damage Orc 2", "add the amount"),
+        ("damage Orc 1, 2 fire", "add the amount"),
+        ("damage Bo 1q6", "like 1d6"),
+        ("damage Bo 9999999d999999999 fire", "limit"),
+        ("damage Bo 2d6 fire luck 15", "not a kind of save"),
+        ("damage Bo 2d6 fire reflex", "DC"),
+        ("damage Bo 2d6 fire half", "save"),
+        ("damage Bo 2d6 fier", "fire"),
+        ("clear Horde prone", "nobody"),
+        ("clear Bo cover", "no condition"),
+        ("edit Bo attacks=3", "attack"),
+        ("act Bo", "delaying"),
+        ("delay Bo", "not Bo's turn"),
+        ("reveal Bo", "not hidden"),
+        ("roll 3x6", "like 1d6"),
+    ],
+)
+def test_a_mistake_is_refused_with_its_cause_and_changes_nothing(raid, typed, why):
+    fight = raid(chief={"immune": ["paralyzed"]})
+    with pytest.raises(AnswerError, match=why):
+        fight.answer(typed)
+    assert (fight.to_dict(), fight.log()[-1]) == (raid().to_dict(), "Ana's turn")
+
+
+def test_one_more_like_a_fighter_copies_that_very_fighter(raid, say):
+    fight = raid()
+    say(fight, "edit Orc 2 max_hp=9", "edit Orc 3 side=Party", "add like=Orc 2")
+    assert fight.fighters["Orc 4"][1:4] == ("Horde", 9, 9)
+
+
+def test_a_whole_side_is_renamed_in_one_step_and_keeps_its_player(raid, say):
+    fight = raid(auto="Horde")
+    say(fight, "edit Horde side=Raiders")
+    assert fight._referee.settings.auto == {"Raiders": "basic"}
+
+
+def test_ready_foes_join_and_one_with_no_side_is_said_to_be_alone(raid, say):
+    fight = raid()
+    assert "side of his own" in say(fight, "add Bear")
+    assert "side of his own" not in say(fight, "add Guard count=2 side=Party", "add Bear")
