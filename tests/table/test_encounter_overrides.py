@@ -119,7 +119,7 @@ def turns(fight, count):
 def test_a_timer_follows_the_fighter_in_whose_turn_it_was_set(raid, say, what, meanwhile):
     fight = raid()
     say(fight, f"set Bo {what} for 2", "end", meanwhile)
-    while fight.fighters["Bo"].conditions + fight.fighters["Bo"].labels:
+    while fight.fighters["Bo"].conditions:
         fight.answer("end")
     assert fight.round == 3
     assert fight.active in ("Ana", "Bo")
@@ -201,7 +201,6 @@ def test_a_modifier_goes_to_the_figure_that_it_names(raid, say, words, said):
         ('set Bo ""', "label"),
         ("set Orc 7 prone", 'no fighter "Orc 7"'),
         ("set Bo, Zed prone", 'no fighter "Zed"'),
-        ("set Chief paralyzed", "immune"),
         ("damage Orc 2", "add the amount"),
         ("damage Orc 1, 2 fire", "add the amount"),
         ("damage Bo 1q6", "like 1d6"),

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from hiptoss.analysis import tactics
 from hiptoss.cli import files, progress, streams
-from hiptoss.cli.show import fighters, help_text, menus, reports
+from hiptoss.cli.show import fighters, help_text, menus, profiles, reports
+from hiptoss.table.display.profile import profile
+from hiptoss.table.overrides import present_sheet
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import TooLargeError, UnknownAnswerError, listed
 from hiptoss.core.events import Event
@@ -77,10 +79,13 @@ class FightController:
         return list(narration.narrate(self.referee.events(), self.state.rules))
 
     def show_status(self) -> None:
+        """Shows everyone, and the notes on whoever is up."""
         self.screen.say(views.heading(self.state), "bold")
         self.screen.show(
             fighters.status_table(self.state, views.in_turn_order(self.state), self.screen.console)
         )
+        if self.state.active is not None:
+            self.screen.show(*fighters.notes(self.state, self.state.active))
 
 
 class Control(NamedTuple):
@@ -114,6 +119,18 @@ def _redo(controller: FightController, _: str) -> None:
     # Thinking would throw away what is still to be put back.
     (controller.narrate if controller.referee.history.undone else controller.go_on)(happened)
     controller.explain_pause()
+
+
+def _status(controller: FightController, who: str) -> None:
+    state, screen = controller.state, controller.screen
+    if not who:
+        controller.show_status()
+        return
+    fighter = name_lookup.fighter_named(state, who)
+    conditions = state.board.fighters[fighter].conditions
+    profiles.show(profile(present_sheet(state, fighter), state.rules.book, conditions), screen)
+    screen.say("")
+    screen.show(fighters.status_table(state, [fighter], screen.console))
 
 
 def _log(controller: FightController, length: str) -> None:
@@ -180,9 +197,7 @@ CONTROLS = {
         lambda controller, _: controller.screen.show(*menus.explanation(controller.state)),
         to_read=True,
     ),
-    "status": Control(
-        "status", "show every fighter", lambda controller, _: controller.show_status(), to_read=True
-    ),
+    "status": Control("status [NAME]", "show every fighter, or one's sheet and notes", _status, to_read=True),
     "log": Control("log [all]", "show what has happened lately, or all of it", _log, to_read=True),
     "dice": Control("dice typed|rolled", "type what your own dice show, or let the program roll", _dice),
     "auto": Control(

@@ -46,10 +46,21 @@ class Situation:
         """Says for each legal move whom it may be aimed at."""
         question, names = self._state.question, self._state.rules.names
         options = question.options if isinstance(question, MoveChoice) else ()
-        return {option.move: tuple(names[target] for target in option.targets) for option in options}
+        usual = {option.move: option for option in reversed(options)}
+        return {option.move: tuple(names[target] for target in usual[option.move].targets) for option in options}
 
-    def odds(self, move: str, target: str | None = None, *, allies: Iterable[str] = ()) -> dict[str, Odds]:
-        return odds_queries.odds_of(self._state, odds_queries.action_named(self._state, move, target, allies))
+    @property
+    def weapons(self) -> tuple[str, ...]:
+        """Lists the weapons that he may name after `using`, if he has a choice."""
+        return views.weapons(self._state)
+
+    @property
+    def actions(self) -> dict[str, tuple[str, ...]]:
+        """Says for each special action that he may `use` whom it can reach."""
+        return views.actions(self._state)
+
+    def odds(self, move: str, target: str | None = None, *, allies: Iterable[str] = (), using: str | None = None) -> dict[str, Odds]:
+        return odds_queries.odds_of(self._state, odds_queries.action_named(self._state, move, target, allies, using=using))
 
 
 Tactic = Callable[[Situation], str]

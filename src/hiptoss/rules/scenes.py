@@ -88,19 +88,6 @@ class RollSleep(RollStep, frozen=True):
         return (FallAsleep(self.victim, grade.total),)
 
 
-class PlainRoll(RollStep, frozen=True):
-    """The game master has dice rolled for the log alone."""
-
-    roller: int
-    dice: Dice
-
-    def run(self, builder: BoardBuilder) -> Scene | Steps:
-        return self.roll_dice(self.roller, Purpose.PLAIN, self.dice)
-
-    def rolled(self, grade: Grade) -> Steps:
-        return ()
-
-
 class WithNextRollModifiers(Value, frozen=True):
     """This wraps a scene, and adds the game master's next-roll modifiers to it as they fall due."""
 

@@ -88,6 +88,16 @@ class Fight:
         return {state.rules.names[fighter]: views.standing(state, fighter) for fighter in state.present}
 
     @property
+    def weapons(self) -> tuple[str, ...]:
+        """These are the weapons that the pending move may name after `using`, if there is a choice."""
+        return views.weapons(self._referee.state)
+
+    @property
+    def actions(self) -> dict[str, tuple[str, ...]]:
+        """These are the special actions that the pending move may `use`, each with whom it can reach."""
+        return views.actions(self._referee.state)
+
+    @property
     def warnings(self) -> tuple[str, ...]:
         """These concern the scenario, its stat blocks, and anything that was mended in the journal."""
         return (*self._referee.header.scenario.warnings, *self._referee.notices)
@@ -112,10 +122,10 @@ class Fight:
     def redo(self) -> list[str]:
         return self._lines(self._referee.redo())
 
-    def odds(self, move: str, target: str | None = None, *, allies: Iterable[str] = ()) -> dict[str, Odds]:
+    def odds(self, move: str, target: str | None = None, *, allies: Iterable[str] = (), using: str | None = None) -> dict[str, Odds]:
         """Returns the exact odds of a move by whoever is up, for each reply that the target could pick."""
         state = self._referee.state
-        return odds_queries.odds_of(state, odds_queries.action_named(state, move, target, allies))
+        return odds_queries.odds_of(state, odds_queries.action_named(state, move, target, allies, using=using))
 
     def hint(self) -> list[Hint]:
         """Ranks the answers to the pending move or reply, best first. The first call in a duel solves it."""
@@ -164,10 +174,11 @@ def odds(
     *,
     attack: int = 1,
     allies: Iterable[str] = (),
+    using: str | None = None,
 ) -> dict[str, Odds]:
     """Returns the exact odds of one move from a scenario's `[start]`, for each of the target's replies."""
     state = odds_queries.start_state(as_scenario(scenario), actor, attack)
-    return odds_queries.odds_of(state, odds_queries.action_named(state, move, target, allies))
+    return odds_queries.odds_of(state, odds_queries.action_named(state, move, target, allies, using=using))
 
 
 def state_of(fight: Fight) -> State:

@@ -152,7 +152,8 @@ def _with_doers_revealed(state: State, answer: answers.Answer, log: Log, since: 
             case events.Replied() if state.active is not None:
                 acted_on.get(event.fighter, set()).add(state.active)
             case events.Ruled("other", int(doer)) if isinstance(answer, answers.Other):
-                acted_on.get(doer, set()).update(each for effect in answer.effects for each in effect.fighters)
+                if not any(isinstance(effect, answers.Hide) for effect in answer.effects):
+                    acted_on.get(doer, set()).update(*(effect.fighters for effect in answer.effects))
     seen = sorted(fighter for fighter, others in acted_on.items() if others - state.hidden)
     log[since:since] = [events.Ruled("reveal", fighter) for fighter in seen]
     return replace(state, hidden=state.hidden.difference(seen))

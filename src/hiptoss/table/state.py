@@ -91,6 +91,11 @@ class State(GameState, frozen=True):
         return [fighter for fighter, status in enumerate(self.board.fighters) if "delaying" in status.flags]
 
     @property
+    def unseen(self) -> frozenset[int]:
+        """Returns those whom this state leaves out, if it is one for a viewer."""
+        return frozenset()
+
+    @property
     def withheld(self) -> bool:
         """Says whether the pending question is for someone whom the viewer must not know of."""
         return False

@@ -24,6 +24,9 @@ def odds(
         list[str] | None,
         typer.Option("--with", metavar="NAME", help="An ally who joins a grapple, or all. May be repeated."),
     ] = None,
+    using: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The weapon of an attack, or the action of a use.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Show the exact odds of a move, or compare them all.
@@ -33,6 +36,7 @@ def odds(
     """
     from hiptoss.cli.inputs import read_scenario
     from hiptoss.table.advice import odds_queries
+    from hiptoss.table.display import menu
 
     state = odds_queries.start_state(read_scenario(file), streams.as_typed(actor), attack)
     move, target = move and streams.as_typed(move), target and streams.as_typed(target)
@@ -40,8 +44,11 @@ def odds(
     if move and not target and odds_queries.means_a_fighter(state, move):
         move, target = None, move
 
+    using = using and streams.as_typed(using)
+    if using and not move:  # a weapon or an action is also the name of its move
+        move, using = using, None
     if move:
-        actions = [odds_queries.action_named(state, move, target, joining)]
+        actions = [odds_queries.action_named(state, move, target, joining, using=using)]
     else:
         actions = odds_queries.every_action(state, target, joining)
     found = {action: odds_queries.odds_of(state, action) for action in actions}
@@ -54,8 +61,9 @@ def odds(
         streams.say_json({"replies": _as_text(found[actions[0]])})
     else:
         names = state.rules.names
+        usual = {action.move: action for action in reversed(found) if not menu.is_special(state, action)}
         moves = {
-            action.move: {
+            action.move if action in usual.values() else f"{action.move} using {action.using}": {
                 "target": None if action.target is None else names[action.target],
                 "replies": _as_text(replies),
             }

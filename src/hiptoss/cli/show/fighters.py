@@ -18,15 +18,22 @@ def status_table(state: State, fighters: Sequence[int], console: Console) -> Tex
     rows = []
     for fighter in fighters:
         how, up = views.standing(state, fighter), fighter == state.active
+        away = not state.in_fight(fighter)
         rows.append(
             (
-                Text("> " if up else "  ") + literal(how.name, "dim" if how.fate else "bold" if up else ""),
+                Text("> " if up else "  ") + literal(how.name, "dim" if away else "bold" if up else ""),
                 _bar(how, 10 if console.width >= _WIDE_SCREEN else 4, ascii_only=console.options.ascii_only),
                 f"{how.hp}/{how.max_hp}",
-                literal("; ".join(views.remarks(state, fighter)), "dim" if how.fate else "yellow"),
+                literal("; ".join(views.remarks(state, fighter)), "dim" if away else "yellow"),
             )
         )
     return TextTable(("",) * 4, rows, figures=(1, 2), gap=1)
+
+
+def notes(state: State, fighter: int) -> list[Text]:
+    """Returns the game master's notes on him as one paragraph, or nothing if there are none."""
+    lines = views.notes(state, fighter)
+    return [literal(f"Notes on {state.rules.names[fighter]}: {'; '.join(lines)}", "magenta")] if lines else []
 
 
 def _bar(how: views.Standing, length: int, *, ascii_only: bool) -> Text:

@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from hiptoss.cli.show.screen import literal, mean
 from hiptoss.cli.show.tables import Row, TextTable
 from hiptoss.core.errors import IllegalAnswerError
-from hiptoss.core.machine import MoveChoice, ReplyChoice
+from hiptoss.core.machine import Action, MoveChoice, ReplyChoice
 from hiptoss.table.display import menu, narration
 from hiptoss.table.display.menu import MoveItem, ReplyItem
 from hiptoss.table.state import State
@@ -66,7 +66,10 @@ def explanation(state: State) -> list[RenderableType]:
     if isinstance(state.question, MoveChoice):
         items = menu.move_menu(state)
         for move, reason in menu.closed_moves(state).items():
-            closed.setdefault(reason, []).append(state.rules.book.moves[move].name)
+            if not menu.is_special(state, Action(move)):
+                closed.setdefault(reason, []).append(state.rules.book.moves[move].name)
+        for name, reason in menu.closed_actions(state).items():
+            closed.setdefault(reason, []).append(name)
     elif isinstance(state.question, ReplyChoice):
         items = menu.reply_menu(state)
     else:
@@ -81,13 +84,17 @@ def _marked(item: MoveItem) -> str:
 
 
 def _move_row(number: int, name: str, item: MoveItem) -> Row:
-    figures = (menu.percent(item.odds.lands), mean(item.odds.damage_to_target)) if item.roll else ("", "")
+    damage = mean(item.odds.damage_to_target) if item.roll or item.odds.damage_to_target else ""
+    figures = menu.percent(item.odds.lands) if item.roll else "", damage
     return literal(str(number), "cyan"), name, item.bonus, *figures
 
 
 def _remark(state: State, item: MoveItem, items: Sequence[MoveItem]) -> str:
     notes = [item.effect]
-    if item.action.target is not None and item.action.target != menu.usual_target(items):
+    if item.option.max_targets > 1:
+        notes.append(f"up to {item.option.max_targets} targets")
+    elif item.action.target not in (None, menu.usual_target(items)) and (item.roll or not item.option.targets[1:]):
+        assert item.action.target is not None
         notes.append(f"on {state.rules.names[item.action.target]}")
     if item.option.allies and not menu.without_allies(state, item.action):
         notes.append("with all free allies")

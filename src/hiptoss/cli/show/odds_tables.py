@@ -18,7 +18,7 @@ def show_replies(state: State, found: Found) -> None:
     ((action, replies),) = found.items()
     screen, item, names = Screen(), menu.move_item(state, action), state.rules.names
     actor = names[menu.move_choice(state).fighter]
-    target = "target" if action.target is None else names[action.target]
+    target = "target" if action.target is None else "Targets" if action.also else names[action.target]
     screen.say(f"{actor}: {item.name}{_aim(state, action)}", "bold")
     if item.roll:
         screen.say(narration.called_for(item.roll))
@@ -62,5 +62,5 @@ def _figures(odds: Odds) -> tuple[str, str, str]:
 
 def _aim(state: State, action: Action, but: int | None = None) -> str:
     names = state.rules.names
-    target = "" if action.target is None or action.target == but else f" on {names[action.target]}"
+    target = "" if action.targets in ((), (but,)) else f" on {listed([names[each] for each in action.targets])}"
     return target + (f", with {listed([names[ally] for ally in action.allies])}" if action.allies else "")

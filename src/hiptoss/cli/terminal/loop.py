@@ -12,7 +12,7 @@ from hiptoss.core.errors import HiptossError
 from hiptoss.core.events import Event
 from hiptoss.core.text import folded
 from hiptoss.table.journal import saved_fights
-from hiptoss.table.parser.commands import COMMANDS
+from hiptoss.table.parser import commands
 
 
 class Terminal:
@@ -60,7 +60,7 @@ class Terminal:
             with suppress(KeyboardInterrupt):
                 self.controller.take(line)
                 self.reading = True
-        elif control or verb in COMMANDS:
+        elif control or commands.command_of(self.controller.state, line):
             self.controller.take(line)
             if control and control.to_read:
                 self.reading = True

@@ -19,6 +19,7 @@ from hiptoss.table.display import views
 
 _LOG_ROWS = 8  # one exchange
 _MIN_ROWS = 4  # for the fighters, however long the menu
+_NOTE_ROWS = 3
 _FRAME_ROWS = 2  # the heading and the prompt
 
 
@@ -66,9 +67,16 @@ def _panel(screen: Screen, question: TerminalQuestion) -> list[Text]:
     state, (width, height) = question.state, screen.console.size
     room = height - _LOG_ROWS - _FRAME_ROWS
     parts = question.menu(width, room - min(len(state.present), _MIN_ROWS))
-    menu = [line for part in parts for line in screen.lines(part)]
+    notes = [] if state.active is None else fighters.notes(state, state.active)
+    menu = _cut([line for part in notes for line in screen.lines(part)], width)
+    menu += [line for part in parts for line in screen.lines(part)]
     heading = Rule(literal(views.heading(state), "bold"), align="left", style="dim")
     return [*screen.lines(heading), *_fighters(screen, question, max(room - len(menu), _MIN_ROWS)), *menu]
+
+
+def _cut(notes: list[Text], width: int) -> list[Text]:
+    more = literal("... status NAME shows the rest"[:width], "dim")
+    return notes if len(notes) <= _NOTE_ROWS else [*notes[: _NOTE_ROWS - 1], more]
 
 
 def _fighters(screen: Screen, question: TerminalQuestion, rows: int) -> list[Text]:

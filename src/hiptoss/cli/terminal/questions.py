@@ -65,7 +65,7 @@ class RollQuestion(TerminalQuestion):
         self.prompt = narration.dice_name(str(roll.dice))
 
     def menu(self, width: int, rows: int) -> list[RenderableType]:
-        what = f"{self.names[self.roll.fighter]}'s {narration.purpose_name(self.roll.purpose)}: "
+        what = f"{narration.roll_name(self.roll, self.state.rules)}: "
         return [literal(what, "bold") + literal(narration.called_for(self.roll))]
 
     def read(self, line: str) -> answers.Answer:
@@ -105,7 +105,8 @@ class MoveQuestion(TerminalQuestion):
         return [listing, literal("; ".join(notes), "dim")] if notes else [listing]
 
     def choices(self) -> Sequence[str]:
-        return [item.action.move for item in self.items]
+        moves = dict.fromkeys(item.action.move for item in self.items)
+        return [*moves, *views.weapons(self.state), *views.actions(self.state)]
 
     def read(self, line: str) -> answers.Answer | TerminalQuestion:
         answer = super().read(line)
@@ -117,7 +118,7 @@ def _completed(state: State, action: Action) -> answers.Answer | TerminalQuestio
         action = state.legal(action)
     except TargetNeededError:
         return TargetQuestion(state, action)
-    allies = menu.move_option(state, action.move).allies
+    allies = menu.move_option(state, action.move, action.using).allies
     if allies and not action.allies and (len(allies) > 1 or menu.without_allies(state, action)):
         return AlliesQuestion(state, action)
     return answers.MoveAnswer.of(action)
@@ -129,7 +130,9 @@ class FollowUp(TerminalQuestion):
     def __init__(self, state: State, action: Action, fighters: Sequence[int]) -> None:
         super().__init__(state)
         self.action = action
-        self.move = state.rules.book.moves[action.move].name
+        self.option = menu.move_option(state, action.move, action.using)
+        self.special = menu.is_special(state, action)
+        self.move = (self.special and self.option.using) or state.rules.book.moves[action.move].name
         # Goblin 3 is number 3 wherever that can be, so that a bare number has only one meaning.
         own = [int(end[1]) for each in fighters if (end := re.search(r" ([0-9]{1,9})$", self.names[each]))]
         numbers = own if len(set(own)) == len(fighters) else range(1, len(fighters) + 1)
@@ -138,7 +141,12 @@ class FollowUp(TerminalQuestion):
     def choices(self) -> Sequence[str]:
         return [self.names[fighter] for fighter in self.numbered.values()]
 
-    def by_number(self, number: str) -> int:
+    def by_numbers(self, line: str) -> tuple[int, ...]:
+        """Returns the fighters that a line picks, if it holds only numbers."""
+        only_numbers = re.fullmatch(r"[0-9]{1,9}([ ,]+[0-9]{1,9})*", line)
+        return tuple(map(self._by_number, re.findall(r"[0-9]+", line))) if only_numbers else ()
+
+    def _by_number(self, number: str) -> int:
         if int(number) not in self.numbered:
             raise IllegalAnswerError(f"there is no number {int(number)} on the list: pick one, or a name")
         return self.numbered[int(number)]
@@ -148,8 +156,11 @@ class TargetQuestion(FollowUp):
     hint = "a number or a name; Enter goes back"
 
     def __init__(self, state: State, action: Action) -> None:
-        super().__init__(state, action, menu.move_option(state, action.move).targets)
+        super().__init__(state, action, menu.move_option(state, action.move, action.using).targets)
+        self.action = action._replace(using=self.option.using)
         self.prompt = f"{self.move} on whom"
+        if self.option.max_targets > 1:
+            self.hint = f"up to {self.option.max_targets} numbers or names, or a group; Enter goes back"
 
     def menu(self, width: int, rows: int) -> list[RenderableType]:
         rows = max(2, rows - 2)
@@ -165,11 +176,15 @@ class TargetQuestion(FollowUp):
     def read(self, line: str) -> answers.Answer | TerminalQuestion:
         if not line:
             return pending(self.state)
-        if name_lookup.is_number(line):
-            target = self.by_number(line)
-        else:
-            target = name_lookup.fighter_named(self.state, line, self.numbered.values())
-        return _completed(self.state, self.action._replace(target=target))
+        reach = self.option.targets
+        if not (targets := self.by_numbers(line)):
+            if self.special:
+                targets = answer_parser.read_targets(self.state, menu.move_choice(self.state).fighter, reach, line)
+            else:
+                targets = (name_lookup.fighter_named(self.state, line, reach),)
+        if len(targets) > 1 and not self.special:
+            raise IllegalAnswerError(f"{self.move} takes one target: give one number")
+        return _completed(self.state, self.action._replace(target=targets[0], also=targets[1:]))
 
 
 class AlliesQuestion(FollowUp):
@@ -207,10 +222,8 @@ class AlliesQuestion(FollowUp):
             allies = self.alone.option.allies
         elif folded(line) in ("none", "no", "n", "nobody", "alone"):
             allies = ()
-        elif re.fullmatch(r"[0-9]{1,9}([ ,]+[0-9]{1,9})*", line):
-            allies = tuple(map(self.by_number, re.findall(r"[0-9]+", line)))
         else:
-            allies = answer_parser.read_allies(self.state, self.alone.option, line)
+            allies = self.by_numbers(line) or answer_parser.read_allies(self.state, self.alone.option, line)
         if not (allies or self.unaided):
             raise IllegalAnswerError(f"{self.move} takes two or more: name an ally, or press Enter for all")
         return answers.MoveAnswer.of(self.action._replace(allies=allies))

@@ -65,13 +65,18 @@ def _worded(state: State, pick: Pick) -> tuple[str, str]:
         assert isinstance(question, ReplyChoice)
         return pick, next(option.name for option in question.options if option.reply == pick)
     answer, name = pick.move, rules.book.moves[pick.move].name
-    if pick.target is not None:
-        answer += f" {rules.names[pick.target]}"
-        if sum(not status.out for status in state.board.fighters) > 2:
-            name += f" on {rules.names[pick.target]}"
+    special, targets = rules.book.moves[pick.move].procedure == "action", [rules.names[each] for each in pick.targets]
+    if special and pick.using:
+        answer, name = f"{answer} {pick.using} on", pick.using
+    elif pick.using:
+        name += f" ({pick.using})"
+    if targets:
+        answer += f" {', '.join(targets)}"
+        if special or sum(not status.out for status in state.board.fighters) > 2:
+            name += f" on {listed(targets)}"
     if pick.arm:
         answer, name = f"{answer} {pick.arm}", f"{name} ({pick.arm} arm)"
     if allies := [rules.names[ally] for ally in pick.allies]:
         answer += f" with {', '.join(allies)}"
         name += f", with {listed(allies) if len(allies) < 3 else f'all {len(allies)}'}"
-    return answer, name
+    return answer + f" using {pick.using}" * bool(pick.using and not special), name

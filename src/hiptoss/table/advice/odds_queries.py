@@ -22,13 +22,24 @@ def start_state(scenario: Scenario, actor: str, attack: int = 1) -> State:
 
 
 def action_named(
-    state: State, move: str, target: str | None = None, allies: Iterable[str] = (), arm: str | None = None
+    state: State,
+    move: str,
+    target: str | None = None,
+    allies: Iterable[str] = (),
+    arm: str | None = None,
+    *,
+    using: str | None = None,
 ) -> Action:
     """Returns the legal action that these names stand for."""
     question = menu.move_choice(state)
     if arm is not None and folded(arm) not in ARMS:
         raise UnknownAnswerError(f"there is no arm {quoted(arm)}: pick {listed(ARMS, 'or')}")
     typed = answer_parser.read_move(state, question, move)
+    if state.rules.book.moves[typed.move].procedure == "action":
+        words = [move, using, target and f"on {target}"]
+        return state.legal(answer_parser.read_move(state, question, " ".join(filter(None, words))))
+    if using is not None:
+        typed = answer_parser.read_move(state, question, f"{move} using {using}")
     option = next((each for each in question.options if each.move == typed.move), MoveOption(typed.move))
     aimed = typed.target if target is None else name_lookup.fighter_named(state, target, option.targets)
     joining = typed.allies + _joining(state, option, allies)

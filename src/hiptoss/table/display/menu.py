@@ -8,6 +8,7 @@ from hiptoss.analysis.odds import Odds, reply_odds, unanswered_odds
 from hiptoss.core.machine import NO_REPLY, Action, MoveChoice, MoveOption, ReplyChoice
 from hiptoss.core.rolls import Roll, total
 from hiptoss.rulebook.words import EFFECTS, effects_in_brief
+from hiptoss.rules import special_actions
 from hiptoss.rules.holds import hold_attempted
 from hiptoss.rules.legality import fellow_holders, needs_allies, refusal
 from hiptoss.rules.special_actions import uses_left
@@ -71,6 +72,11 @@ def move_option(state: State, move: str, using: str | None = None) -> MoveOption
     )
 
 
+def is_special(state: State, action: Action | MoveOption) -> bool:
+    """Says whether this is the use of a special action, whose name is then in `using`."""
+    return state.rules.book.moves[action.move].procedure == "action"
+
+
 def move_menu(state: State) -> list[MoveItem]:
     """Returns the moves in the menu's order. The figures are for the first target, with no ally named."""
     return [
@@ -98,7 +104,7 @@ def move_item(state: State, action: Action) -> MoveItem:
         gist = gist or ("grab" if weapon.grab else "trip" if weapon.trip else "")
     if move.procedure == "action" and option.using:
         special = stats.actions[option.using]
-        left = uses_left(rules.context(state.board), actor, special)
+        left = special_actions.uses_left(rules.context(state.board), actor, special)
         name, gist = special.name, "heal" if special.heal else special.condition or ""
         effects = [Effect.to_text(special), *["free"] * special.free, *[f"{left} left"] * (left is not None)]
     odds = unanswered_odds(rules, state.position, state.healths, action)
@@ -150,3 +156,11 @@ def closed_moves(state: State) -> dict[str, str]:
     context, actor = state.rules.context(state.board), move_choice(state).fighter
     reasons = {move: refusal(context, actor, Action(move)) for move in state.rules.all_stats[actor].moves}
     return {move: reason for move, reason in reasons.items() if reason}
+
+
+def closed_actions(state: State) -> dict[str, str]:
+    """Returns the special actions of whoever is up that he cannot use now, each with the reason."""
+    context, actor = state.rules.context(state.board), move_choice(state).fighter
+    actions = state.rules.all_stats[actor].actions
+    reasons = {name: special_actions.refusal(context, actor, Action("", using=name)) for name in actions}
+    return {name: reason for name, reason in reasons.items() if reason}

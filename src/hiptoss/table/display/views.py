@@ -3,9 +3,12 @@
 from typing import Any, Literal, NamedTuple
 
 from hiptoss.core.errors import listed
-from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
+from hiptoss.core.machine import FightOver, MoveChoice, MoveOption, ReplyChoice
 from hiptoss.core.rolls import Roll
-from hiptoss.rules.board import LEFT, RIGHT
+from hiptoss.rules.board import LEFT, OWN_TURNS, RIGHT, ROUNDS, Condition
+from hiptoss.table.display import menu
+from hiptoss.table.display.narration import figure_name
+from hiptoss.table.overrides.conditions import NO_NOTE
 from hiptoss.sheets import Scenario
 from hiptoss.table.overrides import present_sheet
 from hiptoss.table.state import State
@@ -33,6 +36,7 @@ class Standing(NamedTuple):
     fate: str | None  # for whoever is out: "knocked out", "dying" or "dead"
     vitality: int | None = None  # in a game that has it; `hp` is then this and wounds together
     wounds: int | None = None
+    temp_hp: int = 0  # beside `hp`
 
 
 def question(state: State) -> Question | None:
@@ -45,6 +49,21 @@ def question(state: State) -> Question | None:
     if isinstance(asked, ReplyChoice):
         return Question("reply", name, tuple(sorted(option.reply for option in asked.options)))
     return Question("roll", name, dice=str(asked.dice))
+
+
+def weapons(state: State) -> tuple[str, ...]:
+    return tuple(option.using for option in _options(state, special=False) if option.using)
+
+
+def actions(state: State) -> dict[str, tuple[str, ...]]:
+    names = state.rules.names
+    options = _options(state, special=True)
+    return {option.using: tuple(names[each] for each in option.targets) for option in options if option.using}
+
+
+def _options(state: State, *, special: bool) -> list[MoveOption]:
+    options = asked.options if isinstance(asked := state.question, MoveChoice) else ()
+    return [option for option in options if menu.is_special(state, option) == special]
 
 
 def incoming(state: State, choice: ReplyChoice) -> str:
@@ -68,10 +87,10 @@ def waiting_for(state: State) -> str | None:
 
 def heading(state: State, *, numbers: bool = True) -> str:
     """Gives the round and whose turn it is, or the ending. Only with `numbers` does it draw on a sheet."""
-    if isinstance(state.question, FightOver):
+    if state.result:
         return f"Round {state.round}: {progress(state)}"
     if state.active is None:
-        return f"Round {state.round}: initiative"
+        return f"Round {state.round}" + ": initiative" * state.board.turn.rolling
     attacks = len(state.rules.all_stats[state.active].bases)
     which = f", attack {state.board.turn.spent + 1} of {attacks}" if numbers and attacks > 1 else ""
     return f"Round {state.round}: {state.rules.names[state.active]}'s turn{which}"
@@ -79,15 +98,25 @@ def heading(state: State, *, numbers: bool = True) -> str:
 
 def progress(state: State) -> str:
     """Says in a few words how far the fight has come."""
-    if isinstance(over := state.question, FightOver):
+    if over := state.result:
         return f"won by {over.winner}" if over.winner else "over, no winner"
     return f"in round {state.round}"
 
 
+def sides(state: State) -> list[str]:
+    """Lists the sides, but for any that has only fighters whom the viewer must not know of."""
+    return list(dict.fromkeys(side for at, side in enumerate(state.rules.sides) if at not in state.unseen))
+
+
 def matchup(state: State, most: int = 4) -> str:
     """Names the sides, as in `Edda vs Goblins`."""
-    sides = list(dict.fromkeys(state.rules.sides))
-    return " vs ".join(sides if len(sides) <= most else [*sides[: most - 1], f"{len(sides) - most + 1} more"])
+    names = sides(state)
+    return " vs ".join(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"])
+
+
+def notes(state: State, fighter: int) -> tuple[str, ...]:
+    """Returns the notes on his sheet, which are for the game master alone."""
+    return state.rules.all_stats[fighter].sheet.notes
 
 
 def standing(state: State, fighter: int) -> Standing:
@@ -101,7 +130,8 @@ def standing(state: State, fighter: int) -> Standing:
         health.nonlethal,
         max(0, -health.hp),
         rules.health.fate(health),
-        *((health.vitality, max(0, health.hp)) if rules.health.pools > 1 else ()),
+        *((health.vitality, max(0, health.hp)) if rules.health.pools > 1 else (None, None)),
+        health.temp,
     )
 
 
@@ -126,9 +156,15 @@ def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
     """Lists his conditions, with whom and for how long. Only with `numbers` does it draw on his sheet."""
     board, names = state.board, state.rules.names
     status, hold, how = board.fighters[fighter], board.hold_by(fighter), standing(state, fighter)
+    hidden = ["hidden"] * (fighter in state.hidden)
+    if status.gone:
+        return [*how.conditions, *hidden]
     if status.out:
-        return [f"{how.fate} at {-how.below_zero} hp, {how.nonlethal} nonlethal" if numbers else "out"]
+        return [f"{how.fate} at {-how.below_zero} hp, {how.nonlethal} nonlethal" if numbers else "out", *hidden]
     said = {name: state.rules.book.condition_name(name) for name in how.conditions}
+    for each in status.conditions:
+        if each.kind != "modifier":
+            said[each.name] = (each.name if each.kind else said[each.name]) + _time_left(each)
     if sleep := status.has("asleep"):
         said["asleep"] = (
             f"asleep, {sleep.rounds - 1} to miss" if sleep.rounds > 1 else "asleep until his turn"
@@ -148,22 +184,37 @@ def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
             )
     if holders or hold:
         said.pop("grappling", None)  # a hold says as much
-    found = list(said.values())
-    if numbers and how.wounds is not None:
-        found.insert(0, f"vitality {how.vitality}, wounds {how.wounds}")
-    if numbers:
-        found += [
-            f"{m.amount:+} {m.to} {m.note}".rstrip() for m in state.rules.all_stats[fighter].sheet.modifiers
-        ]
-        found += [
-            f"{each.modifier.amount:+} next roll" for each in board.next_roll if each.fighter == fighter
-        ]
-    return found
+    found = [*hidden, *["delaying"] * ("delaying" in status.flags), *said.values()]
+    for each in status.conditions:
+        if each.kind == "modifier":
+            amounts = ", ".join(f"{amount:+} {figure_name(to)}" for to, amount in each.modifiers) * numbers
+            name = "" if each.name == NO_NOTE else each.name
+            found.append((f"{amounts} {name}".strip() or "a modifier") + _time_left(each))
+    return [*_points(how), *found, *_modifiers(state, fighter)] if numbers else found
+
+
+def _time_left(condition: Condition) -> str:
+    """An old-school timer counts the present round too, which people do not."""
+    if not condition.rounds or condition.clock == OWN_TURNS:
+        return ""
+    left = condition.rounds - (condition.clock == ROUNDS)
+    return f" ({left} round{'s' * (left > 1)})" if left else " (this round)"
+
+
+def _points(how: Standing) -> list[str]:
+    pools = [] if how.wounds is None else [f"vitality {how.vitality}, wounds {how.wounds}"]
+    return pools + [f"{how.temp_hp} temporary hp"] * bool(how.temp_hp)
+
+
+def _modifiers(state: State, fighter: int) -> list[str]:
+    sheet, waiting = state.rules.all_stats[fighter].sheet, state.board.next_roll
+    standing = [f"{each.amount:+} {each.to} {each.note}".rstrip() for each in sheet.modifiers]
+    return standing + [f"{each.modifier.amount:+} next roll" for each in waiting if each.fighter == fighter]
 
 
 def summary(state: State) -> dict[str, Any]:
     """Returns what `play --json` prints."""
-    asked, over, prompt = question(state), state.question, None
+    asked, over, prompt = question(state), state.result, None
     if asked:
         detail = {"dice": asked.dice} if asked.dice else {"options": list(asked.options)}
         prompt = {"kind": asked.kind, "fighter": asked.fighter, **detail}
@@ -171,7 +222,7 @@ def summary(state: State) -> dict[str, Any]:
     return {
         "round": state.round,
         "active": None if state.active is None else state.rules.names[state.active],
-        "winner": over.winner if isinstance(over, FightOver) else None,
+        "winner": over and over.winner,
         "prompt": prompt,
         "fighters": {each.pop("name"): _in_json(each) for each in fighters},
     }

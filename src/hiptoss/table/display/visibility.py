@@ -55,6 +55,10 @@ class SeenState(State, frozen=True):
         return question
 
     @property
+    def unseen(self) -> frozenset[int]:
+        return self.hidden
+
+    @property
     def withheld(self) -> bool:
         question = super().question
         return getattr(question, "fighter", None) in self.hidden or _is_masters_roll(question)
@@ -113,7 +117,7 @@ def rough_state(state: State, fighter: int) -> str:
     model, health = state.rules.health, state.healths[fighter]
     hp, max_hp = model.endurance(health), model.endurance(model.whole(health))
     if state.board.fighters[fighter].out:
-        return "out"
+        return state.board.conditions(fighter)[0]
     return "unhurt" if hp == max_hp else "hurt" if 2 * hp > max_hp else "bloodied"
 
 

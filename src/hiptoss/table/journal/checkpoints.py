@@ -84,6 +84,10 @@ def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Ch
     if cast or count != len(rules.all_stats):
         rules = Rules(rules.book, [cast[at] if at in cast else rules.all_stats[at] for at in range(count)])
 
+    for at in map(int, patch.get("fighters", ())):
+        if statuses[at].absence == "out" and rules.health.absence(healths[at]) == "dead":  # format 1
+            statuses[at] = replace(statuses[at], absence="dead")
+
     # What has not changed is shared with the checkpoint before, or a long fight would fill the memory.
     turn = asdict(board.turn) | patch.get("turn", {})
     if isinstance(turn["waiting"], int):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, get_args
 from hiptoss.analysis import tactics
 from hiptoss.core.errors import HiptossError, JournalError
 from hiptoss.core.events import FIGHTER_LISTS, Event, Rolled, Ruled
-from hiptoss.rulebook import Rulebook
+from hiptoss.rulebook import Rulebook, builtin
 from hiptoss.rules.machine import Rules
 from hiptoss.sheets import Scenario
 from hiptoss.table import answers
@@ -172,6 +172,8 @@ class JournalReader:
                 if self.format != 1 or "check" in record:
                     self.check = checksums.verified(first, 0)
                 self._book = Rulebook.model_validate(record["rulebook"])
+                if self.format == 1:
+                    self._book = _with_encounter_moves(self._book)
                 scenario = Scenario.from_dict(record["scenario"], source, rulebook=self._book)
                 self.header = JournalHeader(scenario, int(record["seed"]), str(record["began"]))
                 self._cast = Rules(self._book, scenario.cast)
@@ -223,6 +225,18 @@ class JournalReader:
             raise ValueError("a fighter who is not in the fight")
         self.last = checkpoint or self.last
         return HistoryEntry(answer, by_person, events, checkpoint, settings)
+
+
+def _with_encounter_moves(book: Rulebook) -> Rulebook:
+    """Adds the moves that only a sheet with actions or rope opens, for a fighter who joins an old fight."""
+    today = builtin("d20" if book.host == "d20" else "group-grapple")
+    moves = {name: move for name, move in today.moves.items() if move.only_with and name not in book.moves}
+    families = {move.family: today.families[move.family] for move in moves.values() if move.family in today.families}
+    data = book.model_dump(mode="json", exclude_defaults=True)
+    for key, rows in (("moves", moves), ("families", families)):
+        added = {name: row.model_dump(mode="json", exclude_defaults=True) for name, row in rows.items()}
+        data[key] = data.get(key, {}) | {name: row for name, row in added.items() if name not in data.get(key, {})}
+    return Rulebook.model_validate(data)
 
 
 def _checked(dice: object, sides: object) -> Settings:

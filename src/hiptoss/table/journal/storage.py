@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from hiptoss.core.errors import JournalError
-from hiptoss.core.files import write_atomically
+from hiptoss.core.files import sync, write_atomically
 
 MAX_BYTES = 200_000_000
 
@@ -74,7 +74,7 @@ class JournalFile:
                 rest = memoryview(text)
                 while rest:
                     rest = rest[file.write(rest) :]
-                os.fsync(file.fileno())
+                sync(file.fileno())
             except BaseException:  # Ctrl-C too: the answer is not acknowledged, so it must not stay
                 with suppress(OSError):
                     file.truncate(self._size)

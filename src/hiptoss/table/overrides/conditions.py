@@ -103,7 +103,8 @@ def modify(draft: FightDraft, override: answers.Modify) -> None:
 def clear(draft: FightDraft, override: answers.ClearCondition) -> None:
     name = override.condition
     for fighter in override.fighters:
-        if name in draft.builder.board.conditions(fighter) or not _clear_own_words(draft, fighter, name):
+        is_condition = name in settable(draft.state) and name in draft.builder.board.conditions(fighter)
+        if is_condition or not _clear_own_words(draft, fighter, name):
             if name not in settable(draft.state):
                 raise IllegalAnswerError(f"{draft.name(fighter)} has no label or modifier {quoted(name)}")
             game_master.clear_condition(draft.builder, fighter, name)

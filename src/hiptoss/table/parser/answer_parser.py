@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 from hiptoss.core.errors import IllegalAnswerError, UnknownAnswerError
 from hiptoss.core.machine import NO_REPLY, Action, MoveChoice, MoveOption, ReplyChoice
@@ -9,18 +10,23 @@ from hiptoss.core.rolls import Roll
 from hiptoss.core.text import folded, plain, quoted
 from hiptoss.rules.board import ARMS
 from hiptoss.table import answers
-from hiptoss.table.parser import name_lookup
+from hiptoss.table.parser import groups, name_lookup
 from hiptoss.table.state import State
 
 _EVERY_ALLY = ("all", "everyone", "everybody")
+_HIMSELF = ("self", "me", "myself", "himself", "herself")
+_MAX_WORDS = 12  # in the name of a move or an action
+
+T = TypeVar("T")
 
 
 def read_move(state: State, question: MoveChoice, text: str) -> Action:
     """Reads `MOVE [TARGET] [left|right] [with ALLIES] [using WEAPON]`."""
-    move, rest = _leading_move(state, question, text.split())
+    (move, using), rest = _leading_move(state, question, text.split())
     if state.rules.book.moves[move].procedure == "action":
-        return _read_use(state, question, move, rest)
-    using, rest = _read_weapon(state, question, rest)
+        return _read_use(state, question, Action(move, using=using), rest)
+    named, rest = _read_weapon(state, question, move, rest)
+    using = named or using
     option = next((option for option in question.options if option.move == move), MoveOption(move))
     labels = name_lookup.all_fighter_labels(state)
 
@@ -42,25 +48,36 @@ def read_move(state: State, question: MoveChoice, text: str) -> Action:
     return Action(move, target, arm, allies, using)
 
 
-def _read_use(state: State, question: MoveChoice, move: str, words: list[str]) -> Action:
-    """Reads `ACTION [on TARGETS]`. The action's own name may have an `on` in it."""
+def _read_use(state: State, question: MoveChoice, action: Action, words: list[str]) -> Action:
+    """Reads `ACTION [on] [TARGETS]`. The action's own name may have an `on` in it."""
     labels = {name: (name,) for name in state.rules.all_stats[question.fighter].actions}
     if not (labels and words):
-        return Action(move)
-    ons = [*(at for at, word in enumerate(words) if folded(word) == "on"), len(words)]
-    at = next((at for at in reversed(ons) if name_lookup.exact_matches(" ".join(words[:at]), labels)), ons[0])
-    using = name_lookup.pick(" ".join(words[:at]), labels, "action") if at else None
-    likely = [target for option in question.options if option.using == using for target in option.targets]
-    named = name_lookup.fighters_named(state, " ".join(words[at + 1 :]), likely) if words[at + 1 :] else ()
-    return Action(move, next(iter(named), None), using=using, also=named[1:])
+        return action
+    if action.using is None and folded(words[0]) != "on":
+        sizes = range(min(len(words), _MAX_WORDS), 0, -1)
+        first_on = next((at for at, word in enumerate(words) if folded(word) == "on"), len(words))
+        size = next((n for n in sizes if name_lookup.exact_matches(" ".join(words[:n]), labels)), first_on)
+        action, words = action._replace(using=name_lookup.pick(" ".join(words[:size]), labels, "action")), words[size:]
+    typed = " ".join(words[1:] if words and folded(words[0]) == "on" else words)
+    within_reach = [target for option in question.options if action.using in (None, option.using) and option.move == action.move for target in option.targets]
+    targets = read_targets(state, question.fighter, within_reach, typed) if typed else ()
+    return action._replace(target=next(iter(targets), None), also=targets[1:])
 
 
-def _read_weapon(state: State, question: MoveChoice, words: list[str]) -> tuple[str | None, list[str]]:
-    """Takes `using WEAPON` off the end of the words."""
-    at = next((at for at, word in enumerate(words) if folded(word) == "using"), None)
+def read_targets(state: State, actor: int, within_reach: Sequence[int], text: str) -> tuple[int, ...]:
+    """Reads the targets of a special action. Of a group, those are meant whom it can be used on."""
+    if folded(text) in _HIMSELF and not name_lookup.exact_matches(text, name_lookup.fighter_labels(state)):
+        return (actor,)
+    return groups.fighters_named(state, text, lambda fighter: fighter in within_reach or not within_reach)
+
+
+def _read_weapon(state: State, question: MoveChoice, move: str, words: list[str]) -> tuple[str | None, list[str]]:
+    """Takes `using WEAPON` off the end of the words. For an attack, `with WEAPON` will do."""
+    stats = state.rules.all_stats[question.fighter]
+    markers = ("using", "with") if state.rules.book.moves[move].deals == "weapon" and len(stats.carried) + bool(stats.routine) > 1 else ("using",)
+    at = next((at for at in reversed(range(len(words))) if folded(words[at]) in markers), None)
     if at is None or name_lookup.exact_matches(" ".join(words), name_lookup.all_fighter_labels(state)):
         return None, words
-    stats = state.rules.all_stats[question.fighter]
     named = stats.carried if stats.routine or len(stats.carried) > 1 else {}
     labels: dict[str | None, tuple[str, ...]] = {name: (name,) for name in named}
     if stats.weapons and (usual := stats.weapons[question.attack].name) not in named:
@@ -82,21 +99,29 @@ def move_labels(state: State, question: MoveChoice) -> name_lookup.Labels[str]:
     }
 
 
-def _leading_move(state: State, question: MoveChoice, words: list[str]) -> tuple[str, list[str]]:
-    legal = [option.move for option in question.options]
+def _leading_move(state: State, question: MoveChoice, words: list[str]) -> tuple[tuple[str, str | None], list[str]]:
+    """Returns the move that the words begin with, the weapon or action that it was called by, and the rest."""
+    legal = [(option.move, option.using) for option in question.options]
     if words and name_lookup.is_number(words[0]):
         return _numbered(legal, words[0]), words[1:]
-    labels = move_labels(state, question)
-    heads = [(" ".join(words[:n]), words[n:]) for n in range(min(len(words), 6), 0, -1)]
+    labels: dict[tuple[str, str | None], Sequence[str]] = {(move, None): names for move, names in move_labels(state, question).items()}
+    stats, book = state.rules.all_stats[question.fighter], state.rules.book
+    for move in stats.moves:
+        if book.moves[move].procedure == "action":
+            labels[move, None] = (*labels[move, None], "cast")
+            labels |= {(move, name): (name,) for name in stats.actions}
+    labels |= {(move, using): (using,) for move, using in legal if using and using not in labels[move, None]}
+    likely = {*legal, *((move, None) for move, _ in legal)}
+    heads = [(" ".join(words[:n]), words[n:]) for n in range(min(len(words), _MAX_WORDS), 0, -1)]
     for head, rest in heads:
         if found := name_lookup.exact_matches(head, labels):
             # An id is never mistaken for another move's name, or a weapon's.
-            by_id = [name for name in found if name == folded(head)]
+            by_id = [key for key in found if key == (folded(head), None)]
             return name_lookup.single_match(head, by_id or found, labels, "move"), rest
     for head, rest in heads:
-        if found := name_lookup.prefix_matches(head, labels, legal):
+        if found := name_lookup.prefix_matches(head, labels, likely):
             return name_lookup.single_match(head, found, labels, "move"), rest
-    return name_lookup.single_match(words[0] if words else "", [], labels, "move", legal), []
+    raise name_lookup.not_found(words[0] if words else "", labels, "move", [key for key in labels if key in likely])
 
 
 def read_reply(state: State, question: ReplyChoice, text: str) -> answers.ReplyAnswer:
@@ -126,7 +151,7 @@ def read_dice(roll: Roll, text: str) -> answers.DiceAnswer:
     return answers.DiceAnswer(tuple(map(int, faces)))
 
 
-def _numbered(options: Sequence[str], word: str) -> str:
+def _numbered(options: Sequence[T], word: str) -> T:
     number = int(plain(word))
     if not 1 <= number <= len(options):
         raise IllegalAnswerError(

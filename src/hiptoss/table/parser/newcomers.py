@@ -1,4 +1,4 @@
-"""Finds the sheet that `add NAME` means: one more of a kind, a stat block's, the roster's, or a new one."""
+"""Finds the sheet that `add NAME` means: one more of a kind, a stat block's, a kept or ready one, or a new one."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,7 +7,8 @@ from typing import Any
 from hiptoss.core.errors import IllegalAnswerError, ScenarioError
 from hiptoss.core.text import folded
 from hiptoss.sheets import Fighter
-from hiptoss.sheets.includes import FROM, path_from
+from hiptoss.sheets.includes import FROM, sheet_from
+from hiptoss.sheets.ready import ready_foe
 from hiptoss.table.loading import fetcher
 from hiptoss.table.overrides import SheetRefusedError, kind_of
 from hiptoss.table.state import State
@@ -24,17 +25,19 @@ def newcomer(state: State, name: str, keys: dict[str, Any], warn: Warn | None) -
         if kin := [at for at, each in enumerate(state.rules.names) if folded(kind_of(each)) == kind]:
             numbered = kind_of(state.rules.names[kin[-1]]) + name.removeprefix(kind_of(name))
             return copy_of(state, kin[-1], {"name": numbered} | keys)
-        model = _from_roster(name, keys)
+        model = _kept_fighter(name, keys)
         return model.edited(keys).to_dict() if model else {"name": name, **keys}
     except ScenarioError as error:
         raise SheetRefusedError(error) from None
 
 
 def _from_file(name: str, keys: dict[str, Any], warn: Warn | None) -> dict[str, Any]:
-    if warn is None:
+    if warn is None and not ready_foe(keys[FROM]):
         raise IllegalAnswerError("no file is read from here: paste the stat block under Add a fighter")
-    own = {key: value for key, value in keys.items() if key != FROM}
-    sheet, warnings = fetcher()(path_from(keys[FROM], Path()), {"name": name, **own})
+    own = {"name": name} | {key: value for key, value in keys.items() if key != FROM}
+    if warn is None:
+        return sheet_from(keys[FROM], own, None, None)[0]
+    sheet, warnings = sheet_from(keys[FROM], own, Path(), fetcher())
     for warning in warnings:
         warn(warning)
     return sheet
@@ -57,7 +60,7 @@ def copy_of(state: State, fighter: int, changes: dict[str, Any] | None = None) -
         raise SheetRefusedError(error) from None
 
 
-def _from_roster(name: str, keys: dict[str, Any]) -> Fighter | None:
+def _kept_fighter(name: str, keys: dict[str, Any]) -> Fighter | None:
     """Keys that make a whole sheet mean the same on every computer, whoever is in its roster."""
     mistakes = Fighter.read({"name": name, **keys}).mistakes
     if not any(mistake.cause == "it is missing" for mistake in mistakes):
@@ -65,4 +68,4 @@ def _from_roster(name: str, keys: dict[str, Any]) -> Fighter | None:
     from hiptoss.table.roster import Roster  # its lock is slow to import
 
     kept = next((sheet for sheet in Roster().sheets(name) if folded(sheet["name"]) == folded(name)), None)
-    return Fighter.from_dict(kept) if kept else None
+    return Fighter.from_dict(kept) if kept else ready_foe(name)
