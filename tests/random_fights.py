@@ -18,6 +18,27 @@ FAMILIES = ("punch", "kick", "throw", "tackle", "hold")
 BLOCKS = ("punch", "kick", "grapple")
 NAMES = ("Ann", "Anna", "Guard", "Guard 1", "Guard 10", "Åsa O'Mal")
 
+ABILITIES = {
+    "dr": "3/silver",
+    "resist": "fire 4",
+    "immune": "stunned, poison, nonlethal",
+    "regeneration": "3/fire",
+    "fast_healing": 2,
+    "dead_at": 0,
+    "sneak": "2d6",
+    "constrict": "1d3+1",
+    "rope": True,
+    "morale": 7,
+    "notes": ["Hates goats"],
+    "weapons": [
+        {"name": "bow", "damage": "1d6", "ranged": True, "extra": "1d4 fire"},
+        {"name": "hook", "damage": "1d4", "grab": True, "grab_size": "huge"},
+        {"name": "fang", "damage": "1d4", "trip": True, "on_hit": "paralyzed for 1d4, fortitude 12"},
+    ],
+    "actions": "Blast: 2d6 fire, reflex 13 half, 3 targets, 2 uses; Lay on Hands: heal 1d8; "
+    "Rage: +2 attack, -2 ac for 2, free, on self",
+}
+
 
 def random_feats(random, rules):
     if rules == "group-grapple":
@@ -76,6 +97,14 @@ def random_brawl(random, rules):
     )
 
 
+def random_encounter(random, rules):
+    """A brawl in which each fighter has a few of the abilities of monsters and spell casters."""
+    written = random_brawl(random, rules).to_dict()
+    for sheet in written["fighters"]:
+        sheet |= dict(random.sample(sorted(ABILITIES.items()), random.randint(1, 5)))
+    return Scenario.from_dict(written)
+
+
 def _scenario(random, rules, fighters):
     """The first two fighters are enemies, and may start at grips."""
     names = [fighter["name"] for fighter in fighters]
@@ -108,6 +137,11 @@ def random_answer(random, state):
     if not isinstance(question, MoveChoice):
         return random.choice(("roll", " ".join(map(str, question.dice.roll(random)))))
     option = random.choice(question.options)
+    if state.rules.book.moves[option.move].procedure == "action":
+        targets = random.sample(
+            option.targets, random.randint(1, min(option.max_targets, len(option.targets)))
+        )
+        return f"{option.move} {option.using} on {', '.join(names[target] for target in targets)}"
     words = [option.move]
     if option.targets:
         words.append(names[random.choice(option.targets)])
@@ -115,13 +149,15 @@ def random_answer(random, state):
         words.append(random.choice(("", *option.arms)))
     if allies := [names[ally] for ally in option.allies if random.random() < 0.6]:
         words += ["with", ", ".join(allies)]
-    return " ".join(words)
+    return " ".join([*words, "using", option.using] if option.using else words)
 
 
 def random_override(random, state):
     """Something that a game master might type. It may well be refused."""
     one, other = random.choices(state.rules.names, k=2)
     amount = random.choice((1, 3, 8, 50))
+    who = random.choice((one, f"{one}, {other}", random.choice(state.rules.sides), "all"))
+    timer = random.choice(("", "for 1", "for 2", "for 1d4-1"))
     hold = random.choice(("", " in hammerlock 2", " in sleeper hold 2", " in arm stretch"))
     edit = random.choice(
         (
@@ -151,12 +187,28 @@ def random_override(random, state):
             f"clear {one} {random.choice((*CONDITIONS, 'modifiers'))}",
             f"modifier {one} -2 {random.choice(('attack', 'ac', 'damage', 'grapple', 'reflex'))} cursed",
             f"next {one} +{amount}",
+            f"damage {who} 2d6 {random.choice(('', 'fire', 'nonlethal', 'fire reflex 12 half'))}",
+            f"heal {who} 1d8+{amount}",
+            f"temp {who} {random.choice(('+5', '1d6'))}",
+            f"set {who} {random.choice(('stunned', 'shaken', 'paralyzed'))} {timer}",
+            f"set {who} dazed {timer} will 12",
+            f'set {who} "on fire" {timer}',
+            f"set {one} {random.choice(('fled', 'bound', 'surrendered'))}",
+            f"modifier {who} {random.choice(('+2', '-1d4'))} {random.choice(('ac', 'saves'))} {timer} cursed",
+            f"clear {who} {random.choice(('cursed', 'on fire', 'stunned', 'fled', 'bound'))}",
+            f"hide {one}",
+            f"hide {who}",
+            f"reveal {who}",
         )
     )
     newcomer = random.choice(("Guard", "Dog hp=6 ac=13"))
     weights = {
-        effect: 12,
-        f"other a spell; {effect}": 2,
+        effect: 20,
+        f"other a spell; {effect}": 4,
+        "delay": 3,
+        f"act {random.choice([state.rules.names[each] for each in state.delaying] or [one])}": 3,
+        "roll 3d6": 1,
+        f"add like={one} hidden=yes": 0.5,
         f"edit {one} {edit}": 6,
         "reroll": 3,
         f"reroll {one} {random.choice(('', 'attack', 'damage', 'initiative'))}": 2,
@@ -174,6 +226,10 @@ randoms = st.integers(0, 2**32).map(Random)
 
 def duels(rules):
     return randoms.map(lambda random: random_duel(random, rules))
+
+
+def encounters(rules):
+    return randoms.map(lambda random: random_encounter(random, rules))
 
 
 def brawls(rules):

@@ -51,6 +51,7 @@ ENFORCED = {
     ],
     "play": [
         [commands.MAX_LINE_LENGTH, overrides.MAX_NOTE_LENGTH],
+        [overrides.conditions.MAX_ROUNDS, limits.MAX_MODIFIERS],
         [referee.MAX_ROUNDS_ALONE],
         [storage.MAX_BYTES],
     ],

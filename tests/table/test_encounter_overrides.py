@@ -114,7 +114,7 @@ def turns(fight, count):
     return [(fight.active, fight.answer("end"))[0] for _ in range(count)]
 
 
-@pytest.mark.parametrize("meanwhile", ["remove Ana", "order Chief, Ana", "set Ana fled", "roll 1"])
+@pytest.mark.parametrize("meanwhile", ["remove Ana", "order Chief, Ana", "set Ana fled", "hide Ana"])
 @pytest.mark.parametrize("what", ["shaken", '"on fire"'])
 def test_a_timer_follows_the_fighter_in_whose_turn_it_was_set(raid, say, what, meanwhile):
     fight = raid()
@@ -127,7 +127,12 @@ def test_a_timer_follows_the_fighter_in_whose_turn_it_was_set(raid, say, what, m
 
 def test_a_modifier_runs_out_or_is_cleared_by_its_note(raid, say):
     fight = raid()
-    say(fight, "modifier Horde +2 ac for 1 cover", "modifier Chief +1 ac shield", "modifier Chief +4 ac Mage Armor")
+    say(
+        fight,
+        "modifier Horde +2 ac for 1 cover",
+        "modifier Chief +1 ac shield",
+        "modifier Chief +4 ac Mage Armor",
+    )
     assert "against AC 17" in say(fight, "punch Chief", 2)
     assert "against AC 13" in say(fight, "clear Chief mage armor", "punch Chief", 2)
     turns(fight, 4)
@@ -189,9 +194,15 @@ def test_a_modifier_goes_to_the_figure_that_it_names(raid, say, words, said):
 @pytest.mark.parametrize(
     ("typed", "why"),
     [
-        *((f"modifier Bo +5 {word}", "no modifier adds to") for word in ("dr", "damage reduction", "init", "hp")),
+        *(
+            (f"modifier Bo +5 {word}", "no modifier adds to")
+            for word in ("dr", "damage reduction", "init", "hp")
+        ),
         ("modifier Bo +5 damge", "did you mean damage"),
-        *((f"modifier Bo +2 {words}", "names a figure") for words in ("cover ac", "attack and damage", "attack/damage")),
+        *(
+            (f"modifier Bo +2 {words}", "names a figure")
+            for words in ("cover ac", "attack and damage", "attack/damage")
+        ),
         ("modifier Bo +2 ac for 3 minutes", "counts rounds"),
         ("next Bo +2 damage", "write modifier"),
         ("set Bo stuned", "did you mean stunned"),

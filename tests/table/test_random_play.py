@@ -5,6 +5,7 @@ import re
 import shutil
 import tempfile
 from contextlib import suppress
+from copy import copy
 from math import prod
 from pathlib import Path
 from random import Random
@@ -13,6 +14,7 @@ import pytest
 import random_fights
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from random_rules import random_house_rules
 
 from hiptoss import AnswerError, Fight, Scenario
@@ -22,7 +24,7 @@ from hiptoss.rulebook import builtin
 from hiptoss.rulebook.merge import merged
 from hiptoss.rules.board import GONE
 from hiptoss.sheets.scenario_files import scenario_from_bytes
-from hiptoss.table.display import menu
+from hiptoss.table.display import menu, narration, views, visibility
 
 STEPS = 60
 EXAMPLES = int(os.environ.get("HIPTOSS_EXAMPLES", 6))
@@ -36,7 +38,7 @@ def snapshot(fight):
         sheets,
         state.board,
         state.question,
-        (state.healths, state.round, state.rolls, state.shown),
+        (state.healths, state.round, state.rolls, state.shown, state.hidden, state.pending),
         fight.to_dict(),
         fight.log(),
     )
@@ -67,7 +69,8 @@ def check_ties(state):
 
 def check_question(state):
     question = state.question
-    if not isinstance(question, FightOver):
+    # Whoever is out may still save against an effect, or lend his number to the game master's dice.
+    if not isinstance(question, FightOver) and getattr(question, "purpose", "") not in ("save", "plain"):
         assert not state.board.fighters[question.fighter].out
     if isinstance(question, MoveChoice | ReplyChoice):
         assert question.options
@@ -84,6 +87,27 @@ def check_menu(state):
         items = (menu.move_menu if isinstance(question, MoveChoice) else menu.reply_menu)(state)
         assert len(items) == len(question.options)
         assert all(0 <= item.odds.lands <= 1 for item in items)
+
+
+def check_hidden(fight, random):
+    """Nothing that a seat is sent refers to a hidden fighter."""
+    state = fight._referee.state
+    visible = visibility.for_seat(
+        state, random.choice([None, *state.present]), revealed=random.random() < 0.3
+    )
+    seen, rules = visibility.state_seen(state, visible), copy(state.rules)
+    rules.names = tuple("\0" if at in visible.unseen else name for at, name in enumerate(rules.names))
+    happened = visibility.events_seen(fight._referee.events(), visible, rules.sides)
+    assert "\0" not in "".join(line.text for line in narration.narrate(happened, rules))
+    seen = replace(seen, rules=rules)
+    shown = [views.heading(seen), *(remark for each in seen.present for remark in views.remarks(seen, each))]
+    assert "\0" not in "".join(shown)
+    named = [seen.active, *views.by_relevance(seen)]
+    if not seen.withheld:
+        named += [getattr(seen.question, key, None) for key in ("fighter", "attacker")]
+        if isinstance(seen.question, MoveChoice):
+            named += [each for option in seen.question.options for each in option.targets + option.allies]
+    assert visible.unseen.isdisjoint(named)
 
 
 def check_written_out(fight):
@@ -130,12 +154,17 @@ def play(fight, random, meddling):
     assert snapshot(fight) == after
 
 
-@pytest.mark.parametrize("meddling", [0, 0.4], ids=["by the rules", "with overrides"])
+@pytest.mark.parametrize(
+    ("meddling", "encounter"),
+    [(0, False), (0.4, False), (0.4, True)],
+    ids=["by the rules", "with overrides", "an encounter"],
+)
 @pytest.mark.parametrize("rules", random_fights.RULE_SETS + random_fights.FURTHER_RULE_SETS)
 @seeded
 @given(data=st.data(), random=random_fights.randoms)
-def test_a_fight_stays_sound_and_undo_and_the_journal_lose_nothing(rules, meddling, data, random):
-    scenario = data.draw(random_fights.brawls(rules) | random_fights.duels(rules))
+def test_a_fight_stays_sound_and_undo_and_the_journal_lose_nothing(rules, meddling, encounter, data, random):
+    plain = random_fights.brawls(rules) | random_fights.duels(rules)
+    scenario = data.draw(random_fights.encounters(rules) if encounter else plain)
     if random.random() < 0.6:
         scenario = random_fights.under_random_rulings(random, scenario)
     dice = random.choice(("typed", "typed", "rolled"))
@@ -148,6 +177,8 @@ def test_a_fight_stays_sound_and_undo_and_the_journal_lose_nothing(rules, meddli
                 play(fight, random, meddling)
                 check_ties(fight._referee.state)
                 check_question(fight._referee.state)
+                if fight._referee.state.hidden:
+                    check_hidden(fight, random)
                 if step % 20 == 0:
                     check_menu(fight._referee.state)
                     check_written_out(fight)
@@ -181,6 +212,7 @@ def test_any_house_rules_that_are_accepted_can_be_played_to_the_end(rules, seed)
 WORDS = re.findall(
     r"\S+",
     """heal damage set clear modifier next edit add remove order other reroll finish punch grapple hammerlock
+    temp delay act hide reveal roll use using on for all 1d6 d 1d0 fire reflex half dc ac stunned like= “ '
     with and in by left held asleep prone Ann Guard g 1 0 -2 ² 9999999999 , ; " = hp= name= after= \udcff""",
 )
 

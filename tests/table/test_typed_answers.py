@@ -3,6 +3,8 @@
 import pytest
 
 from hiptoss import AmbiguousAnswerError, AnswerError, IllegalAnswerError, UnknownAnswerError
+from hiptoss.table.display import menu
+from hiptoss.table.fight import state_of
 
 ANA = {"name": "Ana", "feats": ["Martial Artist"]}
 BO = {"name": "Bo", "feats": ["Martial Artist"]}
@@ -164,3 +166,70 @@ def test_an_arm_is_not_taken_for_the_name_of_someone_out_of_reach(fight_of, say)
 def test_a_reroll_goes_to_a_fighter_whose_name_ends_like_a_roll(fight_of, say):
     fight = fight_of("Sneak Attack", "Bo", ordered=False)
     assert "Sneak Attack's initiative" in say(fight, 5, "reroll Sneak Attack")
+
+
+MAGE = {
+    "name": "Mage",
+    "weapons": ["staff 1d6", {"name": "light crossbow", "damage": "1d8", "ranged": True}],
+    "actions": "Fireball: 5d6 fire, reflex 15 half, 2 targets, 1 use; Lay on Hands: heal 5",
+}
+MOB = {"name": "Orc", "count": 3}
+
+
+@pytest.fixture
+def mage(fight_of):
+    return fight_of(MAGE, MOB, start={"order": ["Mage", "Orc 1", "Orc 2", "Orc 3"]})
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        *(
+            (typed, "Fireball on Orc 1 and Orc 3")
+            for typed in ("use Fireball on Orc 1, Orc 3", "cast fire on o3 and o1", "fireball Orc 1, 3")
+        ),
+        *((typed, "Lay on Hands on Mage") for typed in ("use lay on hands", "lay on hands on me", "lay")),
+        *(
+            (typed, "light crossbow")
+            for typed in ("attack Orc 2 using light crossbow", "attack o2 with cross", "crossbow Orc 2")
+        ),
+    ],
+)
+def test_an_action_or_a_weapon_is_named_as_people_say_it(mage, say, typed, said):
+    assert said in say(mage, typed).splitlines()[0]
+
+
+def test_each_weapon_and_action_has_a_number_on_the_menu(mage, say):
+    for number, item in enumerate(menu.move_menu(state_of(mage)), 1):
+        if item.action.using:
+            assert item.action.using in say(mage, f"{number} {'Mage' if 'Lay' in item.name else 'Orc 1'}")
+            mage.undo()
+    assert mage.weapons == ("staff", "light crossbow")
+    assert mage.actions == {"Fireball": ("Orc 1", "Orc 2", "Orc 3"), "Lay on Hands": ("Mage",)}
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        ("fireball on Orcs", "at most 2 targets"),
+        ("use Firebolt on Orc 1", "did you mean Fireball"),
+        ("use", "say which"),
+        ("fireball", "needs a target"),
+        ("attack Orc 1 using axe", "no weapon"),
+    ],
+)
+def test_a_mistake_in_an_action_says_how_to_mend_it(mage, typed, why):
+    with pytest.raises(AnswerError, match=why):
+        mage.answer(typed)
+
+
+def test_a_group_stands_for_those_within_reach_and_a_spent_action_is_refused(mage, say):
+    assert "on Orc 2 and Orc 3" in say(mage, "set Orc 1 fled", "fireball on Orcs", 5, 20, 20, "end", "end")
+    with pytest.raises(IllegalAnswerError, match="no uses of Fireball left"):
+        mage.answer("fireball on Orc 2")
+
+
+def test_odds_take_the_weapon_or_action(mage):
+    assert mage.odds("attack", "Orc 1", using="crossbow") == mage.odds("light crossbow Orc 1")
+    assert mage.odds("attack", "Orc 1", using="crossbow") != mage.odds("attack", "Orc 1")
+    assert mage.odds("use", "Orc 1", using="Fireball")["none"].damage_to_target > 14

@@ -9,8 +9,6 @@ from typing import NamedTuple
 from hiptoss.analysis import tactics
 from hiptoss.cli import files, progress, streams
 from hiptoss.cli.show import fighters, help_text, menus, profiles, reports
-from hiptoss.table.display.profile import profile
-from hiptoss.table.overrides import present_sheet
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import TooLargeError, UnknownAnswerError, listed
 from hiptoss.core.events import Event
@@ -19,7 +17,9 @@ from hiptoss.core.text import folded, quoted
 from hiptoss.table import answers
 from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import narration, views
-from hiptoss.table.parser import commands
+from hiptoss.table.display.profile import profile
+from hiptoss.table.overrides import present_sheet
+from hiptoss.table.parser import commands, name_lookup
 from hiptoss.table.referee import Referee
 from hiptoss.table.state import State
 

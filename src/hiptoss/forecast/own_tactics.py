@@ -47,7 +47,9 @@ class Situation:
         question, names = self._state.question, self._state.rules.names
         options = question.options if isinstance(question, MoveChoice) else ()
         usual = {option.move: option for option in reversed(options)}
-        return {option.move: tuple(names[target] for target in usual[option.move].targets) for option in options}
+        return {
+            option.move: tuple(names[target] for target in usual[option.move].targets) for option in options
+        }
 
     @property
     def weapons(self) -> tuple[str, ...]:
@@ -59,8 +61,12 @@ class Situation:
         """Says for each special action that he may `use` whom it can reach."""
         return views.actions(self._state)
 
-    def odds(self, move: str, target: str | None = None, *, allies: Iterable[str] = (), using: str | None = None) -> dict[str, Odds]:
-        return odds_queries.odds_of(self._state, odds_queries.action_named(self._state, move, target, allies, using=using))
+    def odds(
+        self, move: str, target: str | None = None, *, allies: Iterable[str] = (), using: str | None = None
+    ) -> dict[str, Odds]:
+        return odds_queries.odds_of(
+            self._state, odds_queries.action_named(self._state, move, target, allies, using=using)
+        )
 
 
 Tactic = Callable[[Situation], str]

@@ -122,10 +122,14 @@ class Fight:
     def redo(self) -> list[str]:
         return self._lines(self._referee.redo())
 
-    def odds(self, move: str, target: str | None = None, *, allies: Iterable[str] = (), using: str | None = None) -> dict[str, Odds]:
+    def odds(
+        self, move: str, target: str | None = None, *, allies: Iterable[str] = (), using: str | None = None
+    ) -> dict[str, Odds]:
         """Returns the exact odds of a move by whoever is up, for each reply that the target could pick."""
         state = self._referee.state
-        return odds_queries.odds_of(state, odds_queries.action_named(state, move, target, allies, using=using))
+        return odds_queries.odds_of(
+            state, odds_queries.action_named(state, move, target, allies, using=using)
+        )
 
     def hint(self) -> list[Hint]:
         """Ranks the answers to the pending move or reply, best first. The first call in a duel solves it."""

@@ -140,7 +140,7 @@ class History:
 
 
 def _with_doers_revealed(state: State, answer: answers.Answer, log: Log, since: int) -> State:
-    """Reveals whoever has acted on someone who is not hidden, or is at grips with him."""
+    """Reveals whoever is at grips with someone, or has acted on anyone but a hidden ally."""
     if not state.hidden:
         return state
     acted_on = {fighter: {*state.board.at_grips_with(fighter)} for fighter in state.hidden}
@@ -154,7 +154,12 @@ def _with_doers_revealed(state: State, answer: answers.Answer, log: Log, since: 
             case events.Ruled("other", int(doer)) if isinstance(answer, answers.Other):
                 if not any(isinstance(effect, answers.Hide) for effect in answer.effects):
                     acted_on.get(doer, set()).update(*(effect.fighters for effect in answer.effects))
-    seen = sorted(fighter for fighter, others in acted_on.items() if others - state.hidden)
+    sides = state.rules.sides
+    seen = [
+        doer
+        for doer, others in sorted(acted_on.items())
+        if any(other not in state.hidden or sides[other] != sides[doer] for other in others)
+    ]
     log[since:since] = [events.Ruled("reveal", fighter) for fighter in seen]
     return replace(state, hidden=state.hidden.difference(seen))
 

@@ -93,7 +93,9 @@ def _remark(state: State, item: MoveItem, items: Sequence[MoveItem]) -> str:
     notes = [item.effect]
     if item.option.max_targets > 1:
         notes.append(f"up to {item.option.max_targets} targets")
-    elif item.action.target not in (None, menu.usual_target(items)) and (item.roll or not item.option.targets[1:]):
+    elif item.action.target not in (None, menu.usual_target(items)) and (
+        item.roll or not item.option.targets[1:]
+    ):
         assert item.action.target is not None
         notes.append(f"on {state.rules.names[item.action.target]}")
     if item.option.allies and not menu.without_allies(state, item.action):

@@ -62,5 +62,7 @@ def _figures(odds: Odds) -> tuple[str, str, str]:
 
 def _aim(state: State, action: Action, but: int | None = None) -> str:
     names = state.rules.names
-    target = "" if action.targets in ((), (but,)) else f" on {listed([names[each] for each in action.targets])}"
+    target = (
+        "" if action.targets in ((), (but,)) else f" on {listed([names[each] for each in action.targets])}"
+    )
     return target + (f", with {listed([names[ally] for ally in action.allies])}" if action.allies else "")

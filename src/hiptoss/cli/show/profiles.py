@@ -11,8 +11,8 @@ from hiptoss.table.display.profile import Profile
 _STYLES = {"taken": "bold green", "open": "cyan", "closed": "dim"}
 
 
-def show(profile: Profile) -> None:
-    screen = Screen()
+def show(profile: Profile, screen: Screen | None = None) -> None:
+    screen = screen or Screen()
     screen.say(profile.heading, "bold")
     figures = [(label, value, literal(working, "dim")) for label, value, working in profile.figures]
     riders = dict.fromkeys((attack.name, attack.riders) for attack in profile.attacks if attack.riders)

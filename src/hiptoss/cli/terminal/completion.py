@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
 from prompt_toolkit import completion
 from prompt_toolkit.document import Document
@@ -9,12 +10,11 @@ from prompt_toolkit.document import Document
 from hiptoss.analysis import tactics
 from hiptoss.cli.controls import CONTROLS
 from hiptoss.cli.terminal.questions import FollowUp, TerminalQuestion
-from hiptoss.core.text import folded
-from hiptoss.rules.game_master import conditions_of
-from typing import get_args
 from hiptoss.core.errors import AnswerError
+from hiptoss.core.text import folded
 from hiptoss.rulebook.effects import D20_SAVES, OLD_SCHOOL_SAVES, ModifierTarget
 from hiptoss.rulebook.kinds import ENERGY_KINDS
+from hiptoss.rules.game_master import conditions_of
 from hiptoss.sheets.ready import ready_foes
 from hiptoss.table.display import views
 from hiptoss.table.overrides import kind_of
@@ -85,7 +85,10 @@ class Completion(completion.Completer):
             case "set", 0:
                 return conditions_of(state.rules.book)
             case "clear", 0:
-                return [*dict.fromkeys(name for each in fighters for name in clearable(state, each)), "modifiers"]
+                return [
+                    *dict.fromkeys(name for each in fighters for name in clearable(state, each)),
+                    "modifiers",
+                ]
             case "modifier", 1:
                 return get_args(ModifierTarget)
             case "damage", 1 | 2:

@@ -179,7 +179,9 @@ class TargetQuestion(FollowUp):
         reach = self.option.targets
         if not (targets := self.by_numbers(line)):
             if self.special:
-                targets = answer_parser.read_targets(self.state, menu.move_choice(self.state).fighter, reach, line)
+                targets = answer_parser.read_targets(
+                    self.state, menu.move_choice(self.state).fighter, reach, line
+                )
             else:
                 targets = (name_lookup.fighter_named(self.state, line, reach),)
         if len(targets) > 1 and not self.special:

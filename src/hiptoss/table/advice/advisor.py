@@ -61,7 +61,7 @@ class Advisor:
         return self._submit(_chances, state)
 
     def tactic_in_use(self, state: State, tactic: str) -> str:
-        """Returns the tactic that the program really plays now, which is another where best play is unknown."""
+        """Returns the tactic that the program really plays now: best play is not always known."""
         if tactic != BEST:
             return tactic
         job = job_of(state)

@@ -65,7 +65,10 @@ def _worded(state: State, pick: Pick) -> tuple[str, str]:
         assert isinstance(question, ReplyChoice)
         return pick, next(option.name for option in question.options if option.reply == pick)
     answer, name = pick.move, rules.book.moves[pick.move].name
-    special, targets = rules.book.moves[pick.move].procedure == "action", [rules.names[each] for each in pick.targets]
+    special, targets = (
+        rules.book.moves[pick.move].procedure == "action",
+        [rules.names[each] for each in pick.targets],
+    )
     if special and pick.using:
         answer, name = f"{answer} {pick.using} on", pick.using
     elif pick.using:

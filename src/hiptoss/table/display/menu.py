@@ -11,7 +11,6 @@ from hiptoss.rulebook.words import EFFECTS, effects_in_brief
 from hiptoss.rules import special_actions
 from hiptoss.rules.holds import hold_attempted
 from hiptoss.rules.legality import fellow_holders, needs_allies, refusal
-from hiptoss.rules.special_actions import uses_left
 from hiptoss.sheets import Effect
 from hiptoss.table.display.profile import riders_in_words
 from hiptoss.table.state import State

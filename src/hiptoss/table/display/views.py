@@ -6,11 +6,11 @@ from hiptoss.core.errors import listed
 from hiptoss.core.machine import FightOver, MoveChoice, MoveOption, ReplyChoice
 from hiptoss.core.rolls import Roll
 from hiptoss.rules.board import LEFT, OWN_TURNS, RIGHT, ROUNDS, Condition
+from hiptoss.sheets import Scenario
 from hiptoss.table.display import menu
 from hiptoss.table.display.narration import figure_name
-from hiptoss.table.overrides.conditions import NO_NOTE
-from hiptoss.sheets import Scenario
 from hiptoss.table.overrides import present_sheet
+from hiptoss.table.overrides.conditions import NO_NOTE
 from hiptoss.table.state import State
 
 
@@ -130,7 +130,8 @@ def standing(state: State, fighter: int) -> Standing:
         health.nonlethal,
         max(0, -health.hp),
         rules.health.fate(health),
-        *((health.vitality, max(0, health.hp)) if rules.health.pools > 1 else (None, None)),
+        health.vitality if rules.health.pools > 1 else None,
+        max(0, health.hp) if rules.health.pools > 1 else None,
         health.temp,
     )
 
@@ -160,7 +161,10 @@ def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
     if status.gone:
         return [*how.conditions, *hidden]
     if status.out:
-        return [f"{how.fate} at {-how.below_zero} hp, {how.nonlethal} nonlethal" if numbers else "out", *hidden]
+        return [
+            f"{how.fate} at {-how.below_zero} hp, {how.nonlethal} nonlethal" if numbers else "out",
+            *hidden,
+        ]
     said = {name: state.rules.book.condition_name(name) for name in how.conditions}
     for each in status.conditions:
         if each.kind != "modifier":

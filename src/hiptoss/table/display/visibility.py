@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from msgspec.structs import asdict, replace
-from hiptoss.core.errors import IllegalAnswerError
-from hiptoss.core.machine import Action, MoveChoice
-from hiptoss.rules.board import Board, Status
-from hiptoss.rules.machine import move_selection
-from hiptoss.table.state import Asked
 from typing import Any, NamedTuple, get_type_hints
 
+from msgspec.structs import astuple, replace
+
 from hiptoss.core import events
+from hiptoss.core.errors import IllegalAnswerError
 from hiptoss.core.events import Event, Seen
-from hiptoss.core.machine import FightOver
+from hiptoss.core.machine import Action, FightOver, MoveChoice
 from hiptoss.core.rolls import Purpose, Roll, TargetNumber
+from hiptoss.rules.board import Board, Status
+from hiptoss.rules.machine import move_selection
 from hiptoss.table import answers
-from hiptoss.table.state import State
+from hiptoss.table.state import Asked, State
 
 _RULINGS_ON_A_SHEET = ("edit", "modifier", "clear-modifiers", "temp", "temp-kept", "stays-dead", "raise")
 
@@ -35,13 +34,13 @@ EVERYTHING = Visibility(everything=True)
 
 
 def for_seat(state: State, fighter: int | None, *, revealed: bool = False) -> Visibility:
-    """Returns what a fighter's seat may see, or with None the shared screen. Only his own seat sees the hidden."""
+    """Returns what a fighter's seat may see, or the shared screen. The hidden see only themselves."""
     side = None if fighter is None else state.rules.sides[fighter]
     return Visibility(revealed, None if revealed else side, state.hidden - {fighter})
 
 
 class SeenState(State, frozen=True):
-    """This is the fight as if those in `hidden` had never joined it. It is for showing, never for playing on."""
+    """This is the fight as if those in `hidden` had never joined it. It is only for showing."""
 
     @property
     def board(self) -> Board:
@@ -64,7 +63,9 @@ class SeenState(State, frozen=True):
         return getattr(question, "fighter", None) in self.hidden or _is_masters_roll(question)
 
     def not_asked(self, what: str) -> IllegalAnswerError:
-        return IllegalAnswerError("the game master has the floor") if self.withheld else super().not_asked(what)
+        return (
+            IllegalAnswerError("the game master has the floor") if self.withheld else super().not_asked(what)
+        )
 
     def legal(self, action: Action) -> Action:
         if self.withheld:
@@ -76,7 +77,7 @@ def state_seen(state: State, visible: Visibility) -> State:
     """Returns the state that a viewer's lists, menus and refusals are to be made from."""
     if not visible.unseen and (visible.everything or not _is_masters_roll(state.question)):
         return state
-    return SeenState(**asdict(state) | {"hidden": visible.unseen})
+    return SeenState(*astuple(replace(state, hidden=visible.unseen)))
 
 
 def _is_masters_roll(roll: object) -> bool:
@@ -86,17 +87,21 @@ def _is_masters_roll(roll: object) -> bool:
 @lru_cache(maxsize=16)
 def _board_without(board: Board, unseen: frozenset[int]) -> Board:
     turn = board.turn
-    order, waiting = (tuple(each for each in listed if each not in unseen) for listed in (turn.order, turn.waiting))
+    order, waiting = (
+        tuple(each for each in listed if each not in unseen) for listed in (turn.order, turn.waiting)
+    )
     return replace(
         board,
         fighters=tuple(Status("removed") if at in unseen else each for at, each in enumerate(board.fighters)),
         holds=tuple(hold for hold in board.holds if unseen.isdisjoint(hold[:2])),
-        turn=replace(turn, order=order, waiting=waiting, active=None if turn.active in unseen else turn.active),
+        turn=replace(
+            turn, order=order, waiting=waiting, active=None if turn.active in unseen else turn.active
+        ),
     )
 
 
 def may_give(state: State, fighter: int | None, answer: answers.Answer) -> bool:
-    """A player answers for his own fighter, and may delay or do something else. Its effects are not his to say."""
+    """A player answers for his own fighter, and may delay, or do something else that has no effects."""
     match answer:
         case answers.Act():
             return answer.fighter == fighter
@@ -109,7 +114,9 @@ def may_give(state: State, fighter: int | None, answer: answers.Answer) -> bool:
 
 def is_asked(state: State, fighter: int | None) -> bool:
     question = state.question
-    return not isinstance(question, FightOver) and question.fighter == fighter and not _is_masters_roll(question)
+    return (
+        not isinstance(question, FightOver) and question.fighter == fighter and not _is_masters_roll(question)
+    )
 
 
 def rough_state(state: State, fighter: int) -> str:
@@ -124,7 +131,11 @@ def rough_state(state: State, fighter: int) -> str:
 def roll_seen(roll: Roll, visible: Visibility, sides: Sequence[str]) -> Roll:
     """Hides from a side the number that its pending roll has to reach, unless that is known."""
     hidden = roll.against and not (visible.covers(sides[roll.against.owner]) or _was_rolled(roll.against))
-    return roll._replace(against=None) if hidden or (roll.against and roll.against.owner in visible.unseen) else roll
+    return (
+        roll._replace(against=None)
+        if hidden or (roll.against and roll.against.owner in visible.unseen)
+        else roll
+    )
 
 
 def events_seen(happened: Iterable[Event], visible: Visibility, sides: Sequence[str]) -> Iterator[Event]:
@@ -137,16 +148,26 @@ def events_seen(happened: Iterable[Event], visible: Visibility, sides: Sequence[
 
 def _event_without(event: Event, unseen: frozenset[int]) -> Event | None:
     """Takes the hidden off an event's lists, and drops an event that is about one of them."""
-    if isinstance(event, events.Moved) and event.target in unseen and (seen := [f for f in event.also if f not in unseen]):
+    if (
+        isinstance(event, events.Moved)
+        and event.target in unseen
+        and (seen := [f for f in event.also if f not in unseen])
+    ):
         event = event._replace(target=seen[0], also=tuple(seen[1:]))
     if _is_masters_roll(event):  # it only borrows the number of whoever is up
         return event
     mark = getattr(event, "against", None)
-    if not unseen.isdisjoint([getattr(event, "fighter", None), getattr(event, "target", None), mark and mark.owner]):
+    if not unseen.isdisjoint(
+        [getattr(event, "fighter", None), getattr(event, "target", None), mark and mark.owner]
+    ):
         return None
     lists = {key: getattr(event, key) for key in events.FIGHTER_LISTS if getattr(event, key, ())}
     left: dict[str, Any] = {key: tuple(f for f in each if f not in unseen) for key, each in lists.items()}
-    return event._replace(**left) if all(each or key in ("allies", "also") for key, each in left.items()) else None
+    return (
+        event._replace(**left)
+        if all(each or key in ("allies", "also") for key, each in left.items())
+        else None
+    )
 
 
 def _event_seen(event: Event, visible: Visibility, sides: Sequence[str]) -> Event | None:

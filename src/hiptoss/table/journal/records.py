@@ -231,11 +231,15 @@ def _with_encounter_moves(book: Rulebook) -> Rulebook:
     """Adds the moves that only a sheet with actions or rope opens, for a fighter who joins an old fight."""
     today = builtin("d20" if book.host == "d20" else "group-grapple")
     moves = {name: move for name, move in today.moves.items() if move.only_with and name not in book.moves}
-    families = {move.family: today.families[move.family] for move in moves.values() if move.family in today.families}
+    families = {
+        move.family: today.families[move.family] for move in moves.values() if move.family in today.families
+    }
     data = book.model_dump(mode="json", exclude_defaults=True)
     for key, rows in (("moves", moves), ("families", families)):
         added = {name: row.model_dump(mode="json", exclude_defaults=True) for name, row in rows.items()}
-        data[key] = data.get(key, {}) | {name: row for name, row in added.items() if name not in data.get(key, {})}
+        data[key] = data.get(key, {}) | {
+            name: row for name, row in added.items() if name not in data.get(key, {})
+        }
     return Rulebook.model_validate(data)
 
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from hiptoss.core import limits
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import IllegalAnswerError, listed
-from hiptoss.core.events import Expired, Ruled
+from hiptoss.core.events import Ruled
 from hiptoss.core.rolls import Damage, Modifier
 from hiptoss.core.text import folded, printable, quoted, slug
 from hiptoss.rules import game_master
@@ -88,7 +88,9 @@ def modify(draft: FightDraft, override: answers.Modify) -> None:
         builder = draft.builder
         if rounds is not None:
             _check_room(draft, fighter)
-            builder.give_for(fighter, Condition(note or NO_NOTE, kind="modifier", modifiers=((to, amount),)), rounds)
+            builder.give_for(
+                fighter, Condition(note or NO_NOTE, kind="modifier", modifiers=((to, amount),)), rounds
+            )
             continue
         draft.log.append(Ruled("modifier", fighter, note, f"{amount:+} {to}"))
         if to == "next":
@@ -140,8 +142,8 @@ def hide_or_reveal(draft: FightDraft, override: answers.Hide | answers.Reveal) -
         name = draft.name(fighter)
         if (fighter in draft.state.hidden) == hiding:
             raise IllegalAnswerError(f"{name} is hidden already" if hiding else f"{name} is not hidden")
-        if hiding and not hidden.issuperset(draft.builder.board.at_grips_with(fighter)):
-            raise IllegalAnswerError(f"{name} is at grips with someone who can be seen: clear that first")
+        if hiding and draft.builder.board.at_grips_with(fighter):
+            raise IllegalAnswerError(f"{name} is at grips with someone, and cannot hide: clear that first")
         draft.log.append(Ruled(override.kind, fighter))
     draft.state = replace(draft.state, hidden=hidden)
 

@@ -2,7 +2,7 @@
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import IllegalAnswerError
-from hiptoss.core.events import Ruled, Unaffected
+from hiptoss.core.events import Ruled
 from hiptoss.core.limits import MAX_HIT_POINTS
 from hiptoss.core.machine import Healing
 from hiptoss.core.rolls import Damage
@@ -59,7 +59,11 @@ def grant_temporary(draft: FightDraft, override: answers.TempHitPoints) -> None:
         health = draft.state.healths[fighter]
         if draft.builder[fighter].out:
             raise IllegalAnswerError(f"{draft.name(fighter)} is out: heal him first")
-        draft.log.append(Ruled("temp" if amount > health.temp else "temp-kept", fighter, detail=str(max(amount, health.temp))))
+        draft.log.append(
+            Ruled(
+                "temp" if amount > health.temp else "temp-kept", fighter, detail=str(max(amount, health.temp))
+            )
+        )
         draft.set_health(fighter, health._replace(temp=max(amount, health.temp)))
 
 
@@ -68,6 +72,6 @@ def _amount(draft: FightDraft, override: answers.Hurt | answers.Heal | answers.T
         if (status := draft.builder[fighter]).gone:
             name = draft.name(fighter)
             raise IllegalAnswerError(
-                f"{name} has left the fight, so his hit points do not change: first clear {name} {status.absence}"
+                f"{name} is gone, so his hit points do not change: first clear {name} {status.absence}"
             )
     return draft.total(override.amount, MAX_HIT_POINTS, "hit points")

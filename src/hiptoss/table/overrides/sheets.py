@@ -61,7 +61,11 @@ def edit(draft: FightDraft, fighter: int, changes: dict[str, Any]) -> None:
     if "attacks" in given and (fault := attacks_fault(sheet, rules.book)):
         raise IllegalAnswerError(fault)
     remarks = [", ".join(f"{key} = {value}" for key, value in changes.items())]
-    if len(given) == 1 and (stays := _STAY_AS_THEY_ARE.get(given.pop() or "")) and not draft.builder.board.turn.rolling:
+    if (
+        len(given) == 1
+        and (stays := _STAY_AS_THEY_ARE.get(given.pop() or ""))
+        and not draft.builder.board.turn.rolling
+    ):
         remarks.append(stays)
     draft.log.append(Ruled("edit", fighter, detail="; ".join(remarks + check_fighter(sheet, rules.book))))
     draft.set_sheet(fighter, sheet.model_copy(update={"side": _side(draft.state, sheet), "count": None}))
@@ -73,7 +77,9 @@ def add(draft: FightDraft, override: answers.Add) -> None:
     sheet, after, rules = Fighter.from_dict(override.sheet), override.after, draft.state.rules
     draft.state.check_present(after)
     if len(rules.names) + (sheet.count or 1) > limits.MAX_FIGHTERS:
-        raise IllegalAnswerError(f"a fight holds at most {limits.MAX_FIGHTERS} fighters, removed ones included")
+        raise IllegalAnswerError(
+            f"a fight holds at most {limits.MAX_FIGHTERS} fighters, removed ones included"
+        )
     if after is not None and draft.builder.board.turn.rolling:
         raise IllegalAnswerError("there is no order yet: leave `after` out, or finish initiative first")
     remarks, side = check_fighter(sheet, rules.book), _side(draft.state, sheet)

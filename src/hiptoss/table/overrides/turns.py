@@ -52,7 +52,7 @@ def act(draft: FightDraft, fighter: int) -> None:
 
 @contextmanager
 def spending_the_turn(draft: FightDraft) -> Iterator[None]:
-    """Makes what is done within count as a move: its timers are the actor's, and morale is checked after it."""
+    """Counts what is done within as a move: its timers are the actor's, and a morale check may follow."""
     fighter, turn = _whoever_is_up(draft, "another action"), draft.builder.board.turn
     morale = morale_checks(draft.builder)
     game_master.spend_turn(draft.builder, fighter)

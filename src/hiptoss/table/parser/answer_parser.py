@@ -57,9 +57,17 @@ def _read_use(state: State, question: MoveChoice, action: Action, words: list[st
         sizes = range(min(len(words), _MAX_WORDS), 0, -1)
         first_on = next((at for at, word in enumerate(words) if folded(word) == "on"), len(words))
         size = next((n for n in sizes if name_lookup.exact_matches(" ".join(words[:n]), labels)), first_on)
-        action, words = action._replace(using=name_lookup.pick(" ".join(words[:size]), labels, "action")), words[size:]
+        action, words = (
+            action._replace(using=name_lookup.pick(" ".join(words[:size]), labels, "action")),
+            words[size:],
+        )
     typed = " ".join(words[1:] if words and folded(words[0]) == "on" else words)
-    within_reach = [target for option in question.options if action.using in (None, option.using) and option.move == action.move for target in option.targets]
+    within_reach = [
+        target
+        for option in question.options
+        if action.using in (None, option.using) and option.move == action.move
+        for target in option.targets
+    ]
     targets = read_targets(state, question.fighter, within_reach, typed) if typed else ()
     return action._replace(target=next(iter(targets), None), also=targets[1:])
 
@@ -71,10 +79,16 @@ def read_targets(state: State, actor: int, within_reach: Sequence[int], text: st
     return groups.fighters_named(state, text, lambda fighter: fighter in within_reach or not within_reach)
 
 
-def _read_weapon(state: State, question: MoveChoice, move: str, words: list[str]) -> tuple[str | None, list[str]]:
+def _read_weapon(
+    state: State, question: MoveChoice, move: str, words: list[str]
+) -> tuple[str | None, list[str]]:
     """Takes `using WEAPON` off the end of the words. For an attack, `with WEAPON` will do."""
     stats = state.rules.all_stats[question.fighter]
-    markers = ("using", "with") if state.rules.book.moves[move].deals == "weapon" and len(stats.carried) + bool(stats.routine) > 1 else ("using",)
+    markers = (
+        ("using", "with")
+        if state.rules.book.moves[move].deals == "weapon" and len(stats.carried) + bool(stats.routine) > 1
+        else ("using",)
+    )
     at = next((at for at in reversed(range(len(words))) if folded(words[at]) in markers), None)
     if at is None or name_lookup.exact_matches(" ".join(words), name_lookup.all_fighter_labels(state)):
         return None, words
@@ -99,12 +113,16 @@ def move_labels(state: State, question: MoveChoice) -> name_lookup.Labels[str]:
     }
 
 
-def _leading_move(state: State, question: MoveChoice, words: list[str]) -> tuple[tuple[str, str | None], list[str]]:
-    """Returns the move that the words begin with, the weapon or action that it was called by, and the rest."""
+def _leading_move(
+    state: State, question: MoveChoice, words: list[str]
+) -> tuple[tuple[str, str | None], list[str]]:
+    """Returns the move that the words begin with, any weapon or action that named it, and the rest."""
     legal = [(option.move, option.using) for option in question.options]
     if words and name_lookup.is_number(words[0]):
         return _numbered(legal, words[0]), words[1:]
-    labels: dict[tuple[str, str | None], Sequence[str]] = {(move, None): names for move, names in move_labels(state, question).items()}
+    labels: dict[tuple[str, str | None], Sequence[str]] = {
+        (move, None): names for move, names in move_labels(state, question).items()
+    }
     stats, book = state.rules.all_stats[question.fighter], state.rules.book
     for move in stats.moves:
         if book.moves[move].procedure == "action":
@@ -121,7 +139,9 @@ def _leading_move(state: State, question: MoveChoice, words: list[str]) -> tuple
     for head, rest in heads:
         if found := name_lookup.prefix_matches(head, labels, likely):
             return name_lookup.single_match(head, found, labels, "move"), rest
-    raise name_lookup.not_found(words[0] if words else "", labels, "move", [key for key in labels if key in likely])
+    raise name_lookup.not_found(
+        words[0] if words else "", labels, "move", [key for key in labels if key in likely]
+    )
 
 
 def read_reply(state: State, question: ReplyChoice, text: str) -> answers.ReplyAnswer:

@@ -1,23 +1,21 @@
 """Reads a typed line as one of the game master's commands, or else as the answer to the pending question."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, get_args
 
-from hiptoss.core.errors import IllegalAnswerError, UnknownAnswerError, listed
+from hiptoss.core.dice import Dice
+from hiptoss.core.errors import DiceError, IllegalAnswerError, ScenarioError, UnknownAnswerError, listed
 from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Purpose, Roll
 from hiptoss.core.text import folded, quoted, slug
-from hiptoss.core.dice import Dice
-from hiptoss.core.errors import DiceError, ScenarioError
-from hiptoss.table.parser import effect_commands, groups
+from hiptoss.core.values import flag
+from hiptoss.rulebook.effects import ModifierTarget
+from hiptoss.table import answers
+from hiptoss.table.parser import answer_parser, effect_commands, groups, name_lookup, newcomers
 from hiptoss.table.parser.effect_commands import UsageError, on
 from hiptoss.table.parser.groups import Words
-from hiptoss.rulebook.effects import ModifierTarget
-from hiptoss.core.values import flag
-from hiptoss.table import answers
-from hiptoss.table.parser import answer_parser, name_lookup, newcomers
 from hiptoss.table.state import State
 
 MAX_LINE_LENGTH = 5000
@@ -99,7 +97,9 @@ def _add(state: State, words: Words, warn: newcomers.Warn | None = None) -> answ
     hidden, name = flag(keys.pop("hidden", False)), name_lookup.unquoted(name)
     if "like" in keys:
         model = name_lookup.fighter_named(state, keys.pop("like"))
-        return answers.Add(newcomers.copy_of(state, model, keys | {"name": name} if name else keys), after, hidden)
+        return answers.Add(
+            newcomers.copy_of(state, model, keys | {"name": name} if name else keys), after, hidden
+        )
     if not name:
         raise UsageError
     return answers.Add(newcomers.newcomer(state, name, keys, warn), after, hidden)
@@ -107,7 +107,9 @@ def _add(state: State, words: Words, warn: newcomers.Warn | None = None) -> answ
 
 def _delay(state: State, words: Words) -> answers.Answer:
     if words and (fighter := name_lookup.fighter_named(state, " ".join(words))) != state.active:
-        raise IllegalAnswerError(f"it is not {state.rules.names[fighter]}'s turn: only whoever is up can delay")
+        raise IllegalAnswerError(
+            f"it is not {state.rules.names[fighter]}'s turn: only whoever is up can delay"
+        )
     return answers.Delay()
 
 
@@ -131,7 +133,9 @@ def _on_group(
     answer: Callable[..., answers.Answer], eligible: Callable[[State, int], bool] = lambda *_: True
 ) -> Callable[[State, Words], answers.Answer]:
     """Makes the reader of a command that takes WHO and nothing else."""
-    return lambda state, words: answer(**on(groups.fighters_named(state, " ".join(words), partial(eligible, state))))
+    return lambda state, words: answer(
+        **on(groups.fighters_named(state, " ".join(words), partial(eligible, state)))
+    )
 
 
 def _reroll(state: State, words: Words) -> answers.Answer:
@@ -178,7 +182,9 @@ COMMANDS = {
     ),
     "delay": Command("delay", "whoever is up waits, and comes back with act", _delay),
     "act": Command("act NAME", "one who delays goes next, and keeps that place", _act),
-    "heal": Command("heal WHO N", "give back hit points: heal Ana 5, heal Heroes 1d8+5", effect_commands.read_heal),
+    "heal": Command(
+        "heal WHO N", "give back hit points: heal Ana 5, heal Heroes 1d8+5", effect_commands.read_heal
+    ),
     "damage": Command(
         "damage WHO N [KIND|nonlethal] [SAVE DC [half]]",
         "a bare number passes any defence: damage Bo 7, damage Orcs 5d6 fire reflex 15 half",

@@ -1,6 +1,7 @@
 """Reads the overrides that lay something on fighters: damage, healing, conditions and modifiers."""
 
 import re
+from collections.abc import Container
 from typing import Any, get_args
 
 from hiptoss.core.dice import Dice
@@ -17,7 +18,8 @@ from hiptoss.table.state import State
 _DICE = r"[-+]?[0-9]*d[0-9%]\S*"
 _AMOUNT = rf"(?:{_DICE}|[-+]?[0-9]{{1,9}})"
 _FOR = re.compile(
-    rf"(?:^| )for ({_AMOUNT}|an?(?= (?:round|turn)))(?: (?:round|turn)s?)?(?= |$)(?P<unit> (?:sec|min|hour|day)\w*)?",
+    rf"(?:^| )for ({_AMOUNT}|an?(?= (?:round|turn)))(?: (?:round|turn)s?)?(?= |$)"
+    r"(?P<unit> (?:sec|min|hour|day)\w*)?",
     re.IGNORECASE,
 )
 # These are figures, but no modifier adds to them. As a note, each would quietly raise the attack instead.
@@ -48,7 +50,9 @@ def joined_dice(words: Words, *, signed_too: bool = False) -> Words:
 
 
 def read_heal(state: State, words: Words) -> answers.Answer:
-    fighters, amount, rest = _who_and_amount(state, words, lambda f: state.board.fighters[f].absence in ("", "out"))
+    fighters, amount, rest = _who_and_amount(
+        state, words, lambda f: state.board.fighters[f].absence in ("", "out")
+    )
     _check_unit_only(rest)
     return answers.Heal(amount=amount, **on(fighters))
 
@@ -63,10 +67,12 @@ def read_damage(state: State, words: Words) -> answers.Answer:
     fighters, amount, rest = _who_and_amount(state, words, state.in_fight)
     said = [word for each in rest if (word := folded(each).strip(",").replace("non-lethal", "nonlethal"))]
     half, lethal = "half" in said, "nonlethal" not in said
-    said, save = _save([word for word in said if word not in ("half", "lethal", "nonlethal", "damage", "for")])
-    if len(said) > 1 and not known_word(" ".join(said)):
+    rest, save = _save(
+        [word for word in said if word not in ("half", "lethal", "nonlethal", "damage", "for")]
+    )
+    if len(rest) > 1 and not known_word(" ".join(rest)):
         raise UsageError
-    kind = damage_kind(" ".join(said)) if said else ""
+    kind = damage_kind(" ".join(rest)) if rest else ""
     return answers.Hurt(amount=amount, lethal=lethal, damage_kind=kind, half=half, **save, **on(fighters))
 
 
@@ -76,7 +82,9 @@ def read_set(state: State, words: Words) -> answers.Answer:
     label = re.fullmatch(r'["“”]([^"“”]*)["“”](.*)|\'(.*)\'(.*)', " ".join(words))
     if label and slug(label[1] or label[3] or "") not in known:
         lasting = _lasting((label[2] or label[4] or "").split())
-        return answers.SetCondition(condition=(label[1] or label[3] or "").strip(), label=True, **lasting, **on(fighters))
+        return answers.SetCondition(
+            condition=(label[1] or label[3] or "").strip(), label=True, **lasting, **on(fighters)
+        )
     condition, rest = _condition(words, known)
     if condition not in ("grappling", "held", "holding"):
         lasting = _lasting(rest)
@@ -90,7 +98,11 @@ def read_set(state: State, words: Words) -> answers.Answer:
     holds = {name: (m.name, name) for name, m in state.rules.book.moves.items() if "hold" in m.effects}
     hold = re.fullmatch(r"(?:(.*) )?in (.+?)(?: ([0-9]{1,9}))?", text, re.IGNORECASE)
     if holds and hold and not name_lookup.exact_matches(text, labels):
-        text, move, count = hold[1], name_lookup.pick(hold[2], holds, "hold"), int(hold[3]) if hold[3] else None
+        text, move, count = (
+            hold[1],
+            name_lookup.pick(hold[2], holds, "hold"),
+            int(hold[3]) if hold[3] else None,
+        )
     others = groups.fighters_named(state, text, state.in_fight) if text else ()
     return answers.SetCondition(condition=condition, others=others, number=count, move=move, **on(fighters))
 
@@ -101,7 +113,7 @@ def read_clear(state: State, words: Words) -> answers.Answer:
     own = {name: (name,) for names in has.values() for name in names}
     labels = {name: (name,) for name in (*conditions.settable(state), "modifiers")} | own
     typed = " ".join(rest)
-    what = name_lookup.pick(known_word(typed) if known_word(typed) in own else typed, labels, "condition", own)
+    what = name_lookup.pick(_spelled_as_in(own, typed), labels, "condition", own)
     fighters, _ = groups.leading_fighters(state, words, lambda f: what == "modifiers" or what in has[f])
     return answers.ClearCondition(condition=what, **on(fighters))
 
@@ -118,7 +130,7 @@ def read_next(state: State, words: Words) -> answers.Answer:
     to, _ = _figure_and_note(rest)
     if to not in (None, "attack", "grapple") or _without_timer(" ".join(rest))[1] is not None:
         raise UnknownAnswerError(
-            "next is for one attack, reply or check: write modifier for anything else, or put a note in quotes"
+            "next is for one attack, reply or check: write modifier instead, or put a note in quotes"
         )
     return answers.Modify(amount=amount, to="next", note=name_lookup.unquoted(" ".join(rest)), **on(fighters))
 
@@ -147,13 +159,16 @@ def _who_and_amount(state: State, words: Words, eligible: Eligible) -> tuple[Fig
                 Dice.parse(word)  # it says how dice are written
         raise UsageError
     # The last number may be a save's DC.
-    at = next((at for at in reversed(places[-2:]) if groups.could_be_names(state, words[:at])), places[-2:][0])
+    at = next(
+        (at for at in reversed(places[-2:]) if groups.could_be_names(state, words[:at])), places[-2:][0]
+    )
     who, whole, amount = " ".join(words[:at]), " ".join(words[: at + 1]), _amount(words[at])
     if isinstance(amount, int) and groups.could_be_names(state, words[: at + 1]):
-        if name_lookup.exact_matches(who, name_lookup.fighter_labels(state)):
+        if not who.endswith(",") and name_lookup.exact_matches(who, name_lookup.fighter_labels(state)):
             raise AmbiguousAnswerError(whole, [f"{who} +{amount}", f"{whole} with the amount left out"])
         raise UnknownAnswerError(
-            f"{quoted(whole)} does not fit, as it names a fighter: add the amount, or write {who} +{amount}"
+            f"{quoted(whole)} does not fit, as it names a fighter: "
+            f"add the amount, or write {who.rstrip(',')} +{amount}"
         )
     return groups.fighters_named(state, who, eligible), amount, words[at + 1 :]
 
@@ -184,9 +199,15 @@ def _condition(words: Words, known: Words) -> tuple[str, Words]:
     if folded(typed) == "hidden" and "hidden" not in known:
         raise UnknownAnswerError("that is no condition: write hide NAME")
     try:
-        return name_lookup.pick(known_word(typed) if known_word(typed) in labels else typed, labels, "condition"), words[1:]
+        return name_lookup.pick(_spelled_as_in(labels, typed), labels, "condition"), words[1:]
     except UnknownAnswerError as error:
         raise UnknownAnswerError(f"{error} (a label of your own goes in quotes)") from None
+
+
+def _spelled_as_in(known: Container[str], typed: str) -> str:
+    """Makes `paralyzed` of `paralysis`."""
+    usual = known_word(typed)
+    return usual if usual and usual in known else typed
 
 
 def _without_timer(text: str) -> tuple[str, answers.Amount | None]:
@@ -248,7 +269,9 @@ def _figure_and_note(words: Words) -> tuple[ModifierTarget | None, str]:
     start = int(len(words) > 1 and folded(words[0]) in ("to", "on"))
     heads = [" ".join(words[start : start + n]) for n in (2, 1) if start + n <= len(words)]
     if other := next((head for head in heads if slug(head.strip(",")) in _OTHER_FIGURES), None):
-        raise _no_such_figure(other, f"change his sheet with edit, or pick {listed(get_args(ModifierTarget), 'or')}")
+        raise _no_such_figure(
+            other, f"change his sheet with edit, or pick {listed(get_args(ModifierTarget), 'or')}"
+        )
     head = next((head for head in heads if _figure(head)), "")
     to = _figure(head)
     if not to and heads and (close := nearest(heads[-1], _FIGURE_WORDS, strictly=True)):

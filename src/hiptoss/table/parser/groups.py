@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from hiptoss.core.errors import IllegalAnswerError, UnknownAnswerError
+from hiptoss.core.errors import AnswerError, IllegalAnswerError
 from hiptoss.core.text import folded, plain, quoted
 from hiptoss.table.overrides.sheets import kind_of
 from hiptoss.table.parser import name_lookup
@@ -44,12 +44,12 @@ def leading_fighters(
         if members is None:
             found.append(name_lookup.fighter_named(state, _bare(state, head)))
         elif meant := [fighter for fighter in members if eligible(fighter)]:
-            found += meant
+            found += [fighter for fighter in meant if fighter not in found]
         else:
             raise IllegalAnswerError(f"that applies to nobody of {quoted(head.rstrip(','))}")
         words = rest[1:] if more and rest and folded(rest[0]) in (",", "and") else rest
         if not (more and words):
-            return tuple(dict.fromkeys(found)), words
+            return tuple(found), words
 
 
 def could_be_names(state: State, words: Words) -> bool:
@@ -58,14 +58,16 @@ def could_be_names(state: State, words: Words) -> bool:
         leading_fighters(state, words, whole=True)
     except name_lookup.NameNotFoundError:
         return False
-    except (UnknownAnswerError, IllegalAnswerError, name_lookup.AmbiguousAnswerError):
+    except AnswerError:  # the name is ambiguous, or that of one who was removed
         pass
     return True
 
 
 def group_names(state: State) -> list[str]:
     """Lists the groups and sides that have more than one fighter."""
-    return [name for name, members in _groups(state).items() if len(members) > 1 and name not in _EVERYONE[1:]]
+    return [
+        name for name, members in _groups(state).items() if len(members) > 1 and name not in _EVERYONE[1:]
+    ]
 
 
 def _groups(state: State) -> dict[str, Fighters]:
@@ -104,7 +106,9 @@ def _leading(state: State, groups: dict[str, Fighters], words: Words) -> tuple[i
 
 
 def _bare(state: State, head: str) -> str:
-    return head if name_lookup.is_named(head, name_lookup.all_fighter_labels(state)) else head.removesuffix(",")
+    return (
+        head if name_lookup.is_named(head, name_lookup.all_fighter_labels(state)) else head.removesuffix(",")
+    )
 
 
 def _runs_past_name(typed: str) -> bool:

@@ -67,7 +67,9 @@ def not_found(typed: str, labels: Labels[T], what: str, likely: Collection[T] = 
     offered = [labels[key][0] for key in likely or labels]
     fix = f"pick {listed(offered, 'or')}" if len(offered) <= 20 else "see the list"
     fix = f"did you mean {close}?" if close else fix
-    return NameNotFoundError(f"there is no {what} {quoted(typed)}: {fix}" if typed else f"name the {what}: {fix}")
+    return NameNotFoundError(
+        f"there is no {what} {quoted(typed)}: {fix}" if typed else f"name the {what}: {fix}"
+    )
 
 
 def fighter_labels(state: State) -> Labels[int]:

@@ -1,4 +1,4 @@
-"""Finds the sheet that `add NAME` means: one more of a kind, a stat block's, a kept or ready one, or a new one."""
+"""Finds the sheet that `add NAME` means: a copy, a stat block, a kept or ready fighter, or a new one."""
 
 from collections.abc import Callable
 from pathlib import Path

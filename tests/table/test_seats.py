@@ -1,0 +1,128 @@
+"""What a seat may see and say, of hidden fighters and of all that an encounter adds."""
+
+import pytest
+
+from hiptoss import AnswerError
+from hiptoss.core.machine import Action
+from hiptoss.table import answers
+from hiptoss.table.display import menu, narration, views, visibility
+from hiptoss.table.fight import state_of
+
+ANA = {"name": "Ana", "actions": "Blast: 2 fire, will 13, 3 targets"}
+LURKER = {"name": "Lurker", "side": "Shadows", "actions": "Mend: heal 3, on self; Hex: shaken"}
+
+
+def told(fight, seat=0, **options):
+    """Returns the state as that seat sees it, and all the words that it is sent."""
+    state = state_of(fight)
+    visible = visibility.for_seat(state, seat, **options)
+    seen = visibility.state_seen(state, visible)
+    happened = visibility.events_seen(fight._referee.events(), visible, state.rules.sides)
+    words = [line.text for line in narration.narrate(happened, state.rules)]
+    words += [views.heading(seen), views.matchup(seen)]
+    for fighter in seen.present:
+        words += views.remarks(seen, fighter, numbers=visible.covers(state.rules.sides[fighter]))
+    return seen, "\n".join(words)
+
+
+@pytest.mark.parametrize("options", [{"seat": 0}, {"seat": None}, {"seat": 0, "revealed": True}])
+def test_no_seat_learns_of_a_hidden_fighter_or_of_his_turn(fight_of, say, options):
+    fight = fight_of(ANA, LURKER, "Orc", ordered=False)
+    say(fight, 15, 10, 5, "hide Lurker", "set Lurker blessed", "use Blast", 1, 1)
+    seen, words = told(fight, **options)
+    assert (fight.active, seen.active, seen.withheld, seen.present) == ("Lurker", None, True, [0, 2])
+    assert "Order: Ana, Orc" in words
+    assert "Ana: Blast on Orc" in words
+    say(fight, "use Mend", "remove Lurker")
+    words += told(fight, **options)[1]
+    assert "Lurker" not in words
+    assert "Shadows" not in words
+
+
+def test_a_seats_menu_and_refusals_are_those_of_a_fight_without_him(fight_of, say):
+    fight, without = fight_of(ANA, "Orc", LURKER), state_of(fight_of(ANA, "Orc"))
+    say(fight, "hide Lurker")
+    seen, _ = told(fight)
+    assert (seen.question, menu.closed_moves(seen)) == (without.question, menu.closed_moves(without))
+    assert seen.legal(Action("punch")).target == 1
+    refusals = set()
+    for state in (seen, without):
+        with pytest.raises(AnswerError) as refused:
+            state.legal(Action("punch", 2))
+        refusals.add(str(refused.value))
+    assert len(refusals) == 1
+
+
+@pytest.mark.parametrize(
+    "deed",
+    [
+        "punch Ana",
+        "use Hex on Ana",
+        "other shoots; damage Ana 1d4",
+        "set Lurker grappling Ana",
+        "reveal Lurker",
+    ],
+)
+def test_he_is_revealed_when_he_acts_on_someone_and_undo_hides_him_again(fight_of, say, deed):
+    fight = fight_of(LURKER, ANA)
+    say(fight, "hide Lurker")
+    assert say(fight, deed).startswith("Lurker is revealed")
+    assert told(fight, 1)[0].present == [0, 1]
+    fight.undo()
+    assert told(fight, 1)[0].present == [1]
+
+
+def test_he_can_join_hidden_and_his_own_seat_sees_him(fight_of, say):
+    fight = fight_of(ANA, "Orc")
+    say(fight, "add Spy hp=5 ac=10 side=Ana hidden=yes")
+    assert "Spy" not in told(fight)[1]
+    assert told(fight, 2)[0].present == [0, 1, 2]
+
+
+def test_a_monsters_numbers_and_the_game_masters_dice_stay_secret(fight_of, say):
+    secrets = {"hp": 137, "dr": "71/silver", "resist": "fire 73", "will": 79, "notes": ["Fears goats"]}
+    fight = fight_of(ANA, {"name": "Fiend", "actions": "Wail: shaken, will 83, 97 uses", **secrets})
+    say(fight, "temp Fiend 89", "modifier Fiend +61 saves for 3 ward", "roll 1d100 Listen", 59)
+    say(fight, "damage Fiend 5 fire", "use Blast", 1, "use Wail", 2, "punch", 19, 3)
+    _, words = told(fight)
+    for secret in ("137", "71", "73", "79", "goats", "83", "97", "89", "61", "59", "Listen"):
+        assert secret not in words
+    assert all(secret in "".join(fight.log()) for secret in ("71", "73", "79", "83", "89", "61", "59"))
+
+
+def test_a_player_delays_and_comes_back_and_does_something_else_but_rules_on_nothing(fight_of, say):
+    fight = fight_of(ANA, "Orc")
+    own = [answers.Delay(), answers.Other("ducks"), answers.MoveAnswer("use", using="Blast")]
+    assert all(visibility.may_give(state_of(fight), 0, answer) for answer in own)
+    assert not any(visibility.may_give(state_of(fight), 1, answer) for answer in own)
+    masters = [
+        answers.Other("", (answers.Hurt(1, 5),)),
+        answers.Hide(0),
+        answers.PlainRoll("1d6"),
+        answers.Act(1),
+    ]
+    assert not any(visibility.may_give(state_of(fight), 0, answer) for answer in masters)
+    say(fight, "roll 1d6")
+    assert not visibility.may_give(state_of(fight), 0, answers.DiceAnswer())
+    say(fight, 3, "delay")
+    assert visibility.may_give(state_of(fight), 0, answers.Act(0))
+
+
+@pytest.mark.parametrize("rules", ["d20", "group-grapple"])
+def test_conditions_show_their_rounds_left(fight_of, say, rules):
+    fight = fight_of("Ana", "Bo", rules=rules)
+    say(
+        fight,
+        'set Bo "On Fire" for 2',
+        "set Bo shaken",
+        "modifier Bo +2 ac for 2 cover",
+        "temp Bo 4",
+        "end",
+        "end",
+    )
+    assert views.remarks(state_of(fight), 1) == [
+        "4 temporary hp",
+        "On Fire (1 round)",
+        "shaken",
+        "+2 AC cover (1 round)",
+    ]
