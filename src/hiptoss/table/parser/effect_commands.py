@@ -86,7 +86,7 @@ def read_set(state: State, words: Words) -> answers.Answer:
             condition=(label[1] or label[3] or "").strip(), label=True, **lasting, **on(fighters)
         )
     condition, rest = _condition(words, known)
-    if condition not in ("grappling", "held", "holding"):
+    if condition not in ("grappling", "held", "holding") and folded("".join(rest[:1])) not in ("by", "with"):
         lasting = _lasting(rest)
         if condition == "asleep" and isinstance(lasting["rounds"], int):
             lasting["number"] = lasting.pop("rounds")
