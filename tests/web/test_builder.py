@@ -126,12 +126,22 @@ def test_allies_from_the_roster_stay_on_the_side_that_was_typed(roster, ambush):
 
 def test_a_group_in_the_roster_shows_its_side_and_count(shared_server, roster, ambush):
     roster.add(Fighter(name="Zoë", hp=9, ac=12, count=3, side="Clones"))
-    assert "A group of 3 · Side: Clones" in FormPage.at(shared_server, "/roster?q=zo").text
+    assert "A group of 3 · Side: Clones" in FormPage.at(shared_server, "/roster?q=zoe").text
     assert "Add all 3" in ambush.press("From the roster").text
     form = FormPage.at(shared_server, "/roster/fighter?name=Zoë")
     assert not form.tree.css("[type=hidden][name=count], [type=hidden][name=side]")
     form.press("Save fighter", {"count": "", "side": ""})
     assert roster.sheet("Zoë") == {"name": "Zoë", "hp": 9, "ac": 12}
+
+
+def test_two_removed_namesakes_can_both_be_restored(shared_server, roster):
+    for hp in 11, 22:
+        roster.add(Fighter(name="Brann", hp=hp, ac=12))
+        FormPage.at(shared_server, "/roster").press("Remove: Brann")
+    page = FormPage.at(shared_server, "/roster")
+    page.tree.css_first("[name=restore]").decompose()  # which leaves the button of the older one
+    page.press("Restore: Brann").press("Restore: Brann")
+    assert [(sheet["name"], sheet["hp"]) for sheet in roster.sheets()] == [("Brann", 11), ("Brann 2", 22)]
 
 
 def test_an_updated_spreadsheet_replaces_the_rosters_fighters_on_request(shared_server, roster):

@@ -173,3 +173,15 @@ def test_a_ready_foe_joins_the_monsters_of_a_fight_at_one_press(shared_server):
         == fight.base
     )
     assert (sheets_in(fight)[-1].name, sheets_in(fight)[-1].side) == ("Bear", "Rat")
+
+
+def test_latecomers_can_join_hidden_from_every_page(shared_server):
+    fight = saved_fight(shared_server, OLD_SCHOOL, dice="typed")
+    ambush = {"side": "Rat", "hidden": "yes"}
+    FormPage.at(shared_server, f"{fight.base}/foes").press("Add to the fight: Wolf", ambush)
+    form = FormPage.at(shared_server, f"{fight.base}/fighter")
+    form.press("Save fighter", {"name": "Lurker", "hp": "6", "descending_ac": "5", **ambush})
+    box = FormPage.at(shared_server, f"{fight.base}/import")
+    review = box.press("Read it", {"text": "Name,HP,AC\nSpy,5,14\nThief,5,14"})
+    review.press("Add to the fight: Spy", ambush).press("Edit first: Thief").press("Save fighter")
+    assert Referee.read(fight.journal).state.hidden == {2, 3, 4, 5}

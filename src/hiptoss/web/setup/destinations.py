@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from anyio import from_thread
+from starlette.datastructures import FormData
 from starlette.requests import Request
 
 from hiptoss.rulebook import Rulebook
@@ -27,13 +28,21 @@ class Destination(NamedTuple):
     sides: Sequence[str] | None = None
     side: str = ""  # the one that a newcomer is offered
     in_progress: bool = False
+    hidden: bool = False  # from the players, as they join a fight in progress
+
+    @property
+    def query(self) -> dict[str, str]:
+        """Return what the next page's address has to carry."""
+        return {"hidden": "yes"} if self.hidden else {}
 
 
-def find(request: Request) -> Destination:
+def find(request: Request, form: FormData) -> Destination:
     """Return the destination that a page's address is under."""
     named = request.path_params
     if "name" in named:
-        return of_fight(room_of(request))
+        return of_fight(
+            room_of(request), "hidden" in (form if request.method == "POST" else request.query_params)
+        )
     return of_draft(drafts.load(named["draft"])) if "draft" in named else ROSTER
 
 
@@ -65,11 +74,11 @@ def room_of(request: Request) -> Room:
     return room
 
 
-def of_fight(room: Room) -> Destination:
+def of_fight(room: Room, hidden: bool) -> Destination:
     session = room.session
 
     def join(fighters: Sequence[Fighter]) -> None:
-        additions = [answers.Add(fighter.to_dict(), None) for fighter in fighters]
+        additions = [answers.Add(fighter.to_dict(), hidden=hidden) for fighter in fighters]
         trial = session.state
         for addition in additions:  # so that all of them join, or none
             trial = overridden(trial, addition, [])
@@ -91,4 +100,5 @@ def of_fight(room: Room) -> Destination:
         list(dict.fromkeys(sides)),
         side=sides[-1] if has_latecomer else "",
         in_progress=True,
+        hidden=hidden,
     )

@@ -20,7 +20,7 @@ from hiptoss.web.setup.sheet_edits import changes_between
 
 def page(request: Request, form: FormData) -> Response:
     room = destinations.room_of(request)
-    destination, session = destinations.of_fight(room), room.session
+    destination, session = destinations.of_fight(room, "hidden" in form), room.session
     state = from_thread.run(room.call, lambda: session.state)
     present = {str(number): number for number in state.present}
     typed = request.query_params.get("number")
@@ -35,7 +35,7 @@ def page(request: Request, form: FormData) -> Response:
     def save(fighter: Fighter) -> Response:
         answer: answers.Answer
         if typed is None or sheet is None:
-            answer = answers.Add(fighter.to_dict(), present.get(form_text(form, "after")))
+            answer = answers.Add(fighter.to_dict(), present.get(form_text(form, "after")), destination.hidden)
         elif changes := changes_between(sheet, fighter.to_dict()):
             answer = answers.Edit(present[typed], changes)
         else:

@@ -96,6 +96,7 @@ def fighter_page(
         doubts=doubts,
         needs_opening=lambda *paths: any(is_under(path, *paths) for path in (*faults, *doubts, opened)),
         may_replace=is_new and isinstance(error, NameTakenError),
+        is_new=is_new,
         after=after,
         after_picked=form_text(form, "after"),
         problem=text.sentence(error) if error and not faults else "",

@@ -50,7 +50,7 @@ class ImportCard(NamedTuple):
 
 
 def box(request: Request, form: FormData) -> Response:
-    destination, token = destinations.find(request), request.query_params.get("paste", "")
+    destination, token = destinations.find(request, form), request.query_params.get("paste", "")
     paste, side = pastes.find(token), form_text(form, "side")
     uploads = _uploads(form)
     try:
@@ -67,7 +67,9 @@ def box(request: Request, form: FormData) -> Response:
         if "add" in form or "replace" in form:
             return _add(form, destination, paste)
         page, at = ("import/fighter", form_text(form, "edit")) if "edit" in form else ("import", "")
-        return redirect(f"{destination.url}/{page}", paste=pastes.hold(paste), at=at, side=side)
+        return redirect(
+            f"{destination.url}/{page}", paste=pastes.hold(paste), at=at, side=side, **destination.query
+        )
     except HiptossError as error:
         is_scenario = isinstance(error, WrongFileError) and error.kind == "scenario"
         scenario = pastes.hold(Paste(uploads, ImportOptions())) if is_scenario else ""
@@ -83,7 +85,7 @@ def more_files(request: Request, form: FormData) -> Response:
 
 
 def fighter(request: Request, form: FormData) -> Response:
-    destination, token = destinations.find(request), request.query_params.get("paste", "")
+    destination, token = destinations.find(request, form), request.query_params.get("paste", "")
     paste = pastes.find(token)
     found = _creature(paste, request.query_params.get("at", "")) if paste else None
     if not found and request.method != "POST":
@@ -147,7 +149,9 @@ def _kept_names(destination: Destination) -> set[str]:
 def _joined(destination: Destination, names: list[str], token: str, side: str) -> Response:
     """Go back to the paste of `token`, where there are others to pick, or else on to the destination."""
     if token:
-        return redirect(f"{destination.url}/import", paste=token, added=names[0], side=side)
+        return redirect(
+            f"{destination.url}/import", paste=token, added=names[0], side=side, **destination.query
+        )
     if destination is ROSTER:
         return redirect(ROSTER.url, saved=names[0] if len(names) == 1 else "", total=f"{len(names):,}")
     return redirect(destination.url)

@@ -27,8 +27,10 @@ def roster(request: Request, form: FormData) -> Response:
             Roster().remove(name)
             return redirect("/roster", removed=name, q=search)
         if name := form_text(form, "restore"):
-            Roster().restore(name)
-            return redirect("/roster", saved=name, q=search)
+            older = form_text(form, "older")
+            free = _free_name(name)  # a namesake may have come since
+            Roster().restore(name, older=int(older[:9]) if older.isdecimal() else 0, new_name=free)
+            return redirect("/roster", saved=free or name, q=search)
     except HiptossError as error:
         return _show(request, error=error)
     return _show(request)
@@ -36,7 +38,7 @@ def roster(request: Request, form: FormData) -> Response:
 
 def pick(request: Request, form: FormData) -> Response:
     """Add someone from the roster to a draft, or to a fight in progress."""
-    destination, query = destinations.find(request), request.query_params
+    destination, query = destinations.find(request, form), request.query_params
     if request.method != "POST":
         return _show(request, destination, side=query.get("side", destination.side))
     side = form_text(form, "side")
