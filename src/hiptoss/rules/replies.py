@@ -33,11 +33,17 @@ def with_replies(context: Context, plan: Plan, name: str, defender: int) -> Plan
     needed = their_ac if book.rulings.reply_target == "attacker-ac" else None
     kind, lowest = book.families[move.family].block, attacks.attack_bonus(context, defender, stats.bases[-1])
     replies = [_block(context, plan, defender, kind, needed)] if kind and kind in stats.blocks else []
-    replies += [
-        _counter(context, plan.missed, move, defender, counter, lowest, their_ac, needed)
-        for counter in book.counters_to(move)
-        if counter in stats.counters
-    ]
+    # The board bears on a counter only through these, so many positions share them.
+    arms = context.board.hold_by(defender), context.board.fighters[attacker].hurt_arms
+    harm = context.modifiers(defender, "damage"), *context.totals(attacker).ended_by_damage
+    key = name, defender, plan.missed, lowest, their_ac, arms, harm
+    if (counters := context.cache.get(key)) is None:
+        known = (counter for counter in book.counters_to(move) if counter in stats.counters)
+        found = [
+            _counter(context, plan.missed, move, defender, each, lowest, their_ac, needed) for each in known
+        ]
+        counters = context.cache.store(key, found)
+    replies += counters
     return replace(
         plan,
         roll=plan.roll._replace(keeps_total=bool(replies) and not needed),
