@@ -2,15 +2,25 @@
 
 import os
 import shutil
+from math import inf
 from pathlib import Path
+from random import Random
 
+import numpy as np
 import pytest
 
 import hiptoss
 from hiptoss.analysis import disk_cache
+from hiptoss.analysis.chance_trees import Budget
 from hiptoss.analysis.disk_cache import CacheEntry
 from hiptoss.analysis.graph import graph_cache
+from hiptoss.analysis.graph.flat_graph import flatten
+from hiptoss.analysis.graph.state_graph import StateGraph
 from hiptoss.analysis.kernels import loader
+from hiptoss.rulebook import builtin
+from hiptoss.rules.opening import Opening
+from hiptoss.table.advice.jobs import job_of
+from hiptoss.table.state import State
 
 
 @pytest.fixture
@@ -80,6 +90,7 @@ def solve(duel, request, monkeypatch):
     monkeypatch.setattr(graph_cache, "_WORTH_KEEPING", 0)
 
     def run(ana=(), **asked):
+        graph_cache._recordings.clear()  # as in a new process
         fight = duel({"feats": ["Martial Artist"]} | dict(ana), grants=["kick", "medium-throw"], **asked)
         return hiptoss.solve(fight).to_dict(), len(list(cache.glob("graphs/*")))
 
@@ -109,6 +120,44 @@ def test_a_damaged_graph_is_found_again(solve, cache):
     (file,) = cache.glob("graphs/*")
     file.write_bytes(file.read_bytes()[:-1000] + bytes(1000))
     assert solve() == first
+
+
+@pytest.mark.parametrize("rules", ["combined", "judo"])
+def test_variants_that_share_a_recording_get_the_graphs_that_they_would_alone(
+    duel, cache, monkeypatch, rules
+):
+    monkeypatch.setattr(graph_cache, "_recordings", {})
+    monkeypatch.setattr(graph_cache, "_WORTH_KEEPING", inf)
+    random, book = Random(rules), builtin(rules)
+    holds = [name for name, move in book.moves.items() if "hold" in move.effects]
+    grants = [random.choice(holds), "medium-throw"]
+    counters = random.sample([name for name, row in book.counters.items() if row.hold in (None, *grants)], 3)
+    numbers = [f"moves.{name}.{key}" for name in (*grants, "punch", "grab") for key in ("attack", "damage")]
+    numbers += [f"counters.{name}.{key}" for name in counters for key in ("roll", "damage")]
+    numbers += [f"blocks.{name}.{key}" for name in book.blocks for key in ("roll", "reflex")]
+    extra = [
+        "Move Focus (hold)",
+        "Move Specialization (throw)",
+        "Counter Focus (punch)",
+        "Block Focus (punch)",
+    ]
+    for spread in (0, 3, 6):  # bonuses of 0 make the most scenes alike
+        rows = {path: random.randint(-spread, spread) for path in numbers}
+        ana = {"feats": ["Martial Artist", *random.sample(extra, spread // 2)], "base_attack": 6}
+        fight = duel(
+            ana,
+            {"feats": ["Martial Artist"]},
+            rules=rules,
+            grants=grants,
+            counters=counters,
+            rows=rows,
+            order=["Ana", "Bo"],
+        )
+        job = job_of(State.first(Opening.of(fight), []))
+        shared, alone = graph_cache.graph_of(job, inf), flatten(StateGraph(job, Budget()))
+        assert all(map(np.array_equal, shared.graph, alone.graph))
+        assert shared[2:] == alone[2:]
+    assert len(graph_cache._recordings) == 1
 
 
 def test_a_full_cache_drops_what_was_used_longest_ago(cache, monkeypatch):

@@ -215,6 +215,12 @@ class Machine(Protocol):
     def without_health(self) -> object:
         """Returns all that the machine's answers depend on, which no fighter's hit points are part of."""
 
+    def without_bonuses(self) -> object:
+        """Returns that again, less the bonuses that apply to every roll of their move, reply or feat.
+
+        Machines that agree on it have the same boards, and where one meets a scene twice, so do the others.
+        """
+
     def conditions(self, board: Any, fighter: int) -> tuple[str, ...]: ...
 
     def why_health_rises(self) -> str | None:

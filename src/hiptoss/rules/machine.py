@@ -8,7 +8,7 @@ from hiptoss.core.events import Ended, Ruled
 from hiptoss.core.machine import Action, BetweenMoves, Log, MoveChoice, Outcome, Position, Scene
 from hiptoss.core.rolls import Roll
 from hiptoss.rulebook import Rulebook
-from hiptoss.rules import d20_moves, effects, piles, symmetry, turns
+from hiptoss.rules import d20_moves, effects, fingerprints, piles, symmetry, turns
 from hiptoss.rules.board import Board, Value
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.context import Cache, Context
@@ -64,8 +64,10 @@ class Rules:
         return self._why_health_rises
 
     def without_health(self) -> object:
-        blank = dict.fromkeys(("hp", "max_hp", "nonlethal", "vitality", "max_vitality"), 0)
-        return self.book, [vars(each) | {"sheet": vars(each.sheet) | blank} for each in self.all_stats]
+        return fingerprints.without_health(self.book, self.all_stats)
+
+    def without_bonuses(self) -> object:
+        return fingerprints.without_bonuses(self.book, self.all_stats)
 
     def conditions(self, board: Board, fighter: int) -> tuple[str, ...]:
         return board.conditions(fighter)

@@ -1,4 +1,4 @@
-"""This module keeps large graphs on disk. A graph holds no hit points, so it serves for any of them."""
+"""This module saves finding a graph again: it keeps large ones on disk, and lets variants share work."""
 
 import gc
 import hashlib
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -16,10 +17,16 @@ from hiptoss.analysis.chance_trees import Budget, TooManyPositionsError
 from hiptoss.analysis.disk_cache import CacheEntry
 from hiptoss.analysis.graph.flat_graph import FlatGraph, flatten
 from hiptoss.analysis.graph.state_graph import StateGraph
+from hiptoss.analysis.graph.variants import MemoizedMachine, Recording
 from hiptoss.analysis.job import Job
+from hiptoss.core.machine import Machine
 
 _QUICK_STEPS = 300  # so small a graph is built sooner than it is looked up
 _WORTH_KEEPING = 20_000  # steps
+_MAX_RECORDED = 50_000  # outcomes
+_MAX_RECORDINGS = 3
+
+_recordings: dict[bytes, Recording] = {}  # those used last come last
 
 
 @contextmanager
@@ -36,27 +43,38 @@ def _no_garbage_collection() -> Iterator[None]:
 
 @_no_garbage_collection()
 def graph_of(job: Job, steps: float) -> FlatGraph:
-    """Returns a job's graph, or raises `TooLargeError` if finding it takes more steps, cached or not."""
+    """Returns a job's graph, which serves for any hit points. The limit of steps holds, cached or not."""
     with suppress(TooManyPositionsError):
         return flatten(StateGraph(job, Budget(min(steps, _QUICK_STEPS))))
-    budget, entry = Budget(steps), CacheEntry("graphs", _key(job))
+    budget = Budget(steps)
+    entry = CacheEntry(
+        "graphs", _bytes((_program(), job.machine.without_health(), job.position, job.tactics, job.until))
+    )
     if stored := entry.read():
-        flat: FlatGraph
-        spent, flat = pickle.loads(stored)
+        spent, flat = cast(tuple[int, FlatGraph], pickle.loads(stored))
         budget.spend(spent)
-    else:
-        flat = flatten(StateGraph(job, budget))
-        if budget.spent >= _WORTH_KEEPING:
-            with suppress(OSError):
-                entry.write(pickle.dumps((budget.spent, flat)))
+        return flat
+    variants = _bytes(job.machine.without_bonuses())
+    recording = _recordings.pop(variants, None) or Recording()
+    is_variant = bool(recording.applied)
+    flat = flatten(
+        StateGraph(job._replace(machine=cast(Machine, MemoizedMachine(job.machine, recording))), budget)
+    )
+    if len(recording.applied) <= _MAX_RECORDED:
+        _recordings[variants] = recording
+        for oldest in list(_recordings)[:-_MAX_RECORDINGS]:
+            _recordings.pop(oldest, None)
+    if budget.spent >= _WORTH_KEEPING and not is_variant:  # a study's variants would crowd out the rest
+        with suppress(OSError):
+            entry.write(pickle.dumps((budget.spent, flat)))
     return flat
 
 
-def _key(job: Job) -> bytes:
+def _bytes(value: object) -> bytes:
     file = io.BytesIO()
     pickler = _RepeatablePickler(file)
     pickler.fast = True  # otherwise the bytes depend on which equal objects are one object
-    pickler.dump((_program(), job.machine.without_health(), job.position, job.tactics, job.until))
+    pickler.dump(value)
     return file.getvalue()
 
 
