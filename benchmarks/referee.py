@@ -3,6 +3,7 @@
 import statistics
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -11,6 +12,7 @@ from measure import HIPTOSS, heading, in_turns, peak_megabytes, row, run, timed
 import hiptoss
 from hiptoss.core.machine import MoveChoice
 from hiptoss.table.display import menu
+from hiptoss.table.parser import commands
 from hiptoss.table.referee import Referee
 
 ANSWERS = 5000
@@ -21,7 +23,7 @@ LONG_DUEL = hiptoss.Scenario(fighters=[{"name": "Ana", **ARTIST}, {"name": "Bo",
 def main():
     heading("The referee")
     typed, seconds = long_fight()
-    return [start_up(), answers(seconds), menus(), memory(typed)]
+    return [start_up(), answers(seconds), menus(), crowded_menu(), memory(typed)]
 
 
 def start_up():
@@ -59,6 +61,19 @@ def menus():
     return row(
         f"a first menu of {len(items)} moves with odds", f"{seconds * 1000:.0f} ms", "100 ms", seconds < 0.1
     )
+
+
+def crowded_menu():
+    """The slowest first menu of the bundled encounter's party, with wolves added until there are 20."""
+    written = hiptoss.load_scenario("beasts").to_dict()
+    written["fighters"][-1] |= {"count": 14, "hp_each": None}
+    slowest = 0
+    for sheet in written["fighters"][:4]:
+        referee = Referee.begin(hiptoss.Scenario.from_dict(written), dice="typed")
+        referee.answer(commands.read(referee.state, f"order {sheet['name']}"))
+        assert len(referee.state.present) == 20
+        slowest = max(slowest, timed(partial(menu.move_menu, referee.state))[0])
+    return row("a first menu with 20 fighters", f"{slowest * 1000:.0f} ms", "100 ms", slowest < 0.1)
 
 
 def memory(typed):

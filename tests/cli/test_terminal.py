@@ -123,3 +123,18 @@ def test_ctrl_c_leaves_a_hint_for_the_prompt_and_a_thinking_opponent_with_nothin
     assert "Bo's turn" in player.sees("Bo: ")
     player.sees(">")
     player.leaves()
+
+
+def test_an_action_asks_for_its_targets_and_notes_show_on_his_turn(hiptoss):
+    with Fight("beasts", dice="typed", save=hiptoss.folder / "f.jsonl") as fight:
+        fight.answer("order Orrin, Tamsin")
+        fight.answer("edit Tamsin notes=Afraid of snakes")
+    player = Player(hiptoss, "play", "f.jsonl")
+    assert "5d6 fire, reflex 16 half" in player.sees("Orrin's move>")
+    assert "Constrictor" in player.types("fires\t", then="Firestorm on whom>")
+    assert "Firestorm on Bear and Wolf 1" in player.types("1 3", then="5d6>")
+    assert "Bear's save" in player.types("5", then="d20>")
+    assert "Notes on Tamsin: Afraid of snakes" in player.types("1\r1", then="Tamsin's move>")
+    player.types("auto all", then="Victory for")
+    assert "Taken back: the change of who plays" in player.types("undo", then="Tamsin's move>")
+    player.leaves()

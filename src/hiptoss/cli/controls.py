@@ -128,7 +128,9 @@ def _status(controller: FightController, who: str) -> None:
         return
     fighter = name_lookup.fighter_named(state, who)
     conditions = state.board.fighters[fighter].conditions
-    profiles.show(profile(present_sheet(state, fighter), state.rules.book, conditions), screen)
+    card = profile(present_sheet(state, fighter), state.rules.book, conditions)
+    taken = tuple(feat for feat in card.feats.nodes if feat.state == "taken")
+    profiles.show(card._replace(feats=card.feats._replace(nodes=taken)), screen)
     screen.say("")
     screen.show(fighters.status_table(state, [fighter], screen.console))
 

@@ -60,15 +60,13 @@ def odds(
     elif move:
         streams.say_json({"replies": _as_text(found[actions[0]])})
     else:
-        names = state.rules.names
-        usual = {action.move: action for action in reversed(found) if not menu.is_special(state, action)}
-        moves = {
-            action.move if action in usual.values() else f"{action.move} using {action.using}": {
-                "target": None if action.target is None else names[action.target],
+        moves: dict[str, object] = {}
+        for action, replies in found.items():  # each is keyed as it would be typed
+            key = f"{action.move} using {action.using}" if action.move in moves else action.move
+            moves[f"{action.move} {action.using}" if menu.is_special(state, action) else key] = {
+                "target": None if action.target is None else state.rules.names[action.target],
                 "replies": _as_text(replies),
             }
-            for action, replies in found.items()
-        }
         streams.say_json({"moves": moves})
 
 

@@ -66,8 +66,9 @@ def _row(sheet: Mapping[str, Any]) -> tuple[str, ...]:
     if reading.mistakes:
         return sheet["name"], "", "", "", "(this sheet has a mistake)"
     fighter = Fighter.partial(reading)
-    weapons = dict.fromkeys([fighter.weapon] if fighter.weapon else fighter.routine)
-    arms = [*(f"{weapon.name} {weapon.damage}" for weapon in weapons), *fighter.feats]
+    weapons = dict.fromkeys(fighter.all_attacks)
+    actions = (action.name for action in fighter.actions)
+    arms = [*(f"{weapon.name} {weapon.damage}" for weapon in weapons), *actions, *fighter.feats]
     descending = "" if fighter.descending_ac is None else f"{fighter.descending_ac} "
     armor = f"{descending}[{fighter.armor_class}]" if descending else str(fighter.armor_class)
     points = str(fighter.hp) if fighter.vitality is None else f"{fighter.vitality}/{fighter.hp}"

@@ -14,10 +14,11 @@ Usages = Mapping[str, tuple[str, str, *tuple[object, ...]]]  # each begins with 
 
 _ANSWERS = (
     ("a move", "its number or name: 3, kick, kick Guard 2, hammerlock left"),
+    ("an action", "use Fireball on Orc 1, Orc 2; or a weapon: attack Bo using bow"),
     ("a pile", "grapple Edda with Goblin 2, Goblin 3 (or: with all)"),
     ("a reply", "its number or name: 1, block, none"),
     ("a roll", "what the dice show, without modifiers: 7, or 3 4. Enter rolls"),
-    ("anything else", "other casts a spell; damage Rook 7 (this spends the turn)"),
+    ("anything else", "other throws a stool; damage Rook 7 (this spends the turn)"),
 )
 
 

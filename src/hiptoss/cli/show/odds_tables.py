@@ -18,7 +18,7 @@ def show_replies(state: State, found: Found) -> None:
     ((action, replies),) = found.items()
     screen, item, names = Screen(), menu.move_item(state, action), state.rules.names
     actor = names[menu.move_choice(state).fighter]
-    target = "target" if action.target is None else "Targets" if action.also else names[action.target]
+    target = "target" if action.target is None else names[action.target]
     screen.say(f"{actor}: {item.name}{_aim(state, action)}", "bold")
     if item.roll:
         screen.say(narration.called_for(item.roll))
@@ -31,7 +31,13 @@ def show_replies(state: State, found: Found) -> None:
         for reply, (lands, dealt, taken) in replies.items()
     ]
     screen.say("")
-    screen.show(TextTable(("Reply", "Lands", f"{target} takes", f"{actor} takes"), rows, figures=(1, 2, 3)))
+    screen.show(
+        TextTable(
+            ("Reply", "Lands", "All targets take" if action.also else f"{target} takes", f"{actor} takes"),
+            rows,
+            figures=(1, 2, 3),
+        )
+    )
     screen.say("\nDamage is the mean, misses included.", "dim")
 
 

@@ -115,9 +115,11 @@ class MoveQuestion(TerminalQuestion):
 
 def _completed(state: State, action: Action) -> answers.Answer | TerminalQuestion:
     try:
-        action = state.legal(action)
+        named, action = action.targets, state.legal(action)
     except TargetNeededError:
         return TargetQuestion(state, action)
+    if action.also and not named:  # it could reach them all, but that is not for the program to decide
+        return TargetQuestion(state, action._replace(also=()))
     allies = menu.move_option(state, action.move, action.using).allies
     if allies and not action.allies and (len(allies) > 1 or menu.without_allies(state, action)):
         return AlliesQuestion(state, action)
@@ -158,9 +160,10 @@ class TargetQuestion(FollowUp):
     def __init__(self, state: State, action: Action) -> None:
         super().__init__(state, action, menu.move_option(state, action.move, action.using).targets)
         self.action = action._replace(using=self.option.using)
-        self.prompt = f"{self.move} on whom"
+        weapon = f" ({self.option.using})" if self.option.using and not self.special else ""
+        self.prompt = f"{self.move}{weapon} on whom"
         if self.option.max_targets > 1:
-            self.hint = f"up to {self.option.max_targets} numbers or names, or a group; Enter goes back"
+            self.hint = f"up to {self.option.max_targets} numbers or names, a group, or all; Enter goes back"
 
     def menu(self, width: int, rows: int) -> list[RenderableType]:
         rows = max(2, rows - 2)
