@@ -2,9 +2,10 @@ import re
 from typing import get_args, get_type_hints
 
 import pytest
-from web.clients import MEI, PUNCH, THE_OGRE, saved_fight
+from web.clients import MEI, OGRE, PUNCH, THE_OGRE, saved_fight
 
 from hiptoss.core.events import Event, Seen
+from hiptoss.table.referee import Referee
 
 # The ogre's hit points as they go, his AC, base attack, Reflex and bonus, and what the game master gives him.
 NUMBERS = (137, 130, 133, 171, 43, 57, 29, 47, 31, 37)
@@ -75,6 +76,28 @@ def test_the_game_master_can_reveal_all_and_hide_it_again(master):
     assert not secrets_in(received(phone))
 
 
+@pytest.mark.parametrize("revealed", [False, True])
+def test_a_hidden_fighter_is_in_nothing_that_a_seat_or_the_shared_screen_receives(shared_server, revealed):
+    lurker = '[[fighters]]\nname = "Lurker"\nside = "Shades"\nhp = 9\nac = 11\nweapon = "garrote 1d4"\n'
+    scenario = OGRE.replace('title = "The ogre"', "").replace('"Ogre"]', '"Lurker", "Ogre"]')
+    master = saved_fight(shared_server, scenario.replace("[start]", lurker + "[start]"), dice="typed")
+    master.post("settings", revealed=revealed)
+    master.say("hide Lurker")
+    phone, screen = master.seat(MEI), master.seat(None)
+
+    def sent():
+        aimed = [phone.post("figures", question=phone.asked, answer=PUNCH | {"target": t}) for t in (2, 3)]
+        assert aimed[0].text == aimed[1].text  # as for somebody who does not exist
+        return received(phone) + received(screen) + phone.get("/handouts").text
+
+    script = ["order Mei, Lurker", "damage Lurker, Ogre 2", "set Lurker shaken for 2", "end", "other"]
+    script += ["end", "end", "delay", "act Lurker", "end", "attack Mei"]
+    for line in script:
+        assert not re.search("Lurker|Shades|garrote|(card|side)-2", sent()), line
+        master.say(line)
+    assert "Lurker" in phone.live()
+
+
 def test_a_seat_does_not_pass_to_whoever_takes_its_fighters_number(master):
     master.say("add Squire hp=5 ac=10 side=Mei")
     phone = master.seat(THE_OGRE + 1)
@@ -104,8 +127,11 @@ def test_the_link_of_a_latecomer_who_was_undone_can_still_be_revoked(master):
 def test_a_seat_does_not_pass_to_another_fight_of_the_same_name(master):
     phone = master.seat(MEI)
     master.post("put-away")
-    text = master.journal.read_text(encoding="utf-8")
-    master.journal.write_text(re.sub(r'("began": ?")\d{4}', r"\g<1>2001", text), encoding="utf-8")
+    other = Referee.read(master.journal)
+    other.header = other.header._replace(began="2001-01-01T00:00:00+00:00")
+    master.journal.unlink()
+    other.save_as(master.journal)
+    other.close()
     assert master.get().status_code == 200
     assert phone.get().status_code == 404
 

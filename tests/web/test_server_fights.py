@@ -57,7 +57,8 @@ def test_giving_out_a_seat_does_not_spoil_a_tap(master):
 @pytest.mark.parametrize(
     ("answer", "status", "field"),
     [
-        ({"kind": "heal", "fighter": MEI, "amount": "some"}, 400, "amount"),
+        ({"kind": "heal", "fighter": MEI, "amount": [3]}, 400, "amount"),
+        ({"kind": "heal", "fighter": MEI, "amount": "some"}, 422, "amount"),
         ({"kind": "heal", "fighter": MEI, "amount": 0}, 422, "amount"),
         ({"kind": "edit", "fighter": MEI, "changes": {"ac": "high"}}, 422, "ac"),
         ({"kind": "add", "sheet": {"name": "Dog", "ac": "13"}}, 422, "hp"),

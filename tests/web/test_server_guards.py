@@ -18,7 +18,7 @@ from hiptoss.web.fight.room import MAX_STREAMS
 from hiptoss.web.keys import Keys
 from hiptoss.web.server import lan_address
 
-MASTERS_ROUTES = ("undo", "redo", "hint", "settings", "seat", "revoke", "put-away")
+MASTERS_ROUTES = ("undo", "redo", "hint", "go-on", "settings", "seat", "revoke", "put-away")
 
 
 @pytest.fixture
@@ -52,7 +52,9 @@ def test_a_player_cannot_use_the_game_masters_routes(master):
     assert {phone.post(route, question=asked).status_code for route in MASTERS_ROUTES} == {403}
     assert phone.post("answer", question=asked, line="damage Ogre 50").status_code == 403
     assert phone.answer({"kind": "damage", "fighter": THE_OGRE, "amount": 50}).status_code == 403
-    assert phone.answer({"kind": "other", "note": "a spell"}).status_code == 403
+    blast = {"kind": "damage", "fighter": THE_OGRE, "amount": 50}
+    assert phone.answer({"kind": "other", "note": "a spell", "effects": [blast]}).status_code == 403
+    assert phone.post("answer", question=asked, like=MEI).status_code == 403
     assert phone.get("/qr/any").status_code == 403
     assert master.journal.read_bytes() == before
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from weakref import WeakKeyDictionary
 
-from hiptoss.rules.board import Condition
+from hiptoss.rules.board import GONE, Condition
 from hiptoss.rules.special_actions import uses_left
 from hiptoss.rules.stats import Stats
 from hiptoss.table.display import views, visibility
@@ -13,6 +13,7 @@ from hiptoss.table.state import State
 from hiptoss.web.fight.model import FighterCard, NamedFighter
 
 _ON_A_CARD = ("AC", "Defense", "Grapple", "Reflex")
+_NOT_MARKED = (*GONE, "out", "grappling", "holding", "held", "pinned", "flat-footed")
 _profiles = WeakKeyDictionary[Stats, dict[tuple[Condition, ...], Profile]]()
 
 
@@ -21,7 +22,7 @@ def who(state: State, fighter: int) -> NamedFighter:
 
 
 def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[FighterCard, ...]:
-    sides, active = list(dict.fromkeys(state.rules.sides)), state.active
+    sides, active = views.sides(state), state.active
 
     def card(fighter: int) -> FighterCard:
         how = views.standing(state, fighter)
@@ -32,8 +33,9 @@ def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[F
             side_number=sides.index(how.side),
             up=fighter == active,
             asked=visibility.is_asked(state, fighter),
+            out=not state.in_fight(fighter),
             state=visibility.rough_state(state, fighter),
-            conditions=how.conditions,
+            marks=_marks(state, fighter),
             remarks=tuple(views.remarks(state, fighter, numbers=visible.covers(how.side))),
         )
         if not visible.covers(how.side):
@@ -48,6 +50,13 @@ def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[F
         )
 
     return tuple(map(card, views.in_turn_order(state)))
+
+
+def _marks(state: State, fighter: int) -> tuple[str, ...]:
+    board, book = state.board, state.rules.book
+    named = [each for each in board.conditions(fighter) if each not in _NOT_MARKED]
+    flags = ["hidden"] * (fighter in state.hidden) + ["delaying"] * (fighter in state.delaying)
+    return (*flags, *(book.condition_name(each) if each in book.conditions else each for each in named))
 
 
 def _profile(state: State, fighter: int) -> Profile:

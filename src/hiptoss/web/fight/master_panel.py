@@ -1,25 +1,21 @@
 """The game master's panel has the seats, the sides, and what the override forms offer."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator
 from typing import get_args
 
 from hiptoss.analysis import tactics
 from hiptoss.core.errors import ScenarioError
 from hiptoss.core.machine import FightOver
 from hiptoss.core.rolls import Purpose
-from hiptoss.rulebook.effects import ModifierTarget
-from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.effects import D20_SAVES, OLD_SCHOOL_SAVES, ModifierTarget
 from hiptoss.rules.game_master import conditions_of
-from hiptoss.sheets import Fighter, Weapon
-from hiptoss.sheets.labels import field_label
 from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import narration, views
-from hiptoss.table.overrides import present_sheet
+from hiptoss.table.overrides.conditions import NO_NOTE, clearable
 from hiptoss.table.parser import commands
 from hiptoss.table.state import State
 from hiptoss.web.fight.cards import who
-from hiptoss.web.fight.model import DialogOptions, MasterPanel, SeatRow, SelectOptions, SheetField, SideRow
+from hiptoss.web.fight.model import DialogOptions, MasterCard, MasterPanel, SeatRow, SelectOptions, SideRow
 from hiptoss.web.fight.session import FightSession
 from hiptoss.web.fight.viewers import ServerContext, Viewer, fight_url
 from hiptoss.web.keys import FightId
@@ -37,7 +33,6 @@ _REOPENED_BY = {
 }
 _PURPOSES = tuple((purpose.value, narration.purpose_name(purpose).capitalize()) for purpose in Purpose)
 _COMMANDS = tuple((command.usage, command.summary) for command in commands.COMMANDS.values())
-_SHEET_KEYS = "name side hp max_hp ac base_attack attack_bonus level size str dex reflex weapon feats"
 
 
 def panel(
@@ -45,19 +40,28 @@ def panel(
 ) -> MasterPanel:
     state, referee = session.state, session.referee
     book, auto, present = state.rules.book, dict(referee.settings.auto), state.present
-    sides = enumerate(dict.fromkeys(state.rules.sides))
-    here = {state.rules.sides[fighter] for fighter in present}
+    everyone = tuple(who(state, fighter) for fighter in present)
+    members = {
+        side: tuple(e for e in everyone if state.rules.sides[e.fighter] == side)
+        for side in views.sides(state)
+    }
     forms = DialogOptions(
-        everyone=tuple(who(state, fighter) for fighter in views.in_turn_order(state)),
-        sides=tuple(SideRow(side, number, auto.get(side)) for number, side in sides if side in here),
+        everyone=everyone,
+        sides=tuple(
+            SideRow(side, at, auto.get(side), members[side])
+            for at, side in enumerate(members)
+            if members[side]
+        ),
         tactics=tuple(tactics.TACTICS if is_duel(state) or tactics.BEST in auto.values() else tactics.FIXED),
         seats=tuple(_seats(session, fight, context, watching)),
         lan=context.lan,
-        conditions=_named(conditions_of(book)),
+        conditions=_named(dict.fromkeys((*book.given_conditions, *conditions_of(book)))),
+        timed=book.given_conditions,
+        saves=_named(D20_SAVES if book.host == "d20" else OLD_SCHOOL_SAVES),
+        has_dc=book.host == "d20",
         holds=tuple((name, move.name) for name, move in book.moves.items() if "hold" in move.effects),
         modified=(("next", "Next roll"), *_named(get_args(ModifierTarget))),
         purposes=_PURPOSES,
-        blank_sheet=_fields({}),
         commands=_COMMANDS,
         saved_as=fight.name,
     )
@@ -65,12 +69,19 @@ def panel(
         can_undo=bool(referee.history.to_undo()),
         can_redo=bool(referee.history.to_redo()),
         forms=forms,
-        sheets={fighter: _sheet(present_sheet(state, fighter)) for fighter in present},
-        notes={fighter: state.rules.all_stats[fighter].sheet.notes for fighter in present},
+        cards={fighter: _card(state, fighter) for fighter in present},
+        paused=session.paused,
         notices=tuple(encodable(each) for each in (error, *referee.notices) if each),
         reopening=_reopening(state),
         scenario=_scenario(session) if isinstance(state.question, FightOver) else "",
     )
+
+
+def _card(state: State, fighter: int) -> MasterCard:
+    sheet, board = state.rules.all_stats[fighter].sheet, state.board
+    modified = sheet.modifiers or any(each.modifiers for each in board.fighters[fighter].conditions)
+    names = [name for name in clearable(state, fighter) if name not in ("out", NO_NOTE)]
+    return MasterCard(sheet.notes, (*names, *["modifiers"] * bool(modified)), fighter in state.hidden)
 
 
 def _reopening(state: State) -> str:
@@ -107,28 +118,3 @@ def _seats(
             yield SeatRow(fighter, name, context.link(seat), qr, seat in watching)
         else:
             yield SeatRow(fighter, name, None, None, False)
-
-
-@lru_cache(maxsize=256)
-def _sheet(sheet: Fighter) -> tuple[SheetField, ...]:
-    shown = {
-        "max_hp": sheet.max_hp or sheet.hp,
-        "ac": sheet.armor_class,
-        "base_attack": sheet.attack_base,
-        "weapon": sheet.weapon and _weapon(sheet.weapon),
-        "feats": ", ".join(sheet.feats),
-    }
-    return _fields(dict(sheet) | shown)
-
-
-def _fields(values: Mapping[str, object]) -> tuple[SheetField, ...]:
-    texts = {key: "" if values.get(key) is None else str(values[key]) for key in _SHEET_KEYS.split()}
-    return tuple(SheetField(key, field_label(key), texts[key], SIZES * (key == "size")) for key in texts)
-
-
-def _weapon(weapon: Weapon) -> str:
-    """Writes a weapon as `edit` reads one."""
-    words = [f"{weapon.name} {weapon.damage}"]
-    words += [f"{weapon.threat}-20"] * (weapon.threat < 20) + [f"x{weapon.multiplier}"]
-    words += [f"bonus {weapon.bonus:+}"] * bool(weapon.bonus) + ["light"] * weapon.light
-    return " ".join(words)

@@ -18,15 +18,6 @@ class NamedFighter(NamedTuple):
     health: str = ""  # of a target: "12 of 30 hp", or "bloodied"
 
 
-class SheetField(NamedTuple):
-    """This is one key of a sheet. `edit` and `add` take its value as text."""
-
-    key: str
-    label: str
-    value: str  # empty if the rules work it out
-    choices: tuple[str, ...] = ()
-
-
 class FighterCard(NamedTuple):
     fighter: int
     name: str
@@ -34,9 +25,10 @@ class FighterCard(NamedTuple):
     side_number: int  # from 0, for a colour and a sign
     up: bool  # it is his turn
     asked: bool  # the pending question is his
-    state: str  # "unhurt", "hurt", "bloodied" or "out"
-    conditions: tuple[str, ...]  # ids, such as "prone"
-    remarks: tuple[str, ...]  # the same in full: "held by Bo"
+    out: bool  # he is out, bound, has fled or has surrendered
+    state: str  # that in a word, or else "unhurt", "hurt" or "bloodied"
+    marks: tuple[str, ...]  # his conditions in a word each, but for those that the mat pictures
+    remarks: tuple[str, ...]  # all of them in full: "held by Bo"
     points: Standing | None = None
     numbers: tuple[tuple[str, str], ...] = ()  # ("AC", "16")
     traits: tuple[tuple[str, str], ...] = ()  # defenses and actions: ("Resists", "fire 10")
@@ -128,6 +120,7 @@ class QuestionPanel(NamedTuple):
     kind: Literal["move", "reply", "roll"]
     who: NamedFighter
     prompt: str  # "Rook's Kick hits Mei with 21. How does Mei reply?"
+    turn: str = ""  # the round and the fighter. A dialog that would spend the turn has this in its id
     yours: bool = False  # this viewer may answer
     thinking: bool = False  # the program is working out its answer
     families: tuple[MoveGroup, ...] = ()
@@ -136,6 +129,7 @@ class QuestionPanel(NamedTuple):
     against: str = ""  # whom the moves' odds are for, until then
     closed: tuple[tuple[str, str], ...] = ()  # the moves that he cannot make now, each with the reason
     replies: tuple[ReplyButton, ...] = ()
+    can_delay: bool = False
     to_beat: int | None = None  # the total of the attack that is replied to
     roll: RollPrompt | None = None
 
@@ -182,31 +176,42 @@ class SideRow(NamedTuple):
     name: str
     number: int
     tactic: str | None  # if the program plays it
+    members: tuple[NamedFighter, ...]
 
 
 class DialogOptions(NamedTuple):
     """The game master's dialogs offer these. Few answers change them, so they are seldom rendered again."""
 
-    everyone: tuple[NamedFighter, ...]  # in turn order
+    everyone: tuple[NamedFighter, ...]  # in listed order
     sides: tuple[SideRow, ...]
     tactics: tuple[str, ...]
     seats: tuple[SeatRow, ...]  # the shared screen comes last
     lan: bool  # phones can reach this server
-    conditions: SelectOptions  # for `set` and `clear`
+    conditions: SelectOptions  # for `set`
+    timed: tuple[str, ...]  # those of them that may last for some rounds
+    saves: SelectOptions
+    has_dc: bool
     holds: SelectOptions  # for `move` in `set`
     modified: SelectOptions  # for `to` in `modifier`
     purposes: SelectOptions  # for `reroll`
-    blank_sheet: tuple[SheetField, ...]  # for `add`
     commands: SelectOptions  # what a typed line may say: the usage, and what it does
     saved_as: str  # for `hiptoss resume`
+
+
+class MasterCard(NamedTuple):
+    """This part of a fighter's card is for the game master alone."""
+
+    notes: tuple[str, ...]
+    clearable: tuple[str, ...]  # conditions, labels and modifiers, as `clear` takes them
+    hidden: bool
 
 
 class MasterPanel(NamedTuple):
     can_undo: bool
     can_redo: bool
     forms: DialogOptions
-    sheets: dict[int, tuple[SheetField, ...]]  # each fighter's, for `edit`
-    notes: dict[int, tuple[str, ...]]  # each fighter's
+    cards: dict[int, MasterCard]
+    paused: str | None  # why the program leaves its question open
     notices: tuple[str, ...]  # a mended journal, a doubtful sheet, a write that failed
     reopening: str  # once the fight is over: what would open it again
     scenario: str  # once the fight is over: everyone with his wounds, as TOML
@@ -224,7 +229,8 @@ class FightView(NamedTuple):
     me: NamedFighter | None  # a seat's fighter
     cards: tuple[FighterCard, ...]  # in turn order
     mat: Mat
-    question: QuestionPanel | None
+    question: QuestionPanel | None  # None too while it is for somebody whom this viewer must not know of
+    delaying: tuple[NamedFighter, ...]  # whom this viewer may bring back
     ending: str | None  # in place of a question
     log: dict[int, tuple[LogLine, ...]]  # the latest lines, by how many come before; the route `log` has all
     latest: str  # the last line that tells of more than the turn

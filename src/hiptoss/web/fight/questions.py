@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import cast
 
 from hiptoss.core.machine import Action, FightOver, MoveChoice, MoveOption, ReplyChoice
-from hiptoss.core.rolls import Roll
+from hiptoss.core.rolls import Purpose, Roll
 from hiptoss.table.display import menu, narration, views, visibility
 from hiptoss.table.display.menu import MoveItem, ReplyItem
 from hiptoss.table.display.visibility import Visibility
@@ -25,7 +25,8 @@ def awaited(state: State) -> model.QuestionPanel:
     assert not isinstance(asked, FightOver)
     him = who(state, asked.fighter)
     kind = cast(views.Question, views.question(state)).kind
-    return model.QuestionPanel(kind, him, f"Waiting for {him.name}'s {kind}")
+    whose = "the game master" if getattr(asked, "purpose", None) is Purpose.PLAIN else him.name
+    return model.QuestionPanel(kind, him, f"Waiting for {whose}'s {kind}")
 
 
 def question(state: State, visible: Visibility, target: int | None) -> model.QuestionPanel:
@@ -37,14 +38,16 @@ def question(state: State, visible: Visibility, target: int | None) -> model.Que
         targets = frozenset(each for choice in choices for each in choice)
         targets -= {asked.fighter}
         picked = who(state, target) if target is not None and target in targets else None
-        closed = menu.closed_moves(state).items()
+        closed = [(moves[move].name, reason) for move, reason in menu.closed_moves(state).items()]
         return plain._replace(
             prompt=f"What does {name} do?",
+            turn=f"{state.round}-{asked.fighter}",
             families=_families(state, visible, picked and picked.fighter),
+            can_delay=not asked.attack and len(state.present) > 2,
             targets=targets,
             target=picked,
             against=state.rules.names[choices[0][0]] if choices and visible.everything and not picked else "",
-            closed=tuple((moves[move].name, reason) for move, reason in closed),
+            closed=(*closed, *menu.closed_actions(state).items()),
         )
     if isinstance(asked, ReplyChoice):
         replies = tuple(
@@ -54,10 +57,9 @@ def question(state: State, visible: Visibility, target: int | None) -> model.Que
         prompt = f"{views.incoming(state, asked)}. How does {name} reply?"
         return plain._replace(prompt=prompt, replies=replies, to_beat=asked.total)
     assert isinstance(asked, Roll)
-    dice, purpose = narration.dice_name(str(asked.dice)), narration.purpose_name(asked.purpose)
-    sides = asked.dice.sides
+    dice, sides = narration.dice_name(str(asked.dice)), asked.dice.sides
     roll = model.RollPrompt(dice, _working(state, asked, visible), len(sides), sum(sides))
-    return plain._replace(prompt=f"Roll {dice} for {name}'s {purpose}", roll=roll)
+    return plain._replace(prompt=f"Roll {dice}: {narration.roll_name(asked, state.rules)}", roll=roll)
 
 
 def figures(state: State, action: Action, visible: Visibility) -> model.OptionFigures:

@@ -14,6 +14,7 @@ from starlette.routing import BaseRoute, Route
 
 from hiptoss.core.errors import AnswerError, JournalError, TargetNeededError
 from hiptoss.table import answers
+from hiptoss.table.display.visibility import state_seen
 from hiptoss.table.overrides import SheetRefusedError
 from hiptoss.table.settings import DiceMode
 from hiptoss.web.fight import questions
@@ -43,6 +44,7 @@ class QuestionBody(RequestBody, frozen=True):
 class AnswerBody(QuestionBody, frozen=True):
     answer: answers.TaggedAnswer | None = None
     line: str | None = None
+    like: int | None = None  # the fighter to add one more like
 
 
 class FiguresBody(QuestionBody, frozen=True):
@@ -70,12 +72,16 @@ async def _read(request: Request, kind: type[B]) -> B:
     try:
         return kind.model_validate_json(await request.body())
     except ValidationError as error:
-        fields = {
-            next((part for part in reversed(each["loc"]) if isinstance(part, str)), "body"): each["msg"]
-            for each in error.errors()
-        }
+        fields = {_key_at(each["loc"]): each["msg"] for each in error.errors()}
         message = "; ".join(f"{field}: {wrong}" for field, wrong in fields.items())
         raise RefusedError(HTTPStatus.BAD_REQUEST, message, fields) from None
+
+
+def _key_at(place: tuple[int | str, ...]) -> str:
+    """Returns the innermost key of a place in the JSON, which may go on to an index or to a union's type."""
+    return next(
+        (each for each in reversed(place) if isinstance(each, str) and each not in ("int", "str")), "body"
+    )
 
 
 def _fights(request: Request) -> OpenFights:
@@ -126,15 +132,22 @@ async def log(request: Request) -> Response:
 async def answer(request: Request) -> Response:
     room, viewer = await _room_and_viewer(request)
     body = await _read(request, AnswerBody)
-    asked, given, line = body.question, body.answer, body.line
-    try:
-        if given and line is None:
-            return _accepted(await room.change(lambda: room.session.answer(viewer, asked, given)))
-        if given or line is None:
-            raise RefusedError(HTTPStatus.BAD_REQUEST, "Give either an answer or a line.")
-        if viewer:
+    session, asked, given = room.session, body.question, body.answer
+    if [given, body.line, body.like].count(None) != 2:
+        raise RefusedError(HTTPStatus.BAD_REQUEST, "Give either an answer or a line.")
+
+    def give() -> None:
+        if given:
+            session.answer(viewer, asked, given)
+        elif viewer:
             raise RefusedError(HTTPStatus.FORBIDDEN, _NOT_YOURS)
-        return _accepted(await room.change(lambda: room.session.say(asked, line)))
+        elif body.like is None:
+            session.say(asked, body.line or "")
+        else:
+            session.add_one_like(asked, body.like)
+
+    try:
+        return _accepted(await room.change(give))
     except AnswerError as error:
         raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY, str(error), _at_fault(error, given)) from None
     except JournalError as error:
@@ -146,6 +159,8 @@ def _at_fault(error: AnswerError, given: answers.Answer | None) -> dict[str, str
         return {each.key: str(each._replace(place="")) for each in error.mistakes if each.key}
     if given and isinstance(error, TargetNeededError):
         return {"target": str(error)}
+    if isinstance(given, answers.Hurt) and (given.damage_kind or given.save):
+        return {}
     field = _FIELDS.get(type(given)) if given else "line"
     return {field: str(error)} if field else {}
 
@@ -156,8 +171,8 @@ async def figures(request: Request) -> Response:
 
     def work_out() -> OptionFigures:
         session.check_may_give(viewer, body.question, body.answer)
-        action = session.state.legal(body.answer.action)
-        return questions.figures(session.state, action, room.views.visible(viewer))
+        state = state_seen(session.state, visible := room.views.visible(viewer))
+        return questions.figures(state, state.legal(body.answer.action), visible)
 
     return JSONResponse({"html": part("fight/figures.html", of=await room.call(work_out))})
 
@@ -176,6 +191,11 @@ async def undo(request: Request) -> Response:
 async def redo(request: Request) -> Response:
     room, body = await _room_of_master(request), await _read(request, QuestionBody)
     return _accepted(await room.change(lambda: room.session.redo(body.question)))
+
+
+async def go_on(request: Request) -> Response:
+    room, body = await _room_of_master(request), await _read(request, QuestionBody)
+    return _accepted(await room.change(lambda: room.session.go_on(body.question)))
 
 
 async def hint(request: Request) -> Response:
@@ -235,7 +255,7 @@ async def qr(request: Request) -> Response:
 
 _GETS = {"": page, "/stream": stream, "/log": log, "/qr/{seat}": qr}
 _POSTS = {f"/{post.__name__}": post for post in (answer, figures, target, undo, redo, hint, settings, revoke)}
-_POSTS |= {"/seat": give_seat, "/put-away": put_away}
+_POSTS |= {"/seat": give_seat, "/put-away": put_away, "/go-on": go_on}
 
 ROUTES: list[BaseRoute] = [
     route

@@ -12,7 +12,7 @@ from hiptoss.core.events import Ruled
 from hiptoss.table import answers
 from hiptoss.table.advice.advisor import Advisor
 from hiptoss.table.display import visibility
-from hiptoss.table.parser import commands
+from hiptoss.table.parser import commands, newcomers
 from hiptoss.table.referee import Referee
 from hiptoss.table.settings import DiceMode
 from hiptoss.table.state import State
@@ -43,7 +43,7 @@ class FightSession:
         self._first_latecomer = len(referee.header.scenario.cast)
         self._latecomers = self._find_latecomers()
         self._targets: dict[int | None, int | None] = {}  # each fighter's, which is no part of the journal
-        self._paused = bool(referee.history.undone)  # playing on would throw the redo away
+        self.paused = referee.paused  # why the program waits: playing on would throw the redo away
 
     @property
     def state(self) -> State:
@@ -51,12 +51,17 @@ class FightSession:
 
     @property
     def thinking(self) -> bool:
-        return self.referee.thinking and not self._paused
+        return self.referee.thinking and not self.paused
 
     @property
     def target(self) -> int | None:
         """Returns whom the fighter who is up has picked, or else the enemy whom he went for last."""
         return self._targets.get(self.state.active)
+
+    def tactics_in_use(self) -> dict[str, str]:
+        """Returns what the program really plays for each of its sides."""
+        auto = self.referee.settings.auto.items()
+        return {side: self.advisor.tactic_in_use(self.state, tactic) for side, tactic in auto}
 
     def pick_target(self, viewer: Viewer, asked: str, target: int | None) -> None:
         self.check_may_answer(viewer, asked)
@@ -92,9 +97,13 @@ class FightSession:
             raise RefusedError(HTTPStatus.FORBIDDEN, "This question is not yours to answer.")
 
     def check_may_give(self, viewer: Viewer, asked: str, answer: answers.Answer) -> None:
-        self.check_may_answer(viewer, asked)
-        if viewer and not visibility.may_give(self.state, viewer.fighter, answer):
+        if not isinstance(answer, answers.Act):  # he comes back whoever is being asked
+            self.check_may_answer(viewer, asked)
+        fighter = self.fighter_of(viewer)
+        if viewer and not visibility.may_give(self.state, fighter, answer):
             raise RefusedError(HTTPStatus.FORBIDDEN, "Only the game master can do that.")
+        if viewer and isinstance(answer, answers.MoveAnswer):  # no refusal may name one who is hidden
+            visibility.state_seen(self.state, visibility.for_seat(self.state, fighter)).legal(answer.action)
 
     def answer(self, viewer: Viewer, asked: str, answer: answers.Answer) -> None:
         self.check_may_give(viewer, asked, answer)
@@ -114,6 +123,11 @@ class FightSession:
         else:
             self.answer(None, asked, commands.read(self.state, line))
 
+    def add_one_like(self, asked: str, fighter: int) -> None:
+        self.check(asked)
+        self.state.check_present(fighter)
+        self.answer(None, asked, answers.Add(newcomers.copy_of(self.state, fighter)))
+
     def undo(self, asked: str) -> None:
         self.check(asked)
         self._step(self.referee.undo)
@@ -122,12 +136,19 @@ class FightSession:
         self.check(asked)
         self._step(self.referee.redo)
 
-    def configure(self, dice: DiceMode | None, handed: Mapping[str, str | None]) -> None:
-        auto = {
-            side: tactic for side, tactic in {**dict(self.referee.settings.auto), **handed}.items() if tactic
-        }
-        self._step(lambda: self.referee.configure(dice=dice, auto=auto))
-        self._paused = False
+    def configure(self, dice: DiceMode | None, auto: Mapping[str, str | None]) -> None:
+        """A tap that is on its way still counts, unless the program has played on."""
+        asked, state = self.asked, self.state
+        self._step(lambda: self.referee.answer(answers.Configure(dice, dict(auto))))
+        self.paused = None
+        if self.state == state:
+            self.asked = asked
+
+    def go_on(self, asked: str) -> None:
+        """Lets the program answer the question that an undo has led back to."""
+        self.check(asked)
+        self._step(self.referee.run_on)
+        self.paused = None
 
     def run_on(self) -> None:
         if self.thinking:
@@ -137,7 +158,7 @@ class FightSession:
         history = self.referee.history
         last, rules = history.entries[-1], self.state.rules
         step()
-        self._paused = bool(history.undone)
+        self.paused = self.referee.paused
         if history.entries[-1] is not last:
             self.asked = _new_id()
             if self.state.rules is not rules:

@@ -59,9 +59,10 @@ async function onSubmit(event) {
   const form = event.target;
   const button = event.submitter ?? form.querySelector("button:not([type=button])");
   const dialog = form.closest("dialog");
-  if (!(await send("answer", () => bodyOf(form, button), form)) || !dialog) return;
-  form.reset();
-  dialog.close();
+  if (dialog) dialog.sending = true;
+  const taken = await send("answer", () => bodyOf(form, button), form);
+  if (dialog) dialog.sending = false;
+  if (taken) dialog?.close();
 }
 
 async function onChange(event) {

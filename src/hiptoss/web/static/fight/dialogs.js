@@ -1,23 +1,21 @@
 // Opens dialogs, and keeps their parts in step with what has been chosen in them.
 
+import { beginAdjusting, refreshAdjust } from "./adjust.js";
 import { clearErrors } from "./errors.js";
-import { ANSWERS, inPickedOrder, sheetFields } from "./forms.js";
+import { ANSWERS, inPickedOrder } from "./forms.js";
 import { post } from "./server.js";
 
 const MAX_TARGETS_FIGURED = 8;
-const byId = (id) => document.getElementById(id);
 
+// A dialog opens empty: what was typed and then cancelled was meant for somebody else.
 export function openDialog(id, fighter) {
-  const dialog = byId(id);
+  const dialog = document.getElementById(id);
   for (const other of document.querySelectorAll("dialog[open]")) other.close();
   clearErrors(dialog);
-  if (id.startsWith("aim-")) dialog.querySelector("form").reset();
+  for (const form of dialog.querySelectorAll("form")) form.reset();
+  for (const fold of dialog.querySelectorAll("details")) fold.open = false;
   for (const stale of dialog.querySelectorAll(".aimed")) stale.replaceChildren();
-  if (id === "adjust") {
-    byId("adjust-fighter").value = fighter ?? document.querySelector("[aria-current] [data-fighter]")?.dataset.fighter ?? "";
-    if (!byId("adjust-fighter").value) byId("adjust-fighter").selectedIndex = 0;
-    fillSheet(true);
-  }
+  if (id === "adjust") beginAdjusting(fighter);
   dialog.showModal();
   refreshDialog();
   [...dialog.querySelectorAll("[data-first]")].find((each) => !each.closest("[hidden]"))?.focus();
@@ -28,22 +26,29 @@ export function refreshDialog() {
   if (!dialog) return;
   for (const part of dialog.querySelectorAll("[data-when]")) {
     const [name, ...values] = part.dataset.when.split(" ");
-    part.hidden = !values.includes(dialog.querySelector(`select[name=${name}], [name=${name}]:checked`).value);
+    const scope = part.parentElement.closest("form") ?? dialog;
+    part.hidden = !values.includes(scope.querySelector(`select[name=${name}], [name=${name}]:checked`).value);
   }
   for (const select of dialog.querySelectorAll("select[data-value]")) select.value = select.dataset.value;
   for (const box of dialog.querySelectorAll("[data-most] input")) box.disabled = !box.checked && isFull(box.closest("fieldset"));
-  if (dialog.id === "adjust") {
-    const conditions = adjustedCard()?.dataset.conditions.split(" ") ?? [];
-    for (const button of dialog.querySelectorAll("[data-has]")) button.hidden = !conditions.includes(button.dataset.has);
-    fillSheet(false);
-  }
+  if (dialog.id === "adjust") refreshAdjust();
   if (dialog.id === "order") numberPicks(dialog.querySelector("form"));
   if (dialog.id.startsWith("aim-")) figure(dialog.querySelector("form"));
 }
 
+// Returns a check for after an update. It closes the open dialog if its turn, or a fighter chosen in it, has gone.
+export function watchDialog() {
+  const dialog = document.querySelector("dialog[open]");
+  const parts = dialog ? [dialog, ...dialog.querySelectorAll("select[name] :checked")] : [];
+  return () => {
+    const overtaken = parts.some((part) => !part.isConnected);
+    if (overtaken) dialog.close();
+    return overtaken && !dialog.sending;
+  };
+}
+
 export function noteChange({ target }) {
   target.pickedAt = performance.now();
-  if (target.id === "adjust-fighter") fillSheet(true);
   refreshDialog();
 }
 
@@ -58,16 +63,6 @@ export function tick(button) {
 }
 
 const isFull = (group) => group.querySelectorAll(":checked").length >= Number(group.dataset.most ?? Infinity);
-
-const adjustedCard = () => byId(`card-${byId("adjust-fighter").value}`);
-
-// Unless `afresh`, a field that has been typed in is left alone.
-function fillSheet(afresh) {
-  const values = JSON.parse(adjustedCard()?.dataset.sheet ?? "[]");
-  sheetFields(document.querySelector("[data-form=edit]")).forEach((field, at) => {
-    if (afresh || field.value === field.saved) field.value = field.saved = values[at] ?? "";
-  });
-}
 
 function numberPicks(form) {
   const order = inPickedOrder(form);

@@ -3,12 +3,11 @@
 import { Refusal } from "./server.js";
 
 const control = (form, name) => form.elements.namedItem(name);
-const text = (form, name) => control(form, name).value.trim();
 const shown = (form, name) => control(form, name) && !control(form, name).closest("[hidden]");
-const picked = (form, name) => (shown(form, name) && text(form, name) !== "" ? Number(text(form, name)) : null);
+const text = (form, name) => (shown(form, name) ? control(form, name).value.trim() : "");
+const picked = (form, name) => (text(form, name) === "" ? null : Number(text(form, name)));
 const ticked = (form, name) => [...form.querySelectorAll(`[name=${name}]:checked`)];
 const numbers = (controls) => controls.map((each) => Number(each.value));
-const adjusted = () => Number(document.getElementById("adjust-fighter").value);
 
 function refuse(name, message) {
   throw new Refusal(message, { [name]: message });
@@ -19,12 +18,24 @@ function whole(form, name) {
   return /^[-+]?\d{1,9}$/.test(typed) ? Number(typed) : refuse(name, "Give a whole number, like 3.");
 }
 
-export const sheetFields = (form) => [...form.querySelectorAll(".sheet [name]")];
-const sheetOf = (fields) => Object.fromEntries(fields.map((field) => [field.name, field.value.trim()]));
+function numberOrDice(form, name) {
+  const typed = text(form, name) || refuse(name, "Give a number or dice, like 7 or 2d6.");
+  return /^\d{1,9}$/.test(typed) ? Number(typed) : typed;
+}
+
+const roundsOf = (form) => (text(form, "rounds") ? numberOrDice(form, "rounds") : null);
+const saveOf = (form) => ({ save: text(form, "save") || null, dc: shown(form, "dc") ? whole(form, "dc") : null });
+
+// These are the fighters whom the Adjust dialog is about.
+export function adjusted() {
+  const form = document.getElementById("adjusted");
+  const fighter = picked(form, "fighter");
+  return { fighter, also: numbers(ticked(form, "also")).filter((each) => each !== fighter) };
+}
 
 function effectOf(form) {
   const [kind, fighter] = [text(form, "effect"), picked(form, "fighter")];
-  if (kind === "damage" || kind === "heal") return { kind, fighter, amount: whole(form, "amount") };
+  if (kind === "damage" || kind === "heal") return { kind, fighter, amount: numberOrDice(form, "amount") };
   if (kind === "remove") return { kind, fighter };
   return { kind: "set", fighter, condition: kind, number: kind === "asleep" ? whole(form, "number") : null };
 }
@@ -41,41 +52,43 @@ export const ANSWERS = {
     if (!faces.every((face) => /^\d{1,9}$/.test(face))) refuse("shown", "Type what the dice show, like 7, or 3 4.");
     return { kind: "dice", shown: faces.map(Number) };
   },
+  fighter: (form, button) => ({ kind: button.value, ...adjusted() }),
   points: (form, button) => ({
     kind: button.value,
-    fighter: adjusted(),
-    amount: whole(form, "amount"),
-    ...(button.value === "damage" && { lethal: !control(form, "nonlethal").checked }),
+    ...adjusted(),
+    amount: numberOrDice(form, "amount"),
+    ...(button.value === "damage" && {
+      lethal: !control(form, "nonlethal").checked,
+      damage_kind: text(form, "damage_kind"),
+      ...saveOf(form),
+      half: shown(form, "half") && control(form, "half").checked,
+    }),
   }),
-  clear: (form, button) => ({ kind: "clear", fighter: adjusted(), condition: button.value }),
+  clear(form, button) {
+    const [fighter, ...also] = JSON.parse(button.dataset.fighters);
+    return { kind: "clear", fighter, also, condition: button.value };
+  },
   set: (form) => ({
     kind: "set",
-    fighter: adjusted(),
-    condition: text(form, "condition"),
+    ...adjusted(),
+    condition: text(form, shown(form, "label") ? "label" : "condition"),
+    label: shown(form, "label"),
+    rounds: roundsOf(form),
+    ...saveOf(form),
     others: picked(form, "others") === null ? [] : [picked(form, "others")],
     number: shown(form, "number") ? whole(form, "number") : null,
-    move: shown(form, "move") ? text(form, "move") : null,
+    move: text(form, "move") || null,
   }),
-  modifier(form, button) {
-    if (button.value === "clear") return { kind: "clear", fighter: adjusted(), condition: "modifiers" };
-    const amount = whole(form, "amount");
-    return { kind: "modifier", fighter: adjusted(), amount, to: text(form, "to"), note: text(form, "note") };
-  },
-  edit(form, button) {
-    if (button.value === "remove") return { kind: "remove", fighter: adjusted() };
-    const changed = sheetFields(form).filter((field) => field.value.trim() !== field.saved);
-    if (!changed.length) throw new Refusal("Nothing on the sheet has been changed.");
-    return { kind: "edit", fighter: adjusted(), changes: sheetOf(changed) };
-  },
-  add: (form) => ({
-    kind: "add",
-    sheet: sheetOf(sheetFields(form).filter((field) => field.value.trim())),
-    after: picked(form, "after"),
+  modifier: (form) => ({
+    kind: "modifier",
+    ...adjusted(),
+    amount: whole(form, "amount"),
+    to: text(form, "to"),
+    note: text(form, "note"),
+    rounds: roundsOf(form),
   }),
-  order: (form) => ({
-    kind: "order",
-    first: inPickedOrder(form).map((box) => Number(box.value)),
-  }),
+  order: (form) => ({ kind: "order", first: numbers(inPickedOrder(form)) }),
+  roll: (form) => ({ kind: "roll", dice: text(form, "dice"), note: text(form, "note") }),
   reroll: (form) => ({ kind: "reroll", fighter: picked(form, "fighter"), purpose: text(form, "purpose") || null }),
   finish: (form) => ({ kind: "finish", winner: control(form, "winner").value || null }),
   other: (form) => ({ kind: "other", note: text(form, "note"), effects: text(form, "effect") ? [effectOf(form)] : [] }),
@@ -86,6 +99,6 @@ export const inPickedOrder = (form) => ticked(form, "first").sort((a, b) => a.pi
 export function bodyOf(form, button) {
   const kind = form.dataset.form;
   if (kind === "line") return { line: text(form, "line") };
-  if (kind === "copy") return { line: `add ${control(form, "kind").selectedOptions[0].text.replace(/ \d+$/, "")}` };
+  if (kind === "copy") return { like: picked(form, "like") };
   return { answer: ANSWERS[kind](form, button) };
 }

@@ -5,7 +5,7 @@ export const base = live.dataset.base;
 export const asked = () => document.getElementById("table").dataset.asked;
 
 const PATIENCE = 10_000;
-const ABOUT_A_QUESTION = new Set(["answer", "figures", "target", "undo", "redo", "hint"]);
+const ABOUT_A_QUESTION = new Set(["answer", "figures", "target", "undo", "redo", "hint", "go-on"]);
 
 export class Refusal extends Error {
   constructor(message, fields = {}) {

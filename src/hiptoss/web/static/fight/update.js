@@ -1,7 +1,7 @@
 // Shows a new state of the fight, without losing the reader's place.
 
-import { refreshDialog } from "./dialogs.js";
-import { clearErrors } from "./errors.js";
+import { refreshDialog, watchDialog } from "./dialogs.js";
+import { clearErrors, showError } from "./errors.js";
 import { fitMat } from "./mat.js";
 import { morph } from "./morph.js";
 import { asked, live } from "./server.js";
@@ -22,15 +22,18 @@ export function update(html) {
     mustAnswer: mustAnswer(),
     atEnd: lines.scrollHeight - lines.scrollTop - lines.clientHeight < 40,
   };
+  const closeIfOvertaken = watchDialog();
   morph(live, html);
+  const overtaken = closeIfOvertaken();
   fitMat();
   refreshDialog();
   enableTools();
   if (before.atEnd) showLatest();
   if (upCard() !== before.up) showWhoIsUp();
   keepFocus(before.focus);
+  if (asked() !== before.asked) clearErrors(byId("question"));
+  if (overtaken) showError(new Error("The fight has moved on, so that form was closed."));
   if (asked() === before.asked) return;
-  clearErrors(byId("question"));
   byId("dice-shown")?.form.reset();
   byId("question").scrollTop = 0;
   speak(before.lines);
