@@ -72,7 +72,7 @@ ENFORCED = {
     "solve": [
         [score_table.MAX_BYTES],
         [health_states.MAX_HEALTH_STATES],
-        [exact.MAX_STEPS_FOR_BEST],
+        [exact.MAX_STEPS_FOR_DUEL, exact.MAX_STEPS_FOR_BEST],
         [exact.MAX_STEPS, exact.MAX_STATES],
         [disk_cache.MAX_BYTES],
     ],

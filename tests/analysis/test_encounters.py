@@ -73,6 +73,7 @@ def test_both_simulators_agree_with_the_exact_chances(duel, both_solvers, monkey
     assert fast == plain
     assert agree(hiptoss.simulate(fight, 100_000, seed=1, workers=1, **asked), fast)
     monkeypatch.setattr(simulate, "_STEPS_A_FIGHT", 0)
+    monkeypatch.setattr(simulate, "_STEPS_FOR_A_DUEL", 0)
     assert agree(hiptoss.simulate(fight, 1500, seed=1, workers=1, **asked), fast)
 
 

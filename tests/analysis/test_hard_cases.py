@@ -168,6 +168,13 @@ def test_a_group_fight_past_the_limit_is_refused_with_the_way_out(fight):
         hiptoss.solve(goblins(*fight), tactics="basic")
 
 
+def test_a_duel_of_too_many_positions_is_refused_but_can_be_simulated(duel, monkeypatch):
+    monkeypatch.setattr("hiptoss.analysis.solver.exact.MAX_STEPS_FOR_DUEL", 50)
+    with pytest.raises(hiptoss.TooLargeError, match=r"too many positions.*use simulate"):
+        hiptoss.solve(duel(), tactics="basic")
+    assert sum(hiptoss.simulate(duel(), 20).wins.values()) == 20
+
+
 def test_a_duel_too_large_for_memory_is_refused_with_the_estimate(duel):
     with pytest.raises(hiptoss.TooLargeError, match=r"GB of memory.*use simulate with fixed tactics"):
         hiptoss.solve(duel({"hp": 9000}, {"hp": 9000}))

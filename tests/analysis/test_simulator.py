@@ -75,6 +75,7 @@ def test_fights_too_large_for_a_table_are_stepped_to_the_same_chances(
     fights, monkeypatch, name, tactics, asked
 ):
     monkeypatch.setattr(simulate, "_STEPS_A_FIGHT", 0)
+    monkeypatch.setattr(simulate, "_STEPS_FOR_A_DUEL", 0)
     sample = hiptoss.simulate(fights[name], 4000, tactics=tactics, seed=2, workers=1, **asked)
     check(sample, hiptoss.solve(fights[name], tactics=tactics, **asked))
 

@@ -61,7 +61,7 @@ class Solution(Report):
 
     @property
     def endings(self) -> dict[str, dict[str, float]]:
-        """Each side has its chance to win by "knockout" and by "sleep"."""
+        """Each side has its chance to win in each way, such as by "knockout" or by "flight"."""
         return self._by_ending(self._averages.endings.items())
 
     @property

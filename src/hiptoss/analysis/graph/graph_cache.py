@@ -17,13 +17,12 @@ from hiptoss.analysis.chance_trees import Budget, TooManyPositionsError
 from hiptoss.analysis.disk_cache import CacheEntry
 from hiptoss.analysis.graph.flat_graph import FlatGraph, flatten
 from hiptoss.analysis.graph.state_graph import StateGraph
-from hiptoss.analysis.graph.variants import MemoizedMachine, Recording
+from hiptoss.analysis.graph.variants import MAX_RECORDED, MemoizedMachine, Recording
 from hiptoss.analysis.job import Job
 from hiptoss.core.machine import Machine
 
 _QUICK_STEPS = 300  # so small a graph is built sooner than it is looked up
 _WORTH_KEEPING = 20_000  # steps
-_MAX_RECORDED = 50_000  # outcomes
 _MAX_RECORDINGS = 3
 
 _recordings: dict[bytes, Recording] = {}  # those used last come last
@@ -60,7 +59,7 @@ def graph_of(job: Job, steps: float) -> FlatGraph:
     flat = flatten(
         StateGraph(job._replace(machine=cast(Machine, MemoizedMachine(job.machine, recording))), budget)
     )
-    if len(recording.applied) <= _MAX_RECORDED:
+    if len(recording.applied) < MAX_RECORDED:
         _recordings[variants] = recording
         for oldest in list(_recordings)[:-_MAX_RECORDINGS]:
             _recordings.pop(oldest, None)

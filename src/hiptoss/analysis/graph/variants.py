@@ -8,6 +8,8 @@ from typing import Any, cast
 
 from hiptoss.core.machine import BetweenMoves, Log, Machine, Outcome, Position, Scene
 
+MAX_RECORDED = 50_000  # outcomes
+
 Call = tuple[Hashable, Outcome]
 
 
@@ -35,6 +37,8 @@ class MemoizedMachine:
 
     def apply(self, board: Hashable, outcome: Outcome, log: Log) -> Position | BetweenMoves:
         if (known := self._recording.applied.get((board, outcome))) is None:
+            if len(self._recording.applied) >= MAX_RECORDED:
+                return self._machine.apply(board, outcome, log)
             events, first = Log(), None
             applied = self._machine.apply(board, outcome, events)
             if isinstance(applied, Position):

@@ -1,6 +1,7 @@
 """This module runs a Monte Carlo simulation: from the state graph if that is small, or else by stepping."""
 
 from contextlib import ExitStack, closing
+from math import inf
 from typing import Any
 
 from hiptoss.analysis import threads
@@ -13,6 +14,7 @@ from hiptoss.analysis.worker_processes import WorkerProcess, first_done
 from hiptoss.core.errors import TooLargeError
 
 _STEPS_A_FIGHT = 15  # worth spending on a graph, for each fight that it will speed up
+_STEPS_FOR_A_DUEL = 400_000  # whatever the number of fights
 _FIGHTS_A_CALL = 50
 _WORTH_PROCESSES = 4000  # fights, times the number of fighters
 
@@ -27,7 +29,8 @@ def simulate(
         from hiptoss.analysis.solver.exact import Exact
 
         try:
-            exact = Exact(job, workers, steps=fights * _STEPS_A_FIGHT)
+            steps = max(fights * _STEPS_A_FIGHT, _STEPS_FOR_A_DUEL * job.is_duel)
+            exact = Exact(job, workers, steps=inf if job.plays_best else steps)
             return simulate_compiled(exact, fights, seed, workers, progress)
         except TooLargeError:
             if job.plays_best:

@@ -25,10 +25,11 @@ from hiptoss.analysis.solver.score_table import check_size, empty_scores, no_sco
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import FightOver, Health
 
-# These are for a fight of three or more. A duel is limited by memory alone.
-MAX_STEPS = 400_000  # of the machine, to find every position
-MAX_STEPS_FOR_BEST = 1_500_000  # best play has to try every move
-MAX_STATES = 1_000_000  # positions, each with everyone's hit points, under fixed tactics
+# These are steps of the machine, to find every position.
+MAX_STEPS_FOR_DUEL = 4_000_000
+MAX_STEPS_FOR_BEST = 1_500_000
+MAX_STEPS = 400_000  # for a group under fixed tactics
+MAX_STATES = 1_000_000  # of such a group: positions, each with everyone's hit points
 
 _MAX_FRONTIER = 30_000_000  # 28 bytes each, and only as far as they are used
 _MAX_BUCKETS = 1 << 20
@@ -48,7 +49,7 @@ class Exact:
     """This holds a fight's state graph. Each further stage is worked out when something first needs it."""
 
     def __init__(
-        self, job: Job, workers: int | None = None, progress: Progress | None = None, steps: int = MAX_STEPS
+        self, job: Job, workers: int | None = None, progress: Progress | None = None, steps: float = inf
     ) -> None:
         self.job = job
         self.workers = workers
@@ -60,9 +61,8 @@ class Exact:
         self.start = [states.top for states in self._health_states]  # each fighter's health index
         if job.plays_best:
             check_size(job, self.start)
-        self.flat = graph_of(
-            job, inf if job.is_duel else MAX_STEPS_FOR_BEST if job.plays_best else min(steps, MAX_STEPS)
-        )
+        limit = MAX_STEPS_FOR_DUEL if job.is_duel else MAX_STEPS_FOR_BEST if job.plays_best else MAX_STEPS
+        self.flat = graph_of(job, min(steps, limit))
         self.damage = damage_tables(self.flat.distributions, self._health_states)
 
     @cached_property
@@ -156,7 +156,8 @@ class Exact:
         first_key = keys - graph.nodes + self.flat.root
         threads.run_together(lambda _: finished.append(kernel(first_key)), 1, lambda: totals.stop.fill(1))
         if not finished[0]:
-            raise TooLargeError(f"this fight can reach more than {MAX_STATES:,} states")
+            most = f"more than {MAX_STATES:,}" if totals.states_left[0] < 0 else "too many"
+            raise TooLargeError(f"this fight can reach {most} states")
         endings = zip(self.flat.endings, totals.endings.tolist(), strict=True)
         stalemate, reached, new_rounds = totals.others.tolist()
         rounds = None if stalemate and not job.last_round else 1 + new_rounds

@@ -20,6 +20,7 @@ from hiptoss.core.errors import TooLargeError
 
 _NODES_A_CALL = 30_000  # a few milliseconds' work, between looks at Ctrl-C and at the other threads
 _WORTH_THREADS = 200_000  # nodes in all
+_WORKSPACE_NODES = 1_000_000  # of all threads together: about 400 MB
 _STATES_A_CALL = 8 * WIDTH
 
 
@@ -31,6 +32,7 @@ def fill_scores(
     workers: int,
     progress: Progress | None,
 ) -> None:
+    workers = min(workers, 1 + _WORKSPACE_NODES // graph.nodes)
     if solved.first >= 0:
         _Strips(graph, damage, solved, layers[0]).run(workers, progress)
     else:
