@@ -265,7 +265,9 @@ def _reads(reader: Any, word: str) -> Any:
 def _figure_and_note(words: Words) -> tuple[ModifierTarget | None, str]:
     """A word that names or nearly names a figure is never taken for a note, unless it is in quotes."""
     text = " ".join(words)
-    words = re.split(r'["“]', text)[0].replace("/", " / ").split()
+    if words and "/" in words[0] and _figure(words[0].partition("/")[0]):  # as in attack/damage
+        text = text.replace("/", ", ", 1)
+    words = re.split(r'["“]', text)[0].split()
     start = int(len(words) > 1 and folded(words[0]) in ("to", "on"))
     heads = [" ".join(words[start : start + n]) for n in (2, 1) if start + n <= len(words)]
     if other := next((head for head in heads if slug(head.strip(",")) in _OTHER_FIGURES), None):
