@@ -57,3 +57,10 @@ def test_a_narrow_window_drops_no_column(hiptoss):
     out = " ".join(hiptoss("odds", "duel", "Mei", env={"COLUMNS": "40"}).stdout.split())
     assert "Kick Roll +6, Lands 70%, Deals 4.8" in out
     assert "Field Goal" in out
+
+
+def test_odds_are_given_for_each_weapon_and_action(hiptoss):
+    moves = hiptoss.json("odds", "beasts", "Tamsin")["moves"]
+    hatchet = hiptoss.json("odds", "beasts", "Tamsin", "attack", "Bear", "--using", "hatchet")["replies"]
+    assert moves["attack"]["replies"] != hatchet == moves["attack using hatchet"]["replies"]
+    assert "use Sparks" in hiptoss.json("odds", "beasts", "Orrin")["moves"]

@@ -83,3 +83,13 @@ def test_a_closed_pipe_ends_it_quietly(hiptoss):
     with hiptoss.start("play", "duel", "--auto", "all") as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_card_shows_hit_points_as_they_are_now_and_stays_out_of_the_json(hiptoss):
+    typed = "damage Edda 5\nedit Edda str=18 notes=Owes money\nheal Edda 5\ntemp Edda 3\nstatus Edda\n"
+    done = hiptoss("play", "goblins", "--dice", "typed", "--json", typed=typed)
+    card = done.stderr.partition("temporary hit points")[2]
+    assert "Owes money" in card
+    assert "13 of 18" not in card
+    assert "18/18" in card
+    assert '"temp_hp": 3' in done.stdout
