@@ -1,5 +1,6 @@
-"""The lab: a sweep of hit points against one solve, a second core, and memory over many cells."""
+"""The lab: a sweep of hit points against one solve, a second core, memory over many cells, and tuning."""
 
+import json
 import subprocess
 import tempfile
 import time
@@ -7,12 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from measure import HIPTOSS, heading, in_turns, row, run
+from measure import HIPTOSS, heading, in_turns, row, run, timed
 
 import hiptoss
 
 ARTIST = {"hp": 45, "ac": 16, "base_attack": 6, "str": 16, "reflex": 7, "feats": ["Martial Artist"]}
 DUEL = hiptoss.Scenario(fighters=[{"name": "Ana", **ARTIST}, {"name": "Bo", **ARTIST}])
+LEVEL_3 = ARTIST | {"level": 3, "hp": 24, "ac": 14, "base_attack": 3, "dex": 15, "reflex": 5}
 SIMULATED = ["duel", "--simulate", "--tactics", "basic"]
 
 
@@ -20,7 +22,7 @@ def main():
     heading("The lab")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        return [hit_points(folder), second_core(folder), memory(folder)]
+        return [hit_points(folder), second_core(folder), memory(folder), tuning(folder)]
 
 
 def sweep(folder, *arguments):
@@ -59,6 +61,31 @@ def memory(folder):
     few, many = (peak_megabytes(sweep(folder, *study, f"Rook.ac={span}")) for span in ("14", "5..24"))
     measured = f"{few:.0f} MB for 20 cells, {many:.0f} MB for 400"
     return row("memory of a sweep, its worker included", measured, "10% more", many <= 1.1 * few)
+
+
+def tuning(folder):
+    file = folder / "level-3.toml"
+    mirror = hiptoss.Scenario(fighters=[{"name": name, **LEVEL_3} for name in ("Ana", "Bo")])
+    file.write_text(mirror.to_toml(), encoding="utf-8")
+    command = [
+        *HIPTOSS,
+        "lab",
+        "tune",
+        file,
+        "Ana",
+        "--at-least",
+        "5",
+        "--workers",
+        "2",
+        "--json",
+        "--save-in",
+    ]
+    seconds, printed = timed(lambda: run([*command, tempfile.mkdtemp(dir=folder)]))
+    least = min(each["after"]["value"] for each in json.loads(printed)["rows"])
+    peak = peak_megabytes([*command, tempfile.mkdtemp(dir=folder)])
+    measured = f"{seconds:.0f} s and {peak:.0f} MB; the rarest family is {least:.1%}"
+    met = seconds <= 300 and peak <= 1000 and least >= 0.05
+    return row("`tune --at-least 5` of a level 3 mirror match, two cores", measured, "5 minutes, 1 GB", met)
 
 
 def peak_megabytes(command):
