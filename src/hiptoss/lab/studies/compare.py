@@ -48,12 +48,8 @@ def compare(
     check_size(len(fights) * len(variants))
     tried = [_under(fight, variant, folder) for fight, variant in product(fights, variants)]
     cells = [cell.but(detailed=True) for cell in play.cells(tried)]
-    titles, labels = (
-        told_apart([*map(title_of, fights)]),
-        told_apart(
-            [_label(variant, fights[0], each) for variant, each in zip(variants, tried, strict=False)]
-        ),
-    )
+    titles = told_apart([*map(title_of, fights)])
+    labels = told_apart([_label(variant, fights[0], tried[at]) for at, variant in enumerate(variants)])
     subject = titles[0] if len(fights) == 1 else f"{len(fights)} fights"
     title = play.title(f"{subject}: {listed(labels[1:])} against {labels[0]}")
 
@@ -75,7 +71,9 @@ def compare(
         )
         chance = f"to reach {play.until}" if play.until else "to win"
         notes = [f"Change is in points of the chance {chance}, from the rules {labels[0]}."]
-        changes = [f"{each[0].upper()}{each[1:]}." for fight in tried for each in fight.warnings]
+        notes += (old_warnings := [each for fight in fights for each in fight.warnings])
+        warnings = (each for fight in tried for each in fight.warnings if each not in old_warnings)
+        changes = [f"{each[0].upper()}{each[1:]}." for each in warnings]
         for at, label in enumerate(labels[1:], 1):
             told = _what_changed(tried[0], tried[at])
             changes += [f"{label}: {each}" for each in told] if labels[2:] else told

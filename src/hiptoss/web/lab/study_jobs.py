@@ -158,7 +158,7 @@ class StudyJobs:
         with suppress(HiptossError, KeyError, TypeError, ValueError):  # its fight may be gone, or changed
             fight, question, typed = _saved()[job_id]
             job = StudyJob.planned(fights.find(fight), question, typed, job_id)
-            job.stage, job.why = "stopped", f"hiptoss was restarted. {_KEPT}"
+            job.stage, job.why = "stopped", f"This study was asked for earlier. {_KEPT}"
             self.add(job)
             return job
         raise RefusedError(
