@@ -17,6 +17,7 @@ NO_GRAPPLING = {"moves": {"grab": False}}
         ("Bo.dr", 3, {}, {"dr": "3/silver"}),
         ("Bo.dr", 0, {}, {"dr": None}),
         ("Bo.resist.fire", 4, {}, {"resist": {"fire": 4}}),
+        ("Bo.resist.fire", 0, {}, {"resist": None}),
         ("Bo.fortitude", 9, {}, {"fortitude": 9}),
         ("Ana.bite.damage", "1d8", {"routine": [BITE | {"damage": "1d8"}]}, {}),
         ("Ana.bite.dc", 19, {"routine": [BITE | {"on_hit": "dazed for 1, fortitude 19"}]}, {}),
@@ -26,7 +27,10 @@ NO_GRAPPLING = {"moves": {"grab": False}}
 )
 def test_the_numbers_of_an_encounter_can_be_swept(scuffle, key, value, ana, bo):
     def fight(ana=(), bo=()):
-        ana, bo = {"routine": [BITE], "actions": [ZAP], **dict(ana)}, {"dr": "1/silver", **dict(bo)}
+        ana, bo = (
+            {"routine": [BITE], "actions": [ZAP], **dict(ana)},
+            {"dr": "1/silver", "resist": {"fire": 1}, **dict(bo)},
+        )
         return scuffle(ana, bo, house_rules=NO_GRAPPLING)
 
     [row] = lab.sweep(fight(), {key: [value]}).run().rows

@@ -123,7 +123,7 @@ def test_the_command_writes_the_file_and_replaces_only_its_own(brawl, tmp_path):
     (tmp_path / "fight.toml").write_text(brawl().to_toml())
 
     def run(*flags):
-        command = [sys.executable, "-m", "hiptoss", "lab", "tune", "fight.toml", "Ana", "--at-least", "10"]
+        command = [sys.executable, "-m", "hiptoss", "lab", "tune", "fight.toml", "Ana", "--at-least", "10%"]
         where = ["--save-in", "cells", "--workers", "1"]
         return subprocess.run([*command, *where, *flags], cwd=tmp_path, capture_output=True, text=True)
 

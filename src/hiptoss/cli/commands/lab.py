@@ -62,6 +62,13 @@ class _RunFlags(NamedTuple):
     ] = None
 
 
+def _percent(typed: object) -> float:
+    try:
+        return float(str(typed).removesuffix("%"))
+    except ValueError:
+        raise typer.BadParameter("give a percentage, such as 5 or 7.5") from None
+
+
 def _study_command(*shared: Callable[..., object]) -> Callable[[Callable[..., "Study"]], None]:
     """Make a command of a function that plans a study. It gets the `shared` flags as further keywords."""
 
@@ -189,7 +196,11 @@ def tune(
     ],
     at_least: Annotated[
         float,
-        typer.Option(metavar="PERCENT", help="The least share of his moves for each family of attacks."),
+        typer.Option(
+            metavar="PERCENT",
+            parser=_percent,
+            help="The least share of his moves for each family of attacks.",
+        ),
     ] = defaults.LEAST_SHARE,
     out: Annotated[
         Path | None, typer.Option(metavar="RULES", help="Write the house rules to a new file.")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-from hiptoss.core.errors import JobError, ScenarioError, TooLargeError
+from hiptoss.core.errors import JobError, ScenarioError, TooLargeError, listed
 from hiptoss.core.text import quoted, slug
 from hiptoss.core.values import suggestion
 from hiptoss.lab.results import Column
@@ -53,8 +53,10 @@ class SweepParameter(NamedTuple):
 
     @property
     def with_values(self) -> str:
-        first, last = self.values[0], self.values[-1]
-        return f"{self.name} from {first} to {last}" if self.values[1:] else f"{self.name} at {first}"
+        if self.column.kind == "number" and self.values[1:]:
+            return f"{self.name} from {self.values[0]} to {self.values[-1]}"
+        shown = [*map(str, self.values[:3]), *["others"] * bool(self.values[3:])]
+        return f"{self.name} at {listed(shown, 'or')}"
 
     def applied(self, scenario: Scenario, value: SweepValue) -> Scenario:
         try:
@@ -88,7 +90,8 @@ class SweepParameter(NamedTuple):
     def _changes(self, sheet: Fighter, value: SweepValue) -> dict[str, object]:
         if self.entry:
             return _with_entry(sheet, self.entry, self.key.partition(".")[2], value)
-        changes: dict[str, object] = {self.key: value}
+        is_gone = self.key.startswith("resist.") and value == 0
+        changes: dict[str, object] = {self.key: None if is_gone else value}
         if self.key in ("dr", "regeneration") and isinstance(value, int):  # what gets past it stays
             old = sheet.dr if self.key == "dr" else (sheet.regeneration,)
             kept = [str((each or Defense(0))._replace(amount=value)) for each in old or (None,)]
@@ -129,7 +132,7 @@ def sweep_parameter(scenario: Scenario, typed: str, values: str | Iterable[Sweep
 def _part_of_sheet(
     scenario: Scenario, number: int, part: str, key: str, values: tuple[SweepValue, ...]
 ) -> SweepParameter:
-    """Read the likes of `Troll.resist.fire`, `Bear.claws.damage` and `Orrin.Firestorm.dc`."""
+    """Read the likes of `Troll.resist.fire`, `Bear.claw.damage` and `Orrin.Firestorm.dc`."""
     sheet = scenario.fighters[number]
     if (table := Fighter.key_for(part)) in _TABLES:
         return SweepParameter(f"{sheet.name}.{table}.{key}", number, f"{table}.{key}", values)
