@@ -13,9 +13,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that nothing uses
     streams.prepare()
     try:
-        from hiptoss.cli.app import app
+        from hiptoss.cli.app import run
 
-        app(prog_name="hiptoss")
+        run()
     except KeyboardInterrupt:
         sys.exit(streams.INTERRUPTED)
     except HiptossError as error:

@@ -1,6 +1,6 @@
 """Gathers the commands into one program."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -20,6 +20,7 @@ from hiptoss.cli.commands import (
     simulate,
     solve,
 )
+from hiptoss.core.program import PROGRAM
 
 app = typer.Typer(
     add_completion=False,
@@ -74,4 +75,18 @@ def hiptoss(
       hiptoss import - --keep            paste a stat block into the roster
     """
     if context.invoked_subcommand is None:
-        streams.say(*context.get_help().splitlines())
+        typer.echo(context.get_help())
+
+
+def run() -> None:
+    group: Any = typer.main.get_command(app)
+    PROGRAM.detect(group.commands)
+    _name_program_in_help(group)
+    group(prog_name=PROGRAM.name)
+
+
+def _name_program_in_help(command: Any) -> None:
+    for each in (command, *command.params):
+        each.help = each.help and PROGRAM.named_in(each.help)
+    for subcommand in getattr(command, "commands", {}).values():
+        _name_program_in_help(subcommand)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from hiptoss.core.files import UNICODE, encoding_of
+from hiptoss.core.program import PROGRAM
 from hiptoss.core.text import printable
 
 # These are exit statuses.
@@ -29,12 +30,12 @@ def abandon_output() -> None:
 
 
 def say(*lines: str) -> None:
-    print("".join(f"{printable(line)}\n" for line in lines), end="", flush=True)
+    print("".join(f"{printable(PROGRAM.named_in(line))}\n" for line in lines), end="", flush=True)
 
 
 def warn(*messages: str) -> None:
     for message in messages:
-        print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr, flush=True)
+        print(*map(printable, PROGRAM.named_in(message).split("\n")), sep="\n", file=sys.stderr, flush=True)
 
 
 def say_json(document: object) -> None:

@@ -10,6 +10,8 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from hiptoss.core.program import PROGRAM
+
 
 class _Templates(Environment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
@@ -33,7 +35,7 @@ def part(template: str, **values: Hashable) -> Markup:
     return Markup(TEMPLATES.get_template(template).render(values))
 
 
-TEMPLATES.globals["part"] = part
+TEMPLATES.globals.update(part=part, program=PROGRAM)
 
 
 def encodable(message: str) -> str:

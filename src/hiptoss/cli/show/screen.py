@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+from hiptoss.core.program import PROGRAM
 from hiptoss.core.text import printable
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class Screen:
 
     def say(self, text: str, style: str = "", *, wrap: bool = True) -> None:
         """Without `wrap`, a long path or command stays in one piece, to be copied."""
-        for line in text.split("\n"):
+        for line in PROGRAM.named_in(text).split("\n"):
             self._print(literal(line, style), wrap=wrap)
 
     def narrate(self, lines: Iterable["LogLine"]) -> None:
