@@ -43,7 +43,7 @@ WRITTEN = {
     "solving.md": ("my.py", "python"),
 }
 WITH_NO_WORDS = ["play", "duel", "--auto", "Rook"]  # what ./run does
-OTHER_PROGRAMS = ("./test", "dask", "pip", ".ci/", ".venv/bin/")
+OTHER_PROGRAMS = ("./test", "caddy", "dask", "pip", ".ci/", ".venv/bin/")
 
 
 class Planned(BaseException):

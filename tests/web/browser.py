@@ -54,6 +54,7 @@ def open_page(chromium: Browser) -> Iterator[Callable[..., Page]]:
             is_mobile=phone,
             color_scheme=theme,
             reduced_motion="reduce",
+            ignore_https_errors=True,  # the test's proxy signs its own certificate
         )
         devices.append(device)
         device.set_default_timeout(15_000)

@@ -15,8 +15,9 @@ from web.clients import MEI, PUNCH, THE_OGRE, saved_fight, stranger, why_ended
 from hiptoss.core.errors import HiptossError
 from hiptoss.web import guards
 from hiptoss.web.fight.room import MAX_STREAMS
+from hiptoss.web.fight.viewers import ServerContext
 from hiptoss.web.keys import Keys
-from hiptoss.web.server import lan_address
+from hiptoss.web.lan import lan_address
 
 MASTERS_ROUTES = ("undo", "redo", "hint", "go-on", "settings", "seat", "revoke", "put-away")
 
@@ -98,7 +99,7 @@ def test_one_senders_flood_is_slowed_and_nobody_else_is(tmp_path, monkeypatch):
     monkeypatch.setattr(guards, "time", clock)
 
     async def flood(keys):
-        transport = httpx.ASGITransport(guards.Guard(Response(), keys, lan=False))
+        transport = httpx.ASGITransport(guards.Guard(Response(), ServerContext(keys, "http://localhost")))
         async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as http:
             statuses = [(await http.get("/static/any")).status_code for _ in range(guards.BURST + 2)]
             assert (statuses[guards.BURST - 2], statuses[-1]) == (200, 429)

@@ -12,7 +12,7 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from hiptoss.core.errors import HiptossError
-from hiptoss.web import handouts
+from hiptoss.web import handouts, lan
 from hiptoss.web.fight import routes as fight
 from hiptoss.web.guards import Guard
 from hiptoss.web.lab import routes as lab
@@ -42,9 +42,10 @@ def make_app(fights: OpenFights) -> Starlette:
             *setup.ROUTES,
             *lab.routes(),
             *handouts.ROUTES,
+            *lan.ROUTES,
             Mount("/static", StaticFiles(packages=[("hiptoss.web", "static")])),
         ],
-        middleware=[Middleware(Guard, fights.context.keys, lan=fights.context.lan)],
+        middleware=[Middleware(Guard, fights.context)],
         exception_handlers={HiptossError: refusal, HTTPException: refusal},
         lifespan=lifespan,
     )

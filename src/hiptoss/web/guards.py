@@ -2,7 +2,6 @@
 
 import time
 from http import HTTPStatus
-from ipaddress import ip_address
 from urllib.parse import quote
 
 from starlette.datastructures import MutableHeaders
@@ -10,7 +9,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hiptoss.web.keys import Keys
+from hiptoss.web.fight.viewers import ServerContext
+from hiptoss.web.origins import RequestSource, check_same_site, find_source
 from hiptoss.web.refusals import RefusedError, refusal
 
 MAX_BYTES = 2_000_000  # room for a scenario
@@ -28,73 +28,69 @@ _HEADERS = {
     "x-content-type-options": "nosniff",
     "cross-origin-resource-policy": "same-origin",
 }
+# These ask a proxy to pass a stream on as it comes, and not to gather or compress it.
+_STREAM_HEADERS = {"x-accel-buffering": "no", "cache-control": "no-store, no-transform"}
 NO_SEAT = "This seat is no longer open. Ask the game master for a new link."
 
 
 class Guard:
     """The guard sets `request.state.seat` for the routes. It is None for the game master."""
 
-    def __init__(self, app: ASGIApp, keys: Keys, *, lan: bool) -> None:
+    def __init__(self, app: ASGIApp, context: ServerContext) -> None:
         self._app = app
-        self._keys = keys
-        self._lan = lan
+        self._context = context
+        self._keys = context.keys
         self._rates = _RateLimiter()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        request = Request(scope, receive)
+        request, static = Request(scope, receive), scope["path"].startswith("/static/")
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                caching = "no-cache" if scope["path"].startswith("/static/") else "no-store"
-                MutableHeaders(scope=message).update(_HEADERS | {"cache-control": caching})
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS | {"cache-control": "no-cache" if static else "no-store"})
+                if headers.get("content-type", "").startswith("text/event-stream"):
+                    headers.update(_STREAM_HEADERS)
             await send(message)
 
         try:
-            self._check_source(request)
+            source = find_source(request, self._context.public, lan=self._context.lan)
+            scope["scheme"] = source.scheme
+            if not static:  # behind a faulty proxy, a page needs its scripts to say what is wrong
+                check_same_site(request, source, self._context.public)
             if request.method == "GET" and self._keys.is_master(request.query_params.get("key", "")):
                 app: ASGIApp = self._welcome(request)
             else:
-                app, receive = self._app, await _read_ahead(request, most=self._admit(request))
+                app, receive = self._app, await _read_ahead(request, most=self._admit(request, source))
         except RefusedError as error:
             app = refusal(request, error)
         except ClientDisconnect:
             return
         await app(scope, receive, send_guarded)
 
-    def _check_source(self, request: Request) -> None:
-        host = request.headers.get("host", "")
-        if not self._is_ours(host):
-            raise RefusedError(HTTPStatus.BAD_REQUEST, "Use the address that `hiptoss serve` printed.")
-        ours = f"http://{host}"
-        if request.headers.get("origin", ours) != ours or (
-            request.method != "GET" and request.headers.get("sec-fetch-site", "same-origin") != "same-origin"
-        ):
-            raise RefusedError(HTTPStatus.FORBIDDEN, "That request came from another site.")
-
-    def _is_ours(self, host: str) -> bool:
-        """Another site can point its name at this machine, but it cannot be served from a bare address."""
-        name = host.partition(":")[0]
-        try:
-            return name == "localhost" or ip_address(name).is_loopback or self._lan
-        except ValueError:
-            return False
-
     def _welcome(self, request: Request) -> Response:
         """Moves the key from the address bar, where players might read it, to a cookie."""
         response = RedirectResponse("/" + quote(request.scope["path"].lstrip("/")), HTTPStatus.SEE_OTHER)
-        response.set_cookie(self._keys.cookie, self._keys.master, _COOKIE_SECONDS, httponly=True)
+        secure = request.scope["scheme"] == "https"
+        response.set_cookie(
+            self._keys.cookie, self._keys.master, _COOKIE_SECONDS, secure=secure, httponly=True
+        )
         return response
 
-    def _admit(self, request: Request) -> int:
+    def _admit(self, request: Request, source: RequestSource) -> int:
         """Returns how many bytes the body may have."""
         area, _, rest = request.scope["path"].removeprefix("/").partition("/")
         seat = self._keys.find_seat(rest.partition("/")[0]) if area == "seat" else None
         master = area != "seat" and self._keys.is_master(request.cookies.get(self._keys.cookie, ""))
-        address = request.client.host if request.client else ""
-        if not self._rates.allows(seat.token if seat else self._keys.master if master else address):
+        # Every seat's page needs the static files, so neither wrong keys nor nameless guests use those up.
+        keyless = (
+            source.address and f"static {source.address}" if area == "static" else f"at {source.address}"
+        )
+        sender = seat.token if seat else self._keys.master if master else keyless
+        if sender and not self._rates.allows(sender):
             raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests: wait a moment.")
         request.state.seat = seat
         if seat:
@@ -107,7 +103,7 @@ class Guard:
             raise RefusedError(HTTPStatus.NOT_FOUND, NO_SEAT)
         raise RefusedError(
             HTTPStatus.FORBIDDEN,
-            "This page is the game master's: open the address that `hiptoss serve` printed. "
+            "This page is the game master's: open the address that hiptoss printed when it started. "
             "Players get a link to their seat from the game master.",
         )
 

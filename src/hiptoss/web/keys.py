@@ -22,6 +22,10 @@ def _same(given: str, token: str) -> bool:
     return secrets.compare_digest(given.encode(errors="replace"), token.encode())
 
 
+class AlreadyServingError(HiptossError):
+    """Another server has this data folder."""
+
+
 class FightId(BaseModel, frozen=True):
     """This identifies a fight. A new one may take the name of a deleted one, but not its seats."""
 
@@ -57,7 +61,9 @@ class Keys:
             self._lock.acquire(timeout=0)
             self._file = _KeyFile.model_validate_json(self._path.read_bytes())
         except Timeout:
-            raise HiptossError("`hiptoss serve` is running already: use that one, or stop it first") from None
+            raise AlreadyServingError(
+                "`hiptoss serve` is running already: use that one, or stop it"
+            ) from None
         except FileNotFoundError:
             self._save(_KeyFile())
         except ValidationError:

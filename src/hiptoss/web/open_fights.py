@@ -115,6 +115,10 @@ class OpenFights:
             raise RefusedError(HTTPStatus.NOT_FOUND, NO_SEAT)
         return room
 
+    def refresh(self) -> None:
+        for room in self._rooms.values():
+            room.refresh()
+
     async def put_away(self, name: str) -> None:
         self._put_away.add(name)
         await self._close(name, _PUT_AWAY)

@@ -5,61 +5,90 @@ import errno
 import gc
 import socket
 import sys
+import time
 from collections.abc import Callable
-from contextlib import closing
-from ipaddress import IPv4Address
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
-import ifaddr
 import uvicorn
 
 from hiptoss.core.errors import HiptossError
+from hiptoss.core.files import write_atomically
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.loading import load_scenario
 from hiptoss.web.app import make_app
 from hiptoss.web.fight.viewers import ServerContext
 from hiptoss.web.keys import Keys
+from hiptoss.web.lan import lan_address
 from hiptoss.web.open_fights import OpenFights
+from hiptoss.web.origins import PublicUrl
 
 LOOPBACK = "127.0.0.1"
 
 _MAX_CONNECTIONS = 500
+_KEEP_ALIVE_SECONDS = 130  # longer than a proxy's, which would else send an answer down a closing connection
+_START_SECONDS = 20  # for another server to say where it is
 _SWITCH_SECONDS = 0.001  # after each write, the event loop may wait this long for a thread that is rendering
 _COLLECT_AFTER = 5_000  # new objects: with many more, one collection holds up every screen
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual", "hyper-v", "tun", "utun", "wg")
 
 
-def serve(file: str | None, port: int, *, lan: bool, ready: Callable[[str, ServerContext], None]) -> None:
+def serve(
+    file: str | None,
+    port: int,
+    *,
+    lan: bool,
+    public: PublicUrl | None = None,
+    ready: Callable[[str, ServerContext], None],
+) -> None:
     """Serves until Ctrl-C. `ready` gets the game master's address, once that answers."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     address = lan_address() if lan else LOOPBACK
     with _listen("0.0.0.0" if lan else LOOPBACK, port) as listener:
         port = listener.getsockname()[1]
         with closing(Keys(saved_fights.data_folder())) as keys:
-            context = ServerContext(keys, f"http://{address}:{port}", lan)
+            context = ServerContext(
+                keys, public.origin if public else f"http://{address}:{port}", lan, public
+            )
+            with suppress(OSError):  # a full disk must not keep the game master from his saved fights
+                write_atomically(_address_file(), _masters_address(port, "/", keys).encode(), private=True)
 
             def announce(page: str) -> None:
-                ready(f"http://{LOOPBACK}:{port}{page}?key={keys.master}", context)
+                ready(_masters_address(port, page, keys), context)
 
-            asyncio.run(_run(OpenFights(context), listener, file, announce))
+            try:
+                asyncio.run(_run(OpenFights(context), listener, file, announce))
+            finally:
+                with suppress(OSError):
+                    _address_file().unlink()
 
 
-def lan_address() -> str:
-    """Returns the address that phones are likeliest to reach: a real adapter's, on a home network."""
-    found = [
-        (any(word in adapter.nice_name.casefold() for word in _VIRTUAL), IPv4Address(each.ip))
-        for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        if each.is_IPv4
-    ]
-    ranked = [
-        (virtual, not address.is_private, not str(address).startswith("192.168."), address)
-        for virtual, address in found
-        if not (address.is_loopback or address.is_link_local)
-    ]
-    if not ranked:
-        raise HiptossError("this computer is on no network: join the players' Wi-Fi, or leave --lan out")
-    return str(min(ranked)[-1])
+def running_address() -> str:
+    """Returns the game master's address at the server that has the data folder, once that says it."""
+    for _ in range(_START_SECONDS):
+        with suppress(OSError):
+            return _address_file().read_text(encoding="utf-8")
+        time.sleep(1)
+    raise HiptossError(
+        "the table is running already, but does not say where: close its window, and try again"
+    )
+
+
+def usable_port(wanted: int) -> int:
+    """Returns that port if it is free, and otherwise 0, which takes any."""
+    try:
+        _listen(LOOPBACK, wanted).close()
+    except HiptossError:
+        return 0
+    return wanted
+
+
+def _address_file() -> Path:
+    return saved_fights.data_folder() / "table-address.txt"
+
+
+def _masters_address(port: int, page: str, keys: Keys) -> str:
+    return f"http://{LOOPBACK}:{port}{page}?key={keys.master}"
 
 
 def _listen(address: str, port: int) -> socket.socket:
@@ -93,15 +122,18 @@ async def _run(
 
 class _Server(uvicorn.Server):
     def __init__(self, fights: OpenFights, ready: Callable[[], None]) -> None:
+        app = make_app(fights)
+        app.state.listen_on = self._listen_on
         super().__init__(
             uvicorn.Config(
-                make_app(fights),
+                app,
                 ws="none",
                 log_level="error",
                 access_log=False,  # addresses hold tokens
-                proxy_headers=False,
+                proxy_headers=False,  # the guard reads them
                 server_header=False,
                 limit_concurrency=_MAX_CONNECTIONS,
+                timeout_keep_alive=_KEEP_ALIVE_SECONDS if fights.context.public else 5,
                 timeout_graceful_shutdown=2,
             )
         )
@@ -117,6 +149,18 @@ class _Server(uvicorn.Server):
         except OSError:  # nobody can be told the address
             await self.shutdown(sockets)
             raise
+
+    async def _listen_on(self, address: str) -> None:
+        """Takes connections at that address of the local network too, on the same port."""
+        context, port = self._fights.context, self.servers[0].sockets[0].getsockname()[1]
+        if context.lan or context.public:
+            return
+        listener = _listen(address, port)
+        context.lan, context.origin = True, f"http://{address}:{port}"
+        shared = {"config": self.config, "server_state": self.server_state, "app_state": self.lifespan.state}
+        protocol = partial(self.config.http_protocol_class, **shared)
+        self.servers.append(await asyncio.get_running_loop().create_server(protocol, sock=listener))
+        self._fights.refresh()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         for server in self.servers:

@@ -54,7 +54,7 @@ def panel(
         ),
         tactics=tuple(tactics.TACTICS if is_duel(state) or tactics.BEST in auto.values() else tactics.FIXED),
         seats=tuple(_seats(session, fight, context, watching)),
-        lan=context.lan,
+        lan=context.lan or context.public is not None,
         conditions=_named(dict.fromkeys((*book.given_conditions, *conditions_of(book)))),
         timed=book.given_conditions,
         saves=_named(D20_SAVES if book.host == "d20" else OLD_SCHOOL_SAVES),

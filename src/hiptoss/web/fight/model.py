@@ -234,6 +234,11 @@ class FightView(NamedTuple):
     ending: str | None  # in place of a question
     log: dict[int, tuple[LogLine, ...]]  # the latest lines, by how many come before; the route `log` has all
     latest: str  # the last line that tells of more than the turn
+    exchange: str  # the last move and what came of it, as text for a chat
     duel: WinChances | None  # for the game master, and for all once he reveals
     advice: HintPanel | None  # for the game master
     panel: MasterPanel | None  # for the game master
+
+    @property
+    def tab_title(self) -> str:
+        return " · ".join([self.me.name, self.title, "hiptoss"] if self.me else [self.title, "hiptoss"])

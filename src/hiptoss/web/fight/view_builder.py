@@ -7,7 +7,7 @@ from hiptoss.table.display.narration import LogLine
 from hiptoss.table.display.visibility import Visibility
 from hiptoss.table.history import HistoryEntry
 from hiptoss.table.state import State
-from hiptoss.web.fight import cards, master_panel, mat, model, questions
+from hiptoss.web.fight import cards, chat, master_panel, mat, model, questions
 from hiptoss.web.fight.session import FightSession
 from hiptoss.web.fight.solver_task import SolverResults
 from hiptoss.web.fight.viewers import ServerContext, Viewer, fight_url, seat_url
@@ -56,7 +56,7 @@ class ViewBuilder:
         log_start = max(0, len(log) - LOG_LINES) // LOG_PART * LOG_PART
         own_turn = state.active is not None and visible.covers(state.rules.sides[state.active])
         sees_chances = visible.everything and not visible.unseen
-        panel = None
+        panel, revealed = None, self._context.keys.is_revealed(self._fight)
         if viewer is None:
             panel = master_panel.panel(
                 session, self._fight, self._context, status.watching, status.write_error
@@ -68,7 +68,7 @@ class ViewBuilder:
             title=referee.header.scenario.title or views.matchup(state),
             heading=views.heading(state, numbers=own_turn),
             dice=referee.settings.dice,
-            revealed=self._context.keys.is_revealed(self._fight),
+            revealed=revealed,
             absence=_absence(viewer, me, state),
             me=None if me is None else cards.who(state, me),
             cards=self._cards[visible],
@@ -78,6 +78,7 @@ class ViewBuilder:
             ending=narration.ending(*state.result) if state.result else None,
             log={at: tuple(log[at : at + LOG_PART]) for at in range(log_start, len(log), LOG_PART)},
             latest=next((line.text for line in reversed(log) if line.kind not in ("round", "turn")), ""),
+            exchange=chat.last_exchange(session.state, referee.history.entries, revealed=revealed),
             duel=results.chances.duel(state, results.note) if sees_chances else None,
             advice=results.advice if viewer is None and results.hinted == session.asked else None,
             panel=panel,

@@ -1,19 +1,22 @@
 """A viewer is the game master, a seat or the shared screen, and each has its own address."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote
 
 from hiptoss.core.text import printable
 from hiptoss.web.keys import Keys, Seat
+from hiptoss.web.origins import PublicUrl
 
 Viewer = Seat | None  # the game master needs no seat
 
 
-class ServerContext(NamedTuple):
+@dataclass
+class ServerContext:
     keys: Keys
     origin: str  # at which players reach the server
-    lan: bool
+    lan: bool = False
+    public: PublicUrl | None = None
 
     def link(self, seat: Seat) -> str:
         return self.origin + seat_url(seat)

@@ -22,7 +22,7 @@ async function send(route, makeBody, place) {
   try {
     const { question } = await post(route, makeBody());
     // An answer that is taken and never shown means that the stream has died quietly.
-    if (question !== before) setTimeout(() => asked() === before && reconnect(), CATCH_UP);
+    if (question && question !== before) setTimeout(() => asked() === before && reconnect(), CATCH_UP);
     return true;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -2,6 +2,7 @@
 
 import { listenForActions } from "./actions.js";
 import { listenForKeys } from "./keys.js";
+import { announceTurn, listenForRemotePlay } from "./remote.js";
 import { base, live } from "./server.js";
 import { follow } from "./stream.js";
 import { initialize, update } from "./update.js";
@@ -9,9 +10,12 @@ import { initialize, update } from "./update.js";
 const OFFLINE = "Offline. Trying to reach the table: this page will catch up by itself.";
 
 function showConnection(state, why) {
-  if (document.body.dataset.connection === state) return;
+  if (state === "online") announceTurn();
+  else document.title = `Not connected · ${document.getElementById("table").dataset.title}`;
+  const [line, text] = [document.getElementById("connection"), why ?? (state === "offline" ? OFFLINE : "")];
+  if (document.body.dataset.connection === state && line.textContent === text) return;
   document.body.dataset.connection = state;
-  document.getElementById("connection").textContent = why ?? (state === "offline" ? OFFLINE : "");
+  line.textContent = text;
   if (state !== "closed") return;
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
   live.inert = true;
@@ -21,3 +25,4 @@ function showConnection(state, why) {
 initialize();
 listenForActions(follow(base, { onLive: update, onState: showConnection }));
 listenForKeys();
+listenForRemotePlay();

@@ -2,11 +2,22 @@
 
 const SILENCE = 12_000; // over two heartbeats
 const LONGEST_WAIT = 4_000;
+const MAX_NEWER_TABS = 3;
+const HELD_BACK = "The table answers, but its updates do not arrive. If it is behind a proxy or a tunnel, the game master has to turn off its buffering.";
+const NOT_REACHED = "The proxy cannot reach the table. The game master has to start it, or correct the proxy's port. This page will catch up by itself.";
 
 export function follow(base, { onLive, onState }) {
   let source, timer, pause;
   let failures = 0;
   let ended = false;
+  let heard = false; // from this connection
+  const tabs = new BroadcastChannel("tabs");
+  const thisTab = Math.random();
+  const newerTabs = new Set();
+
+  // A browser allows only six connections to a server, so a tab that nobody sees gives up its own.
+  // A seat has to know when it is asked, and keeps it until several other tabs have been used.
+  const rests = () => document.hidden && (!base.startsWith("/seat/") || newerTabs.size >= MAX_NEWER_TABS);
 
   function stop() {
     clearTimeout(timer);
@@ -15,7 +26,10 @@ export function follow(base, { onLive, onState }) {
 
   function expect() {
     clearTimeout(timer);
-    timer = setTimeout(lost, SILENCE);
+    timer = setTimeout(() => {
+      if (!heard) askWhy(HELD_BACK);
+      lost();
+    }, SILENCE);
   }
 
   function end(why) {
@@ -31,20 +45,24 @@ export function follow(base, { onLive, onState }) {
   }
 
   // An EventSource does not tell why it was refused.
-  async function askWhy() {
+  async function askWhy(ifItAnswers) {
     const reply = await fetch(`${base}/log`).catch(() => null);
+    const said = reply?.status === 400 ? await reply.json().catch(() => ({})) : {};
+    const fault = reply?.ok ? ifItAnswers : [502, 504].includes(reply?.status) ? NOT_REACHED : said.error;
+    if (fault && !heard && !ended) onState("offline", (pause = fault));
     if (![401, 403, 404, 410].includes(reply?.status)) return;
     end(base.startsWith("/seat/")
       ? "This seat has been revoked, or its fight deleted. Ask the game master for a new code."
-      : "This page no longer has the fight. Open the link that hiptoss serve printed.");
+      : "This page no longer has the fight. Open the link that hiptoss printed when it started.");
   }
 
   function connect() {
     stop();
-    // A browser allows only six connections to a server, so a tab that nobody sees gives up its own.
-    if (ended || document.hidden) return;
+    if (ended || rests()) return;
+    heard = false;
     source = new EventSource(`${base}/stream?lean`);
     source.addEventListener("live", (event) => {
+      heard = true;
       failures = 0;
       pause = undefined;
       expect();
@@ -64,11 +82,18 @@ export function follow(base, { onLive, onState }) {
     expect();
   }
 
-  document.addEventListener("visibilitychange", connect);
+  function comeToFront() {
+    newerTabs.clear();
+    tabs.postMessage(thisTab);
+    connect();
+  }
+
+  tabs.addEventListener("message", ({ data }) => newerTabs.add(data) && rests() && stop());
+  document.addEventListener("visibilitychange", () => (document.hidden ? rests() && stop() : comeToFront()));
   addEventListener("online", connect);
   addEventListener("offline", () => ended || lost());
   addEventListener("pagehide", stop);
   addEventListener("pageshow", (event) => event.persisted && connect());
-  connect();
+  comeToFront();
   return connect;
 }
