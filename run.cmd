@@ -1,66 +1,58 @@
 @echo off
-rem "run ARGS" is "hiptoss ARGS". The first run installs hiptoss into .venv, beside this script.
+rem "run ARGS" is "hiptoss ARGS". The first run installs its libraries into .venv, beside this script.
+rem No folder's name goes through a file or a pipe here, where the console's code page would mangle it.
 setlocal
-set "root=%~dp0"
-set "venv=%~dp0.venv"
+set "HIPTOSS_COMMAND=%~0"
+set "PYTHONDONTWRITEBYTECODE="
+set "python=%~dp0.venv\Scripts\python.exe"
+set "set_up=%~dp0scripts\set_up.py"
 
-call :ready || call :set_up <nul 1>&2 || exit /b 1
+if not exist "%set_up%" goto not_unpacked
+if not exist "%python%" goto set_up
+"%python%" "%set_up%" --check 2>nul
+if %errorlevel% equ 0 goto ready
 
-if not "%~1"=="" goto with_arguments
-"%venv%\Scripts\python.exe" -c "import sys; sys.exit(not (sys.stdin.isatty() and sys.stdout.isatty()))" || goto unattended
-"%venv%\Scripts\hiptoss.exe" play duel --auto Rook
-exit /b
-
-:unattended
-type nul | "%venv%\Scripts\hiptoss.exe" play duel --auto all
-exit /b
-
-:with_arguments
-"%venv%\Scripts\hiptoss.exe" %*
-exit /b
-
-rem Set-up ends by noting pyproject.toml as it was, and the folder that it was done in.
-:ready
-fc /b "%root%pyproject.toml" "%venv%\installed" >nul 2>&1 || exit /b 1
-set "built_in="
-if exist "%venv%\built-in" set /p built_in=<"%venv%\built-in"
-if /i "%built_in%"=="%root%" exit /b 0
-exit /b 1
-
+rem Only a Python that is recent enough ends with status 42. Windows has a stand-in of the same name.
 :set_up
-set "python="
-for %%p in ("py -3" python python3) do if not defined python (
-    %%~p -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>&1 && set "python=%%~p"
-)
-if not defined python (
-    echo hiptoss needs Python 3.11 or later, and none was found.
-    echo Install it from https://www.python.org/downloads/ and try again.
-    exit /b 1
-)
-if not exist "%TEMP%\" set "TEMP=%root%."
+set "found="
+for %%p in (py python python3) do if not defined found call :try %%p
+if defined found goto install
+1>&2 echo hiptoss needs Python 3.11 or later, and none was found.
+1>&2 echo Install it from https://www.python.org/downloads/ and try again.
+goto failed
 
-rem Runs that start together take turns: only one at a time can have the lock file open.
-:take_turn
-set "outcome="
-2>nul (9>"%TEMP%\hiptoss-set-up.lock" call :install)
-if defined outcome exit /b %outcome%
-%python% -c "import time; time.sleep(1)"
-goto take_turn
+:not_unpacked
+1>&2 echo The rest of hiptoss is not beside this file. If it came as a ZIP file, extract all of it first.
+goto failed
 
 :install
-set "outcome=0"
-call :ready && exit /b
-set "outcome=1"
-echo Setting up hiptoss. This takes a minute, once.
-%python% -m venv --clear "%venv%" 2>&1 || (
-    echo Python could not make a virtual environment. Copy hiptoss to a folder that you may write to.
-    exit /b
-)
-"%venv%\Scripts\python.exe" -m pip install --quiet --disable-pip-version-check --editable "%root%." 2>&1 || (
-    echo hiptoss could not install its libraries. Check the internet connection, then try again.
-    exit /b
-)
-copy /y /b "%root%pyproject.toml" "%venv%\installed" >nul
-<nul >"%venv%\built-in" set /p "=%root%"
-set "outcome=0"
-exit /b
+pushd "%~dp0"
+call %found% scripts\set_up.py <nul 1>&2
+set "status=%errorlevel%"
+popd
+if %status% neq 0 goto failed
+
+:ready
+if not "%~1"=="" goto with_arguments
+"%python%" -c "import sys; sys.exit(not (sys.stdin.isatty() and sys.stdout.isatty()))"
+if %errorlevel% neq 0 goto unattended
+"%python%" -P -m hiptoss play duel --auto Rook
+exit /b %errorlevel%
+
+:unattended
+type nul | "%python%" -P -m hiptoss play duel --auto all
+exit /b %errorlevel%
+
+:with_arguments
+"%python%" -P -m hiptoss %*
+exit /b %errorlevel%
+
+rem A double click gives no arguments, and its window would close before the message could be read.
+:failed
+if "%~1"=="" pause 1>&2
+exit /b 1
+
+:try
+call %1 -c "import sys; sys.exit(42 * (sys.version_info >= (3, 11)))" <nul >nul 2>&1
+if %errorlevel% equ 42 set "found=%1"
+exit /b 0

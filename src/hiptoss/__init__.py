@@ -6,6 +6,8 @@ The names in `__all__` and in `lab.__all__` are the public API. Everything else 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from hiptoss.core.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from hiptoss import lab as lab
     from hiptoss.analysis.odds import Odds
@@ -28,7 +30,6 @@ if TYPE_CHECKING:
     from hiptoss.table.fight import Fight, odds
     from hiptoss.table.loading import Imported, import_fighters, load_scenario
 
-__version__ = "0.1.0"
 
 __all__ = [
     "AmbiguousAnswerError",

@@ -2,15 +2,14 @@
 
 import logging
 from concurrent.futures import Future
-from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from hiptoss.analysis.worker_processes import WorkerProcess
 from hiptoss.core.errors import HiptossError, JobError
 from hiptoss.core.text import printable, quoted
+from hiptoss.core.version import __version__
 from hiptoss.lab.cells import CellResult, FightSpec, Lineup
 
-VERSION = version("hiptoss")
 CONNECT_SECONDS = 5.0
 _QUEUED = 256  # tasks at a scheduler at once: enough to keep a large cluster busy
 
@@ -20,7 +19,7 @@ class CellBatch(NamedTuple):
 
     spec: FightSpec
     lineups: tuple[Lineup, ...]
-    version: str = VERSION  # of the hiptoss that asks
+    version: str = __version__  # of the hiptoss that asks
 
 
 class LocalExecutor:
@@ -96,14 +95,14 @@ Executor = LocalExecutor | DaskExecutor
 def _failure(error: Exception) -> JobError:
     cause = printable(f"{type(error).__name__}: {error}"[:200])
     return JobError(
-        f"the cluster failed ({cause}). See that its scheduler and workers run, with hiptoss {VERSION}, "
+        f"the cluster failed ({cause}). See that its scheduler and workers run, with hiptoss {__version__}, "
         "and start the study again: finished cells are saved"
     )
 
 
 def _work(_: dict[str, Any], task: CellBatch, cores: int) -> list[CellResult]:
-    if task.version != VERSION:
-        raise JobError(f"a worker has hiptoss {VERSION}: install {task.version} on every worker")
+    if task.version != __version__:
+        raise JobError(f"a worker has hiptoss {__version__}: install {task.version} on every worker")
     from hiptoss.lab import worker  # loads Numba
 
     return worker.work_out(task.spec, task.lineups, cores)
