@@ -17,12 +17,12 @@ rem Only a Python that is recent enough ends with status 42. Windows has a stand
 set "found="
 for %%p in (py python python3) do if not defined found call :try %%p
 if defined found goto install
-1>&2 echo hiptoss needs Python 3.11 or later, and none was found.
-1>&2 echo Install it from https://www.python.org/downloads/ and try again.
+echo hiptoss needs Python 3.11 or later, and none was found. 1>&2
+echo Install it from https://www.python.org/downloads/ and try again. 1>&2
 goto failed
 
 :not_unpacked
-1>&2 echo The rest of hiptoss is not beside this file. If it came as a ZIP file, extract all of it first.
+echo The rest of hiptoss is not beside this file. If it came as a ZIP file, extract all of it first. 1>&2
 goto failed
 
 :install

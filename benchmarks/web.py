@@ -1,27 +1,36 @@
 """The web table: the time from an answer to the last of its fight's screens, and the server's memory.
 
 Each fight is watched by its game master, the shared screen and six phones, and gets an answer about
-once a second, which is several times the pace of a real table. All of it runs over loopback.
+once a second, which is several times the pace of a real table. All of it runs over loopback,
+first directly and then through a reverse proxy.
 """
 
 import asyncio
 import os
 import re
+import runpy
+import ssl
 import statistics
 import subprocess
 import tempfile
 import time
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import AsyncExitStack, closing, contextmanager
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import httpx
 import psutil
-from measure import HIPTOSS, heading, row
+from measure import HIPTOSS, ROOT, heading, row
 
 import hiptoss
 from hiptoss.sheets import load_scenario
 from hiptoss.table.referee import Referee
+
+# The tests' proxy is loaded by its path, as their package has the name of this module.
+CADDY, MISSING, Proxy = map(
+    runpy.run_path(str(ROOT / "tests/web/proxy.py")).get, ("CADDY", "MISSING", "Proxy")
+)
 
 FIGHTS, PHONES, ANSWERS = 10, 6, 15  # answers for each fight, in each of two runs
 EXAMPLES = ("tavern-brawl", "goblins")
@@ -29,21 +38,30 @@ EXAMPLES = ("tavern-brawl", "goblins")
 
 def main():
     heading("The web table")
+    met = measure("", 100)
+    if not CADDY:
+        return [*met, row("through Caddy, with TLS", MISSING, "150 ms", False)]
+    with tempfile.TemporaryDirectory() as folder, closing(Proxy(Path(folder))) as proxy:
+        return met + measure("through Caddy, with TLS: ", 150, proxy)
+
+
+def measure(route, target, proxy=None):
     with tempfile.TemporaryDirectory() as home:
         scripts = [saved_fight(Path(home), number) for number in range(FIGHTS)]
         save(Path(home), "duel", sturdy("duel", hp=150))
-        with serving(home) as (address, server):
+        with serving(home, proxy) as (address, server):
             quiet, solving, megabytes = asyncio.run(asyncio.wait_for(play(address, server, scripts), 180))
     return [
-        delays(f"an answer to all 8 screens, in {FIGHTS} fights at once", quiet),
-        delays("the same while a duel is being solved", solving),
-        row("the server's memory, solver aside", f"{megabytes:.0f} MB", "200 MB", megabytes < 200),
+        delays(f"{route}an answer to all 8 screens, in {FIGHTS} fights at once", quiet, target),
+        delays(f"{route}the same while a duel is being solved", solving, target),
+        row(f"{route}the server's memory, solver aside", f"{megabytes:.0f} MB", "200 MB", megabytes < 200),
     ]
 
 
-def delays(work, seconds):
+def delays(work, seconds, target):
     median, late = statistics.median(seconds) * 1000, statistics.quantiles(seconds, n=20)[-1] * 1000
-    return row(work, f"{late:.0f} ms at the 95th percentile, {median:.0f} ms median", "100 ms", late < 100)
+    measured = f"{late:.0f} ms at the 95th percentile, {median:.0f} ms median"
+    return row(work, measured, f"{target} ms", late < target)
 
 
 def sturdy(example, hp):
@@ -71,13 +89,31 @@ def saved_fight(home, number):
     return script, len(scenario.cast)
 
 
+class Address(NamedTuple):
+    origin: str
+    key: str
+    tls: ssl.SSLContext | None
+
+
 @contextmanager
-def serving(home):
-    command = [*HIPTOSS, "serve", "--no-browser", "--port", "0"]
+def serving(home, proxy):
+    command = [
+        *HIPTOSS,
+        "serve",
+        "--no-browser",
+        "--port",
+        "0",
+        *(["--public-url", proxy.origin] if proxy else []),
+    ]
     environment = os.environ | {"HIPTOSS_HOME": home}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield re.search(r"http://\S+", process.stdout.readline())[0], psutil.Process(process.pid)
+            port, key = re.search(r":(\d+)/\?key=(\S+)", process.stdout.readline()).groups()
+            address = Address(f"http://127.0.0.1:{port}", key, None)
+            if proxy:
+                proxy.start(port)
+                address = Address(proxy.origin, key, proxy.trust)
+            yield address, psutil.Process(process.pid)
         finally:
             process.terminate()
 
@@ -85,11 +121,14 @@ def serving(home):
 class Screen:
     """A bare connection: eighty of httpx's, in one process, would take longer than the server does."""
 
-    async def watch(self, request, stack):
-        self._reader, writer = await asyncio.open_connection(request.url.host, request.url.port, limit=2**20)
+    async def watch(self, request, tls, stack):
+        self._reader, writer = await asyncio.open_connection(
+            request.url.host, request.url.port, ssl=tls, limit=2**20
+        )
         stack.callback(writer.close)
         headers = "".join(f"{name}: {value}\r\n" for name, value in request.headers.items())
-        writer.write(f"GET {request.url.path}?lean HTTP/1.1\r\n{headers}\r\n".encode())
+        # Under HTTP/1.1 a proxy might begin a new chunk in the middle of the question's id.
+        writer.write(f"GET {request.url.path}?lean HTTP/1.0\r\n{headers}\r\n".encode())
         return self
 
     async def shown(self, asked=r'[^"]+'):
@@ -103,14 +142,16 @@ class Screen:
 class Table:
     def __init__(self, address, name, stack):
         self._address, self._base, self._stack = address, f"/fight/{name}", stack
-        self._http = httpx.AsyncClient(base_url=address.partition("/?")[0], trust_env=False, timeout=60)
+        self._http = httpx.AsyncClient(
+            base_url=address.origin, verify=address.tls or False, trust_env=False, timeout=60
+        )
 
     async def sit(self, seats):
         await self._stack.enter_async_context(self._http)
-        await self._http.get(self._address)
+        await self._http.get("/", params={"key": self._address.key})
         links = [(await self._post("seat", fighter=fighter))["link"] for fighter in seats]
         streams = [self._http.build_request("GET", f"{base}/stream") for base in (self._base, *links)]
-        self._screens = [await Screen().watch(stream, self._stack) for stream in streams]
+        self._screens = [await Screen().watch(stream, self._address.tls, self._stack) for stream in streams]
         (self._asked,) = {await screen.shown() for screen in self._screens}
         return self
 
