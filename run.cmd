@@ -52,7 +52,8 @@ rem A double click gives no arguments, and its window would close before the mes
 if "%~1"=="" pause 1>&2
 exit /b 1
 
+rem A shell of its own runs it, as python may itself be a batch file.
 :try
-call %1 -c "import sys; sys.exit(42 * (sys.version_info >= (3, 11)))" <nul >nul 2>&1
+cmd /d /c %1 -c "import sys; sys.exit(42 * (sys.version_info >= (3, 11)))" <nul >nul 2>&1
 if %errorlevel% equ 42 set "found=%1"
 exit /b 0
