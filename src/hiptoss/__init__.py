@@ -22,7 +22,7 @@ if TYPE_CHECKING:
         TooLargeError,
         UnknownAnswerError,
     )
-    from hiptoss.forecast import Simulation, Situation, Solution, simulate, solve
+    from hiptoss.forecast import Rating, Simulation, Situation, Solution, rate, simulate, solve
     from hiptoss.handouts import handout
     from hiptoss.sheets import Fighter, Scenario, Weapon
     from hiptoss.table.advice.hints import Hint
@@ -44,6 +44,7 @@ __all__ = [
     "JournalError",
     "Odds",
     "Question",
+    "Rating",
     "Scenario",
     "ScenarioError",
     "Simulation",
@@ -57,6 +58,7 @@ __all__ = [
     "import_fighters",
     "load_scenario",
     "odds",
+    "rate",
     "simulate",
     "solve",
 ]

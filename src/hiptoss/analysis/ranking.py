@@ -1,59 +1,71 @@
-"""The answers to a move or a reply, ranked by the chance to win: exactly in a duel, by trial otherwise."""
+"""Where a fight is not solved, `smart` ranks the answers and Monte Carlo rollouts give the chance to win."""
 
+from math import exp, log
 from random import Random
 from typing import NamedTuple
 
-from hiptoss.analysis import tactics
 from hiptoss.analysis.job import Job
-from hiptoss.analysis.simulator.sample import STALEMATE, Sample
+from hiptoss.analysis.simulator.sample import Sample
 from hiptoss.analysis.simulator.stepping import Stepper
+from hiptoss.analysis.smart.tactic import Appraisal, Smart
 from hiptoss.analysis.tactics import Pick
 from hiptoss.core.game_state import GameState
-from hiptoss.core.machine import (
-    FightOver,
-    MoveChoice,
-    ReplyChoice,
-)
+from hiptoss.core.machine import Action, MoveChoice, ReplyChoice
 
-TRIAL_TACTIC = "basic"
-_MAX_TRIALS = 1000
-_MIN_TRIALS = 4
-_TRIAL_EFFORT = 15_000  # trials, times answers, times the square of the number of fighters, over 4
-_TRIAL_ROUNDS = 100
-_MAX_ANSWERS = 40
+_EFFORT = 600  # rollouts, times the number of fighters
+_MIN_ROLLOUTS = 20
+_MAX_ROUNDS = 50  # of a rollout
+_SLOPE = 3.0  # a rough figure for how far the log odds of a win follow the evaluation
 
 
 class Ranked(NamedTuple):
     pick: Pick
     chance: float  # to win, a stalemate counting half
     trials: int = 0  # 0 where the chance is exact
+    appraisal: Appraisal | None = None  # which says why
 
 
-def by_trial(job: Job, seed: int) -> list[Ranked]:
-    """Plays the fight out after each answer, with the same dice for each, everyone then fighting plainly."""
-    question, machine = job.position.scene.ask(), job.machine
+class Outlook(NamedTuple):
+    """This is each side's chance to win. The sides share a stalemate."""
+
+    chances: dict[str, float]
+    trials: int = 0  # 0 where the chances are exact
+
+
+def rollouts(job: Job, smart: Smart, seed: int, first: Pick | None = None) -> Outlook:
+    """Plays the fight out many times with everyone smart, after the `first` answer if one is given."""
+    state = GameState(job.machine, job.position, job.healths, job.round)
+    state, sample = state if first is None else state.child(first), Sample()
+    stepper = Stepper(job._replace(tactics=(smart,) * len(job.tactics), last_round=job.round + _MAX_ROUNDS))
+    trials = max(_MIN_ROLLOUTS, _EFFORT // max(1, len(job.standing)))
+    for trial in range(trials):
+        stepper.play(state, Random(f"{seed}/{trial}"), sample)
+    wins = {side: sample.wins(side) for side in job.sides}
+    undecided = (trials - sum(wins.values())) / max(1, len(wins))
+    return Outlook({side: (won + undecided) / trials for side, won in wins.items()}, trials)
+
+
+def estimated(job: Job, smart: Smart, seed: int) -> list[Ranked]:
+    """Only the best answer is played out. Rollouts of the others would differ more by luck than by merit."""
+    question = job.position.scene.ask()
     assert isinstance(question, MoveChoice | ReplyChoice)
-    if isinstance(question, MoveChoice):  # in a crowd, each move at only the first few targets
-        each = max(1, _MAX_ANSWERS // len(question.options))
-        question = question._replace(
-            options=tuple(o._replace(targets=o.targets[:each]) for o in question.options)
-        )
-    options = tactics.tries(question)
-    trials = _TRIAL_EFFORT * 4 // (len(options) * len(job.standing) ** 2)
-    trials = min(_MAX_TRIALS, max(_MIN_TRIALS, trials))
-    stepper = Stepper(
-        job._replace(tactics=(TRIAL_TACTIC,) * len(job.tactics), last_round=job.round + _TRIAL_ROUNDS)
+    best, *_ = appraisals = smart.ranked(job.position, job.healths)
+    chances, trials = rollouts(job, smart, seed, best.pick)
+    chance = chances[job.machine.sides[question.fighter]]
+    smoothed = (chance * trials + 0.5) / (trials + 1)  # so that the odds are finite
+    log_odds = log(smoothed / (1 - smoothed))
+    return [
+        Ranked(each.pick, 1 / (1 + exp(_SLOPE * (best.score - each.score) - log_odds)), trials, each)
+        for each in appraisals
+    ]
+
+
+def explained(ranked: list[Ranked], job: Job, smart: Smart) -> list[Ranked]:
+    """Adds to exact chances what `smart` sees in each answer."""
+    appraisals = {each.pick: each for each in smart.ranked(job.position, job.healths)}
+    either_arm = (
+        each.pick._replace(arm=None) if isinstance(each.pick, Action) else each.pick for each in ranked
     )
-    found = []
-    for pick in options:
-        sample, after = Sample(), GameState(machine, job.position, job.healths).child(pick).position
-        for trial in range(trials):
-            stepper.play(after, Random(f"{seed}/{trial}"), sample)
-        side = machine.sides[question.fighter]
-        won = sum(
-            count
-            for over, count in sample.endings.items()
-            if isinstance(over, FightOver) and over.winner == side
-        )
-        found.append(Ranked(pick, (won + sample.endings[STALEMATE] / 2) / trials, trials))
-    return sorted(found, key=lambda each: -each.chance)
+    return [
+        each._replace(appraisal=appraisals.get(pick)) for each, pick in zip(ranked, either_arm, strict=True)
+    ]

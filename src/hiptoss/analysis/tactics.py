@@ -1,9 +1,11 @@
 """A fixed tactic looks at the position alone, never at hit points, so that it can be tabulated."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from operator import truediv
 from random import Random
+from typing import cast
+from weakref import WeakKeyDictionary
 
 from hiptoss.analysis.chance_trees import ChanceTree, Leaf, chance_tree
 from hiptoss.core.machine import (
@@ -15,16 +17,20 @@ from hiptoss.core.machine import (
     Position,
     ReplyChoice,
     Scene,
+    Skirmishes,
 )
 
-BEST = "best"
+BEST, SMART = "best", "smart"
 FIXED = ("basic", "grappler", "greedy", "random")
-TACTICS = (*FIXED, BEST)
+BY_LISTED_ORDER = ("basic", "grappler", "greedy")  # these break ties between targets that way
+TACTICS = (*FIXED, SMART, BEST)
 
 Pick = Action | str
 Picks = Sequence[tuple[Pick, float]]  # each with its chance
 
 _EQUAL = 1e-9  # mean damage this close is a tie, which the first listed takes
+_MAX_KNOWN_GAINS = 50_000
+_known_gains = WeakKeyDictionary[Machine, tuple[Skirmishes, dict[Hashable, dict[Action, float]]]]()
 
 
 def picks(machine: Machine, tactic: str, position: Position) -> Picks:
@@ -74,11 +80,45 @@ def _any(question: MoveChoice | ReplyChoice) -> Picks:
 
 
 def _greediest(machine: Machine, position: Position, question: MoveChoice | ReplyChoice) -> Pick:
-    # It leaves the arm to the rules: ties broken by left and right would tell mirrored boards apart.
-    either = (pick._replace(arm=None) if isinstance(pick, Action) else pick for pick in tries(question))
-    side, options = machine.sides[question.fighter], list(dict.fromkeys(either))
-    gains = [_gain(machine, side, position.board, position.scene.answer(pick, [])) for pick in options]
-    return next(pick for pick, gain in zip(options, gains, strict=True) if gain > max(gains) - _EQUAL)
+    side, (board, scene) = machine.sides[question.fighter], position
+    if isinstance(question, ReplyChoice):
+        options = tries(question)
+        gains = [_gain(machine, side, board, scene.answer(reply, [])) for reply in options]
+    else:
+        # It leaves the arm to the rules: ties broken by left and right would tell mirrored boards apart.
+        options = tries(
+            question._replace(
+                options=tuple([each._replace(arms=()) if each.arms else each for each in question.options])
+            )
+        )
+        gains = _move_gains(machine, position, question.fighter, cast(list[Action], options))
+    most = max(gains) - _EQUAL
+    return next(pick for pick, gain in zip(options, gains, strict=True) if gain > most)
+
+
+def _move_gains(machine: Machine, position: Position, actor: int, actions: list[Action]) -> list[float]:
+    """Only those who take part in a move bear on its gain, so it is cached by how they stand."""
+    if machine not in _known_gains or len(_known_gains[machine][1]) > _MAX_KNOWN_GAINS:
+        _known_gains[machine] = machine.skirmishes(), {}
+    (skirmishes, known), (board, scene) = _known_gains[machine], position
+    everyone, by_target, gains = range(len(machine.sides)), dict[Hashable, dict[Action, float]](), []
+    for action in actions:
+        gain = 0.0
+        for target in action.targets or (actor,):
+            if (on_target := by_target.get((target, action.allies))) is None:
+                parties = (
+                    *skirmishes.tied_to(board, actor),
+                    *skirmishes.tied_to(board, target),
+                    *action.allies,
+                )
+                key = skirmishes.key(everyone, board, tuple(dict.fromkeys(parties)))
+                on_target = by_target[target, action.allies] = known.setdefault(key, {})
+            single = action._replace(target=target, also=()) if action.also else action
+            if single not in on_target:
+                on_target[single] = _gain(machine, machine.sides[actor], board, scene.answer(single, []))
+            gain += on_target[single]
+        gains.append(gain)
+    return gains
 
 
 def _gain(machine: Machine, side: str, board: object, scene: Scene | Outcome) -> float:

@@ -13,6 +13,7 @@ from hiptoss.cli.commands import (
     import_,
     lab,
     odds,
+    rate,
     roster,
     rules,
     serve,
@@ -33,6 +34,7 @@ for command in (
     serve.serve,
     fights.play,
     fights.resume,
+    rate.rate,
     odds.odds,
     solve.solve,
     simulate.simulate,
@@ -68,6 +70,7 @@ def hiptoss(
     Try one of these:
       hiptoss play duel --auto Rook      spar against the program
       hiptoss play goblins --dice typed  run a fight with your own dice
+      hiptoss rate beasts                how hard a fight is for the party
       hiptoss odds duel Mei              compare Mei's moves
       hiptoss solve duel                 who wins, and with which moves
       hiptoss simulate goblins           play a fight 10,000 times

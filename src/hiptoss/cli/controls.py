@@ -15,7 +15,7 @@ from hiptoss.core.events import Event
 from hiptoss.core.machine import FightOver
 from hiptoss.core.text import folded, quoted
 from hiptoss.table import answers
-from hiptoss.table.advice.jobs import is_duel
+from hiptoss.table.advice.jobs import job_of
 from hiptoss.table.display import narration, views
 from hiptoss.table.display.profile import profile
 from hiptoss.table.overrides import present_sheet
@@ -60,7 +60,7 @@ class FightController:
         referee = self.referee
         self.narrate(happened)
         while referee.thinking:
-            if is_duel(self.state):
+            if len(job_of(self.state).sides) == 2:
                 with suppress(TooLargeError):  # the referee says so, and plays on
                     progress.ProgressDisplay("Working out the best play").result(
                         referee.advisor.solved(self.state)

@@ -1,4 +1,4 @@
-"""Finds the fight, reads the tactics and prints the result, for both `solve` and `simulate`."""
+"""Finds the fight, reads the tactics and prints the result, for `solve`, `simulate` and `rate`."""
 
 from collections.abc import Iterable
 
@@ -8,6 +8,7 @@ from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import JobError
 from hiptoss.forecast.report import Section
 from hiptoss.rules.opening import Opening
+from hiptoss.sheets import Scenario
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.parser import name_lookup
 from hiptoss.table.state import State
@@ -19,7 +20,11 @@ def opened(file: str, rules: str | None) -> State:
         if rules:
             raise JobError("a saved fight keeps its rules: leave --rules out, or give a scenario")
         return inputs.read_journal(journal).state
-    return State.first(Opening.of(inputs.read_scenario(file, rules)), [])
+    return started(inputs.read_scenario(file, rules))
+
+
+def started(scenario: Scenario) -> State:
+    return State.first(Opening.of(scenario), [])
 
 
 def tactics_by_side(state: State, flags: Iterable[str]) -> dict[str, str]:

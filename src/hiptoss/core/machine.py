@@ -50,6 +50,8 @@ class MoveOption(NamedTuple):
     idle: bool = False  # it does nothing but give up the turn
     using: str | None = None
     max_targets: int = 1
+    free: bool = False  # it spends no attack
+    uses_left: int | None = None  # None where there is no limit
 
     def actions(self) -> Iterator[Action]:
         """Yields one action for each target and arm. All allies join: subsets of a mob are never listed."""
@@ -184,6 +186,50 @@ class HealthModel(Protocol):
         """Says of one who is out whether he is knocked out, dying or dead."""
 
 
+class SkirmishKey(NamedTuple):
+    """This is all that sets one skirmish apart from another. Its fighters are numbered from 0."""
+
+    kinds: tuple[int, ...]
+    statuses: tuple[Any, ...]
+    holds: tuple[Any, ...]
+    spent: int | None  # attacks of the first fighter's turn; None if his turn is over
+    joining: int  # how many after the first are there only to join him in a pile
+
+
+class Skirmishes(Protocol):
+    """This takes a few fighters out of a fight, as a small fight of their own that a search can afford."""
+
+    @property
+    def kinds(self) -> Sequence[int]:
+        """Returns, for each fighter, the first who differs from him only in name and health."""
+
+    def readiness(self, board: Any) -> list[int]:
+        """Returns, for each fighter, 0 if he is not in the fight, 1 if he cannot act, and otherwise 2."""
+
+    def has_many_moves(self, kind: int) -> bool: ...
+
+    def tied_to(self, board: Any, fighter: int) -> tuple[int, ...]:
+        """Returns him, and then all who are in his grapple or pile."""
+
+    def key(self, kinds: Sequence[int], board: Any, fighters: Sequence[int], joining: int = 0) -> SkirmishKey:
+        """Describes these fighters of a board. `~kind` stands for a newcomer of that kind."""
+
+    def set_up(self, key: SkirmishKey) -> tuple["Machine", Any]:
+        """Returns a skirmish's machine and board."""
+
+    def choice(self, machine: Any, board: Any) -> Position:
+        """Returns the position in which the first fighter picks a move."""
+
+    def wasted(self, board: Any, *, whole_turn: bool) -> Any:
+        """Returns the board after whoever is up has spent one attack, or his turn, to no effect."""
+
+    def without_background(self, board: Any, before: Any) -> Any:
+        """Returns the board without the mild conditions, such as a blessing, that were there `before`."""
+
+    def simplified(self, board: Any) -> Any:
+        """Returns the board without what a lookahead does not use, such as the uses that are left."""
+
+
 class Machine(Protocol):
     """The machine is pure: it never rolls, prints or reads a clock. What happens is appended to `log`."""
 
@@ -222,6 +268,8 @@ class Machine(Protocol):
         """
 
     def conditions(self, board: Any, fighter: int) -> tuple[str, ...]: ...
+
+    def skirmishes(self) -> Skirmishes: ...
 
     def why_health_rises(self) -> str | None:
         """Says who can regain hit points in this fight, and how. With None, they only ever fall."""

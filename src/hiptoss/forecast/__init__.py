@@ -2,7 +2,8 @@
 
 from hiptoss.forecast.own_tactics import Situation
 from hiptoss.forecast.query import simulate, solve
+from hiptoss.forecast.rating import Rating, rate
 from hiptoss.forecast.simulation import Simulation
 from hiptoss.forecast.solution import Solution
 
-__all__ = ["Simulation", "Situation", "Solution", "simulate", "solve"]
+__all__ = ["Rating", "Simulation", "Situation", "Solution", "rate", "simulate", "solve"]

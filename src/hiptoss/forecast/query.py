@@ -45,7 +45,7 @@ def solve(
     `tactics` is one for all, or one for each side; whoever has none plays his best, which needs two sides.
     `until="prone:Brand"` stops when a move leaves him so, and `rounds` after that round.
     """
-    return solve_from(_starting_point(fight), tactics, until, rounds, workers, progress)
+    return solve_from(starting_point(fight), tactics, until, rounds, workers, progress)
 
 
 def solve_from(
@@ -74,7 +74,7 @@ def simulate(
     progress: Callable[[float], None] | None = None,
 ) -> Simulation:
     """Plays a fight many times. A side with no tactic plays `basic`; a function is a tactic of your own."""
-    return simulate_from(_starting_point(fight), fights, tactics, until, rounds, seed, workers, progress)
+    return simulate_from(starting_point(fight), fights, tactics, until, rounds, seed, workers, progress)
 
 
 def simulate_from(
@@ -97,7 +97,7 @@ def simulate_from(
     return Simulation(state, job, seed, sample)
 
 
-def _starting_point(fight: ScenarioLike | Fight) -> State:
+def starting_point(fight: ScenarioLike | Fight) -> State:
     if isinstance(fight, Fight):
         return state_of(fight)
     if not isinstance(fight, Scenario) and saved_fights.is_journal(Path(fight)):

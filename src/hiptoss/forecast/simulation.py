@@ -5,6 +5,8 @@ from typing import Any
 
 from hiptoss.analysis.job import Job
 from hiptoss.analysis.simulator.sample import REACHED, Sample
+from hiptoss.analysis.tactics import BY_LISTED_ORDER
+from hiptoss.core.errors import listed
 from hiptoss.core.machine import FightOver
 from hiptoss.forecast.report import Report, Section, percent
 from hiptoss.table.advice.hints import interval
@@ -82,6 +84,13 @@ class Simulation(Report):
             f"A fight lasts {self.rounds:.1f} rounds on average; "
             f"9 in 10 last {self._length(0.05)} to {self._length(0.95)}."
         )
+        by_order = sorted({name for name in self._tactics().values() if name in BY_LISTED_ORDER})
+        if by_order and len(self._job.standing) > 2:
+            length += (
+                f" Playing {listed(by_order, 'or')}, a fighter picks among targets by the order in "
+                "which they are listed, which can decide a fight. "
+                "Use --tactics smart, or hiptoss rate, for a fair figure."
+            )
         fights = f"{self.fights:,} fight{'s' * (self.fights > 1)}"
         title = f"Estimated from {fights}, with {self._question()} (seed {self.seed})"
         damage = [(name, f"{lost:.1f}", percent(self.out[name])) for name, lost in self.damage_taken.items()]

@@ -127,21 +127,51 @@ _NEEDS: dict[str, tuple[tuple[Callable[[Proposal], object], str], ...]] = {
 
 def move_choice(context: Context, actor: int) -> MoveChoice:
     options: list[MoveOption] = []
-    enemies, stats = _enemies(context, actor), context.all_stats[actor]
-    for name in stats.moves:
-        move = context.book.moves[name]
-        if move.procedure == "action":
+    allies = _free_allies(context, actor) if context.book.has_piles else ()
+    against = [(enemy, _legal_moves(context, actor, enemy, allies)) for enemy in _enemies(context, actor)]
+    untargeted = _legal_moves(context, actor, actor, allies)
+    for name in context.all_stats[actor].moves:
+        if name in untargeted:
+            options += untargeted[name]
+        elif targets := tuple([enemy for enemy, legal in against if name in legal]):
+            joining = allies if context.book.moves[name].takes_allies else ()
+            variants = next(legal[name] for _, legal in against if name in legal)
+            options += [MoveOption(name, targets, each.arms, joining, *each[4:]) for each in variants]
+        elif context.book.moves[name].procedure == "action":
             options += special_actions.options(context, actor, name)
-        elif _hindrance(context, actor, move):
-            continue
-        elif not move.takes_target:
-            if not _unmet(Proposal(context, actor, name, actor)):
-                options.append(MoveOption(name, idle=move.idle))
-        elif targets := tuple(t for t in enemies if not _unmet(Proposal(context, actor, name, t))):
-            arms, allies = ARMS if move.takes_arm else (), free_allies(context, actor, move)
-            weapons = weapons_at_hand(context, actor) if move.deals == "weapon" and stats.weapons else [None]
-            options += [MoveOption(name, targets, arms, allies, using=using) for using in weapons]
     return MoveChoice(actor, tuple(options), context.board.turn.spent)
+
+
+def _legal_moves(
+    context: Context, actor: int, target: int, allies: tuple[int, ...]
+) -> dict[str, list[MoveOption]]:
+    """Returns his options against one enemy, with no target filled in. Against himself, they take none."""
+    board = context.board
+    # Nothing else on the board bears on these, so many positions share them.
+    key = (
+        actor,
+        target,
+        board.fighters[actor],
+        board.fighters[target],
+        board.holds,
+        board.turn.spent,
+        not allies,
+    )
+    found: dict[str, list[MoveOption]] | None = context.cache.get(key)
+    if found is None:
+        found, stats = {}, context.all_stats[actor]
+        for name in stats.moves:
+            move = context.book.moves[name]
+            if move.procedure == "action" or move.takes_target == (target == actor):
+                continue
+            if not (_hindrance(context, actor, move) or _unmet(Proposal(context, actor, name, target))):
+                option = MoveOption(name, arms=ARMS * move.takes_arm, idle=move.idle, free=move.free)
+                weapons = (
+                    weapons_at_hand(context, actor) if move.deals == "weapon" and stats.weapons else [None]
+                )
+                found[name] = [option._replace(using=using) for using in weapons]
+        context.cache.store(key, found)
+    return found
 
 
 def weapons_at_hand(context: Context, actor: int) -> list[str | None]:
@@ -286,7 +316,12 @@ def _literal(text: str) -> str:
 
 
 def _enemies(context: Context, actor: int) -> list[int]:
-    return [target for target in range(len(context.all_stats)) if not _no_target(context, actor, target)]
+    """Returns those whom he may target. `_no_target` says why the others are not among them."""
+    side, board = context.all_stats[actor].side, context.board
+    if (opponent := board.opponent_of(actor)) is not None:
+        return [opponent]
+    everyone = enumerate(zip(context.all_stats, board.fighters, strict=True))
+    return [fighter for fighter, (stats, status) in everyone if stats.side != side and not status.absence]
 
 
 def _no_target(context: Context, actor: int, target: int) -> str | None:
@@ -301,8 +336,14 @@ def _no_target(context: Context, actor: int, target: int) -> str | None:
 
 
 def free_allies(context: Context, actor: int, move: Move) -> tuple[int, ...]:
-    everyone = range(len(context.all_stats)) if move.takes_allies else ()
-    return tuple(ally for ally in everyone if not _cannot_join(context, actor, ally))
+    return _free_allies(context, actor) if move.takes_allies else ()
+
+
+def _free_allies(context: Context, actor: int) -> tuple[int, ...]:
+    side, everyone = context.all_stats[actor].side, enumerate(context.all_stats)
+    return tuple(
+        [ally for ally, stats in everyone if stats.side == side and not _cannot_join(context, actor, ally)]
+    )
 
 
 def fellow_holders(context: Context, actor: int, target: int) -> tuple[int, ...]:
@@ -322,7 +363,7 @@ def _cannot_join(context: Context, actor: int, ally: int) -> str | None:
     all_stats, board = context.all_stats, context.board
     status = board.fighters[ally]
     if ally == actor:
-        return "leads this proposal: name only the others"
+        return "leads this attempt: name only the others"
     if all_stats[ally].side != all_stats[actor].side:
         return "is on another side"
     if not context.can_act(ally):

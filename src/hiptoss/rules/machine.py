@@ -1,6 +1,7 @@
 """The rules machine runs the queue of steps until one of them, or the next turn, asks a question."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ from hiptoss.rules.initiative import FighterInitiative, SideInitiative, initiati
 from hiptoss.rules.legality import is_old_school_move, move_choice, refusal, with_weapon
 from hiptoss.rules.morale import morale_checks
 from hiptoss.rules.scenes import GameOver, OpposedCheck, SingleRoll, WithNextRollModifiers
+from hiptoss.rules.skirmishes import RulesSkirmishes
 from hiptoss.rules.stats import Stats
 from hiptoss.rules.steps import EndTurn, MoveStep, Step, Steps
 from hiptoss.sheets import Fighter
@@ -59,6 +61,13 @@ class Rules:
     def representative(self, board: Board, watched: str | None) -> Board:
         board = symmetry.with_right_arms(self.context(board), watched)
         return board if self._why_health_rises else symmetry.without_past_of_absent(board)
+
+    def skirmishes(self) -> RulesSkirmishes:
+        return RulesSkirmishes(self.context(Board(())), partial(Rules, self.book))
+
+    def with_fighter_up(self, board: Board, fighter: int) -> Position:
+        """Returns the position in which he picks a move, with no turn started and no end looked for."""
+        return Position(board, move_selection(self.context(board), fighter))
 
     def why_health_rises(self) -> str | None:
         return self._why_health_rises

@@ -8,7 +8,7 @@ from hiptoss.rules import turns
 from hiptoss.rules.board import FLAT_FOOTED, HURT_ARM, LEFT, RIGHT, Board, Condition, Flag, Hold, Status
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.holds import arm_taken
-from hiptoss.rules.machine import Rules, move_selection
+from hiptoss.rules.machine import Rules
 from hiptoss.sheets import Scenario
 
 
@@ -54,7 +54,7 @@ class Opening(NamedTuple):
         builder.set_turn(active=actor, spent=attack - 1)
         if attack > 1:
             builder.unflag(actor, "may-wait")
-        return Position(builder.board, move_selection(builder, actor))
+        return self.rules.with_fighter_up(builder.board, actor)
 
 
 def _first_flags(rules: Rules, fighter: int) -> frozenset[Flag]:

@@ -11,7 +11,9 @@ def options(context: Context, actor: int, move: str) -> list[MoveOption]:
     found = []
     for special in context.all_stats[actor].actions.values():
         if not _unusable(context, actor, special) and (targets := _targets(context, actor, special)):
-            found.append(MoveOption(move, targets, using=special.name, max_targets=special.targets))
+            left = uses_left(context, actor, special)
+            option = MoveOption(move, targets, using=special.name, max_targets=special.targets)
+            found.append(option._replace(free=special.free, uses_left=left))
     return found
 
 

@@ -186,19 +186,21 @@ def steps_for(
     group: tuple[int, ...] = (),
 ) -> Steps:
     """Returns the steps for a row's effects, but for sleep, a hold and the turn's end, which come later."""
-    if not effects:
-        return ()
-    steps = {
-        "prone": KnockProne(on, rises),
-        "hurt-arm": HurtArm(on, arm),
-        "grapple": StartGrapple(on, by),
-        "end-grapple": EndGrapple(on),
-        "pin": Pin(on, by),
-        "escape": Escape(by),
-        "step": StepAside(by),
-        "calm": SetFlag(by, "waited"),
-        "pile-on": PileOn(on, group),
-        "let-go": LetGo(by),
-        "bind": Bind(on),
-    }
-    return tuple([steps[effect] for effect in effects if effect in steps])
+    steps: list[Step] = []
+    for effect in effects:
+        match effect:
+            case "prone":
+                steps.append(KnockProne(on, rises))
+            case "hurt-arm":
+                steps.append(HurtArm(on, arm))
+            case "grapple" | "pin":
+                steps.append((StartGrapple if effect == "grapple" else Pin)(on, by))
+            case "end-grapple" | "bind":
+                steps.append((Bind if effect == "bind" else EndGrapple)(on))
+            case "escape" | "step" | "let-go":
+                steps.append({"escape": Escape, "step": StepAside, "let-go": LetGo}[effect](by))
+            case "calm":
+                steps.append(SetFlag(by, "waited"))
+            case "pile-on":
+                steps.append(PileOn(on, group))
+    return tuple(steps)

@@ -19,6 +19,14 @@ class Sample:
     lost: Counter[int] = field(default_factory=Counter)  # hit points, by fighter
     outs: Counter[int] = field(default_factory=Counter)
     uses: Counter[Use] = field(default_factory=Counter)
+    # These count fights, by side. Only the stepper keeps them.
+    anyone_out: Counter[str] = field(default_factory=Counter)
+    anyone_dead: Counter[str] = field(default_factory=Counter)
+
+    def wins(self, side: str) -> int:
+        return sum(
+            n for over, n in self.endings.items() if isinstance(over, FightOver) and over.winner == side
+        )
 
     def add(self, other: "Sample") -> None:
         for each in fields(self):

@@ -1,7 +1,7 @@
-"""Simulating by stepping the machine: for fights too large to tabulate, and for tactics written in Python."""
+"""The stepper simulates by playing the machine itself. It takes any fight, and any tactic."""
 
 from bisect import bisect
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from itertools import accumulate
 from random import Random
 from typing import Any, NamedTuple
@@ -10,139 +10,189 @@ from hiptoss.analysis import tactics
 from hiptoss.analysis.job import Job, Use
 from hiptoss.analysis.simulator.sample import MAX_ROUNDS, REACHED, STALEMATE, Sample
 from hiptoss.core.events import RoundBegan
-from hiptoss.core.game_state import chance_outcomes, deal, heal
+from hiptoss.core.game_state import GameState, chance_outcomes, deal, heal
 from hiptoss.core.machine import (
     BetweenMoves,
     FightOver,
+    Harm,
     Healing,
     Log,
     MoveChoice,
     Outcome,
     Position,
     ReplyChoice,
+    Scene,
 )
-from hiptoss.core.rolls import Damage, Roll
+from hiptoss.core.rolls import Damage
 
-_MAX_KEPT = 300_000  # a stop counts once for each fighter: about 100 MB in all
+_MAX_KEPT = 600_000  # a board counts once for each fighter: about 150 MB in all
 
 
-class _Node:
-    """A position, with its question made ready to draw from, and the steps from it that have been taken."""
+class _Draw(NamedTuple):
+    """These are answers with their cumulative chances, ready to draw from."""
 
-    __slots__ = ("answers", "bounds", "position", "question", "steps")
+    answers: list[Any]
+    bounds: list[float]
 
-    def __init__(self, job: Job, position: Position) -> None:
-        self.position = position
-        self.question = question = position.scene.ask()
-        self.steps: dict[Any, _Transition] = {}
-        weighted = chance_outcomes(question)
-        if isinstance(question, MoveChoice | ReplyChoice) and isinstance(
-            tactic := job.tactics[question.fighter], str
-        ):
-            weighted = [] if tactic == tactics.BEST else list(tactics.picks(job.machine, tactic, position))
-        self.answers = [answer for answer, _ in weighted]
+    @staticmethod
+    def of(weighted: Sequence[tuple[Any, float]]) -> "_Draw":
         running = list(accumulate(weight for _, weight in weighted))
-        self.bounds = [bound / running[-1] for bound in running[:-1]]
+        return _Draw([answer for answer, _ in weighted], [bound / running[-1] for bound in running[:-1]])
 
 
-class _Transition(NamedTuple):
-    to: "_Node | _Rest | None"  # None where the fight has got to what was asked
-    use: Use | None
+class _SceneMemo:
+    """This holds what has followed each answer to a scene, on whichever board it came up."""
+
+    __slots__ = ("after", "dice", "kind", "question", "scene")
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.question: Any = scene.ask()
+        self.kind = type(self.question)
+        self.dice = _Draw.of(outcomes) if (outcomes := chance_outcomes(self.question)) else None
+        self.after: dict[Any, tuple[_SceneMemo | int, Use | None]] = {}  # a number stands for an outcome
 
 
-class _Rest(NamedTuple):
-    """A board between moves, and what follows it under each turn order: a stop, the order, new rounds."""
+class _BoardMemo:
+    """This holds what has followed on a board, which is kept without its turn order."""
 
-    board: Hashable
-    next: dict[Hashable, tuple[_Node, Hashable, int]]
+    __slots__ = ("applied", "board", "picks", "resumed")
+
+    def __init__(self, board: Hashable) -> None:
+        self.board = board
+        self.picks: dict[_SceneMemo, _Draw] = {}
+        self.applied: dict[int, tuple[_BoardMemo | None, _SceneMemo | None]] = {}  # by outcome
+        self.resumed: dict[Hashable, tuple[_BoardMemo, _SceneMemo, Hashable, int]] = {}  # by turn order
 
 
 class Stepper:
-    """The turn order is kept apart from the stops, which fights with any initiative can then share."""
+    """This is `GameState.child` with every step memoized. The turn order is kept apart from the boards, so
+    that fights with any initiative share them.
+    """
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self._stops: dict[Position, _Node] = {}
-        self._rests: dict[Hashable, _Rest] = {}
+        self._boards: dict[Hashable, _BoardMemo] = {}
+        self._scenes: dict[Scene, _SceneMemo] = {}
+        self._numbers: dict[Outcome, int] = {}
+        self._outcomes: list[Outcome] = []
         self._kept = 0
 
     def sample(self, seed: int, fights: range) -> Sample:
-        sample = Sample()
+        sample, job = Sample(), self.job
+        start = GameState(job.machine, job.position, job.healths, job.round)
         for fight in fights:
-            self.play(self.job.position, Random(f"{seed}/{fight}"), sample)
+            self.play(start, Random(f"{seed}/{fight}"), sample)
         return sample
 
-    def play(self, position: Position, random: Random, sample: Sample) -> None:
-        job, model = self.job, self.job.machine.health
-        healths, played, rounds = list(job.healths), 1, job.rounds_left or MAX_ROUNDS
-        stop: _Node | None
-        answer: Any
-        stop, order = self._stop_and_order(position)
-        while stop and not isinstance(question := stop.question, FightOver) and played <= rounds:
-            if isinstance(question, Healing):
+    def play(self, state: GameState, random: Random, sample: Sample) -> None:
+        """Plays one fight to its end, and counts it in the sample."""
+        job, model, draw, uses = self.job, self.job.machine.health, random.random, sample.uses
+        healths, played, rounds = list(state.healths), 1, job.rounds_left or MAX_ROUNDS
+        board, node, order = self._nodes(state.position)
+        ending = STALEMATE
+        fallen: set[tuple[int, Harm]] = set()
+        while node.kind is not FightOver and played <= rounds:
+            question, answers = node.question, node.dice or board.picks.get(node)
+            answer: Any
+            if answers:
+                answer = answers[0][bisect(answers[1], draw())]
+                if node.kind is Damage:
+                    healths[question.victim], answer = deal(model, healths, question, answer)
+                    if answer >= Harm.OUT:
+                        fallen.add((question.victim, answer))
+            elif node.kind is Healing:
                 healths[question.fighter], answer = heal(model, healths, question)
-            elif stop.answers:
-                answer = stop.answers[bisect(stop.bounds, random.random())]
+            elif callable(tactic := job.tactics[question.fighter]):
+                position = Position(job.machine.joined(board.board, order), node.scene)
+                answer = tactic(position, healths, state.round + played - 1, random)
             else:
-                assert not isinstance(question, Roll | Damage)
-                own = job.tactics[question.fighter]
-                assert callable(own)
-                whole = Position(job.machine.joined(stop.position.board, order), stop.position.scene)
-                answer = own(whole, healths, job.round + played - 1, random)
-            if isinstance(question, Damage):
-                healths[question.victim], answer = deal(model, healths, question, answer)
-            to, use = stop.steps.get(answer) or self._step(stop, answer)
+                board.picks[node] = _Draw.of(
+                    tactics.picks(job.machine, tactic, Position(board.board, node.scene))
+                )
+                continue
+            after, use = node.after.get(answer) or self._answer(node, answer)
             if use:
-                sample.uses[use] += 1
-            if isinstance(to, _Rest):
-                stop, order, more = to.next.get(order) or self._resume(to, order)
-                played += more
+                uses[use] += 1
+            if isinstance(after, _SceneMemo):
+                node = after
+                continue
+            changed, going_on = board.applied.get(after) or self._apply(board, after)
+            if not changed:
+                ending = REACHED
+                break
+            if going_on:
+                board, node = changed, going_on
             else:
-                stop = to
-        over = stop and stop.question
-        sample.endings[over if isinstance(over, FightOver) else STALEMATE if stop else REACHED] += 1
+                board, node, order, more = changed.resumed.get(order) or self._resume(changed, order)
+                played += more
+        sample.endings[node.question if node.kind is FightOver else ending] += 1
         sample.lengths[min(played, rounds)] += 1
-        for fighter, (before, health) in enumerate(zip(job.healths, healths, strict=True)):
+        for fighter, (before, health) in enumerate(zip(state.healths, healths, strict=True)):
             sample.lost[fighter] += model.endurance(before) - model.endurance(health)
             sample.outs[fighter] += model.is_out(health)
+        sides = job.machine.sides
+        sample.anyone_out.update({sides[fighter] for fighter, _ in fallen})
+        sample.anyone_dead.update({sides[fighter] for fighter, harm in fallen if harm is Harm.DEAD})
 
-    def _step(self, stop: _Node, answer: Any) -> _Transition:
-        machine, until, log, question = self.job.machine, self.job.until, Log(), stop.question
-        use = None
-        if isinstance(question, MoveChoice | ReplyChoice):
-            use = Use.of(question.fighter, answer)
-        board, after = stop.position.board, stop.position.scene.answer(answer, log)
-        applied = machine.apply(board, after, log) if isinstance(after, Outcome) else Position(board, after)
-        to: _Node | _Rest | None = None
-        if not isinstance(applied, BetweenMoves):
-            to = self._stop(applied)
-        elif not (until and until.met(machine, applied.board, log)):
-            to = self._rests.setdefault(applied.board, _Rest(applied.board, {}))
-        step = stop.steps[answer] = _Transition(to, use)
-        return step
-
-    def _resume(self, rest: _Rest, order: Hashable) -> tuple[_Node, Hashable, int]:
-        machine, log = self.job.machine, Log()
-        position = machine.resume(machine.joined(rest.board, order), log)
-        found = rest.next[order] = *self._stop_and_order(position), sum(type(e) is RoundBegan for e in log)
-        self._kept += 1
+    def _answer(self, node: _SceneMemo, answer: Any) -> tuple[_SceneMemo | int, Use | None]:
+        after = node.scene.answer(answer, [])
+        if isinstance(after, Outcome) and self._numbers.setdefault(after, len(self._outcomes)) == len(
+            self._outcomes
+        ):
+            self._outcomes.append(after)
+        use = Use.of(node.question.fighter, answer) if node.kind in (MoveChoice, ReplyChoice) else None
+        found = node.after[answer] = (
+            self._numbers[after] if isinstance(after, Outcome) else self._scene(after),
+            use,
+        )
         return found
 
-    def _stop_and_order(self, position: Position) -> tuple[_Node, Hashable]:
-        board, order = self.job.machine.split(position.board)
-        return self._stop(Position(board, position.scene)), order
+    def _apply(self, board: _BoardMemo, outcome: int) -> tuple[_BoardMemo | None, _SceneMemo | None]:
+        """Returns no scene between moves, and no board either where the fight has got to what was asked."""
+        machine, until, log = self.job.machine, self.job.until, Log()
+        applied = machine.apply(board.board, self._outcomes[outcome], log)
+        found: tuple[_BoardMemo | None, _SceneMemo | None] = None, None
+        if not isinstance(applied, BetweenMoves):
+            found = self._board(applied.board), self._scene(applied.scene)
+        elif not (until and until.met(machine, applied.board, log)):
+            found = self._board(applied.board), None
+        board.applied[outcome] = found
+        return found
 
-    def _stop(self, position: Position) -> _Node:
-        if (stop := self._stops.get(position)) is None:
-            self._kept += len(self.job.healths)
-            stop = self._stops[position] = _Node(self.job, position)
+    def _resume(self, board: _BoardMemo, order: Hashable) -> tuple[_BoardMemo, _SceneMemo, Hashable, int]:
+        machine, log = self.job.machine, Log()
+        position = machine.resume(machine.joined(board.board, order), log)
         if self._kept > _MAX_KEPT:
             self._forget()
-        return stop
+        found = board.resumed[order] = (
+            *self._nodes(position),
+            [type(event) for event in log].count(RoundBegan),
+        )
+        self._kept += 2
+        return found
+
+    def _nodes(self, position: Position) -> tuple[_BoardMemo, _SceneMemo, Hashable]:
+        board, order = self.job.machine.split(position.board)
+        return self._board(board), self._scene(position.scene), order
+
+    def _board(self, board: Hashable) -> _BoardMemo:
+        if (node := self._boards.get(board)) is None:
+            self._kept += len(self.job.healths)
+            node = self._boards[board] = _BoardMemo(board)
+        return node
+
+    def _scene(self, scene: Scene) -> _SceneMemo:
+        if (node := self._scenes.get(scene)) is None:
+            self._kept += 10
+            node = self._scenes[scene] = _SceneMemo(scene)
+        return node
 
     def _forget(self) -> None:
-        for stop in self._stops.values():
-            stop.steps.clear()
-        for rest in self._rests.values():
-            rest.next.clear()
-        self._stops, self._rests, self._kept = {}, {}, 0
+        """Empties the nodes as well, because they point to each other in circles."""
+        for board in self._boards.values():
+            board.applied.clear()
+            board.resumed.clear()
+        for scene in self._scenes.values():
+            scene.after.clear()
+        self._boards, self._scenes, self._numbers, self._outcomes, self._kept = {}, {}, {}, [], 0

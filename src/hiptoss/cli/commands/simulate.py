@@ -16,8 +16,8 @@ def simulate(
         list[str] | None,
         typer.Option(
             metavar="[SIDE=]NAME",
-            help="How all play, or one side: basic (the default), grappler, greedy, random, best (duels "
-            "only), or your own as my.py:function. May be repeated.",
+            help="How all play, or one side: basic (the default), grappler, greedy, random, smart, "
+            "best (two sides only), or your own as my.py:function. May be repeated.",
         ),
     ] = None,
     rules: Rules = None,

@@ -14,6 +14,8 @@ from hiptoss.table.advice.hints import Hint, doubt, hints
 from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.referee import Referee
 
+_MAX_ESTIMATES_SHOWN = 8
+
 
 def show(screen: Screen, sections: Sequence[Section]) -> None:
     for at, section in enumerate(sections):
@@ -34,30 +36,23 @@ def show(screen: Screen, sections: Sequence[Section]) -> None:
 
 
 def show_hints(referee: Referee, screen: Screen) -> None:
-    state, advisor, ranked = referee.state, referee.advisor, None
+    state, advisor = referee.state, referee.advisor
     if not isinstance(question := state.question, MoveChoice | ReplyChoice):
         raise state.not_asked("a hint")
     if is_duel(state):
         try:
-            ranked = ProgressDisplay("Solving the duel (Ctrl-C stops waiting)").result(advisor.solved(state))
+            ProgressDisplay("Solving the duel (Ctrl-C stops waiting)").result(advisor.solved(state))
         except TooLargeError as error:
-            screen.say(f"This duel is too large to solve: {error}.", "yellow")
-    if ranked is None:
-        try:
-            ranked = ProgressDisplay("Trying each answer (Ctrl-C stops)").result(advisor.estimated(state))
-        except KeyboardInterrupt:
-            advisor.close()  # unlike a solved duel, these trials are of no later use
-            raise
+            screen.say(f"This duel cannot be solved: {error}.", "yellow")
+    ranked = ProgressDisplay("Weighing each answer (Ctrl-C stops waiting)").result(advisor.ask(state))
     show(screen, [_section(state.rules.sides[question.fighter], hints(state, ranked))])
 
 
 def _section(side: str, ranked: Sequence[Hint]) -> Section:
     if ranked[0].exact:
-        rows = [(hint.name, percent(hint.chance)) for hint in ranked]
-        return Section(f"Exact chance to win for {side}, with best play from then on", (), rows)
-    return Section(
-        f"Estimated chance to win for {side}",
-        ("", "About", "95% interval"),
-        [(hint.name, f"{hint.chance:.0%}", "{:.0%} to {:.0%}".format(*hint.interval)) for hint in ranked],
-        note=doubt(ranked[0]),
-    )
+        rows = [(hint.name, hint.why, percent(hint.chance)) for hint in ranked]
+        title = f"Exact chance to win for {side}, with best play from then on"
+    else:
+        rows = [(hint.name, hint.why, f"about {hint.chance:.0%}") for hint in ranked[:_MAX_ESTIMATES_SHOWN]]
+        title = f"Estimated chance to win for {side}"
+    return Section(title, (), rows, words=2, note=doubt(ranked))

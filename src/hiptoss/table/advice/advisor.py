@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from hiptoss.analysis import ranking, tactics, threads
 from hiptoss.analysis.job import Job, NotInTableError
-from hiptoss.analysis.ranking import Ranked
+from hiptoss.analysis.ranking import Outlook, Ranked
+from hiptoss.analysis.smart.tactic import Smart
 from hiptoss.analysis.solver.best_play import Oracle, solved
-from hiptoss.analysis.tactics import BEST, Pick
+from hiptoss.analysis.tactics import BEST, SMART, Pick
 from hiptoss.core.errors import TooLargeError
-from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
+from hiptoss.core.machine import FightOver, Machine, MoveChoice, ReplyChoice
 from hiptoss.table.advice.jobs import job_of
 from hiptoss.table.state import State
 
@@ -22,26 +23,25 @@ if TYPE_CHECKING:
     from hiptoss.analysis.worker_processes import WorkerProcess
 
 T = TypeVar("T")
-
-_FALLBACK_TACTIC = "greedy"
+_Key = tuple[Hashable, tuple[int, ...]]  # the sheets, and who is in the fight
 
 
 class Advisor:
-    """Solves a duel once, and looks all later advice up until a sheet changes. It waits only if told to."""
+    """Solves a duel once, and keeps what it learns until a sheet changes. It waits only if told to."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
         self._child: WorkerProcess | None = None
         self._key: Hashable = None
         self._last: dict[Callable[..., Any], tuple[object, Future[Any]]] = {}
-        self._too_large: Hashable = None  # the key of a duel that could not be solved
+        self._too_large: Hashable = None  # the key of a fight that could not be solved
+        self._smart: tuple[Machine, Smart] | None = None
         self._warned: set[str] = set()
 
     def prepare(self, state: State) -> None:
-        """Begins to solve the fight, if it is a duel with new numbers."""
-        job = job_of(state)
-        if job.is_duel and not isinstance(state.question, FightOver) and _cache_key(state, job) != self._key:
-            self.chances(state)
+        """Begins the work that any hint will need, if the fight has new numbers."""
+        if not isinstance(state.question, FightOver) and _cache_key(state, job_of(state)) != self._key:
+            self.outlook(state)
 
     def ask(self, state: State) -> Future[list[Ranked]]:
         """Ranks the answers to the pending move or reply: `solved` if they can be, else `estimated`."""
@@ -50,11 +50,16 @@ class Advisor:
         return self._submit(_ranked, state)
 
     def solved(self, state: State) -> Future[list[Ranked]]:
-        """Ranks the answers in a duel exactly. It may end in a `TooLargeError`."""
+        """Ranks the answers exactly, for two sides. It may end in a `TooLargeError`."""
         return self._submit(_solved, state)
 
     def estimated(self, state: State) -> Future[list[Ranked]]:
+        """Ranks the answers as `smart` does."""
         return self._submit(_estimated, state)
+
+    def outlook(self, state: State) -> Future[Outlook]:
+        """Works out each side's chance to win: exactly in a duel that can be solved, or else by rollouts."""
+        return self._submit(_outlook, state)
 
     def chances(self, state: State) -> Future[dict[str, float]]:
         """Works out each side's chance to win a duel under best play."""
@@ -65,26 +70,27 @@ class Advisor:
         if tactic != BEST:
             return tactic
         job = job_of(state)
-        return BEST if job.is_duel and _cache_key(state, job) != self._too_large else _FALLBACK_TACTIC
+        return BEST if len(job.sides) == 2 and _cache_key(state, job) != self._too_large else SMART
 
     def pick(self, state: State, tactic: str, random: Random, *, waits: bool) -> Pick | None:
         """Returns the program's move or reply, or None while best play is not known yet."""
         if tactic == BEST:
-            why = "Best play is known only for a duel"
-            if job_of(state).is_duel:
+            why = "Best play is known only for two sides"
+            if len(job_of(state).sides) == 2:
                 ranked = self.solved(state)
                 try:
                     return awaited(ranked)[0].pick if waits or ranked.done() else None
                 except TooLargeError as error:
                     self._too_large = self._key
-                    why = f"This duel is too large to solve ({error})"
+                    why = f"This fight cannot be solved ({error})"
             if why not in self._warned:
                 self._warned.add(why)
-                logging.getLogger("hiptoss").warning(
-                    "%s, so the program plays %s instead.", why, _FALLBACK_TACTIC
-                )
-            tactic = _FALLBACK_TACTIC
-        return tactics.drawn(tactics.picks(state.rules, tactic, state.position), random)
+                logging.getLogger("hiptoss").warning("%s, so the program plays %s instead.", why, SMART)
+        if tactic not in (BEST, SMART):
+            return tactics.drawn(tactics.picks(state.rules, tactic, state.position), random)
+        if not self._smart or self._smart[0] is not state.rules:
+            self._smart = state.rules, Smart(state.rules, state.position, state.healths)
+        return self._smart[1](state.position, state.healths, state.round, random)
 
     def close(self) -> None:
         if self._child:
@@ -122,30 +128,44 @@ def _lower_priority(cache: dict[str, Any]) -> None:
         os.nice(5)
 
 
-def _cache_key(state: State, job: Job) -> Hashable:
+def _cache_key(state: State, job: Job) -> _Key:
     return tuple(stats.sheet for stats in state.rules.all_stats), job.standing
 
 
-def _ranked(cache: dict[str, Any], job: Job, key: Hashable, seed: int) -> list[Ranked]:
+def _ranked(cache: dict[str, Any], job: Job, key: _Key, seed: int) -> list[Ranked]:
     if job.is_duel:
         with suppress(TooLargeError):
-            return _solved(cache, job, key, seed)
+            return ranking.explained(_solved(cache, job, key, seed), job, _smart(cache, job, key))
     return _estimated(cache, job, key, seed)
 
 
-def _solved(cache: dict[str, Any], job: Job, key: Hashable, seed: int) -> list[Ranked]:
+def _outlook(cache: dict[str, Any], job: Job, key: _Key, seed: int) -> Outlook:
+    if job.is_duel:
+        with suppress(TooLargeError):
+            return Outlook(_chances(cache, job, key, seed))
+    return ranking.rollouts(job, _smart(cache, job, key), seed)
+
+
+def _smart(cache: dict[str, Any], job: Job, key: _Key) -> Smart:
+    if cache.get("sheets") != key[0]:
+        cache.update(sheets=key[0], smart=Smart(job.machine, job.position, job.healths))
+    smart: Smart = cache["smart"]
+    return smart
+
+
+def _solved(cache: dict[str, Any], job: Job, key: _Key, seed: int) -> list[Ranked]:
     return _looked_up(cache, job, key, lambda oracle: oracle.ranked(job.position, job.healths))
 
 
-def _estimated(cache: dict[str, Any], job: Job, key: Hashable, seed: int) -> list[Ranked]:
-    return ranking.by_trial(job, seed)
+def _estimated(cache: dict[str, Any], job: Job, key: _Key, seed: int) -> list[Ranked]:
+    return ranking.estimated(job, _smart(cache, job, key), seed)
 
 
-def _chances(cache: dict[str, Any], job: Job, key: Hashable, seed: int) -> dict[str, float]:
+def _chances(cache: dict[str, Any], job: Job, key: _Key, seed: int) -> dict[str, float]:
     return _looked_up(cache, job, key, lambda oracle: oracle.chances(job.position, job.healths))
 
 
-def _looked_up(cache: dict[str, Any], job: Job, key: Hashable, look: Callable[[Oracle], T]) -> T:
+def _looked_up(cache: dict[str, Any], job: Job, key: _Key, look: Callable[[Oracle], T]) -> T:
     if cache.get("key") == key:
         if "refusal" in cache:
             raise cache["refusal"]
@@ -153,7 +173,8 @@ def _looked_up(cache: dict[str, Any], job: Job, key: Hashable, look: Callable[[O
             return look(cache["oracle"])
         except NotInTableError:
             pass
-    cache.clear()
+    for stale in ("key", "oracle", "refusal"):
+        cache.pop(stale, None)
     try:
         cache.update(oracle=_solve(job), key=key)
     except TooLargeError as refusal:

@@ -4,13 +4,28 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from hiptoss.analysis.ranking import TRIAL_TACTIC, Ranked
+from hiptoss.analysis.ranking import Ranked
+from hiptoss.analysis.smart.tactic import Reason
 from hiptoss.analysis.tactics import Pick
 from hiptoss.core.errors import listed
 from hiptoss.core.machine import Action, ReplyChoice
 from hiptoss.table.state import State
 
 _Z = 1.959964  # 95% of a normal distribution is within this many deviations
+_CLOSE = 0.005  # exact chances this near each other are too close to call
+_CLOSE_SHARE = 0.08  # and so are scores that differ by this share of the best one
+_REASONS: dict[Reason, str] = {
+    "knockout": "{chance} to drop {target}",
+    "damage": "wears {target} down",
+    "capture": "works toward taking {target} out of the fight",
+    "hinders": "keeps {target} from doing harm",
+    "exposes": "opens {target} to allies",
+    "heals": "mends {target}",
+    "revives": "may bring {target} back into the fight",
+    "strengthens": "pays off in the blows to come",
+    "defends": "takes the least for what it deals",
+    "none": "",
+}
 
 
 class Hint(NamedTuple):
@@ -18,6 +33,8 @@ class Hint(NamedTuple):
     name: str  # as a person would say it
     chance: float  # to win, a stalemate counting half
     trials: int  # the fights that an estimate rests on; 0 if the chance is exact
+    why: str = ""  # in a few words
+    close: bool = False  # it is the best answer, or too near that to call
 
     @property
     def exact(self) -> bool:
@@ -37,14 +54,17 @@ def interval(share: float, trials: int) -> tuple[float, float]:
     return max(0.0, min(share, middle - spread)), min(1.0, max(share, middle + spread))
 
 
-def doubt(hint: Hint) -> str:
-    """Returns the caution that goes with an estimate."""
-    if hint.exact:
-        return ""
-    return (
-        f"From {hint.trials:,} trials of each answer, in which everyone then fights with "
-        f"{TRIAL_TACTIC} tactics. Where chances are close, the order may be luck."
-    )
+def doubt(hints: Sequence[Hint]) -> str:
+    """Returns the caution that goes with these hints, if there is any."""
+    close = sum(hint.close for hint in hints)
+    cautions = [f"The first {close} are too close to call."] * (close > 1)
+    if not hints[0].exact:
+        low, high = hints[0].interval
+        cautions.append(
+            f"The order is the smart tactic's. The chance is from {hints[0].trials:,} fights played out, "
+            f"and may be anywhere from {low:.0%} to {high:.0%}."
+        )
+    return " ".join(cautions)
 
 
 def hints(state: State, ranked: Sequence[Ranked]) -> list[Hint]:
@@ -54,9 +74,33 @@ def hints(state: State, ranked: Sequence[Ranked]) -> list[Hint]:
         either = each.pick._replace(arm=None) if isinstance(each.pick, Action) else each.pick
         found.setdefault((either, round(each.chance, 10)), []).append(each)
     return [
-        Hint(*_worded(state, either if len(alike) > 1 else alike[0].pick), alike[0].chance, alike[0].trials)
-        for (either, _), alike in found.items()
+        Hint(
+            *_worded(state, either if more else one.pick),
+            one.chance,
+            one.trials,
+            _why(state, one),
+            _is_close(one, ranked[0]),
+        )
+        for (either, _), (one, *more) in found.items()
     ]
+
+
+def _is_close(one: Ranked, best: Ranked) -> bool:
+    if one.trials and one.appraisal and best.appraisal:
+        return best.appraisal.score - one.appraisal.score <= _CLOSE_SHARE * abs(best.appraisal.score)
+    return best.chance - one.chance <= _CLOSE
+
+
+def _why(state: State, ranked: Ranked) -> str:
+    if not (appraisal := ranked.appraisal):
+        return ""
+    targets = ranked.pick.targets if isinstance(ranked.pick, Action) else ()
+    names = [state.rules.names[target] for target in targets]
+    if len(names) > 1:
+        return f"reaches {len(names)} at once"
+    return _REASONS[appraisal.reason].format(
+        chance=f"{appraisal.knockout:.0%}", target=names[0] if names else "them"
+    )
 
 
 def _worded(state: State, pick: Pick) -> tuple[str, str]:

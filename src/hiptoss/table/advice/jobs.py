@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from hiptoss.analysis.job import Job, OwnTactic
-from hiptoss.analysis.tactics import BEST, FIXED, TACTICS
+from hiptoss.analysis.tactics import BEST, FIXED, SMART, TACTICS
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import JobError, listed
 from hiptoss.core.machine import Log, Outcome, Position, Scene
@@ -32,7 +32,7 @@ def check_tactic(state: State, tactic: str) -> None:
     if tactic == BEST and (sides := len(job_of(state).sides)) > 2:
         raise JobError(
             f"best play is known only for two sides, and {sides} are in this fight: "
-            f"give each side a fixed tactic ({listed(FIXED, 'or')}), or use hiptoss rate"
+            f"give each side another tactic ({listed((*FIXED, SMART), 'or')}), or use hiptoss rate"
         )
 
 

@@ -11,6 +11,7 @@ from hiptoss.table.display import menu
 from hiptoss.table.display.narration import figure_name
 from hiptoss.table.overrides import present_sheet
 from hiptoss.table.overrides.conditions import NO_NOTE
+from hiptoss.table.overrides.sheets import kind_of
 from hiptoss.table.state import State
 
 
@@ -252,3 +253,18 @@ def as_scenario(state: State, original: Scenario) -> Scenario:
         "start": {key: names for key, names in start.items() if names},
     }
     return Scenario.from_dict(original.to_dict() | changed, rulebook=state.rules.book)
+
+
+def ignored(state: State) -> list[str]:
+    """Returns what the sheets note for the game master, and the rules do not play. A group is listed once."""
+    lines = []
+    for fighter in state.present:
+        sheet = state.rules.all_stats[fighter].sheet
+        effects = [(each.name, each.on_hit) for each in sheet.all_attacks] + [
+            (a.name, a) for a in sheet.actions
+        ]
+        noted = [f"{name}, {effect.note}" for name, effect in effects if effect and effect.note]
+        kin = [name for name in state.rules.names if kind_of(name) == kind_of(sheet.name)]
+        name = kind_of(sheet.name) if len(kin) > 1 else sheet.name
+        lines += [f"{name}: {line}" for line in (*sheet.notes, *noted)]
+    return list(dict.fromkeys(lines))

@@ -174,7 +174,7 @@ class SolverTask:
         try:
             ranked = await self._solved(self._session.advisor.ask, now.state)
             found = hints.hints(now.state, ranked)
-            advice = model.HintPanel(tuple(map(_hint, found)), note=hints.doubt(found[0]))
+            advice = model.HintPanel(tuple(map(_hint, found)), note=hints.doubt(found))
         except HiptossError as error:
             advice = model.HintPanel(note=str(error))
         if self.results.hinted == now.asked:

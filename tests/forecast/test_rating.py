@@ -1,0 +1,107 @@
+"""A rating says how hard a fight is for one side."""
+
+import pytest
+from scripted_fights import SWORD, ScriptedFight, plain, scenario
+
+import hiptoss
+from hiptoss.forecast.rating import even_count, ratings
+
+
+def fighter(name, side, **keys):
+    return plain(name, side=side, hp=12, ac=12, base_attack=2, weapon=SWORD) | keys
+
+
+def rate(*fighters, **asked):
+    return hiptoss.rate(scenario(*fighters, rules="d20"), **{"fights": 200, "workers": 1} | asked)
+
+
+def test_a_mirror_match_is_even_and_the_other_side_has_the_rest():
+    pair = fighter("Ana", "Party"), fighter("Orc", "Foes")
+    ours, theirs = rate(*pair), rate(*pair, party="foes")
+    assert (ours.party, theirs.party, ours.verdict) == ("Party", "Foes", "an even fight")
+    assert ours.win + theirs.win == pytest.approx(1)
+    assert ours.anyone_out == pytest.approx(theirs.win)
+    assert ours.intervals["win"][0] < 0.5 < ours.intervals["win"][1]
+
+
+def test_dropping_and_dying_are_told_apart():
+    club = {
+        "weapon": None,
+        "unarmed_damage": "2d20",
+        "feats": ["Improved Unarmed Strike"],
+        "hp": 500,
+        "ac": 40,
+    }
+    knocked_out = rate(fighter("Ana", "Party"), fighter("Ogre", "Foes", **club), fights=20)
+    killed = rate(fighter("Ana", "Party"), fighter("Ogre", "Foes", **club | {"weapon": "axe 40"}), fights=20)
+    assert (knocked_out.anyone_out, knocked_out.anyone_dead, knocked_out.hp_lost) == (1, 0, 1)
+    assert (killed.win, killed.anyone_dead, killed.verdict) == (0, 1, "an almost certain defeat")
+
+
+def test_one_who_drops_and_is_healed_has_still_dropped():
+    dart = {"name": "Dart", "damage": 2, "uses": 1}
+    cleric = fighter("Ana", "Party", hp=200, ac=40, actions=[{"name": "Cure", "heal": 50}])
+    imp = fighter("Imp", "Foes", hp=40, weapon="pin 1", attack_bonus=-30, initiative=40, actions=[dart])
+    rating = rate(cleric, fighter("Bo", "Party", hp=2, max_hp=50, ac=40), imp, fights=10)
+    assert (rating.win, rating.anyone_out, rating.anyone_dead) == (1, 1, 0)
+
+
+def test_the_order_of_listing_changes_a_rating_only_by_chance():
+    party = [fighter("Ana", "Party", hp=25), fighter("Bo", "Party", hp=14, weapon="axe 2d6")]
+    foes = [
+        fighter("Tank", "Foes", hp=30, weapon="stick 1d3"),
+        fighter("Killer", "Foes", hp=9, weapon="axe 2d6+4"),
+    ]
+    one, other = (rate(*party, *listed, fights=400).intervals["win"] for listed in (foes, foes[::-1]))
+    assert one[0] < other[1]
+    assert other[0] < one[1]
+
+
+def test_notes_are_listed_as_ignored_once_for_a_group():
+    fang = {"name": "fang", "damage": "1d4", "on_hit": {"note": "1d6 Con"}}
+    foes = fighter("Troll", "Foes", notes=["rend 2d6+9"]), fighter("Asp", "Foes", count=2, weapon=fang)
+    assert rate(fighter("Ana", "Party"), *foes, fights=1).to_dict()["ignored"] == [
+        "Troll: rend 2d6+9",
+        "Asp: fang, 1d6 Con",
+    ]
+
+
+def test_ratings_sharpen_and_end_in_the_rating():
+    fight = scenario(fighter("Ana", "Party"), fighter("Orc", "Foes"), rules="d20")
+    *rough, last = ratings(fight, fights=60, workers=1)
+    assert [each.fights for each in rough] == [10, 25, 50]
+    assert last == hiptoss.rate(fight, fights=60, workers=1)
+
+
+@pytest.mark.parametrize(("name", "party"), [("Orc", "Party"), ("orc", "Foes")])
+def test_as_many_of_the_same_make_it_even(name, party):
+    fight = scenario(fighter("Hero", "Party", count=3), fighter("Orc", "Foes"), rules="d20")
+    assert even_count(fight, name, party, workers=1) == 3
+
+
+def test_what_cannot_be_rated_is_refused():
+    over = ScriptedFight(fighter("Ana", "Party"), fighter("Orc", "Foes")).play("finish Party").fight
+    with pytest.raises(hiptoss.JobError, match="is over"):
+        hiptoss.rate(over)
+    with pytest.raises(hiptoss.JobError, match="fights is 0"):
+        hiptoss.rate("duel", fights=0)
+    with pytest.raises(hiptoss.UnknownAnswerError, match="Elves"):
+        hiptoss.rate("duel", "Elves")
+
+
+def test_a_group_is_told_that_fixed_tactics_go_by_listed_order():
+    group = scenario(fighter("Ana", "Party"), fighter("Orc", "Foes", count=2), rules="d20")
+    told = [
+        "listed" in repr(hiptoss.simulate(group, 5, tactics=name, workers=1)) for name in ("basic", "smart")
+    ]
+    assert told == [True, False]
+
+
+def test_a_hint_in_a_crowd_says_why_and_when_it_is_too_close_to_call():
+    fight = ScriptedFight(
+        fighter("Ana", "Party", hp=40), *(fighter(n, "Foes", hp=2) for n in "XY"), rules="d20"
+    ).fight
+    with fight:
+        first, second, *_, last = fight.hint()
+    assert (first.answer, first.why, first.exact) == ("attack X", "48% to drop X", False)
+    assert (second.answer, second.close, last.close) == ("attack Y", True, False)
