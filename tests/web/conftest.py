@@ -35,6 +35,7 @@ class Server:
             self._process = subprocess.Popen(
                 [*command, *arguments], env=self.environment, stdout=subprocess.PIPE, stderr=errors, text=True
             )
+        self.pid = self._process.pid
         printed = re.search(r"http://\S+", self._process.stdout.readline())
         assert printed, self.errors
         self.url = printed[0]

@@ -112,6 +112,11 @@ def test_house_rules_that_change_the_game_or_are_overridden_say_so_before_the_st
     assert 'Size is "off" under Rulings, which overrides their "on".' in page.text
 
 
+def test_the_program_keeps_a_side_that_is_renamed_or_grows_into_a_group(new_fight):
+    page = with_fighter(new_fight, "Bo").press("To roster: Ana", {"auto.Bo": "best"})
+    assert page.press("Duplicate: Bo", {"side.2": "Them"}).value("auto.Them") == "smart"
+
+
 def test_ready_foes_join_one_side_and_a_second_press_adds_one_more(new_fight):
     page = new_fight.press("Add: Guard").press("Add: Bear").press("Add: Guard")
     assert sides(page)[1:] == [("Guard 1", "Foes"), ("Guard 2", "Foes"), ("Bear", "Foes")]

@@ -8,7 +8,7 @@ from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import Response
 
-from hiptoss.analysis.tactics import BEST, TACTICS
+from hiptoss.analysis.tactics import BEST, SMART, TACTICS
 from hiptoss.core.errors import HiptossError, Mistake, ScenarioError
 from hiptoss.core.text import folded, quoted
 from hiptoss.rulebook import BUILTIN, builtin
@@ -124,7 +124,7 @@ def _read_fields(changed: Mapping[str, str], draft: Draft) -> None:
 def _tactics(draft: Draft) -> list[str]:
     """List the tactics that the program can play this fight with, the best first."""
     offered = [tactic for tactic in TACTICS if tactic != BEST or len(draft.cast) == 2]
-    return sorted(offered, key=lambda tactic: (tactic != BEST, tactic != "smart"))
+    return sorted(offered, key=lambda tactic: (tactic != BEST, tactic != SMART))
 
 
 def _players(draft: Draft) -> dict[str, str]:
@@ -148,6 +148,10 @@ def _act_on_fighter(request: Request, form: FormData, draft: Draft, verb: str, n
             return redirect(draft.url, kept=kept.name)
         case "duplicate":
             draft.add(alone)
+        case "even":
+            return redirect(f"{draft.url}#gauge", even=str(number))
+        case "make-even":
+            draft.replace(number, draft.fighters[number] | {"count": form_text(form, "even-count")})
         case "remove":
             draft.removed = draft.fighters.pop(number)
             draft.save()

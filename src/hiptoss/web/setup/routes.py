@@ -4,7 +4,7 @@ from functools import partial
 
 from starlette.routing import Route
 
-from hiptoss.web.setup import builder, fight_fighters, foes, home, import_pages, roster_pages
+from hiptoss.web.setup import builder, fight_fighters, foes, gauge, home, import_pages, roster_pages
 from hiptoss.web.setup.forms import Page, in_thread
 
 _DRAFT, _FIGHT = "/setup/drafts/{draft}", "/fight/{name}"
@@ -13,6 +13,7 @@ _PAGES: dict[str, Page] = {
     "/setup/upload": home.upload,
     _DRAFT: partial(builder.with_draft, builder.builder),
     f"{_DRAFT}/fighter": partial(builder.with_draft, builder.fighter),
+    f"{_DRAFT}/gauge": gauge.page,
     f"{_FIGHT}/fighter": fight_fighters.page,
     f"{_FIGHT}/foes": foes.page,
     "/roster": roster_pages.roster,
