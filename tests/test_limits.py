@@ -48,6 +48,7 @@ ENFORCED = {
         [model.MAX_ROWS],
         [-model.MAX_AMOUNT, model.MAX_AMOUNT],
         [model.MAX_ID_LENGTH, model.MAX_NAME_LENGTH, model.MAX_ABOUT_LENGTH],
+        [limits.MAX_ROW_EFFECTS, model.MAX_AMOUNT],
     ],
     "play": [
         [commands.MAX_LINE_LENGTH, overrides.MAX_NOTE_LENGTH],

@@ -180,5 +180,5 @@ def test_a_broken_chain_of_files_is_named(book_of, tmp_path, parent, said):
         book_of("", first=f'extends = "{parent}"')
 
 
-def test_no_move_can_take_the_word_of_any_command():
-    assert {*COMMANDS, *CONTROLS} == {*COMMAND_WORDS}
+def test_no_move_can_take_the_word_of_a_command_unless_release_1_let_it():
+    assert {*COMMANDS, *CONTROLS} == {*COMMAND_WORDS, "act", "delay", "hide", "reveal", "roll", "temp"}

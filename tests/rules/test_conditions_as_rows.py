@@ -58,6 +58,6 @@ def test_a_condition_may_forbid_a_family_of_moves_and_all_replies():
 
 
 def test_a_rows_words_are_only_text():
-    rows = {"conditions": {"odd": {"gained": "{name.__class__} {0} {name}"}}}
+    rows = {"conditions": {"odd": {"gained": "} {name} {"}}}
     fight = d20(plain("Ana"), plain("Bo"), house_rules=rows).play("set Ana odd").fight
-    assert fight.log()[-1] == "{name.__class__} {0} Ana"
+    assert fight.log()[-1] == "} Ana {"

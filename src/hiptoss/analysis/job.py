@@ -12,7 +12,7 @@ from hiptoss.core.machine import Health, Log, Machine, Position
 OwnTactic = Callable[[Position, Sequence[Health], int, Random], Pick]
 Progress = Callable[[float], None]  # told the share that is done
 
-_ABSENT = frozenset(("out", "bound", "fled", "surrendered"))
+_ABSENT = frozenset(("out", "bound", "fled", "surrendered", "beaten"))
 
 
 class Use(NamedTuple):

@@ -12,6 +12,7 @@ MAX_ATTACKS = 12
 MAX_MULTIPLIER = 6
 LOWEST_THREAT = 10  # anything lower is more likely a multiplier under the wrong key
 MAX_FEATS = 50
+MAX_ROW_EFFECTS = 10  # of a move or a counter, on a hit or on a miss
 MAX_MODIFIERS = 50
 MAX_WEAPONS = 12
 MAX_ACTIONS = 30

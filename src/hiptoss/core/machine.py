@@ -98,7 +98,7 @@ class ReplyChoice(NamedTuple):
 
 class FightOver(NamedTuple):
     winner: str | None
-    how: str  # "knockout", "sleep", "capture", "surrender", "flight", "deadlock" or "called"
+    how: str  # "knockout", "sleep", "capture", "surrender", "flight", "deadlock", "called" or a move's ending
 
 
 class Harm(IntEnum):

@@ -20,9 +20,8 @@ def cards(sheet: Fighter, book: Rulebook) -> Handout:
     baseline = Baseline(sheet, book)
     feats = ", ".join(taken.label for taken in baseline.stats.feats)
     answers = {name: replies for name in book.moves if (replies := baseline.replies(name))}
-    given = dict.fromkeys(
-        effect.condition for effect in effects_of(sheet) if effect.condition in book.conditions
-    )
+    effects = (*effects_of(sheet), *book.row_effects)
+    given = dict.fromkeys(effect.condition for effect in effects if effect.condition in book.given_conditions)
     tables = (
         _replies(book, answers),
         _counters(book, answers),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from hiptoss.core.errors import listed
 from hiptoss.handouts import words
 from hiptoss.handouts.page import LabelledText
 from hiptoss.rulebook import Rulebook
@@ -16,7 +17,7 @@ def effects_of(sheet: Fighter) -> list[Effect]:
 
 def encounter_notes(book: Rulebook, sheets: Sequence[Fighter]) -> Iterator[LabelledText]:
     weapons = [weapon for sheet in sheets for weapon in sheet.all_attacks]
-    effects = [effect for sheet in sheets for effect in effects_of(sheet)]
+    effects = [effect for sheet in sheets for effect in effects_of(sheet)] + book.row_effects
     is_d20, armor = book.host == "d20", words.armor(book)
 
     def anyone(*keys: str) -> bool:
@@ -34,6 +35,16 @@ def encounter_notes(book: Rulebook, sheets: Sequence[Fighter]) -> Iterator[Label
     if any(effect.rounds for effect in effects):
         lasts = "count down as the giver's turn comes round" if is_d20 else "begin after the present one"
         yield "Rounds of an effect", f"They {lasts}. Given twice, a condition keeps the longer time."
+    if endings := list(dict.fromkeys(each.ending for each in book.row_effects if each.ending)):
+        yield (
+            "Endings",
+            f"Whoever loses by {listed(endings, 'or')} is out of the fight, whatever his hit points.",
+        )
+    if any(each.moves for each in book.named_needs.values()):
+        yield (
+            "Your last move",
+            "It counts whether it landed or not, from this turn or your last. A reply is no move.",
+        )
     if any(len(sheet.carried_weapons) > 1 for sheet in sheets):
         yield "Weapons", "Pick one for each attack, at no cost."
     if any(sheet.routine and sheet.carried_weapons for sheet in sheets):

@@ -31,14 +31,17 @@ def _d20(book: Rulebook) -> Iterator[LabelledText]:
         "Attacks",
         f"Each move costs one attack; each further attack of a turn is {stats.FURTHER_ATTACK} lower. Roll "
         f"d20 + base + Str + size + the move's roll against {words.armor(book)}. A 1 fails and a 20 hits. "
-        "Damage is your unarmed dice + Str + the move's bonus, or the weapon's, and at least 1.",
+        "Damage is your unarmed dice + Str + the move's bonus, or the weapon's, and at least 1."
+        + " A move's own dice take the place of yours."
+        * any(move.dice for move in book.moves.values()),
     )
     yield of_criticals(book)
-    yield (
-        "Checks",
-        f"Both roll d20 + grapple bonus, you at {attacks.CHECK_PER_ATTACK_SPENT} for each attack "
-        "used this turn. The higher total wins, then the higher bonus.",
-    )
+    if any(move.procedure in ("grab", "check") and not move.only_with for move in book.moves.values()):
+        yield (
+            "Checks",
+            f"Both roll d20 + grapple bonus, you at {attacks.CHECK_PER_ATTACK_SPENT} for each attack "
+            "used this turn. The higher total wins, then the higher bonus.",
+        )
     if provoking := [move.name for move in book.moves.values() if move.provokes]:
         yield (
             "Provoking",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from hiptoss.core.dice import Dice
 from hiptoss.handouts import words
 from hiptoss.handouts.encounter_notes import encounter_notes
 from hiptoss.handouts.notes import notes
@@ -73,18 +74,28 @@ def _damage(book: Rulebook, move: Move) -> str:
     each = " a count" if bonus and words.is_hold(move) else ""
     match move.deals:
         case "unarmed":
-            return f"{bonus:+}{each}"
+            return _with_dice(move.dice, bonus) + each
         case "weapon":
             return f"weapon {bonus:+}{each}" if bonus else "weapon"
         case "flat":
-            return f"just {max(1, bonus)}{each}"
+            return f"just {_with_dice(move.dice, bonus) if move.dice else max(1, bonus)}{each}"
         case "nothing":
             return ""
 
 
+def _with_dice(dice: Dice | None, bonus: int | None) -> str:
+    return str(dice._replace(bonus=dice.bonus + (bonus or 0))) if dice else _signed(bonus)
+
+
 def _counters(book: Rulebook) -> PrintedTable:
     rows = [
-        (row.name, words.kind(row), f"{row.roll:+}", _signed(row.damage), words.counter_result(book, row))
+        (
+            row.name,
+            words.kind(row),
+            f"{row.roll:+}",
+            _with_dice(row.dice, row.damage),
+            words.counter_result(book, row),
+        )
         for row in book.counters.values()
     ]
     return PrintedTable("Counters", ("Counter", "Against", "Roll", "Damage", "Result"), rows, (2, 3))

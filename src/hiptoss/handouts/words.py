@@ -2,8 +2,8 @@
 
 from hiptoss.core.errors import listed
 from hiptoss.rulebook import Counter, Move, Rulebook
-from hiptoss.rulebook.words import NEEDS, effects_in_full
-from hiptoss.rules.attacks import HURT_ARM
+from hiptoss.rulebook.words import effects_in_full, hit_and_miss, need_in_words, own_effects
+from hiptoss.rules.attacks import HURT_ARM, NATURAL_THREAT
 
 CREDIT = (
     "The martial-arts and group-grappling rules are community house rules; the grappling ones are based on "
@@ -33,20 +33,31 @@ def needs(book: Rulebook, move: Move) -> str:
     found = dict.fromkeys(book.needs_of(move))
     if "piled-on" in found:  # which says it already
         found.pop("held", None)
-    return ", ".join([*_ONLY_WITH.get(move.only_with, ()), *(NEEDS[need] for need in found)])
+    return ", ".join([*_ONLY_WITH.get(move.only_with, ()), *(need_in_words(book, need) for need in found)])
 
 
 def move_result(book: Rulebook, move: Move) -> str:
     parts = [effects_in_full(book, move, move.effects)]
-    if move.finish:
-        parts.append(f"at count {book.rulings.hold_rounds}, {effects_in_full(book, move, move.finish)}")
+    finish = (effects_in_full(book, move, move.finish), own_effects(book, move, move.on_finish))
+    if any(finish):
+        parts.append(f"at count {book.rulings.hold_rounds}, {', '.join(filter(None, finish))}")
+    parts += _own_words(book, move)
     if move.free:
         parts.append("costs nothing")
     return "; ".join(filter(None, parts))
 
 
 def counter_result(book: Rulebook, counter: Counter) -> str:
-    return effects_in_full(book, counter, book.counter_effects(counter))
+    parts = [effects_in_full(book, counter, book.counter_effects(counter)), *_own_words(book, counter)]
+    if counter.needs:
+        parts.append(f"needs {', '.join(need_in_words(book, need) for need in counter.needs)}")
+    return "; ".join(filter(None, parts))
+
+
+def _own_words(book: Rulebook, row: Move | Counter) -> list[str]:
+    threat = f"threatens on {row.threat}-20" if row.threat and row.threat < NATURAL_THREAT else ""
+    uses = {None: "", 1: "once a fight"}.get(row.uses, f"{row.uses} times a fight")
+    return [*hit_and_miss(book, row), threat, uses]
 
 
 def blocked_by(book: Rulebook, block: str) -> str:

@@ -4,7 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple, get_args
 
+from pydantic import model_serializer
+
 from hiptoss.core.dice import Dice
+from hiptoss.core.errors import listed
 from hiptoss.core.input_model import DiceText, InputModel, ParseResult, kept_as_text, list_of
 from hiptoss.core.limits import MAX_MODIFIER, MAX_MODIFIERS
 from hiptoss.core.text import quoted, slug
@@ -153,6 +156,14 @@ class Effect(InputModel):
         "modifier": "modifiers",
         "saving-throw": "save",
     }
+    # It has to have one of these keys. Each stands with its words for a message.
+    RESULTS: ClassVar[Mapping[str, str]] = {
+        "damage": "damage",
+        "heal": "heal",
+        "condition": "a condition",
+        "modifiers": "modifiers",
+        "note": "a note",
+    }
 
     if TYPE_CHECKING:
 
@@ -165,8 +176,8 @@ class Effect(InputModel):
         def given(*keys: str) -> bool:
             return any(parsed.values.get(key) or key in parsed.unread for key in keys)
 
-        if not given("damage", "heal", "condition", "modifiers", "note"):
-            parsed.refuse("", "it does nothing", "Give it damage, heal, a condition, modifiers or a note")
+        if not given(*cls.RESULTS):
+            parsed.refuse("", "it does nothing", f"Give it {listed(list(cls.RESULTS.values()), 'or')}")
         elif given("rounds") and not given("condition", "modifiers"):
             parsed.refuse("rounds", "nothing here lasts", "Add a condition or modifiers, or take rounds out")
         elif given("half") and not given("damage"):
@@ -195,6 +206,34 @@ class Effect(InputModel):
             self.note and f"note {in_quotes(self.note)}",
         )
         return ", ".join(filter(None, (lasting, *rest)))
+
+
+def _conditions(value: object) -> tuple[str, ...]:
+    return list_of(_condition, MAX_MODIFIERS)(split_text(value))
+
+
+def _ending(value: object) -> str:
+    word = slug(name_text(value))
+    if not word[:1].isalpha() or word in ("called", "deadlock") or isinstance(value, bool):
+        raise input_error(f"{quoted(word)} cannot be a way to win", 'Name it, like ending = "submission"')
+    return word
+
+
+_recipient = one_of("someone whom it can be on", ("target", "self"), {"foe": "target", "you": "self"})
+
+
+class RowEffect(Effect):
+    """This is an effect of a move or a counter. It can also end conditions, or its victim's fight."""
+
+    on: Annotated[Literal["target", "self"] | None, _recipient] = None  # None: the target, if there is one
+    clears: Annotated[tuple[str, ...], _conditions] = ()
+    ending: Annotated[str | None, _ending] = None  # he is beaten, and this word says how
+
+    RESULTS: ClassVar[Mapping[str, str]] = {**Effect.RESULTS, "clears": "clears", "ending": "an ending"}
+
+    @model_serializer
+    def _as_written(self) -> dict[str, object]:
+        return self.to_dict()
 
 
 _TERM = r"(?:\d*d\d+|\d+)"

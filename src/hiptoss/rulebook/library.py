@@ -7,7 +7,11 @@ from pathlib import Path
 from hiptoss.rulebook.merge import merged
 from hiptoss.rulebook.model import Rulebook
 
-BUILTIN = ("d20", "martial-arts", "group-grapple", "martial-arts-starwars", "combined", "judo", "balanced")
+STYLES = ("boxing", "sumo", "pro-wrestling")  # samples of what house rules can do; lists show them last
+BUILTIN = (
+    *("d20", "martial-arts", "group-grapple", "martial-arts-starwars", "combined", "judo", "balanced"),
+    *STYLES,
+)
 
 
 def builtin_path(name: str) -> Path:

@@ -11,7 +11,7 @@ from hiptoss.core.text import nearest, quoted, slug
 from hiptoss.core.values import suggestion
 from hiptoss.rulebook import reader, validation
 from hiptoss.rulebook.kinds import known_word
-from hiptoss.rulebook.model import Move, Rulebook
+from hiptoss.rulebook.model import TIES, Move, Rulebook
 
 ANYONE = "anyone"
 
@@ -43,6 +43,7 @@ def merged(parent: Rulebook | None, changes: Mapping[str, Any]) -> Rulebook:
     if parent:
         data = as_data(book)
         _forget_removed(data, old, own)
+        _forget_needs(data, parent)
         _grant(data, old, own, feats, mistakes)
         book = Rulebook.model_validate(data)
     mistakes += validation.faults(book)
@@ -185,6 +186,18 @@ def _forget_removed(data: Data, old: Data, own: Data) -> None:
         prune(feat, "blocks", "blocks")
         prune(feat, "clashes", "feats")
         prune(feat["needs"], "feats", "feats")
+
+
+def _forget_needs(data: Data, parent: Rulebook) -> None:
+    """A need that named a removed row is dropped."""
+    for word, need in parent.named_needs.items():
+        if need.moves:
+            left = [name for key, move in data["moves"].items() for name in (key, move["family"])]
+        else:
+            left = [*data["conditions"], *TIES]
+        for section in ("families", "moves", "counters") if need.subject not in left else ():
+            for row in data[section].values():
+                row["needs"] = [other for other in row["needs"] if other != word]
 
 
 def _grant(data: Data, old: Data, own: Data, feats: Mapping[str, object], mistakes: list[Mistake]) -> None:

@@ -3,18 +3,20 @@
 import tomllib
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, Strict
 
 from hiptoss.core.input_model import DiceText
 from hiptoss.core.text import printable
+from hiptoss.rulebook.effects import RowEffect
 from hiptoss.rulebook.rulings import Rulings
 
 BLOCK = "block"
 CALM_TURNS = 3
 # The rules give and end these conditions by name, so no rule set may be without them.
 OF_A_PROCEDURE = ("calm", "flat-footed", "prone", "asleep", "pinned", "hurt-right-arm", "hurt-left-arm")
+TIES = ("grappling", "held", "holding")  # they show like conditions, and have no row
 SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
 MAX_ROWS = 60  # in one section
 MAX_AMOUNT = 100  # either way
@@ -24,6 +26,12 @@ Id = Annotated[str, Field(pattern=r"^[^\W\d_][\w-]*$", max_length=MAX_ID_LENGTH)
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(printable)]
 Sentence = Annotated[str, Field(max_length=MAX_ABOUT_LENGTH), AfterValidator(printable)]
 Amount = Annotated[int, Strict(), Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
+Uses = Annotated[int, Strict(), Field(ge=1, le=MAX_AMOUNT)]
+Threat = Annotated[  # the least face that threatens; people also write "19-20"
+    int,
+    Field(ge=2, le=20),
+    BeforeValidator(lambda value: value.removesuffix("-20") if isinstance(value, str) else value),
+]
 Score = Literal["str", "dex", "con", "base_attack", "reflex", "concentration"]
 Until = Literal["next-turn", "next-action"]
 Height = Literal["low", "medium", "high"]
@@ -61,6 +69,7 @@ Need = Literal[
     "target-grappling-ally",
     "target-bindable",
 ]
+NeedWord = Annotated[str, Field(max_length=2 * MAX_ID_LENGTH)]  # a `Need`, or the word of a `NamedNeed`
 MoveEffect = Literal[
     "prone",
     "hold",
@@ -81,6 +90,15 @@ MoveEffect = Literal[
 BonusKind = Literal["attack", "damage", "counter", "block", "reflex", "grapple", "ac"]
 
 
+class NamedNeed(NamedTuple):
+    """This need names a condition or a last move, as `target-not-prone` and `after-jab` do."""
+
+    subject: str  # the key of the condition, the move or the family
+    moves: tuple[str, ...]  # of which his last has to be one; none where it names a condition
+    of_target: bool
+    negated: bool
+
+
 class Row(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -95,7 +113,7 @@ class Size(Row):
 class Family(Row):
     """A family says what the moves of one kind have in common."""
 
-    needs: tuple[Need, ...] = ()
+    needs: tuple[NeedWord, ...] = ()
     despite: tuple[Literal["held", "pinned"], ...] = ()  # conditions that forbid every other family
     strike: bool = False  # suffers for being made in a grapple
     hurt_arm: Literal["never", "right", "either", "both"] = "never"  # when a hurt arm hampers it
@@ -108,7 +126,7 @@ class Move(Row):
     family: str
     procedure: Procedure = "attack"
     height: Height | None = None
-    needs: tuple[Need, ...] = ()  # beside its family's
+    needs: tuple[NeedWord, ...] = ()  # beside its family's
     attack: Amount = 0
     damage: Amount = 0  # a hold's is for each count
     deals: Literal["unarmed", "weapon", "flat", "nothing"] = "unarmed"
@@ -121,11 +139,21 @@ class Move(Row):
     prone_until: Until = "next-turn"  # under the ruling prone-ends = "as-written"
     only_with: Literal["actions", "rope", "rescue"] | None = None  # a key of his sheet, or a ruling
     bonus_in_doubt: bool = False  # the ruling firemans-bonus may move its bonus to the attack roll
+    dice: DiceText | None = None  # in place of his unarmed dice
+    threat: Threat | None = None
+    on_hit: tuple[RowEffect, ...] = ()  # when it lands
+    on_miss: tuple[RowEffect, ...] = ()  # when it misses, or is blocked or countered
+    on_finish: tuple[RowEffect, ...] = ()  # at a hold's last count
+    uses: Uses | None = None  # in one fight
+
+    @property
+    def row_effects(self) -> tuple[RowEffect, ...]:
+        return self.on_hit + self.on_finish + self.on_miss
 
     @property
     def idle(self) -> bool:
         """Says whether it does nothing but give up the turn."""
-        return self.procedure == "none" and self.effects == ("end-turn",)
+        return self.procedure == "none" and self.effects == ("end-turn",) and not self.on_hit
 
     @property
     def takes_target(self) -> bool:
@@ -145,11 +173,21 @@ class Counter(Row):
     family: str
     height: Height | None = None
     roll: Amount = 0
-    damage: Amount | None = None  # None: no damage at all, and never a critical hit
+    damage: Amount | None = None  # with no `dice` either: no damage at all, and never a critical hit
     effects: tuple[MoveEffect, ...] = ()
     hold: str | None = None  # the move that keeps up its hold
     sleep: DiceText | None = None  # rounds
     prone_until: Until = "next-turn"
+    needs: tuple[NeedWord, ...] = ()  # its target is the attacker
+    dice: DiceText | None = None  # in place of his unarmed dice
+    threat: Threat | None = None
+    on_hit: tuple[RowEffect, ...] = ()  # when its roll succeeds
+    on_miss: tuple[RowEffect, ...] = ()
+    uses: Uses | None = None  # in one fight
+
+    @property
+    def row_effects(self) -> tuple[RowEffect, ...]:
+        return self.on_hit + self.on_miss
 
 
 class Block(Row):
@@ -266,6 +304,37 @@ class Rulebook(Row):
         """Returns the conditions that an effect may give. The others come with a procedure of their own."""
         return tuple(name for name in self.conditions if name not in OF_A_PROCEDURE)
 
+    @property
+    def row_effects(self) -> list[RowEffect]:
+        rows: list[Move | Counter] = [*self.moves.values(), *self.counters.values()]
+        return [effect for row in rows for effect in row.row_effects]
+
+    def nameable_needs(self) -> dict[str, NamedNeed]:
+        """Returns every need that names a row of these rules, by its word. A `Need` keeps its meaning."""
+        kin = {name: [key for key in self.moves if self.moves[key].family == name] for name in self.families}
+        last_moves = kin | {name: [name] for name in self.moves}
+        subjects = {f"after-{name}": (name, tuple(moves)) for name, moves in last_moves.items() if moves}
+        subjects |= {name: (name, ()) for name in (*self.conditions, *TIES)}
+        found = {
+            "target-" * of_target + "not-" * negated + word: NamedNeed(*subject, of_target, negated)
+            for of_target in (True, False)
+            for negated in (True, False)
+            for word, subject in subjects.items()
+        }
+        return {word: need for word, need in found.items() if word not in get_args(Need)}
+
+    @cached_property
+    def named_needs(self) -> dict[str, NamedNeed]:
+        """Returns those of the nameable needs that some row has."""
+        sections = (self.families, self.moves, self.counters)
+        words = {word for rows in sections for row in rows.values() for word in row.needs} - {*get_args(Need)}
+        return {word: need for word, need in self.nameable_needs().items() if word in words} if words else {}
+
+    @cached_property
+    def remembered_moves(self) -> frozenset[str]:
+        """Returns the moves of which some need asks whether they were just made."""
+        return frozenset(move for need in self.named_needs.values() for move in need.moves)
+
     def condition_name(self, name: str) -> str:
         """Returns a condition's name as it stands in the middle of a sentence."""
         row = self.conditions.get(name)
@@ -306,7 +375,9 @@ class Rulebook(Row):
             return move.attack + move.damage * count, 0
         return move.attack, move.damage * count
 
-    def needs_of(self, move: Move) -> tuple[Need, ...]:
+    def needs_of(self, move: Move | Counter) -> tuple[str, ...]:
+        if isinstance(move, Counter):  # its family is the one that it answers
+            return move.needs
         needs = self.families[move.family].needs + move.needs
         limited = self.rulings.throw_size == "one-larger" and self.is_grapple_attack(move.family)
         return (*needs, "target-size") if limited else needs

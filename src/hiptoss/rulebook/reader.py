@@ -6,15 +6,18 @@ from typing import Any, get_args, get_origin
 
 from pydantic import ValidationError
 
-from hiptoss.core.errors import Mistake, listed
+from hiptoss.core.errors import Mistake, ScenarioError, listed
+from hiptoss.core.input_model import list_of
+from hiptoss.core.limits import MAX_ROW_EFFECTS
 from hiptoss.core.text import plain, printable, quoted, slug
 from hiptoss.core.values import suggestion
 from hiptoss.rulebook import model
+from hiptoss.rulebook.effects import RowEffect
 from hiptoss.rulebook.rulings import RULINGS
 
 _FIELDS = {name: field for row in model.Row.__subclasses__() for name, field in row.model_fields.items()}
 _KEYS = {slug(name): name for name in (*_FIELDS, *get_args(model.Score))}
-_PROSE = ("name", "about", "sleep", "unarmed", "gained", "lost")
+_PROSE = ("name", "about", "sleep", "dice", "unarmed", "gained", "lost")
 _DEEPEST = 6
 _LARGEST = 10**18
 
@@ -64,6 +67,8 @@ def _value(value: object, mistakes: list[Mistake], place: tuple[str, ...]) -> ob
         return _LARGEST if value > 0 else -_LARGEST
     if place[0] == "rulings" and len(place) == 2 and isinstance(value, bool):
         return "on" if value else "off"
+    if _kind((*place, "")) is RowEffect and value is not False:
+        return _effects(value, mistakes, place)
     if get_origin(_kind(place)) is tuple and isinstance(value, str | Mapping):
         value = [value]
     if isinstance(value, Mapping):
@@ -82,6 +87,18 @@ def _value(value: object, mistakes: list[Mistake], place: tuple[str, ...]) -> ob
     if is_flag(place) and slug(value) in ("yes", "no", "true", "false"):
         return slug(value) in ("yes", "true")
     return slug(value)
+
+
+def _effects(value: object, mistakes: list[Mistake], place: tuple[str, ...]) -> list[dict[str, Any]]:
+    """Read effects just as a sheet's are read."""
+    try:
+        found = list_of(RowEffect.from_dict, MAX_ROW_EFFECTS)(value)
+    except ScenarioError as error:
+        for each in error.mistakes:
+            within = each.key.split(".")[not isinstance(value, list | tuple) :]  # a lone one has no number
+            mistakes.append(Mistake(dotted((*place, *within)), each.cause, each.fix))
+        return []
+    return [effect.to_dict() for effect in found]
 
 
 def mistakes_of(error: ValidationError) -> Iterator[Mistake]:

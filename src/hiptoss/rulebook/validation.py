@@ -2,12 +2,25 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from typing import get_args
 
 from hiptoss.core.errors import Mistake, listed
 from hiptoss.core.machine import NO_REPLY
 from hiptoss.core.text import quoted
 from hiptoss.core.values import suggestion
-from hiptoss.rulebook.model import BLOCK, OF_A_PROCEDURE, SIZES, ConditionRow, Counter, Move, Rulebook
+from hiptoss.rulebook.effects import Effect, RowEffect
+from hiptoss.rulebook.kinds import known_word
+from hiptoss.rulebook.model import (
+    BLOCK,
+    OF_A_PROCEDURE,
+    SIZES,
+    TIES,
+    ConditionRow,
+    Counter,
+    Move,
+    Need,
+    Rulebook,
+)
 
 # `play` takes these words as commands, whatever is asked.
 COMMAND_WORDS = (
@@ -16,7 +29,7 @@ COMMAND_WORDS = (
     *("hint", "why", "status", "log", "dice", "auto", "export", "help", "quit"),
 )
 # `set` and `clear` take these words too, and they are not rows.
-_NOT_CONDITIONS = ("out", "dead", "held", "holding", "grappling", "bound", "fled", "surrendered", "modifiers")
+_NOT_CONDITIONS = (*TIES, "out", "dead", "bound", "fled", "surrendered", "beaten", "modifiers")
 FEAT_MOVE_LISTS = ("grants", "replaces", "never_provokes", "threatens")
 # What a feat that is taken for a family, or for a block, can add to.
 _BONUSES = {"family": ("attack", "damage", "counter"), "block": ("block", "reflex")}
@@ -43,6 +56,11 @@ _EFFECTS = {
     },
 }
 _OF_A_COUNTER = ("prone", "hold", "sleep", "hurt-arm", "end-grapple", "step")
+# The other words of `Need` are about a fighter's own turn.
+_NEEDS_OF_A_COUNTER = (
+    *("weapon", "grapple", "no-grapple", "free", "held", "holding", "not-holding", "standing"),
+    *("target-standing", "target-size"),
+)
 _ENDS_A_GRAPPLE = {"prone", "sleep", "end-grapple", "escape"}
 # What has to hold before an effect or a procedure makes sense.
 _NEEDS = {
@@ -66,6 +84,7 @@ def faults(book: Rulebook) -> Iterator[Mistake]:
             fix = f'Call it something else, like "{name}-move"; its name can stay'
             yield Mistake(f"{section}.{name}", f"{name} is a command of play, so nobody could type this", fix)
     for name, family in book.families.items():
+        yield from _placed(f"families.{name}", _unknown_needs(book, family.needs))
         yield from _placed(
             f"families.{name}", _unknown_names("block", filter(None, [family.block]), book.blocks)
         )
@@ -115,6 +134,8 @@ def _move_faults(book: Rulebook, move: Move) -> Iterator[Fault]:
         return
     yield from _effect_faults("effects", move.effects, allowed, move)
     yield from _effect_faults("finish", move.finish, _ON_A_HIT, move)
+    yield from _shared_faults(book, move)
+    yield from _procedure_faults(book, move)
     needs = book.needs_of(move)
     wanted = [need for cause in (*move.effects, move.procedure) for need in _NEEDS.get(cause, ())]
     wanted += ["weapon"] * (move.deals == "weapon" and book.host == "d20")
@@ -126,10 +147,73 @@ def _move_faults(book: Rulebook, move: Move) -> Iterator[Fault]:
         yield "family", "whoever is held cannot pile on", "Pick a family that is not made despite being held"
     if move.finish and "hold" not in move.effects:
         yield "finish", "only a hold has a last count", 'Add "hold" to its effects, or move these there'
+    if move.on_finish and "hold" not in move.effects:
+        yield "on_finish", "only a hold has a last count", 'Add "hold" to its effects, or use on_hit'
     if move.free and move.effects != ("let-go",):
-        yield "free", "a free move could be made for ever", "Take free out"
+        if not move.uses:
+            yield "free", "a free move could be made for ever", "Take free out, or limit it, like uses = 1"
+        elif move.procedure != "none" or "end-turn" in move.effects:
+            yield (
+                "free",
+                "only a move with no roll, and after which the turn goes on, can be free",
+                "Take free out",
+            )
     if move.procedure in ("none", "break-free") and move.deals != "nothing":
         yield "deals", "a move with no target deals no damage", 'Write deals = "nothing"'
+
+
+def _unknown_needs(book: Rulebook, needs: Iterable[str]) -> Iterator[Fault]:
+    for word in needs:
+        if word not in get_args(Need) and word not in book.named_needs:
+            how = 'Name a condition or a move, like "target-prone", "not-shaken" or "after-punch"'
+            fix = suggestion(word, [*get_args(Need), *book.nameable_needs()], how)
+            yield "needs", f"{quoted(word)} is not a word that hiptoss knows", fix
+
+
+def _shared_faults(book: Rulebook, row: Move | Counter) -> Iterator[Fault]:
+    """Check the keys that moves and counters have alike."""
+    yield from _unknown_needs(book, row.needs)
+    for key in ("on_hit", "on_finish", "on_miss"):
+        for effect in getattr(row, key, ()):
+            yield from ((f"{key}.{inner}", cause, fix) for inner, cause, fix in unplayable(book, effect))
+
+
+def _procedure_faults(book: Rulebook, move: Move) -> Iterator[Fault]:
+    """Find the keys that the move's procedure would pass over."""
+    named = [word for word in book.needs_of(move) if word in book.named_needs]
+    if move.dice and move.deals not in ("unarmed", "flat"):
+        yield "dice", f"it deals {move.deals}, so these are never rolled", 'Write deals = "unarmed"'
+    if move.threat and (move.procedure != "attack" or book.host != "d20"):
+        yield "threat", "only an attack in a d20 game can be a critical hit", "Take threat out"
+    if move.procedure == "action" and (move.row_effects or move.uses or named):
+        yield "", "a special action has its effect and its uses on the sheet", "Put them there"
+    if move.on_miss and move.procedure == "none":
+        yield "on_miss", "a move with no roll never misses", "Use on_hit"
+    about_target = [word for word in named if book.named_needs[word].of_target]
+    if not move.takes_target and (about_target or any(each.on == "target" for each in move.row_effects)):
+        fix = "Take out what is about a target, or give it a procedure that has one"
+        yield "needs" if about_target else "on_hit.on", "this move has no target", fix
+
+
+def unplayable(book: Rulebook, effect: Effect) -> Iterator[Fault]:
+    """Find whatever the rule set could not play of an effect, be it a row's or a sheet's."""
+    given = book.given_conditions
+    choices = f"Pick {listed(list(given), 'or')}, or add a [conditions] row in the house rules"
+    if isinstance(effect, RowEffect) and effect.condition == "prone":
+        if effect.rounds and not effect.modifiers:
+            yield "rounds", "whoever is prone gets up by himself", "Take rounds out"
+    elif effect.condition and effect.condition not in given:
+        fix = suggestion(known_word(effect.condition) or effect.condition, given, choices)
+        yield "condition", f"{quoted(effect.condition)} is not a condition that an effect can give", fix
+    for name in effect.clears if isinstance(effect, RowEffect) else ():
+        if name not in given:
+            fix = suggestion(name, given, choices)
+            yield "clears", f"{quoted(name)} is not a condition that an effect can end", fix
+    if effect.damage and effect.damage.kind in given:
+        fix = "Give it as the condition; in a line of text, put a comma before it"
+        yield "damage", f"{effect.damage.kind} is a condition, not a kind of damage", fix
+    if effect.save and effect.dc is None and book.host == "d20":
+        yield "dc", "it is missing", "A d20 save needs a number to reach, like dc = 14"
 
 
 def _effect_faults(
@@ -156,6 +240,16 @@ def _counter_faults(book: Rulebook, name: str, counter: Counter) -> Iterator[Fau
         yield from _unknown_names("family", [counter.family], book.families)
         return
     yield from _effect_faults("effects", counter.effects, _OF_A_COUNTER, counter)
+    yield from _shared_faults(book, counter)
+    for word in counter.needs:
+        if word in get_args(Need) and word not in _NEEDS_OF_A_COUNTER:
+            yield (
+                "needs",
+                f"only a move can need {word}",
+                f"Name a condition, or pick among {listed(_NEEDS_OF_A_COUNTER)}",
+            )
+    if counter.threat and counter.damage is None and not counter.dice:
+        yield "threat", "a counter with no damage is never a critical hit", "Add damage, or take threat out"
     if "hold" in counter.effects:
         holds = [key for key, move in book.moves.items() if "hold" in move.effects]
         if counter.hold not in holds:
@@ -190,7 +284,9 @@ def _rulebook_faults(book: Rulebook) -> Iterator[Fault]:
     shut = {move for feat in book.feats.values() for move in (*feat.grants, *feat.replaces)}
     hindrances = {"held", "pinned"} if book.host == "d20" else {"held"}
     if not any(
-        move.idle and not (move.needs or family.needs or name in shut) and hindrances <= {*family.despite}
+        move.idle
+        and not (move.needs or move.uses or family.needs or name in shut)
+        and hindrances <= {*family.despite}
         for name, move in book.moves.items()
         if (family := book.families.get(move.family))
     ):

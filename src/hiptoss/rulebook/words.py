@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from hiptoss.rulebook.model import CALM_TURNS, Counter, Move, MoveEffect, Need, Rulebook
+from hiptoss.rulebook.effects import RowEffect, d20_save, old_school_save
+from hiptoss.rulebook.model import CALM_TURNS, Counter, Move, MoveEffect, NamedNeed, Rulebook
 
 
 class EffectWords(NamedTuple):
@@ -30,7 +31,7 @@ EFFECTS: dict[MoveEffect, EffectWords] = {
     "bind": EffectWords("foe is bound, and out of the fight", "bound", "bind"),
     "end-turn": EffectWords("your turn ends"),
 }
-NEEDS: dict[Need, str] = {
+NEEDS: dict[str, str] = {
     "weapon": "a weapon",
     "grapple": "a grapple",
     "no-grapple": "both ungrappled",
@@ -69,3 +70,64 @@ def effects_in_full(book: Rulebook, row: Move | Counter, effects: Iterable[MoveE
     if "hold" in words and isinstance(row, Counter) and row.hold in book.moves:
         words["hold"] = f"your {book.moves[row.hold].name} is on"
     return ", ".join(words.values())
+
+
+def need_in_words(book: Rulebook, word: str) -> str:
+    if not (need := book.named_needs.get(word)):
+        return NEEDS[word]
+    if need.moves:
+        whose = "foe's" if need.of_target else "your"
+        return f"{'anything but ' * need.negated}{_last_move(book, need)} as {whose} last move"
+    return f"{'foe' if need.of_target else 'you'} {'not ' * need.negated}{book.condition_name(need.subject)}"
+
+
+def why_unmet(book: Rulebook, need: NamedNeed, who: str) -> str:
+    """Returns what follows the move's name in a refusal."""
+    if need.moves:
+        return f"{'cannot' if need.negated else 'has to'} follow {_last_move(book, need)} by {who}"
+    return f"needs {who} {'not ' * need.negated}to be {book.condition_name(need.subject)}"
+
+
+def _last_move(book: Rulebook, need: NamedNeed) -> str:
+    return book.moves[need.subject].name if need.subject in book.moves else f"a {need.subject} move"
+
+
+def own_effects(book: Rulebook, row: Move | Counter, effects: Iterable[RowEffect]) -> str:
+    """Returns words like `foe stunned for 1 round (Fortitude 13 negates)`."""
+    alone = isinstance(row, Move) and not row.takes_target
+    return ", ".join(_effect(book, effect, on_self=alone or effect.on == "self") for effect in effects)
+
+
+def hit_and_miss(book: Rulebook, row: Move | Counter) -> list[str]:
+    """Returns what a row's own effects do when it lands, and when it fails."""
+    missed = own_effects(book, row, row.on_miss)
+    return list(filter(None, (own_effects(book, row, row.on_hit), missed and f"if it fails, {missed}")))
+
+
+def effects_in_a_word(book: Rulebook, effects: Iterable[RowEffect]) -> str:
+    words = (each.ending or (each.condition and book.condition_name(each.condition)) for each in effects)
+    return next(filter(None, words), "")
+
+
+def _effect(book: Rulebook, effect: RowEffect, *, on_self: bool) -> str:
+    who, s, are = ("you", "", "are") if on_self else ("foe", "s", "is")
+    modifiers = [f"{each.amount:+} {'AC' if each.to == 'ac' else each.to}" for each in effect.modifiers]
+    lasting = [f"{are} {book.condition_name(effect.condition)}"] if effect.condition else []
+    lasting += [f"get{s} {' and '.join(modifiers)}"] if modifiers else []
+    rounds = f" for {effect.rounds} round{'s' * (str(effect.rounds) != '1')}" if effect.rounds else ""
+    parts = (
+        effect.damage and f"take{s} {effect.damage} damage",
+        effect.heal and f"heal{s} {effect.heal}",
+        effect.clears and f"{are} no longer {' or '.join(map(book.condition_name, effect.clears))}",
+        " and ".join(lasting) + rounds,
+        effect.note and f"suffer{s} {effect.note}",
+        effect.ending and f"lose{s} by {effect.ending}",
+    )
+    remarks = [effect.kind] if effect.kind else []
+    if effect.save:
+        save = f"{d20_save(effect.save).title()} {effect.dc}"
+        save = save if book.host == "d20" else f"a save against {old_school_save(effect.save)}"
+        remarks.append(f"{save} {'halves' if effect.half else 'negates'}")
+    return f"{who} {' and '.join(part for part in parts if part)}" + f" ({', '.join(remarks)})" * bool(
+        remarks
+    )

@@ -50,15 +50,16 @@ def attack_roll(
         ("hurt arm", HURT_ARM * _hampered(family, status.hurt_arms)),
     )
     needed = armor_class(context, target, actor, touch=move.procedure == "grab", missile=ranged)
-    threat = threat_against(context, target, weapon) * (move.threatens or name in stats.threatens)
+    threat = threat_against(context, target, move.threat or (weapon.threat if weapon else None))
+    threat *= move.threatens or name in stats.threatens
     return Roll(actor, Purpose.ATTACK, modifiers, needed, threat=threat, sure_critical=stats.sure_critical)
 
 
-def threat_against(context: Context, target: int, weapon: Weapon | None = None) -> int:
+def threat_against(context: Context, target: int, threat: int | None = None) -> int:
     """Returns the least face that threatens him with a critical hit, or 0 if he is immune to those."""
     if "criticals" in context.all_stats[target].sheet.immune:
         return 0
-    return weapon.threat if weapon else NATURAL_THREAT
+    return threat or NATURAL_THREAT
 
 
 def _hampered(family: Family, hurt: tuple[str, ...]) -> bool:
@@ -111,11 +112,13 @@ def armor_class(
     return TargetNumber(target, label, base, modifiers + stats.from_feats("ac"))
 
 
-def unarmed_damage(context: Context, dealer: int, victim: int, bonuses: Modifiers) -> Damage:
+def unarmed_damage(
+    context: Context, dealer: int, victim: int, bonuses: Modifiers, dice: Dice | None
+) -> Damage:
     stats = context.all_stats[dealer]
     modifiers = itemized(("Str", stats.strength)) + bonuses + context.modifiers(dealer, "damage")
     lethal = stats.sheet.lethal or (stats.armed and "nonlethal" in context.all_stats[victim].sheet.immune)
-    return defended(context, Damage(dealer, victim, stats.unarmed, modifiers, lethal), BLUNT)
+    return defended(context, Damage(dealer, victim, dice or stats.unarmed, modifiers, lethal), BLUNT)
 
 
 def wrestles(book: Rulebook, move: Move) -> bool:
@@ -137,8 +140,10 @@ def move_damage(
     bonuses = itemized((move.name, book.bonuses_at(move, count)[1]))
     bonuses += stats.from_feats("damage", book.feat_subject(name))
     if move.deals == "flat":
-        return defended(context, Damage(actor, target, Dice(), bonuses, lethal=stats.sheet.lethal), BLUNT)
-    if move.deals == "unarmed" and stats.grabbing_weapon and wrestles(book, move):
+        return defended(
+            context, Damage(actor, target, move.dice or Dice(), bonuses, lethal=stats.sheet.lethal), BLUNT
+        )
+    if move.deals == "unarmed" and stats.grabbing_weapon and not move.dice and wrestles(book, move):
         weapon = stats.grabbing_weapon
     if weapon:
         # Old-school sheets print bare dice, so Strength is added to a melee weapon's too.
@@ -146,7 +151,7 @@ def move_damage(
         damage = Damage(actor, target, weapon.damage, strength + bonuses + context.modifiers(actor, "damage"))
         damage = defended(context, damage, weapon.kinds)
     else:
-        damage = unarmed_damage(context, actor, target, bonuses)
+        damage = unarmed_damage(context, actor, target, bonuses, move.dice)
     if stats.sheet.sneak and book.families[move.family].strike and threat_against(context, target):
         exposed = context.totals(target).takes_sneak_dice or is_off_guard(context, target, actor)
         return damage._replace(sneak=stats.sheet.sneak) if exposed else damage

@@ -94,4 +94,4 @@ class Baseline:
         plan = Plan(
             FinishMove(_DOUBLE), Roll(_DOUBLE, Purpose.ATTACK), Blow((), Damage(_DOUBLE, _HE, Dice()))
         )
-        return with_replies(self._context, plan, name, _HE).replies
+        return with_replies(self._context, plan, name, _HE, all_known=True).replies

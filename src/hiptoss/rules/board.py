@@ -15,8 +15,8 @@ OWN_TURNS = -1  # the starts of his own turns
 ROUNDS = -2  # the ends of rounds
 NEXT_PLACE = -3  # the place of whoever is up next
 
-Absence = Literal["", "out", "dead", "bound", "fled", "surrendered", "removed"]
-GONE: tuple[Absence, ...] = ("bound", "fled", "surrendered")
+Absence = Literal["", "out", "dead", "bound", "fled", "surrendered", "beaten", "removed"]
+GONE: tuple[Absence, ...] = ("bound", "fled", "surrendered", "beaten")
 
 # A flag is something that the rules remember about a fighter, and that no screen shows.
 Flag = Literal[
@@ -66,7 +66,9 @@ class Status(Value, frozen=True):
     grappling: int | None = None  # with whom
     flags: frozenset[Flag] = frozenset()
     replies_made: int = 0  # counted only where a ruling limits them
-    used: tuple[str, ...] = ()  # a name for each use of a special action whose uses are limited
+    used: tuple[str, ...] = ()  # a name for each use of an action, a move or a counter whose uses are limited
+    last_move: str = ""  # remembered only where some need asks about it
+    ending: str = ""  # how he was beaten, such as "ring-out"
 
     @property
     def out(self) -> bool:

@@ -172,10 +172,11 @@ class BoardBuilder(Context):
         self.unflag(fighter, "past-regenerating")
         self.log.append(Ceased(fighter, "out"))
 
-    def leave_fight(self, fighter: int, how: Absence) -> None:
-        """Takes him out of the fight as one who is bound, has fled or has surrendered."""
-        self.log.append(Became(fighter, how))
+    def leave_fight(self, fighter: int, how: Absence, ending: str = "") -> None:
+        """Takes him out of the fight as one who is bound, has fled, has surrendered or is beaten."""
+        self.log.append(Became(fighter, how, how=ending))
         self.withdraw(fighter, how)
+        self.set(fighter, ending=ending)
 
     def untie(self, fighter: int) -> None:
         self.end_grapple(fighter)

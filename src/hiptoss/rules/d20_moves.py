@@ -3,13 +3,15 @@
 from hiptoss.core.events import Moved
 from hiptoss.core.machine import Action, Scene
 from hiptoss.core.rolls import Purpose, Roll
+from hiptoss.rulebook import Move
 from hiptoss.rules import attacks, replies
-from hiptoss.rules.board import Hold
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.context import Context
 from hiptoss.rules.exchange import Blow, Plan, blow
 from hiptoss.rules.holds import arm_taken, hold_attempted
+from hiptoss.rules.legality import within_limits
 from hiptoss.rules.riders import constriction, riders
+from hiptoss.rules.row_effects import effect_steps, use_steps
 from hiptoss.rules.scenes import OpposedCheck, RollSleep
 from hiptoss.rules.steps import EndTurn, FinishMove, LoseHold, MoveStep, SetFlag, Steps, TakeHold, steps_for
 from hiptoss.sheets import Weapon
@@ -42,7 +44,11 @@ def opportunity(context: Context, actor: int, name: str, target: int) -> str | N
     weapon = stats.opportunity_weapon
     if not (context.is_free(target) and (weapon or stats.armed)):
         return None
-    known = (strike for strike in book.opportunity if strike in stats.moves)
+    known = (
+        strike
+        for strike in book.opportunity
+        if strike in stats.moves and within_limits(context, target, strike, actor)
+    )
     return next((strike for strike in known if weapon or book.moves[strike].deals != "weapon"), None)
 
 
@@ -61,12 +67,15 @@ class AttackOfOpportunity(MoveStep, frozen=True):
         attempt = Attempt(actor, self.action)
         if not (strike := opportunity(builder, actor, name, target)):  # the game master has changed things
             return (attempt,)
-        spent = SetFlag(target, "opportunity-spent")
-        then = FinishMove(actor) if builder.book.moves[name].procedure == "grab" else attempt
+        row, move = builder.book.moves[strike], builder.book.moves[name]
+        spent = SetFlag(target, "opportunity-spent"), *use_steps(target, strike, row)
+        then = _missed(move, actor, target) if move.procedure == "grab" else (attempt,)
         weapon = _opportunity_weapon(builder, target, strike)
         roll = attacks.attack_roll(builder, target, strike, actor, 0, weapon)
-        steps = spent, *riders(builder.all_stats[target], target, actor, weapon, checks=False), then
-        return Plan(self, roll, _hit(builder, roll, strike, weapon, steps), (spent, attempt)).begin()
+        following = riders(builder.all_stats[target], target, actor, weapon, checks=False)
+        steps = *spent, *following, *effect_steps(row, row.on_hit, target, actor), *then
+        missed = *spent, *effect_steps(row, row.on_miss, target, actor), attempt
+        return Plan(self, roll, _hit(builder, roll, strike, weapon, steps), missed).begin()
 
 
 class Attempt(MoveStep, frozen=True):
@@ -96,7 +105,7 @@ class Attempt(MoveStep, frozen=True):
         count = hold.held_for if (hold := hold_attempted(builder, actor, action)) else 1
         weapon = builder.all_stats[actor].weapon_for(move, attack, action.using)
         roll = attacks.attack_roll(builder, actor, action.move, target, attack, weapon, count)
-        missed = (*[LoseHold(actor)] * (count > 1), FinishMove(actor))
+        missed = (*[LoseHold(actor)] * (count > 1), *_missed(move, actor, target))
         if move.procedure == "grab":
             return Plan(self, roll, Blow((Check(actor, action),)), missed).begin()
         following = riders(builder.all_stats[actor], actor, target, weapon, checks=True)
@@ -115,9 +124,8 @@ class Check(MoveStep, frozen=True):
         assert target is not None
         his = attacks.check_modifiers(builder, actor, builder.board.turn.spent)
         theirs = attacks.check_modifiers(builder, target)
-        return OpposedCheck(
-            self, actor, his, target, theirs, (CheckWon(actor, self.action),), (FinishMove(actor),)
-        )
+        lost = _missed(builder.book.moves[self.action.move], actor, target)
+        return OpposedCheck(self, actor, his, target, theirs, (CheckWon(actor, self.action),), lost)
 
 
 class CheckWon(MoveStep, frozen=True):
@@ -140,22 +148,22 @@ def _hit(context: Context, roll: Roll, name: str, weapon: Weapon | None, then: S
     return blow(context, then, damage, confirm, attacks.critical_multiplier(context, weapon))
 
 
+def _missed(move: Move, actor: int, target: int) -> Steps:
+    return *effect_steps(move, move.on_miss, actor, target), FinishMove(actor)
+
+
 def _landed(context: Context, actor: int, action: Action, target: int, following: Steps = ()) -> Steps:
     """Returns all that follows the damage of a move that lands."""
     book = context.book
     move, hold = book.moves[action.move], hold_attempted(context, actor, action)
-    effects, last = move.effects, _end_of(hold, actor, book.rulings.hold_rounds)
+    effects, own = move.effects, move.on_hit
     if hold and hold.held_for >= book.rulings.hold_rounds:
-        effects += move.finish
-    elif not hold and "end-turn" in effects:
-        last = (EndTurn(actor),)
+        effects, own = effects + move.finish, own + move.on_finish
+        following += (LoseHold(actor),)
+    elif hold:
+        following += (TakeHold(target, hold),)
+    last = *effect_steps(move, own, actor, target), *[EndTurn(actor)] * bool(hold or "end-turn" in effects)
     steps = steps_for(effects, actor, target, arm=action.arm or "", rises=book.rises_early(move))
     if "sleep" in effects and move.sleep:
         steps += (RollSleep(actor, target, move.sleep),)
     return (*steps, *following, *last, FinishMove(actor, landed=True, spends=not move.free))
-
-
-def _end_of(hold: Hold | None, actor: int, last_count: int) -> Steps:
-    if not hold:
-        return ()
-    return TakeHold(hold.victim, hold) if hold.held_for < last_count else LoseHold(actor), EndTurn(actor)

@@ -8,7 +8,7 @@ from hiptoss.core.dice import Dice
 from hiptoss.core.events import Moved, Noted, Unaffected
 from hiptoss.core.machine import Action, Healing, Scene
 from hiptoss.core.rolls import Damage, Grade, Purpose, Roll, TargetNumber, itemized
-from hiptoss.rulebook.effects import DamageDice, Effect, d20_save, old_school_save
+from hiptoss.rulebook.effects import DamageDice, Effect, RowEffect, d20_save, old_school_save
 from hiptoss.rules.attacks import defended
 from hiptoss.rules.board import Condition
 from hiptoss.rules.board_builder import BoardBuilder
@@ -16,7 +16,7 @@ from hiptoss.rules.context import Context
 from hiptoss.rules.exchange import Plan, blow
 from hiptoss.rules.healing import RestoreHealth
 from hiptoss.rules.scenes import RollStep, SingleRoll
-from hiptoss.rules.steps import Change, EndTurn, FinishMove, SetFlag, Step, Steps
+from hiptoss.rules.steps import Beat, Change, EndCondition, EndTurn, FinishMove, SetFlag, Step, Steps
 
 _PURPOSES = (Purpose.DAMAGE, Purpose.HEALING, Purpose.DURATION)
 
@@ -103,8 +103,11 @@ class Save(RollStep, frozen=True):
         for note in dict.fromkeys(each.note for each in effect.modifiers):
             amounts = tuple((each.to, each.amount) for each in effect.modifiers if each.note == note)
             lasting.append(Condition(note or self.applied.name, kind="modifier", modifiers=amounts))
+        clears, ending = (effect.clears, effect.ending) if isinstance(effect, RowEffect) else ((), None)
+        steps += [EndCondition(target, name) for name in clears]
         steps += [GiveCondition(target, each, rounds if effect.rounds else None) for each in lasting]
-        return (*steps, *[Note(target, effect.note)] * bool(effect.note))
+        steps += [Note(target, effect.note)] * bool(effect.note)
+        return (*steps, Beat(target, ending)) if ending else tuple(steps)
 
 
 def save_roll(context: Context, fighter: int, save: str, user: int, dc: int) -> Roll:
@@ -142,7 +145,9 @@ class GiveCondition(Change, frozen=True):
 
     def apply(self, builder: BoardBuilder) -> None:
         name = self.condition.name
-        if not self.condition.kind and name in builder.all_stats[self.fighter].sheet.immune:
+        if name == "prone" and not self.condition.kind:
+            builder.knock_prone(self.fighter)
+        elif not self.condition.kind and name in builder.all_stats[self.fighter].sheet.immune:
             builder.log.append(Unaffected(self.fighter, name))
         else:
             builder.give_for(self.fighter, self.condition, self.rounds)

@@ -37,6 +37,7 @@ class Reply(Value, frozen=True):
     roll: Roll  # with no target number, it has the attack's total to reach
     blow: Blow
     counters: bool  # its own die threatens, where a block leaves the attack's threat standing
+    failed: Steps = ()  # what follows if its roll fails
 
 
 class Plan(Value, frozen=True):
@@ -152,7 +153,7 @@ class Exchange(Value, frozen=True):
     def _replied(self, grade: Grade) -> "Exchange | Outcome":
         costs = self.plan.reply_costs
         if not grade.verdict.succeeded:
-            return self._strike(NO_REPLY, self.hit, costs)
+            return self._strike(NO_REPLY, self.hit, costs + self._reply(self.reply).failed)
         hit = grade.verdict if self._reply(self.reply).counters else self.hit
         return self._strike(self.reply, hit, costs)
 

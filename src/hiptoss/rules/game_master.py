@@ -17,7 +17,9 @@ _TIMED = {"flat-footed": FLAT_FOOTED, "calm": Condition("calm", CALM_TURNS)}
 
 
 def conditions_of(book: Rulebook, *, any_host: bool = False) -> tuple[str, ...]:
-    return _ANY_GAME + _D20_ONLY * (any_host or book.host == "d20") + book.given_conditions + GONE
+    has_endings = any(effect.ending for effect in book.row_effects)
+    gone = tuple(how for how in GONE if how != "beaten" or has_endings)
+    return _ANY_GAME + _D20_ONLY * (any_host or book.host == "d20") + book.given_conditions + gone
 
 
 def set_condition(
@@ -79,8 +81,8 @@ def clear_condition(builder: BoardBuilder, fighter: int, condition: str) -> None
             if totals.helpless or "asleep" in totals.rows:
                 raise IllegalAnswerError(f"{name} is {totals.cannot_act or 'helpless'}: clear that first")
             builder.stand_up(fighter)
-        case "bound" | "fled" | "surrendered":
-            builder.set(fighter, absence="")  # whoever clears this has yet to `match_health`
+        case "bound" | "fled" | "surrendered" | "beaten":
+            builder.set(fighter, absence="", ending="")  # whoever clears this has yet to `match_health`
             builder.log.append(Ceased(fighter, "out"))
         case "grappling":
             builder.end_grapple(fighter)
@@ -127,6 +129,7 @@ def reorder(builder: BoardBuilder, first: tuple[int, ...]) -> None:
 def spend_turn(builder: BoardBuilder, fighter: int) -> None:
     """Costs him what `end` would: a martial artist's hold, but no place in a pile."""
     builder.lose_hold(fighter)
+    builder.set(fighter, last_move="")
     if builder.book.host != "d20":
         builder.flag(fighter, "acted")
     builder.unflag(fighter, "may-wait")

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from hiptoss.core.machine import Action, MoveChoice, MoveOption
 from hiptoss.core.text import quoted
-from hiptoss.rulebook import Move, Rulebook
-from hiptoss.rules import special_actions
+from hiptoss.rulebook import Counter, Move, Rulebook
+from hiptoss.rulebook.words import why_unmet
+from hiptoss.rules import row_effects, special_actions
 from hiptoss.rules.board import ARMS, Status
 from hiptoss.rules.context import Context
 from hiptoss.sheets import Weapon
@@ -257,12 +258,36 @@ def _of_a_pile(move: Move) -> bool:
     return move.procedure in ("pile", "break-free") or "let-go" in move.effects
 
 
-def _unmet(proposal: Proposal) -> str | None:
+def may_counter(context: Context, defender: int, name: str, attacker: int) -> bool:
+    counter = context.book.counters[name]
+    return not (
+        (counter.needs or counter.uses) and _unmet(Proposal(context, defender, name, attacker), counter)
+    )
+
+
+def within_limits(context: Context, actor: int, name: str, target: int) -> bool:
+    """Says whether he has a use of the move left, and meets its named needs."""
+    return not _past_limits(Proposal(context, actor, name, target), context.book.moves[name])
+
+
+def _unmet(proposal: Proposal, counter: Counter | None = None) -> str | None:
     book = proposal.context.book
-    for need in book.needs_of(book.moves[proposal.move]):
-        for met, reason in _NEEDS[need]:
+    row = counter or book.moves[proposal.move]
+    for need in book.needs_of(row):
+        for met, reason in _NEEDS.get(need, ()):
             if not met(proposal):
                 return reason
+    return _past_limits(proposal, row) if row.uses or book.named_needs else None
+
+
+def _past_limits(proposal: Proposal, row: Move | Counter) -> str | None:
+    context, actor, name, target = proposal
+    if row_effects.uses_left(context, actor, name, row) == 0:
+        return "{actor} has no uses of {name} left: pick another move"
+    for need in filter(None, map(context.book.named_needs.get, context.book.needs_of(row))):
+        if not row_effects.is_met(context, need, actor, target):
+            who = context.all_stats[target if need.of_target else actor].name
+            return "{name} " + _literal(why_unmet(context.book, need, who))
     return None
 
 
@@ -306,9 +331,8 @@ def _hindrance(context: Context, actor: int, move: Move) -> str | None:
 
 
 def _absent(status: Status) -> str:
-    return {"bound": "is bound", "fled": "has fled", "surrendered": "has surrendered"}.get(
-        status.absence, "is out"
-    )
+    gone = {"bound": "is bound", "fled": "has fled", "surrendered": "has surrendered", "beaten": "is beaten"}
+    return gone.get(status.absence, "is out")
 
 
 def _literal(text: str) -> str:

@@ -18,6 +18,7 @@ from hiptoss.rules.health import health_model
 from hiptoss.rules.initiative import FighterInitiative, SideInitiative, initiative
 from hiptoss.rules.legality import is_old_school_move, move_choice, refusal, with_weapon
 from hiptoss.rules.morale import morale_checks
+from hiptoss.rules.row_effects import bookkeeping
 from hiptoss.rules.scenes import GameOver, OpposedCheck, SingleRoll, WithNextRollModifiers
 from hiptoss.rules.skirmishes import RulesSkirmishes
 from hiptoss.rules.stats import Stats
@@ -171,14 +172,16 @@ class Declare(MoveStep, frozen=True):
     def run(self, builder: BoardBuilder) -> Steps:
         actor, action = self.actor, with_weapon(builder, self.actor, self.action)
         procedure, morale = builder.book.moves[action.move].procedure, morale_checks(builder)
+        counted = bookkeeping(builder, actor, action.move)
         if procedure == "action":
-            return effects.declare(builder, actor, action) + morale
+            is_free = builder.all_stats[actor].actions[action.using or ""].free
+            return effects.declare(builder, actor, action) + (() if is_free else counted) + morale
         in_pile = procedure == "bind" and builder.board.is_in_pile(actor)
         host = piles if in_pile or is_old_school_move(builder.book, action.move) else d20_moves
         steps: Steps = host.declare(builder, actor, action)
         if action.using and builder.all_stats[actor].routine:  # a weapon takes the place of the whole routine
             steps += (EndTurn(actor),)
-        return steps + morale
+        return steps + counted + morale
 
 
 class _GoOnWith(Step, frozen=True):

@@ -12,7 +12,7 @@ from hiptoss.rules.scenes import RollStep
 from hiptoss.rules.steps import Step, Steps
 
 MORALE_DICE = Dice(((2, 6),))
-_LOST = ("out", "dead", "bound")
+_LOST = ("out", "dead", "bound", "beaten")
 
 
 def morale_checks(context: Context) -> Steps:

@@ -11,6 +11,7 @@ from hiptoss.rules.context import Context
 from hiptoss.rules.exchange import Plan, blow
 from hiptoss.rules.legality import fellow_holders, free_allies, needs_allies
 from hiptoss.rules.riders import riders
+from hiptoss.rules.row_effects import effect_steps
 from hiptoss.rules.steps import EndTurn, FinishMove, MoveStep, SetFlag, Steps, steps_for
 from hiptoss.sheets import Weapon
 
@@ -38,19 +39,20 @@ class OldSchoolAttempt(MoveStep, frozen=True):
         move, group = builder.book.moves[action.move], _group(builder, actor, action)
         target = actor if action.target is None else action.target
         effects = steps_for(move.effects, actor, target, group=group)
+        own = effect_steps(move, move.on_hit, actor, target)
         if move.free:
-            return (*effects, FinishMove(actor, landed=True, spends=False))
+            return (*effects, *own, FinishMove(actor, landed=True, spends=False))
 
         acted: Steps = tuple([SetFlag(member, "acted") for member in group])
         weapon = builder.all_stats[actor].weapon_for(move, board.turn.spent, action.using)
         damage = attacks.move_damage(builder, actor, action.move, target, weapon)
         goes_on = move.procedure == "attack" and move.deals == "weapon"  # only an attack routine does
-        missed = (*acted, *[EndTurn(actor)] * (not goes_on))
+        missed = (*acted, *effect_steps(move, move.on_miss, actor, target), *[EndTurn(actor)] * (not goes_on))
         if move.procedure == "pile" and "grapple-damaged" in board.fighters[target].flags:
             damage = None
         elif move.procedure == "pile" and damage:
             effects += (SetFlag(target, "grapple-damaged"),)
-        effects += riders(builder.all_stats[actor], actor, target, weapon, checks=False)
+        effects += riders(builder.all_stats[actor], actor, target, weapon, checks=False) + own
         last = [EndTurn(actor)] * (not goes_on or "end-turn" in move.effects)
         landed = blow(builder, (*acted, *effects, *last, FinishMove(actor, landed=True)), damage)
         roll = None if move.procedure == "none" else old_school_roll(builder, actor, action, weapon)

@@ -12,6 +12,8 @@ from hiptoss.rules.board import Hold
 from hiptoss.rules.context import Context
 from hiptoss.rules.exchange import Blow, Plan, Reply, blow
 from hiptoss.rules.holds import usual_arm
+from hiptoss.rules.legality import may_counter
+from hiptoss.rules.row_effects import effect_steps, use_steps
 from hiptoss.rules.scenes import RollSleep
 from hiptoss.rules.steps import CountReply, Steps, TakeHold, steps_for
 
@@ -19,8 +21,11 @@ PER_HEIGHT_STEP = -1
 _HEIGHTS = get_args(Height)
 
 
-def with_replies(context: Context, plan: Plan, name: str, defender: int) -> Plan:
-    """Returns the plan of an attack with that move, with all that the defender may answer it with."""
+def with_replies(context: Context, plan: Plan, name: str, defender: int, *, all_known: bool = False) -> Plan:
+    """Returns the plan of an attack with that move, with all that the defender may answer it with.
+
+    With `all_known` it also has the counters whose needs he does not meet now.
+    """
     assert plan.roll
     book, stats, attacker = context.book, context.all_stats[defender], plan.roll.fighter
     move, limit = book.moves[name], book.rulings.replies_per_round
@@ -43,7 +48,7 @@ def with_replies(context: Context, plan: Plan, name: str, defender: int) -> Plan
             _counter(context, plan.missed, move, defender, each, lowest, their_ac, needed) for each in known
         ]
         counters = context.cache.store(key, found)
-    replies += counters
+    replies += [each for each in counters if all_known or may_counter(context, defender, each.id, attacker)]
     return replace(
         plan,
         roll=plan.roll._replace(keeps_total=bool(replies) and not needed),
@@ -99,15 +104,19 @@ def _counter(
         ("height", PER_HEIGHT_STEP * _steps_apart(counter, move)),
         *stats.from_feats("counter", subject),
     )
-    steps = missed[:-1] + _counter_steps(context, counter, defender, attacker) + missed[-1:]
+    used = use_steps(defender, name, counter)
+    steps = used + missed[:-1] + _counter_steps(context, counter, defender, attacker) + missed[-1:]
+    failed = used + effect_steps(counter, counter.on_miss, defender, attacker)
     roll = Roll(defender, Purpose.REPLY, modifiers, needed)
-    if counter.damage is None:
-        return Reply(name, counter.name, roll, Blow(steps), counters=True)
-    damage = attacks.unarmed_damage(context, defender, attacker, itemized((counter.name, counter.damage)))
+    if counter.damage is None and not counter.dice:
+        return Reply(name, counter.name, roll, Blow(steps), counters=True, failed=failed)
+    bonuses = itemized((counter.name, counter.damage or 0))
+    damage = attacks.unarmed_damage(context, defender, attacker, bonuses, counter.dice)
     confirm = Roll(defender, Purpose.CONFIRM, modifiers, their_ac)
-    roll = roll._replace(threat=attacks.threat_against(context, attacker), sure_critical=stats.sure_critical)
+    threat = attacks.threat_against(context, attacker, counter.threat)
+    roll = roll._replace(threat=threat, sure_critical=stats.sure_critical)
     struck = blow(context, steps, damage, confirm, attacks.critical_multiplier(context))
-    return Reply(name, counter.name, roll, struck, counters=True)
+    return Reply(name, counter.name, roll, struck, counters=True, failed=failed)
 
 
 def _counter_steps(context: Context, counter: Counter, defender: int, attacker: int) -> Steps:
@@ -116,15 +125,17 @@ def _counter_steps(context: Context, counter: Counter, defender: int, attacker: 
         book.counter_effects(counter), defender, attacker, arm=arm, rises=book.rises_early(counter)
     )
     sleep = counter.sleep if "sleep" in counter.effects else None
+    effects = effect_steps(counter, counter.on_hit, defender, attacker)
     if counter.hold and "hold" in counter.effects:
         move = book.moves[counter.hold]
         if book.rulings.hold_rounds == 1:  # its first count is its last
             steps += steps_for(move.finish, defender, attacker, arm=arm, rises=book.rises_early(move))
             sleep = move.sleep if "sleep" in move.finish else None
+            effects += effect_steps(move, move.on_finish, defender, attacker)
         else:
             hold = Hold(defender, attacker, counter.hold, 1, arm if move.takes_arm else None)
             steps += (TakeHold(attacker, hold),)
-    return (*steps, RollSleep(defender, attacker, sleep)) if sleep else steps
+    return (*steps, RollSleep(defender, attacker, sleep), *effects) if sleep else steps + effects
 
 
 def _steps_apart(counter: Counter, move: Move) -> int:

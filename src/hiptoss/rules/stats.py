@@ -2,7 +2,7 @@
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.rolls import Modifier, Modifiers, itemized
-from hiptoss.rulebook import Move, Rulebook
+from hiptoss.rulebook import Counter, Move, Rulebook
 from hiptoss.rulebook.model import SIZES
 from hiptoss.rules.printed_totals import as_printed
 from hiptoss.sheets import Fighter, Weapon, feats_of
@@ -73,6 +73,9 @@ class Stats:
         self.specialized = frozenset(taken.choice for taken in self.feats if taken.feat.specializes)
 
         self.replies = any(feat.replies for feat in feats)
+        rows: list[Move | Counter] = [book.moves[name] for name in self.moves]
+        rows += book.counters.values() if self.replies else ()
+        self._healing_rows = [row.name for row in rows if any(each.heal for each in row.row_effects)]
         self.armed = any(feat.armed for feat in feats)
         self.never_provokes = frozenset(move for feat in feats for move in feat.never_provokes)
         self.threatens = frozenset(move for feat in feats for move in feat.threatens)
@@ -97,6 +100,7 @@ class Stats:
             for each in self.sheet.all_attacks
             if each.on_hit and each.on_hit.heal
         ]
+        ways += [f"heals with {name}" for name in self._healing_rows]
         return f"{self.name} {ways[0]}" if ways else None
 
     def weapon_for(self, move: Move, attack: int, using: str | None = None) -> Weapon | None:

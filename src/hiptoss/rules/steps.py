@@ -89,6 +89,20 @@ class Bind(Change, frozen=True):
         builder.leave_fight(self.fighter, "bound")
 
 
+class Beat(Change, frozen=True):
+    ending: str
+
+    def apply(self, builder: BoardBuilder) -> None:
+        builder.leave_fight(self.fighter, "beaten", self.ending)
+
+
+class EndCondition(Change, frozen=True):
+    name: str
+
+    def apply(self, builder: BoardBuilder) -> None:
+        builder.end(self.fighter, self.name)
+
+
 class Wake(Change, frozen=True):
     needs_damage: ClassVar[bool] = True
 
@@ -149,7 +163,11 @@ class TakeHold(Change, frozen=True):
     hold: Hold
 
     def apply(self, builder: BoardBuilder) -> None:
-        builder.take_hold((self.hold,), builder.book.moves[self.hold.move].name)
+        holder = self.hold.holder
+        if builder[holder].grappling == self.fighter and builder.can_act(
+            holder
+        ):  # an effect may have come first
+            builder.take_hold((self.hold,), builder.book.moves[self.hold.move].name)
 
 
 class LoseHold(Change, frozen=True):

@@ -17,7 +17,8 @@ def without_past_of_absent(board: Board) -> Board:
 
 
 def _plain(status: Status) -> Status:
-    return Status("out" if status.absence == "dead" else status.absence, flags=status.flags & _OF_HIS_SIDE)
+    absence = "out" if status.absence == "dead" else status.absence
+    return Status(absence, flags=status.flags & _OF_HIS_SIDE, ending=status.ending)
 
 
 def with_right_arms(context: Context, watched: str | None) -> Board:

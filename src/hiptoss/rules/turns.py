@@ -26,10 +26,11 @@ def result(context: Context) -> FightOver | None:
     sides = {stats.side for stats, status in everyone if status.awake}
     if len(sides) > 1:
         return FightOver(None, "deadlock") if _is_deadlock(context, sides) else None
-    losers = (fighter for fighter, stats in enumerate(context.all_stats) if stats.side not in sides)
+    losers = [fighter for fighter, stats in enumerate(context.all_stats) if stats.side not in sides]
     states = {name for fighter in losers for name in board.conditions(fighter)}
     how = next((how for state, how in _ENDINGS.items() if state in states), "knockout")
-    return FightOver(min(sides, default=None), how)
+    endings = (board.fighters[fighter].ending for fighter in losers)
+    return FightOver(min(sides, default=None), next(filter(None, endings), how))
 
 
 def _is_deadlock(context: Context, sides: set[str]) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from hiptoss.core.errors import ScenarioError, listed
 from hiptoss.core.input_model import ParseResult
 from hiptoss.core.text import nearest, quoted
-from hiptoss.core.values import suggestion
 from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.effects import Effect
 from hiptoss.rulebook.kinds import known_word
+from hiptoss.rulebook.validation import unplayable
 from hiptoss.sheets.feats import TakenFeat, check_feats, idle_feats
 from hiptoss.sheets.fighter import Fighter, iterative_bases, place_on_sheet
 from hiptoss.sheets.weapon import Weapon
@@ -80,19 +80,8 @@ def check_sheet(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tu
 
 def check_effect(effect: Effect, rulebook: Rulebook, parsed: ParseResult, key: str) -> None:
     """Add to `parsed`, under `key`, whatever the rule set could not play of an effect."""
-    given = rulebook.given_conditions
-    if effect.condition and effect.condition not in given:
-        choices = f"Pick {listed(list(given), 'or')}, or add a [conditions] row in the house rules"
-        parsed.refuse(
-            f"{key}.condition",
-            f"{quoted(effect.condition)} is not a condition that an effect can give",
-            suggestion(known_word(effect.condition) or effect.condition, given, choices),
-        )
-    if effect.damage and effect.damage.kind in given:
-        fix = "Give it as the condition; in a line of text, put a comma before it"
-        parsed.refuse(f"{key}.damage", f"{effect.damage.kind} is a condition, not a kind of damage", fix)
-    if effect.save and effect.dc is None and rulebook.host == "d20":
-        parsed.refuse(f"{key}.dc", "it is missing", "A d20 save needs a number to reach, like dc = 14")
+    for inner, cause, fix in unplayable(rulebook, effect):
+        parsed.refuse(f"{key}.{inner}", cause, fix)
 
 
 def _placed_attacks(fighter: Fighter) -> Iterator[tuple[str, Weapon]]:

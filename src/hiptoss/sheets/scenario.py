@@ -15,6 +15,7 @@ from hiptoss.core.values import line_text, text
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
 from hiptoss.rulebook.merge import merged
 from hiptoss.rulebook.rulings import RULINGS
+from hiptoss.rulebook.warnings import rule_warnings
 from hiptoss.sheets.fighter import Fighter, reword_for_rules
 from hiptoss.sheets.fighter_list import cast_of, read_fighters
 from hiptoss.sheets.house_rules import ResolvedRules, load_rules, stated_rulings
@@ -128,6 +129,7 @@ class Scenario(InputModel):
                 "the fight is over before it starts: fewer than two sides have anyone who is not out"
             )
         book = self.rulebook
+        found += [f"house rules, {warning}" for warning in rule_warnings(book)] if self.house_rules else []
         has = book.subjects
         switched = book.rulings.model_dump(by_alias=True, exclude_defaults=True) if self.rulings else {}
         found += [

@@ -12,11 +12,15 @@ from hiptoss.sheets.includes import SheetImporter, scenario_from_text
 from hiptoss.sheets.scenario import Scenario
 
 _EXAMPLES = Path(__file__).parent / "examples"
+_ORDER = (
+    *("duel", "goblins", "tavern-brawl", "wrestler-vs-swordsman", "mirror", "beasts", "kobolds", "foes"),
+    *("prize-fight", "sumo-bout", "main-event"),
+)
 
 
 def examples() -> dict[str, Path]:
-    """Return the bundled scenarios by name."""
-    return {path.stem: path for path in sorted(_EXAMPLES.glob("*.toml"))}
+    """Return the bundled scenarios by name, in the order in which a newcomer should meet them."""
+    return {name: _EXAMPLES / f"{name}.toml" for name in _ORDER}
 
 
 def load_scenario(

@@ -1,7 +1,7 @@
 """Makes JSON Schemas for editors from the models. They know the usual spellings; the readers know more."""
 
 import json
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
@@ -9,7 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from hiptoss.rulebook import BUILTIN, Block, Counter, Family, Feat, Move, Rulebook
 from hiptoss.rulebook.effects import D20_SAVES, OLD_SCHOOL_SAVES, Effect, StandingModifier
 from hiptoss.rulebook.merge import ANYONE
-from hiptoss.rulebook.model import SIZES, ConditionRow
+from hiptoss.rulebook.model import SIZES, ConditionRow, Need
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets.actions import SpecialAction
 from hiptoss.sheets.fighter import Fighter
@@ -23,6 +23,7 @@ Schema = dict[str, Any]
 _DRAFT = "http://json-schema.org/draft-07/schema#"  # the one that editors know best
 _TEXT: Schema = {"type": "string"}
 _NUMBER: Schema = {"type": "integer"}
+_NUMBER_OR_TEXT: Schema = {"type": ["integer", "string"]}
 _REMOVED: Schema = {"const": False}
 _RULES: Schema = {
     "description": "A rule set, or a house-rule file.",
@@ -66,11 +67,19 @@ def _changes() -> tuple[Schema, dict[str, Schema]]:
     """Every key may be left out, and every row may be `false`."""
     book, rows = _of(Rulebook)
     for row in (book, *rows.values()):
-        if row is not rows["FeatBonus"]:  # a list is replaced whole
+        if row not in (rows["FeatBonus"], rows["StandingModifier"]):  # a list is replaced whole
             row.pop("required", None)
     for section in ("families", "moves", "counters", "blocks", "feats", "conditions", "tactics"):
         table = book["properties"][section]
         table["additionalProperties"] = _either(table["additionalProperties"], _REMOVED)
+    _allow_plain_effects(rows["RowEffect"])
+    rows["RowEffect"]["properties"]["clears"] = _either(rows["RowEffect"]["properties"]["clears"], _TEXT)
+    effects = _either(*_list_or_text("RowEffect")["anyOf"], _ref("RowEffect"), _REMOVED)
+    named = _TEXT | {"description": 'A condition or a last move, like "target-not-prone" or "after-punch".'}
+    for keys in (rows[model.__name__]["properties"] for model in (Family, Move, Counter)):
+        keys["needs"]["items"] = _either({"enum": list(get_args(Need))}, named)
+        keys |= {key: effects for key in keys if key.startswith("on_")}
+        keys |= {key: _NUMBER_OR_TEXT for key in ("dice", "threat") if key in keys}
     for model in (Family, Move, Counter, Block, Feat, ConditionRow):
         keys = rows[model.__name__]["properties"]
         optional = (key for key, field in model.model_fields.items() if field.default is None)
@@ -91,33 +100,29 @@ def _scenario() -> Schema:
         "house_rules": changes,
     }
     fighter, weapon = tables["Fighter"], tables["Weapon"]["properties"]
-    number_or_text = {"type": ["integer", "string"]}
-    weapon |= dict.fromkeys(("damage", "threat", "multiplier", "extra"), number_or_text)
+    weapon |= dict.fromkeys(("damage", "threat", "multiplier", "extra"), _NUMBER_OR_TEXT)
     weapon |= {"on_hit": _either(weapon["on_hit"], _TEXT), "grab_size": {"enum": list(SIZES)}}
     weapon["kinds"] = _either(weapon["kinds"], _TEXT)
     routine_attack = {key: kind for key, kind in weapon.items() if key != "ranged"} | {"count": _NUMBER}
     tables["RoutineAttack"] = tables["Weapon"] | {"properties": routine_attack}
     for name in ("Effect", "SpecialAction"):
-        tables[name]["properties"] |= dict.fromkeys(("damage", "heal", "rounds"), number_or_text) | {
-            "save": {"enum": [*D20_SAVES, *OLD_SCHOOL_SAVES]},
-            "modifiers": _list_or_text("StandingModifier"),
-        }
+        _allow_plain_effects(tables[name])
     keys, saves = fighter["properties"], dict.fromkeys(OLD_SCHOOL_SAVES, _NUMBER)
     keys |= {key: _either(keys[key], _TEXT) for key in ("feats", "dr", "immune", "notes")}
     keys |= {
         FROM: _TEXT | {"description": "A stat block, a roster or a ready foe to take the sheet from."},
         "size": {"enum": list(SIZES)},
         "hp": _either(_NUMBER, keys["hp_each"]),
-        "base_attack": number_or_text | {"pattern": r"^[-+]?\d+(/[-+]?\d+)*$"},
+        "base_attack": _NUMBER_OR_TEXT | {"pattern": r"^[-+]?\d+(/[-+]?\d+)*$"},
         "weapon": _either(_ref("Weapon"), _list_or_text("RoutineAttack")),
         "routine": _list_or_text("RoutineAttack"),
         "weapons": _list_or_text("Weapon"),
         "actions": _list_or_text("SpecialAction"),
         "modifiers": _list_or_text("StandingModifier"),
-        "constrict": number_or_text,
+        "constrict": _NUMBER_OR_TEXT,
         "resist": _either({"type": "object", "additionalProperties": _NUMBER}, _TEXT),
         "saves": _either(
-            number_or_text, {"type": "object", "properties": saves, "additionalProperties": False}
+            _NUMBER_OR_TEXT, {"type": "object", "properties": saves, "additionalProperties": False}
         ),
     }
     for model in (Fighter, Weapon, Effect, SpecialAction, StandingModifier, Start):
@@ -130,7 +135,14 @@ def _scenario() -> Schema:
         *(alias.replace("-", "_") for alias, key in Fighter.ALIASES.items() if key == "hp"),
     ]
     fighter["anyOf"] = [*({"required": ["name", key]} for key in health), {"required": [FROM]}]
-    return _document("hiptoss scenario", scenario, tables | rows)
+    return _document("hiptoss scenario", scenario, rows | tables)
+
+
+def _allow_plain_effects(effect: Schema) -> None:
+    effect["properties"] |= dict.fromkeys(("damage", "heal", "rounds"), _NUMBER_OR_TEXT) | {
+        "save": {"enum": [*D20_SAVES, *OLD_SCHOOL_SAVES]},
+        "modifiers": _list_or_text("StandingModifier"),
+    }
 
 
 def _of(model: type[BaseModel]) -> tuple[Schema, dict[str, Schema]]:

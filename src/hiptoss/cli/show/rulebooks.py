@@ -10,6 +10,7 @@ from hiptoss.handouts.reference import RulingSummary, rulings, tables
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
 from hiptoss.rulebook.diff import changes_between
 from hiptoss.rulebook.merge import as_data
+from hiptoss.rulebook.warnings import rule_warnings
 
 
 def show_rule_sets() -> None:
@@ -34,6 +35,8 @@ def show(subject: RulesSource) -> None:
         changes = changes_between(builtin(subject.base), book)
         screen.say(f"\nNo mistakes. Changes to {subject.base}: {len(changes) or 'none'}", "bold")
         screen.show(TextTable(("", ""), [(change.place, change.description) for change in changes], whole=1))
+    for warning in rule_warnings(book):
+        screen.say(f"\nWarning: {warning}", "yellow")
 
 
 def as_json(subject: RulesSource) -> dict[str, Any]:
@@ -49,6 +52,7 @@ def as_json(subject: RulesSource) -> dict[str, Any]:
         },
         "base": subject.base,
         "changes": [change._asdict() for change in changes_between(builtin(subject.base), subject.book)],
+        "warnings": [str(warning) for warning in rule_warnings(subject.book)],
         "rule_sets": {name: builtin(name).about for name in BUILTIN},
     }
 

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from hiptoss.analysis.odds import Odds, reply_odds, unanswered_odds
 from hiptoss.core.machine import NO_REPLY, Action, MoveChoice, MoveOption, ReplyChoice
 from hiptoss.core.rolls import Roll, total
-from hiptoss.rulebook.words import EFFECTS, effects_in_brief
-from hiptoss.rules import special_actions
+from hiptoss.rulebook import Counter, Move
+from hiptoss.rulebook.words import EFFECTS, effects_in_a_word, effects_in_brief, hit_and_miss, own_effects
+from hiptoss.rules import row_effects, special_actions
+from hiptoss.rules.attacks import NATURAL_THREAT
 from hiptoss.rules.holds import hold_attempted
 from hiptoss.rules.legality import fellow_holders, needs_allies, refusal
 from hiptoss.sheets import Effect
@@ -95,9 +97,13 @@ def move_item(state: State, action: Action) -> MoveItem:
     effects = effects_in_brief(effect for effect in move.effects if effect != "hold")
     gist = next(filter(None, (EFFECTS[effect].button for effect in move.effects)), "")
     if hold := hold_attempted(rules.context(state.board), actor, action):
-        finish, last = ", ".join(effects_in_brief(move.finish)) or "ends", rules.book.rulings.hold_rounds
-        gist = finish.split()[-1] if hold.held_for == last else f"hold {hold.held_for}"
+        results = [*effects_in_brief(move.finish), own_effects(rules.book, move, move.on_finish)]
+        finish, last = ", ".join(filter(None, results)) or "ends", rules.book.rulings.hold_rounds
+        word = effects_in_a_word(rules.book, move.on_finish) or finish.split()[-1]
+        gist = word if hold.held_for == last else f"hold {hold.held_for}"
         effects.insert(0, finish if hold.held_for == last else f"{gist}, {finish} at {last}")
+    effects += _own_words(state, actor, action.move, move)
+    gist = gist or effects_in_a_word(rules.book, move.on_hit)
     if weapon:
         effects += filter(None, [riders_in_words(weapon.model_copy(update={"kinds": ()}))])
         gist = gist or ("grab" if weapon.grab else "trip" if weapon.trip else "")
@@ -108,6 +114,12 @@ def move_item(state: State, action: Action) -> MoveItem:
         effects = [Effect.to_text(special), *["free"] * special.free, *[f"{left} left"] * (left is not None)]
     odds = unanswered_odds(rules, state.position, state.healths, action)
     return MoveItem(option, action, name, move.family, roll, odds, ", ".join(effects), gist, provokes)
+
+
+def _own_words(state: State, fighter: int, name: str, row: Move | Counter) -> list[str]:
+    left = row_effects.uses_left(state.rules.context(state.board), fighter, name, row)
+    threat = [f"threat {row.threat}-20"] * bool(row.threat and row.threat < NATURAL_THREAT)
+    return [*hit_and_miss(state.rules.book, row), *threat, *[f"{left} left"] * (left is not None)]
 
 
 def with_all(state: State, item: MoveItem) -> MoveItem:
@@ -135,8 +147,11 @@ def reply_menu(state: State) -> list[ReplyItem]:
     odds, counters = reply_odds(state.rules, state.position, state.healths), state.rules.book.counters
     items = []
     for reply, name, roll, _ in question.options:
-        effects = state.rules.book.counter_effects(counters[reply]) if reply in counters else ()
-        items.append(ReplyItem(reply, name, roll, odds[reply], ", ".join(effects_in_brief(effects))))
+        words = []
+        if counter := counters.get(reply):
+            words = effects_in_brief(state.rules.book.counter_effects(counter))
+            words += _own_words(state, question.fighter, reply, counter)
+        items.append(ReplyItem(reply, name, roll, odds[reply], ", ".join(words)))
     return items
 
 

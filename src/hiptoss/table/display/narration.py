@@ -122,10 +122,11 @@ def ending(winner: str | None, how: str) -> str:
         return "The fight is over, with nobody left who can act"
     if winner is None:
         return "The fight is over, with nobody left standing"
-    return f"Victory for {winner}, {_VICTORIES.get(how, 'the last side standing')}"
+    return f"Victory for {winner}, {_VICTORIES.get(how, f'by {how}')}"
 
 
 _VICTORIES = {
+    "knockout": "the last side standing",
     "sleep": "with the last enemy asleep",
     "capture": "with prisoners taken",
     "surrender": "as the enemy surrenders",
@@ -253,6 +254,8 @@ def _became(event: events.Became, rules: Rules) -> str:
             return f"{name} is held by {others}"
         case "fled" | "surrendered":
             return f"{name} {'flees' if event.condition == 'fled' else 'surrenders'}"
+        case "beaten" if event.how:
+            return f"{name} loses by {event.how}"
         case "out":
             return f"{name} is out: {event.how}" if event.how else f"{name} is out"
     row = rules.book.conditions.get(event.condition)

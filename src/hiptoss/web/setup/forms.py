@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from hiptoss.core.errors import HiptossError, JournalError
+from hiptoss.rulebook import STYLES
 from hiptoss.sheets import Scenario
 from hiptoss.table.roster import RosterFileError
 from hiptoss.web.guards import MAX_BYTES
@@ -20,6 +21,7 @@ from hiptoss.web.setup.drafts import DraftFileError
 
 _MAX_FIELDS = 10_000
 TEMPLATES.globals["MAX_BODY"] = MAX_BYTES
+TEMPLATES.globals["STYLES"] = STYLES
 
 Page = Callable[[Request, FormData], Response]
 

@@ -1,0 +1,211 @@
+"""What house rules may give a move or a counter: dice, effects, named needs, uses and an ending."""
+
+import pytest
+from scripted_fights import SWORD, ScriptedFight, artist, clinch, plain
+
+import hiptoss
+from hiptoss.table.display.menu import move_menu, reply_menu
+from hiptoss.table.fight import state_of
+
+HIT, MISS = 19, 2
+DAZE = {"condition": "dazed", "rounds": 1}
+STANCE = {"procedure": "none", "deals": "nothing"}
+
+
+def with_move(*others, ana=None, bo=None, rules="d20", start=(), **keys):
+    """Ana is up, and knows the move Trick. It deals 1d3 unless the keys say otherwise."""
+    rows = {"moves": {"trick": {"name": "Trick", "family": "tricks"} | keys}, "families": {"tricks": {}}}
+    fighters = ana or plain("Ana"), bo or plain("Bo"), *others
+    return ScriptedFight(*fighters, rules=rules, house_rules=rows, **dict(start))
+
+
+def with_counter(**keys):
+    """Ana's punch has hit Bo with a total of 15, and he may answer with Duck."""
+    rows = {"counters": {"duck": {"name": "Duck", "family": "punch"} | keys}}
+    return ScriptedFight(artist("Ana"), artist("Bo"), house_rules=rows).play("punch", 12)
+
+
+@pytest.mark.parametrize(("deals", "lost"), [("unarmed", 7 + 2 + 1), ("flat", 7 + 1)])
+def test_a_moves_own_dice_take_the_place_of_the_fighters(deals, lost):
+    bout = with_move(ana=plain("Ana", str=14), dice="2d4", damage=1, deals=deals).play("trick", HIT)
+    assert (bout.asks, bout.play(7).lost("Bo")) == ("Ana: 2d4", lost)
+
+
+@pytest.mark.parametrize("threat", [18, "18-20"])
+@pytest.mark.parametrize(("face", "asked"), [(17, "Ana: 1d3"), (18, "Ana: 1d20")])
+def test_a_move_threatens_on_its_own_range(threat, face, asked):
+    assert with_move(threat=threat).play("trick", face).asks == asked
+
+
+def test_a_counter_has_its_own_dice_and_threat_range():
+    assert with_counter(dice="1d12", threat=19).asked("duck", 19, 19, 2)[2:] == ["Bo: 1d20", "Bo: 2d12"]
+
+
+@pytest.mark.parametrize("rules", ["d20", "group-grapple"])
+@pytest.mark.parametrize(("face", "conditions"), [(HIT, (set(), {"shaken"})), (MISS, ({"sickened"}, set()))])
+def test_one_effect_follows_a_hit_and_another_a_miss(rules, face, conditions):
+    bout = with_move(rules=rules, deals="nothing", on_hit="shaken", on_miss="sickened, on self")
+    bout.play("trick", face)
+    assert (bout.conditions("Ana"), bout.conditions("Bo")) == conditions
+
+
+@pytest.mark.parametrize(("save", "asked"), [(11, "Ana: move"), (12, "Bo: move")])
+def test_a_save_stops_the_effect(save, asked):
+    bout = with_move(on_hit=DAZE | {"save": "will", "dc": 12})
+    assert bout.play("trick", HIT, 1, save).asks == asked
+
+
+def test_a_timer_set_by_a_move_that_ends_the_turn_runs_to_the_givers_next_turn():
+    bout = with_move(**STANCE, effects=["end-turn"], on_hit={"modifiers": "+4 ac", "rounds": 1})
+    assert bout.play("trick", "punch").needs() == 19
+    assert bout.play(MISS, "end", "punch").needs() == 15
+
+
+@pytest.mark.parametrize("answers", [(MISS,), (12, "block", HIT, 1, 1), (12, "counter-punch", HIT, 1)])
+def test_a_move_that_is_blocked_or_countered_has_missed(answers):
+    rows = {"moves": {"punch": {"on_hit": "shaken", "on_miss": {"condition": "prone", "on": "self"}}}}
+    bout = ScriptedFight(artist("Ana"), artist("Bo"), house_rules=rows).play("punch", *answers)
+    assert (bout.conditions("Ana"), bout.conditions("Bo")) == ({"prone"}, set())
+
+
+def test_a_lost_check_is_a_miss():
+    bout = with_move(procedure="check", on_miss="blessed").play("trick", 2, 19)
+    assert bout.conditions("Bo") == {"blessed"}
+
+
+@pytest.mark.parametrize(("answers", "shaken"), [((HIT,), "Ana"), ((MISS, 1), "Bo")])
+def test_a_counter_has_effects_on_success_and_on_failure(answers, shaken):
+    bout = with_counter(on_hit="shaken", on_miss="shaken, on self").play("duck", *answers)
+    assert [name for name in ("Ana", "Bo") if bout.conditions(name)] == [shaken]
+
+
+def test_no_hold_is_taken_once_an_effect_has_ended_the_grapple():
+    rows = {"counters": {"knee-to-face": {"on_miss": "prone, on self"}}}
+    bout = clinch(bo=artist("Bo"), house_rules=rows).play("sleeper-hold", HIT, "knee-to-face", MISS, 1)
+    assert (bout.conditions("Ana"), bout.conditions("Bo")) == (set(), set())
+
+
+def test_an_attack_of_opportunity_has_its_moves_effects_and_spends_a_use():
+    rows = {"moves": {"attack": {"on_hit": "shaken", "uses": 1}}}
+    bout = ScriptedFight(plain("Ana"), plain("Bo", weapon=SWORD), rules="d20", house_rules=rows)
+    assert bout.play("punch", HIT, 1, MISS).conditions("Ana") == {"shaken"}
+    assert "attack" not in bout.options
+    assert bout.play("end", "punch", HIT).asks == "Bo: 1d3"
+
+
+def test_an_effect_can_end_a_condition():
+    bout = with_move(**STANCE, on_hit={"clears": "shaken"})
+    bout.fight.answer("set Ana shaken")
+    assert bout.play("trick").conditions("Ana") == set()
+
+
+@pytest.mark.parametrize("rules", ["d20", "group-grapple"])
+@pytest.mark.parametrize(
+    ("need", "who", "before"),
+    [
+        ("shaken", "Ana", False),
+        ("not-shaken", "Ana", True),
+        ("target-shaken", "Bo", False),
+        ("target-not-shaken", "Bo", True),
+    ],
+)
+def test_a_need_names_a_condition_of_either_fighter_or_its_absence(rules, need, who, before):
+    bout = with_move(rules=rules, needs=[need])
+    assert ("trick" in bout.options) == before
+    bout.fight.answer(f"set {who} shaken")
+    assert ("trick" in bout.options) != before
+
+
+@pytest.mark.parametrize(
+    ("need", "open_after"),
+    [("after-punch", [False, True, False]), ("not-after-punch", [True, False, True])],
+)
+def test_a_need_names_his_last_move_even_if_it_missed(need, open_after):
+    bout, seen = with_move(needs=[need]), []
+    for answers in ((), ("punch", MISS, "end"), ("end", "end")):
+        seen.append("trick" in bout.play(*answers).options)
+    assert seen == open_after
+
+
+def test_a_need_names_a_family_of_the_targets_last_move():
+    bout = with_move(needs=["target-after-pass"])
+    assert "trick" not in bout.options
+    assert "trick" in bout.play("end").options
+
+
+def test_a_refusal_says_which_need_is_not_met():
+    with pytest.raises(hiptoss.IllegalAnswerError, match="Trick needs Bo to be prone"):
+        with_move(needs=["target-prone"]).fight.answer("trick")
+    with pytest.raises(hiptoss.IllegalAnswerError, match="Trick has to follow Punch by Ana"):
+        with_move(needs=["after-punch"]).fight.answer("trick")
+
+
+def test_a_counter_is_offered_only_where_its_needs_are_met():
+    bout = with_counter(needs=["blessed"])
+    assert "duck" not in bout.options
+    bout.fight.answer("set Bo blessed")
+    assert "duck" in bout.options
+
+
+def test_a_use_is_spent_hit_or_miss_and_undo_gives_it_back():
+    bout = with_move(uses=1).play("trick", MISS, "end")
+    assert "trick" not in bout.options
+    for _ in range(3):
+        bout.fight.undo()
+    assert "trick" in bout.options
+
+
+def test_a_counters_use_is_spent_when_it_is_rolled():
+    assert "duck" not in with_counter(uses=1).play("duck", MISS, 1, "end", "punch", 12).options
+
+
+def test_an_override_does_not_cancel_the_last_use_of_a_move_that_follows_another():
+    bout = with_move(uses=1, needs=["after-punch"]).play("punch", MISS, "end", "trick")
+    bout.fight.answer("damage Bo 1")
+    assert bout.play(HIT, 2).lost("Bo") == 3
+
+
+def test_a_free_move_spends_no_attack():
+    bout = with_move(**STANCE, free=True, uses=1, on_hit="blessed").play("trick")
+    assert (bout.asks, "trick" in bout.options, bout.play("punch").needs()) == ("Ana: move", False, 14)
+
+
+def test_an_ending_wins_the_fight_whatever_the_hit_points():
+    bout = with_move(deals="nothing", on_hit={"ending": "Ring out"}).play("trick")
+    assert bout.fight.answer(HIT)[-2:] == ["Bo loses by ring-out", "Victory for Ana, by ring-out"]
+    assert (bout.conditions("Bo"), bout.lost("Bo")) == ({"beaten"}, 0)
+    bout.fight.answer("clear Bo beaten")
+    assert bout.asks == "Bo: move"
+
+
+def test_an_ending_takes_only_its_victim_out_of_a_larger_fight():
+    bout = with_move(plain("Cy"), deals="nothing", on_hit={"ending": "ring-out"}).play("trick Bo", HIT)
+    assert bout.asks == "Cy: move"
+    assert bout.refuses("punch Bo")
+
+
+def test_a_hold_can_end_in_a_submission_at_its_last_count():
+    rows = {"moves": {"hammerlock": {"on_finish": {"ending": "submission"}}}}
+    bout = clinch(house_rules=rows, rulings={"hold-rounds": 2}).play("hammerlock", HIT, 1, "end")
+    assert bout.play("hammerlock", HIT, 1).conditions("Bo") == {"beaten"}
+
+
+def test_no_effect_follows_a_knockout():
+    assert with_move(bo=plain("Bo", hp=1), on_hit="1d6, on self").play("trick", HIT, 1).asks is None
+
+
+def test_a_move_that_heals_is_simulated_and_not_solved():
+    fight = with_move(**STANCE, uses=1, on_hit="heal 5").fight
+    with pytest.raises(hiptoss.HiptossError, match="Ana heals with Trick"):
+        hiptoss.solve(fight)
+
+
+def test_menus_explain_a_rows_effects_threat_and_uses():
+    bout = with_move(on_hit=DAZE | {"save": "will", "dc": 12}, on_miss="prone, on self", threat=19, uses=2)
+    item = next(item for item in move_menu(state_of(bout.fight)) if item.name == "Trick")
+    assert (item.gist, item.effect) == (
+        "dazed",
+        "foe is dazed for 1 round (Will 12 negates), if it fails, you are prone, threat 19-20, 2 left",
+    )
+    replies = reply_menu(state_of(with_counter(on_hit={"ending": "fall"}, uses=1).fight))
+    assert replies[-1].effect == "foe loses by fall, 1 left"
