@@ -45,7 +45,7 @@ def test_a_group_keeps_each_members_hit_points(scuffle):
     result = lab.sweep(fight(8), {"Ana.hp": [4, 9]}).run()
     direct = [solve(fight(hp), tactics="basic").win["Ana"] for hp in (4, 9)]
     assert [row["win:Ana"].value for row in result.rows] == pytest.approx(direct)
-    assert "in the order in which they are listed" in result.notes[-1]
+    assert "picks targets by listed order" in result.notes[0]
 
 
 def test_a_duel_with_healing_is_simulated_and_keeps_its_wounds(scuffle):
@@ -59,6 +59,22 @@ def test_a_duel_with_healing_is_simulated_and_keeps_its_wounds(scuffle):
     low, high = whole.rows[0]["win:Ana"].interval
     assert low < solve(fight(fast_healing=0), tactics="basic").win["Ana"] < high < 0.5
     assert wounded.rows[0]["win:Ana"].value > 0.95
+
+
+def test_smart_is_simulated_and_uses_the_actions_that_basic_leaves(scuffle):
+    fight = scuffle({"actions": ["Doom: 50"]}, {"count": 2, "hp": 30}, start={"order": ["Ana", "Bo"]})
+    basic, smart = (
+        lab.sweep(fight, {"Ana.hp": [30]}, tactics=each, fights=20).run() for each in (None, "smart")
+    )
+    assert "nobody uses an action" in basic.notes[1]
+    assert (smart.exact, smart.notes) == (False, ())
+    assert smart.rows[0]["win:Ana"].value == 1 > 2 * basic.rows[0]["win:Ana"].value
+
+
+def test_a_small_group_can_be_studied_under_best_play(scuffle):
+    fight = scuffle(bo={"count": 2, "hp": 2}, rules="group-grapple")
+    [row] = lab.sweep(fight, {"Ana.hp": [8]}, tactics="best").run().rows
+    assert row["win:Ana"] == lab.Figure(pytest.approx(solve(fight).win["Ana"]))
 
 
 def test_a_note_on_a_sheet_makes_no_new_cell(scuffle, worked):

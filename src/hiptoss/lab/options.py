@@ -5,7 +5,7 @@ import operator
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypedDict
 
-from hiptoss.analysis.tactics import BEST
+from hiptoss.analysis.tactics import BEST, BY_LISTED_ORDER, SMART
 from hiptoss.core import defaults
 from hiptoss.core.errors import JobError, listed
 from hiptoss.forecast.query import MAX_FIGHTS, job_asked, within
@@ -16,8 +16,6 @@ from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario
 from hiptoss.table.settings import EVERY_SIDE
 from hiptoss.table.state import State
-
-_IN_LISTED_ORDER = {"basic", "grappler"}
 
 
 class PlayKeywords(TypedDict, total=False):
@@ -53,17 +51,15 @@ class StudyOptions(NamedTuple):
             state.rules.why_health_rises(),
         )
         if healing and job.plays_best:
-            raise JobError(f"best play needs hit points that only fall, and {healing}: pick another tactic")
+            raise JobError(f"best play needs hit points that only fall, and {healing}: try smart")
         tactics = tuple(tactic for tactic in job.tactics if isinstance(tactic, str))
         if tactics != job.tactics:
             raise JobError(
                 "a study takes tactics by name, and none written in Python: use simulate for those"
             )
         fight, points = parts_of(scenario, heals=bool(healing))
-        seed = operator.index(self.seed)
-        return Cell(
-            FightSpec(fight, tactics, job.until, self.rounds, self.fights, seed, self.simulate), points
-        )
+        seed, simulated = operator.index(self.seed), self.simulate or SMART in tactics
+        return Cell(FightSpec(fight, tactics, job.until, self.rounds, self.fights, seed, simulated), points)
 
     def title(self, subject: str) -> str:
         """Add what was asked for to a study's title, to tell it from others of the same fight."""
@@ -75,15 +71,18 @@ class StudyOptions(NamedTuple):
     def notes(self, cells: Sequence[Cell]) -> list[str]:
         """Say where the tactics leave out something that a table would not."""
         spec = max((cell.spec for cell in cells), key=lambda each: len(each.tactics))
-        if not (plain := sorted(set(spec.tactics) & _IN_LISTED_ORDER)):
-            return []
-        lapses = ["picks targets in the order in which they are listed"] * (len(spec.tactics) > 2)
-        lapses += ["uses no actions"] * any(
-            "actions" in sheet for sheet in json.loads(spec.fight)["fighters"]
-        )
-        return [
-            f"A fighter who plays {listed(plain, 'or')} {listed(lapses)}, which can decide a fight."
-        ] * bool(lapses)
+        played, notes = set(spec.tactics), []
+        if len(spec.tactics) > 2 and (by_order := sorted(played.intersection(BY_LISTED_ORDER))):
+            notes.append(
+                f"Playing {listed(by_order, 'or')}, a fighter picks targets by listed order, "
+                "which can decide a fight."
+            )
+        has_actions = any("actions" in sheet for sheet in json.loads(spec.fight)["fighters"])
+        if has_actions and (plain := sorted(played & {"basic", "grappler"})):
+            notes.append(f"Playing {listed(plain, 'or')}, nobody uses an action.")
+        return notes + [
+            "The tactic smart plays more as a table would, but is slower: ask for fewer fights."
+        ] * bool(notes)
 
     def settings(self, cell: Cell, results: Iterable[CellResult]) -> dict[str, str]:
         """Put the options in words, for a result."""

@@ -40,7 +40,9 @@ def work_out(spec: FightSpec, lineups: Sequence[Lineup], cores: int) -> list[Cel
             ]
         except TooLargeError as error:
             if len(lineups) == 1 and job.plays_best:
-                raise TooLargeError(f"{error}: give both sides a fixed tactic, to simulate it") from None
+                raise TooLargeError(
+                    f"{error}: give both sides a fixed tactic or smart, to simulate it"
+                ) from None
     if len(lineups) == 1:
         return [_simulated(state, job, spec, top, cores)]
     half = len(lineups) // 2  # the smaller fights may still be within reach

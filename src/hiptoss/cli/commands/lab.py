@@ -25,7 +25,7 @@ class _PlayFlags(NamedTuple):
         typer.Option(
             metavar="[SIDE=]NAME",
             help="How all play, or one side: best (the default in duels), basic (the default otherwise), "
-            "grappler, greedy or random. May be repeated.",
+            "smart, grappler, greedy or random. May be repeated.",
         ),
     ] = None
     fights: Annotated[

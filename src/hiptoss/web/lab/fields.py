@@ -19,6 +19,8 @@ Answers = Mapping[str, str]
 _TACTICS = {
     "": "Best play in a duel, else basic",
     "basic": "Basic: plain attacks",
+    "smart": "Smart: picks targets and uses actions (slow)",
+    "best": "Best: exact, for a small fight of two sides",
     "grappler": "Grappler: grabs and holds",
     "greedy": "Greedy: the most damage now",
     "random": "Random: anything legal",
