@@ -1,5 +1,6 @@
 """Random house rules: rows drawn blindly from the whole vocabulary, and kept if they are accepted."""
 
+from contextlib import suppress
 from typing import get_args
 
 from hiptoss import ScenarioError
@@ -8,6 +9,8 @@ from hiptoss.rulebook.merge import merged
 from hiptoss.rulebook.model import BonusKind, Height, MoveEffect, Need, Procedure
 
 EFFECTS, NEEDS = get_args(MoveEffect), get_args(Need)
+CONDITIONS = ("prone", "shaken", "entangled", "stunned", "paralyzed")
+SUBJECTS = (*CONDITIONS, "grappling", "after-attack", "after-odd")
 
 
 def random_house_rules(random, rules, moves=4, counters=2):
@@ -54,7 +57,36 @@ def _with_row(random, book, changes, section, name, draw, families):
             merged(book, trial)
         except ScenarioError:
             continue
-        return trial
+        break
+    # These keys are drawn one by one, or few rows that have any would be accepted.
+    for key, value in _own_keys(random, row):
+        richer = trial | {section: trial[section] | {name: trial[section][name] | {key: value}}}
+        with suppress(ScenarioError):
+            merged(book, richer)
+            trial = richer
+    return trial
+
+
+def _own_keys(random, row):
+    need = random.choice(("", "target-")) + random.choice(("", "not-", "not-")) + random.choice(SUBJECTS)
+    keys = {
+        "dice": random.choice(("1d2", "1d3-1", 2)),
+        "threat": random.randint(17, 20),
+        "uses": random.randint(1, 2),
+        "needs": [*row.get("needs", ()), need],
+        **{key: _effect(random) for key in ("on_hit", "on_miss", "on_finish")},
+    }
+    return random.sample(list(keys.items()), random.randint(0, 4))
+
+
+def _effect(random):
+    condition = random.choice(CONDITIONS)
+    lasting = {"condition": condition} | (
+        {} if condition == "prone" else {"rounds": random.choice((1, "1d2"))}
+    )
+    others = {"damage": "1d2"}, {"clears": "shaken"}, {"ending": "fall"}, {"modifiers": "-1 ac", "rounds": 1}
+    save = random.choice(({}, {"save": "will", "dc": 11}))
+    return random.choice((lasting, lasting, *others)) | save | random.choice(({}, {"on": "self"}))
 
 
 def _move(random, row, _):

@@ -166,7 +166,10 @@ def _legal_moves(
             if move.procedure == "action" or move.takes_target == (target == actor):
                 continue
             if not (_hindrance(context, actor, move) or _unmet(Proposal(context, actor, name, target))):
-                option = MoveOption(name, arms=ARMS * move.takes_arm, idle=move.idle, free=move.free)
+                left = row_effects.uses_left(context, actor, name, move)
+                option = MoveOption(
+                    name, (), ARMS * move.takes_arm, (), move.idle, free=move.free, uses_left=left
+                )
                 weapons = (
                     weapons_at_hand(context, actor) if move.deals == "weapon" and stats.weapons else [None]
                 )

@@ -140,7 +140,12 @@ class RulesSkirmishes:
             if each.kind != "label"
         ]
         stance = Status(
-            status.absence, tuple(sorted(conditions)), None, status.flags - _FORGOTTEN, status.replies_made
+            status.absence,
+            tuple(sorted(conditions)),
+            None,
+            status.flags - _FORGOTTEN,
+            status.replies_made,
+            last_move=status.last_move,
         )
         self._stances[status] = stance
         return stance

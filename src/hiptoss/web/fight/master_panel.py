@@ -23,7 +23,9 @@ from hiptoss.web.pages import encodable
 
 SHARED_SCREEN = "Shared screen"
 
+_OF_A_MOVES_ENDING = ', or clearing "beaten",'
 _REOPENED_BY = {
+    "called": "",
     "knockout": ", or healing someone,",
     "sleep": ", or waking the sleeper,",
     "capture": ', or clearing "bound",',
@@ -87,7 +89,7 @@ def _card(state: State, fighter: int) -> MasterCard:
 def _reopening(state: State) -> str:
     if not isinstance(over := state.question, FightOver):
         return ""
-    return f"Undo{_REOPENED_BY.get(over.how, '')} opens the fight again."
+    return f"Undo{_REOPENED_BY.get(over.how, _OF_A_MOVES_ENDING)} opens the fight again."
 
 
 def _scenario(session: FightSession) -> str:
