@@ -33,6 +33,7 @@ class ViewBuilder:
         self._fight = fight
         self._context = context
         self._moment: object = None
+        self._exchanges: dict[bool, str] = {}  # by whether all is revealed
         self._questions: dict[Visibility, model.QuestionPanel] = {}
         self._cards: dict[Visibility, tuple[model.FighterCard, ...]] = {}
         self._cast: object = None
@@ -50,7 +51,7 @@ class ViewBuilder:
         referee, me, log = session.referee, session.fighter_of(viewer), self.log(visible)
         tactics = session.tactics_in_use()
         if self._moment != (moment := (session.asked, session.target, tactics)):
-            self._moment, self._questions, self._cards = moment, {}, {}
+            self._moment, self._questions, self._cards, self._exchanges = moment, {}, {}, {}
         if visible not in self._cards:
             self._cards[visible] = cards.cards(state, visible, tactics)
         log_start = max(0, len(log) - LOG_LINES) // LOG_PART * LOG_PART
@@ -78,7 +79,7 @@ class ViewBuilder:
             ending=narration.ending(*state.result) if state.result else None,
             log={at: tuple(log[at : at + LOG_PART]) for at in range(log_start, len(log), LOG_PART)},
             latest=next((line.text for line in reversed(log) if line.kind not in ("round", "turn")), ""),
-            exchange=chat.last_exchange(session.state, referee.history.entries, revealed=revealed),
+            exchange=self._exchange(revealed),
             duel=results.chances.duel(state, results.note) if sees_chances else None,
             advice=results.advice if viewer is None and results.hinted == session.asked else None,
             panel=panel,
@@ -95,6 +96,12 @@ class ViewBuilder:
             seen = visibility.events_seen(entry.events, visible, state.rules.sides)
             told.append((entry, list(narration.narrate(seen, state.rules))))
         return [line for _, lines in told for line in lines]
+
+    def _exchange(self, revealed: bool) -> str:
+        if revealed not in self._exchanges:
+            state, entries = self._session.state, self._session.referee.history.entries
+            self._exchanges[revealed] = chat.last_exchange(state, entries, revealed=revealed)
+        return self._exchanges[revealed]
 
     def _question(self, viewer: Viewer, state: State, visible: Visibility) -> model.QuestionPanel:
         session = self._session
