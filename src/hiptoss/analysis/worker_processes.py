@@ -123,12 +123,15 @@ def _serve() -> None:
     gc.set_threshold(100_000)  # long work makes many objects and few cycles
     out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a tactic that prints must not garble the replies
+    # On Windows, loading NumPy waits for any read of standard input to end, and ours never would.
+    source = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def receive() -> None:
         with suppress(Exception):
             while True:
-                requests.put(pickle.load(sys.stdin.buffer))
+                requests.put(pickle.load(source))
         os._exit(0)  # the parent has gone, however it went
 
     def reply(kind: int, value: Any) -> None:
