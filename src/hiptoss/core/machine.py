@@ -217,6 +217,9 @@ class Skirmishes(Protocol):
     def set_up(self, key: SkirmishKey) -> tuple["Machine", Any]:
         """Returns a skirmish's machine and board."""
 
+    def principals(self, board: Any) -> Sequence[int]:
+        """Returns those who have turns in a skirmish. The others only follow one of them in a pile."""
+
     def choice(self, machine: Any, board: Any) -> Position:
         """Returns the position in which the first fighter picks a move."""
 

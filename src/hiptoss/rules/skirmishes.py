@@ -87,6 +87,9 @@ class RulesSkirmishes:
         )
         return self._machines[key.kinds], Board(key.statuses, key.holds, turn)
 
+    def principals(self, board: Board) -> tuple[int, ...]:
+        return board.turn.order
+
     def choice(self, machine: Any, board: Board) -> Position:
         position: Position = machine.with_fighter_up(board, 0)
         return position

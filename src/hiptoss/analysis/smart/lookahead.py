@@ -150,8 +150,11 @@ class Lookahead:
         """Returns the moves to search: none that is free or runs out, and outside a grapple the hardest."""
         fighter, options = question.fighter, []
         at_large = len(self._skirmishes.tied_to(position.board, fighter)) == 1
+        enemies = [
+            t for t in self._skirmishes.principals(position.board) if self._ours[t] != self._ours[fighter]
+        ]
         for option in question.options:
-            targets = tuple(t for t in option.targets if self._ours[t] != self._ours[fighter])
+            targets = tuple(t for t in option.targets if t in enemies)
             if at_large and not option.allies:
                 targets = tuple(
                     t for t in targets if (option.move, option.using) not in self._lesser_moves(fighter, t)

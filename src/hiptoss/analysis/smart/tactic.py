@@ -15,6 +15,7 @@ from hiptoss.core.machine import Action, Health, Machine, MoveChoice, MoveOption
 _FEW_FIGHTERS = 4  # so few that a deeper lookahead is affordable
 _DISCOUNTS = ((1.7, 0.25), (3.5, 0.6), (float("inf"), 0.85))  # by how many rounds a skirmish may last
 _LOST_IN_A_GRAPPLE = 0.75  # of his usual damage, for judging how long the grapple may last
+_MAX_PILES = 5  # that a mob thinks of splitting into
 _SLEEP = 0.6  # is worth this much of a knockout, while it does not win the fight
 _ALLIES_FOLLOW_UP = 0.8  # rounds of their damage meet a target whom a move has exposed
 _KEPT_FOR_LATER = 0.4  # of its full worth is what it costs to spend healing that runs out
@@ -180,7 +181,9 @@ class _Decision:
         allies = sorted(
             option.allies, key=lambda ally: (smart.threats[ally].damage, smart.machine.names[ally])
         )
-        for size in sorted({ceil(free / piles) for piles in range(1, len(option.targets) + 1)} | {2} - {1}):
+        for size in sorted(
+            {ceil(free / piles) for piles in range(1, min(len(option.targets), _MAX_PILES) + 1)} | {2} - {1}
+        ):
             piles, joining = min(len(option.targets), free // size), tuple(allies[: size - 1])
             for target in option.targets if size > 1 else ():
                 if preview := self._skirmish(target, joining).preview((option.move, option.using)):
@@ -192,7 +195,11 @@ class _Decision:
         skirmishes, previews = self.skirmishes, self.smart.previews
         fighters = (self.actor, *joining, *self._ties[1:])
         if target not in fighters:
-            fighters += skirmishes.tied_to(self.board, target)
+            ties = skirmishes.tied_to(self.board, target)
+            # Where he is one of many holders, two of them stand for all.
+            fighters += (
+                (*ties[:2], ties[-1]) if len(ties) > 3 and self.sides[ties[1]] == self.sides[target] else ties
+            )
         if self.sides[target] == self.side and all(self.sides[each] == self.side for each in fighters):
             fighters += (~previews.champion_against[skirmishes.kinds[target]],)
         key = skirmishes.key(skirmishes.kinds, self.board, fighters, len(joining))
