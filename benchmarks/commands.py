@@ -2,14 +2,12 @@
 
 import io
 import os
-import shutil
 import subprocess
 import tarfile
 import tempfile
-from itertools import cycle
 from pathlib import Path
 
-from measure import HIPTOSS, ROOT, heading, in_turns, row, timed
+from measure import HIPTOSS, ROOT, forget, heading, in_turns, row, timed
 
 import hiptoss
 
@@ -24,8 +22,8 @@ class Program:
         self.environment = os.environ | {"PYTHONPATH": str(source), "HIPTOSS_CACHE": str(cache)}
 
     def run(self, *arguments, unseen=False):
-        for kept in ("graphs", "lab") if unseen else ():
-            shutil.rmtree(self.cache / kept, ignore_errors=True)
+        if unseen:
+            forget(self.cache)
         command = [*HIPTOSS, *arguments]
         return subprocess.run(
             command, env=self.environment, capture_output=True, text=True, check=True
@@ -59,7 +57,7 @@ def main():
         )
         assert answers[0] == answers[1]
         unseen = seconds(lambda each: each.run("solve", "duel", unseen=True))
-        files = {each: cycle(with_other_hit_points(Path(name))) for each in both}
+        files = {each: with_other_hit_points(Path(name)) for each in both}
         return [
             faster("`solve duel`, not seen before", *unseen, 2),
             faster("the same again", *seconds(lambda each: each.run("solve", "duel")), 5),

@@ -1,9 +1,11 @@
 """What the benchmarks share: timing, running a command, and printing a row."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -14,6 +16,14 @@ ROOT = Path(__file__).parent.parent
 
 # An installed package has its bytecode, as the libraries that it is compared with do.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+_cache = tempfile.TemporaryDirectory()
+os.environ["HIPTOSS_CACHE"] = _cache.name
+
+
+def forget(cache=_cache.name):
+    """Makes the next fight one that has not been seen before. The compiled kernels stay."""
+    for folder in ("graphs", "solutions", "lab"):
+        shutil.rmtree(Path(cache, folder), ignore_errors=True)
 
 
 def timed(work):
@@ -30,11 +40,13 @@ def in_turns(*works, repeats=5):
 
 
 def run(command, typed=""):
+    forget()
     return subprocess.run(command, input=typed, capture_output=True, text=True, check=True).stdout
 
 
 def peak_megabytes(command, stdin=None):
     """Runs a command, and returns the most memory that its process had resident."""
+    forget()
     with subprocess.Popen(
         command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as process:

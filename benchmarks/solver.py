@@ -6,12 +6,12 @@ from math import sqrt
 from pathlib import Path
 
 import peers
-from measure import HIPTOSS, ROOT, heading, in_turns, peak_megabytes, row, run, timed
+from measure import HIPTOSS, ROOT, forget, heading, in_turns, peak_megabytes, row, run, timed
 
 import hiptoss
+from hiptoss.analysis.graph import graph_cache, move_graph
 from hiptoss.analysis.solver.best_play import Oracle
 from hiptoss.analysis.solver.exact import Exact
-from hiptoss.analysis.tactics import float_tree
 from hiptoss.core.machine import Action, FightOver
 from hiptoss.rules.opening import Opening
 from hiptoss.table import answers
@@ -63,8 +63,15 @@ def faster(work, ours, theirs, target, unit="{:.3g} s"):
     return row(work, figures, f"{target:,} times", theirs / ours >= target)
 
 
+def start_afresh():
+    move_graph._scenes.clear()
+    graph_cache._recordings.clear()
+
+
 def a_fight(name, play, fights):
     """Seconds for each fight. `play` returns the share that the first side won."""
+    forget()
+    start_afresh()
     seconds, share = timed(lambda: play(fights))
     agrees(name, share, fights)
     return seconds / fights
@@ -83,7 +90,7 @@ def exact_blows(name, target):
     hp = duel.fighters[0].hp
 
     def ours():
-        float_tree.cache_clear()
+        start_afresh()
         agrees(name, hiptoss.solve(duel, tactics="basic", workers=1).win["Ana"])
 
     mine, icepool, dyce = in_turns(

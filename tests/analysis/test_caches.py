@@ -111,7 +111,7 @@ def test_any_other_change_gets_a_graph_of_its_own(solve, monkeypatch):
     assert solve(rows={"moves.kick.damage": 3})[1] == 3
     assert solve(rulings={"size": "off"})[1] == 4
     assert solve(prone=["Bo"])[1] == 5
-    monkeypatch.setattr(graph_cache, "_program", lambda: "another version")
+    monkeypatch.setattr(disk_cache, "_program", lambda: "another version")
     assert solve()[1] == 6
 
 
@@ -158,6 +158,13 @@ def test_variants_that_share_a_recording_get_the_graphs_that_they_would_alone(
         assert all(map(np.array_equal, shared.graph, alone.graph))
         assert shared[2:] == alone[2:]
     assert len(graph_cache._recordings) == 1
+
+
+def test_only_slow_work_is_remembered(cache, monkeypatch):
+    answers = iter(range(3))
+    assert disk_cache.remembered("things", b"key", lambda: next(answers)) == 0
+    monkeypatch.setattr(disk_cache, "_WORTH_KEEPING_SECONDS", -1)
+    assert [disk_cache.remembered("things", b"key", lambda: next(answers)) for _ in "12"] == [1, 1]
 
 
 def test_a_full_cache_drops_what_was_used_longest_ago(cache, monkeypatch):

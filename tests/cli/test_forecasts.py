@@ -21,6 +21,13 @@ def test_solve_prints_the_chances_as_json_and_names_as_typed_in_any_width(hiptos
     assert max(map(len, out.splitlines())) <= 36
 
 
+def test_a_saved_solution_answers_only_the_very_same_question(hiptoss):
+    file = hiptoss.scuffle()
+    first = hiptoss.json("solve", file)
+    assert hiptoss.json("solve", file) == first != hiptoss.json("solve", file, "--rounds", "1")
+    assert hiptoss.json("solve", hiptoss.scuffle(hp=3))["win"] != first["win"]
+
+
 def test_a_brawl_of_three_sides_is_sent_to_rate(hiptoss):
     said = hiptoss("solve", "tavern-brawl", status=2).stderr
     assert re.search("only for two sides.*hiptoss rate", said)
@@ -42,7 +49,7 @@ def test_a_saved_fight_is_simulated_by_name_with_its_notices_aside_and_is_not_ch
     ("arguments", "said"),
     [
         ("solve duel --tactics clever", "pick basic"),
-        ("solve duel --tactics my.py:f", "use hiptoss simulate"),
+        ("solve duel --tactics my.py:f", "hiptoss simulate"),
         ("solve duel --until prone", "prone:Mei"),
         ("simulate duel --tactics Nobody=basic", "Nobody"),
         ("simulate duel --fights 0", "give 1 to"),

@@ -11,6 +11,7 @@ from hiptoss.core.errors import HiptossError
 def main() -> None:
     gc.set_threshold(100_000)  # start-up is mostly imports, which leave nothing to collect
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that nothing uses
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or it reads every installed package's metadata
     streams.prepare()
     try:
         from hiptoss.cli.app import run

@@ -11,8 +11,10 @@ Edges = Sequence[Sequence[int]]
 def components(edges: Edges, decision_states: Collection[int]) -> list[list[int]]:
     """Returns the strongly connected components, each after all that it leads to (Tarjan's algorithm)."""
     count = len(edges)
-    seen, low, stack, found = [0] * count, [0] * count, list[int](), []
-    clock, done = 0, count + 1
+    clock, done, stack = 0, count + 1, list[int]()
+    found = [[node] for node in range(count) if not edges[node]]  # most nodes, which need no search
+    seen = [0 if children else done for children in edges]
+    low = seen.copy()
     for start in range(count):
         if seen[start]:
             continue
@@ -27,7 +29,8 @@ def components(edges: Edges, decision_states: Collection[int]) -> list[list[int]
                     stack.append(child)
                     path.append((child, iter(edges[child]), len(stack) - 1))
                     break
-                low[node] = min(low[node], low[child])
+                if low[child] < low[node]:
+                    low[node] = low[child]
             else:
                 path.pop()
                 if low[node] == seen[node]:

@@ -1,20 +1,15 @@
 """This module saves finding a graph again: it keeps large ones on disk, and lets variants share work."""
 
 import gc
-import hashlib
-import io
-import os
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
-from pathlib import Path
 from typing import cast
 
 import numpy as np
 
 from hiptoss.analysis.chance_trees import Budget, TooManyPositionsError
-from hiptoss.analysis.disk_cache import CacheEntry
+from hiptoss.analysis.disk_cache import CacheEntry, key_of
 from hiptoss.analysis.graph.flat_graph import FlatGraph, flatten
 from hiptoss.analysis.graph.state_graph import StateGraph
 from hiptoss.analysis.graph.variants import MAX_RECORDED, MemoizedMachine, Recording
@@ -47,13 +42,13 @@ def graph_of(job: Job, steps: float) -> FlatGraph:
         return flatten(StateGraph(job, Budget(min(steps, _QUICK_STEPS))))
     budget = Budget(steps)
     entry = CacheEntry(
-        "graphs", _bytes((_program(), job.machine.without_health(), job.position, job.tactics, job.until))
+        "graphs", key_of(np.__version__, job.machine.without_health(), job.position, job.tactics, job.until)
     )
     if stored := entry.read():
         spent, flat = cast(tuple[int, FlatGraph], pickle.loads(stored))
         budget.spend(spent)
         return flat
-    variants = _bytes(job.machine.without_bonuses())
+    variants = key_of(job.machine.without_bonuses())
     recording = _recordings.pop(variants, None) or Recording()
     is_variant = bool(recording.applied)
     flat = flatten(
@@ -67,27 +62,3 @@ def graph_of(job: Job, steps: float) -> FlatGraph:
         with suppress(OSError):
             entry.write(pickle.dumps((budget.spent, flat)))
     return flat
-
-
-def _bytes(value: object) -> bytes:
-    file = io.BytesIO()
-    pickler = _RepeatablePickler(file)
-    pickler.fast = True  # otherwise the bytes depend on which equal objects are one object
-    pickler.dump(value)
-    return file.getvalue()
-
-
-class _RepeatablePickler(pickle.Pickler):
-    def persistent_id(self, value: object) -> list[str] | None:
-        """Puts a set in order, as its own order differs from one process to the next."""
-        return sorted(map(repr, value)) if isinstance(value, set | frozenset) else None
-
-
-@cache
-def _program() -> tuple[bytes, str]:
-    """Returns a hash of the source, which can change while the version stays, and NumPy's version."""
-    folders = os.walk(Path(__file__).parents[2])  # several times quicker than `rglob`
-    sources = sorted(
-        f"{folder}/{name}" for folder, _, names in folders for name in names if name.endswith(".py")
-    )
-    return hashlib.sha256(b"\0".join(Path(path).read_bytes() for path in sources)).digest(), np.__version__

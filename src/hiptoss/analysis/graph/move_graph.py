@@ -54,13 +54,16 @@ class MoveEnd(Struct, frozen=True):
     is_goal: bool  # whether the move has led to what `until` asks
 
 
-class _Exit(NamedTuple):
-    """This is a scene's leaf with numbers for its parts, which are cheaper to look up than the parts."""
+class _Exit(Struct, eq=False):
+    """An exit is an outcome, or damage with the exits for a victim who is hurt and who is out.
 
-    outcome: int
+    Equal exits are one object, which is much cheaper to look up than its parts.
+    """
+
+    outcome: Outcome | None
     victim: int = NOBODY
     distribution: int = 0
-    if_out: int = 0
+    results: tuple["_Exit", ...] = ()
 
 
 class MoveGraph:
@@ -76,9 +79,8 @@ class MoveGraph:
         self._numbers: dict[SceneNode | DamageNode | MoveEnd, int] = {}
         self._starts: dict[Position, SceneNode] = {}
         self._scenes: dict[Scene, tuple[int, list[_Exit]]] = {}
-        self._outcomes: list[Outcome] = []
-        self._outcome_numbers: dict[Outcome, int] = {}
-        self._applied: dict[Hashable, dict[int, int]] = {}  # for each board, the node after each outcome
+        self._exits: dict[Hashable, _Exit] = {}
+        self._after_exits: dict[Hashable, dict[_Exit, int]] = {}  # for each board, the node after each exit
 
     def start(self, position: Position) -> SceneNode:
         """Returns the first node of a move, given a position with no turn order."""
@@ -98,19 +100,21 @@ class MoveGraph:
             if isinstance(question := scene.ask(), MoveChoice):
                 return self._choice(position, question)
             known = self._scenes[scene] = self._template(position)
-        applied, children = self._applied.setdefault(board, {}), []
-        for outcome, victim, distribution, if_out in known[1]:
-            if outcome not in applied:
-                applied[outcome] = self._apply(board, self._outcomes[outcome])
-            if victim == NOBODY:
-                children.append(applied[outcome])
-                continue
-            if if_out not in applied:
-                applied[if_out] = self._apply(board, self._outcomes[if_out])
-            children.append(
-                self._number(DamageNode(victim, distribution, (applied[outcome], applied[if_out])))
-            )
-        return SceneNode(known[0], tuple(children))
+        template, exits = known
+        nodes = self._after_exits.setdefault(board, {})
+        for way_out in exits:
+            if way_out not in nodes:
+                nodes[way_out] = self._follow(board, way_out, nodes)
+        return SceneNode(template, tuple(map(nodes.__getitem__, exits)))
+
+    def _follow(self, board: Hashable, way_out: _Exit, nodes: dict[_Exit, int]) -> int:
+        if way_out.outcome is not None:
+            return self._apply(board, way_out.outcome)
+        for each in way_out.results:
+            if each not in nodes:
+                nodes[each] = self._follow(board, each, nodes)
+        children = tuple(map(nodes.__getitem__, way_out.results))
+        return self._number(DamageNode(way_out.victim, way_out.distribution, children))
 
     def _choice(self, position: Position, question: MoveChoice) -> SceneNode:
         picked = self._picks(position, question.fighter)
@@ -180,24 +184,21 @@ class MoveGraph:
             why = machine.why_health_rises() or f"{machine.names[leaf.healing.fighter]} is healed"
             raise TooLargeError(f"hit points can rise in this fight ({why})")
         if leaf.damage and leaf.if_out and leaf.damage.victim not in self._standing:  # by the game master
-            return _Exit(self._outcome_number(leaf.if_out))
+            return self._plain_exit(leaf.if_out)
         can_hurt = leaf.amounts.lowest or leaf.amounts.weights[1:]  # defenses may stop all of it
         if not (leaf.damage and leaf.if_out and can_hurt):
-            return _Exit(self._outcome_number(leaf.outcome))
+            return self._plain_exit(leaf.outcome)
         dealt = leaf.amounts, leaf.damage.critical and machine.health.pools > 1
         distribution = self.distributions.setdefault(dealt, len(self.distributions))
-        return _Exit(
-            self._outcome_number(leaf.outcome),
+        parts = (
             leaf.damage.victim,
             distribution,
-            self._outcome_number(leaf.if_out),
+            (self._plain_exit(leaf.outcome), self._plain_exit(leaf.if_out)),
         )
+        return self._exits.setdefault(parts, _Exit(None, *parts))
 
-    def _outcome_number(self, outcome: Outcome) -> int:
-        number = self._outcome_numbers.setdefault(outcome, len(self._outcomes))
-        if number == len(self._outcomes):
-            self._outcomes.append(outcome)
-        return number
+    def _plain_exit(self, outcome: Outcome) -> _Exit:
+        return self._exits.setdefault(outcome, _Exit(outcome))
 
     def _apply(self, board: Hashable, outcome: Outcome) -> int:
         job, log = self._job, Log()

@@ -68,7 +68,7 @@ class StateGraph:
                     copies[child] = self._after(original, order)
                 else:
                     copies[child] = self._number(self._copy(original, order, copies))
-        return replace(node, children=tuple([copies[child] for child in node.children]))
+        return replace(node, children=tuple(map(copies.__getitem__, node.children)))
 
     def _after(self, end: MoveEnd, order: Hashable) -> int:
         job, log = self._job, Log()

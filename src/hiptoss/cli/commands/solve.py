@@ -32,6 +32,9 @@ def solve(
     A duel or a small fight of two sides is solved for best play.
     A saved fight is solved from where it stands.
     """
+    from msgspec.structs import replace
+
+    from hiptoss.analysis.disk_cache import key_of, remembered
     from hiptoss.cli import forecasts, tactic_files
     from hiptoss.cli.progress import ProgressDisplay
     from hiptoss.forecast.query import solve_from
@@ -43,10 +46,11 @@ def solve(
     if any(map(tactic_files.names_a_file, played.values())):
         raise JobError("a tactic written in Python can be simulated, but not solved: use hiptoss simulate")
 
+    named, goal = {side: tactic.lower() for side, tactic in played.items()}, until and streams.as_typed(until)
+
     def work() -> "list[Section] | dict[str, object]":
-        named = {side: tactic.lower() for side, tactic in played.items()}
-        goal = until and streams.as_typed(until)
         solution = solve_from(state, named, goal, rounds, workers, wait.progress)
         return solution.to_dict() if json else sections_of(solution)
 
-    forecasts.show(wait.run(work))
+    key = key_of(replace(state, rules=state.rules.without_health()), named, goal, rounds, workers, json)
+    forecasts.show(wait.run(lambda: remembered("solutions", key, work)))
