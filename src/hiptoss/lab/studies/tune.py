@@ -215,9 +215,7 @@ class _Tuning:
         if any(count * self._target > 1 for count in Counter(at for at, _ in self._families).values()):
             notes.append("No rules can reach that share: so many families would add up to more than 100%.")
         elif min(after) < self._target:
-            notes.append(
-                "Rules that reach it may exist. Ask for a smaller share, or leave fewer numbers alone."
-            )
+            notes.append("Rules that reach it may exist: allow more tries, or leave fewer numbers alone.")
         search = f"{len(self.search.shares):,} versions of the rules were solved; smaller changes may exist"
         return Result(
             "tune",
