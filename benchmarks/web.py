@@ -14,7 +14,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from contextlib import AsyncExitStack, closing, contextmanager
+from contextlib import AsyncExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -47,11 +47,16 @@ def main():
 
 def measure(route, target, proxy=None):
     with tempfile.TemporaryDirectory() as home:
-        scripts = [saved_fight(Path(home), number) for number in range(FIGHTS)]
+        scripts = [
+            saved_fight(Path(home), n, sturdy(EXAMPLES[n % len(EXAMPLES)], hp=500)) for n in range(FIGHTS)
+        ]
+        scripts.append(saved_fight(Path(home), FIGHTS, crowd()))
         save(Path(home), "duel", sturdy("duel", hp=150))
         with serving(home, proxy) as (address, server):
-            quiet, solving, megabytes = asyncio.run(asyncio.wait_for(play(address, server, scripts), 180))
+            playing = asyncio.wait_for(play(address, server, scripts), 240)
+            crowded, quiet, solving, megabytes = asyncio.run(playing)
     return [
+        delays(f"{route}an answer to all 8 screens, in one fight of 20 fighters", crowded, target),
         delays(f"{route}an answer to all 8 screens, in {FIGHTS} fights at once", quiet, target),
         delays(f"{route}the same while a duel is being solved", solving, target),
         row(f"{route}the server's memory, solver aside", f"{megabytes:.0f} MB", "200 MB", megabytes < 200),
@@ -73,9 +78,15 @@ def save(home, name, scenario, seed=0):
     Referee.begin(scenario, seed=seed, save=home / "fights" / f"{name}.jsonl").close()
 
 
-def saved_fight(home, number):
+def crowd():
+    heroes = {"name": "Hero", "side": "Heroes", "count": 4, "str": 14, "feats": ["Martial Artist"]}
+    guards = {"name": "Guard", "side": "Guards", "count": 16, "weapon": {"damage": "1d6"}}
+    sheets = [each | {"hp": 500, "ac": 12, "base_attack": 4} for each in (heroes, guards)]
+    return hiptoss.Scenario(rules="martial-arts", fighters=sheets)
+
+
+def saved_fight(home, number, scenario):
     """Returns random legal answers for it: the same seed rolls the same dice here as in the server."""
-    scenario = sturdy(EXAMPLES[number % len(EXAMPLES)], hp=500)
     save(home, number, scenario, seed=number)
     random, fight, script = Random(number), hiptoss.Fight(scenario, seed=number), []
     while len(script) < 2 * ANSWERS:
@@ -175,14 +186,21 @@ class Table:
 
 async def play(address, server, scripts):
     async def run(part):
-        plays = (table.play(script[part], random) for table, (script, _) in zip(tables, scripts, strict=True))
+        plays = (
+            table.play(script[part], random) for table, (script, _) in zip(tables, scripts, strict=False)
+        )
         return [each for seconds in await asyncio.gather(*plays) for each in seconds]
 
+    def seated(number, stack):
+        phones = (phone % scripts[number][1] for phone in range(PHONES))
+        return Table(address, number, stack).sit([None, *phones])
+
+    random = Random(1)
     async with AsyncExitStack() as stack:
-        random, tables = Random(1), []
-        for number, (_, fighters) in enumerate(scripts):
-            seats = [None, *(phone % fighters for phone in range(PHONES))]
-            tables.append(await Table(address, number, stack).sit(seats))
+        crowded = await (await seated(FIGHTS, stack)).play(scripts[FIGHTS][0], random)
+
+    async with AsyncExitStack() as stack:
+        tables = [await seated(number, stack) for number in range(FIGHTS)]
         quiet = await run(slice(ANSWERS))
 
         editing = asyncio.create_task(keep_solving(await Table(address, "duel", stack).sit([]), server))
@@ -190,15 +208,17 @@ async def play(address, server, scripts):
         assert not editing.done(), editing.exception()
         assert server.children(), "no solver ran"
         editing.cancel()
-        return quiet, solving, server.memory_info().rss / 1e6
+        return crowded, quiet, solving, server.memory_info().rss / 1e6
 
 
 async def keep_solving(duel, server):
     """Whenever the solver rests, a changed sheet makes it begin again."""
-    worked, ac = None, 10
+    before, worked, ac = 0, None, 10
     while True:
         await asyncio.sleep(0.2)
-        before, worked = worked, sum(child.cpu_times().user for child in server.children())
+        newest = max(server.children(), key=psutil.Process.create_time, default=None)  # the others estimate
+        with suppress(psutil.NoSuchProcess):
+            before, worked = worked, newest and newest.cpu_times().user
         if worked == before:
             await duel.say(f"edit Rook ac={(ac := ac + 1)}")
 

@@ -224,13 +224,28 @@ def test_the_next_question_can_be_answered_before_the_reply_to_the_last_is_back(
     assert len(held) == 1
 
 
+def test_a_group_has_a_chance_to_win_hints_that_say_why_and_a_smart_side(begin):
+    orcs = {"name": "Orc", "side": "Orcs", "count": 2, "hp": 3, "ac": 10}
+    al = {"name": "Al", "hp": 9, "ac": 10, "weapon": "club 1d6"}
+    table = begin(scenario_of(al, orcs, rules="d20"), "20", "2", "1")
+    page = table.page
+    expect(page.locator("#chances")).to_contain_text("simulated fights", timeout=60_000)
+    expect(page.locator("#chances .chances span")).to_have_text(["Al", "Orcs"])
+    press(page, "Best move")
+    expect(page.locator("#advice .option .effect").first).to_contain_text("Orc")
+    expect(page.locator("#advice")).to_contain_text("close call")  # the orcs are alike
+    table.post("settings", auto={"Orcs": "smart"})
+    table.post("answer", question=asked(page), line="end")
+    expect(page.locator("#heading")).to_have_text("Round 2: Al's turn")
+
+
 def test_a_duel_shows_the_chance_to_win_its_graph_and_the_best_move(begin):
     table = begin(scenario_of(*({"name": name, "hp": 5, "ac": 10} for name in ("Al", "Bo")), rules="d20"))
     table.say("15", "8")
     # The first solve on a machine compiles the solver.
-    expect(table.page.locator("#duel .chances")).to_contain_text("%", timeout=180_000)
+    expect(table.page.locator("#chances .chances")).to_contain_text("%", timeout=180_000)
     table.say("punch", "15", "2")
-    expect(table.page.locator("#duel .graph")).to_be_visible()
+    expect(table.page.locator("#chances .graph")).to_be_visible()
     press(table.page, "Best move")
     answer(table.page, "#advice button")
     expect(table.page.locator("#advice")).to_have_count(0)

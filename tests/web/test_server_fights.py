@@ -3,12 +3,15 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from web.clients import MEI, OGRE, PUNCH, THE_OGRE, saved_fight, until, why_ended
 
+from hiptoss import Scenario
 from hiptoss.table.referee import Referee
+from hiptoss.web.fight.session import FightSession
 
 
 @pytest.fixture
@@ -97,7 +100,7 @@ def test_revoking_a_seat_ends_its_stream_and_its_link(master):
 
 
 def test_the_game_master_sees_a_phone_come_and_go(master):
-    master.say("add Ogre")  # no duel, so no chances arrive meanwhile
+    master.say("finish")  # so that no chances arrive meanwhile
     phone = master.seat(MEI)
     with master.stream() as events:
         alone = next(events)
@@ -201,6 +204,22 @@ def test_a_journal_whose_name_is_not_valid_text_is_listed_and_played(shared_serv
     master.base = shared_server.master.post("/", data={"do": resume}).headers["location"]
     assert "torn" in master.get().text
     assert master.seat(MEI).answer(PUNCH).status_code == 200
+
+
+def test_the_program_names_the_tactic_that_it_really_plays_and_waits_after_an_undo():
+    session = FightSession(Referee.begin(Scenario.from_dict(tomllib.loads(OGRE)), seed=1))
+    session.configure(None, {"Mei": "best"})
+    assert session.tactics_in_use() == {"Mei": "best"}
+    session.say(session.asked, "add Rat hp=9 ac=9")
+    assert (session.tactics_in_use(), session.thinking) == ({"Mei": "smart"}, "smart")
+    session.say(session.asked, "heal Rat 1")
+    session.undo(session.asked)
+    assert "waits after an undo" in session.paused
+    assert not session.thinking
+    session.go_on(session.asked)
+    while session.thinking:
+        session.run_on()
+    assert session.state.active != MEI
 
 
 def test_the_key_file_of_release_1_opens_with_its_key_and_seats(server):

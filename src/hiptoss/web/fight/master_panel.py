@@ -3,13 +3,12 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import get_args
 
-from hiptoss.analysis import tactics
+from hiptoss.analysis.tactics import BEST, FIXED, SMART
 from hiptoss.core.errors import ScenarioError
 from hiptoss.core.machine import FightOver
 from hiptoss.core.rolls import Purpose
 from hiptoss.rulebook.effects import D20_SAVES, OLD_SCHOOL_SAVES, ModifierTarget
 from hiptoss.rules.game_master import conditions_of
-from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import narration, views
 from hiptoss.table.overrides.conditions import NO_NOTE, clearable
 from hiptoss.table.parser import commands
@@ -47,6 +46,7 @@ def panel(
         side: tuple(e for e in everyone if state.rules.sides[e.fighter] == side)
         for side in views.sides(state)
     }
+    fighting = {state.rules.sides[fighter] for fighter in present if state.in_fight(fighter)}
     forms = DialogOptions(
         everyone=everyone,
         sides=tuple(
@@ -54,7 +54,7 @@ def panel(
             for at, side in enumerate(members)
             if members[side]
         ),
-        tactics=tuple(tactics.TACTICS if is_duel(state) or tactics.BEST in auto.values() else tactics.FIXED),
+        tactics=(SMART, *[BEST] * (len(fighting) <= 2 or BEST in auto.values()), *FIXED),
         seats=tuple(_seats(session, fight, context, watching)),
         lan=context.lan or context.public is not None,
         conditions=_named(dict.fromkeys((*book.given_conditions, *conditions_of(book)))),

@@ -137,15 +137,17 @@ class QuestionPanel(NamedTuple):
 class SideChance(NamedTuple):
     side: str
     side_number: int
+    start: float  # the shares of the sides before it
     share: float  # from 0 to 1
-    percent: str
+    percent: str  # "54%", or "~55%"
 
 
 class WinChances(NamedTuple):
-    """These are the chances to win under best play."""
+    """These are exact and for best play in a duel. Otherwise they are estimates, with everyone smart."""
 
-    chances: tuple[SideChance, ...]  # both sides', or none until it is solved
+    chances: tuple[SideChance, ...]  # none until they are worked out
     history: tuple[tuple[int, float], ...]  # the round and the first side's chance, after each move
+    trials: int  # the fights that an estimate rests on
     solving: bool  # `chances` is still that of an earlier moment
     note: str  # why there is no figure
 
@@ -154,6 +156,8 @@ class HintButton(NamedTuple):
     name: str
     line: str  # post it as a typed line
     percent: str  # the chance to win: "54%", or "about 54%"
+    why: str
+    close: bool  # it is one of several that are too close to call
 
 
 class HintPanel(NamedTuple):
@@ -235,7 +239,7 @@ class FightView(NamedTuple):
     log: dict[int, tuple[LogLine, ...]]  # the latest lines, by how many come before; the route `log` has all
     latest: str  # the last line that tells of more than the turn
     exchange: str  # the last move and what came of it, as text for a chat
-    duel: WinChances | None  # for the game master, and for all once he reveals
+    chances: WinChances | None  # for the game master, and for all once he reveals
     advice: HintPanel | None  # for the game master
     panel: MasterPanel | None  # for the game master
 

@@ -15,7 +15,7 @@ from hiptoss.core.errors import JournalError
 from hiptoss.table.referee import Referee
 from hiptoss.web.fight.model import FightView
 from hiptoss.web.fight.session import FightSession
-from hiptoss.web.fight.solver_task import SolverPool, SolverTask
+from hiptoss.web.fight.solver_task import SolverPool, SolverTask, is_set_within
 from hiptoss.web.fight.view_builder import RoomStatus, ViewBuilder
 from hiptoss.web.fight.viewers import ServerContext, Viewer, fight_name
 from hiptoss.web.guards import NO_SEAT
@@ -98,7 +98,7 @@ class Room:
                 if (html := await self._live(viewer)) != sent:
                     yield ("live", _without_same_dialogs(html, sent) if lean else html)
                     sent = html
-                while not await _is_set_within(changed, BEAT_SECONDS):
+                while not await is_set_within(changed, BEAT_SECONDS):
                     yield ("beat", "beat")
             if self._closed is None:
                 yield ("closed", "This page is open in too many windows.")
@@ -160,11 +160,3 @@ def _without_same_dialogs(html: str, sent: str) -> str:
     """The dialogs are half of the game master's page, and few answers change them."""
     page, found, dialogs = html.rpartition('<div id="dialogs">')
     return f'{page}<div id="dialogs" data-same></div>' if found and sent.endswith(found + dialogs) else html
-
-
-async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:
-    try:
-        async with asyncio.timeout(seconds):
-            return await event.wait()
-    except TimeoutError:
-        return False

@@ -3,12 +3,14 @@
 import hashlib
 import json
 import secrets
+import time
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
 from random import Random
 
-from hiptoss.analysis.tactics import BEST, Pick
+from hiptoss.analysis.tactics import BEST, SMART, Pick
 from hiptoss.core.events import Ruled
+from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.table import answers
 from hiptoss.table.advice.advisor import Advisor
 from hiptoss.table.display import visibility
@@ -20,14 +22,18 @@ from hiptoss.web.fight.viewers import Viewer
 from hiptoss.web.keys import Seat
 from hiptoss.web.refusals import RefusedError
 
+_SMART_SECONDS = 0.1  # of play at a stretch, after which screens catch up and taps get their turn
+
 
 class PooledAdvisor(Advisor):
-    """This advisor plays its best only while the fight has been granted a solver."""
+    """This advisor leaves slow tactics to the room's background task, so that no tap waits for them."""
 
-    granted = False
+    granted = False  # the fight has a solver
+    until = 0.0  # the time up to which it may play smart
 
     def pick(self, state: State, tactic: str, random: Random, *, waits: bool) -> Pick | None:
-        if tactic == BEST and not self.granted:
+        in_use = self.tactic_in_use(state, tactic)
+        if (in_use == BEST and not self.granted) or (in_use == SMART and time.monotonic() > self.until):
             return None
         return super().pick(state, tactic, random, waits=waits)
 
@@ -50,8 +56,13 @@ class FightSession:
         return self.referee.state
 
     @property
-    def thinking(self) -> bool:
-        return self.referee.thinking and not self.paused
+    def thinking(self) -> str | None:
+        """Returns the tactic by which the program has yet to answer the pending question, if there is one."""
+        question = self.state.question
+        if self.paused or not isinstance(question, MoveChoice | ReplyChoice):
+            return None
+        tactic = self.referee.settings.auto.get(self.state.rules.sides[question.fighter])
+        return self.advisor.tactic_in_use(self.state, tactic) if tactic in (BEST, SMART) else None
 
     @property
     def target(self) -> int | None:
@@ -152,7 +163,11 @@ class FightSession:
 
     def run_on(self) -> None:
         if self.thinking:
-            self._step(self.referee.run_on)
+            self.advisor.until = time.monotonic() + _SMART_SECONDS
+            try:
+                self._step(self.referee.run_on)
+            finally:
+                self.advisor.until = 0.0
 
     def _step(self, step: Callable[[], object]) -> None:
         history = self.referee.history

@@ -5,29 +5,34 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from enum import IntEnum
+from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
 
+from hiptoss.analysis.ranking import Outlook
+from hiptoss.analysis.tactics import BEST, SMART
 from hiptoss.core.errors import HiptossError, JournalError, TooLargeError
-from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
+from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.table.advice import hints
 from hiptoss.table.advice.jobs import is_duel
 from hiptoss.table.display import menu
 from hiptoss.table.state import State
 from hiptoss.web.fight import model
 from hiptoss.web.fight.session import FightSession
-from hiptoss.web.fight.win_chances import WinChanceHistory
+from hiptoss.web.fight.win_chances import HistoryPoint, WinChanceHistory, is_charted
 
 T = TypeVar("T")
 
 MAX_SOLVERS = 3  # for all fights together, as each can take hundreds of megabytes
 _RETRY_SECONDS = 2
+_QUIET_SECONDS = 1.0  # an estimate is costly, so it waits until play has paused for this long
 _BUSY = "The solver is busy with other fights."
 
 
 class SolverNeed(IntEnum):
     NONE = 0
-    CHANCES = 1  # a screen shows them
-    ANSWER = 2  # somebody is waiting for a hint or for the program's move
+    ESTIMATES = 1  # a screen shows a group's chances
+    CHANCES = 2  # a screen shows a duel's, and its solved table is worth keeping
+    ANSWER = 3  # somebody is waiting for a hint or for the program's move
 
 
 class SolverPool:
@@ -76,8 +81,8 @@ class SolverResults(NamedTuple):
 class _Snapshot(NamedTuple):
     state: State
     asked: str
-    thinking: bool
-    duel: bool
+    thinking: str | None  # by which tactic
+    charted: bool
 
 
 class SolverHost(Protocol):
@@ -98,6 +103,7 @@ class SolverTask:
         self.results = SolverResults(WinChanceHistory(session.referee.history))
         self._woken = asyncio.Event()
         self._dismissed = False
+        self._charting: tuple[HistoryPoint, Future[Outlook]] | None = None  # what the solver is at work on
         self._task = asyncio.create_task(self._run())
         self.wake()
 
@@ -128,27 +134,25 @@ class SolverTask:
             await self._woken.wait()
             self._woken.clear()
             if self._dismissed:
-                self._dismissed = False
+                self._dismissed, self._charting = False, None
                 await self._room.call(self._session.advisor.close)
             with suppress(_StaleError):
                 await self._work(await self._room.call(self._now))
 
     def _now(self) -> _Snapshot:
         session = self._session
-        duel = is_duel(session.state) and not isinstance(session.state.question, FightOver)
-        return _Snapshot(session.state, session.asked, session.thinking, duel)
+        return _Snapshot(session.state, session.asked, session.thinking, is_charted(session.state))
 
     async def _work(self, now: _Snapshot) -> None:
+        if now.thinking == SMART:  # that needs no solver
+            await self._play(now)
+            return
         results = self.results
         hinting = results.hinted == now.asked and results.advice is not None and results.advice.thinking
-        charting = now.duel and self._room.shows_chances
-        need = (
-            SolverNeed.ANSWER
-            if now.thinking or hinting
-            else SolverNeed.CHANCES
-            if charting
-            else SolverNeed.NONE
-        )
+        charting = now.charted and self._room.shows_chances
+        need = SolverNeed.ANSWER if now.thinking or hinting else SolverNeed.NONE
+        if self._room.shows_chances and not (need or now.state.result):
+            need = SolverNeed.CHANCES if is_duel(now.state) else SolverNeed.ESTIMATES
         self._session.advisor.granted = self._pool.claim(self, need)
         if not self._session.advisor.granted:
             self._publish(results._replace(note=_BUSY if need else ""))
@@ -161,20 +165,21 @@ class SolverTask:
 
     async def _play(self, now: _Snapshot) -> None:
         try:
-            if now.duel:
+            if now.thinking == BEST:
                 with suppress(TooLargeError):  # the referee falls back on another tactic
-                    await self._solved(self._session.advisor.solved, now.state)
+                    await self._result(await self._room.call(lambda: self._session.advisor.solved(now.state)))
             await self._room.change(self._session.run_on)
         except JournalError:
             asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.wake)
         except HiptossError as error:
-            self._publish(self.results._replace(note=f"The program cannot play its best: {error}"))
+            self._publish(self.results._replace(note=f"The program cannot play on: {error}"))
 
     async def _advise(self, now: _Snapshot) -> None:
         try:
-            ranked = await self._solved(self._session.advisor.ask, now.state)
+            ranked = await self._result(await self._room.call(lambda: self._session.advisor.ask(now.state)))
             found = hints.hints(now.state, ranked)
-            advice = model.HintPanel(tuple(map(_hint, found)), note=hints.doubt(found))
+            several = sum(hint.close for hint in found) > 1
+            advice = model.HintPanel(tuple(_hint(hint, several) for hint in found), note=hints.doubt(found))
         except HiptossError as error:
             advice = model.HintPanel(note=str(error))
         if self.results.hinted == now.asked:
@@ -182,12 +187,21 @@ class SolverTask:
         self.wake()
 
     async def _chart(self, now: _Snapshot) -> None:
-        """Solves the earliest moment first, as its table holds the later ones too."""
-        chances = self.results.chances
+        """Works out the earliest moment first, as a duel's table holds the later ones too."""
+        chances, advisor = self.results.chances, self._session.advisor
+        if self._charting and self._charting[0].state.rules is now.state.rules:
+            with suppress(HiptossError):
+                await self._record(*self._charting)  # so that no work piles up in the solver
+                self._room.refresh_advice()
+        moments = await self._room.call(lambda: chances.missing(now.state) if now == self._now() else [])
+        if moments and not is_duel(now.state) and await is_set_within(self._woken, _QUIET_SECONDS):
+            return
         try:
-            moments = await self._room.call(lambda: chances.missing(now.state) if now == self._now() else [])
             for moment in moments:
-                chances.record(moment, await self._solved(self._session.advisor.chances, moment.state))
+                self._charting = moment, await self._room.call(partial(advisor.outlook, moment.state))
+                if (await self._record(*self._charting)).trials:
+                    self.wake()  # to skip to the present
+                    break
         except HiptossError as error:
             self._publish(self.results._replace(note=f"There is no chance to win to show: {error}"))
         else:
@@ -195,9 +209,14 @@ class SolverTask:
             if moments:
                 self._room.refresh_advice()
 
-    async def _solved(self, ask: Callable[[State], Future[T]], state: State) -> T:
+    async def _record(self, moment: HistoryPoint, future: Future[Outlook]) -> Outlook:
+        self.results.chances.record(moment, outlook := await self._result(future))
+        self._charting = None
+        return outlook
+
+    async def _result(self, future: Future[T]) -> T:
         """Waits for the solver until anything changes. The solver goes on, and keeps what it finds."""
-        future, done = await self._room.call(lambda: ask(state)), asyncio.Event()
+        done = asyncio.Event()
         loop = asyncio.get_running_loop()
 
         def tell(_: object) -> None:
@@ -225,6 +244,15 @@ class _StaleError(Exception):
     """Something has changed while the solver was at work."""
 
 
-def _hint(hint: hints.Hint) -> model.HintButton:
+def _hint(hint: hints.Hint, several_close: bool) -> model.HintButton:
     percent = menu.percent(hint.chance)
-    return model.HintButton(hint.name, hint.answer, percent if hint.exact else f"about {percent}")
+    percent = percent if hint.exact else f"about {percent}"
+    return model.HintButton(hint.name, hint.answer, percent, hint.why, hint.close and several_close)
+
+
+async def is_set_within(event: asyncio.Event, seconds: float) -> bool:
+    try:
+        async with asyncio.timeout(seconds):
+            return await event.wait()
+    except TimeoutError:
+        return False

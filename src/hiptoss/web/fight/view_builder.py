@@ -80,7 +80,7 @@ class ViewBuilder:
             log={at: tuple(log[at : at + LOG_PART]) for at in range(log_start, len(log), LOG_PART)},
             latest=next((line.text for line in reversed(log) if line.kind not in ("round", "turn")), ""),
             exchange=self._exchange(revealed),
-            duel=results.chances.duel(state, results.note) if sees_chances else None,
+            chances=results.chances.shown(state, results.note) if sees_chances else None,
             advice=results.advice if viewer is None and results.hinted == session.asked else None,
             panel=panel,
         )
@@ -106,10 +106,10 @@ class ViewBuilder:
     def _question(self, viewer: Viewer, state: State, visible: Visibility) -> model.QuestionPanel:
         session = self._session
         if not session.may_answer(viewer):
-            return questions.awaited(state)._replace(thinking=session.thinking)
+            return questions.awaited(state)._replace(thinking=bool(session.thinking))
         if visible not in self._questions:
             self._questions[visible] = questions.question(state, visible, session.target)
-        return self._questions[visible]._replace(thinking=session.thinking)
+        return self._questions[visible]._replace(thinking=bool(session.thinking))
 
 
 def _absence(viewer: Viewer, me: int | None, state: State) -> str:

@@ -1,16 +1,17 @@
-"""The chance to win a duel is recorded move by move, for the bar and the graph."""
+"""The chance to win is recorded move by move, for the bar and the graph."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from hiptoss.core.machine import FightOver
+from hiptoss.analysis.ranking import Outlook
 from hiptoss.table.advice.jobs import is_duel, job_of
-from hiptoss.table.display import menu
+from hiptoss.table.display import menu, views
 from hiptoss.table.history import History, HistoryEntry
 from hiptoss.table.state import State
 from hiptoss.web.fight import model
 
 MAX_ENTRIES = 600  # the graph goes back no further
+MAX_FIGHTERS = 40  # with more in the fight, an estimate would come long after its move
 
 
 class HistoryPoint(NamedTuple):
@@ -19,66 +20,79 @@ class HistoryPoint(NamedTuple):
     state: State
 
 
-class _Solved(NamedTuple):
+class _Known(NamedTuple):
     entry: HistoryEntry  # after an undo, another takes its place in the history
     round: int
-    chances: Mapping[str, float]  # the two sides', in listed order
+    outlook: Outlook
+
+
+def is_charted(state: State) -> bool:
+    """A duel has a chance at every question, and a group between moves."""
+    if state.result:
+        return False
+    return is_duel(state) or (_is_small(state) and not state.board.turn.rolling and bool(state.checkpoint()))
 
 
 class WinChanceHistory:
     def __init__(self, history: History) -> None:
         self._history = history
-        self._solved: dict[int, _Solved] = {}
+        self._known: dict[int, _Known] = {}
 
     def missing(self, state: State) -> list[HistoryPoint]:
-        """Lists what is still to be solved: the present, and each earlier move of this same duel."""
+        """Lists what is still to be worked out: the present and, where they are cheap, earlier moves."""
         *earlier, (now, last) = self._recent()
-        moments = [] if self._solved_at(now) else [HistoryPoint(now, last, state)]
-        for at, entry in reversed(earlier):
-            if entry.checkpoint and not self._solved_at(at):
+        moments = [] if self._known_at(now) else [HistoryPoint(now, last, state)]
+        estimates = any(known.outlook.trials for known in list(self._known.values())[-1:])
+        for at, entry in reversed(earlier) if is_duel(state) and not estimates else ():
+            if entry.checkpoint and not self._known_at(at):
                 then = entry.checkpoint.resume()
                 if _duel_of(then) != _duel_of(state):
                     break
                 moments.append(HistoryPoint(at, entry, then))
-        return [moment for moment in reversed(moments) if not isinstance(moment.state.question, FightOver)]
+        return [moment for moment in reversed(moments) if not moment.state.result]
 
-    def record(self, moment: HistoryPoint, chances: Mapping[str, float]) -> None:
+    def record(self, moment: HistoryPoint, outlook: Outlook) -> None:
         sides = [moment.state.rules.sides[fighter] for fighter in job_of(moment.state).standing]
-        both = {side: chances[side] for side in sides}
-        self._solved[moment.at] = _Solved(moment.entry, moment.state.round, both)
+        in_order = outlook._replace(chances={side: outlook.chances[side] for side in sides})
+        self._known.pop(moment.at, None)  # so that the latest comes last
+        self._known[moment.at] = _Known(moment.entry, moment.state.round, in_order)
 
-    def duel(self, state: State, note: str) -> model.WinChances | None:
-        over, last = state.question, self._history.entries[-1]
-        points = [point for at, _ in self._recent() if (point := self._solved_at(at))]
-        if isinstance(over, FightOver):
+    def shown(self, state: State, note: str) -> model.WinChances | None:
+        last, sides = self._history.entries[-1], views.sides(state)
+        points = [point for at, _ in self._recent() if (point := self._known_at(at))]
+        if over := state.result:
             if not points:
                 return None
-            result = {side: float(side == over.winner) if over.winner else 0.5 for side in points[-1].chances}
-            points.append(_Solved(last, state.round, result))
-        elif not is_duel(state):
+            left = points[-1].outlook.chances
+            result = {side: float(side == over.winner) if over.winner else 1 / len(left) for side in left}
+            points.append(_Known(last, state.round, Outlook(result)))
+        elif not _is_small(state):
             return None
-        if note or not points:
-            return model.WinChances((), (), not note, note)
-        latest, sides = points[-1], list(dict.fromkeys(state.rules.sides))
-        chances = tuple(
-            model.SideChance(side, sides.index(side), share, menu.percent(share))
-            for side, share in latest.chances.items()
-            if side in sides
-        )
+        if note or not points or not (listed := [s for s in points[-1].outlook.chances if s in sides]):
+            return model.WinChances((), (), 0, not note and is_charted(state), note)
+        (shares, trials), chances, start = points[-1].outlook, [], 0.0
+        for side in listed:
+            percent = f"~{round(shares[side] * 20) * 5}%" if trials else menu.percent(shares[side])
+            chances.append(model.SideChance(side, sides.index(side), start, shares[side], percent))
+            start += shares[side]
         history = tuple(
-            (each.round, next(iter(each.chances.values())))
+            (each.round, each.outlook.chances[listed[0]])
             for each in points
-            if each.chances.keys() == latest.chances.keys() and (each.entry.checkpoint or each is latest)
+            if listed[0] in each.outlook.chances and (each.entry.checkpoint or each is points[-1])
         )
-        return model.WinChances(chances, history, latest.entry is not last, "")
+        return model.WinChances(tuple(chances), history, trials, points[-1].entry is not last, "")
 
     def _recent(self) -> Iterator[tuple[int, HistoryEntry]]:
         start = max(0, len(self._history.entries) - MAX_ENTRIES)
         return enumerate(self._history.entries[start:], start)
 
-    def _solved_at(self, at: int) -> _Solved | None:
-        point = self._solved.get(at)
+    def _known_at(self, at: int) -> _Known | None:
+        point = self._known.get(at)
         return point if point and point.entry is self._history.entries[at] else None
+
+
+def _is_small(state: State) -> bool:
+    return sum(not status.out for status in state.board.fighters) <= MAX_FIGHTERS
 
 
 def _duel_of(state: State) -> object:
