@@ -38,17 +38,17 @@ def remote_seat(master, proxy, fighter):
 
 def test_two_seats_play_a_fight_to_its_end(master, proxy):
     seats = [remote_seat(master, proxy, fighter) for fighter in (MEI, THE_OGRE)]
-    answered = set()
+    answered, asked = set(), master.asked
     with seats[0].stream() as first, seats[1].stream() as second:
         pages = [until(events, "data-asked") for events in (first, second)]
         while "The fight is over" not in pages[0]:
             (up,) = [at for at, page in enumerate(pages) if "card yours" in page]
-            reply = seats[up].answer(
-                {"kind": "reply", "reply": "none"} if 'id="replies"' in pages[up] else PUNCH
-            )
+            answer = {"kind": "reply", "reply": "none"} if 'id="replies"' in pages[up] else PUNCH
+            reply = seats[up].post("answer", question=asked, answer=answer)
             assert reply.status_code == 200, reply.text
             answered.add(up)
-            pages = [until(events, f'data-asked="{reply.json()["question"]}"') for events in (first, second)]
+            asked = reply.json()["question"]
+            pages = [until(events, f'data-asked="{asked}"') for events in (first, second)]
     assert answered == {MEI, THE_OGRE}
     assert "Ogre" in master.log.splitlines()[-1]
 

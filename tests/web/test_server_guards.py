@@ -94,6 +94,12 @@ def test_a_body_past_the_limit_is_refused_even_if_it_gives_no_length(master):
     assert master.post("answer", line=" " * guards.MAX_BYTES).status_code == 413
 
 
+def test_a_stranger_cannot_hold_a_request_open_by_never_sending_its_body(shared_server):
+    with socket.create_connection(("127.0.0.1", shared_server.port), 30) as connection:
+        connection.sendall(b"POST /static/base.css HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
+        assert connection.recv(100).startswith(b"HTTP/1.1 405")
+
+
 def test_one_senders_flood_is_slowed_and_nobody_else_is(tmp_path, monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr(guards, "time", clock)

@@ -64,7 +64,9 @@ class Guard:
             if request.method == "GET" and self._keys.is_master(request.query_params.get("key", "")):
                 app: ASGIApp = self._welcome(request)
             else:
-                app, receive = self._app, await _read_ahead(request, most=self._admit(request, source))
+                app = self._app
+                if most := self._admit(request, source):  # a stranger's body is never waited for
+                    receive = await _read_ahead(request, most)
         except RefusedError as error:
             app = refusal(request, error)
         except ClientDisconnect:
