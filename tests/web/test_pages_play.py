@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811 (fixtures are imported, then named as arguments)
 
+import re
 import tomllib
 
 from playwright.sync_api import expect
@@ -236,7 +237,7 @@ def test_a_group_has_a_chance_to_win_hints_that_say_why_and_a_smart_side(begin):
     expect(page.locator("#advice")).to_contain_text("close call")  # the orcs are alike
     table.post("settings", auto={"Orcs": "smart"})
     table.post("answer", question=asked(page), line="end")
-    expect(page.locator("#heading")).to_have_text("Round 2: Al's turn")
+    expect(page.locator("#lines")).to_contain_text(re.compile("Orc 1: (Punch|Grab) on Al"))
 
 
 def test_a_duel_shows_the_chance_to_win_its_graph_and_the_best_move(begin):
