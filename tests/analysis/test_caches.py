@@ -105,6 +105,14 @@ def test_a_graph_is_found_once_for_any_hit_points(solve, cache, monkeypatch):
     assert (solve(), solve({"hp": 9})) == (first, other) != (other, first)
 
 
+def test_a_key_does_not_depend_on_what_the_rules_have_been_asked_so_far(duel):
+    fight = duel({"feats": ["Martial Artist"]}, grants=["kick"])
+    rules = Opening.of(fight).rules
+    before = disk_cache.key_of(rules.without_health(), rules.without_bonuses())
+    hiptoss.solve(fight)
+    assert disk_cache.key_of(rules.without_health(), rules.without_bonuses()) == before
+
+
 def test_any_other_change_gets_a_graph_of_its_own(solve, monkeypatch):
     solve()
     assert solve({"ac": 15})[1] == 2
@@ -158,6 +166,14 @@ def test_variants_that_share_a_recording_get_the_graphs_that_they_would_alone(
         assert all(map(np.array_equal, shared.graph, alone.graph))
         assert shared[2:] == alone[2:]
     assert len(graph_cache._recordings) == 1
+
+
+def test_a_counter_that_gains_damage_is_no_mere_variant(duel):
+    def key(damage):
+        fight = duel(grants=["kick"], counters=["leg-trip"], rows={"counters.leg-trip.damage": damage})
+        return disk_cache.key_of(Opening.of(fight).rules.without_bonuses())
+
+    assert key(None) != key(0) == key(2)
 
 
 def test_only_slow_work_is_remembered(cache, monkeypatch):

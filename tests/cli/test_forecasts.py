@@ -50,6 +50,7 @@ def test_a_saved_fight_is_simulated_by_name_with_its_notices_aside_and_is_not_ch
     [
         ("solve duel --tactics clever", "pick basic"),
         ("solve duel --tactics my.py:f", "hiptoss simulate"),
+        ("solve duel --tactics Mei=smart", "use simulate"),
         ("solve duel --until prone", "prone:Mei"),
         ("simulate duel --tactics Nobody=basic", "Nobody"),
         ("simulate duel --fights 0", "give 1 to"),

@@ -120,7 +120,7 @@ def _send(requests: "queue.SimpleQueue[bytes | None]", pipe: IO[bytes]) -> None:
 
 
 def _serve() -> None:
-    gc.set_threshold(100_000)  # long work makes many objects and few cycles
+    gc.set_threshold(500_000)  # long work makes many objects and few cycles
     out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a tactic that prints must not garble the replies
     # On Windows, loading NumPy waits for any read of standard input to end, and ours never would.

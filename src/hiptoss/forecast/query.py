@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hiptoss.analysis.job import Job, Progress, Until
 from hiptoss.analysis.simulator.sample import MAX_ROUNDS
-from hiptoss.analysis.tactics import BEST
+from hiptoss.analysis.tactics import BEST, SMART
 from hiptoss.core.errors import AnswerError, JobError
 from hiptoss.core.machine import FightOver
 from hiptoss.core.text import quoted
@@ -59,6 +59,8 @@ def solve_from(
     job = job_asked(state, tactics, BEST, until, rounds)
     if not all(isinstance(tactic, str) for tactic in job.tactics):
         raise JobError("a tactic written in Python can be simulated, but not solved: use simulate")
+    if SMART in job.tactics:
+        raise JobError("smart can be simulated, but not solved: use simulate, or pick best or a fixed tactic")
     return Solution(state, job, within("workers", workers, MAX_WORKERS), progress)
 
 

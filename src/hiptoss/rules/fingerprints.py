@@ -19,12 +19,16 @@ _FEAT_OF_BONUSES = {"name", "per", "needs", "clashes", "bonuses", "specializes"}
 
 
 def without_health(book: Rulebook, all_stats: Sequence[Stats]) -> object:
-    return book, [vars(stats) | {"sheet": _without(stats.sheet, _HEALTH)} for stats in all_stats]
+    return _fields(book), [vars(stats) | {"sheet": _without(stats.sheet, _HEALTH)} for stats in all_stats]
 
 
 def without_bonuses(book: Rulebook, all_stats: Sequence[Stats]) -> object:
     tables = {
-        table: {name: _without(row, keys) for name, row in getattr(book, table).items()}
+        # A counter with no damage at all reads less of the board than one with a bonus of 0.
+        table: {
+            name: vars(row) | {key: getattr(row, key) is None for key in keys}
+            for name, row in getattr(book, table).items()
+        }
         for table, keys in _BONUSES_OF_ROWS.items()
     }
     fighters = [
@@ -39,7 +43,12 @@ def without_bonuses(book: Rulebook, all_stats: Sequence[Stats]) -> object:
         )
         for stats in all_stats
     ]
-    return vars(book) | tables, fighters
+    return _fields(book) | tables, fighters
+
+
+def _fields(book: Rulebook) -> dict[str, Any]:
+    """Leaves out the cached properties, which come and go."""
+    return {name: getattr(book, name) for name in Rulebook.model_fields}
 
 
 def _without(record: object, keys: Collection[str]) -> dict[str, Any]:
