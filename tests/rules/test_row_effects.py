@@ -1,6 +1,9 @@
 """What house rules may give a move or a counter: dice, effects, named needs, uses and an ending."""
 
+from random import Random
+
 import pytest
+from random_fights import random_answer
 from scripted_fights import SWORD, ScriptedFight, artist, clinch, plain
 
 import hiptoss
@@ -170,6 +173,12 @@ def test_a_free_move_spends_no_attack():
     assert (bout.asks, "trick" in bout.options, bout.play("punch").needs()) == ("Ana: move", False, 14)
 
 
+def test_whoever_waits_again_is_not_calm_until_his_next_turn():
+    bout = with_move(**STANCE, effects=["calm"]).play("trick", "end")
+    assert bout.conditions("Ana") == {"calm"}
+    assert bout.play("trick").conditions("Ana") == set()
+
+
 def test_an_ending_wins_the_fight_whatever_the_hit_points():
     bout = with_move(deals="nothing", on_hit={"ending": "Ring out"}).play("trick")
     assert bout.fight.answer(HIT)[-2:] == ["Bo loses by ring-out", "Victory for Ana, by ring-out"]
@@ -200,12 +209,22 @@ def test_a_move_that_heals_is_simulated_and_not_solved():
         hiptoss.solve(fight)
 
 
+@pytest.mark.parametrize("example", ["prize-fight", "sumo-bout", "main-event"])
+def test_a_saved_fight_keeps_uses_the_last_move_and_the_ending(example, tmp_path):
+    journal, random = tmp_path / "fight.jsonl", Random(1)
+    with hiptoss.Fight(hiptoss.load_scenario(example), seed=1, journal=journal) as fight:
+        while fight.question:
+            fight.answer(random_answer(random, state_of(fight)))
+    with hiptoss.Fight.resume(journal) as resumed:
+        assert state_of(resumed).board == state_of(fight).board
+
+
 def test_menus_explain_a_rows_effects_threat_and_uses():
     bout = with_move(on_hit=DAZE | {"save": "will", "dc": 12}, on_miss="prone, on self", threat=19, uses=2)
     item = next(item for item in move_menu(state_of(bout.fight)) if item.name == "Trick")
     assert (item.gist, item.effect) == (
         "dazed",
-        "foe is dazed for 1 round (Will 12 negates), if it fails, you are prone, threat 19-20, 2 left",
+        "threat 19-20, 2 left, foe is dazed for 1 round (Will 12 negates); if it fails, you are prone",
     )
     replies = reply_menu(state_of(with_counter(on_hit={"ending": "fall"}, uses=1).fight))
-    assert replies[-1].effect == "foe loses by fall, 1 left"
+    assert replies[-1].effect == "1 left, foe loses by fall"

@@ -23,7 +23,7 @@ def reference(book: Rulebook, sheets: Sequence[Fighter] = ()) -> Handout:
         "rope": not any(sheet.rope for sheet in sheets),
     }
     unused["rescue"] = book.rulings.rescue == "off"
-    moves = zip(book.moves.values(), found["moves"].rows, strict=True)
+    moves = zip((book.moves[name] for name in row_keys(book, "moves")), found["moves"].rows, strict=True)
     found["moves"] = found["moves"]._replace(
         rows=[row for move, row in moves if not unused.get(move.only_with or "")]
     )
@@ -32,8 +32,15 @@ def reference(book: Rulebook, sheets: Sequence[Fighter] = ()) -> Handout:
     return Handout(f"The {book.name} rules", book.about, [each for each in found.values() if each.rows], told)
 
 
+def row_keys(book: Rulebook, section: str) -> list[str]:
+    """Return a section's keys in the order of its table. Moves that seldom matter come last."""
+    if section != "moves":
+        return list(getattr(book, section))
+    return sorted(book.moves, key=lambda name: (book.moves[name].idle, bool(book.moves[name].only_with)))
+
+
 def tables(book: Rulebook) -> dict[str, PrintedTable]:
-    """Return a table for each section of the rulebook that has rows, in that section's order."""
+    """Return a table for each section of the rulebook that has rows, in the order of `row_keys`."""
     found = {
         "moves": _moves(book),
         "counters": _counters(book),
@@ -54,7 +61,7 @@ def _moves(book: Rulebook) -> PrintedTable:
             words.needs(book, move),
             words.move_result(book, move),
         )
-        for move in book.moves.values()
+        for move in (book.moves[name] for name in row_keys(book, "moves"))
     ]
     return PrintedTable(
         "Moves", ("Move", "Kind", "Roll", "Damage", "Needs", "Result"), rows, (2, 3), wide=True

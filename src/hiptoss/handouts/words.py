@@ -57,7 +57,7 @@ def counter_result(book: Rulebook, counter: Counter) -> str:
 def _own_words(book: Rulebook, row: Move | Counter) -> list[str]:
     threat = f"threatens on {row.threat}-20" if row.threat and row.threat < NATURAL_THREAT else ""
     uses = {None: "", 1: "once a fight"}.get(row.uses, f"{row.uses} times a fight")
-    return [*hit_and_miss(book, row), threat, uses]
+    return [hit_and_miss(book, row), threat, uses]
 
 
 def blocked_by(book: Rulebook, block: str) -> str:

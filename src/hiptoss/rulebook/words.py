@@ -78,7 +78,8 @@ def need_in_words(book: Rulebook, word: str) -> str:
     if need.moves:
         whose = "foe's" if need.of_target else "your"
         return f"{'anything but ' * need.negated}{_last_move(book, need)} as {whose} last move"
-    return f"{'foe' if need.of_target else 'you'} {'not ' * need.negated}{book.condition_name(need.subject)}"
+    no, name = "not " * need.negated, book.condition_name(need.subject)
+    return f"foe {no}{name}" if need.of_target else f"{no}being {name}"
 
 
 def why_unmet(book: Rulebook, need: NamedNeed, who: str) -> str:
@@ -98,10 +99,10 @@ def own_effects(book: Rulebook, row: Move | Counter, effects: Iterable[RowEffect
     return ", ".join(_effect(book, effect, on_self=alone or effect.on == "self") for effect in effects)
 
 
-def hit_and_miss(book: Rulebook, row: Move | Counter) -> list[str]:
+def hit_and_miss(book: Rulebook, row: Move | Counter) -> str:
     """Returns what a row's own effects do when it lands, and when it fails."""
     missed = own_effects(book, row, row.on_miss)
-    return list(filter(None, (own_effects(book, row, row.on_hit), missed and f"if it fails, {missed}")))
+    return "; ".join(filter(None, (own_effects(book, row, row.on_hit), missed and f"if it fails, {missed}")))
 
 
 def effects_in_a_word(book: Rulebook, effects: Iterable[RowEffect]) -> str:

@@ -218,7 +218,7 @@ def steps_for(
             case "escape" | "step" | "let-go":
                 steps.append({"escape": Escape, "step": StepAside, "let-go": LetGo}[effect](by))
             case "calm":
-                steps.append(SetFlag(by, "waited"))
+                steps += EndCondition(by, "calm"), SetFlag(by, "waited")  # he begins anew
             case "pile-on":
                 steps.append(PileOn(on, group))
     return tuple(steps)

@@ -6,7 +6,7 @@ from typing import Any
 from hiptoss.cli.show.screen import Screen, literal
 from hiptoss.cli.show.tables import Row, TextTable
 from hiptoss.handouts.lookup import RulesSource
-from hiptoss.handouts.reference import RulingSummary, rulings, tables
+from hiptoss.handouts.reference import RulingSummary, row_keys, rulings, tables
 from hiptoss.rulebook import BUILTIN, Rulebook, builtin
 from hiptoss.rulebook.diff import changes_between
 from hiptoss.rulebook.merge import as_data
@@ -28,7 +28,9 @@ def show(subject: RulesSource) -> None:
     for section, table in tables(book).items():
         screen.say(f"\n{table.heading}", "bold")
         screen.show(
-            _compact(table.columns, table.figures, dict(zip(getattr(book, section), table.rows, strict=True)))
+            _compact(
+                table.columns, table.figures, dict(zip(row_keys(book, section), table.rows, strict=True))
+            )
         )
     _show_rulings(screen, book)
     if book is not builtin(subject.base):

@@ -119,7 +119,8 @@ def move_item(state: State, action: Action) -> MoveItem:
 def _own_words(state: State, fighter: int, name: str, row: Move | Counter) -> list[str]:
     left = row_effects.uses_left(state.rules.context(state.board), fighter, name, row)
     threat = [f"threat {row.threat}-20"] * bool(row.threat and row.threat < NATURAL_THREAT)
-    return [*hit_and_miss(state.rules.book, row), *threat, *[f"{left} left"] * (left is not None)]
+    results = filter(None, [hit_and_miss(state.rules.book, row)])
+    return [*threat, *[f"{left} left"] * (left is not None), *results]
 
 
 def with_all(state: State, item: MoveItem) -> MoveItem:

@@ -159,7 +159,8 @@ def _attacks(baseline: Baseline) -> Iterator[SheetAttack]:
     punch = next((name for name, deals in moves.items() if deals == "unarmed"), attack)
     if punch and (baseline.stats.sheet.unarmed or not baseline.stats.weapons):
         turn = [baseline.attempt(punch, each) for each in range(len(baseline.stats.bases))]
-        yield _attack("unarmed", turn)._replace(critical="")
+        move = baseline.book.moves[punch]
+        yield _attack(move.name if move.dice else "unarmed", turn)._replace(critical="")
 
 
 def _attack(name: str, turn: list[MoveFigures]) -> SheetAttack:
