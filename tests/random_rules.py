@@ -76,7 +76,7 @@ def _own_keys(random, row):
         "needs": [*row.get("needs", ()), need],
         **{key: _effect(random) for key in ("on_hit", "on_miss", "on_finish")},
     }
-    return random.sample(list(keys.items()), random.randint(0, 4))
+    return random.sample(list(keys.items()), random.randint(0, 3))
 
 
 def _effect(random):

@@ -212,7 +212,8 @@ def test_a_move_that_heals_is_simulated_and_not_solved():
 @pytest.mark.parametrize("example", ["prize-fight", "sumo-bout", "main-event"])
 def test_a_saved_fight_keeps_uses_the_last_move_and_the_ending(example, tmp_path):
     journal, random = tmp_path / "fight.jsonl", Random(1)
-    with hiptoss.Fight(hiptoss.load_scenario(example), seed=1, journal=journal) as fight:
+    with hiptoss.Fight(hiptoss.load_scenario(example), seed=1) as fight:
+        fight.save(journal)
         while fight.question:
             fight.answer(random_answer(random, state_of(fight)))
     with hiptoss.Fight.resume(journal) as resumed:
