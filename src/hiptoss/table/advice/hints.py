@@ -28,11 +28,16 @@ _REASONS: dict[Reason, str] = {
 }
 
 
-class Hint(NamedTuple):
+class _HintTuple(NamedTuple):
     answer: str  # as it would be typed
     name: str  # as a person would say it
     chance: float  # to win, a stalemate counting half
     trials: int  # the fights that an estimate rests on; 0 if the chance is exact
+
+
+class Hint(_HintTuple):
+    """This is a ranked answer. Programs unpack it into four, so whatever else it says is an attribute."""
+
     why: str = ""  # in a few words
     close: bool = False  # it is the best answer, or too near that to call
 
@@ -73,16 +78,12 @@ def hints(state: State, ranked: Sequence[Ranked]) -> list[Hint]:
     for each in ranked:
         either = each.pick._replace(arm=None) if isinstance(each.pick, Action) else each.pick
         found.setdefault((either, round(each.chance, 10)), []).append(each)
-    return [
-        Hint(
-            *_worded(state, either if more else one.pick),
-            one.chance,
-            one.trials,
-            _why(state, one),
-            _is_close(one, ranked[0]),
-        )
-        for (either, _), (one, *more) in found.items()
-    ]
+    worded = []
+    for (either, _), (one, *more) in found.items():
+        hint = Hint(*_worded(state, either if more else one.pick), one.chance, one.trials)
+        hint.why, hint.close = _why(state, one), _is_close(one, ranked[0])
+        worded.append(hint)
+    return worded
 
 
 def _is_close(one: Ranked, best: Ranked) -> bool:

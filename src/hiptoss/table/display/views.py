@@ -24,9 +24,7 @@ class Question(NamedTuple):
     dice: str | None = None  # for a roll
 
 
-class Standing(NamedTuple):
-    """This says how one fighter is doing."""
-
+class _StandingTuple(NamedTuple):
     name: str
     side: str
     hp: int  # never below 0
@@ -37,6 +35,11 @@ class Standing(NamedTuple):
     fate: str | None  # for whoever is out: "knocked out", "dying" or "dead"
     vitality: int | None = None  # in a game that has it; `hp` is then this and wounds together
     wounds: int | None = None
+
+
+class Standing(_StandingTuple):
+    """This says how one fighter is doing. Programs unpack it into ten, so anything else is an attribute."""
+
     temp_hp: int = 0  # beside `hp`
 
 
@@ -122,7 +125,7 @@ def notes(state: State, fighter: int) -> tuple[str, ...]:
 
 def standing(state: State, fighter: int) -> Standing:
     rules, health = state.rules, state.healths[fighter]
-    return Standing(
+    how = Standing(
         rules.names[fighter],
         rules.sides[fighter],
         rules.health.endurance(health._replace(temp=0)),
@@ -133,8 +136,9 @@ def standing(state: State, fighter: int) -> Standing:
         rules.health.fate(health),
         health.vitality if rules.health.pools > 1 else None,
         max(0, health.hp) if rules.health.pools > 1 else None,
-        health.temp,
     )
+    how.temp_hp = health.temp
+    return how
 
 
 def in_turn_order(state: State) -> list[int]:
@@ -223,20 +227,20 @@ def summary(state: State) -> dict[str, Any]:
     if asked:
         detail = {"dice": asked.dice} if asked.dice else {"options": list(asked.options)}
         prompt = {"kind": asked.kind, "fighter": asked.fighter, **detail}
-    fighters = [standing(state, fighter)._asdict() for fighter in state.present]
+    fighters = [standing(state, fighter) for fighter in state.present]
     return {
         "round": state.round,
         "active": None if state.active is None else state.rules.names[state.active],
         "winner": over and over.winner,
         "prompt": prompt,
-        "fighters": {each.pop("name"): _in_json(each) for each in fighters},
+        "fighters": {each.name: _in_json(each) for each in fighters},
     }
 
 
-def _in_json(how: dict[str, Any]) -> dict[str, Any]:
-    if how["wounds"] is None:
-        del how["vitality"], how["wounds"]
-    return how | {"conditions": list(how["conditions"])}
+def _in_json(how: Standing) -> dict[str, Any]:
+    left_out = ("name", "vitality", "wounds") if how.wounds is None else ("name",)
+    fields = {key: value for key, value in how._asdict().items() if key not in left_out}
+    return fields | {"conditions": list(how.conditions), "temp_hp": how.temp_hp}
 
 
 def as_scenario(state: State, original: Scenario) -> Scenario:
