@@ -4,6 +4,7 @@ import pytest
 
 from hiptoss import Fight, Fighter, Scenario
 from hiptoss.importers import read_fighters
+from hiptoss.sheets.weapon import weapon_text
 
 UNDEAD = ("poison", "sleep", "paralyzed", "charm")
 
@@ -202,7 +203,7 @@ def test_a_breath_is_an_action_with_a_save_for_half(name, attacks, text, damage,
     ],
 )
 def test_other_weapons_and_missiles_are_carried(printed, weapons):
-    assert [weapon.to_text() for weapon in imp(printed).carried_weapons] == weapons
+    assert [weapon_text(weapon) for weapon in imp(printed).carried_weapons] == weapons
 
 
 def test_only_a_beast_has_no_punch():

@@ -72,7 +72,7 @@ def commands(name, command):
     for each in command.params:
         if each.param_type_name == "argument":
             yield f"{name} takes an argument at {next(places)}"
-        else:
+        elif not each.hidden:
             yield from (f"{name} {flag}" for flag in each.opts)
     for word, below in getattr(command, "commands", {}).items():
         yield from commands(f"{name} {word}", below)

@@ -7,6 +7,7 @@ from hiptoss.core.dice import Dice
 from hiptoss.core.errors import ScenarioError
 from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.sheets import Defense, Fighter, Scenario, check_fighter, scenario_from_bytes
+from hiptoss.sheets.fighter import group_members, save_number
 from hiptoss.sheets.ready import ready_actions, ready_foes
 
 BO = {"name": "Bo", "hp": 9, "ac": 12}
@@ -90,8 +91,8 @@ def test_the_keys_are_read_as_people_type_them_in_a_file_or_an_edit(typed, meant
 def test_an_old_school_save_is_found_by_either_games_name():
     fighter = troll(saves={"death": 10, "wands": 11, "breath": 13})
     names = ("death", "wands", "spells", "fortitude", "reflex", "will")
-    assert [fighter.save_number(name) for name in names] == [10, 11, 16, 10, 13, 16]
-    assert (troll().save_number("death"), troll(saves=12).save_number("spells")) == (16, 12)
+    assert [save_number(fighter, name) for name in names] == [10, 11, 16, 10, 13, 16]
+    assert (save_number(troll(), "death"), save_number(troll(saves=12), "spells")) == (16, 12)
 
 
 def test_an_action_is_aimed_at_enemies_unless_it_heals_or_says_otherwise():
@@ -113,14 +114,14 @@ def test_each_of_a_group_gets_his_own_hit_points(keys):
 )
 def test_an_edit_refits_a_groups_hit_points(changes, meant):
     group = troll(count=3, hp=3, hp_each=[4, 6, 2]).edited(changes)
-    assert [fighter.hp for fighter in group.members()] == meant
+    assert [fighter.hp for fighter in group_members(group)] == meant
 
 
 def test_one_who_regenerates_starts_with_nonlethal_wounds_unless_his_sheet_says_otherwise():
     hurt = {"max_hp": 50, "regeneration": "5/fire"}
     assert troll(**hurt).nonlethal == 10
     assert Fighter.from_dict(troll(**hurt, nonlethal=0).to_dict()).nonlethal == 0
-    assert [each.nonlethal for each in troll(**hurt, count=2, hp=[30, 45]).members()] == [20, 5]
+    assert [each.nonlethal for each in group_members(troll(**hurt, count=2, hp=[30, 45]))] == [20, 5]
 
 
 def test_weapons_stand_beside_a_routine_or_after_a_first_weapon():

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError, ScenarioError
 from hiptoss.sheets import Fighter, Scenario, Start
+from hiptoss.sheets.fighter import sheet_texts
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 
@@ -87,7 +88,7 @@ def test_a_sheet_survives_being_written_as_cells_of_text(keys):
     fighter = Fighter.from_dict(
         json.loads(re.sub(r'\\(["\\])|\\u201c', "'", json.dumps(Fighter(**keys).to_dict())))
     )
-    assert Fighter.from_dict(fighter.as_texts()) == fighter
+    assert Fighter.from_dict(sheet_texts(fighter)) == fighter
 
 
 @quick

@@ -6,6 +6,7 @@ from web.html_forms import FormPage
 
 from hiptoss import import_fighters
 from hiptoss.sheets import Fighter, Scenario, examples, load_scenario, scenario_from_bytes
+from hiptoss.sheets.fighter import group_members
 from hiptoss.sheets.ready import ready_actions
 from hiptoss.table.overrides import present_sheet
 from hiptoss.table.referee import Referee
@@ -133,7 +134,7 @@ def test_either_of_a_pair_can_be_changed_on_an_imported_fighter(shared_server, t
 
 def test_new_hit_points_for_a_group_take_the_place_of_each_ones(shared_server):
     saved = builder(shared_server, HORROR).press("Edit: Horror").press("Save fighter", {"hp": "12"})
-    assert [member.hp for member in built(saved)[0].members()] == [12, 12]
+    assert [member.hp for member in group_members(built(saved)[0])] == [12, 12]
 
 
 def test_a_latecomer_to_an_old_school_fight_is_asked_about_before_he_is_misread(shared_server):

@@ -78,7 +78,7 @@ class InputModel(BaseModel):
     SAMPLE: ClassVar[str]  # shown to whoever wrote something else in the table's place
     ALIASES: ClassVar[Mapping[str, str]] = {}  # by slug
     ADVICE: ClassVar[Mapping[str, str]] = {}  # by slug: the fix for a key that is missing, or misplaced
-    KEYS_ADVICE: ClassVar[str] = ""  # the fix for any other unknown key, if there are too many keys to list
+    _KEYS_ADVICE: ClassVar[str] = ""  # the fix for any other unknown key, if there are too many keys to list
 
     @classmethod
     def from_dict(cls, written: object) -> Self:
@@ -91,14 +91,7 @@ class InputModel(BaseModel):
         return {key: _written(values[key]) for key, usual in _defaults(type(self)) if values[key] != usual}
 
     @classmethod
-    def as_table(cls, written: object) -> object:
-        """Return the keys of an instance, or of a line of text. Anything else is left as it is."""
-        if isinstance(written, str):
-            return cls.from_text(" ".join(straight_quotes(text(MAX_NOTE_LENGTH)(written)).split()))
-        return written.to_dict() if isinstance(written, cls) else written
-
-    @classmethod
-    def from_text(cls, line: str) -> object:
+    def _from_text(cls, line: str) -> object:
         """Return the keys that a line of text stands for. Only some models can be written so."""
         return line
 
@@ -112,7 +105,7 @@ class InputModel(BaseModel):
         """Read each key by itself. A subclass adds the checks that take several keys."""
         parsed = ParseResult()
         spelled: dict[str, str] = {}
-        for typed, value in table_items(cls.as_table(written), cls.SAMPLE):
+        for typed, value in table_items(as_table(cls, written), cls.SAMPLE):
             key = cls.key_for(typed)
             if key is None:
                 cls._refuse_unknown(typed, parsed)
@@ -136,7 +129,7 @@ class InputModel(BaseModel):
         if not fix and (close := nearest(typed, spellings)):
             parsed.unread.add(spellings[close])
             fix = f'Did you mean "{spellings[close]}"?'
-        fix = fix or (cls.KEYS_ADVICE or f"Use {listed(list(cls.model_fields), 'or')}")
+        fix = fix or (cls._KEYS_ADVICE or f"Use {listed(list(cls.model_fields), 'or')}")
         parsed.refuse(as_key(typed), "there is no such key", fix)
 
     @model_validator(mode="before")
@@ -147,6 +140,13 @@ class InputModel(BaseModel):
     @classmethod
     def _checked(cls, written: object) -> dict[str, Any]:
         return cls.read(written).checked_values()
+
+
+def as_table(model: type[InputModel], written: object) -> object:
+    """Return the keys of an instance, or of a line of text. Anything else is left as it is."""
+    if isinstance(written, str):
+        return model._from_text(" ".join(straight_quotes(text(MAX_NOTE_LENGTH)(written)).split()))
+    return written.to_dict() if isinstance(written, model) else written
 
 
 def table_items(written: object, sample: str, most: int = MAX_KEYS) -> list[tuple[str, object]]:

@@ -18,6 +18,7 @@ from hiptoss.core.machine import FightOver
 from hiptoss.forecast.query import MAX_FIGHTS, MAX_WORKERS, starting_point, within
 from hiptoss.forecast.report import Section, as_html, as_text, percent
 from hiptoss.sheets import Scenario
+from hiptoss.sheets.fighter import group_members
 from hiptoss.table.advice.hints import interval
 from hiptoss.table.advice.jobs import job_of
 from hiptoss.table.display.views import ignored
@@ -176,7 +177,7 @@ def even_count(
     state = starting_point(scenario)
     party = state.rules.sides[0] if party is None else name_lookup.side_named(state, party)
     sheet = scenario.fighters[entry]
-    helps = state.rules.sides[state.rules.names.index(sheet.members()[0].name)] == party
+    helps = state.rules.sides[state.rules.names.index(group_members(sheet)[0].name)] == party
     most = MAX_FIGHTERS - len(state.healths) + (sheet.count or 1)
 
     @cache

@@ -111,7 +111,7 @@ class StandingModifier(InputModel):
     }
 
     @classmethod
-    def from_text(cls, line: str) -> dict[str, object]:
+    def _from_text(cls, line: str) -> dict[str, object]:
         if found := _MODIFIER.fullmatch(line):
             return dict(found.groupdict())
         raise input_error(f"{quoted(line)} cannot be read as a modifier", 'Write it like "+2 ac cover"')
@@ -187,7 +187,7 @@ class Effect(InputModel):
         return parsed
 
     @classmethod
-    def from_text(cls, line: str) -> dict[str, object]:
+    def _from_text(cls, line: str) -> dict[str, object]:
         return effect_keys(line)
 
     def to_text(self) -> str:

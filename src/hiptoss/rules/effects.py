@@ -17,6 +17,7 @@ from hiptoss.rules.exchange import Plan, blow
 from hiptoss.rules.healing import RestoreHealth
 from hiptoss.rules.scenes import RollStep, SingleRoll
 from hiptoss.rules.steps import Beat, Change, EndCondition, EndTurn, FinishMove, SetFlag, Step, Steps
+from hiptoss.sheets.fighter import save_number
 
 _PURPOSES = (Purpose.DAMAGE, Purpose.HEALING, Purpose.DURATION)
 
@@ -114,7 +115,7 @@ def save_roll(context: Context, fighter: int, save: str, user: int, dc: int) -> 
     stats, name = context.all_stats[fighter], d20_save(save)
     modifiers = context.modifiers(fighter, "saves") + context.modifiers(fighter, name)
     if context.book.host != "d20":
-        needed = TargetNumber(fighter, old_school_save(save), stats.sheet.save_number(save))
+        needed = TargetNumber(fighter, old_school_save(save), save_number(stats.sheet, save))
         return Roll(fighter, Purpose.SAVE, modifiers, needed)
     own = itemized((name.title(), stats.saves[name]))
     return Roll(fighter, Purpose.SAVE, own + modifiers, TargetNumber(user, f"{name.title()} DC", dc))

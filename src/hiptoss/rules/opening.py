@@ -10,6 +10,7 @@ from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.holds import arm_taken
 from hiptoss.rules.machine import Rules
 from hiptoss.sheets import Scenario
+from hiptoss.sheets.fighter import group_members
 
 
 class Opening(NamedTuple):
@@ -68,7 +69,7 @@ def _set_up(scenario: Scenario, rules: Rules, builder: BoardBuilder) -> None:
     order = tuple(map(number, start.order))
     builder.set_turn(order=order, fixed=bool(order))
     if rules.book.rulings.initiative == "by-group" and not order:
-        groups = (tuple(number(each.name) for each in sheet.members()) for sheet in scenario.fighters)
+        groups = (tuple(number(each.name) for each in group_members(sheet)) for sheet in scenario.fighters)
         builder.set_turn(groups=tuple(group for group in groups if len(group) > 1))
     for name in start.prone:
         builder.knock_prone(number(name))

@@ -58,7 +58,7 @@ class SpecialAction(Effect):
         return parsed
 
     @classmethod
-    def from_text(cls, line: str) -> dict[str, object]:
+    def _from_text(cls, line: str) -> dict[str, object]:
         if found := _AS_TEXT.fullmatch(line):
             return {"name": found["quoted"] or found["name"]} | effect_keys(found["effect"])
         raise input_error(

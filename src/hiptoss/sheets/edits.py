@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from hiptoss.core.errors import ScenarioError
-from hiptoss.core.input_model import table_items
+from hiptoss.core.input_model import as_table, table_items
 from hiptoss.core.limits import MAX_FIGHTERS
 from hiptoss.core.text import slug
 from hiptoss.core.values import integer, is_none, signed
@@ -67,7 +67,7 @@ def _is(typed: object, number: int | None) -> bool:
 
 def _edited_weapon(weapon: object, changes: Keys) -> Keys:
     changed = {Weapon.key_for(typed) for typed in changes}
-    kept = table_items(Weapon.as_table(weapon or {}), Weapon.SAMPLE)
+    kept = table_items(as_table(Weapon, weapon or {}), Weapon.SAMPLE)
     return {typed: value for typed, value in kept if Weapon.key_for(typed) not in changed} | changes
 
 

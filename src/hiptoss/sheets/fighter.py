@@ -48,6 +48,7 @@ from hiptoss.sheets.weapon import (
     read_weapon,
     read_weapons,
     routine_text,
+    weapon_text,
     written_routine,
 )
 
@@ -246,7 +247,7 @@ class Fighter(InputModel):
         ),
         **dict.fromkeys(("spell", "spells", "breath"), f"Write actions = [{SpecialAction.SAMPLE}]"),
     }
-    KEYS_ADVICE: ClassVar[builtins.str] = (
+    _KEYS_ADVICE: ClassVar[builtins.str] = (
         "Take it out, or put it in notes. The manual's page on scenarios lists the keys"
     )
 
@@ -293,21 +294,6 @@ class Fighter(InputModel):
         """Return the attacks of his routine, and then the weapons that he carries."""
         return self.routine + self.carried_weapons
 
-    def save_number(self, name: builtins.str) -> int:
-        """Return what an old-school save has to reach. A d20 save's name is read across."""
-        return self.saves[OLD_SCHOOL_SAVES.index(old_school_save(name))] if self.saves else USUAL_SAVE
-
-    def members(self) -> list[Self]:
-        """Return a sheet for each of `count`, with his own hit points, and a number if there are several."""
-        count, sheets = self.count or 1, []
-        for number, hp in enumerate(self.hp_each or [self.hp] * count, 1):
-            name = f"{self.name} {number}" if count > 1 else self.name
-            own = {"name": name, "hp": hp, "hp_each": (), "count": None}
-            if self.regeneration and self.nonlethal == self._usual_nonlethal:
-                own["nonlethal"] = (self.max_hp or hp) - hp
-            sheets.append(self.model_copy(update=own))
-        return sheets
-
     @property
     def _usual_nonlethal(self) -> int:
         return (self.max_hp or self.hp) - self.hp if self.regeneration else 0
@@ -338,19 +324,6 @@ class Fighter(InputModel):
             written["nonlethal"] = self.nonlethal
         return written
 
-    def as_texts(self) -> dict[builtins.str, builtins.str]:
-        """Return each key of `to_dict` as text for a cell or a field, which `from_dict` reads back."""
-        texts = {key: _as_text(value) for key, value in self.to_dict().items()}
-        own_forms = {
-            "weapon": self.weapon.to_text() if self.weapon else "",
-            "weapons": ", ".join(weapon.to_text() for weapon in self.weapons),
-            "routine": routine_text(self.routine),
-            "modifiers": ", ".join(modifier.to_text() for modifier in self.modifiers),
-            "actions": "; ".join(action.to_text() for action in self.actions),
-            "notes": "\n".join(self.notes),
-        }
-        return {key: own_forms.get(key, usual) for key, usual in texts.items()}
-
     @property
     def _named_saves(self) -> dict[builtins.str, int]:
         return dict(zip(OLD_SCHOOL_SAVES, self.saves, strict=True))
@@ -373,6 +346,37 @@ class Fighter(InputModel):
         if parsed.mistakes:
             raise ScenarioError(place_on_sheet(parsed.mistakes, parsed.values.get("name")))
         return parsed.values
+
+
+def save_number(sheet: Fighter, name: str) -> int:
+    """Return what an old-school save has to reach. A d20 save's name is read across."""
+    return sheet.saves[OLD_SCHOOL_SAVES.index(old_school_save(name))] if sheet.saves else USUAL_SAVE
+
+
+def group_members(group: Fighter) -> list[Fighter]:
+    """Return a sheet for each of `count`, with his own hit points, and a number if there are several."""
+    count, sheets = group.count or 1, []
+    for number, hp in enumerate(group.hp_each or [group.hp] * count, 1):
+        name = f"{group.name} {number}" if count > 1 else group.name
+        own = {"name": name, "hp": hp, "hp_each": (), "count": None}
+        if group.regeneration and group.nonlethal == group._usual_nonlethal:
+            own["nonlethal"] = (group.max_hp or hp) - hp
+        sheets.append(group.model_copy(update=own))
+    return sheets
+
+
+def sheet_texts(sheet: Fighter) -> dict[str, str]:
+    """Return each key of `to_dict` as text for a cell or a field, which `from_dict` reads back."""
+    texts = {key: _as_text(value) for key, value in sheet.to_dict().items()}
+    own_forms = {
+        "weapon": weapon_text(sheet.weapon) if sheet.weapon else "",
+        "weapons": ", ".join(map(weapon_text, sheet.weapons)),
+        "routine": routine_text(sheet.routine),
+        "modifiers": ", ".join(modifier.to_text() for modifier in sheet.modifiers),
+        "actions": "; ".join(action.to_text() for action in sheet.actions),
+        "notes": "\n".join(sheet.notes),
+    }
+    return {key: own_forms.get(key, usual) for key, usual in texts.items()}
 
 
 def place_on_sheet(mistakes: Iterable[Mistake], name: str | None, index: int | None = None) -> list[Mistake]:

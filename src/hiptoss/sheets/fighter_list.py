@@ -10,7 +10,7 @@ from hiptoss.core.text import folded, quoted
 from hiptoss.core.values import input_error, list_items, suggestion
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets.feats import TakenFeat
-from hiptoss.sheets.fighter import Fighter, place_on_sheet
+from hiptoss.sheets.fighter import Fighter, group_members, place_on_sheet
 from hiptoss.sheets.rule_checks import check_sheet
 
 
@@ -20,7 +20,7 @@ def cast_of(fighters: Iterable[Fighter]) -> tuple[Fighter, ...]:
     cast: list[Fighter] = []
     for fighter in fighters:
         side = sides.setdefault(_side(fighter), fighter.side or fighter.name)
-        cast += fighter.model_copy(update={"side": side}).members()
+        cast += group_members(fighter.model_copy(update={"side": side}))
     return tuple(cast)
 
 
@@ -99,7 +99,7 @@ def _add_fighter(sheet: ParseResult, everyone: FighterList, rulebook: Rulebook |
     known_feats = None if "feats" in sheet.unread else feats
     group = [
         ListedFighter(each.name, side, each.hp <= 0 and each.max_hp is not None, known_feats)
-        for each in fighter.members()
+        for each in group_members(fighter)
     ]
     if twin := next((member for member in group if folded(member.name) in everyone.members), None):
         sheet.refuse(

@@ -135,7 +135,7 @@ class Weapon(InputModel):
         return parsed
 
     @classmethod
-    def from_text(cls, line: str) -> dict[str, object]:
+    def _from_text(cls, line: str) -> dict[str, object]:
         unreadable = input_error(
             f"{quoted(line)} cannot be read as a weapon",
             'Write its name and damage, then any of the rest, like "dagger 1d4+2 19-20/x2 bonus +1 light"'
@@ -164,23 +164,6 @@ class Weapon(InputModel):
             )
         implied = {"name": found["quoted"], "kinds": kinds, "grab": "grab_size" in keys}
         return keys | {key: value for key, value in implied.items() if value}
-
-    def to_text(self) -> str:
-        """Return one line, such as `bite 1d6+3 piercing grab`, which `from_dict` reads back."""
-        critical = (self.threat < 20 and f"{self.threat}-20", self.multiplier != 2 and f"x{self.multiplier}")
-        is_plain = re.fullmatch(_PLAIN_NAME, self.name) and self.name[0].isalpha() and slug(self.name) != "x"
-        parts = (
-            self.name if is_plain else in_quotes(self.name),
-            self.damage,
-            "/".join(part for part in critical if part),
-            self.bonus and f"bonus {self.bonus:+}",
-            *(kind if kind in DAMAGE_KINDS else f"kind {kind}" for kind in self.kinds),
-            self.extra and f"plus {self.extra.dice} {slug(self.extra.kind)}".rstrip(),
-            *(key for key in _FLAGS if getattr(self, key)),
-            self.grab_size,
-            self.on_hit and f"on hit ({self.on_hit.to_text()})",
-        )
-        return " ".join(str(part) for part in parts if part)
 
 
 class _RoutineEntry(Weapon):
@@ -218,11 +201,34 @@ def written_routine(routine: tuple[Weapon, ...]) -> list[dict[str, Any]]:
     ]
 
 
+def weapon_text(weapon: Weapon) -> str:
+    """Return one line, such as `bite 1d6+3 piercing grab`, which `from_dict` reads back."""
+    critical = (
+        weapon.threat < 20 and f"{weapon.threat}-20",
+        weapon.multiplier != 2 and f"x{weapon.multiplier}",
+    )
+    is_plain = (
+        re.fullmatch(_PLAIN_NAME, weapon.name) and weapon.name[0].isalpha() and slug(weapon.name) != "x"
+    )
+    parts = (
+        weapon.name if is_plain else in_quotes(weapon.name),
+        weapon.damage,
+        "/".join(part for part in critical if part),
+        weapon.bonus and f"bonus {weapon.bonus:+}",
+        *(kind if kind in DAMAGE_KINDS else f"kind {kind}" for kind in weapon.kinds),
+        weapon.extra and f"plus {weapon.extra.dice} {slug(weapon.extra.kind)}".rstrip(),
+        *(key for key in _FLAGS if getattr(weapon, key)),
+        weapon.grab_size,
+        weapon.on_hit and f"on hit ({weapon.on_hit.to_text()})",
+    )
+    return " ".join(str(part) for part in parts if part)
+
+
 def routine_text(routine: tuple[Weapon, ...]) -> str:
     """Return one line, such as `2 claw 1d4+2, bite 1d6 bonus -5`, which `read_routine` reads back."""
     lines = []
     for weapon, same in groupby(routine):
-        count, line = len(list(same)), weapon.model_copy(update={"light": False}).to_text()
+        count, line = len(list(same)), weapon_text(weapon.model_copy(update={"light": False}))
         lines.append(f"{f'{count} ' if count > 1 else ''}{line}{'' if weapon.light else ' not light'}")
     return ", ".join(lines)
 

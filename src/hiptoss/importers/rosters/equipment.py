@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from hiptoss.core.errors import ScenarioError
+from hiptoss.core.input_model import as_table
 from hiptoss.core.text import folded, plain, quoted
 from hiptoss.core.values import dice
 from hiptoss.importers.attack_totals import weapon_bonus
@@ -67,7 +68,7 @@ def _weapon(found: FoundCreature, cells: dict[str, str]) -> dict[str, Any] | Non
     if folded(name) in _BARE_HANDS and "light" not in cells:  # only a weapon is light or not
         _read_unarmed(found, cells["damage"])
         return None
-    written = Weapon.as_table(cells.get("damage", name))
+    written = as_table(Weapon, cells.get("damage", name))
     assert isinstance(written, dict)
     if "damage" in cells:
         written["name"] = name or None

@@ -8,6 +8,7 @@ from typing import Any
 
 from hiptoss.importers.rosters.cells import escape_formula, is_dash
 from hiptoss.sheets import Fighter, Weapon
+from hiptoss.sheets.fighter import sheet_texts
 
 _RENAMED = {"name": "weapon", "bonus": "weapon_bonus", "kinds": "weapon_kinds", "extra": "extra_damage"}
 _WEAPON = {key: _RENAMED.get(key, key) for key in Weapon.model_fields}
@@ -45,7 +46,7 @@ def _in_words(sheet: Mapping[str, Any]) -> dict[str, str]:
     if not listed:
         return {}
     parsed = Fighter.read(listed)
-    texts = {key: text for key, text in Fighter.partial(parsed).as_texts().items() if key in listed}
+    texts = {key: text for key, text in sheet_texts(Fighter.partial(parsed)).items() if key in listed}
     again = Fighter.read(texts).values
     return {
         key: text for key, text in texts.items() if again.get(key) == parsed.values[key] and not is_dash(text)

@@ -10,6 +10,7 @@ from hiptoss.rulebook.effects import D20_SAVES, OLD_SCHOOL_SAVES
 from hiptoss.rules.baseline import Baseline, MoveFigures
 from hiptoss.rules.board import Condition
 from hiptoss.sheets import FeatTree, Fighter, Scenario, Weapon, check_fighter, feat_tree, feats_of
+from hiptoss.sheets.fighter import save_number, sheet_texts
 from hiptoss.sheets.labels import field_label
 
 _ABILITIES = ("dr", "resist", "immune", "regeneration", "fast_healing", "morale", "rope")
@@ -120,9 +121,9 @@ def _abilities(baseline: Baseline) -> Iterator[SheetFigure]:
         yield SheetFigure("Saves", ", ".join(saves))
     elif sheet.saves and not is_d20:
         yield SheetFigure(
-            "Saves", ", ".join(f"{name} {sheet.save_number(name)}" for name in OLD_SCHOOL_SAVES)
+            "Saves", ", ".join(f"{name} {save_number(sheet, name)}" for name in OLD_SCHOOL_SAVES)
         )
-    texts = sheet.as_texts()
+    texts = sheet_texts(sheet)
     for key in _ABILITIES + _D20_ABILITIES * is_d20:
         if texts.get(key):
             yield SheetFigure(field_label(key), "yes" if key == "rope" else texts[key])

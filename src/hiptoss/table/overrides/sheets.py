@@ -12,6 +12,7 @@ from hiptoss.core.events import Ruled
 from hiptoss.core.text import folded, quoted
 from hiptoss.rules import game_master
 from hiptoss.sheets import Fighter, check_fighter
+from hiptoss.sheets.fighter import group_members
 from hiptoss.sheets.rule_checks import attacks_fault
 from hiptoss.table import answers
 from hiptoss.table.overrides.draft import FightDraft
@@ -85,7 +86,7 @@ def add(draft: FightDraft, override: answers.Add) -> None:
     remarks, side = check_fighter(sheet, rules.book), _side(draft.state, sheet)
     if sheet.side is None and side not in rules.sides:
         remarks.append("he is on a side of his own, and everyone's enemy")
-    members = sheet.members()
+    members = group_members(sheet)
     for member, name in zip(members, _fresh_names(rules.names, sheet.name, len(members)), strict=True):
         newcomer = member.model_copy(update={"side": side, "count": None}).edited({"name": name})
         state, health, number = draft.state, rules.health.of(newcomer), len(draft.state.healths)
