@@ -20,7 +20,7 @@ from hiptoss.table import overrides, referee, roster
 from hiptoss.table.journal import storage
 from hiptoss.table.parser import commands
 from hiptoss.web import guards, open_fights, server
-from hiptoss.web.fight import room, solver_task
+from hiptoss.web.fight import room, solver_task, win_chances
 from hiptoss.web.lab import questions
 
 PAGE = Path(__file__).parent.parent / "docs" / "limits.md"
@@ -87,6 +87,7 @@ ENFORCED = {
         [server._MAX_CONNECTIONS],
         [open_fights.MAX_OPEN_FIGHTS],
         [solver_task.MAX_SOLVERS],
+        [win_chances.MAX_FIGHTERS],
     ],
 }
 

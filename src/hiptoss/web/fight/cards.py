@@ -1,6 +1,7 @@
 """Each fighter has a card, with as much on it as the viewer may see."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from hiptoss.rules.board import GONE, Condition
@@ -22,11 +23,22 @@ def who(state: State, fighter: int) -> NamedFighter:
 
 
 def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[FighterCard, ...]:
-    sides, active = views.sides(state), state.active
+    public, private = _all_cards(state, tuple(auto.items()))
+    return tuple(
+        whole if visible.covers(card.side) else card for card, whole in zip(public, private, strict=True)
+    )
 
-    def card(fighter: int) -> FighterCard:
-        how = views.standing(state, fighter)
-        public = FighterCard(
+
+@lru_cache(maxsize=32)
+def _all_cards(
+    state: State, auto: tuple[tuple[str, str], ...]
+) -> tuple[list[FighterCard], list[FighterCard]]:
+    """Makes each card as anyone sees it, and as his own side does. All viewers pick from these."""
+    sides, active, tactics = views.sides(state), state.active, dict(auto)
+    public, private = [], []
+    for fighter in views.in_turn_order(state):
+        how, found = views.standing(state, fighter), _profile(state, fighter)
+        card = FighterCard(
             fighter=fighter,
             name=how.name,
             side=how.side,
@@ -36,20 +48,19 @@ def cards(state: State, visible: Visibility, auto: Mapping[str, str]) -> tuple[F
             out=not state.in_fight(fighter),
             state=visibility.rough_state(state, fighter),
             marks=_marks(state, fighter),
-            remarks=tuple(views.remarks(state, fighter, numbers=visible.covers(how.side))),
+            remarks=tuple(views.remarks(state, fighter, numbers=False)),
         )
-        if not visible.covers(how.side):
-            return public
-        found = _profile(state, fighter)
-        return public._replace(
+        whole = card._replace(
+            remarks=tuple(views.remarks(state, fighter)),
             points=how,
             numbers=_numbers(found),
             traits=tuple(_traits(state, fighter, found)),
             feats=state.rules.all_stats[fighter].sheet.feats,
-            tactic=auto.get(how.side),
+            tactic=tactics.get(how.side),
         )
-
-    return tuple(map(card, views.in_turn_order(state)))
+        public.append(card)
+        private.append(whole)
+    return public, private
 
 
 def _marks(state: State, fighter: int) -> tuple[str, ...]:
