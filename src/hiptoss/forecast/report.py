@@ -56,8 +56,10 @@ class Report(ABC):
     def _goal(self) -> str:
         if not (until := self._job.until):
             return ""
-        who = f"All of {until.who}" if isinstance(until.who, str) else self._state.rules.names[until.who]
-        return f"{who} {'are' if isinstance(until.who, str) else 'is'} {until.condition}"
+        is_, are = ("has", "have") if until.condition in ("fled", "surrendered") else ("is", "are")
+        if isinstance(until.who, str):
+            return f"All of {until.who} {are} {until.condition}"
+        return f"{self._state.rules.names[until.who]} {is_} {until.condition}"
 
     def _undecided(self) -> str:
         return "Still open" if self._job.last_round else "Stalemate"
