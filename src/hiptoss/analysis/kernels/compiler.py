@@ -17,13 +17,7 @@ from numba import types
 from numba.core.typing.templates import infer_global, make_concrete_template
 from numba.extending import lower_builtin, models, register_model
 
-from hiptoss.analysis.kernels import (
-    backward_induction,
-    forward_propagation,
-    monte_carlo,
-    simd,
-    value_iteration,
-)
+from hiptoss.analysis.kernels import backward_induction, forward_propagation, monte_carlo, simd
 from hiptoss.analysis.kernels.arrays import item_type
 from hiptoss.analysis.kernels.simd import WIDTH
 
@@ -33,8 +27,8 @@ KERNELS = (
     forward_propagation.propagate,
     monte_carlo.play_fights,
 )
-# These run in the innermost loops. LLVM decides about the rest, which compiles much sooner.
-_INLINED = (value_iteration._update, monte_carlo._take)
+# A call passes some eighty pointers, so most functions are inlined. With these that only slows compiling.
+_NOT_INLINED = {"iterate_strategies", "_improve", "_best_play_may_stall", "eliminate", "score_of"}
 
 
 def compile_kernels(machine: Any) -> bytes:
@@ -64,7 +58,9 @@ def _translate(function: Any) -> Any:
     names = {name: _translate(v) if _is_kernel(v) else v for name, v in names.items() if v is not None}
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False, "error_model": "numpy"}
     copy = FunctionType(function.__code__, names)
-    return numba.njit(_signature(function), forceinline=function in _INLINED, **options)(copy)
+    return numba.njit(_signature(function), forceinline=function.__name__ not in _NOT_INLINED, **options)(
+        copy
+    )
 
 
 def _is_kernel(value: object) -> bool:

@@ -34,10 +34,12 @@ def bind(kernel: Callable[..., bool], *leading: Any) -> Callable[..., bool]:
     types = list(_annotations(kernel).values())[:-1]
     first_words = list(_words(types[: len(leading)], leading))
 
+    function = ctypes.CFUNCTYPE(ctypes.c_int)(address)
+
     def call(*rest: Any) -> bool:
         # In Numba's calling convention, pointers to the result and to an exception come first.
         result, words = ctypes.c_bool(), [*first_words, *_words(types[len(leading) :], rest)]
-        ctypes.CFUNCTYPE(ctypes.c_int)(address)(ctypes.byref(result), None, *words)
+        function(ctypes.byref(result), None, *words)
         return result.value
 
     return call
