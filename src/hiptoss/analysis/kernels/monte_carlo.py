@@ -87,8 +87,12 @@ def _draw_for_all(damage: DamageTables, setup: Setup, counts: Counts, used: int)
             np.int64(bits ^ bits >> np.uint64(24)) & transitions[last + MASK]
         )
         drawn += np.int64(bits >> np.uint64(64 - THRESHOLD_BITS)) >= transitions[drawn * FIELDS + THRESHOLD]
+        counts.fights[at + LAST] = drawn
+        at += HEALTH + damage.fighters + 1
+    at = 0
+    while at < used:  # as a loop of its own, this never waits for a draw
         counts.stopped[stopped] = at
-        stopped += not _take(damage, setup, counts, at, drawn)
+        stopped += not _take(damage, setup, counts, at, counts.fights[at + LAST])
         at += HEALTH + damage.fighters + 1
     return stopped
 
