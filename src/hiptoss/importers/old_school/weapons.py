@@ -21,6 +21,7 @@ _SPECIAL = re.compile(
     re.I,
 )
 _RIDER = re.compile(r"(?:\+|\bplus\b|\band\b) ?(\S.*)")
+_PART_OF_THE_BODY = re.compile(r"\b(?:bite|claw|fist|kick|sting|tail)s?\b")  # as in "bite per pack"
 _CONDITIONAL = re.compile(r"\b(?:hug|swallow|rake|rend|if)\b")  # these do not follow every hit
 _FOR_ALL = re.compile(r"\b(?:all|each)\b")
 
@@ -127,7 +128,7 @@ def _weapon(attack: OldSchoolAttack, name: str, attack_bonus: int) -> dict[str, 
         "kinds": vocabulary.weapon_kinds(f"+1 {name}" if attack.is_magic else name),
         "ranged": not is_melee(attack),
     }
-    light = vocabulary.is_light(name) or vocabulary.is_natural(name) or name in ("fist", "fists", "kick")
+    light = vocabulary.is_light(name) or vocabulary.is_natural(name) or bool(_PART_OF_THE_BODY.search(name))
     keys = {"name": name, "damage": str(attack.damage and attack.damage.dice), "light": light}
     return keys | {key: value for key, value in optional.items() if value}
 

@@ -133,6 +133,10 @@ def _leading_move(
     heads = [(" ".join(words[:n]), words[n:]) for n in range(min(len(words), _MAX_WORDS), 0, -1)]
     for head, rest in heads:
         if found := name_lookup.exact_matches(head, labels):
+            # A house rule's "Bind" comes before the built-in move, for a fighter who has no rope.
+            found = [
+                key for key in found if key[0] in stats.moves or not book.moves[key[0]].only_with
+            ] or found
             # An id is never mistaken for another move's name, or a weapon's.
             by_id = [key for key in found if key == (folded(head), None)]
             return name_lookup.single_match(head, by_id or found, labels, "move"), rest
