@@ -13,6 +13,19 @@ import hiptoss
 
 RELEASE_1 = "f3f9867"
 
+BRAWL = [
+    "simulate",
+    "tavern-brawl",
+    "--fights",
+    "5000",
+    "--tactics",
+    "greedy",
+    "--workers",
+    "1",
+    "--seed",
+    "1",
+]
+
 
 class Program:
     """One version of hiptoss, with a cache of its own."""
@@ -66,6 +79,11 @@ def main():
                 "`lab feats duel Mei`",
                 *seconds(lambda each: each.run("lab", "feats", "duel", "Mei", unseen=True), 3),
                 4,
+            ),
+            faster(
+                "`simulate tavern-brawl`, 5,000 greedy fights, one core",
+                *seconds(lambda each: each.run(*BRAWL), 3),
+                10,
             ),
             faster("compiling before the first `solve`", first[0] - unseen[0], first[1] - unseen[1], 2),
         ]

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from measure import machine
 
-BENCHMARKS = ("referee", "solver", "commands", "web", "importing", "lab", "scale")
+BENCHMARKS = ("referee", "solver", "commands", "groups", "web", "importing", "lab", "scale")
 
 if __name__ == "__main__":
     print(machine())

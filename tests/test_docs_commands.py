@@ -16,7 +16,7 @@ import hiptoss
 from hiptoss.analysis.simulator import simulate
 from hiptoss.cli.app import app
 from hiptoss.cli.play_session import PlaySession
-from hiptoss.forecast import query
+from hiptoss.forecast import query, rating
 from hiptoss.lab import Study
 from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.web import server
@@ -114,6 +114,7 @@ def no_long_work(monkeypatch):
     monkeypatch.setattr(Study, "run", stop)
     monkeypatch.setattr(query, "Solution", stop)
     monkeypatch.setattr(simulate, "simulate", stop)
+    monkeypatch.setattr(rating, "rate_from", stop)
     monkeypatch.setattr(server, "serve", serve)
 
 
