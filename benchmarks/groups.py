@@ -28,7 +28,7 @@ def fight(*fighters, rules="d20", **keys):
 
 
 def small_fights():
-    """Yields fights that can be solved. Smart was tuned on the cases and the examples, and not on the rest."""
+    """Yields fights that can be solved. Smart was tuned on the cases and the examples only."""
     for line in (ROOT / "tests/cases/groups.jsonl").read_text(encoding="utf-8").splitlines():
         yield json.loads(line)["name"], hiptoss.Scenario.from_dict(json.loads(line)["scenario"])
     yield from ((name, hiptoss.load_scenario(name)) for name in ("duel", "wrestler-vs-swordsman"))
