@@ -3,11 +3,11 @@
 import logging
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from concurrent.futures import wait
 from contextlib import closing
 from threading import Lock, Semaphore, Thread
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from starlette.datastructures import FormData
 from starlette.requests import Request
@@ -20,74 +20,57 @@ from hiptoss.web.pages import render
 from hiptoss.web.setup import drafts
 from hiptoss.web.setup.text import sentence
 
-if TYPE_CHECKING:
-    from hiptoss.forecast.rating import Rating
-
-IDLE_SECONDS = 3.0  # without a request, after which the page is taken to be closed
+_IDLE_SECONDS = 3.0  # without a request, after which the page is taken to be closed
 _MAX_KEPT = 32
 _WORKERS = Semaphore(2)
 
 
 class RatingQuery(NamedTuple):
-    """A query holds all that the gauge's figures depend on."""
+    """A query holds all that a job's answer depends on."""
 
     scenario: str  # as TOML
     party: str
-    even: str  # the name of the foe whose number is to make the fight even, or ""
+    foe: str = ""  # with one, the job looks for his even count in place of the rating
 
 
 class RatingJob:
-    """A job sharpens one rating on a thread of its own, and then looks for the even count."""
+    """A job takes ever better answers to one query from a worker process, on a thread of its own."""
 
-    def __init__(self, scenario: Scenario, query: RatingQuery, rating: "Rating | None") -> None:
-        self.rating = rating
-        self.rated = rating is not None
-        self.even_count: int | None = None
+    def __init__(self, scenario: Scenario, query: RatingQuery) -> None:
+        self.answer: object = None
         self.problem = ""
         self.finished = False
         self.stopped = False
+        self.draft_id = ""  # that last asked for it
         self.wanted_at = time.monotonic()
         Thread(target=self._run, args=(scenario, query), daemon=True).start()
 
     def _run(self, scenario: Scenario, query: RatingQuery) -> None:
         try:
             with _WORKERS:
-                self._check_wanted()
-                with closing(WorkerProcess()) as worker:
-                    self._call(worker, _begin, scenario, query.party)
-                    while not self.rated and (rating := self._call(worker, _sharpen)):
-                        self.rating = rating
-                    self.rated = True
-                    if query.even:
-                        self.even_count = self._call(worker, _even_count, scenario, query.even, query.party)
-        except _UnwantedError:
-            self.stopped = True
-            return
+                if self._is_wanted():
+                    self._work(scenario, query)
         except HiptossError as error:
-            self.problem = sentence(error)
+            self.problem, self.finished = sentence(error), True
         except Exception:
             logging.getLogger("hiptoss").exception("A rating failed.")
-            self.problem = "hiptoss has a fault: its terminal has the details."
-        self.finished = True
+            self.problem, self.finished = "hiptoss has a fault: its terminal has the details.", True
 
-    def _call(self, worker: WorkerProcess, function: Callable[..., Any], *arguments: object) -> Any:
-        self._check_wanted()
-        future = worker.submit(function, *arguments)
-        while not wait([future], 0.1).done:
-            self._check_wanted()
-        return future.result()
+    def _work(self, scenario: Scenario, query: RatingQuery) -> None:
+        with closing(WorkerProcess()) as worker:
+            future = worker.submit(_first_answer, scenario, query)
+            while self._is_wanted() and not self.finished:
+                if wait([future], 0.1).done:
+                    self.answer, self.finished = future.result() or self.answer, not future.result()
+                    future = worker.submit(_next_answer)
 
-    def _check_wanted(self) -> None:
-        if self.stopped or time.monotonic() - self.wanted_at > IDLE_SECONDS:
-            raise _UnwantedError
-
-
-class _UnwantedError(Exception):
-    """Nobody waits for the rating any more."""
+    def _is_wanted(self) -> bool:
+        if time.monotonic() - self.wanted_at > _IDLE_SECONDS:
+            self.stopped = True
+        return not self.stopped
 
 
 _jobs: dict[RatingQuery, RatingJob] = {}  # the last asked for comes last
-_latest: dict[str, RatingJob] = {}  # by the id of the draft
 _lock = Lock()
 
 
@@ -95,57 +78,56 @@ def page(request: Request, form: FormData) -> Response:
     """Show the gauge as it stands, without waiting. The page asks again until it is finished."""
     draft = drafts.load(request.path_params["draft"])
     party = draft.rated_side
-    foes = {n: draft.fighters[n] for n, side in draft.side_by_number.items() if side != party}
+    foes = {number: draft.fighters[number] for number, side in draft.side_by_number.items() if side != party}
     even = next((number for number in foes if str(number) == request.query_params.get("even")), None)
+    query = job = even_job = None
     try:
         scenario = Scenario.from_dict(draft.written() | {"title": "", "description": ""})
     except HiptossError:
-        job = None
+        pass  # the builder shows the mistakes
     else:
-        query = RatingQuery(scenario.to_toml(), party, foes[even]["name"] if even else "")
-        job = _job(scenario, query)
-    _replace(draft.id, job)
-    return render(request, "setup/gauge.html", job=job, foes=foes, even=even, sentence=sentence)
+        query = RatingQuery(scenario.to_toml(), party)
+        job = _job(draft.id, scenario, query)
+        even_job = _job(draft.id, scenario, query._replace(foe=foes[even]["name"])) if even else None
+    _stop_outdated(draft.id, query)
+    return render(
+        request, "setup/gauge.html", job=job, even_job=even_job, foes=foes, even=even, sentence=sentence
+    )
 
 
-def _job(scenario: Scenario, query: RatingQuery) -> RatingJob:
+def _job(draft_id: str, scenario: Scenario, query: RatingQuery) -> RatingJob:
     with _lock:
         job = _jobs.pop(query, None)
         if not job or (job.stopped and not job.finished):
-            alike = (each for key, each in _jobs.items() if key[:2] == query[:2] and each.rated)
-            job = RatingJob(scenario, query, next((each.rating for each in alike), None))
-        job.wanted_at = time.monotonic()
+            job = RatingJob(scenario, query)
+        job.draft_id, job.wanted_at = draft_id, time.monotonic()
         _jobs[query] = job
         if len(_jobs) > _MAX_KEPT:
             del _jobs[next(iter(_jobs))]
         return job
 
 
-def _replace(draft_id: str, job: RatingJob | None) -> None:
-    """Stop the work on what the draft was before."""
+def _stop_outdated(draft_id: str, current: RatingQuery | None) -> None:
     with _lock:
-        if (before := _latest.pop(draft_id, None)) and before is not job:
-            before.stopped = True
-        if job and not job.finished:
-            _latest[draft_id] = job
+        for query, job in _jobs.items():
+            if job.draft_id == draft_id and query._replace(foe="") != current:
+                job.stopped = True
 
 
-# These run in the worker process.
+# These two run in the worker process.
 
 
-def _begin(kept: dict[str, Any], scenario: Scenario, party: str) -> None:
+def _first_answer(kept: dict[str, Any], scenario: Scenario, query: RatingQuery) -> object:
     if hasattr(os, "nice"):
-        os.nice(10)  # taps at the table come first
-    from hiptoss.forecast.rating import ratings
+        os.nice(5)  # taps at the table come first
+    from hiptoss.forecast.rating import even_counts, ratings
 
-    kept["ratings"] = ratings(scenario, party, workers=1)
+    if query.foe:
+        kept["answers"] = even_counts(scenario, query.foe, query.party, workers=1)
+    else:
+        kept["answers"] = ratings(scenario, query.party, workers=1)
+    return _next_answer(kept)
 
 
-def _sharpen(kept: dict[str, Any]) -> "Rating | None":
-    return next(kept["ratings"], None)
-
-
-def _even_count(_: dict[str, Any], scenario: Scenario, name: str, party: str) -> int:
-    from hiptoss.forecast.rating import even_count
-
-    return even_count(scenario, name, party, workers=1)
+def _next_answer(kept: dict[str, Iterator[object]]) -> object:
+    return next(kept["answers"], None)
