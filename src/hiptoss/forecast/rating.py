@@ -1,11 +1,9 @@
 """A rating says how hard a fight is for one side, from simulated fights in which everyone plays `smart`."""
 
 import operator
-from bisect import bisect_left
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
-from functools import cache
 from typing import Any
 
 from hiptoss.analysis.job import Job
@@ -29,6 +27,7 @@ from hiptoss.table.state import State
 USUAL_FIGHTS = 1070  # enough for any chance to be within 3 points, 95 times in 100
 _MAX_ROUNDS = 100  # a fight still open after this many is not won
 _FIGHTS_FOR_A_COUNT = 200
+_FEWEST_FOR_A_COUNT = 25  # after which a count that is plainly not even gets no more
 _CHANCES = {"win": "They win", "anyone_out": "One of them drops", "anyone_dead": "One of them dies"}
 
 
@@ -170,7 +169,15 @@ def _rating(job: Job, side: str, sample: Sample, left_out: tuple[str, ...], seed
 def even_count(
     fight: ScenarioLike, name: str, party: str | None = None, *, seed: int = 0, workers: int | None = None
 ) -> int:
-    """Returns the `count` of one entry that brings the party's chance nearest to a half, by bisection."""
+    """Returns the `count` of one entry that brings the party's chance nearest to a half."""
+    *_, (count, _) = even_counts(fight, name, party, seed=seed, workers=workers)
+    return count
+
+
+def even_counts(
+    fight: ScenarioLike, name: str, party: str | None = None, *, seed: int = 0, workers: int | None = None
+) -> Iterator[tuple[int, float]]:
+    """Searches by doubling and bisection, and yields the nearest count so far with the party's chance."""
     scenario = as_scenario(fight)
     labels = {at: (each.name,) for at, each in enumerate(scenario.fighters)}
     entry = name_lookup.pick(name, labels, "fighter")
@@ -180,19 +187,28 @@ def even_count(
     helps = state.rules.sides[state.rules.names.index(group_members(sheet)[0].name)] == party
     most = MAX_FIGHTERS - len(state.healths) + (sheet.count or 1)
 
-    @cache
-    def lead(count: int) -> float:
-        """Returns a figure that rises with the count, and is 0 where the fight is even."""
+    def chance(count: int) -> float:
         sheets = [each.edited({"count": count}) if each is sheet else each for each in scenario.fighters]
         # A starting position names the members of a group, so it cannot be kept.
         written = scenario.to_dict() | {"fighters": [each.to_dict() for each in sheets], "start": {}}
-        win = rate(
-            Scenario.from_dict(written), party, fights=_FIGHTS_FOR_A_COUNT, seed=seed, workers=workers
-        ).win
-        return win - 0.5 if helps else 0.5 - win
+        trial = Scenario.from_dict(written)
+        with closing(
+            ratings(trial, party, fights=_FIGHTS_FOR_A_COUNT, seed=seed, workers=workers)
+        ) as sharper:
+            for rating in sharper:
+                low, high = rating.intervals["win"]
+                if rating.fights >= _FEWEST_FOR_A_COUNT and not low <= 0.5 <= high:
+                    break
+        return rating.win
 
-    low, high = 0, sheet.count or 1
-    while lead(high) < 0 and high < most:
-        low, high = high, min(most, 2 * high)
-    least = low + 1 + bisect_left(range(low + 1, high), 0.0, key=lead)
-    return min(range(max(1, least - 1), least + 1), key=lambda count: abs(lead(count)))
+    wins: dict[int, float] = {}
+    too_few, enough, count = 0, most + 1, sheet.count or 1
+    while enough - too_few > 1:
+        wins[count] = chance(count)
+        if (wins[count] >= 0.5) if helps else (wins[count] <= 0.5):
+            enough = count
+        else:
+            too_few = count
+        nearest = min(wins.keys() & {too_few, enough}, key=lambda each: (abs(wins[each] - 0.5), each))
+        yield nearest, wins[nearest]
+        count = min(most, 2 * count) if enough > most else (too_few + enough) // 2
