@@ -70,9 +70,10 @@ def test_what_is_no_stat_block_is_refused_and_stays_in_the_box(shared_server):
 
 
 def test_the_review_shows_abilities_notes_and_doubts(shared_server):
-    block = "Name,HP,AC,DR,Notes\nWight: AC 5,26,15,5/silver,Drains a level"
-    review = post(shared_server, "/roster/import", text=block).text
-    assert all(words in review for words in ("Damage reduction: 5/silver", "Drains a level", "Check this."))
+    wight = {"file": ("wight.csv", "Name,HP,AC,DR,Notes\nWight,26,15,5/silver,Drains a level")}
+    review = post(shared_server, "/roster/import", wight, text=GNASHER.replace("10hp", "99hp")).text
+    for words in "Damage reduction: 5/silver", "Drains a level", "Check this.", "hit points, not 99":
+        assert words in review
 
 
 def test_many_files_go_into_the_roster_together_with_progress(shared_server, open_page):  # noqa: F811
