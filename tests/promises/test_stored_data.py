@@ -9,6 +9,7 @@ from web.clients import Client, stranger
 from web.conftest import Server
 
 import hiptoss
+from hiptoss import lab
 
 DATA = Path(__file__).parent / "release-1-data"
 EXPECTED = json.loads((DATA / "expected.json").read_text(encoding="utf-8"))
@@ -44,6 +45,15 @@ def test_a_fight_that_stopped_in_an_awkward_place_goes_on_as_it_would_have(name,
 def test_a_house_rules_move_keeps_a_name_that_hiptoss_has_since_taken(typed, name):
     fight = hiptoss.Fight(DATA / "words-fight.toml", dice="typed")
     assert fight.answer(typed) == [f"Ana: {name} on Bear"]
+
+
+def test_a_study_under_house_rules_with_a_move_and_a_counter_is_answered_from_its_cells(home):
+    cells = {file: file.read_bytes() for file in (home / "study").iterdir()}
+    study = lab.sweep(
+        DATA.with_name("release-1") / "scenario.toml", {"Åsa.ac": [15]}, simulate=True, fights=5
+    )
+    study.run(workers=1, save_in=home / "study")
+    assert {file: file.read_bytes() for file in (home / "study").iterdir()} == cells
 
 
 def test_the_web_table_keeps_its_key_its_seats_and_its_drafts(home):

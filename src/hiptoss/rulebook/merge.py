@@ -91,6 +91,11 @@ def difference(parent: Rulebook, book: Rulebook) -> Data:
             move, default = book.moves[name], Move.model_fields
             kept = {key: value for key, value in row.items() if getattr(move, key) != default[key].default}
             changes["moves"][name] = kept | {"feat": ANYONE}
+    for name in book.counters.keys() - parent.counters.keys():
+        # Saved studies are found by this text, in which release 1 had none of these keys.
+        for key in ("needs", "on_hit", "on_miss"):
+            if not changes["counters"][name][key]:
+                del changes["counters"][name][key]
     for name in book.conditions.keys() - parent.conditions.keys():
         changes["conditions"][name] = book.conditions[name].model_dump(mode="json", exclude_defaults=True)
     for section, name in _orphans(new, old):  # these outlive their source only by being mentioned
