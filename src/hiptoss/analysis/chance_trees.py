@@ -90,14 +90,13 @@ class _TreeBuilder(Generic[Chance]):
 
     def spread(self, scene: Scene | Outcome) -> dict[Hashable, Chance]:
         """Returns the chance of each place where the dice stop: a leaf's number, or a choice."""
-        again = object()  # what a tie comes back to while this scene is still being walked
-        found = self._known.setdefault(scene, {again: self.one})
-        if again in found:
-            spread = self._walk(scene)
-            if tie := spread.pop(again, None):
-                spread = {stop: chance / (1 - tie) for stop, chance in spread.items()}
-            found.clear()
-            found.update(spread)
+        if (found := self._known.get(scene)) is None:
+            again = object()  # what a tie comes back to while this scene is still being walked
+            self._known[scene] = {again: self.one}
+            found = self._walk(scene)
+            if tie := found.pop(again, None):
+                found = {stop: chance / (1 - tie) for stop, chance in found.items()}
+            self._known[scene] = found
         return found
 
     def _walk(self, scene: Scene | Outcome) -> dict[Hashable, Chance]:
