@@ -103,6 +103,6 @@ def _failure(error: Exception) -> JobError:
 def _work(_: dict[str, Any], task: CellBatch, cores: int) -> list[CellResult]:
     if task.version != __version__:
         raise JobError(f"a worker has hiptoss {__version__}: install {task.version} on every worker")
-    from hiptoss.lab import worker  # loads Numba
+    from hiptoss.lab import worker  # loads NumPy
 
     return worker.work_out(task.spec, task.lineups, cores)

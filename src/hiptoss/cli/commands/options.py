@@ -26,7 +26,9 @@ FightFile = Annotated[
 ]
 Until = Annotated[
     str | None,
-    typer.Option(metavar="CONDITION:NAME", help="Stop when a move leaves that fighter so, as in prone:Edda."),
+    typer.Option(
+        metavar="CONDITION:NAME", help="Stop when a move leaves that fighter or side so, as in prone:Edda."
+    ),
 ]
 Rounds = Annotated[int | None, typer.Option(metavar="N", help="Stop after round N.")]
 Workers = Annotated[int | None, typer.Option(metavar="N", help="How many cores to use. The default is all.")]
