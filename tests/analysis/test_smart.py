@@ -118,7 +118,7 @@ def given_away(state, side, fights=40):
     return lost / fights
 
 
-@pytest.mark.parametrize("case", map(json.loads, GROUPS), ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", [*map(json.loads, GROUPS)], ids=lambda case: case["name"])
 def test_it_gives_away_at_most_five_points_against_best_play(case):
     state = starting_point(hiptoss.Scenario.from_dict(case["scenario"]))
     assert all(-1e-6 < given_away(state, side) < 0.05 for side in ("Red", "Blue"))

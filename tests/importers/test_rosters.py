@@ -237,7 +237,7 @@ WITCH = Fighter(
 )
 
 
-@pytest.mark.parametrize("key", [None, *(WITCH.to_dict().keys() - {"name", "count", "hp", "ac"})])
+@pytest.mark.parametrize("key", [None, *sorted(WITCH.to_dict().keys() - {"name", "count", "hp", "ac"})])
 def test_an_export_imports_back_with_the_keys_of_a_whole_encounter(key):
     sheet = {
         each: value
