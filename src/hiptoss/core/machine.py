@@ -10,7 +10,7 @@ Positions are immutable, hashable and canonical: they hold no hit points, round 
 Fighters are numbers, in listed order.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import combinations
 from math import comb
@@ -129,6 +129,7 @@ class Recovery(IntEnum):
 # A `Roll` is answered with a `Grade`, `Damage` with a `Harm`, and `Healing` with a `Recovery`.
 Prompt = MoveChoice | ReplyChoice | Roll | Damage | Healing | FightOver
 Log = list[Event]
+TurnOrder = tuple[tuple[int, ...], tuple[int, ...]]  # the order, and those of it who are still to come
 
 
 class Outcome(NamedTuple):
@@ -252,10 +253,13 @@ class Machine(Protocol):
     def resume(self, board: Any, log: Log) -> Position:
         """Runs on from between two moves to the next question."""
 
-    def split(self, board: Any) -> tuple[Any, Hashable]:
-        """Returns a board with no turn order, on which a move plays out just the same, and that order."""
+    def split(self, board: Any) -> tuple[Any, TurnOrder]:
+        """Returns a board with no turn order, on which a move plays out just the same, and that order.
 
-    def joined(self, board: Any, order: Any) -> Any:
+        Until a round ends, `resume` reads no more of the order than the places that it passes.
+        """
+
+    def joined(self, board: Any, order: TurnOrder) -> Any:
         """Undoes `split`, unless the board has got an order of its own since."""
 
     def representative(self, board: Any, watched: str | None) -> Any:

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from hiptoss.core.events import Ended, Ruled
-from hiptoss.core.machine import Action, BetweenMoves, Log, MoveChoice, Outcome, Position, Scene
+from hiptoss.core.machine import Action, BetweenMoves, Log, MoveChoice, Outcome, Position, Scene, TurnOrder
 from hiptoss.core.rolls import Roll
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules import d20_moves, effects, fingerprints, piles, symmetry, turns
@@ -24,8 +24,6 @@ from hiptoss.rules.skirmishes import RulesSkirmishes
 from hiptoss.rules.stats import Stats
 from hiptoss.rules.steps import EndTurn, MoveStep, Step, Steps
 from hiptoss.sheets import Fighter
-
-TurnOrder = tuple[tuple[int, ...], tuple[int, ...]]  # the order, and those of it who are still to come
 
 
 class Rules:

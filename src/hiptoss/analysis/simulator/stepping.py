@@ -22,6 +22,7 @@ from hiptoss.core.machine import (
     Position,
     ReplyChoice,
     Scene,
+    TurnOrder,
 )
 from hiptoss.core.rolls import Damage
 
@@ -62,7 +63,8 @@ class _BoardMemo:
         self.board = board
         self.picks: dict[_SceneMemo, _Draw] = {}
         self.applied: dict[int, tuple[_BoardMemo | None, _SceneMemo | None]] = {}  # by outcome
-        self.resumed: dict[Hashable, tuple[_BoardMemo, _SceneMemo, Hashable, int]] = {}  # by turn order
+        # The key is the places that were passed, or the whole turn order where the round ended.
+        self.resumed: dict[Hashable, tuple[_BoardMemo, _SceneMemo, TurnOrder, int]] = {}
 
 
 class Stepper:
@@ -124,7 +126,7 @@ class Stepper:
             if going_on:
                 board, node = changed, going_on
             else:
-                board, node, order, more = changed.resumed.get(order) or self._resume(changed, order)
+                board, node, order, more = self._resume(changed, order)
                 played += more
         sample.endings[node.question if node.kind is FightOver else ending] += 1
         sample.lengths[min(played, rounds)] += 1
@@ -160,19 +162,27 @@ class Stepper:
         board.applied[outcome] = found
         return found
 
-    def _resume(self, board: _BoardMemo, order: Hashable) -> tuple[_BoardMemo, _SceneMemo, Hashable, int]:
+    def _resume(self, board: _BoardMemo, order: TurnOrder) -> tuple[_BoardMemo, _SceneMemo, TurnOrder, int]:
+        """Returns the next question's board, scene and turn order, and how many rounds have begun."""
+        everyone, waiting = order
+        if board.resumed:
+            for passed in range(len(waiting) + 1):
+                if found := board.resumed.get(waiting[:passed]):
+                    return found[0], found[1], (everyone, waiting[passed:]), 0
+            if found := board.resumed.get(order):
+                return found
         machine, log = self.job.machine, Log()
         position = machine.resume(machine.joined(board.board, order), log)
         if self._kept > _MAX_KEPT:
             self._forget()
-        found = board.resumed[order] = (
-            *self._nodes(position),
-            [type(event) for event in log].count(RoundBegan),
-        )
+        _, _, after, rounds = found = *self._nodes(position), [type(e) for e in log].count(RoundBegan)
+        passed = len(waiting) - len(after[1])
+        goes_on = everyone and not rounds and after == (everyone, waiting[passed:])
+        board.resumed[waiting[:passed] if goes_on else order] = found
         self._kept += 2
         return found
 
-    def _nodes(self, position: Position) -> tuple[_BoardMemo, _SceneMemo, Hashable]:
+    def _nodes(self, position: Position) -> tuple[_BoardMemo, _SceneMemo, TurnOrder]:
         board, order = self.job.machine.split(position.board)
         return self._board(board), self._scene(position.scene), order
 
