@@ -6,7 +6,8 @@ from hiptoss.core.errors import listed
 from hiptoss.handouts import words
 from hiptoss.handouts.page import LabelledText
 from hiptoss.rulebook import Rulebook
-from hiptoss.rules import attacks, piles, replies, stats
+from hiptoss.rules import attacks, piles, replies
+from hiptoss.sheets.fighter import FURTHER_ATTACK
 
 _SWITCHED = {
     ("initiative", "by-group"): "A group shares one roll for initiative.",
@@ -29,7 +30,7 @@ def notes(book: Rulebook) -> Iterator[LabelledText]:
 def _d20(book: Rulebook) -> Iterator[LabelledText]:
     yield (
         "Attacks",
-        f"Each move costs one attack; each further attack of a turn is {stats.FURTHER_ATTACK} lower. Roll "
+        f"Each move costs one attack; each further attack of a turn is {FURTHER_ATTACK} lower. Roll "
         f"d20 + base + Str + size + the move's roll against {words.armor(book)}. A 1 fails and a 20 hits. "
         "Damage is your unarmed dice + Str + the move's bonus, or the weapon's, and at least 1."
         + " A move's own dice take the place of yours."

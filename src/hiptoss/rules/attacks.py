@@ -100,7 +100,7 @@ def armor_class(
     stats, totals = context.all_stats[target], context.totals(target)
     label, base = ("touch AC", stats.touch_ac) if touch else ("AC", stats.ac)
     if not in_pile and is_off_guard(context, target, attacker):
-        label = f"flat-footed {label}" if totals.off_guard else f"{label} while grappling"
+        label = f"flat-footed {label}" if totals.off_guard else f"grappling {label}"
         base = stats.flat_footed_touch_ac if touch else stats.flat_footed_ac
     modifiers = context.modifiers(target, "ac", in_pile=in_pile, missile=missile)
     if totals.helpless and context.book.host != "d20":

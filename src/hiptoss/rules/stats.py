@@ -8,8 +8,6 @@ from hiptoss.rules.printed_totals import as_printed
 from hiptoss.sheets import Fighter, Weapon, feats_of
 from hiptoss.sheets.fighter import iterative_bases
 
-FURTHER_ATTACK = 5  # each is this much lower than the last
-
 
 class Stats:
     """One fighter has these numbers under one rule set. Nothing here changes during a fight."""

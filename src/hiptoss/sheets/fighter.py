@@ -54,6 +54,7 @@ from hiptoss.sheets.weapon import (
 
 Host = Literal["d20", "old-school"]
 
+FURTHER_ATTACK = 5  # each attack of a d20 turn is this much lower than the last
 _OLD_SCHOOL_PIVOT = 19  # a descending AC or a THAC0, and its ascending twin, add up to this
 _WOUNDS_WORDS = {"hp": "wounds", "max_hp": "max_wounds", "ac": "defense"}
 _WOUNDS_ADVICE = {"hp": "Add them, like wounds = 12, beside vitality = 20", "ac": "Add it, like defense = 14"}
@@ -64,7 +65,7 @@ _hit_points = integer(-limits.MAX_HIT_POINTS, limits.MAX_HIT_POINTS)
 
 def iterative_bases(first: int) -> list[int]:
     """Return the base of each attack of a d20 turn: +11 gives +11, +6 and +1."""
-    return [first, *range(first - 5, 0, -5)][:4]
+    return [first, *range(first - FURTHER_ATTACK, 0, -FURTHER_ATTACK)][:4]
 
 
 def _base_attack(value: object) -> int:
