@@ -45,7 +45,7 @@ def test_a_fight_is_saved_unasked_and_resumes_with_its_settings(hiptoss):
     assert "Every answer is saved in" in player.sees("Ana's move>")
     assert "a throw needs a grapple" in player.types("hiptoss", then="grab first")
     assert "Ana's attack: d20 +4 base against AC 12" in player.types("ki\t", then="d20>")
-    assert "Go on with: hiptoss resume" in player.leaves("\x03")
+    assert re.search(r"Go on with: .*python.* -m hiptoss resume", player.leaves("\x03"))
 
     player = Player(hiptoss, "resume")
     assert "Ana: Kick on Bo" in player.sees("d20>")
