@@ -1,7 +1,6 @@
 """This module finds every position that a fight can reach. Hit points play no part."""
 
 from collections import defaultdict
-from collections.abc import Hashable
 
 from msgspec.structs import replace
 
@@ -16,7 +15,7 @@ from hiptoss.analysis.graph.move_graph import (
 )
 from hiptoss.analysis.job import Job
 from hiptoss.core.events import RoundBegan
-from hiptoss.core.machine import FightOver, Log, Position
+from hiptoss.core.machine import FightOver, Log, Position, TurnOrder
 
 Node = SceneNode | DamageNode | FightOver
 
@@ -35,7 +34,7 @@ class StateGraph:
         self._moves = moves = MoveGraph(job, budget)
         self._numbers: dict[Node, int] = {}
         self._unexplored: list[tuple[Position, int]] = []
-        copies: defaultdict[Hashable, dict[int, int]] = defaultdict(dict)
+        copies: defaultdict[TurnOrder, dict[int, int]] = defaultdict(dict)
 
         self.root = self._decision_state(job.position)
         while self._unexplored:
@@ -59,7 +58,7 @@ class StateGraph:
             self._unexplored.append((position, number))
         return number
 
-    def _copy(self, node: SceneNode | DamageNode, order: Hashable, copies: dict[int, int]) -> Node:
+    def _copy(self, node: SceneNode | DamageNode, order: TurnOrder, copies: dict[int, int]) -> Node:
         self._budget.spend(1)
         for child in node.children:
             if child not in copies:
@@ -70,7 +69,7 @@ class StateGraph:
                     copies[child] = self._number(self._copy(original, order, copies))
         return replace(node, children=tuple(map(copies.__getitem__, node.children)))
 
-    def _after(self, end: MoveEnd, order: Hashable) -> int:
+    def _after(self, end: MoveEnd, order: TurnOrder) -> int:
         job, log = self._job, Log()
         if end.is_goal and not job.plays_best:
             node = self._number(FightOver(None, ""))
