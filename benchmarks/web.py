@@ -37,6 +37,7 @@ EXAMPLES = ("tavern-brawl", "goblins")
 
 
 def main():
+    hiptoss.solve("duel").to_dict()  # compiles the kernels, so that a solve is what runs beside the fights
     heading("The web table")
     met = measure("", 100)
     if not CADDY:

@@ -3,13 +3,12 @@
 `in_pile` marks a roll that is made the old-school way, as a pile's are in a d20 game too.
 """
 
-from collections.abc import Collection
-
 from hiptoss.core.dice import Dice
 from hiptoss.core.rolls import Damage, Modifiers, Purpose, Roll, TargetNumber, itemized
 from hiptoss.rulebook import Family, Move, Rulebook
 from hiptoss.rules.board import ARMS, RIGHT
 from hiptoss.rules.context import Context
+from hiptoss.rules.defenses import defended
 from hiptoss.sheets import Weapon
 
 STRIKE_IN_GRAPPLE = -4
@@ -19,7 +18,6 @@ NATURAL_THREAT = 20
 MISSILE_INTO_GRAPPLE = -4
 OLD_SCHOOL_HELPLESS = -4
 BLUNT = ("bludgeoning",)
-_EVERYTHING = 10**6  # what immunity takes off
 
 
 def attack_bonus(
@@ -156,21 +154,6 @@ def move_damage(
         exposed = context.totals(target).takes_sneak_dice or is_off_guard(context, target, actor)
         return damage._replace(sneak=stats.sheet.sneak) if exposed else damage
     return damage
-
-
-def defended(context: Context, damage: Damage, kinds: Collection[str], *, physical: bool = True) -> Damage:
-    """Returns damage of these kinds as it meets its victim's immunities, DR, resistances and regeneration."""
-    sheet = context.all_stats[damage.victim].sheet
-    if physical:
-        defenses = [(dr.amount, f"DR {dr}") for dr in sheet.dr if not dr.is_bypassed_by(kinds)]
-    else:
-        defenses = [(amount, f"resist {kind} {amount}") for kind, amount in sheet.resist if kind in kinds]
-    immunities = (*(() if physical else kinds), *(() if damage.lethal else ("nonlethal",)))
-    defenses += [(_EVERYTHING, f"immune to {kind}") for kind in immunities if kind in sheet.immune]
-    if defenses:
-        reduction, defense = max(defenses)
-        damage = damage._replace(reduction=reduction, defense=defense)
-    return damage._replace(lethal=sheet.regeneration.is_bypassed_by(kinds)) if sheet.regeneration else damage
 
 
 def check_modifiers(context: Context, fighter: int, spent: int = 0) -> Modifiers:

@@ -9,10 +9,10 @@ from hiptoss.core.events import Moved, Noted, Unaffected
 from hiptoss.core.machine import Action, Healing, Scene
 from hiptoss.core.rolls import Damage, Grade, Purpose, Roll, TargetNumber, itemized
 from hiptoss.rulebook.effects import DamageDice, Effect, RowEffect, d20_save, old_school_save
-from hiptoss.rules.attacks import defended
 from hiptoss.rules.board import Condition
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.context import Context
+from hiptoss.rules.defenses import defended
 from hiptoss.rules.exchange import Plan, blow
 from hiptoss.rules.healing import RestoreHealth
 from hiptoss.rules.scenes import RollStep, SingleRoll

@@ -4,6 +4,7 @@ from hiptoss.core.machine import Scene
 from hiptoss.core.rolls import Damage, Modifiers, Purpose, itemized
 from hiptoss.rules import attacks
 from hiptoss.rules.board_builder import BoardBuilder
+from hiptoss.rules.defenses import defended
 from hiptoss.rules.effects import ApplyEffect, DealDamage, OnHit
 from hiptoss.rules.exchange import Plan, blow
 from hiptoss.rules.scenes import OpposedCheck
@@ -77,4 +78,4 @@ class Constrict(Step, frozen=True):
         if not dice or builder[self.target].out:
             return None
         damage = Damage(self.actor, self.target, dice, kind="constriction")
-        return Plan(self, None, blow(builder, (), attacks.defended(builder, damage, attacks.BLUNT))).begin()
+        return Plan(self, None, blow(builder, (), defended(builder, damage, attacks.BLUNT))).begin()

@@ -16,8 +16,8 @@ Auto = Annotated[
     list[str] | None,
     typer.Option(
         metavar="SIDE[=TACTIC]",
-        help="Let the program play a side, or all: basic (the default), grappler, greedy, random, "
-        "or in a duel best. May be repeated.",
+        help="Let the program play a side, or all: basic (the default), smart, grappler, greedy, "
+        "random, or in a small fight best. May be repeated.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON, for other programs.")]

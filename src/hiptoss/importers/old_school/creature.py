@@ -13,8 +13,9 @@ from hiptoss.importers.old_school.defenses import read_traits
 from hiptoss.importers.old_school.games import ADVANCED, BASIC_EXPERT, Edition, edition_of
 from hiptoss.importers.old_school.hit_dice import HitDice, printed_bonus, printed_hit_points, read_hit_dice
 from hiptoss.importers.old_school.labels import ARMOR
+from hiptoss.importers.old_school.morale import read_morale
 from hiptoss.importers.old_school.names import CreatureTitle
-from hiptoss.importers.old_school.saves import read_morale, read_saves
+from hiptoss.importers.old_school.saves import read_saves
 from hiptoss.importers.old_school.traits import Trait, listed_traits
 from hiptoss.rulebook.model import SIZES
 

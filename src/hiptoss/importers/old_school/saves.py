@@ -1,8 +1,7 @@
-"""This module reads saving throws and morale. "Save as F3" is looked up in the table of the block's game."""
+"""This module reads saving throws. "Save as F3" is looked up in the table of the block's game."""
 
 import re
 
-from hiptoss.core.text import quoted
 from hiptoss.importers.model import FoundCreature
 from hiptoss.importers.old_school.games import ADVANCED, BASIC_EXPERT, BASIC_FANTASY, LABYRINTH_LORD, Edition
 from hiptoss.rulebook.effects import OLD_SCHOOL_SAVES
@@ -68,8 +67,6 @@ _NAMED_SAVES = {
 }
 _FIVE_NUMBERS = re.compile(r"[\[(]?" + r"[ ,;/|]{1,3}".join([r"(?:[a-z]:? ?)?(\d\d?)"] * 5) + r"(?!\d)")
 _ONE_NUMBER = re.compile(r"(\d\d?)\+?(?![\d%/])")
-_MORALE = re.compile(r"(?:(?P<word>[a-z -]{3,20}) \()?(?P<score>\d\d?)(?P<range>-\d\d?)?(?![\d%]|d\d)\)?")
-_NEVER_FLEES = re.compile(r"n/?a|-|none|nil|fearless|")
 
 
 def read_saves(found: FoundCreature, printed: str, edition: Edition, *, is_save_as: bool = False) -> None:
@@ -101,24 +98,6 @@ def read_saves(found: FoundCreature, printed: str, edition: Edition, *, is_save_
 def is_class_and_level(printed: str) -> bool:
     """Tells `F3` or `Normal Man` from a list of numbers."""
     return bool(_CLASS_AND_LEVEL.fullmatch(printed.lower()) or _NORMAL_HUMAN.match(printed.lower()))
-
-
-def read_morale(found: FoundCreature, printed: str, *, is_2d10: bool = False) -> None:
-    """Reads a score for 2d6. AD&D's second edition rolls 2d10, so its score is scaled to the same odds."""
-    text = printed.lower()
-    morale = _MORALE.match(text)
-    score = int(morale["score"]) if morale else 0
-    if not morale or not 2 <= score <= 20:
-        if not _NEVER_FLEES.fullmatch(text):
-            found.note(f"Morale: {printed}")
-        return
-    if score > 12 or is_2d10 or morale["word"]:
-        found.keys["morale"] = round(0.6 * score + 0.4)
-        found.remark("worked out", "morale", f"morale {quoted(printed)} is for 2d10, and is scaled to 2d6")
-    else:
-        found.keys["morale"] = score
-    if (morale["range"] and not morale["word"]) or not re.fullmatch(r"\W*(?:al \w+)?", text[morale.end() :]):
-        found.note(f"Morale: {printed}")
 
 
 def _five_numbers(text: str) -> list[int]:

@@ -9,11 +9,11 @@ from msgspec.structs import asdict, replace
 from pydantic import TypeAdapter
 
 from hiptoss.core.machine import FightOver, Health
-from hiptoss.rulebook.model import CALM_TURNS
-from hiptoss.rules.board import Board, Condition, Hold, NextRollModifier, Status, Turn
+from hiptoss.rules.board import Board, Hold, NextRollModifier, Status, Turn
 from hiptoss.rules.machine import Rules
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Fighter
+from hiptoss.table.journal.migrations import migrated_status
 from hiptoss.table.state import Checkpoint
 
 _BOARD: dict[str, Any] = {
@@ -78,7 +78,7 @@ def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Ch
         if "sheet" in changed:
             cast[at] = Fighter.from_dict(changed["sheet"])
         if "status" in changed:
-            statuses[at : at + 1] = [msgspec.convert(_migrated(changed["status"]), Status)]
+            statuses[at : at + 1] = [msgspec.convert(migrated_status(changed["status"]), Status)]
         if "health" in changed:
             healths[at : at + 1] = [reader(Health)(changed["health"])]
     if cast or count != len(rules.all_stats):
@@ -104,23 +104,6 @@ def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Ch
     round_, rolls = int(patch["round"]), int(patch["rolls"])
     hidden = reader(frozenset[int])(patch["hidden"]) if "hidden" in patch else hidden
     return Checkpoint(rules, board, _shared(tuple(healths), old_healths), round_, rolls, hidden)
-
-
-def _migrated(status: dict[str, Any]) -> dict[str, Any]:
-    """Returns a status in today's shape. Format 1 had a field of its own for each condition and flag."""
-    if not (old := {key: status[key] for key in status.keys() - Status.__struct_fields__}):
-        return status
-    calm, sleep_turns, arms = old.pop("calm", 0), old.pop("sleep_turns", 0), old.pop("hurt_arms", ())
-    timers = {"flat-footed": 1, "prone": 0, "pinned": 0, "asleep": sleep_turns + 1}
-    present = {key.replace("_", "-") for key, value in old.items() if value}
-    conditions = [Condition(name, rounds) for name, rounds in timers.items() if name in present]
-    conditions += [Condition(f"hurt-{arm}-arm") for arm in arms]
-    conditions += [Condition("calm", calm)] * (0 < calm <= CALM_TURNS)
-    return {key: value for key, value in status.items() if key in Status.__struct_fields__} | {
-        "absence": next((why for why in ("removed", "out") if why in present), ""),
-        "conditions": msgspec.to_builtins(sorted(conditions)),
-        "flags": [*present - {*timers, "removed", "out"}, *["waited"] * (calm > CALM_TURNS)],
-    }
 
 
 def _shared(new: tuple[Any, ...], old: tuple[Any, ...]) -> tuple[Any, ...]:

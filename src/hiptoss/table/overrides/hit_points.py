@@ -8,7 +8,7 @@ from hiptoss.core.machine import Healing
 from hiptoss.core.rolls import Damage
 from hiptoss.rulebook.effects import DamageDice
 from hiptoss.rulebook.kinds import damage_kind
-from hiptoss.rules.attacks import defended
+from hiptoss.rules.defenses import defended
 from hiptoss.table import answers
 from hiptoss.table.overrides.draft import FightDraft
 

@@ -1,0 +1,25 @@
+"""What an earlier format of the journal stored is put into today's shape as it is read."""
+
+from typing import Any
+
+import msgspec
+
+from hiptoss.rulebook.model import CALM_TURNS
+from hiptoss.rules.board import Condition, Status
+
+
+def migrated_status(status: dict[str, Any]) -> dict[str, Any]:
+    """Returns a status in today's shape. Format 1 had a field of its own for each condition and flag."""
+    if not (old := {key: status[key] for key in status.keys() - Status.__struct_fields__}):
+        return status
+    calm, sleep_turns, arms = old.pop("calm", 0), old.pop("sleep_turns", 0), old.pop("hurt_arms", ())
+    timers = {"flat-footed": 1, "prone": 0, "pinned": 0, "asleep": sleep_turns + 1}
+    present = {key.replace("_", "-") for key, value in old.items() if value}
+    conditions = [Condition(name, rounds) for name, rounds in timers.items() if name in present]
+    conditions += [Condition(f"hurt-{arm}-arm") for arm in arms]
+    conditions += [Condition("calm", calm)] * (0 < calm <= CALM_TURNS)
+    return {key: value for key, value in status.items() if key in Status.__struct_fields__} | {
+        "absence": next((why for why in ("removed", "out") if why in present), ""),
+        "conditions": msgspec.to_builtins(sorted(conditions)),
+        "flags": [*present - {*timers, "removed", "out"}, *["waited"] * (calm > CALM_TURNS)],
+    }
