@@ -13,7 +13,8 @@ from hiptoss.importers.old_school.checks import THAC0_PLUS_BONUS, check_figures
 from hiptoss.importers.old_school.defenses import read_traits
 from hiptoss.importers.old_school.games import BASIC_EXPERT
 from hiptoss.importers.old_school.hit_dice import read_hit_dice
-from hiptoss.importers.old_school.saves import read_morale, read_saves
+from hiptoss.importers.old_school.morale import read_morale
+from hiptoss.importers.old_school.saves import read_saves
 from hiptoss.importers.old_school.traits import Trait, traits_in
 from hiptoss.importers.old_school.weapons import arm
 from hiptoss.rulebook import builtin
