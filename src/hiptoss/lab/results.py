@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from math import hypot
 from typing import Any, Literal, NamedTuple
 
+from hiptoss.core.formulas import escape_formula
 from hiptoss.forecast.report import percent
-from hiptoss.importers.rosters.cells import escape_formula
 
 ESTIMATED = "~"
 _NOISE = 1e-9  # a difference of exact chances that is smaller than this is rounding

@@ -1,23 +1,19 @@
-"""This module reads the cells of CSV and TSV, undoes what spreadsheets do to them, and escapes formulas."""
+"""This module reads the cells of CSV and TSV, and undoes what spreadsheets do to them."""
 
 import csv
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hiptoss.core.formulas import unescape_formula
 from hiptoss.core.text import folded
 
 MAX_COLUMNS = 256
 UNCALCULATED = "=?"  # stands for a formula that was saved without its result
 
-# After a semicolon too, where a spreadsheet that parts cells with them would begin a new one.
-_BEFORE_A_FORMULA = r"(?=['\s]*[-+=@－＋＝＠])"
-_UNGUARDED = re.compile(rf"(^|;){_BEFORE_A_FORMULA}")
-_GUARDED = re.compile(rf"(^|;)'{_BEFORE_A_FORMULA}")
 _FORCED_TEXT = re.compile(r'="([^"]*)"')
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = re.compile(rf"\d{{1,4}}([-/.])\d\d?\1\d{{2,4}}|\d\d?[- ](?:{_MONTH})\w*|(?:{_MONTH})\w*[- ]\d+")
-_LONGEST_GUARDED = 5000
 SEPARATORS = ",;\t|"
 _TALLEST_ROW = 1000  # lines; a quote that stays open longer was never closed
 
@@ -28,17 +24,12 @@ class RosterRow(NamedTuple):
     is_hidden: bool = False
 
 
-def escape_formula(text: str) -> str:
-    """Puts an apostrophe before whatever a spreadsheet would take for a formula."""
-    return _UNGUARDED.sub(r"\1'", text)
-
-
 def unescape_cell(cell: str) -> str:
     """Returns what was meant by `'=João` or by `="19-20"`."""
     cell = cell.replace("_x000D_", "").strip()  # how a workbook stores the first half of a line end
     if forced := _FORCED_TEXT.fullmatch(cell):
         return forced[1].strip()
-    return _GUARDED.sub(r"\1", cell) if "'" in cell and len(cell) <= _LONGEST_GUARDED else cell
+    return unescape_formula(cell)
 
 
 def is_dash(cell: str) -> bool:

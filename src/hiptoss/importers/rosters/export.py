@@ -6,7 +6,8 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from hiptoss.importers.rosters.cells import escape_formula, is_dash
+from hiptoss.core.formulas import escape_formula
+from hiptoss.importers.rosters.cells import is_dash
 from hiptoss.sheets import Fighter, Weapon
 from hiptoss.sheets.fighter import sheet_texts
 
