@@ -1,15 +1,11 @@
 """How well the tactic smart plays, and how long a rating and a hint take."""
 
 import json
-import subprocess
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 from random import Random
 
-import psutil
-from measure import HIPTOSS, ROOT, heading, row, timed
+from measure import HIPTOSS, ROOT, heading, peak_megabytes, row, timed
 
 import hiptoss
 from hiptoss.analysis.smart.tactic import Smart
@@ -87,19 +83,6 @@ def gain_over(tactic, scenario, fights=300):
         yield (smart[side] - usual[side]) / fights
 
 
-def whole_command(*arguments):
-    """Returns the seconds that it takes, and the most memory that it and its workers hold together."""
-    start, peak = time.perf_counter(), 0
-    with subprocess.Popen([*HIPTOSS, *arguments], stdout=subprocess.DEVNULL) as process:
-        watched = psutil.Process(process.pid)
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                peak = max(peak, sum(each.memory_info().rss for each in (watched, *watched.children())))
-            time.sleep(0.1)
-    assert process.returncode == 0
-    return time.perf_counter() - start, peak / 1e6
-
-
 def main():
     heading("Groups")
     met = []
@@ -120,7 +103,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "seven.toml")
         file.write_text(seven.to_toml(), encoding="utf-8")
-        seconds, megabytes = whole_command("rate", str(file))
+        seconds, megabytes = timed(lambda: peak_megabytes([*HIPTOSS, "rate", file], with_workers=True))
     met.append(
         row(
             "`rate`, four against seven",

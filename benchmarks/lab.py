@@ -1,14 +1,10 @@
 """The lab: a sweep of hit points against one solve, a second core, memory over many cells, and tuning."""
 
 import json
-import subprocess
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
-from measure import HIPTOSS, heading, in_turns, row, run, timed
+from measure import HIPTOSS, heading, in_turns, peak_megabytes, row, run, timed
 
 import hiptoss
 
@@ -58,7 +54,10 @@ def second_core(folder):
 
 def memory(folder):
     study = [*SIMULATED, "Mei.ac=5..24", "--fights", "1000", "--workers", "1"]
-    few, many = (peak_megabytes(sweep(folder, *study, f"Rook.ac={span}")) for span in ("14", "5..24"))
+    few, many = (
+        peak_megabytes(sweep(folder, *study, f"Rook.ac={span}"), with_workers=True)
+        for span in ("14", "5..24")
+    )
     measured = f"{few:.0f} MB for 20 cells, {many:.0f} MB for 400"
     return row("memory of a sweep, its worker included", measured, "10% more", many <= 1.1 * few)
 
@@ -82,18 +81,7 @@ def tuning(folder):
     ]
     seconds, printed = timed(lambda: run([*command, tempfile.mkdtemp(dir=folder)]))
     least = min(each["after"]["value"] for each in json.loads(printed)["rows"])
-    peak = peak_megabytes([*command, tempfile.mkdtemp(dir=folder)])
+    peak = peak_megabytes([*command, tempfile.mkdtemp(dir=folder)], with_workers=True)
     measured = f"{seconds:.0f} s and {peak:.0f} MB; the rarest family is {least:.1%}"
     met = seconds <= 300 and peak <= 1000 and least >= 0.05
     return row("`tune --at-least 5` of a level 3 mirror match, two cores", measured, "5 minutes, 1 GB", met)
-
-
-def peak_megabytes(command):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        parent, peak = psutil.Process(process.pid), 0
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                peak = max(peak, sum(each.memory_info().rss for each in (parent, *parent.children())))
-            time.sleep(0.05)
-    assert process.returncode == 0, command
-    return peak / 1e6

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -44,19 +45,18 @@ def run(command, typed=""):
     return subprocess.run(command, input=typed, capture_output=True, text=True, check=True).stdout
 
 
-def peak_megabytes(command, stdin=None):
-    """Runs a command, and returns the most memory that its process had resident."""
+def peak_megabytes(command, stdin=None, *, with_workers=False):
+    """Runs a command, and returns the most memory that its process had resident, or it and its workers."""
     forget()
     with subprocess.Popen(
         command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as process:
         watched, peak = psutil.Process(process.pid), 0
         while process.poll() is None:
-            try:
-                peak = max(peak, watched.memory_info().rss)
-            except psutil.NoSuchProcess:
-                break
-            time.sleep(0.005)
+            with suppress(psutil.NoSuchProcess):
+                workers = watched.children() if with_workers else ()
+                peak = max(peak, sum(each.memory_info().rss for each in (watched, *workers)))
+            time.sleep(0.05 if with_workers else 0.005)  # looking for children is slow
     assert process.returncode == 0, command
     return peak / 1e6
 
