@@ -44,7 +44,7 @@ class Advisor:
             self.outlook(state)
 
     def ask(self, state: State) -> Future[list[Ranked]]:
-        """Ranks the answers to the pending move or reply: `solved` if they can be, else `estimated`."""
+        """Ranks the answers to the pending move or reply: exactly in a duel, or else as `smart` does."""
         if not isinstance(state.question, MoveChoice | ReplyChoice):
             raise state.not_asked("a hint")
         return self._submit(_ranked, state)
@@ -53,17 +53,9 @@ class Advisor:
         """Ranks the answers exactly, for two sides. It may end in a `TooLargeError`."""
         return self._submit(_solved, state)
 
-    def estimated(self, state: State) -> Future[list[Ranked]]:
-        """Ranks the answers as `smart` does."""
-        return self._submit(_estimated, state)
-
     def outlook(self, state: State) -> Future[Outlook]:
         """Works out each side's chance to win: exactly in a duel that can be solved, or else by rollouts."""
         return self._submit(_outlook, state)
-
-    def chances(self, state: State) -> Future[dict[str, float]]:
-        """Works out each side's chance to win a duel under best play."""
-        return self._submit(_chances, state)
 
     def tactic_in_use(self, state: State, tactic: str) -> str:
         """Returns the tactic that the program really plays now: best play is not always known."""
