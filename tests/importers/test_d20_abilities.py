@@ -4,6 +4,7 @@ import pytest
 
 from hiptoss import Fighter
 from hiptoss.importers import read_fighters
+from hiptoss.sheets.fighter import carried_weapons
 
 SRD = """Mire Thing
 Large {kind}
@@ -329,7 +330,7 @@ def test_a_weapon_has_the_kinds_that_overcome_damage_reduction(layout, changes, 
 
 def test_other_weapons_stand_beside_the_main_one():
     found = creature(attack="Spear +7 melee (2d6+6) or 2 slams +7 melee (1d4+4) or spear +5 ranged (2d6+4)")
-    weapons = Fighter.from_dict(found.keys).carried_weapons
+    weapons = carried_weapons(Fighter.from_dict(found.keys))
     assert [(each.name, each.ranged, each.bonus) for each in weapons] == [
         ("spear", False, 0),
         ("slam", False, 0),

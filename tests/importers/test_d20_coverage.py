@@ -13,6 +13,7 @@ import pytest
 
 from hiptoss import Fighter
 from hiptoss.importers import read_fighters
+from hiptoss.sheets.fighter import all_attacks
 
 ENERGY = "acid|cold|electricity|fire|sonic"
 IMMUNITIES = {word: word for word in (*ENERGY.split("|"), "poison", "sleep", "disease", "fear", "charm")}
@@ -83,8 +84,8 @@ def on_sheet(sheet):
     facts |= {("defences", "traits", kind) for kind, word in TRAITS.items() if word in sheet.immune}
     facts.add(("defences", "fast healing", sheet.fast_healing))
     facts.add(("defences", "regeneration", sheet.regeneration and sheet.regeneration.amount))
-    facts |= {("grabs",) for weapon in sheet.all_attacks if weapon.grab}
-    facts |= {("trips",) for weapon in sheet.all_attacks if weapon.trip}
+    facts |= {("grabs",) for weapon in all_attacks(sheet) if weapon.grab}
+    facts |= {("trips",) for weapon in all_attacks(sheet) if weapon.trip}
     return facts | (
         {("constrictions", str(sheet.constrict)), ("constrictions", "")} if sheet.constrict else set()
     )

@@ -4,6 +4,7 @@ import pytest
 
 from hiptoss import Fight, Fighter, Scenario
 from hiptoss.importers import read_fighters
+from hiptoss.sheets.fighter import all_attacks, carried_weapons
 from hiptoss.sheets.weapon import weapon_text
 
 UNDEAD = ("poison", "sleep", "paralyzed", "charm")
@@ -163,7 +164,7 @@ def test_regeneration_has_its_rate_and_what_stops_it(text, regeneration):
     ],
 )
 def test_a_rider_follows_the_hit_with_its_save(attacks, text, effects):
-    made = described(text, attacks).all_attacks
+    made = all_attacks(described(text, attacks))
     assert [attack.on_hit and attack.on_hit.to_text() for attack in made] == effects
 
 
@@ -204,7 +205,7 @@ def test_a_breath_is_an_action_with_a_save_for_half(name, attacks, text, damage,
     ],
 )
 def test_other_weapons_and_missiles_are_carried(printed, weapons):
-    assert [weapon_text(weapon) for weapon in imp(printed).carried_weapons] == weapons
+    assert [weapon_text(weapon) for weapon in carried_weapons(imp(printed))] == weapons
 
 
 def test_only_a_beast_has_no_punch():

@@ -7,7 +7,7 @@ from hiptoss.core.dice import Dice
 from hiptoss.core.errors import ScenarioError
 from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.sheets import Defense, Fighter, Scenario, check_fighter, scenario_from_bytes
-from hiptoss.sheets.fighter import group_members, save_number
+from hiptoss.sheets.fighter import all_attacks, carried_weapons, group_members, save_number
 from hiptoss.sheets.ready import ready_actions, ready_foes
 
 BO = {"name": "Bo", "hp": 9, "ac": 12}
@@ -125,11 +125,11 @@ def test_one_who_regenerates_starts_with_nonlethal_wounds_unless_his_sheet_says_
 
 
 def test_weapons_stand_beside_a_routine_or_after_a_first_weapon():
-    assert [each.name for each in troll(routine="2 claw 1d6", weapons="rock 1d8 ranged").all_attacks] == [
+    assert [each.name for each in all_attacks(troll(routine="2 claw 1d6", weapons="rock 1d8 ranged"))] == [
         *("claw", "claw", "rock")
     ]
     armed = troll(weapon="axe 1d8", weapons=["bow 1d6 ranged", "axe 1d8"])
-    assert [each.name for each in armed.carried_weapons] == ["axe", "bow"]
+    assert [each.name for each in carried_weapons(armed)] == ["axe", "bow"]
 
 
 def test_an_edit_reaches_one_part_of_a_key():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError, ScenarioError
 from hiptoss.sheets import Fighter, Scenario, Start
-from hiptoss.sheets.fighter import sheet_texts
+from hiptoss.sheets.sheet_texts import sheet_texts
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 

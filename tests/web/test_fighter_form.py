@@ -6,7 +6,7 @@ from web.html_forms import FormPage
 
 from hiptoss import import_fighters
 from hiptoss.sheets import Fighter, Scenario, examples, load_scenario, scenario_from_bytes
-from hiptoss.sheets.fighter import group_members
+from hiptoss.sheets.fighter import carried_weapons, group_members
 from hiptoss.sheets.ready import ready_actions
 from hiptoss.table.overrides import present_sheet
 from hiptoss.table.referee import Referee
@@ -93,7 +93,7 @@ def test_a_caster_is_made_from_ready_actions_and_several_weapons(shared_server):
     )
     form = form.press(blast.name).press("Remove action 1")
     ilse = built(form.press("Save fighter", {"actions.2.uses": "3", "will": "+4"}))[-1]
-    assert [(each.name, each.ranged) for each in ilse.carried_weapons] == [("staff", False), ("sling", True)]
+    assert [(each.name, each.ranged) for each in carried_weapons(ilse)] == [("staff", False), ("sling", True)]
     assert (ilse.actions, ilse.will) == ((blast.model_copy(update={"uses": 3}),), 4)
 
 

@@ -9,14 +9,15 @@ from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.effects import Effect
 from hiptoss.rules import attacks, morale
 from hiptoss.sheets import Fighter
+from hiptoss.sheets.fighter import all_attacks, carried_weapons
 
 
 def effects_of(sheet: Fighter) -> list[Effect]:
-    return [*sheet.actions, *(weapon.on_hit for weapon in sheet.all_attacks if weapon.on_hit)]
+    return [*sheet.actions, *(weapon.on_hit for weapon in all_attacks(sheet) if weapon.on_hit)]
 
 
 def encounter_notes(book: Rulebook, sheets: Sequence[Fighter]) -> Iterator[LabelledText]:
-    weapons = [weapon for sheet in sheets for weapon in sheet.all_attacks]
+    weapons = [weapon for sheet in sheets for weapon in all_attacks(sheet)]
     effects = [effect for sheet in sheets for effect in effects_of(sheet)] + book.row_effects
     is_d20, armor = book.host == "d20", words.armor(book)
 
@@ -45,9 +46,9 @@ def encounter_notes(book: Rulebook, sheets: Sequence[Fighter]) -> Iterator[Label
             "Your last move",
             "It counts whether it landed or not, from this turn or your last. A reply is no move.",
         )
-    if any(len(sheet.carried_weapons) > 1 for sheet in sheets):
+    if any(len(carried_weapons(sheet)) > 1 for sheet in sheets):
         yield "Weapons", "Pick one for each attack, at no cost."
-    if any(sheet.routine and sheet.carried_weapons for sheet in sheets):
+    if any(sheet.routine and carried_weapons(sheet) for sheet in sheets):
         yield "Routine or weapon", "A carried weapon takes the place of the whole routine, for one attack."
     if any(weapon.ranged for weapon in weapons):
         prone = book.conditions["prone"]

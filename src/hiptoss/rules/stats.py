@@ -6,7 +6,7 @@ from hiptoss.rulebook import Counter, Move, Rulebook
 from hiptoss.rulebook.model import SIZES
 from hiptoss.rules.printed_totals import as_printed
 from hiptoss.sheets import Fighter, Weapon, feats_of
-from hiptoss.sheets.fighter import iterative_bases
+from hiptoss.sheets.fighter import all_attacks, carried_weapons, iterative_bases
 
 
 class Stats:
@@ -36,7 +36,7 @@ class Stats:
 
         self.bases = _bases(sheet, book)
         self.routine = tuple(as_printed(weapon, sheet, book) for weapon in sheet.routine)
-        carried = tuple(as_printed(weapon, sheet, book) for weapon in sheet.carried_weapons)
+        carried = tuple(as_printed(weapon, sheet, book) for weapon in carried_weapons(sheet))
         self.carried = {weapon.name: weapon for weapon in carried}
         # The usual weapon of each attack of a turn; none for the unarmed.
         self.weapons: tuple[Weapon, ...] = self.routine or carried[:1] * len(self.bases)
@@ -95,7 +95,7 @@ class Stats:
         ways += [f"heals with {action.name}" for action in self.sheet.actions if action.heal]
         ways += [
             f"heals with his {each.name}"
-            for each in self.sheet.all_attacks
+            for each in all_attacks(self.sheet)
             if each.on_hit and each.on_hit.heal
         ]
         ways += [f"heals with {name}" for name in self._healing_rows]

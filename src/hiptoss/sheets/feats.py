@@ -10,7 +10,8 @@ from hiptoss.core.input_model import ParseResult
 from hiptoss.core.text import nearest, quoted, slug
 from hiptoss.core.values import input_error, suggestion
 from hiptoss.rulebook import BUILTIN, Feat, Rulebook, builtin
-from hiptoss.sheets.fighter import Fighter, place_on_sheet
+from hiptoss.sheets.fighter import Fighter
+from hiptoss.sheets.fighter_checks import place_on_sheet
 
 _RESPELLED = {
     "specialisation": "specialization",

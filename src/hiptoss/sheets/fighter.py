@@ -2,12 +2,12 @@
 
 import builtins
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_args
 
 from hiptoss.core import limits
 from hiptoss.core.dice import Dice
-from hiptoss.core.errors import Mistake, ScenarioError
+from hiptoss.core.errors import ScenarioError
 from hiptoss.core.input_model import DiceText, InputModel, ParseResult, list_of
 from hiptoss.core.text import quoted
 from hiptoss.core.values import (
@@ -27,7 +27,6 @@ from hiptoss.core.values import (
     unsigned,
 )
 from hiptoss.rulebook.effects import OLD_SCHOOL_SAVES, StandingModifier, old_school_save, read_modifiers
-from hiptoss.rulebook.model import Rulebook
 from hiptoss.sheets.actions import SpecialAction, read_actions
 from hiptoss.sheets.defenses import (
     USUAL_SAVE,
@@ -39,7 +38,7 @@ from hiptoss.sheets.defenses import (
     read_saves,
 )
 from hiptoss.sheets.edits import edited_keys
-from hiptoss.sheets.fighter_checks import check_keys
+from hiptoss.sheets.fighter_checks import WOUNDS_WORDS, check_keys, place_on_sheet
 from hiptoss.sheets.weapon import (
     Weapon,
     WeaponLike,
@@ -47,8 +46,6 @@ from hiptoss.sheets.weapon import (
     read_size,
     read_weapon,
     read_weapons,
-    routine_text,
-    weapon_text,
     written_routine,
 )
 
@@ -56,8 +53,6 @@ Host = Literal["d20", "old-school"]
 
 FURTHER_ATTACK = 5  # each attack of a d20 turn is this much lower than the last
 _OLD_SCHOOL_PIVOT = 19  # a descending AC or a THAC0, and its ascending twin, add up to this
-_WOUNDS_WORDS = {"hp": "wounds", "max_hp": "max_wounds", "ac": "defense"}
-_WOUNDS_ADVICE = {"hp": "Add them, like wounds = 12, beside vitality = 20", "ac": "Add it, like defense = 14"}
 
 _score = unsigned(0, limits.MAX_SCORE, "Give the score itself: 16 for a modifier of +3")
 _hit_points = integer(-limits.MAX_HIT_POINTS, limits.MAX_HIT_POINTS)
@@ -282,26 +277,12 @@ class Fighter(InputModel):
         return 0 if self.thac0 is None else _OLD_SCHOOL_PIVOT - self.thac0
 
     @property
-    def carried_weapons(self) -> tuple[Weapon, ...]:
-        """Return the weapons that he may pick by name: `weapon` first, and then `weapons`."""
-        return (
-            (self.weapon, *(each for each in self.weapons if each != self.weapon))
-            if self.weapon
-            else self.weapons
-        )
-
-    @property
-    def all_attacks(self) -> tuple[Weapon, ...]:
-        """Return the attacks of his routine, and then the weapons that he carries."""
-        return self.routine + self.carried_weapons
-
-    @property
     def _usual_nonlethal(self) -> int:
         return (self.max_hp or self.hp) - self.hp if self.regeneration else 0
 
     def as_written(self) -> dict[builtins.str, Any]:
         """Return `to_dict`, but give a sheet with vitality the words of its own game."""
-        words = {} if self.vitality is None else _WOUNDS_WORDS
+        words = {} if self.vitality is None else WOUNDS_WORDS
         return {words.get(key, key): value for key, value in self.to_dict().items()}
 
     def edited(self, changes: Mapping[builtins.str, object]) -> Self:
@@ -349,6 +330,18 @@ class Fighter(InputModel):
         return parsed.values
 
 
+def carried_weapons(sheet: Fighter) -> tuple[Weapon, ...]:
+    """Return the weapons that he may pick by name: `weapon` first, and then `weapons`."""
+    if not sheet.weapon:
+        return sheet.weapons
+    return (sheet.weapon, *(each for each in sheet.weapons if each != sheet.weapon))
+
+
+def all_attacks(sheet: Fighter) -> tuple[Weapon, ...]:
+    """Return the attacks of his routine, and then the weapons that he carries."""
+    return sheet.routine + carried_weapons(sheet)
+
+
 def save_number(sheet: Fighter, name: str) -> int:
     """Return what an old-school save has to reach. A d20 save's name is read across."""
     return sheet.saves[OLD_SCHOOL_SAVES.index(old_school_save(name))] if sheet.saves else USUAL_SAVE
@@ -364,51 +357,3 @@ def group_members(group: Fighter) -> list[Fighter]:
             own["nonlethal"] = (group.max_hp or hp) - hp
         sheets.append(group.model_copy(update=own))
     return sheets
-
-
-def sheet_texts(sheet: Fighter) -> dict[str, str]:
-    """Return each key of `to_dict` as text for a cell or a field, which `from_dict` reads back."""
-    texts = {key: _as_text(value) for key, value in sheet.to_dict().items()}
-    own_forms = {
-        "weapon": weapon_text(sheet.weapon) if sheet.weapon else "",
-        "weapons": ", ".join(map(weapon_text, sheet.weapons)),
-        "routine": routine_text(sheet.routine),
-        "modifiers": ", ".join(modifier.to_text() for modifier in sheet.modifiers),
-        "actions": "; ".join(action.to_text() for action in sheet.actions),
-        "notes": "\n".join(sheet.notes),
-    }
-    return {key: own_forms.get(key, usual) for key, usual in texts.items()}
-
-
-def place_on_sheet(mistakes: Iterable[Mistake], name: str | None, index: int | None = None) -> list[Mistake]:
-    """Place each mistake on its fighter's sheet: by his name, or else by his number in the file."""
-    number = "" if index is None else f" {index + 1}"
-    who = f"fighter {quoted(name)}" if name else f"fighter{number}"
-    return [
-        mistake._replace(place=f"{who}, {mistake.key}" if mistake.key else who, fighter=index)
-        for mistake in mistakes
-    ]
-
-
-def reword_for_rules(book: Rulebook | None, mistakes: Iterable[Mistake]) -> list[Mistake]:
-    """A key that a sheet lacks is asked for as that game calls it. `key` stays, for a form to mark."""
-    words = _WOUNDS_ADVICE if book and book.health == "vitality-and-wounds" else {}
-    return [
-        mistake._replace(
-            place=mistake.place.removesuffix(mistake.key) + _WOUNDS_WORDS[mistake.key], fix=words[mistake.key]
-        )
-        if mistake.key in words and mistake.cause == "it is missing"
-        else mistake
-        for mistake in mistakes
-    ]
-
-
-def _as_text(value: object) -> str:
-    match value:
-        case bool():
-            return "yes" if value else "no"
-        case list():
-            return ", ".join(map(_as_text, value))
-        case dict():
-            return ", ".join(f"{word} {number}" for word, number in value.items())
-    return str(value)

@@ -1,8 +1,38 @@
-"""Checks the keys of a sheet against each other, and settles those that depend on others."""
+"""Checks the keys of a sheet against each other, and says where on a sheet a mistake is."""
 
+from collections.abc import Iterable
+
+from hiptoss.core.errors import Mistake
 from hiptoss.core.input_model import ParseResult
 from hiptoss.core.limits import MAX_NAME_LENGTH
 from hiptoss.core.text import quoted, slug
+from hiptoss.rulebook.model import Rulebook
+
+WOUNDS_WORDS = {"hp": "wounds", "max_hp": "max_wounds", "ac": "defense"}
+_WOUNDS_ADVICE = {"hp": "Add them, like wounds = 12, beside vitality = 20", "ac": "Add it, like defense = 14"}
+
+
+def place_on_sheet(mistakes: Iterable[Mistake], name: str | None, index: int | None = None) -> list[Mistake]:
+    """Place each mistake on its fighter's sheet: by his name, or else by his number in the file."""
+    number = "" if index is None else f" {index + 1}"
+    who = f"fighter {quoted(name)}" if name else f"fighter{number}"
+    return [
+        mistake._replace(place=f"{who}, {mistake.key}" if mistake.key else who, fighter=index)
+        for mistake in mistakes
+    ]
+
+
+def reword_for_rules(book: Rulebook | None, mistakes: Iterable[Mistake]) -> list[Mistake]:
+    """A key that a sheet lacks is asked for as that game calls it. `key` stays, for a form to mark."""
+    words = _WOUNDS_ADVICE if book and book.health == "vitality-and-wounds" else {}
+    return [
+        mistake._replace(
+            place=mistake.place.removesuffix(mistake.key) + WOUNDS_WORDS[mistake.key], fix=words[mistake.key]
+        )
+        if mistake.key in words and mistake.cause == "it is missing"
+        else mistake
+        for mistake in mistakes
+    ]
 
 
 def check_keys(parsed: ParseResult) -> None:

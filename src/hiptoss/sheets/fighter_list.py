@@ -10,7 +10,8 @@ from hiptoss.core.text import folded, quoted
 from hiptoss.core.values import input_error, list_items, suggestion
 from hiptoss.rulebook import Rulebook
 from hiptoss.sheets.feats import TakenFeat
-from hiptoss.sheets.fighter import Fighter, group_members, place_on_sheet
+from hiptoss.sheets.fighter import Fighter, group_members
+from hiptoss.sheets.fighter_checks import place_on_sheet
 from hiptoss.sheets.rule_checks import check_sheet
 
 

@@ -11,7 +11,8 @@ from hiptoss.core.input_model import table_items
 from hiptoss.core.limits import MAX_DESCRIPTION_LENGTH, MAX_FIGHTERS
 from hiptoss.core.text import quoted, slug
 from hiptoss.core.values import input_error, suggestion, text
-from hiptoss.sheets.fighter import Fighter, place_on_sheet
+from hiptoss.sheets.fighter import Fighter
+from hiptoss.sheets.fighter_checks import place_on_sheet
 from hiptoss.sheets.ready import ready_foe, ready_foes
 from hiptoss.sheets.scenario import Scenario
 from hiptoss.sheets.syntax import BROKEN_LINE, parse

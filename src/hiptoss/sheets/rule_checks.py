@@ -10,7 +10,8 @@ from hiptoss.rulebook.effects import Effect
 from hiptoss.rulebook.kinds import known_word
 from hiptoss.rulebook.validation import unplayable
 from hiptoss.sheets.feats import TakenFeat, check_feats, idle_feats
-from hiptoss.sheets.fighter import Fighter, iterative_bases, place_on_sheet
+from hiptoss.sheets.fighter import Fighter, all_attacks, iterative_bases
+from hiptoss.sheets.fighter_checks import place_on_sheet
 from hiptoss.sheets.weapon import Weapon
 
 # People may expect these to work, but only moves bring them about, and no immunity stops a move.
@@ -94,12 +95,12 @@ def _placed_attacks(fighter: Fighter) -> Iterator[tuple[str, Weapon]]:
 def _idle_keys(fighter: Fighter, rulebook: Rulebook) -> Iterator[str]:
     """Yield the keys that the host ignores. A sheet with the saves of both hosts is meant for both."""
     d20_saves = [key for key in ("fortitude", "will") if getattr(fighter, key) is not None]
-    grabs = any(weapon.grab for weapon in fighter.all_attacks)
+    grabs = any(weapon.grab for weapon in all_attacks(fighter))
     if rulebook.host == "d20":
         yield from ["saves"] * bool(fighter.saves and not d20_saves)
     else:
         yield from () if fighter.saves else d20_saves
-        yield from ["grab"] * grabs + ["trip"] * any(weapon.trip for weapon in fighter.all_attacks)
+        yield from ["grab"] * grabs + ["trip"] * any(weapon.trip for weapon in all_attacks(fighter))
         yield from (key for key in ("constrict", "sneak") if getattr(fighter, key))
     for word in fighter.immune:
         if word in _UNSTOPPABLE and word not in rulebook.given_conditions:

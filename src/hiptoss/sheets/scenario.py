@@ -16,7 +16,8 @@ from hiptoss.rulebook import BUILTIN, Rulebook, builtin
 from hiptoss.rulebook.merge import merged
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.rulebook.warnings import rule_warnings
-from hiptoss.sheets.fighter import Fighter, reword_for_rules
+from hiptoss.sheets.fighter import Fighter
+from hiptoss.sheets.fighter_checks import reword_for_rules
 from hiptoss.sheets.fighter_list import cast_of, read_fighters
 from hiptoss.sheets.house_rules import ResolvedRules, load_rules, stated_rulings
 from hiptoss.sheets.rule_checks import check_fighter

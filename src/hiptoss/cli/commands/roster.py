@@ -6,6 +6,7 @@ import typer
 
 from hiptoss.cli import files, streams
 from hiptoss.core.errors import HiptossError
+from hiptoss.sheets.fighter import all_attacks
 
 
 def roster(
@@ -66,7 +67,7 @@ def _row(sheet: Mapping[str, Any]) -> tuple[str, ...]:
     if reading.mistakes:
         return sheet["name"], "", "", "", "(this sheet has a mistake)"
     fighter = Fighter.partial(reading)
-    weapons = dict.fromkeys(fighter.all_attacks)
+    weapons = dict.fromkeys(all_attacks(fighter))
     actions = (action.name for action in fighter.actions)
     arms = [*(f"{weapon.name} {weapon.damage}" for weapon in weapons), *actions, *fighter.feats]
     descending = "" if fighter.descending_ac is None else f"{fighter.descending_ac} "

@@ -9,7 +9,7 @@ from typing import Any
 from hiptoss.core.formulas import escape_formula
 from hiptoss.importers.rosters.cells import is_dash
 from hiptoss.sheets import Fighter, Weapon
-from hiptoss.sheets.fighter import sheet_texts
+from hiptoss.sheets.sheet_texts import sheet_texts
 
 _RENAMED = {"name": "weapon", "bonus": "weapon_bonus", "kinds": "weapon_kinds", "extra": "extra_damage"}
 _WEAPON = {key: _RENAMED.get(key, key) for key in Weapon.model_fields}

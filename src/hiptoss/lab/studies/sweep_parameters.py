@@ -15,6 +15,7 @@ from hiptoss.lab.study import MAX_CELLS
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets import Fighter, Scenario, SpecialAction, Weapon
 from hiptoss.sheets.defenses import Defense
+from hiptoss.sheets.fighter import all_attacks
 from hiptoss.sheets.start import Start
 
 SweepValue = int | str
@@ -136,7 +137,7 @@ def _part_of_sheet(
     sheet = scenario.fighters[number]
     if (table := Fighter.key_for(part)) in _TABLES:
         return SweepParameter(f"{sheet.name}.{table}.{key}", number, f"{table}.{key}", values)
-    entries: list[Weapon | SpecialAction] = [*sheet.all_attacks, *sheet.actions]
+    entries: list[Weapon | SpecialAction] = [*all_attacks(sheet), *sheet.actions]
     names = {slug(each.name): each.name for each in entries}
     if not (entry := names.get(slug(part))):
         fix = suggestion(part, [*names.values(), *_TABLES], "Name one as the sheet does")

@@ -10,8 +10,9 @@ from hiptoss.rulebook.effects import D20_SAVES, OLD_SCHOOL_SAVES
 from hiptoss.rules.baseline import Baseline, MoveFigures
 from hiptoss.rules.board import Condition
 from hiptoss.sheets import FeatTree, Fighter, Scenario, Weapon, check_fighter, feat_tree, feats_of
-from hiptoss.sheets.fighter import save_number, sheet_texts
+from hiptoss.sheets.fighter import save_number
 from hiptoss.sheets.labels import field_label
+from hiptoss.sheets.sheet_texts import sheet_texts
 
 _ABILITIES = ("dr", "resist", "immune", "regeneration", "fast_healing", "morale", "rope")
 _D20_ABILITIES = ("constrict", "sneak")

@@ -7,6 +7,7 @@ from hiptoss.core.machine import FightOver, MoveChoice, MoveOption, ReplyChoice
 from hiptoss.core.rolls import Roll
 from hiptoss.rules.board import LEFT, OWN_TURNS, RIGHT, ROUNDS, Condition
 from hiptoss.sheets import Scenario
+from hiptoss.sheets.fighter import all_attacks
 from hiptoss.table.display import menu
 from hiptoss.table.display.narration import figure_name
 from hiptoss.table.overrides import present_sheet
@@ -264,7 +265,7 @@ def ignored(state: State) -> list[str]:
     lines = []
     for fighter in state.present:
         sheet = state.rules.all_stats[fighter].sheet
-        effects = [(each.name, each.on_hit) for each in sheet.all_attacks] + [
+        effects = [(each.name, each.on_hit) for each in all_attacks(sheet)] + [
             (a.name, a) for a in sheet.actions
         ]
         noted = [f"{name}, {effect.note}" for name, effect in effects if effect and effect.note]

@@ -14,7 +14,7 @@ from hiptoss.core.events import Rolled, Ruled
 from hiptoss.core.limits import MAX_NOTE_LENGTH
 from hiptoss.core.machine import Log
 from hiptoss.core.rolls import Damage, Purpose, Roll, itemized
-from hiptoss.sheets.fighter import reword_for_rules
+from hiptoss.sheets.fighter_checks import reword_for_rules
 from hiptoss.table import answers
 from hiptoss.table.overrides import conditions, hit_points, sheets, turns
 from hiptoss.table.overrides.draft import FightDraft, check_note

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hiptoss.core.errors import HiptossError, Mistake, ScenarioError, listed
 from hiptoss.rulebook import BUILTIN
 from hiptoss.sheets import Fighter
+from hiptoss.sheets.fighter import all_attacks
 from hiptoss.sheets.labels import FIELD_NAMES
 from hiptoss.table.roster import Sheet
 
@@ -71,7 +72,7 @@ def summary(sheet: Sheet) -> SheetSummary:
 
 def _abilities(fighter: Fighter) -> Iterator[str]:
     """Yield a word or two for each thing that he can do or withstand, besides plain blows."""
-    for weapon in fighter.all_attacks:
+    for weapon in all_attacks(fighter):
         yield from ["grab"] * weapon.grab + ["trip"] * weapon.trip
         if weapon.on_hit and (word := weapon.on_hit.kind or weapon.on_hit.condition):
             yield f"{weapon.name}: {word}"
@@ -108,5 +109,5 @@ def _numbers(fighter: Fighter) -> Iterator[str]:
     yield f"THAC0 {fighter.thac0}" if by_thac0 else f"base attack {fighter.attack_base:+}"
     if fighter.size != "medium":
         yield fighter.size
-    for weapon in dict.fromkeys(fighter.all_attacks):
+    for weapon in dict.fromkeys(all_attacks(fighter)):
         yield f"{weapon.name} {weapon.damage}"
