@@ -75,7 +75,7 @@ def serious_faults(page: Page) -> list[str]:
     faults = []
     before = page.evaluate("document.documentElement.dataset.theme")
     wear = "theme => { document.documentElement.dataset.theme = theme }"
-    # A theme changes only colours, so the second one needs no other rule.
+    # A theme changes only colors, so the second one needs no other rule.
     for theme, only in zip(THEMES, ({}, {"runOnly": ["cat.color"]}), strict=True):
         page.evaluate(wear, theme)
         options = {"resultTypes": ["violations"], **only}

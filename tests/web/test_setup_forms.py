@@ -96,11 +96,9 @@ def test_a_namesake_in_the_roster_is_replaced_only_on_request(post, draft, share
 def test_a_failed_write_is_shown_and_keeps_what_was_typed(post, draft, shared_server):
     (shared_server.home / "drafts" / f".{draft.rpartition('/')[2]}.json.new").mkdir()
     for page in post(draft, title="Zed"), post(f"{draft}/fighter", do="save", name="Zed", hp="3", ac="9"):
-        assert (page.status_code, "cannot write" in page.text.lower(), 'value="Zed"' in page.text) == (
-            500,
-            True,
-            True,
-        )
+        assert page.status_code == 507
+        assert "cannot write" in page.text.lower()
+        assert 'value="Zed"' in page.text
     assert "Zed" not in shared_server.master.get(draft).text
 
 
@@ -111,6 +109,16 @@ def test_a_draft_outlives_a_restart_and_a_damaged_roster_is_reported(server):
     assert "Sentry" in server.master.get(draft).text
     assert "is damaged" in server.master.get("/roster").text
     assert "is damaged" in server.master.post(draft, data={"do": "keep:1"}).text
+
+
+def test_a_roster_that_holds_half_a_character_still_opens(shared_server):
+    roster = Roster(shared_server.home / "roster.json")
+    roster.add_many([Fighter(name="Imp?", hp=1, ac=9), Fighter(name="Rat", hp=1, ac=9, notes=["Imp?"])])
+    whole = roster.path.read_text()
+    roster.path.write_text(whole.replace("Imp?", r"Imp\ud83d"))
+    pages = [shared_server.master.get(url) for url in ("/roster", "/roster/fighter?name=Rat")]
+    roster.path.write_text(whole)
+    assert [(page.status_code, r"Imp\ud83d" in page.text) for page in pages] == [(200, True)] * 2
 
 
 def test_a_stored_sheet_with_a_mistake_says_so_before_it_is_saved_over(shared_server):

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, MutableMapping
 from functools import lru_cache
-from http import HTTPStatus
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -38,15 +37,11 @@ def part(template: str, **values: Hashable) -> Markup:
 TEMPLATES.globals.update(part=part, program=PROGRAM)
 
 
-def encodable(message: str) -> str:
-    """Spells out the bytes of any file name in a message that are not valid text."""
-    return message.encode(errors="backslashreplace").decode()
+def encodable(text: str) -> str:
+    """Spells out whatever is not valid text, as a file's name or a file edited by hand may hold."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def render(request: Request, template: str, status_code: int = 200, **context: object) -> HTMLResponse:
-    return HTMLResponse(TEMPLATES.get_template(template).render(context, request=request), status_code)
-
-
-def error_page(request: Request, status: int, message: str) -> HTMLResponse:
-    title = HTTPStatus(status).phrase
-    return render(request, "error.html", status, status=status, title=title, message=message)
+    html = TEMPLATES.get_template(template).render(context, request=request)
+    return HTMLResponse(encodable(html), status_code)

@@ -22,7 +22,7 @@ class FighterCard(NamedTuple):
     fighter: int
     name: str
     side: str
-    side_number: int  # from 0, for a colour and a sign
+    side_number: int  # from 0, for a color and a sign
     up: bool  # it is his turn
     asked: bool  # the pending question is his
     out: bool  # he is out, bound, has fled or has surrendered

@@ -20,9 +20,9 @@ from hiptoss.web.lab.fights import LabScenario
 from hiptoss.web.lab.questions import questions
 from hiptoss.web.lab.study_jobs import StudyJob, StudyJobs
 from hiptoss.web.pages import render
-from hiptoss.web.refusals import RefusedError
+from hiptoss.web.refusals import RefusedError, status_of
 from hiptoss.web.setup import drafts
-from hiptoss.web.setup.forms import form_file, form_text, in_thread, redirect, status_of
+from hiptoss.web.setup.forms import form_file, form_text, in_thread, redirect
 from hiptoss.web.setup.text import rules_name, sentence
 
 _PACE_SECONDS = 0.4  # between one word of progress and the next
@@ -93,7 +93,7 @@ class _LabPages:
         return render(
             request,
             "lab/fights.html",
-            status_of(error) if error else 200,
+            status_of(error),
             examples=fights.examples().values(),
             set_ups=fights.set_ups(),
             jobs=self._jobs.latest(),

@@ -15,10 +15,11 @@ from hiptoss.rulebook import BUILTIN, builtin
 from hiptoss.sheets import Fighter, Scenario
 from hiptoss.table.roster import NameTakenError, Roster
 from hiptoss.web.pages import render
+from hiptoss.web.refusals import status_of
 from hiptoss.web.setup import destinations, drafts, foes, rules_form, text
 from hiptoss.web.setup.drafts import Draft
 from hiptoss.web.setup.fighter_page import fighter_page
-from hiptoss.web.setup.forms import form_file, form_text, redirect, start_fight, status_of
+from hiptoss.web.setup.forms import form_file, form_text, redirect, start_fight
 
 
 def with_draft(
@@ -220,7 +221,7 @@ def _show(
     return render(
         request,
         "setup/builder.html",
-        status_of(error) if error else 200,
+        status_of(error),
         draft=draft,
         sides=sides,
         corners={number: sides.index(side) for number, side in draft.side_by_number.items()},

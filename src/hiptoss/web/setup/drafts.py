@@ -28,10 +28,6 @@ NEW_FIGHT_RULINGS = {"rescue": "on", "throw-size": "one-larger"}
 EDITING = RLock()
 
 
-class DraftFileError(HiptossError):
-    """A draft's file cannot be read or written."""
-
-
 class Draft(BaseModel):
     """A draft holds a scenario's keys as they were typed, mistakes and all, and who plays and rolls."""
 
@@ -156,16 +152,18 @@ class Draft(BaseModel):
             with EDITING:
                 write_atomically(_folder() / f"{self.id}.json", self.model_dump_json().encode())
         except OSError as error:
-            raise DraftFileError(
+            raise RefusedError(
+                HTTPStatus.INSUFFICIENT_STORAGE,
                 f"cannot write in {_folder()}: {error.strerror or error}. "
-                "This change is not saved. Make room, or check its permissions"
+                "This change is not saved. Make room, or check its permissions",
             ) from None
 
     def discard(self) -> None:
         try:
             (_folder() / f"{self.id}.json").unlink(missing_ok=True)
         except OSError as error:
-            raise DraftFileError(f"cannot delete the draft: {error.strerror or error}") from None
+            message = f"cannot delete the draft: {error.strerror or error}"
+            raise RefusedError(HTTPStatus.INSUFFICIENT_STORAGE, message) from None
 
 
 def next_name(name: str, taken: Container[str]) -> str:

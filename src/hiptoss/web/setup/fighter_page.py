@@ -18,10 +18,11 @@ from hiptoss.sheets.ready import ready_actions
 from hiptoss.table.display.profile import likely_rules
 from hiptoss.table.roster import NameTakenError, Sheet
 from hiptoss.web.pages import render
+from hiptoss.web.refusals import status_of
 from hiptoss.web.setup import fields, sheet_edits, text
 from hiptoss.web.setup.destinations import Destination
 from hiptoss.web.setup.fighter_form import FighterForm, is_under, readable_keys
-from hiptoss.web.setup.forms import form_text, status_of
+from hiptoss.web.setup.forms import form_text
 
 _EMPTY_ROWS: dict[str, Sheet] = {"routine": {"light": True}, "modifiers": {"amount": ""}}
 

@@ -11,9 +11,10 @@ from hiptoss.core.errors import HiptossError
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.ready import ready_foe, ready_foes
 from hiptoss.web.pages import render
+from hiptoss.web.refusals import status_of
 from hiptoss.web.setup import destinations, text
 from hiptoss.web.setup.destinations import on_side
-from hiptoss.web.setup.forms import form_text, redirect, status_of
+from hiptoss.web.setup.forms import form_text, redirect
 
 
 def page(request: Request, form: FormData) -> Response:

@@ -10,14 +10,10 @@ from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from hiptoss.core.errors import HiptossError, JournalError
 from hiptoss.rulebook import STYLES
 from hiptoss.sheets import Scenario
-from hiptoss.table.roster import RosterFileError
 from hiptoss.web.guards import MAX_BYTES
 from hiptoss.web.pages import TEMPLATES
-from hiptoss.web.refusals import RefusedError
-from hiptoss.web.setup.drafts import DraftFileError
 
 _MAX_FIELDS = 10_000
 TEMPLATES.globals["MAX_BODY"] = MAX_BYTES
@@ -62,12 +58,6 @@ def redirect(url: str, **query: str) -> Response:
     given = urlencode({key: value for key, value in query.items() if value})
     path, mark, fragment = url.partition("#")
     return RedirectResponse(f"{path}?{given}{mark}{fragment}" if given else url, 303)
-
-
-def status_of(error: HiptossError) -> int:
-    if isinstance(error, RefusedError):
-        return error.status
-    return 500 if isinstance(error, DraftFileError | JournalError | RosterFileError) else 422
 
 
 def start_fight(request: Request, scenario: Scenario, dice: str, auto: Mapping[str, str]) -> Response:

@@ -11,9 +11,10 @@ from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.importers import ImportOptions, WrongFileError, refuse_as_scenario
 from hiptoss.sheets import Scenario, examples, load_scenario, scenario_from_bytes
 from hiptoss.web.pages import render
+from hiptoss.web.refusals import status_of
 from hiptoss.web.setup import drafts, pastes
 from hiptoss.web.setup.drafts import Draft
-from hiptoss.web.setup.forms import form_file, form_text, redirect, start_fight, status_of
+from hiptoss.web.setup.forms import form_file, form_text, redirect, start_fight
 from hiptoss.web.setup.text import rules_name, sentence
 
 _FEW = 3  # saved fights, and drafts, that are shown unasked
@@ -94,7 +95,7 @@ def _show(request: Request, error: HiptossError | None = None) -> Response:
     return render(
         request,
         "setup/home.html",
-        status_of(error) if error else 200,
+        status_of(error),
         examples=_examples(),
         fights=fights[:most],
         more_fights=len(fights) > most == _FEW,

@@ -18,10 +18,11 @@ from hiptoss.sheets.labels import field_label
 from hiptoss.table.display.profile import likely_rules, profile
 from hiptoss.table.roster import Roster, RosterFileError
 from hiptoss.web.pages import render
+from hiptoss.web.refusals import status_of
 from hiptoss.web.setup import destinations, fields, pastes, text
 from hiptoss.web.setup.destinations import ROSTER, Destination, on_side
 from hiptoss.web.setup.fighter_page import fighter_page
-from hiptoss.web.setup.forms import form_files, form_text, redirect, status_of
+from hiptoss.web.setup.forms import form_files, form_text, redirect
 from hiptoss.web.setup.pastes import Paste
 
 _MAX_SHOWN = 200
@@ -175,7 +176,7 @@ def _show(
     return render(
         request,
         "setup/import.html",
-        status_of(error) if error else 200,
+        status_of(error),
         destination=destination,
         token=query["paste"] if paste else "",
         text=form_text(form, "text"),

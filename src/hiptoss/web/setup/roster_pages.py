@@ -10,11 +10,12 @@ from hiptoss.importers.rosters.export import as_csv
 from hiptoss.sheets import Fighter
 from hiptoss.table.roster import Roster, RosterError, Sheet
 from hiptoss.web.pages import render
+from hiptoss.web.refusals import status_of
 from hiptoss.web.setup import destinations
 from hiptoss.web.setup.destinations import ROSTER, Destination, on_side
 from hiptoss.web.setup.drafts import next_name
 from hiptoss.web.setup.fighter_page import fighter_page
-from hiptoss.web.setup.forms import form_text, redirect, status_of
+from hiptoss.web.setup.forms import form_text, redirect
 from hiptoss.web.setup.text import problem, summary
 
 _PAGE = 48
@@ -74,7 +75,7 @@ def _show(
     return render(
         request,
         "setup/roster.html",
-        status_of(error) if error else 200,
+        status_of(error),
         destination=destination,
         fighters=[summary(sheet) for sheet in sheets[start : start + _PAGE]],
         total=len(sheets),

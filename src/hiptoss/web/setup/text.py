@@ -10,6 +10,7 @@ from hiptoss.sheets import Fighter
 from hiptoss.sheets.fighter import all_attacks
 from hiptoss.sheets.labels import FIELD_NAMES
 from hiptoss.table.roster import Sheet
+from hiptoss.web.pages import encodable
 
 # Advice that speaks of a file's keys, and the same for a form.
 _ON_A_PAGE = {
@@ -66,7 +67,7 @@ def summary(sheet: Sheet) -> SheetSummary:
     chips = (*fighter.feats, *dict.fromkeys(_abilities(fighter)))
     numbers = " · ".join(_numbers(fighter))
     return SheetSummary(
-        sheet["name"], numbers, chips, not parsed.mistakes, fighter.side or "", fighter.count or 1
+        encodable(sheet["name"]), numbers, chips, not parsed.mistakes, fighter.side or "", fighter.count or 1
     )
 
 
