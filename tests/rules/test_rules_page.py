@@ -81,4 +81,5 @@ def test_every_ruling_is_printed_with_its_default_and_its_other_values():
 
 
 def test_every_rule_set_has_a_row():
-    assert {re.search(r"[\w-]+", cell)[0] for cell in table("rule set")} == set(BUILTIN)
+    unlinked = re.sub(r"\(.*?\)", "", " ".join(table("rule set")))
+    assert set(re.findall(r"[\w-]+", unlinked)) == set(BUILTIN)
