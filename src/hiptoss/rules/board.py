@@ -81,8 +81,20 @@ class Status(Value, frozen=True):
         return self.absence not in ("", "out", "dead")
 
     @property
+    def past_healing(self) -> bool:
+        """Says whether he is dead or gone, so that no effect reaches him."""
+        return self.absence not in ("", "out")
+
+    @property
     def removed(self) -> bool:
         return self.absence == "removed"
+
+    @property
+    def why_absent(self) -> str:
+        """Says why he is not in the fight, in words that follow his name."""
+        if self.absence in ("fled", "surrendered"):
+            return f"has {self.absence}"
+        return f"is {self.absence}" if self.absence in GONE else "is out"
 
     @property
     def awake(self) -> bool:

@@ -9,7 +9,7 @@ from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.context import Context
 from hiptoss.rules.exchange import Blow, Plan, blow
 from hiptoss.rules.holds import arm_taken, hold_attempted
-from hiptoss.rules.legality import within_limits
+from hiptoss.rules.needs import within_limits
 from hiptoss.rules.riders import constriction, riders
 from hiptoss.rules.row_effects import effect_steps, use_steps
 from hiptoss.rules.scenes import OpposedCheck, RollSleep

@@ -73,10 +73,11 @@ class Save(RollStep, frozen=True):
 
     def run(self, builder: BoardBuilder) -> Scene | Steps | None:
         effect, (target,) = self.applied.effect, self.applied.targets
-        if builder[target].gone or builder[target].absence == "dead":
+        if builder[target].past_healing:
             return None
         if effect.kind in builder.all_stats[target].sheet.immune:
-            return (PassOverImmune(target, effect.kind),)
+            builder.log.append(Unaffected(target, effect.kind))
+            return None
         if not effect.save:
             return self._suffered()
         return SingleRoll(self, save_roll(builder, target, effect.save, self.applied.user, effect.dc or 0))
@@ -94,11 +95,8 @@ class Save(RollStep, frozen=True):
         return (DealDamage(applied.user, applied.targets[0], rolled, halved, even_if_out=True),)
 
     def _suffered(self) -> Steps:
-        effect, (target,), (_, healing, rounds) = (
-            self.applied.effect,
-            self.applied.targets,
-            self.applied.totals,
-        )
+        effect, (target,) = self.applied.effect, self.applied.targets
+        _, healing, rounds = self.applied.totals
         steps = [*self._damage(), *[RestoreHealth(Healing(target, max(0, healing)))] * bool(effect.heal)]
         lasting = [Condition(effect.condition)] if effect.condition else []
         for note in dict.fromkeys(each.note for each in effect.modifiers):
@@ -152,16 +150,6 @@ class GiveCondition(Change, frozen=True):
             builder.log.append(Unaffected(self.fighter, name))
         else:
             builder.give_for(self.fighter, self.condition, self.rounds)
-
-
-class PassOverImmune(Step, frozen=True):
-    """An effect passes over one who is immune to its kind."""
-
-    fighter: int
-    kind: str
-
-    def run(self, builder: BoardBuilder) -> None:
-        builder.log.append(Unaffected(self.fighter, self.kind))
 
 
 class Note(Step, frozen=True):

@@ -12,7 +12,7 @@ class RestoreHealth(Step, frozen=True):
 
     def run(self, builder: BoardBuilder) -> Scene | None:
         status = builder[self.healing.fighter]
-        if status.gone or status.absence == "dead" or (status.out and self.healing.how == "fast healing"):
+        if status.past_healing or (status.out and self.healing.how == "fast healing"):
             return None
         return HealingScene(self.healing)
 

@@ -60,7 +60,7 @@ class RollMorale(RollStep, frozen=True):
         wavering = _may_lose_heart(builder, self.side)
         if not wavering or turns.result(builder):
             return None
-        return self.roll_dice(wavering[0], Purpose.MORALE, MORALE_DICE)
+        return self.roll_dice(min(wavering), Purpose.MORALE, MORALE_DICE)
 
     def rolled(self, grade: Grade) -> Steps:
         return (LoseHeart(self.side, grade.total),)
@@ -72,17 +72,14 @@ class LoseHeart(Step, frozen=True):
 
     def run(self, builder: BoardBuilder) -> None:
         wavering = _may_lose_heart(builder, self.side)
-        broken = [
-            f
-            for f in wavering
-            if (builder.all_stats[f].sheet.morale or 0) < self.total and builder.can_act(f)
-        ]
-        builder.log.append(MoraleChecked(wavering[0], held=not broken))
+        broken = [who for who, morale in wavering.items() if morale < self.total and builder.can_act(who)]
+        builder.log.append(MoraleChecked(min(wavering), held=not broken))
         for fighter in broken:
             caught = builder[fighter].grappling is not None or builder.board.holders_of(fighter)
             builder.leave_fight(fighter, "surrendered" if caught else "fled")
 
 
-def _may_lose_heart(context: Context, side: str) -> list[int]:
+def _may_lose_heart(context: Context, side: str) -> dict[int, int]:
+    """Returns those of the side who are in the fight and have a morale score, with that score."""
     in_fight = (member for member in _members(context, side) if not context.board.fighters[member].out)
-    return [member for member in in_fight if context.all_stats[member].sheet.morale]
+    return {member: morale for member in in_fight if (morale := context.all_stats[member].sheet.morale)}

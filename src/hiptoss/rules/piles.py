@@ -6,10 +6,10 @@ from hiptoss.core.events import Moved
 from hiptoss.core.machine import Action, Scene
 from hiptoss.core.rolls import Modifiers, Purpose, Roll, itemized, total
 from hiptoss.rules import attacks
+from hiptoss.rules.allies import fellow_holders, free_allies, needs_allies
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.context import Context
 from hiptoss.rules.exchange import Plan, blow
-from hiptoss.rules.legality import fellow_holders, free_allies, needs_allies
 from hiptoss.rules.riders import riders
 from hiptoss.rules.row_effects import effect_steps
 from hiptoss.rules.steps import EndTurn, FinishMove, MoveStep, SetFlag, Steps, steps_for
@@ -23,8 +23,8 @@ PER_HOLDER = -1
 def declare(builder: BoardBuilder, actor: int, action: Action) -> Steps:
     """Logs a move, and returns its first step."""
     stats, move = builder.all_stats[actor], builder.book.moves[action.move]
-    if not action.allies and needs_allies(builder, actor, action):
-        action = action._replace(allies=free_allies(builder, actor, move))
+    if move.takes_allies and not action.allies and needs_allies(builder, actor, action):
+        action = action._replace(allies=free_allies(builder, actor))
     others = tuple(member for member in _group(builder, actor, action) if member != actor)
     label = stats.label(move, stats.weapon_for(move, builder.board.turn.spent, action.using))
     builder.log.append(Moved(actor, action.move, label, action.target, allies=others))

@@ -12,7 +12,7 @@ from hiptoss.rules.board import Hold
 from hiptoss.rules.context import Context
 from hiptoss.rules.exchange import Blow, Plan, Reply, blow
 from hiptoss.rules.holds import usual_arm
-from hiptoss.rules.legality import may_counter
+from hiptoss.rules.needs import may_counter
 from hiptoss.rules.row_effects import effect_steps, use_steps
 from hiptoss.rules.scenes import RollSleep
 from hiptoss.rules.steps import CountReply, Steps, TakeHold, steps_for

@@ -59,9 +59,8 @@ class TripCheck(Step, frozen=True):
         if status.out or status.has("prone") or other.size_rank - one.size_rank > 1:
             return None
         his = _with_size(one, ("Str", one.strength))
-        theirs = _with_size(
-            other, max(("Str", other.strength), ("Dex", other.dexterity), key=lambda each: each[1])
-        )
+        better = ("Dex", other.dexterity) if other.dexterity > other.strength else ("Str", other.strength)
+        theirs = _with_size(other, better)
         return OpposedCheck(self, actor, his, target, theirs, (KnockProne(target),), purpose=Purpose.TRIP)
 
 

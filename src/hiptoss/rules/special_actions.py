@@ -69,11 +69,5 @@ def _targets(context: Context, actor: int, special: SpecialAction) -> tuple[int,
         return (actor,)
     side, for_allies = context.all_stats[actor].side, special.aimed_at == "allies"
     within_reach = ("", "out") if for_allies and special.heal else ("",)
-    everyone = enumerate(zip(context.all_stats, context.board.fighters, strict=True))
-    return tuple(
-        [
-            who
-            for who, (s, status) in everyone
-            if (s.side == side) == for_allies and status.absence in within_reach
-        ]
-    )
+    aimed_at = [who for who, stats in enumerate(context.all_stats) if (stats.side == side) == for_allies]
+    return tuple([who for who in aimed_at if context.board.fighters[who].absence in within_reach])

@@ -89,17 +89,12 @@ class Stats:
     @property
     def how_he_heals(self) -> str | None:
         """Says in a sentence how he restores hit points, his own or another's, if he can."""
-        ways = ["regenerates"] * bool(self.sheet.regeneration) + ["has fast healing"] * bool(
-            self.sheet.fast_healing
-        )
-        ways += [f"heals with {action.name}" for action in self.sheet.actions if action.heal]
-        ways += [
-            f"heals with his {each.name}"
-            for each in all_attacks(self.sheet)
-            if each.on_hit and each.on_hit.heal
-        ]
-        ways += [f"heals with {name}" for name in self._healing_rows]
-        return f"{self.name} {ways[0]}" if ways else None
+        if self.heals_himself:
+            return f"{self.name} {'regenerates' if self.sheet.regeneration else 'has fast healing'}"
+        means = [action.name for action in self.sheet.actions if action.heal]
+        means += [f"his {each.name}" for each in all_attacks(self.sheet) if each.on_hit and each.on_hit.heal]
+        means += self._healing_rows
+        return f"{self.name} heals with {means[0]}" if means else None
 
     def weapon_for(self, move: Move, attack: int, using: str | None = None) -> Weapon | None:
         """Returns the weapon with which he makes the move as that attack of his turn, if it takes one."""

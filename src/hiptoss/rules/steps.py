@@ -164,9 +164,8 @@ class TakeHold(Change, frozen=True):
 
     def apply(self, builder: BoardBuilder) -> None:
         holder = self.hold.holder
-        if builder[holder].grappling == self.fighter and builder.can_act(
-            holder
-        ):  # an effect may have come first
+        # An effect of the move may have ended the grapple, or stopped him.
+        if builder[holder].grappling == self.fighter and builder.can_act(holder):
             builder.take_hold((self.hold,), builder.book.moves[self.hold.move].name)
 
 

@@ -98,7 +98,7 @@ def _place_comes_round(builder: BoardBuilder, owner: int) -> Steps:
                 )
                 builder.set_conditions(fighter, adopted)
     stats = builder.all_stats[owner]
-    if not stats.heals_himself or builder[owner].gone or builder[owner].absence == "dead":
+    if not stats.heals_himself or builder[owner].past_healing:
         return ()
     everyone = zip(builder.all_stats, builder.board.fighters, strict=True)
     has_places = builder.book.host == "d20" or any(s.side == stats.side and not at.out for s, at in everyone)

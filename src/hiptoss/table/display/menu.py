@@ -10,9 +10,10 @@ from hiptoss.core.rolls import Roll, total
 from hiptoss.rulebook import Counter, Move
 from hiptoss.rulebook.words import EFFECTS, effects_in_a_word, effects_in_brief, hit_and_miss, own_effects
 from hiptoss.rules import row_effects, special_actions
+from hiptoss.rules.allies import fellow_holders, needs_allies
 from hiptoss.rules.attacks import NATURAL_THREAT
 from hiptoss.rules.holds import hold_attempted
-from hiptoss.rules.legality import fellow_holders, needs_allies, refusal
+from hiptoss.rules.legality import refusal
 from hiptoss.sheets import Effect
 from hiptoss.table.display.profile import riders_in_words
 from hiptoss.table.state import State
