@@ -6,7 +6,7 @@ from typing import get_args
 from hiptoss import ScenarioError
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.merge import merged
-from hiptoss.rulebook.model import BonusKind, Height, MoveEffect, Need, Procedure
+from hiptoss.rulebook.vocabulary import BonusKind, Height, MoveEffect, Need, Procedure
 
 EFFECTS, NEEDS = get_args(MoveEffect), get_args(Need)
 CONDITIONS = ("prone", "shaken", "entangled", "stunned", "paralyzed")

@@ -15,7 +15,7 @@ from hiptoss.importers.old_school import traits
 from hiptoss.importers.rosters import cells, workbooks
 from hiptoss.lab import study
 from hiptoss.lab.studies import feats as feat_studies
-from hiptoss.rulebook import model
+from hiptoss.rulebook import vocabulary
 from hiptoss.table import overrides, referee, roster
 from hiptoss.table.journal import storage
 from hiptoss.table.parser import commands
@@ -45,10 +45,10 @@ ENFORCED = {
     ],
     "house rules": [
         [limits.MAX_EXTENDS],
-        [model.MAX_ROWS],
-        [-model.MAX_AMOUNT, model.MAX_AMOUNT],
-        [model.MAX_ID_LENGTH, model.MAX_NAME_LENGTH, model.MAX_ABOUT_LENGTH],
-        [limits.MAX_ROW_EFFECTS, model.MAX_AMOUNT],
+        [vocabulary.MAX_ROWS],
+        [-vocabulary.MAX_AMOUNT, vocabulary.MAX_AMOUNT],
+        [vocabulary.MAX_ID_LENGTH, vocabulary.MAX_NAME_LENGTH, vocabulary.MAX_ABOUT_LENGTH],
+        [limits.MAX_ROW_EFFECTS, vocabulary.MAX_AMOUNT],
     ],
     "play": [
         [commands.MAX_LINE_LENGTH, overrides.MAX_NOTE_LENGTH],

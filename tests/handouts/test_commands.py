@@ -8,8 +8,8 @@ from example_house_rules import PAGE
 
 from hiptoss import Fight, Fighter, HiptossError, ScenarioError, handout, solve
 from hiptoss.rulebook import BUILTIN, builtin
-from hiptoss.rulebook.model import MoveEffect, Need
 from hiptoss.rulebook.rulings import RULINGS
+from hiptoss.rulebook.vocabulary import MoveEffect, Need
 from hiptoss.table.roster import Roster
 
 

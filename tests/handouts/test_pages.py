@@ -11,8 +11,8 @@ from hiptoss.handouts.cards import cards
 from hiptoss.handouts.reference import reference
 from hiptoss.rulebook import BUILTIN, builtin, words
 from hiptoss.rulebook.merge import merged
-from hiptoss.rulebook.model import MoveEffect, Need
 from hiptoss.rulebook.rulings import RULINGS
+from hiptoss.rulebook.vocabulary import MoveEffect, Need
 
 FEATS = ["Martial Artist", "Move Focus (throw)", "Move Specialization (hold)", "Counter Focus (throw)"]
 ANA = Fighter(name="Ana", hp=12, ac=15, base_attack=6, str=16, dex=15, reflex=5, feats=FEATS)

@@ -3,7 +3,7 @@
 import pytest
 from scripted_fights import old_school, plain
 
-from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.vocabulary import SIZES
 
 HELD = {"Vic": ["Al", "Bo"]}
 

@@ -12,7 +12,7 @@ from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import Health
 from hiptoss.forecast import Simulation
 from hiptoss.lab.cells import CellHealth, CellResult, FightSpec, Lineup, Usage
-from hiptoss.rulebook.model import BLOCK
+from hiptoss.rulebook.vocabulary import BLOCK
 from hiptoss.rules.health import health_model
 from hiptoss.rules.opening import Opening
 from hiptoss.sheets import Scenario

@@ -11,7 +11,8 @@ from hiptoss.core.text import nearest, quoted, slug
 from hiptoss.core.values import suggestion
 from hiptoss.rulebook import reader, validation
 from hiptoss.rulebook.kinds import known_word
-from hiptoss.rulebook.model import TIES, Move, Rulebook
+from hiptoss.rulebook.model import Move, Rulebook
+from hiptoss.rulebook.vocabulary import TIES
 
 ANYONE = "anyone"
 

@@ -14,9 +14,10 @@ from hiptoss.core.values import suggestion
 from hiptoss.rulebook import model
 from hiptoss.rulebook.effects import RowEffect
 from hiptoss.rulebook.rulings import RULINGS
+from hiptoss.rulebook.vocabulary import MAX_ROWS, Score
 
 _FIELDS = {name: field for row in model.Row.__subclasses__() for name, field in row.model_fields.items()}
-_KEYS = {slug(name): name for name in (*_FIELDS, *get_args(model.Score))}
+_KEYS = {slug(name): name for name in (*_FIELDS, *get_args(Score))}
 _PROSE = ("name", "about", "sleep", "dice", "unarmed", "gained", "lost")
 _DEEPEST = 6
 _LARGEST = 10**18
@@ -47,8 +48,8 @@ def normalized(
 ) -> dict[str, Any]:
     """Accept keys and words in any letter case, numbers as text, and a lone word for a list of one."""
     found: dict[str, Any] = {}
-    if len(written) > 2 * model.MAX_ROWS:  # room to remove every row and add as many
-        mistakes.append(Mistake(dotted(place), "it has too many keys", f"The limit is {model.MAX_ROWS}"))
+    if len(written) > 2 * MAX_ROWS:  # room to remove every row and add as many
+        mistakes.append(Mistake(dotted(place), "it has too many keys", f"The limit is {MAX_ROWS}"))
         return found
     for typed, value in written.items():
         # The second level holds the names of rows, which are free.
@@ -74,8 +75,8 @@ def _value(value: object, mistakes: list[Mistake], place: tuple[str, ...]) -> ob
     if isinstance(value, Mapping):
         return normalized(value, mistakes, place)
     if isinstance(value, list | tuple):
-        if len(value) > model.MAX_ROWS:
-            mistakes.append(Mistake(dotted(place), "the list is too long", f"The limit is {model.MAX_ROWS}"))
+        if len(value) > MAX_ROWS:
+            mistakes.append(Mistake(dotted(place), "the list is too long", f"The limit is {MAX_ROWS}"))
             return []
         return [_value(item, mistakes, (*place, "")) for item in value]
     if not isinstance(value, str):

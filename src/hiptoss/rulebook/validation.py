@@ -10,17 +10,8 @@ from hiptoss.core.text import quoted
 from hiptoss.core.values import suggestion
 from hiptoss.rulebook.effects import Effect, RowEffect
 from hiptoss.rulebook.kinds import known_word
-from hiptoss.rulebook.model import (
-    BLOCK,
-    OF_A_PROCEDURE,
-    SIZES,
-    TIES,
-    ConditionRow,
-    Counter,
-    Move,
-    Need,
-    Rulebook,
-)
+from hiptoss.rulebook.model import ConditionRow, Counter, Move, Rulebook
+from hiptoss.rulebook.vocabulary import BLOCK, RESERVED_CONDITIONS, SIZES, TIES, Need
 
 # `play` takes these words as commands, whatever is asked.
 COMMAND_WORDS = (
@@ -295,7 +286,7 @@ def _rulebook_faults(book: Rulebook) -> Iterator[Fault]:
         yield "sizes", "a size cannot be added or removed", "Change only their numbers"
     if book.strength and min(book.strength) > 0:
         yield "strength", "the table has to begin at 0", "Add a modifier for 0"
-    for name in (name for name in OF_A_PROCEDURE if name not in book.conditions):
+    for name in (name for name in RESERVED_CONDITIONS if name not in book.conditions):
         yield f"conditions.{name}", "it cannot be removed, as the rules give it", "Change its numbers instead"
     for name in {"basic", "grappler"} - set(book.tactics):
         yield f"tactics.{name}", "it cannot be removed", "Change its moves instead"

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from hiptoss.core.errors import Mistake
-from hiptoss.rulebook.model import Counter, Move, NamedNeed, Rulebook, standard_conditions
+from hiptoss.rulebook.model import Counter, Move, Rulebook, standard_conditions
+from hiptoss.rulebook.vocabulary import NamedNeed
 
 Row = Move | Counter
 

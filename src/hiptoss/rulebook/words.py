@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from hiptoss.rulebook.effects import RowEffect, d20_save, old_school_save
-from hiptoss.rulebook.model import CALM_TURNS, Counter, Move, MoveEffect, NamedNeed, Rulebook
+from hiptoss.rulebook.model import Counter, Move, Rulebook
+from hiptoss.rulebook.vocabulary import CALM_TURNS, MoveEffect, NamedNeed
 
 
 class EffectWords(NamedTuple):

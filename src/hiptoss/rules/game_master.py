@@ -4,7 +4,7 @@ from hiptoss.core.errors import IllegalAnswerError, listed
 from hiptoss.core.events import Ceased, OrderSet
 from hiptoss.core.machine import Action
 from hiptoss.rulebook import Rulebook
-from hiptoss.rulebook.model import CALM_TURNS
+from hiptoss.rulebook.vocabulary import CALM_TURNS
 from hiptoss.rules.board import FLAT_FOOTED, GONE, Absence, Condition, Hold, Status
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.holds import arm_taken

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from hiptoss.core.rolls import Modifiers, Purpose, Roll, TargetNumber, itemized
 from hiptoss.rulebook import Counter, Move
-from hiptoss.rulebook.model import BLOCK, Height
+from hiptoss.rulebook.vocabulary import BLOCK, Height
 from hiptoss.rules import attacks
 from hiptoss.rules.board import Hold
 from hiptoss.rules.context import Context

@@ -2,7 +2,7 @@
 
 from hiptoss.rulebook import Counter, Move
 from hiptoss.rulebook.effects import RowEffect
-from hiptoss.rulebook.model import NamedNeed
+from hiptoss.rulebook.vocabulary import NamedNeed
 from hiptoss.rules import turns
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.context import Context

@@ -3,7 +3,7 @@
 from hiptoss.core.dice import Dice
 from hiptoss.core.rolls import Modifier, Modifiers, itemized
 from hiptoss.rulebook import Counter, Move, Rulebook
-from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.vocabulary import SIZES
 from hiptoss.rules.printed_totals import as_printed
 from hiptoss.sheets import Fighter, Weapon, feats_of
 from hiptoss.sheets.fighter import all_attacks, carried_weapons, iterative_bases

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from hiptoss.core.events import RoundBegan, TurnBegan, TurnMissed
 from hiptoss.core.machine import FightOver
-from hiptoss.rulebook.model import CALM_TURNS
+from hiptoss.rulebook.vocabulary import CALM_TURNS
 from hiptoss.rules.board import NEXT_PLACE, OWN_TURNS, ROUNDS, Condition, Flag
 from hiptoss.rules.board_builder import BoardBuilder
 from hiptoss.rules.context import Context

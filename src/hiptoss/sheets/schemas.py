@@ -9,8 +9,9 @@ from pydantic.json_schema import GenerateJsonSchema
 from hiptoss.rulebook import BUILTIN, Block, Counter, Family, Feat, Move, Rulebook
 from hiptoss.rulebook.effects import D20_SAVES, OLD_SCHOOL_SAVES, Effect, StandingModifier
 from hiptoss.rulebook.merge import ANYONE
-from hiptoss.rulebook.model import SIZES, ConditionRow, Need
+from hiptoss.rulebook.model import ConditionRow
 from hiptoss.rulebook.rulings import RULINGS
+from hiptoss.rulebook.vocabulary import SIZES, Need
 from hiptoss.sheets.actions import SpecialAction
 from hiptoss.sheets.fighter import Fighter
 from hiptoss.sheets.includes import FROM

@@ -23,7 +23,7 @@ from hiptoss.core.values import (
 )
 from hiptoss.rulebook.effects import DICE_IN_TEXT, WORD_IN_TEXT, DamageText, Effect, damage_dice, in_quotes
 from hiptoss.rulebook.kinds import DAMAGE_KINDS, ENERGY_KINDS, known_word
-from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.vocabulary import SIZES
 from hiptoss.sheets.defenses import read_kinds
 
 read_size = one_of("a size", SIZES, {size[0]: size for size in SIZES})

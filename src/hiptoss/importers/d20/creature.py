@@ -18,7 +18,7 @@ from hiptoss.importers.d20.special_attacks import read_special_attacks
 from hiptoss.importers.document import TextLine
 from hiptoss.importers.model import NO_NAME, FoundCreature, ImportOptions
 from hiptoss.rulebook import builtin
-from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.vocabulary import SIZES
 
 _NUMBER = r"([-+]? ?\d{1,4})(?![\dd])"
 _LEADING_NUMBER = re.compile(_NUMBER)

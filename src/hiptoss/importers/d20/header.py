@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hiptoss.core.limits import MAX_NAME_LENGTH
 from hiptoss.importers.document import TextLine
-from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.vocabulary import SIZES
 
 _SIZE = rf"({'|'.join(SIZES)})(?:-sized?)?"
 _TYPES = (

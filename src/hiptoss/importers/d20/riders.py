@@ -10,7 +10,7 @@ from hiptoss.importers.d20.attack_lines import DICE, mask_brackets
 from hiptoss.importers.d20.saving_throws import AFFLICTIONS, ROLL, read_outcome, read_save
 from hiptoss.importers.model import FoundCreature
 from hiptoss.importers.vocabulary import damage_kind, is_natural, singular
-from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.vocabulary import SIZES
 
 WeaponKeys = dict[str, Any]
 

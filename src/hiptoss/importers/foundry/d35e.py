@@ -9,7 +9,7 @@ from hiptoss.importers.foundry.d35e_attacks import read_attacks
 from hiptoss.importers.foundry.records import Record
 from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.rulebook import builtin
-from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.vocabulary import SIZES
 
 _SIZES = dict(zip(("fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col"), SIZES, strict=True))
 _TOTALS = {

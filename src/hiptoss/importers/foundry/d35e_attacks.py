@@ -15,7 +15,7 @@ from hiptoss.importers.foundry.records import Record
 from hiptoss.importers.markdown_text import strip_markup
 from hiptoss.importers.model import FoundCreature
 from hiptoss.importers.vocabulary import is_ranged
-from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.vocabulary import SIZES
 
 _SECONDARY, _SECONDARY_WITH_MULTIATTACK, _NOT_PROFICIENT = -5, -2, -4
 _SIZE_ROLL = re.compile(r"sizeRoll\( ?(\d{1,2}), ?(\d{1,2})(?:, ?(@size|-?\d))?(?:, ?(?:@critMult|1))? ?\)")

@@ -17,7 +17,7 @@ from hiptoss.importers.old_school.morale import read_morale
 from hiptoss.importers.old_school.names import CreatureTitle
 from hiptoss.importers.old_school.saves import read_saves
 from hiptoss.importers.old_school.traits import Trait, listed_traits
-from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.vocabulary import SIZES
 
 _OLD_SCHOOL_ONLY = {"thac0", "morale", "challenge", "aac", "dac"}
 _SIZES = {size: size for size in SIZES} | {size[0]: size for size in SIZES[2:-1]} | {"man": "medium"}

@@ -9,7 +9,7 @@ from hiptoss.lab.results import CHANCE, Axis, Column, Figure, RowValue
 from hiptoss.lab.scenario_edits import check_duel, sheet_named, side_of, sides_of
 from hiptoss.lab.study import Evaluate, Result, Study
 from hiptoss.rulebook import Rulebook
-from hiptoss.rulebook.model import BLOCK
+from hiptoss.rulebook.vocabulary import BLOCK
 from hiptoss.rules.stats import Stats
 from hiptoss.sheets import Scenario
 from hiptoss.table.fight import ScenarioLike, as_scenario

@@ -25,7 +25,7 @@ from hiptoss.lab.studies.local_search import LocalSearch, Shifts
 from hiptoss.lab.study import MAX_CELLS, Evaluate, Result, Study
 from hiptoss.rulebook import Move, Rulebook
 from hiptoss.rulebook.diff import changes_between
-from hiptoss.rulebook.model import MAX_AMOUNT, MAX_NAME_LENGTH
+from hiptoss.rulebook.vocabulary import MAX_AMOUNT, MAX_NAME_LENGTH
 from hiptoss.sheets import Scenario
 from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.table.fight import ScenarioLike, as_scenario

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from hiptoss.rulebook.model import CALM_TURNS
+from hiptoss.rulebook.vocabulary import CALM_TURNS
 from hiptoss.rules.board import Condition, Status
 
 

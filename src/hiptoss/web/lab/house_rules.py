@@ -11,7 +11,7 @@ from hiptoss.lab.studies.tune import is_attack, tunable_numbers
 from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.diff import changes_between
 from hiptoss.rulebook.merge import merged
-from hiptoss.rulebook.model import MAX_AMOUNT
+from hiptoss.rulebook.vocabulary import MAX_AMOUNT
 from hiptoss.sheets import Scenario
 from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.web.lab import fights

@@ -12,7 +12,7 @@ from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.core.text import folded
 from hiptoss.importers import FoundCreature, ImportOptions, Obstacle, WrongFileError, files, reports
 from hiptoss.importers.batches import SUFFIXES, Upload
-from hiptoss.rulebook.model import SIZES
+from hiptoss.rulebook.vocabulary import SIZES
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.labels import field_label
 from hiptoss.table.display.profile import likely_rules, profile
