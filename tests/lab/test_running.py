@@ -1,6 +1,7 @@
 """Saving, resuming and stopping a study, and running it elsewhere."""
 
 import json
+import re
 import signal
 import socket
 import subprocess
@@ -11,6 +12,7 @@ import psutil
 import pytest
 
 from hiptoss import JobError, lab
+from hiptoss.analysis import disk_cache
 from hiptoss.lab import executors, saved_cells
 
 ARMOR = {"Ana.ac": "10..15"}
@@ -34,6 +36,26 @@ def test_a_torn_line_costs_only_its_own_cell(scuffle, worked, tmp_path):
     file.write_bytes(file.read_bytes()[:-20])
     assert study.run(save_in=tmp_path) == study.run(save_in=tmp_path) == first
     assert [len(task.lineups) for task in worked] == [3, 1]
+
+
+def test_a_line_with_any_digit_changed_is_worked_out_again(scuffle, worked, tmp_path):
+    study, saved = lab.sweep(scuffle(), {"Ana.hp": [3]}), saved_cells.SavedCells(tmp_path)
+    study.run(save_in=tmp_path)
+    [file], [task] = tmp_path.glob("*.jsonl"), worked
+    line = file.read_text()
+    assert saved.read(task.spec)
+    for digit in re.finditer(r"\d", line):
+        file.write_text(f"{line[: digit.start()]}{(int(digit[0]) + 1) % 10}{line[digit.end() :]}")
+        assert saved.read(task.spec) == {}
+
+
+@pytest.mark.parametrize(("tactic", "times"), [("smart", 2), ("basic", 1)])
+def test_only_the_cells_of_smart_end_with_their_version(scuffle, worked, monkeypatch, tactic, times):
+    study = lab.sweep(scuffle(), {"Ana.hp": [3]}, tactics=tactic, simulate=True, fights=5)
+    study.run()
+    monkeypatch.setattr(disk_cache, "_program", lambda: b"a later version")
+    assert study.run() == study.run()
+    assert len(worked) == times
 
 
 def test_a_cell_saved_in_format_1_is_read(scuffle, worked, tmp_path):

@@ -11,13 +11,15 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from hiptoss.analysis.disk_cache import cache_folder
+from hiptoss.analysis.disk_cache import cache_folder, key_of
+from hiptoss.analysis.tactics import SMART
 from hiptoss.core import defaults
 from hiptoss.lab.cells import CellResult, FightSpec, Lineup
 from hiptoss.rulebook import builtin
 
 # Raised only when a correction changes what a cell comes to, so that an upgrade otherwise keeps every study.
 EDITION = 1
+_CHECK = b',"check":'
 _WORDING = ("name", "about")
 # Release 1 named its files by these digests. Its rule sets have gained rows since, but play its fights alike.
 _FIRST_DIGESTS = {
@@ -35,7 +37,6 @@ class _SavedLine(BaseModel, defer_build=True):
     format: Literal[1]
     points: Lineup
     outcome: CellResult
-    rules: str | None = None  # the digest of the built-in rule set; release 1 wrote none
 
 
 class SavedCells:
@@ -44,35 +45,33 @@ class SavedCells:
         self._writable = True
 
     def read(self, spec: FightSpec) -> dict[Lineup, CellResult]:
-        """A line that is torn, or of a later format, is passed over: its cell is worked out again."""
-        return self._read(spec) | {
-            key: each for key, each in self._read(_solved(spec)).items() if not each.fights
-        }
+        """A line that is damaged, outdated or of a later format is passed over, to be worked out again."""
+        exact = {lineup: each for lineup, each in self._read(_solved(spec)).items() if not each.fights}
+        return self._read(spec) | exact
 
     def _read(self, spec: FightSpec) -> dict[Lineup, CellResult]:
-        found, rules = {}, _digest(spec.rules)
+        found, source = {}, _source(spec)
         with suppress(OSError), self._path(spec).open("rb") as file:
-            for text in file:
-                with suppress(ValidationError):
-                    line = _SavedLine.model_validate_json(text)
-                    if line.rules in (None, rules):
+            for text in map(bytes.strip, file):
+                content, has_check, _ = text.partition(_CHECK)  # release 1 wrote none
+                if not has_check or text == _with_check(content, source):
+                    with suppress(ValidationError):
+                        line = _SavedLine.model_validate_json(text)
                         found[line.points] = line.outcome
         return found
 
     def add(self, spec: FightSpec, results: Mapping[Lineup, CellResult]) -> None:
         if not self._writable:
             return
-        rules = _digest(spec.rules)
         spec = spec if any(each.fights for each in results.values()) else _solved(spec)
-        lines = (
-            _SavedLine(format=1, points=each, outcome=results[each], rules=rules).model_dump_json()
-            for each in results
-        )
+        source, text = _source(spec), bytearray()
+        for lineup, result in results.items():
+            line = _SavedLine(format=1, points=lineup, outcome=result).model_dump_json().encode()
+            text += _with_check(line.removesuffix(b"}"), source) + b"\n"
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with self._path(spec).open("ab") as file:
-                torn = b"\n" if file.tell() else b""  # ends a line that a crash may have cut short
-                file.write(torn + "".join(f"{line}\n" for line in lines).encode())
+                file.write(b"\n" + text if file.tell() else text)  # a crash may have cut the last line short
         except OSError as error:
             self._writable = False
             logging.getLogger("hiptoss").warning(
@@ -86,16 +85,26 @@ class SavedCells:
         return self.folder / f"{hashlib.sha256(content.encode()).hexdigest()[:32]}.jsonl"
 
 
+def _with_check(content: bytes, source: bytes) -> bytes:
+    """Close a line with a hash of all that it says, and of what that was worked out from."""
+    return b'%s%s"%s"}' % (content, _CHECK, hashlib.sha256(source + content).hexdigest()[:16].encode())
+
+
 def _solved(spec: FightSpec) -> FightSpec:
     """An exact cell is the same whatever would have been simulated in its place."""
     return spec._replace(fights=defaults.FIGHTS, seed=defaults.SEED)
 
 
+def _source(spec: FightSpec) -> bytes:
+    """Return what a cell depends on beside its `spec`. Only smart may play better with each new version."""
+    return _rows(spec.rules) + (key_of() if SMART in spec.tactics else b"")
+
+
 @cache
-def _digest(name: str) -> str:
+def _rows(rule_set: str) -> bytes:
     """A scenario only names its built-in rule set, whose rows are as much a part of the cell."""
     rows = json.loads(
-        builtin(name).model_dump_json(exclude_defaults=True),
+        builtin(rule_set).model_dump_json(exclude_defaults=True),
         object_hook=lambda row: {key: value for key, value in row.items() if key not in _WORDING},
     )
-    return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(rows).encode()).digest()
