@@ -9,8 +9,9 @@ from hiptoss.analysis.simulator import sample
 from hiptoss.analysis.solver import exact, score_table
 from hiptoss.core import dice, limits
 from hiptoss.forecast import query
-from hiptoss.importers import batches, document, reports, rosters, statblock_yaml
+from hiptoss.importers import batches, document, reports, rosters
 from hiptoss.importers.d20 import blocks
+from hiptoss.importers.obsidian import notes
 from hiptoss.importers.old_school import traits
 from hiptoss.importers.rosters import cells, workbooks
 from hiptoss.lab import study
@@ -60,7 +61,7 @@ ENFORCED = {
         [document.MAX_BYTES],
         [batches.MAX_FILES],
         [document.MAX_LINES],
-        [blocks._LONGEST_VALUE, statblock_yaml._LONGEST_TEXT],
+        [blocks._LONGEST_VALUE, notes._LONGEST_TEXT],
         [workbooks.MAX_UNPACKED_BYTES],
         [rosters.MAX_ROWS],
         [cells._TALLEST_ROW],

@@ -337,7 +337,7 @@ def test_other_weapons_stand_beside_the_main_one():
         ("thrown spear", True, 1),
     ]
     assert found.keys["notes"] == ["or 2 slams +7 melee (1d4+4)"]
-    assert "rolled at +7, not at +7/+7" in remarks(found, "assumed")[0]
+    assert "attacks at +7, not at the printed +7/+7" in remarks(found, "assumed")[0]
 
 
 @pytest.mark.parametrize(

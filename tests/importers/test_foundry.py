@@ -89,7 +89,7 @@ def test_a_wounded_actor_keeps_his_wounds():
 
 @pytest.mark.parametrize("actor", [ose_actor, d35e_actor])
 def test_items_that_are_only_ids_are_said_to_be_missing(actor):
-    assert "only the ids" in said(one(actor("a1b2c3d4")), "missing")
+    assert "does not hold his" in said(one(actor("a1b2c3d4")), "missing")
 
 
 def test_a_d35e_weapon_adds_up_its_size_strength_and_magic():

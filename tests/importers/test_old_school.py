@@ -178,7 +178,7 @@ def test_a_table_gives_a_creature_for_each_column():
 
 def test_a_table_gives_a_creature_for_each_row():
     table = "| Beast | AC | HD |\n|-|-|-|\n| Eel | 7 [12] | 1 |\n| Pike | 13 | 2 |"
-    rows = old_school.read(Document.of(table), ImportOptions())
+    rows = old_school.read(table, Document.of(table).lines, ImportOptions())
     assert [(f.keys["name"], f.keys["ac"], f.line) for f in rows] == [("Eel", 12, 3), ("Pike", 13, 4)]
 
 

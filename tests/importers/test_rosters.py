@@ -316,13 +316,13 @@ def test_a_merged_cell_counts_for_all_its_rows():
 def test_a_hidden_sheet_is_passed_over_with_a_remark(state):
     imported = party_workbook(lambda book, sheet: setattr(book.copy_worksheet(sheet), "sheet_state", state))
     assert [fighter.name for fighter in imported.fighters] == ["Edda", "Bo"]
-    assert '"Edda" and "Bo" on sheet "Sheet Copy", as hidden' in " ".join(imported.remarks)
+    assert '"Edda" and "Bo", hidden on sheet "Sheet Copy"' in " ".join(imported.remarks)
 
 
 def test_a_hidden_row_is_passed_over_with_a_remark():
     imported = party_workbook(lambda _, sheet: setattr(sheet.row_dimensions[2], "hidden", True))
     assert [fighter.name for fighter in imported.fighters] == ["Bo"]
-    assert '"Edda" on sheet "Sheet", as hidden' in " ".join(imported.remarks)
+    assert '"Edda", hidden on sheet "Sheet"' in " ".join(imported.remarks)
 
 
 @pytest.mark.parametrize("name", ["Old_x000D_\nEdda", "Old Edda_x000D_", "Old_x0009_Edda"])

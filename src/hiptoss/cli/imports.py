@@ -55,8 +55,7 @@ def read_all(paths: Sequence[str], options: ImportOptions) -> list[FoundCreature
     if not creatures:
         raise file_error(", ".join(paths), "no stat block was found", "Import one file to see what is read")
     if empty:
-        others = [f"{len(empty) - _MAX_NAMED:,} other files"] * (len(empty) > _MAX_NAMED)
-        streams.warn(f"No stat block was found in {listed([*empty[:_MAX_NAMED], *others], 'or')}.")
+        streams.warn(f"No stat block was found in {reports.some_of(empty, joint='or')}.")
     return creatures
 
 

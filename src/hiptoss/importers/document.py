@@ -1,15 +1,12 @@
 """A document is a file or a paste, decoded once for all the readers."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from hiptoss.core.files import file_error, plain_text, text_from_bytes
 from hiptoss.importers import html_text, markdown_text
 from hiptoss.importers.text_lines import TextLine
-
-__all__ = ["MAX_BYTES", "Document", "TextLine"]
 
 MAX_BYTES = 32_000_000
 MAX_LINES = 2_000_000
@@ -47,9 +44,3 @@ class Document:
         if html_text.depth(self.text) > _DEEPEST_PAGE:
             raise file_error(self.source, "the page's tags nest too deeply", "Copy the text from a browser")
         return html_text.lines(self.text)
-
-    def keeping(self, lines: Iterable[TextLine]) -> "Document":
-        """Returns the same file with other lines, which is what one reader leaves for the next."""
-        rest = Document(self.data, self.text, self.source)
-        vars(rest)["lines"] = list(lines)
-        return rest

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from hiptoss.core.errors import Mistake, ScenarioError, listed
+from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.files import file_error, read_bytes
 from hiptoss.core.text import folded, printable, quoted
 from hiptoss.core.values import suggestion
@@ -17,6 +17,7 @@ from hiptoss.sheets.includes import ImportedSheet
 
 # A key that the user gives also settles what stood in the way of its twin.
 _TWINS = {"descending_ac": "ac", "ac": "descending_ac", "thac0": "base_attack", "routine": "weapon"}
+# What a scenario has in place of each flag that a remark may name.
 _KEYS = {
     "--size": "a size key",
     "--ac ascending|descending": "an ac key, or a descending_ac key if lower is better",
@@ -54,12 +55,11 @@ def pick_creature(creatures: Sequence[FoundCreature], name: str | None, source: 
         if len(matches) == 1:
             return matches[0]
         if matches:
-            lines = listed([str(found.line) for found in matches[:_MAX_NAMED]])
+            lines = reports.some_of([str(found.line) for found in matches], _MAX_NAMED)
             raise file_error(
                 source, f"lines {lines} are each called {quoted(name or '')}", "Rename all but one"
             )
-    more = [f"{len(names) - _MAX_NAMED} others"] * (len(names) > _MAX_NAMED)
-    fix = f"Pick one by name: {listed([*map(quoted, names[:_MAX_NAMED]), *more], 'or')}"
+    fix = f"Pick one by name: {reports.some_of([*map(quoted, names)], _MAX_NAMED, 'or')}"
     if not name:
         raise file_error(source, f"it holds {len(names):,} creatures", fix)
     raise file_error(source, f"nobody in it is called {quoted(name)}", suggestion(name, names, fix))

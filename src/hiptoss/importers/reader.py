@@ -1,10 +1,10 @@
-"""This module recognises what a file holds, and checks every creature that is read from it."""
+"""This module recognizes what a file holds, and checks every creature that is read from it."""
 
 import re
 
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import printable, quoted
-from hiptoss.importers import d20, foundry, old_school, rosters, vocabulary, wrong_files
+from hiptoss.importers import d20, foundry, obsidian, old_school, rosters, vocabulary, wrong_files
 from hiptoss.importers.document import Document
 from hiptoss.importers.model import FoundCreature, ImportOptions, Obstacle
 from hiptoss.sheets import Fighter
@@ -37,9 +37,9 @@ def read_fighters(
     document = Document.of(data, source)
     wrong_files.refuse_fight(document)
     creatures = (
-        _beasts_marked(foundry.read(document, options))
+        _without_punches(foundry.read(document, options))
         or rosters.read(document, options)
-        or _beasts_marked(_blocks(document, options))
+        or _without_punches(_blocks(document, options))
     )
     if not creatures:
         raise NoStatBlockError([Mistake("", "no stat block was found", _LOOKED_FOR)], printable(source))
@@ -64,23 +64,24 @@ def refuse_as_scenario(data: bytes, source: str = "") -> None:
 
 
 def _blocks(document: Document, options: ImportOptions) -> list[FoundCreature]:
-    """Reads a page that may mix games. The d20 reader, which has more to go by, goes first."""
-    document, other_games = wrong_files.without_other_games(document)
-    creatures, rest = d20.read(document, options)
-    creatures = sorted([*creatures, *old_school.read(rest, options)], key=lambda found: found.line)
+    """Reads a page that may mix games. Each reader leaves the lines that it has not taken to a looser one."""
+    lines, other_games = wrong_files.without_other_games(document.lines)
+    in_notes, rest = obsidian.read(document.text, lines, options)
+    of_d20, rest = d20.read(rest, options)
+    of_old_school = old_school.read(document.text, rest, options)
+    creatures = sorted([*in_notes, *of_d20, *of_old_school], key=lambda found: found.line)
     for found in creatures:
         if _NOT_OF_A_NAME.search(_OTHER_NAME.sub("", name := found.keys.get("name", ""))):
             found.doubt("name", f"the name {quoted(name)} may hold a part of the block")
     return wrong_files.refuse_other_games(creatures, other_games, document.source)
 
 
-def _beasts_marked(creatures: list[FoundCreature]) -> list[FoundCreature]:
+def _without_punches(creatures: list[FoundCreature]) -> list[FoundCreature]:
     """Takes the punch away from each creature whose attacks are all claws, teeth and the like."""
-    for keys in (found.keys for found in creatures):
-        attacks = [*keys.get("routine", ()), *keys.get("weapons", ()), *filter(None, [keys.get("weapon")])]
-        names = [attack.get("name", "") for attack in attacks if not attack.get("ranged")]
+    for found in creatures:
+        names = [weapon.get("name", "") for weapon in found.weapons if not weapon.get("ranged")]
         if names and all(map(vocabulary.is_natural, names)):
-            keys.setdefault("unarmed", False)
+            found.keys.setdefault("unarmed", False)
     return creatures
 
 

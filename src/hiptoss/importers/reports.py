@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, get_args
 
+from hiptoss.core.errors import listed
 from hiptoss.core.text import folded
 from hiptoss.importers.model import Basis, FoundCreature, Obstacle, Remark
 from hiptoss.sheets import Fighter
@@ -29,6 +30,11 @@ def fighters(creatures: Iterable[FoundCreature]) -> list[Fighter]:
     return sheets
 
 
+def some_of(names: Sequence[str], most: int = 5, joint: str = "and") -> str:
+    """Lists the first few names, and says how many others there are."""
+    return listed([*names[:most], f"{len(names) - most:,} others"] if len(names) > most + 1 else names, joint)
+
+
 def name_of(found: FoundCreature) -> str:
     return str(found.keys.get("name") or ("A creature with no name" if found.line else found.file))[:100]
 
@@ -49,19 +55,13 @@ def without_flags(text: str, instead: Mapping[str, str]) -> str:
 def grouped(remarks: Sequence[Remark]) -> Iterator[tuple[str, str]]:
     """Yields each basis that there is a remark on, with the words of all its remarks."""
     for basis in get_args(Basis):
-        if texts := [_remark_text(remark) for remark in remarks if remark.basis == basis]:
+        if texts := [remark.text for remark in remarks if remark.basis == basis]:
             yield basis, "; ".join(texts)
 
 
 def by_basis(remarks: Sequence[Remark]) -> Iterator[str]:
+    """Returns a line for each basis, such as `worked out: 13 hit points, the mean of 3d8`."""
     return (f"{basis}: {words}" for basis, words in grouped(remarks))
-
-
-def _remark_text(remark: Remark) -> str:
-    """Returns a remark's words, after its key if they do not say what was worked out."""
-    subject = remark.key.replace("_", " ")
-    unnamed = remark.basis == "worked out" and subject not in remark.text.lower()
-    return f"{subject} ({remark.text})" if unnamed else remark.text
 
 
 def refusals(creatures: Iterable[FoundCreature]) -> Iterator[str]:
@@ -75,23 +75,9 @@ def remarks(creatures: Sequence[FoundCreature]) -> Iterator[str]:
     """Yields the remarks under each creature's name. What holds for all of them is said once."""
     counts = Counter(remark for found in creatures for remark in dict.fromkeys(found.remarks))
     shared = [remark for remark, count in counts.items() if count == len(creatures) > 1]
-    # Over several files, what was only worked out would bury what needs a look.
-    own = [
-        (
-            found,
-            [
-                each
-                for each in found.remarks
-                if each not in shared and not (found.file and each.basis == "worked out")
-            ],
-        )
-        for found in creatures
-    ]
+    remarked = [(found, its) for found in creatures if (its := _own_remarks(found, shared))]
     # Doubts come first, so that a long list cannot hide them.
-    remarked = sorted(
-        ((found, its) for found, its in own if its),
-        key=lambda pair: all(each.basis != "doubtful" for each in pair[1]),
-    )
+    remarked.sort(key=lambda pair: all(each.basis != "doubtful" for each in pair[1]))
     for found, its in remarked[:_MAX_LISTED]:
         yield _heading(found)
         yield from (f"  {line}" for line in by_basis(its))
@@ -100,6 +86,12 @@ def remarks(creatures: Sequence[FoundCreature]) -> Iterator[str]:
     if shared:
         yield "Both" if len(creatures) == 2 else f"All {len(creatures):,}"
         yield from (f"  {line}" for line in by_basis(shared))
+
+
+def _own_remarks(found: FoundCreature, shared: Sequence[Remark]) -> list[Remark]:
+    own = [each for each in found.remarks if each not in shared]
+    # Over several files, what was only worked out would bury what needs a look.
+    return [each for each in own if each.basis != "worked out"] if found.file else own
 
 
 def as_json(creatures: Sequence[FoundCreature]) -> dict[str, Any]:

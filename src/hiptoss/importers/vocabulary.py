@@ -66,6 +66,17 @@ _EFFECT_KINDS = re.compile(
 _ANY_WEAPON_KIND = {kind: re.compile(pattern) for kind, pattern in _WEAPON_KINDS.items()}
 _LIST_SEPARATOR = re.compile(r"[,;] ?(?:and |or )?| and | or ")
 
+NUMBER_WORDS = (
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"
+)  # fmt: skip
+_NUMBERS = {
+    word: n for words in (NUMBER_WORDS, ("once", "twice", "thrice")) for n, word in enumerate(words, 1)
+}
+# An hour or a minute is as good as a day, since it outlasts a fight.
+_USES = re.compile(
+    rf"\b([1-9]\d?|{'|'.join(_NUMBERS)})(?: ?(?:times?|[x×]))? ?(?:/|per|an?|each|every) ?(?:day|hour|minute)"
+)
+
 _LIFELESS = ("poison", "sleep", "paralyzed", "stunned", "criticals")
 # What a d20 creature's type or subtype implies.
 TYPE_IMMUNITIES = {
@@ -88,6 +99,7 @@ def is_light(name: str) -> bool:
 
 
 def is_natural(name: str) -> bool:
+    """Tells whether a weapon is a part of the body, such as a claw."""
     return bool(_NATURAL.search(name.lower()))
 
 
@@ -100,6 +112,17 @@ def singular(name: str) -> str:
         if name.lower().endswith(plural):
             return name[: -len(plural)] + one
     return name
+
+
+def number(word: str) -> int | None:
+    """Reads `3`, `three` or `thrice`."""
+    return int(word) if word.isdecimal() else _NUMBERS.get(word.lower())
+
+
+def daily_uses(text: str) -> int | None:
+    """Returns the number in a phrase like `3/day` or `twice per day`, if the text has one."""
+    uses = _USES.search(text)
+    return number(uses[1]) if uses else None
 
 
 def weapon_kinds(name: str) -> list[str]:

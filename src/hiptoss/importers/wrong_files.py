@@ -6,8 +6,9 @@ from typing import Literal
 
 from hiptoss.core.errors import Mistake, ScenarioError
 from hiptoss.core.text import printable
-from hiptoss.importers.document import Document, TextLine
+from hiptoss.importers.document import Document
 from hiptoss.importers.model import FoundCreature, Obstacle
+from hiptoss.importers.text_lines import TextLine
 
 FileKind = Literal[
     "scenario", "saved fight", "stat block", "other game", "pdf", "old office", "document", "ods", "picture"
@@ -58,7 +59,7 @@ _LONGEST_BLOCK = 40  # lines
 
 
 class WrongFileError(ScenarioError):
-    """The file was recognised, and is not what was asked for. `kind` says what it is."""
+    """The file was recognized, and is not what was asked for. `kind` says what it is."""
 
     def __init__(self, kind: FileKind, source: str = "", game: str = "") -> None:
         super().__init__([Mistake("", *(_other_game(game) if game else _ADVICE[kind]))], printable(source))
@@ -85,14 +86,14 @@ def refuse_fight(document: Document) -> None:
         raise WrongFileError("scenario", document.source)
 
 
-def without_other_games(document: Document) -> tuple[Document, dict[int, str]]:
-    """Returns the document with a break for each line of another game, and the game of each such line."""
-    games, lines = {}, [*document.lines]
+def without_other_games(page: list[TextLine]) -> tuple[list[TextLine], dict[int, str]]:
+    """Returns the page with a break for each line of another game, and the game of each such line."""
+    games, lines = {}, [*page]
     for at, line in enumerate(lines):
         if phrase := _GAME_PHRASE.search(line.text):
             games[line.number] = list(_OTHER_GAMES)[(phrase.lastindex or 1) - 1]
             lines[at] = TextLine(line.number, "", heading=1)
-    return document.keeping(lines), games
+    return lines, games
 
 
 def refuse_other_games(

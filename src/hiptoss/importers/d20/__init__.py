@@ -4,27 +4,21 @@ They print much the same labels, in several orders. So the text is searched for 
 (`labels`), cut where a new creature's labels begin (`blocks`), and read by label (`creature`).
 """
 
-from hiptoss.importers import statblock_yaml
+from collections.abc import Sequence
+
 from hiptoss.importers.d20.blocks import find_blocks
 from hiptoss.importers.d20.columns import split_merged_columns, unfold_columns
 from hiptoss.importers.d20.creature import read_block
-from hiptoss.importers.d20.obsidian import block_of_note
-from hiptoss.importers.document import Document, TextLine
 from hiptoss.importers.model import FoundCreature, ImportOptions
+from hiptoss.importers.text_lines import TextLine
 
-__all__ = ["read"]
+__all__ = ["read", "read_block"]
 
 
-def read(document: Document, options: ImportOptions) -> tuple[list[FoundCreature], Document]:
-    """Returns the d20 creatures, and the document with their lines blanked for the next reader."""
-    creatures, in_notes = list[FoundCreature](), set[int]()
-    for first, last, note in statblock_yaml.notes(document.text):
-        if statblock_yaml.is_d20(note):
-            creatures.append(read_block(block_of_note(note, first), options))
-            in_notes.update(range(first, last + 1))
-    lines, tables = unfold_columns(
-        [TextLine(line.number, "") if line.number in in_notes else line for line in document.lines]
-    )
+def read(page: Sequence[TextLine], options: ImportOptions) -> tuple[list[FoundCreature], Sequence[TextLine]]:
+    """Returns the d20 creatures, and the page with their lines blanked for the next reader."""
+    creatures: list[FoundCreature] = []
+    lines, tables = unfold_columns(page)
     rest, blocks = list(lines), list(find_blocks(lines))
     # What follows a table of creatures describes them all.
     prose = {tables.get(block.extent[0]): block.prose for block in blocks}
@@ -35,4 +29,4 @@ def read(document: Document, options: ImportOptions) -> tuple[list[FoundCreature
         for index in block.extent:
             # As a heading, it keeps what stood above this block, such as its XP, from joining the next.
             rest[index] = TextLine(lines[index].number, "", heading=index == block.extent[0])
-    return creatures, document.keeping(rest) if creatures else document
+    return creatures, rest if creatures else page

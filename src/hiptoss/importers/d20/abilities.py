@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from hiptoss.core.limits import MAX_LINE_LENGTH
-from hiptoss.importers.d20.attack_lines import mask_brackets
+from hiptoss.importers.d20.attack_text import mask_brackets
 from hiptoss.importers.d20.blocks import PARAGRAPH
 from hiptoss.importers.model import FoundCreature
 from hiptoss.importers.vocabulary import damage_kinds, immunities

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hiptoss.importers.d20.labels import D20Label, Stat, find_labels
-from hiptoss.importers.document import TextLine
+from hiptoss.importers.text_lines import TextLine
 
 PARAGRAPH = "\f"  # in a value, where a blank line or a heading came; "\n" is where a line ended
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from hiptoss.core.text import quoted
 from hiptoss.importers.attack_totals import attack_totals, weapon_bonus
-from hiptoss.importers.d20.attack_lines import AttackText
+from hiptoss.importers.d20.attack_text import AttackText
 from hiptoss.importers.model import FoundCreature
 from hiptoss.rulebook import builtin
 
@@ -47,9 +47,9 @@ def check_armor(found: FoundCreature, key: str, printed: str) -> None:
 
 
 def check_attacks(found: FoundCreature, routines: list[list[AttackText]], main: list[AttackText]) -> None:
-    """Checks the attacks against the printed base attack, and that every one of them was read."""
+    """Checks the attacks against the printed base attack."""
     keys = found.keys
-    level, key = keys.get("level"), "routine" if "routine" in keys else "weapon"
+    level, key = keys.get("level"), found.main_attack_key
     if level and keys["base_attack"] > level:
         found.doubt(
             "base_attack", f"a base attack of {keys['base_attack']:+} is too high for {level} Hit Dice"
@@ -73,6 +73,7 @@ def check_attacks(found: FoundCreature, routines: list[list[AttackText]], main: 
 
 
 def check_all_were_read(found: FoundCreature, routines: list[list[AttackText]]) -> None:
+    """Doubts each attack that has damage in brackets, and yet could not be read."""
     for attack in (attack for routine in routines for attack in routine):
         is_unread = (
             not attack.totals and _DAMAGE_IN_BRACKETS.search(attack.text) and "actions" not in found.keys

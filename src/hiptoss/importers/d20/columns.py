@@ -7,7 +7,7 @@ from itertools import pairwise
 from hiptoss.importers.d20.blocks import D20Block
 from hiptoss.importers.d20.header import SIZE_AND_TYPE
 from hiptoss.importers.d20.labels import Stat, stat_named
-from hiptoss.importers.document import TextLine
+from hiptoss.importers.text_lines import TextLine
 
 _MAX_ROWS_ABOVE = 5  # the initiative: names, sizes, Hit Dice
 _MAX_STRAY_LINES = 3  # in a row, where a cell has spilled out of the table
@@ -51,8 +51,8 @@ def unfold_columns(lines: Sequence[TextLine]) -> tuple[list[TextLine], dict[int,
 
 def _is_initiative_row(line: TextLine) -> bool:
     values = [cell for cell in line.cells[1:] if cell]
-    is_labelled = stat_named(line.cells[0]) is Stat.INITIATIVE
-    return is_labelled and len(values) > 1 and all(value[0] in "+-0123456789" for value in values)
+    is_labeled = stat_named(line.cells[0]) is Stat.INITIATIVE
+    return is_labeled and len(values) > 1 and all(value[0] in "+-0123456789" for value in values)
 
 
 def _top(lines: Sequence[TextLine], key: int, limit: int) -> int:

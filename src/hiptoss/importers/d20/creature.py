@@ -1,22 +1,22 @@
 """This module turns a block's fields into a sheet's keys, with a remark on whatever was not simply read."""
 
 import re
-from functools import cache
 
 from hiptoss.core.errors import listed
 from hiptoss.core.text import quoted
 from hiptoss.importers.attack_totals import weapon_bonus
 from hiptoss.importers.d20 import checks, hit_points, weapons
-from hiptoss.importers.d20.attack_lines import AttackText
+from hiptoss.importers.d20.attack_text import AttackText
 from hiptoss.importers.d20.blocks import D20Block
 from hiptoss.importers.d20.columns import UNKNOWN_CELL
 from hiptoss.importers.d20.defenses import read_defenses
+from hiptoss.importers.d20.feats import known_feats, read_feats
 from hiptoss.importers.d20.header import BlockHeader, find_size, read_header
 from hiptoss.importers.d20.labels import Stat
 from hiptoss.importers.d20.lists import add_other_notes, listed_abilities
 from hiptoss.importers.d20.special_attacks import read_special_attacks
-from hiptoss.importers.document import TextLine
-from hiptoss.importers.model import NO_NAME, FoundCreature, ImportOptions
+from hiptoss.importers.model import FoundCreature, ImportOptions
+from hiptoss.importers.text_lines import TextLine
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.vocabulary import SIZES
 
@@ -57,7 +57,7 @@ def read_block(block: D20Block, options: ImportOptions) -> FoundCreature:
     add_other_notes(found, block)
     if main and Stat.DAMAGE in fields and "(" not in main[0].text:
         text = "a threat on 20 for double damage, unless the Damage line gives another"
-        found.remark("assumed", "routine" if "routine" in found.keys else "weapon", text)
+        found.remark("assumed", found.main_attack_key, text)
     checks.check_all_were_read(found, routines)
     if is_printed:
         checks.check_attacks(found, routines, main)
@@ -69,13 +69,9 @@ def _new_creature(block: D20Block) -> FoundCreature:
     name, count, line, sure = given or read_header(block.head)
     is_star_wars = Stat.VITALITY in block.fields
     found = FoundCreature(_source(block), "star-wars" if is_star_wars else "d20", line or block.line)
-    found.keys["name"] = name or NO_NAME
-    if count and count > 1:
-        found.keys["count"] = count
-    if not name:
-        found.remark("missing", "name", f"no name stands above the block, so he is called {quoted(NO_NAME)}")
-    elif not sure:
-        found.remark("assumed", "name", f"{quoted(name)}, from line {line}")
+    found.set_name(name, count)
+    if name and not sure:
+        found.remark("assumed", "name", f"the name {quoted(name)}, from line {line}")
     if block.doubt:
         found.doubt("", f"{block.doubt}: check that each has his own numbers")
     return found
@@ -114,7 +110,7 @@ def _armor(found: FoundCreature, fields: dict[Stat, str]) -> None:
             name = further.removesuffix("_ac").replace("_", "-")
             found.remark("missing", further, f"no {name} AC is printed, so the rules work one out")
     if re.search(r"\bor \d", _BRACKETS.sub("", value[:200])):
-        found.remark("assumed", key, f"{armor}, the first of those printed")
+        found.remark("assumed", key, f"an AC of {armor}, the first of those printed")
     checks.check_armor(found, key, value)
 
 
@@ -148,20 +144,11 @@ def _scores(found: FoundCreature, value: str) -> None:
             found.remark("missing", key, f"{cause}, so it adds nothing, as a score of 10 would")
 
 
-@cache
-def _known_feats() -> dict[str, re.Pattern[str]]:
-    """Returns the feats of plain d20 only, as a namesake of a martial-arts feat would be another feat."""
-    names = [feat.name for feat in builtin("d20").feats.values()]
-    return {name: re.compile(rf"\b{re.escape(name.lower())}b?\b") for name in names}  # B marks a bonus feat
-
-
 def _feats(found: FoundCreature, value: str) -> None:
-    if feats := [name for name, pattern in _known_feats().items() if pattern.search(value)]:
-        found.keys["feats"] = feats
-    elif value == UNKNOWN_CELL:
-        found.remark(
-            "missing", "feats", f"they could not be told apart: look for {listed([*_known_feats()])}"
-        )
+    read_feats(found, value)
+    if value == UNKNOWN_CELL:
+        text = f"his feats, which ran together with another column's: look for {listed([*known_feats()])}"
+        found.remark("missing", "feats", text)
 
 
 def _base_attack(found: FoundCreature, fields: dict[Stat, str], main: list[AttackText]) -> bool:
@@ -173,12 +160,10 @@ def _base_attack(found: FoundCreature, fields: dict[Stat, str], main: list[Attac
         total = main[0].totals[0]
         base = max(0, min(weapon_bonus(found.keys, total), found.keys.get("level", total)))
         found.keys["base_attack"] = base
-        how = f"{base:+}: the attack's {total:+} less Strength and size, kept between 0 and his level"
+        how = f"a base attack of {base:+}, from his attack at {total:+}, his Strength, his size and his level"
         found.remark("worked out", "base_attack", how)
     else:
-        found.remark(
-            "missing", "base_attack", "none was found, nor an attack to work it out from: +0 is used"
-        )
+        found.remark("missing", "base_attack", "no base attack and no attack were found, so he attacks at +0")
     return printed is not None
 
 
@@ -192,12 +177,12 @@ def _grapple(found: FoundCreature, fields: dict[Stat, str]) -> None:
 
 
 def _grapple_from_cmb(found: FoundCreature, cmb: int, value: str) -> None:
-    """A CMB is a grapple bonus but for size, which counts as on an attack roll with the sign turned."""
+    """Swaps the size modifier in a CMB, which is the attack roll's with its sign turned, for 3.5's."""
     if to_grapple := _CMB_TO_GRAPPLE.search(value[:120]):
         cmb = _integer(to_grapple[1])
     size = builtin("d20").sizes.get(found.keys["size"]) or builtin("d20").sizes["medium"]
     found.keys["grapple_bonus"] = bonus = cmb + size.attack + size.grapple
-    how = f"{bonus:+}: the CMB of {cmb:+}{' to grapple' if to_grapple else ''}"
+    how = f"a grapple bonus of {bonus:+}, from the CMB of {cmb:+}{' to grapple' if to_grapple else ''}"
     if size.grapple:
         how += f", with {size.grapple:+} for size in place of Pathfinder's {-size.attack:+}"
     found.remark("worked out", "grapple_bonus", how)

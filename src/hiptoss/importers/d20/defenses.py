@@ -11,7 +11,7 @@ from hiptoss.sheets.defenses import read_defense
 
 ALIGNMENTS = ("good", "evil", "lawful", "chaotic")
 
-_UNTIL_USED_UP = r" \(\d+ (?:points|hp)\)"  # as from a spell, which mostly outlasts the fight
+_UNTIL_USED_UP = r" \(\d+ (?:points|hp)\)"  # the limit of a spell like stoneskin, seldom reached in one fight
 _KIND = r"(?:cold.?iron|[a-z]+)"
 _REDUCTION = re.compile(
     rf"(?P<amount>\d+)(?: ?/ ?(?P<bypass>-|\+\d|(?!immune|resist|defen){_KIND}(?: (?:and|or) {_KIND})*)?)?"
@@ -29,6 +29,7 @@ _TYPE_NOTES = {
 
 
 def read_defenses(found: FoundCreature, abilities: Abilities) -> None:
+    """Takes each defense from `abilities`. One that the sheet cannot hold whole also becomes a note."""
     _damage_reduction(found, abilities)
     _resistances(found, abilities)
     _immunities(found, abilities)
@@ -53,7 +54,7 @@ def _damage_reduction(found: FoundCreature, abilities: Abilities) -> None:
             reduction = None
         if reduction and not _CONDITION.match(match["rest"]):
             reductions.append(str(reduction))
-            abilities.add(match["rest"])  # it is of the next line, or lacks a comma before it
+            abilities.add(match["rest"])  # the next item, with no comma before it
         if not reduction or _CONDITION.match(match["rest"]) or match["limit"]:
             found.note(f"DR {match[1]}")
         if bypass.startswith("+"):
@@ -96,8 +97,7 @@ def _immunities(found: FoundCreature, abilities: Abilities) -> None:
             abilities.take(_TYPE_NOTES[name].replace("vulnerable", r"vulnerab\w+") + "$")
     if abilities.take("amorphous$") or (abilities.is_pathfinder and "incorporeal" in types):
         immune.append("criticals")
-    if immune:
-        found.keys["immune"] = list(dict.fromkeys(immune))
+    found.add_immunities(immune)
     if "undead" in types or "construct" in types:
         found.keys["dead_at"] = 0
 
@@ -114,7 +114,9 @@ def _regeneration(found: FoundCreature, amount: int, text: str) -> None:
         reduction = found.keys.get("dr", "")
         is_aligned = isinstance(reduction, str) and any(word in reduction for word in ALIGNMENTS)
         bypass = reduction.partition("/")[2] if is_aligned else "fire or acid"
-        found.remark("assumed", "regeneration", f"{bypass} stops his regeneration: the block names nothing")
+        found.remark(
+            "assumed", "regeneration", f"{bypass} stops his regeneration, as the block does not say what does"
+        )
     found.keys["regeneration"] = f"{amount}/{bypass}"
     if (text and not kinds) or re.search(r"\b(?:only|except|see)\b", text):
         found.note(note_on(f"regeneration {amount}", text.strip(" ()")))

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from hiptoss.core.limits import MAX_NAME_LENGTH
-from hiptoss.importers.document import TextLine
+from hiptoss.importers.text_lines import TextLine
 from hiptoss.rulebook.vocabulary import SIZES
 
 _SIZE = rf"({'|'.join(SIZES)})(?:-sized?)?"

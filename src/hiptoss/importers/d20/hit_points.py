@@ -4,8 +4,8 @@ import re
 from math import ceil
 
 from hiptoss.importers.d20.labels import Stat
-from hiptoss.importers.document import TextLine
 from hiptoss.importers.model import FoundCreature
+from hiptoss.importers.text_lines import TextLine
 
 _POINTS = r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?![\dd])"
 _PRINTED = re.compile(rf"{_POINTS}((?:(?:,? and |, ?)\d{{1,4}}\b(?! ?hd|/))*)")
@@ -31,25 +31,15 @@ def read(found: FoundCreature, fields: dict[Stat, str], head: list[TextLine]) ->
     if printed := _PRINTED.match(points):
         found.keys["hp"] = int(printed[1].replace(",", ""))
         if printed[2]:
-            _each_member(found, [found.keys["hp"], *map(int, re.findall(r"\d+", printed[2]))])
+            found.set_hp_each([found.keys["hp"], *map(int, re.findall(r"\d+", printed[2]))])
     elif printed := _AFTER_DICE.search(dice[:150]):
         found.keys["hp"] = int((printed[1] or printed[2]).replace(",", ""))
     elif limits := _least_and_most(only_dice):
         found.keys["hp"] = mean = max(1, int(sum(limits) / 2))
-        found.remark("worked out", "hp", f"{mean}, the mean of his Hit Dice")
+        found.remark("worked out", "hp", f"{mean} hit points, the mean of his Hit Dice")
     else:
         found.refuse("hp", "no hit points could be read", 'Add them, like "hp 20"')
     _check(found, only_dice)
-
-
-def _each_member(found: FoundCreature, each: list[int]) -> None:
-    count = found.keys.setdefault("count", len(each))
-    if count == len(each):
-        found.keys["hp_each"] = each
-    else:
-        found.doubt(
-            "hp", f"there are {count} of them but {len(each)} hit point totals, so all have {each[0]}"
-        )
 
 
 def _check(found: FoundCreature, dice: str) -> None:
@@ -68,7 +58,7 @@ def _level(found: FoundCreature, dice: str) -> None:
     elif groups := _HIT_DICE.findall(dice):
         found.keys["level"] = sum(int(count or 1) for _, count, _, _ in groups)
     else:
-        found.remark("missing", "level", "no Hit Dice were found, so he is of level 1")
+        found.remark("missing", "level", "no Hit Dice could be read, so he counts as level 1")
 
 
 def _least_and_most(dice: str) -> tuple[float, float] | None:
@@ -88,7 +78,7 @@ def _vitality(found: FoundCreature, value: str) -> None:
         return
     found.keys |= {"vitality": 0 if printed[1] == "-" else int(printed[1]), "wounds": int(printed[2])}
     if printed[1] == "-":
-        found.remark("missing", "vitality", "he has none (a dash), so all damage goes to his wounds")
+        found.remark("missing", "vitality", "he has no vitality (a dash), so all damage goes to his wounds")
 
 
 def _class_levels(found: FoundCreature, head: list[TextLine]) -> None:
@@ -97,4 +87,4 @@ def _class_levels(found: FoundCreature, head: list[TextLine]) -> None:
     if levels := _CLASS_LEVEL.findall(classes):
         found.keys["level"] = sum(map(int, levels))
     else:
-        found.remark("missing", "level", "no class levels were found, so he is of level 1")
+        found.remark("missing", "level", "no class levels could be read, so he counts as level 1")

@@ -5,6 +5,7 @@ import re
 from hiptoss.importers.d20.abilities import FIRST_DEFENSE, Abilities, note_on
 from hiptoss.importers.d20.blocks import PARAGRAPH, D20Block
 from hiptoss.importers.d20.columns import UNKNOWN_CELL
+from hiptoss.importers.d20.feats import note_feats
 from hiptoss.importers.d20.header import find_types
 from hiptoss.importers.d20.labels import Stat
 from hiptoss.importers.model import FoundCreature
@@ -26,19 +27,10 @@ _BEFORE_DEFENSES = (
 _CONDITIONAL_SAVE = re.compile(r"[-+]\d+ (?:[a-z]+ ){0,4}(?:vs\.?|against) [^;,)\n\f]+")
 _FLIES = re.compile(r"\bfly:? \d+ ?(?:ft|m)?", re.IGNORECASE)
 _FEAT = re.compile(r"(?:[^,;.()\f]|\([^()]*\))+")
-_OWN_LINE = re.compile(r"(?<=[\w)])\n(?!Attack\b|\().*", re.DOTALL)
-# Any other feat is counted in his printed figures, or is of no use in a fight.
-_FEATS_FOR_NOTES = re.compile(
-    r"\b(?:power attack|cleave|combat (?:reflexes|expertise)|dodge|mobility|spring attack|flyby|awesome blow"
-    r"|(?:improved|greater) (?:trip|disarm|feint|sunder|bull rush|overrun|grapple)|whirlwind attack|snatch"
-    r"|(?:point.blank|precise|rapid) shot|manyshot|deadly aim|vital strike|stunning fist|deflect arrows"
-    r"|blind.fight|diehard|two-weapon|\w+ critical\b(?<!improved critical)|critical focus|spirited charge"
-    r"|step up|lunge|brawl|martial arts|arcane strike|dazzling display|\w+ style|trample|ride-by)",
-    re.IGNORECASE,
-)
 
 
 def listed_abilities(found: FoundCreature, block: D20Block) -> Abilities:
+    """Gathers the items of all the block's lists, with his type and the prose that describes them."""
     head = " ".join(line.text for line in block.head[-7:])
     types = find_types(head) or find_types(" ".join(block.text[:200].partition("Init")[0].split()))
     prose = block.prose
@@ -59,6 +51,7 @@ def listed_abilities(found: FoundCreature, block: D20Block) -> Abilities:
 
 
 def add_other_notes(found: FoundCreature, block: D20Block) -> None:
+    """Notes his conditional saves, flight, feats, aura, combat gear and spells."""
     fields = {stat: value for stat, value in block.fields.items() if value != UNKNOWN_CELL}
     saves = " ; ".join(fields.get(stat, "") for stat in (Stat.FORTITUDE, Stat.REFLEX, Stat.WILL))
     if conditional := _CONDITIONAL_SAVE.findall(saves):
@@ -73,14 +66,4 @@ def add_other_notes(found: FoundCreature, block: D20Block) -> None:
     if Stat.SPELLS in fields:
         found.note(note_on("spells", " ".join(fields[Stat.SPELLS].split()).strip(" ;,.")))
     if Stat.ASIDE in fields:
-        found.note("his numbers are those with his spells or rage at work")
-
-
-def note_feats(found: FoundCreature, feats: list[str]) -> None:
-    """Notes those that are used in a fight, but not by these rules."""
-    played = tuple(name.lower() for name in found.keys.get("feats", []))
-    # After the last one may come the next line of the page.
-    feats = [_OWN_LINE.sub("", feat) if feat is feats[-1] else feat for feat in feats]
-    feats = [feat for feat in (" ".join(feat.split()) for feat in feats) if _FEATS_FOR_NOTES.search(feat)]
-    if feats := [feat for feat in feats if not feat.lower().startswith(played)]:
-        found.note(note_on("feats", ", ".join(feats)))
+        found.note("his numbers include the effects of his spells or his rage")

@@ -3,16 +3,13 @@
 import re
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import Any
 
 from hiptoss.importers.d20.abilities import Abilities, note_on, summary_of
-from hiptoss.importers.d20.attack_lines import DICE, mask_brackets
-from hiptoss.importers.d20.saving_throws import AFFLICTIONS, ROLL, read_outcome, read_save
-from hiptoss.importers.model import FoundCreature
-from hiptoss.importers.vocabulary import damage_kind, is_natural, singular
+from hiptoss.importers.d20.attack_text import DICE, mask_brackets
+from hiptoss.importers.d20.effects import AFFLICTIONS, ROLL, read_outcome, read_save
+from hiptoss.importers.model import FoundCreature, WeaponKeys
+from hiptoss.importers.vocabulary import damage_kind, is_natural, number, singular
 from hiptoss.rulebook.vocabulary import SIZES
-
-WeaponKeys = dict[str, Any]
 
 _MAY_BE_LISTED_APART = ("grab", "trip", "paralysis", *AFFLICTIONS)
 _SEPARATOR = re.compile(r"(?<= )(?:plus|and) |, |\+ ?(?=\d+d\d)")
@@ -25,13 +22,12 @@ _ON_A_HIT = re.compile(r"\b(?:hit|struck|injury)\b|^\(.*dc")
 _ONLY_SOMETIMES = re.compile(r"\btwice\b|\bboth\b|critical hit")
 _RELATIVE_SIZE = re.compile(r"(one|two|three) sizes? (?:categor\w+ )?(larger|smaller)")
 _NAMED_SIZE = re.compile(rf"(?:\(|up to |an? )({'|'.join(SIZES)})(?:-sized?)?(?:\)| or smaller| size)")
-_STEPS = {"one": 1, "two": 2, "three": 3}
 
 
 def add_riders(
     found: FoundCreature, abilities: Abilities, weapons: list[WeaponKeys], printed: Mapping[str, str]
 ) -> None:
-    """`printed` has what follows each weapon's damage in the block, by the weapon's name."""
+    """Adds its riders to each weapon. `printed` has what follows its damage in the block, by its name."""
     riders = {weapon["name"]: _split(printed.get(weapon["name"], "")) for weapon in weapons}
     _attach_listed(found, abilities, riders)
     for weapon in weapons:
@@ -84,7 +80,11 @@ def _attach_listed(found: FoundCreature, abilities: Abilities, riders: dict[str,
         if not names and is_listed and may_guess and not any(map(is_natural, words - {"touch"})):
             names = [_likeliest(natural, ability, abilities)]
             if len(natural) > 1:
-                found.remark("assumed", "", f"the {ability} goes with his {names[0]}: the block does not say")
+                found.remark(
+                    "assumed",
+                    "",
+                    f"the {ability} goes with his {names[0]}, as the block names no attack for it",
+                )
         for name in names:
             riders[name].append(ability)
 
@@ -121,7 +121,7 @@ def _add_grab(found: FoundCreature, weapon: WeaponKeys, details: str, is_pathfin
     """By default, Pathfinder grabs up to his own size, and 3.5 up to one size smaller, as the rules do."""
     own, text = SIZES.index(found.keys["size"]), details.lower()
     if relative := _RELATIVE_SIZE.search(text):
-        largest = own + _STEPS[relative[1]] * (1 if relative[2] == "larger" else -1)
+        largest = own + (number(relative[1]) or 0) * (1 if relative[2] == "larger" else -1)
     elif "any size" in text:
         largest = len(SIZES) - 1
     elif named := _NAMED_SIZE.search(text):
@@ -154,7 +154,7 @@ def _add_effect(
         found.note(f"{weapon['name']} plus {earlier.get('kind') or earlier['note']}")
     weapon["on_hit"] = effect
     if abilities.shares_prose:
-        found.remark("assumed", "", f"DC {save['dc']} for his {name}, from prose about several creatures")
+        found.remark("assumed", "", f"DC {save['dc']} for his {name}, from a text about several creatures")
     if "condition" not in effect or name == "poison" or "immun" in text:
         found.note(note_on(name, summary_of(details)))
     return True

@@ -1,4 +1,4 @@
-"""This module reads a creature's special attacks, once his defences and his weapons are on the sheet."""
+"""This module reads a creature's special attacks, once his defenses and his weapons are on the sheet."""
 
 import re
 from collections.abc import Mapping
@@ -6,11 +6,10 @@ from typing import Any
 
 from hiptoss.importers.d20.abilities import Abilities, note_on, summary_of
 from hiptoss.importers.d20.defenses import ALIGNMENTS
-from hiptoss.importers.d20.riders import WeaponKeys, add_riders
-from hiptoss.importers.d20.saving_throws import ROLL, ROUNDS, TO_AN_ABILITY, read_outcome, read_save
-from hiptoss.importers.d20.weapons import weapons_of
-from hiptoss.importers.model import FoundCreature
-from hiptoss.importers.vocabulary import damage_kind, is_natural
+from hiptoss.importers.d20.effects import ROLL, ROUNDS, TO_AN_ABILITY, read_outcome, read_save
+from hiptoss.importers.d20.riders import add_riders
+from hiptoss.importers.model import FoundCreature, WeaponKeys
+from hiptoss.importers.vocabulary import daily_uses, damage_kind, is_natural
 
 _BEASTS = {"animal", "beast", "magical beast", "vermin", "ooze", "plant", "dragon"}
 
@@ -19,19 +18,15 @@ _FEET_PER_TARGET_IN_A_CONE, _FEET_PER_TARGET_IN_A_LINE = 10, 20
 _FEWEST_TARGETS, _MOST_TARGETS = 2, 8
 _BREATH_DAMAGE = re.compile(rf"({ROLL})\b(?! ?[-+] ?\d+ | (?:{ROUNDS}|minute|hour|day)|{TO_AN_ABILITY})")
 _FEET = re.compile(r"(\d{1,3})[- ]?(?:ft|foot|feet|')")
-_DAILY_USES = re.compile(
-    r"\b([1-9]\d?|once|twice|three)(?: times)?(?:/| per | an? | every )(?:day|hour|minute)"
-)
-_TIMES = {"once": 1, "twice": 2, "three": 3}
 
 
 def read_special_attacks(found: FoundCreature, abilities: Abilities, riders: Mapping[str, str]) -> None:
     """`riders` has what follows each weapon's damage in the block, by the weapon's name."""
-    weapons = weapons_of(found)
+    weapons = found.weapons
     if weapons:
         found.keys["printed_for"] = "d20"
-    # One whose attacks are all natural loses his punch in any reader. A bat has none to go by.
-    if _BEASTS.intersection(abilities.types[:1]) and not found.keys.keys() & {"weapon", "routine"}:
+    # The reader takes the punch from whoever has only natural weapons, but a beast may have no weapon at all.
+    if _BEASTS.intersection(abilities.types[:1]) and not found.is_armed:
         found.keys["unarmed"] = False
     for weapon in weapons:
         _add_kinds_of_his_nature(weapon, abilities.types, str(found.keys.get("dr", "")))
@@ -85,10 +80,8 @@ def _breath_weapon(found: FoundCreature, name: str, text: str) -> None:
     spacing = _FEET_PER_TARGET_IN_A_LINE if re.search(r"\bline\b", text) else _FEET_PER_TARGET_IN_A_CONE
     action["targets"] = min(max(_FEWEST_TARGETS, feet // spacing), _MOST_TARGETS)
     guess = f"his {name} catches up to {action['targets']} enemies, as there is no map"
-    if daily := _DAILY_USES.search(text):
-        action["uses"] = _TIMES.get(daily[1]) or int(daily[1])
-    else:
-        action["uses"] = _BREATHS_IN_A_FIGHT
-        guess += f", and he has time for {_BREATHS_IN_A_FIGHT} in a fight"
+    action["uses"] = daily_uses(text) or _BREATHS_IN_A_FIGHT
+    if not daily_uses(text):
+        guess += f", and he can use it {_BREATHS_IN_A_FIGHT} times in a fight"
     found.keys.setdefault("actions", []).append(action)
     found.remark("assumed", "actions", guess)

@@ -1,16 +1,15 @@
 """These functions give a fighter the weapons or the routine that play as his attack lines are printed."""
 
 import re
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from hiptoss.core.limits import MAX_ATTACKS, MAX_NAME_LENGTH, MAX_WEAPONS
 from hiptoss.importers.attack_totals import attack_totals, weapon_bonus
 from hiptoss.importers.d20.abilities import note_on
-from hiptoss.importers.d20.attack_lines import DICE, AttackText, DamageText, parse_routines
+from hiptoss.importers.d20.attack_text import DICE, AttackText, DamageText, parse_routines
 from hiptoss.importers.d20.blocks import PARAGRAPH
 from hiptoss.importers.d20.labels import Stat
-from hiptoss.importers.model import FoundCreature
+from hiptoss.importers.model import FoundCreature, WeaponKeys
 from hiptoss.importers.vocabulary import is_light, is_natural, weapon_kinds
 
 _UNARMED = re.compile(r"\b(?:unarmed|punch|fist|flurry|martial arts)")
@@ -72,9 +71,7 @@ def add_weapons(
     """Sets `weapon` or `routine`, and `weapons` for the rest. Returns what rides on each, by its name."""
     main, riders = main_routine(routines), dict[str, str]()
     if rolls := [roll for attack in main for roll in _attack_rolls(attack)]:
-        if len(rolls) > MAX_ATTACKS:
-            found.note(f"he has {len(rolls)} attacks, of which the first {MAX_ATTACKS} are played")
-        _set_weapon_or_routine(found, rolls[:MAX_ATTACKS])
+        _set_weapon_or_routine(found, rolls)
         riders = {roll.name: roll.damage.rider for roll in reversed(rolls)}
     else:
         text = "no melee attack with a roll to hit and damage was read, so he has no weapon"
@@ -90,18 +87,14 @@ def add_weapons(
         if attack.touch:
             found.note(f"{name}: a touch attack, which is rolled here against the full AC")
         if attack.count_varies:
-            found.note(f"{attack.text}: one is played, and the block rolls for how many")
-    for weapon in weapons_of(found):
+            found.note(f"{attack.text}: only one is played, where the block rolls for their number")
+    for weapon in found.weapons:
         add_weapon_kinds(weapon, is_pathfinder)
     return riders
 
 
-def weapons_of(found: FoundCreature) -> list[dict[str, Any]]:
-    main = [found.keys["weapon"]] if "weapon" in found.keys else found.keys.get("routine", [])
-    return [*main, *found.keys.get("weapons", [])]
-
-
-def add_weapon_kinds(weapon: dict[str, Any], is_pathfinder: bool = False, enhancement: int = 0) -> None:
+def add_weapon_kinds(weapon: WeaponKeys, is_pathfinder: bool = False, enhancement: int = 0) -> None:
+    """Gives a weapon the kinds of damage that its name and its enhancement bonus imply."""
     kinds = weapon_kinds(weapon["name"])
     if is_pathfinder and weapon["name"].endswith("claw"):
         kinds = ["bludgeoning" if kind == "piercing" else kind for kind in kinds]
@@ -126,21 +119,18 @@ def _set_weapon_or_routine(found: FoundCreature, rolls: list[_AttackRoll]) -> No
     bonus = weapon_bonus(keys, first.total)
     usual = [first._replace(total=total + bonus) for total in attack_totals(keys)]
     if rolls == usual[: len(rolls)]:
-        key, keys["weapon"] = "weapon", _weapon(keys, first, light_by_default=False)
+        keys["weapon"] = _weapon(keys, first, light_by_default=False)
         if len(rolls) < len(usual) or (len(rolls) == 1 and is_natural(first.name)):
             keys["attacks"] = len(rolls)
     else:
-        key, keys["routine"] = "routine", []
-        for roll, alike in groupby(rolls):
-            count = len(list(alike))
-            entry = _weapon(keys, roll, light_by_default=True)
-            keys["routine"].append(entry | ({"count": count} if count > 1 else {}))
-    if any(weapon_bonus(keys, roll.total) for roll in (rolls if key == "routine" else [first])):
-        totals = _totals([roll.total for roll in rolls])
-        found.remark("worked out", key, f"bonus: the printed {totals}, less base attack, Strength and size")
+        found.set_routine([_weapon(keys, roll, light_by_default=True) for roll in rolls])
+    key = found.main_attack_key
+    if any("bonus" in weapon for weapon in found.weapons):
+        totals = _totals([roll.total for roll in rolls[:MAX_ATTACKS]])
+        found.remark("worked out", key, f"the weapon bonus that makes him attack at the printed {totals}")
     if _UNARMED.search(first.name) and "d" in first.damage.dice:
         keys["unarmed_damage"] = re.split("[-+]", first.damage.dice)[0]
-        text = f"his {first.name} is a weapon, to keep its printed roll: so he counts as armed"
+        text = f"his {first.name} is played as a weapon to keep its printed roll, so he counts as armed"
         found.remark("assumed", key, text)
 
 
@@ -163,8 +153,8 @@ def _add_alternative(found: FoundCreature, attack: AttackText, riders: dict[str,
     turn = attack_totals(keys, ranged=first.ranged)[: 1 if "routine" in keys else keys.get("attacks")]
     played, printed = [total + weapon.get("bonus", 0) for total in turn], [roll.total for roll in rolls]
     if played != printed:
-        text = f"a turn with the {first.name} is rolled at {_totals(played)}, not at {_totals(printed)}"
-        found.remark("assumed", "weapons", f"{text}: he has one routine, and picks other weapons singly")
+        text = f"with the {first.name} he attacks at {_totals(played)}, not at the printed {_totals(printed)}"
+        found.remark("assumed", "weapons", f"{text}, as only his main attack keeps its number of attacks")
     return played == printed
 
 
@@ -172,7 +162,8 @@ def _totals(totals: list[int]) -> str:
     return "/".join(f"{total:+}" for total in totals)
 
 
-def _weapon(keys: dict[str, Any], roll: _AttackRoll, *, light_by_default: bool) -> dict[str, Any]:
+def _weapon(keys: dict[str, Any], roll: _AttackRoll, *, light_by_default: bool) -> WeaponKeys:
+    """Returns the keys that differ from a weapon's defaults. In a routine, an attack is light by default."""
     usual = {"threat": 20, "multiplier": 2, "bonus": 0, "light": light_by_default, "ranged": False}
     is_close = is_light(roll.name) or is_natural(roll.name) or bool(_UNARMED.search(roll.name))
     own = {

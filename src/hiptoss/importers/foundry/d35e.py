@@ -1,14 +1,13 @@
 """This module reads an actor of Foundry's D35E system, which stores the totals that its sheet shows."""
 
-from hiptoss.core.text import slug
+from hiptoss.core.text import quoted
 from hiptoss.importers.d20.defenses import read_defenses
-from hiptoss.importers.d20.lists import note_feats
+from hiptoss.importers.d20.feats import note_feats, read_feats
 from hiptoss.importers.d20.special_attacks import read_special_attacks
 from hiptoss.importers.foundry.d35e_abilities import is_plain_feat, listed_abilities
 from hiptoss.importers.foundry.d35e_attacks import read_attacks
 from hiptoss.importers.foundry.records import Record
 from hiptoss.importers.model import FoundCreature, ImportOptions
-from hiptoss.rulebook import builtin
 from hiptoss.rulebook.vocabulary import SIZES
 
 _SIZES = dict(zip(("fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col"), SIZES, strict=True))
@@ -48,9 +47,8 @@ def creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
     abilities, riders = listed_abilities(actor), dict[str, str]()
     read_defenses(found, abilities)
     if actor.has_only_item_ids:
-        text = "the export has only the ids of its items: export the actor from within Foundry"
+        text = "the export does not hold his weapons and feats: export the actor from within Foundry"
         found.remark("missing", "weapon", text)
-        found.remark("missing", "feats", text)
     else:
         _read_feats(found, actor)
         riders = read_attacks(found, actor)
@@ -61,14 +59,11 @@ def creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
 
 def _set_key(found: FoundCreature, key: str, value: int | None) -> None:
     if value is None:
-        found.remark("missing", key, f"the actor has no figure for {key.replace('_', ' ')}")
+        found.remark("missing", key, f"the actor has no figure for {quoted(key)}")
     else:
         found.keys[key] = value
 
 
 def _read_feats(found: FoundCreature, actor: Record) -> None:
-    known = {slug(feat.name) for feat in builtin("d20").feats.values()}
-    names = dict.fromkeys(item.text("name") for item in actor.items("feat"))
-    if feats := [name for name in names if slug(name) in known]:
-        found.keys["feats"] = feats
+    read_feats(found, ", ".join(item.text("name") for item in actor.items("feat")))
     note_feats(found, [item.text("name") for item in actor.items("feat") if is_plain_feat(item)])

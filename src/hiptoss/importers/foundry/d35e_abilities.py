@@ -1,4 +1,4 @@
-"""This module words a D35E actor's defences and abilities as a stat block lists them."""
+"""This module words a D35E actor's defenses and abilities as a stat block lists them."""
 
 import re
 from collections.abc import Iterator

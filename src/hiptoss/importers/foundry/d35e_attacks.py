@@ -1,9 +1,7 @@
 """This module adds up a D35E actor's attacks, of which an export has only the parts."""
 
 import re
-from itertools import groupby
 from math import floor
-from typing import Any
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError
@@ -13,8 +11,9 @@ from hiptoss.importers.d20.abilities import note_on
 from hiptoss.importers.d20.weapons import add_weapon_kinds
 from hiptoss.importers.foundry.records import Record
 from hiptoss.importers.markdown_text import strip_markup
-from hiptoss.importers.model import FoundCreature
+from hiptoss.importers.model import FoundCreature, WeaponKeys
 from hiptoss.importers.vocabulary import is_ranged
+from hiptoss.rulebook import builtin
 from hiptoss.rulebook.vocabulary import SIZES
 
 _SECONDARY, _SECONDARY_WITH_MULTIATTACK, _NOT_PROFICIENT = -5, -2, -4
@@ -37,9 +36,9 @@ _MEDIUM = SIZES.index("medium")
 
 
 def read_attacks(found: FoundCreature, actor: Record) -> dict[str, str]:
-    """Gives him the first melee weapon, or else every natural attack as a routine, and then all the others.
+    """Makes his first melee weapon, or else all his natural attacks, his main attack.
 
-    It returns what rides on each weapon, by its name.
+    The rest go into `weapons`. It returns what rides on each weapon, by its name.
     """
     attacks = actor.items("attack")
     melee = [item for item in attacks if item.system.text("actionType") == "mwak" and _dice(item, found)]
@@ -48,14 +47,12 @@ def read_attacks(found: FoundCreature, actor: Record) -> dict[str, str]:
     if armed:
         found.keys["weapon"] = _weapon(armed[0], actor, found)
     elif used:
-        routine = [weapon for item in used for weapon in _iterative_attacks(item, actor, found)]
-        runs = ((weapon, len(list(same))) for weapon, same in groupby(routine[:MAX_ATTACKS]))
-        found.keys["routine"] = [weapon | ({"count": count} if count > 1 else {}) for weapon, count in runs]
+        found.set_routine([weapon for item in used for weapon in _iterative_attacks(item, actor, found)])
     if used:
-        text = "attack and damage from the item, abilities and size, without what feats and buffs add"
-        found.remark("worked out", "weapon" if armed else "routine", text)
+        text = "his attack and damage, from his weapon, abilities and size, without what feats and buffs add"
+        found.remark("worked out", found.main_attack_key, text)
     else:
-        found.remark("missing", "weapon", "it has no melee attack whose damage could be read")
+        found.remark("missing", "weapon", "he has no melee attack whose damage could be read")
     riders = {_name(item): _rider(item) for item in used}
     for item in (item for item in attacks if all(item is not each for each in used)):
         is_playable = item.system.text("actionType") in ("mwak", "rwak") and _dice(item, found)
@@ -94,13 +91,13 @@ def _is_secondary(item: Record) -> bool:
     return _is_natural(item) and item.system.at("primaryAttack") is False
 
 
-def _iterative_attacks(item: Record, actor: Record, found: FoundCreature) -> list[dict[str, Any]]:
+def _iterative_attacks(item: Record, actor: Record, found: FoundCreature) -> list[WeaponKeys]:
     weapon, parts = _weapon(item, actor, found), item.system.each("attackParts")[:MAX_ATTACKS]
     further = [Record({"bonus": _first(part)}).number("bonus") or 0 for part in parts]
     return [weapon | {"bonus": weapon["bonus"] + bonus} for bonus in (0, *further)]
 
 
-def _weapon(item: Record, actor: Record, found: FoundCreature) -> dict[str, Any]:
+def _weapon(item: Record, actor: Record, found: FoundCreature) -> WeaponKeys:
     attack, dice = item.system, _dice(item, found) or Dice()
     magic = attack.number("enh") or 0
     weapon = {
@@ -143,7 +140,7 @@ def _damage_bonus(item: Record, actor: Record) -> int:
 
 def _modifier(actor: Record, ability: str) -> int:
     score = actor.system.number(f"abilities.{ability}.total", f"abilities.{ability}.value")
-    return (score - 10) // 2 if score else 0
+    return builtin("d20").ability_modifier(score) if score else 0
 
 
 def _dice(item: Record, found: FoundCreature) -> Dice | None:

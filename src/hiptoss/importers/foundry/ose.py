@@ -9,21 +9,25 @@ from hiptoss.importers import html_text
 from hiptoss.importers.foundry.records import Record
 from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school.attack_text import OldSchoolAttack, OldSchoolDamage
-from hiptoss.importers.old_school.checks import THAC0_PLUS_BONUS, check_figures
+from hiptoss.importers.old_school.checks import BOTH_ACS, THAC0_PLUS_BONUS, UNARMORED, check_figures
 from hiptoss.importers.old_school.defenses import read_traits
-from hiptoss.importers.old_school.games import BASIC_EXPERT
-from hiptoss.importers.old_school.hit_dice import read_hit_dice
+from hiptoss.importers.old_school.editions import BASIC_EXPERT
+from hiptoss.importers.old_school.hit_dice import read_hit_dice, set_level, set_mean_hit_points
 from hiptoss.importers.old_school.morale import read_morale
 from hiptoss.importers.old_school.saves import read_saves
 from hiptoss.importers.old_school.traits import Trait, traits_in
-from hiptoss.importers.old_school.weapons import arm
+from hiptoss.importers.old_school.weapons import add_weapons
 from hiptoss.rulebook import builtin
 
-_UNARMORED = 10
-_BOTH_ACS = 19
 _SAVES = ("death", "wand", "paralysis", "breath", "spell")
+_LABELS = {
+    "ac": "ascending AC",
+    "descending_ac": "descending AC",
+    "base_attack": "attack bonus",
+    "thac0": "THAC0",
+}
 _LINK = re.compile(r"@\w+\[[^][]*\]\{([^{}]*)\}")
-_UNGROUPED = ("", "transparent", "white")  # the colours of attacks that belong to no routine
+_UNGROUPED = ("", "transparent", "white")  # the colors of attacks that belong to no routine
 
 
 def is_actor(actor: Record) -> bool:
@@ -46,7 +50,7 @@ def creature(actor: Record, line: int, options: ImportOptions) -> FoundCreature:
     found.keys |= {key: value for key, value in stored.items() if value is not None}
     if actor.text("type") == "character":
         _read_worn_armor(found, actor)
-    _drop_stale(found, "ac", "descending_ac", _BOTH_ACS, (0, _UNARMORED))
+    _drop_stale(found, "ac", "descending_ac", BOTH_ACS, (0, UNARMORED))
     _drop_stale(found, "base_attack", "thac0", THAC0_PLUS_BONUS, (0,))
     traits = _traits(actor)
     _read_weapons(found, actor, traits)
@@ -77,45 +81,42 @@ def _paragraphs(record: Record, path: str) -> list[str]:
 
 def _read_health(found: FoundCreature, sheet: Record) -> None:
     hit_dice = read_hit_dice(sheet.text("hp.hd"))
-    if level := sheet.number("details.level") or (hit_dice and hit_dice.level):
+    if level := sheet.number("details.level"):
         found.keys["level"] = level
-    else:
-        found.remark("missing", "level", "no Hit Dice could be read, so it counts as level 1")
+    set_level(found, hit_dice, sheet.text("hp.hd"))
     found.keys |= sheet.hit_points("hp")
-    if hit_dice and "hp" not in found.keys:
-        found.keys["hp"] = hit_dice.hit_points
-        found.remark("worked out", "hp", f"the mean of {hit_dice.rolled}, rounded down")
+    set_mean_hit_points(found, hit_dice)
 
 
 def _read_worn_armor(found: FoundCreature, actor: Record) -> None:
     """Works out a character's AC as Foundry does, since an export may store the blank sheet's."""
     if actor.has_only_item_ids:
-        found.remark("assumed", "ac", "as stored, since the export has only the ids of his armor")
+        found.remark("assumed", "ac", "the stored AC, since the export does not hold his armor")
         return
     worn = [item.system for item in actor.items("armor") if item.system.at("equipped")]
     suits = [_suit(found, piece) for piece in worn if piece.text("type").lower() != "shield"]
     shields = [_shield(piece) for piece in worn if piece.text("type").lower() == "shield"]
     dexterity = builtin("group-grapple").ability_modifier(found.keys.get("dex", 10))
     tweak = actor.system.number("aac.mod") or actor.system.number("ac.mod") or 0
-    armor = max(suits, default=_UNARMORED) + max(shields, default=0) + dexterity + tweak
-    if worn or found.keys.get("ac", 0) in (0, _UNARMORED):
-        found.keys |= {"ac": armor, "descending_ac": _BOTH_ACS - armor}
-        found.remark("worked out", "ac", "from his armor, shield and Dexterity")
+    armor = max(suits, default=UNARMORED) + max(shields, default=0) + dexterity + tweak
+    if worn or found.keys.get("ac", 0) in (0, UNARMORED):
+        found.keys |= {"ac": armor, "descending_ac": BOTH_ACS - armor}
+        found.remark("worked out", "ac", f"an AC of {armor}, from his armor, shield and Dexterity")
 
 
 def _suit(found: FoundCreature, piece: Record) -> int:
     """Returns a suit's ascending AC. A world fills in one form, and the other stays that of no armor."""
-    up, down = piece.number("aac.value") or _UNARMORED, piece.number("ac.value")
-    from_down = _UNARMORED if down is None else _BOTH_ACS - down
-    if _UNARMORED not in (up, from_down) and up != from_down:
+    up, down = piece.number("aac.value") or UNARMORED, piece.number("ac.value")
+    from_down = UNARMORED if down is None else BOTH_ACS - down
+    if UNARMORED not in (up, from_down) and up != from_down:
         found.doubt("ac", f"his armor's two armor classes, {down} and [{up}], disagree")
-    return from_down if up == _UNARMORED else up
+    return from_down if up == UNARMORED else up
 
 
 def _shield(piece: Record) -> int:
     """Returns a shield's bonus. The form that was never filled in holds 9 or 10, as for a suit."""
     stored = (abs(piece.number(path) or 0) for path in ("aac.value", "ac.value"))
-    return next((bonus for bonus in stored if 0 < bonus < _UNARMORED - 1), 1)
+    return next((bonus for bonus in stored if 0 < bonus < UNARMORED - 1), 1)
 
 
 def _drop_stale(
@@ -127,12 +128,14 @@ def _drop_stale(
         return
     kept, stale = (descending, ascending) if up in blank else (ascending, descending)
     del found.keys[stale]
-    text = f"{ascending} {up} and {descending} {down} disagree, and {kept} was kept"
+    text = (
+        f"the {_LABELS[kept]} of {found.keys[kept]} is right, though the actor's {_LABELS[stale]} disagrees"
+    )
     found.remark("assumed", kept, text)
 
 
 def _read_weapons(found: FoundCreature, actor: Record, traits: list[Trait]) -> None:
-    """A monster's attacks of one colour are a routine. Every other weapon stands alone."""
+    """A monster's attacks of one color are a routine. Every other weapon stands alone."""
     routines: dict[object, list[OldSchoolAttack]] = {}
     is_character = actor.text("type") == "character"
     weapons = sorted(actor.items("weapon"), key=lambda weapon: not weapon.system.at("equipped"))
@@ -140,12 +143,12 @@ def _read_weapons(found: FoundCreature, actor: Record, traits: list[Trait]) -> N
         pattern = weapon.system.text("pattern")
         routine = routines.setdefault(at if is_character or pattern in _UNGROUPED else pattern, [])
         routine.append(_attack(weapon, actor))
-    if not arm(found, [*routines.values()], 0, traits):
+    if not add_weapons(found, [*routines.values()], 0, traits):
         each = (", ".join(attack.printed for attack in routine) for routine in routines.values())
         found.note(f"Attacks: {' or '.join(each)}")
-    if found.keys.keys().isdisjoint(("weapon", "routine")):
-        why = "the export has only the ids of its items" if actor.has_only_item_ids else "it has no weapon"
-        found.remark("missing", "weapon", f"{why}, so it fights unarmed")
+    if not found.is_armed:
+        why = "the export does not hold his items" if actor.has_only_item_ids else "the actor has no weapon"
+        found.remark("missing", "weapon", f"{why}, so he fights unarmed")
 
 
 def _attack(weapon: Record, actor: Record) -> OldSchoolAttack:

@@ -1,7 +1,7 @@
 """This package reads the stat blocks of B/X and its heirs, Swords & Wizardry, Basic Fantasy and AD&D.
 
 The text is searched for labels (`labels`) and cut into blocks (`blocks`). The figures go on the sheet
-(`creature`), and the words around them (`traits`) become defences, effects and notes.
+(`creature`), and the words around them (`traits`) become defenses, effects and notes.
 """
 
 import re
@@ -9,34 +9,26 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 
 from hiptoss.core.limits import MAX_NAME_LENGTH
-from hiptoss.importers import statblock_yaml
-from hiptoss.importers.document import Document, TextLine
 from hiptoss.importers.model import FoundCreature, ImportOptions
-from hiptoss.importers.old_school import traits, yaml_notes
+from hiptoss.importers.old_school import traits
 from hiptoss.importers.old_school.blocks import blocks
 from hiptoss.importers.old_school.creature import is_creature, read_creature
 from hiptoss.importers.old_school.defenses import hit_only_by
 from hiptoss.importers.old_school.names import read_title
 from hiptoss.importers.old_school.tables import tables_as_blocks
-from hiptoss.importers.text_lines import normalize_text
+from hiptoss.importers.text_lines import TextLine, normalize_text
+
+__all__ = ["is_creature", "read", "read_creature", "read_title"]
 
 _DAGGER = re.compile(r"(?:AC|Class)(?:</?\w+>|\W){1,8}\d\d?(?: \(\d\d?\))? ?([†‡])")
 
 
-def read(document: Document, options: ImportOptions) -> list[FoundCreature]:
-    creatures: list[FoundCreature] = []
-    in_notes: set[int] = set()
-    for first, last, note in statblock_yaml.notes(document.text):
-        block, listed = yaml_notes.block_of(note, first)
-        if not statblock_yaml.is_d20(note) and is_creature(block):
-            listed = listed or traits.traits_below(document.lines[last : last + traits.MAX_LINES])
-            creatures.append(read_creature(block, read_title(block), listed, options))
-            in_notes.update(range(first, last + 1))
-    lines = [TextLine(line.number, "", 1) if line.number in in_notes else line for line in document.lines]
-    printed = [*_read_blocks([*tables_as_blocks(lines)], options)]
-    if any(mark in document.text for mark in ("*,", "†", "‡")):
-        _restore_marks(printed, document.text.split("\n"))
-    return creatures + printed
+def read(text: str, lines: Sequence[TextLine], options: ImportOptions) -> list[FoundCreature]:
+    """Returns the creatures in the lines. `text` is the whole file, with its markup."""
+    creatures = [*_read_blocks([*tables_as_blocks(lines)], options)]
+    if any(mark in text for mark in ("*,", "†", "‡")):
+        _restore_marks(creatures, text.split("\n"))
+    return creatures
 
 
 def _read_blocks(lines: Sequence[TextLine], options: ImportOptions) -> Iterator[FoundCreature]:

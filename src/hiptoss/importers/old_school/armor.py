@@ -5,11 +5,10 @@ import re
 from hiptoss.core.text import quoted
 from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school.blocks import OldSchoolBlock
-from hiptoss.importers.old_school.checks import TWO_FORMS_ADD_UP_TO
+from hiptoss.importers.old_school.checks import TWO_FORMS_ADD_UP_TO, UNARMORED
 from hiptoss.importers.old_school.defenses import hit_only_by
-from hiptoss.importers.old_school.games import BASIC_FANTASY, Edition
+from hiptoss.importers.old_school.editions import BASIC_FANTASY, Edition
 
-UNARMORED = 10  # the worst descending AC, and the worst usual ascending one
 _TOO_LOW_TO_ASCEND = 2
 
 _FIGURE = r"([-+]? ?\d{1,3})(?![\d%]|d\d)"
@@ -87,7 +86,7 @@ def _read_alone(
         found.refuse("ac", cause, fix)
     elif clue := _sign_of_descending(armor, block, edition):
         found.keys["descending_ac"] = armor
-        text = f"AC {armor} is descending, since {clue}; if it is not, use --ac ascending"
+        text = f"AC {armor} is descending, since {clue} (if it is not, use --ac ascending)"
         found.remark("worked out", "descending_ac", text)
     else:
         cause = f"nothing in the block says whether AC {armor} is ascending or descending"

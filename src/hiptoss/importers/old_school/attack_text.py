@@ -59,7 +59,7 @@ def read_damage(text: str) -> OldSchoolDamage | None:
         return OldSchoolDamage(Dice(bonus=int(found[1])), _around(found))
     if found := _BY_WEAPON.search(text):
         dice = Dice(_ANY_WEAPON, _bonus(found))
-        why = f"the damage is by weapon and none is named: {dice}, as for a common one"
+        why = f'{dice} damage, as the block says "by weapon" and names none'
         return OldSchoolDamage(dice, f"weapon {text[found.end() :]}".strip(), why)
     return None
 

@@ -20,7 +20,7 @@ from hiptoss.importers.old_school.attack_text import (
 )
 from hiptoss.importers.old_school.effects import common_rider
 from hiptoss.importers.old_school.traits import Trait
-from hiptoss.importers.old_school.weapons import arm, is_melee
+from hiptoss.importers.old_school.weapons import add_weapons, is_melee
 
 Damages = list[OldSchoolDamage | None]
 
@@ -43,7 +43,7 @@ def read_attacks(
     matched = [_with_damage(routine, listed, at) for at, routine in enumerate(routines)]
     if not any(attack.damage for routine in matched for attack in routine):
         matched = [[_with_least_damage(attack, damage) for attack in routine] for routine in matched]
-    is_whole = arm(found, matched, attack_bonus, traits)
+    is_whole = add_weapons(found, matched, attack_bonus, traits)
 
     printed = "; ".join(filter(None, (attacks, damage)))
     made = sum(attack.times for attack in matched[0])
@@ -52,12 +52,12 @@ def read_attacks(
     unclaimed = [
         each for each in (listed[0][made:] if listed else ()) if not _rest(each) or each not in claimed
     ]
-    if found.keys.keys().isdisjoint(("weapon", "routine")):
+    if not found.is_armed:
         why = f"{quoted(printed)} has no attack with damage" if printed else "the block gives no attack"
-        found.remark("missing", "weapon", f"{why}, so it fights unarmed")
+        found.remark("missing", "weapon", f"{why}, so he fights unarmed")
     elif made != count or any(each and not each.rest for each in unclaimed):
-        key = "routine" if "routine" in found.keys else "weapon"
-        found.doubt(key, f"the attacks and the damage in {quoted(printed)} differ in number: it makes {made}")
+        text = f"the attacks and the damage in {quoted(printed)} differ in number, and he makes {made}"
+        found.doubt(found.main_attack_key, text)
     further = [each for option in listed[len(routines) :] for each in option if not (each and each.assumed)]
     if printed and (not is_whole or unclaimed or further or made != count or "special" in printed.lower()):
         found.note(f"Attacks as printed: {printed}")
@@ -97,11 +97,11 @@ def _with_damage(routine: list[OldSchoolAttack], listed: list[Damages], at: int)
 
 
 def _with_least_damage(attack: OldSchoolAttack, damage: str) -> OldSchoolAttack:
-    """Gives 1 point to an attack that only poisons or paralyses, since an effect needs a hit that hurts."""
+    """Gives 1 point to an attack that only poisons or paralyzes, since an effect needs a hit that hurts."""
     rider = common_rider(f"{attack.printed} {damage.lower()}")
     if not rider or not is_melee(attack):
         return attack
-    why = f"its attack does no damage, and is given 1 point so that the {rider} follows a hit"
+    why = f"1 point of damage for his attack, which prints none, so that the {rider} follows a hit"
     return attack._replace(damage=OldSchoolDamage(Dice(bonus=1), "", why, rider))
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from hiptoss.importers.document import TextLine
 from hiptoss.importers.old_school.labels import ARMOR, OldSchoolLabel, key_of, labels
+from hiptoss.importers.text_lines import TextLine
 
 MAX_VALUE_LENGTH = 400
 _MAX_STRAY_LINES = 4  # between two labels of one block
@@ -170,7 +170,7 @@ def _is_prose(entry: _FieldText) -> bool:
 def _ends_block(entry: _FieldText, following: OldSchoolLabel, lines: Sequence[TextLine]) -> bool:
     """Tells whether this value is followed by a heading, prose, or the name of another creature."""
     pieces = entry.pieces
-    if len(pieces) > _MAX_LINES_ABOVE or len(strays := _unlabelled_lines(entry)) > _MAX_STRAY_LINES:
+    if len(pieces) > _MAX_LINES_ABOVE or len(strays := _unlabeled_lines(entry)) > _MAX_STRAY_LINES:
         return True
     if any(line.heading for line in lines[entry.row + 1 : entry.row + len(pieces)]):
         return True
@@ -188,7 +188,7 @@ def _ends_block(entry: _FieldText, following: OldSchoolLabel, lines: Sequence[Te
     return is_prose and not lead.endswith((",", ";", ")"))
 
 
-def _unlabelled_lines(entry: _FieldText) -> list[str]:
+def _unlabeled_lines(entry: _FieldText) -> list[str]:
     """Returns the whole lines after a value that no label accounts for."""
     return [
         piece
@@ -198,7 +198,7 @@ def _unlabelled_lines(entry: _FieldText) -> list[str]:
 
 
 def _may_hold_name(entry: _FieldText) -> bool:
-    strays = _unlabelled_lines(entry)
+    strays = _unlabeled_lines(entry)
     return any(
         line in strays and not line[0].islower() and not _is_unfinished(above) and not _is_unfinished(line)
         for above, line in pairwise(filter(None, entry.pieces))

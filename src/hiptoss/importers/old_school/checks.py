@@ -4,12 +4,13 @@ from hiptoss.core.text import quoted
 from hiptoss.importers.model import FoundCreature
 from hiptoss.importers.old_school.hit_dice import HitDice
 
-THAC0_PLUS_BONUS = 19
-TWO_FORMS_ADD_UP_TO = (19, 20)  # the ascending and the descending one, of AC or of attack: games differ
+UNARMORED = 10  # the worst descending AC, and the worst usual ascending one
+THAC0_PLUS_BONUS = BOTH_ACS = 19  # what the two forms of each figure add up to in B/X
+TWO_FORMS_ADD_UP_TO = (19, 20)  # in one game or another
 
 
 def check_figures(found: FoundCreature, hit_dice: HitDice | None, printed: str) -> None:
-    """`printed` is the Hit Dice as the block has them."""
+    """Checks the two forms of AC and of attack, and what the Hit Dice allow. `printed` is their text."""
     keys = found.keys
     for up, down, what in (
         ("ac", "descending_ac", "armor classes"),

@@ -4,19 +4,27 @@ import re
 from collections.abc import Sequence
 
 from hiptoss.core.text import quoted
-from hiptoss.importers.model import NO_NAME, FoundCreature, ImportOptions
+from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school.armor import read_armor
 from hiptoss.importers.old_school.attacks import read_attacks
 from hiptoss.importers.old_school.blocks import OldSchoolBlock
 from hiptoss.importers.old_school.checks import THAC0_PLUS_BONUS, check_figures
 from hiptoss.importers.old_school.defenses import read_traits
-from hiptoss.importers.old_school.games import ADVANCED, BASIC_EXPERT, Edition, edition_of
-from hiptoss.importers.old_school.hit_dice import HitDice, printed_bonus, printed_hit_points, read_hit_dice
+from hiptoss.importers.old_school.editions import ADVANCED, BASIC_EXPERT, Edition, edition_of
+from hiptoss.importers.old_school.hit_dice import (
+    HitDice,
+    printed_bonus,
+    printed_hit_points,
+    read_hit_dice,
+    set_level,
+    set_mean_hit_points,
+)
 from hiptoss.importers.old_school.labels import ARMOR
 from hiptoss.importers.old_school.morale import read_morale
 from hiptoss.importers.old_school.names import CreatureTitle
 from hiptoss.importers.old_school.saves import read_saves
 from hiptoss.importers.old_school.traits import Trait, listed_traits
+from hiptoss.importers.vocabulary import number
 from hiptoss.rulebook.vocabulary import SIZES
 
 _OLD_SCHOOL_ONLY = {"thac0", "morale", "challenge", "aac", "dac"}
@@ -31,8 +39,8 @@ _POINTS = rf"{_SO_MANY.pattern}(?![\d-]|d\d)"
 _EACH_ONES_POINTS = re.compile(
     rf"{_POINTS}(?:(?:, ?|,? and | ?[☐□❑○][ ☐□❑○]*+){_POINTS}(?! (?!ea|and)[a-z]))*"
 )
-_UNLABELLED_CLASS = re.compile(r"(?<=\S)[,;]? ((?:[FCT]|MU)\d\d?)$")
-_UNLABELLED_ATTACKS = re.compile(
+_UNLABELED_CLASS = re.compile(r"(?<=\S)[,;]? ((?:[FCT]|MU)\d\d?)$")
+_UNLABELED_ATTACKS = re.compile(
     r"(?<=[\d\])*])[,;]? (?:(?P<dice>\d+d\d+(?! ?hp|\d))|(?:\d ?[x×]? ?)?[a-z ]{3,20}\(\d*d\d).*"
 )
 
@@ -53,7 +61,7 @@ def is_creature(block: OldSchoolBlock) -> bool:
 def read_creature(
     block: OldSchoolBlock, named: CreatureTitle, described: Sequence[Trait], options: ImportOptions
 ) -> FoundCreature:
-    _find_unlabelled(block.values)
+    _find_unlabeled(block.values)
     values, edition, traits = block.values, edition_of(block), [*listed_traits(block), *described]
     found = FoundCreature("old-school" if edition is BASIC_EXPERT else edition.name, "old-school", named.line)
     _read_name(found, named)
@@ -73,43 +81,35 @@ def read_creature(
     return found
 
 
-def _find_unlabelled(values: dict[str, str]) -> None:
+def _find_unlabeled(values: dict[str, str]) -> None:
     """Finds the attacks and the class that a terse block prints with no label: `HD 5 AC 3 1d6 F5`."""
     for key in ("ac", "hd", "hp", "thac0", "move"):
-        if rank := _UNLABELLED_CLASS.search(values.get(key, "")):
+        if rank := _UNLABELED_CLASS.search(values.get(key, "")):
             values[key] = values[key][: rank.start()]
             values.setdefault("save", rank[1])
             values.setdefault("level", rank[1])
         if values.keys().isdisjoint(("attacks", "damage")) and (
-            attacks := _UNLABELLED_ATTACKS.search(values.get(key, ""))
+            attacks := _UNLABELED_ATTACKS.search(values.get(key, ""))
         ):
             values[key] = values[key][: attacks.start()]
             values["damage" if attacks["dice"] else "attacks"] = attacks[0].strip(" ,;")
 
 
 def _read_name(found: FoundCreature, named: CreatureTitle) -> None:
-    found.keys["name"] = named.name or NO_NAME
-    if not named.name:
-        found.remark("assumed", "name", "the block has no name")
-    if named.number and named.number > 1:
-        found.keys["count"] = named.number
-    elif named.how_many and named.number is None:
-        text = f"one of them, though {named.how_many} appear: roll it, and set count"
-        found.remark("assumed", "count", text)
+    count = number(named.how_many)
+    found.set_name(named.name, count)
+    if named.how_many and count is None:
+        found.remark(
+            "assumed", "count", f"one of them, though {named.how_many} appear: roll it, and set count"
+        )
 
 
 def _read_level(
     found: FoundCreature, block: OldSchoolBlock, named: CreatureTitle, hit_dice: HitDice | None
 ) -> None:
-    if hit_dice:
-        found.keys["level"] = hit_dice.level
-        if hit_dice.is_least:
-            text = f"the first of the Hit Dice in {quoted(block.values['hd'])}"
-            found.remark("assumed", "level", text)
-    elif level := _CLASS_AND_LEVEL.match(block.values.get("level", named.note)):
+    if not hit_dice and (level := _CLASS_AND_LEVEL.match(block.values.get("level", named.note))):
         found.keys["level"] = int(level[1] or level[2])
-    else:
-        found.remark("missing", "level", "no Hit Dice could be read, so it counts as level 1")
+    set_level(found, hit_dice, block.values.get("hd", ""))
 
 
 def _read_hit_points(
@@ -122,8 +122,7 @@ def _read_hit_points(
         each = [int(points) for points, times in _SO_MANY.findall(listed[0]) for _ in range(int(times or 1))]
         _set_each_ones_points(found, each, named)
     elif rolled := hit_dice or read_hit_dice(f"{printed} hp"):
-        found.keys["hp"] = rolled.hit_points
-        found.remark("worked out", "hp", f"the mean of {rolled.rolled}, rounded down")
+        set_mean_hit_points(found, rolled)
     else:
         hd = values.get("hd")
         cause = f"{quoted(hd)} is not Hit Dice" if hd else "the block has neither hit points nor Hit Dice"
@@ -131,21 +130,18 @@ def _read_hit_points(
 
 
 def _set_each_ones_points(found: FoundCreature, each: list[int], named: CreatureTitle) -> None:
-    """`hp` stays one number, the mean, for programs that expect one."""
-    found.keys["hp"] = sum(each) // len(each)
-    if len(each) > 1 and not named.how_many:
-        found.keys["count"] = len(each)
-        found.remark("worked out", "count", "one for each figure of hit points")
-    listed = ", ".join(map(str, each))
-    if len(each) > 1 and named.number not in (None, len(each)):
-        found.doubt(
-            "hp", f"there are {named.number} of them, but {len(each)} figures of hit points: {listed}"
-        )
-    if len(set(each)) > 1 and found.keys.get("count") == len(each):
-        found.keys["hp_each"] = each
-    elif len(set(each)) > 1:
-        found.remark("worked out", "hp", f"the mean of {listed}")
-        found.note(f"Hit points: {listed}")
+    """Sets `hp` to the mean, for programs that expect one number, and keeps each member's too."""
+    found.keys["hp"] = mean = sum(each) // len(each)
+    if len(each) == 1:
+        return
+    if not named.how_many:
+        found.remark("worked out", "count", f"a count of {len(each)}, one for each figure of hit points")
+    if not named.how_many or number(named.how_many):
+        found.set_hp_each(each)
+    elif len(set(each)) > 1:  # their number is still to be rolled
+        printed = ", ".join(map(str, each))
+        found.remark("worked out", "hp", f"{mean} hit points, the mean of {printed}")
+        found.note(f"Hit points: {printed}")
 
 
 def _read_attack_bonus(
@@ -166,8 +162,8 @@ def _read_attack_bonus(
         if dice := hit_dice or read_hit_dice(str(keys.get("level", ""))):
             keys["base_attack"] = edition.attack_bonus(dice)
             basis = f"Hit Dice {quoted(values['hd'])}" if hit_dice else f"a monster of {dice.level} Hit Dice"
-            text = f"{keys['base_attack']:+} for {basis}, as in {edition.name}"
+            text = f"{keys['base_attack']:+} to hit, as for {basis} in {edition.name}"
             found.remark("worked out" if hit_dice else "assumed", "base_attack", text)
         else:
-            found.remark("missing", "base_attack", "no THAC0 or Hit Dice, so it attacks at +0")
+            found.remark("missing", "base_attack", "no THAC0 and no Hit Dice were found, so he attacks at +0")
     return int(keys.get("base_attack", THAC0_PLUS_BONUS - keys.get("thac0", THAC0_PLUS_BONUS)))

@@ -1,12 +1,13 @@
-"""This module puts a creature's traits on its sheet: defences as keys, and what else matters as notes."""
+"""This module puts a creature's traits on its sheet: defenses as keys, and what else matters as notes."""
 
 import re
 from collections.abc import Iterable, Sequence
 
-from hiptoss.core.errors import listed
+from hiptoss.core.text import quoted
 from hiptoss.importers import vocabulary
 from hiptoss.importers.model import FoundCreature
 from hiptoss.importers.old_school.traits import SPECIAL, Trait, sentences
+from hiptoss.importers.reports import some_of
 
 # Damage reduction that no blow gets past stands for "hit only by".
 _IMPASSABLE = 100
@@ -88,7 +89,7 @@ _NOT_ITS_FIGHT = re.compile(
 
 
 def read_traits(found: FoundCreature, traits: Sequence[Trait]) -> None:
-    """Reads the defences, and makes a note of each trait that says more than the keys now hold."""
+    """Reads the defenses, and makes a note of each trait that says more than the keys now hold."""
     passed_over = [trait for trait in traits if _is_of_others(trait)]
     own = [trait for trait in traits if not _is_of_others(trait)]
     _read_undead(found, traits)
@@ -98,11 +99,12 @@ def read_traits(found: FoundCreature, traits: Sequence[Trait]) -> None:
         says_more = re.search(r"[^\W\d]{4}", re.sub(r"^special|immunity|they|also", "", rest))
         if says_more and (trait.name or _BEARS_ON_A_FIGHT.search(trait.text)):
             found.note(str(trait))
-    if names := [trait.name or "its leaders" for trait in passed_over if trait.name != "Type"]:
-        found.remark("left out", "", f"what is said of {listed([*dict.fromkeys(names)][:12])}")
+    if names := dict.fromkeys(trait.name or "Leaders" for trait in passed_over if trait.name != "Type"):
+        found.remark("left out", "", f"the text about {some_of([*map(quoted, names)], 12)}")
 
 
 def _is_of_others(trait: Trait) -> bool:
+    """Tells whether a trait is about leaders, pets, a lair or the like, and not about his own fight."""
     return bool(_NOT_ITS_FIGHT.search(trait.name) if trait.name else _OF_ITS_LEADERS.search(trait.text))
 
 
@@ -110,7 +112,7 @@ def hit_only_by(found: FoundCreature, kinds: Iterable[str]) -> None:
     """Lets only these kinds of weapon harm the creature, beside any that were read before."""
     said = " ".join([found.keys.get("dr", ""), *kinds])
     found.keys["dr"] = f"{_IMPASSABLE}/{' or '.join(kind for kind in _BYPASSES if kind in said) or '-'}"
-    text = f"it cannot be harmed by normal weapons, which is played as damage reduction {_IMPASSABLE}"
+    text = f"damage reduction {_IMPASSABLE}, since ordinary weapons cannot harm him"
     found.remark("worked out", "dr", text)
 
 
@@ -132,11 +134,11 @@ def _read_immunities(found: FoundCreature, trait: Trait, text: str) -> str:
     for said in _IMMUNE_TO.finditer(text) if re.search("immun|harm|affect|imperv|no dam", text) else ():
         if _is_of_itself(found, said.string[: said.start()]):
             words, is_whole = _immunities(said[1], is_among_others=trait.name == SPECIAL)
-            _add_immunities(found, words)
+            found.add_immunities(words)
             text = text.replace(said[0], "") if is_whole else text
     for said in _NAMED_IMMUNITY.finditer(text):
         if words := vocabulary.immunities(said[1])[0]:
-            _add_immunities(found, words)
+            found.add_immunities(words)
             text = text.replace(said[0], "")
     return text
 
@@ -158,11 +160,6 @@ def _immunities(text: str, *, is_among_others: bool) -> tuple[list[str], bool]:
         is_whole &= bool(known) or not item.strip()
         is_last = "and" in before
     return words, is_whole
-
-
-def _add_immunities(found: FoundCreature, words: Iterable[str]) -> None:
-    if immune := [*dict.fromkeys([*found.keys.get("immune", ()), *words])]:
-        found.keys["immune"] = immune
 
 
 def _is_of_itself(found: FoundCreature, before: str) -> bool:
@@ -191,11 +188,13 @@ def _read_undead(found: FoundCreature, traits: Sequence[Trait]) -> None:
     ]
     claims = filter(None, map(_IS_UNDEAD.search, parts))
     if any(not _NEAR_UNDEAD.search(c[0]) and _is_of_itself(found, c.string[: c.start()]) for c in claims):
-        _add_immunities(found, _UNDEAD_IMMUNITIES)
+        found.add_immunities(_UNDEAD_IMMUNITIES)
     elif _UNDEAD_NAME.search(found.keys["name"].lower()) and not any("not undead" in part for part in parts):
-        _add_immunities(found, _UNDEAD_IMMUNITIES)
+        found.add_immunities(_UNDEAD_IMMUNITIES)
         found.remark(
-            "assumed", "immune", f"by its name it is undead, and immune to {listed(_UNDEAD_IMMUNITIES)}"
+            "assumed",
+            "immune",
+            "he is undead by his name, and so immune to poison, sleep, paralysis and charm",
         )
 
 
@@ -208,5 +207,5 @@ def _read_regeneration(found: FoundCreature, traits: Sequence[Trait]) -> None:
     kinds = vocabulary.damage_kinds(" ".join(part for part in limits if "regenerat" in part))
     if not kinds and "troll" in found.keys["name"].lower():
         kinds = ["fire", "acid"]
-        found.remark("assumed", "regeneration", "fire and acid stop its regeneration, as a troll's")
+        found.remark("assumed", "regeneration", "fire and acid stop his regeneration, as they do a troll's")
     found.keys["regeneration"] = f"{regained[1] or regained[2]}/{' or '.join(kinds) or '-'}"

@@ -12,6 +12,7 @@ from hiptoss.importers.old_school.attack_text import OldSchoolAttack, OldSchoolD
 from hiptoss.importers.old_school.traits import SPECIAL, Trait, sentences
 
 _BREATH_TARGETS = 4
+_DRAGON_BREATHS = 3  # in a day
 
 _DICE = r"\d{0,2}d\d{1,2}(?: ?[-+] ?\d{1,2}(?!d))?|\d{1,2}-\d{1,2}"
 _RIDER_SEPARATOR = re.compile(r" ?(?:\+|\bplus\b|\band\b|,) ?(?![^()]*\))")
@@ -36,8 +37,6 @@ _IMMUNITY_LIST = re.compile(r"(?<=immune to)[^,;.]*(?:, (?:and )?[\w-]+(?: magic
 _DELIVERS_POISON = re.compile(r"sting|bite|fang")
 
 _BREATHES = re.compile(r"(?<!vs\. )(?<!vs )(?<!versus )(?<!dragon )\bbreath(?!\w* (?:under)?(?:water|air))")
-_USES = re.compile(r"(once|twice|thrice|\d|one|two|three)(?: ?(?:times?|[x×]))? ?(?:per|a|each|/) ?day")
-_TIMES = {"once": 1, "one": 1, "twice": 2, "two": 2, "thrice": 3, "three": 3}
 _BREATH_BY_NAME = {
     "red|gold|hell ?hound|chimera": "fire",
     "white": "cold",
@@ -91,7 +90,7 @@ def save_dc(found: FoundCreature) -> int:
     return 10 + int(found.keys.get("level", 1)) // 2
 
 
-def breath(found: FoundCreature, attack: OldSchoolAttack | None, traits: Sequence[Trait]) -> bool:
+def add_breath(found: FoundCreature, attack: OldSchoolAttack | None, traits: Sequence[Trait]) -> bool:
     """Adds a breath weapon as an action, and tells whether its damage could be read."""
     said = [text for trait in traits if _BREATHES.search(text := str(trait).lower())]
     text, name = " ".join([attack.printed if attack else "", *said]), found.keys["name"].lower()
@@ -107,17 +106,17 @@ def breath(found: FoundCreature, attack: OldSchoolAttack | None, traits: Sequenc
     damage = f"{printed.dice if printed else found.keys['hp']} {kind}".strip()
     action = {"name": "Breath", "damage": damage, "save": "breath", "dc": save_dc(found), "half": True}
     action["targets"] = _BREATH_TARGETS
-    if uses := _USES.search(text):
-        action["uses"] = _TIMES.get(uses[1]) or max(1, int(uses[1]))
-    elif is_dragon:
-        action["uses"] = 3
+    if uses := vocabulary.daily_uses(text) or (is_dragon and _DRAGON_BREATHS):
+        action["uses"] = uses
     if re.search(r"\b(?:one|single) (?:target|opponent|victim|character)", text):
         action["targets"] = 1
     else:
-        found.remark("assumed", "actions", f"its breath reaches up to {_BREATH_TARGETS} targets")
+        found.remark(
+            "assumed", "actions", f"his breath catches up to {_BREATH_TARGETS} enemies, as there is no map"
+        )
     if not printed:
         found.remark(
-            "assumed", "actions", "its breath does its full hit points in damage, even once it is hurt"
+            "assumed", "actions", "his breath deals his full hit points in damage, even once he is hurt"
         )
     found.keys["actions"] = [action]
     return True

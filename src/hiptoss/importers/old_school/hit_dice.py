@@ -4,6 +4,8 @@ import re
 from typing import NamedTuple
 
 from hiptoss.core.dice import Dice
+from hiptoss.core.text import quoted
+from hiptoss.importers.model import FoundCreature
 
 _SIDES = 8
 _UNIT = r" ?(?:hp|hit ?points?)\b"
@@ -31,10 +33,6 @@ class HitDice(NamedTuple):
     def level(self) -> int:
         return max(1, self.whole)
 
-    @property
-    def hit_points(self) -> int:
-        return max(1, int(self.mean))
-
 
 def read_hit_dice(printed: str) -> HitDice | None:
     text = printed.lower()
@@ -57,6 +55,25 @@ def read_hit_dice(printed: str) -> HitDice | None:
         added = plus * (int(more[1:]) + 1) / 2 if more[0] == "d" else (plus + int(more[1:])) / 2
         return HitDice(count, plus, _from_dice(count, sides).mean + added, f"{count}d{sides}{plus:+}{more}")
     return _from_dice(count, sides, plus)._replace(is_least=bool(_CHOICE.match(text, dice.end())))
+
+
+def set_level(found: FoundCreature, hit_dice: HitDice | None, printed: str) -> None:
+    """Takes the level from the Hit Dice, unless the sheet has one. `printed` is their text."""
+    if hit_dice:
+        found.keys.setdefault("level", hit_dice.level)
+        if hit_dice.is_least:
+            found.remark("assumed", "level", f"the first of the Hit Dice in {quoted(printed)}")
+    elif "level" not in found.keys:
+        found.remark("missing", "level", "no Hit Dice could be read, so he counts as level 1")
+
+
+def set_mean_hit_points(found: FoundCreature, hit_dice: HitDice | None) -> None:
+    """Takes the hit points from the Hit Dice, unless the sheet has some."""
+    if hit_dice and "hp" not in found.keys:
+        found.keys["hp"] = points = max(1, int(hit_dice.mean))
+        found.remark(
+            "worked out", "hp", f"{points} hit point{'s' * (points > 1)}, the mean of {hit_dice.rolled}"
+        )
 
 
 def printed_hit_points(text: str) -> str:

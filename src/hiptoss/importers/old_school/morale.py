@@ -20,7 +20,11 @@ def read_morale(found: FoundCreature, printed: str, *, is_2d10: bool = False) ->
         return
     if score > 12 or is_2d10 or morale["word"]:
         found.keys["morale"] = round(0.6 * score + 0.4)
-        found.remark("worked out", "morale", f"morale {quoted(printed)} is for 2d10, and is scaled to 2d6")
+        found.remark(
+            "worked out",
+            "morale",
+            f"a morale of {found.keys['morale']} on 2d6, from {quoted(printed)} on 2d10",
+        )
     else:
         found.keys["morale"] = score
     if (morale["range"] and not morale["word"]) or not re.fullmatch(r"\W*(?:al \w+)?", text[morale.end() :]):

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hiptoss.importers.document import TextLine
 from hiptoss.importers.old_school.blocks import MAX_VALUE_LENGTH, OldSchoolBlock
+from hiptoss.importers.text_lines import TextLine
+from hiptoss.importers.vocabulary import NUMBER_WORDS
 
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_HOW_MANY = rf"\d{{0,2}}d\d{{1,3}}(?:\+\d{{1,2}})?|\d{{1,3}}(?:-\d{{1,3}})?|{'|'.join(_NUMBERS)}"
+_HOW_MANY = rf"\d{{0,2}}d\d{{1,3}}(?:\+\d{{1,2}})?|\d{{1,3}}(?:-\d{{1,3}})?|{'|'.join(NUMBER_WORDS)}"
 _COUNT_BEFORE = re.compile(rf"({_HOW_MANY})(?: ?[x×])? (?=[^\W\d])", re.IGNORECASE)
 _COUNT_AFTER = re.compile(rf" ?\(({_HOW_MANY})\)| [x×] ?(\d{{1,3}})$", re.IGNORECASE)
 _NOUN_PHRASE = re.compile(rf"(?<![\w'-])(?:(?P<count>{_HOW_MANY})|an?|the|some) (?=[^\W\d])", re.IGNORECASE)
@@ -26,12 +26,6 @@ class CreatureTitle(NamedTuple):
     how_many: str = ""  # as printed: "6", "1d6"
     note: str = ""  # from brackets after the name: "Ftr3", "hp 4, 5"
     rows_above: int = 0  # how far above the block it stands
-
-    @property
-    def number(self) -> int | None:
-        if self.how_many.lower() in _NUMBERS:
-            return _NUMBERS.index(self.how_many.lower()) + 1
-        return int(self.how_many) if self.how_many.isdecimal() else None
 
 
 def read_title(block: OldSchoolBlock) -> CreatureTitle:

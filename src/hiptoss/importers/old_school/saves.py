@@ -3,7 +3,13 @@
 import re
 
 from hiptoss.importers.model import FoundCreature
-from hiptoss.importers.old_school.games import ADVANCED, BASIC_EXPERT, BASIC_FANTASY, LABYRINTH_LORD, Edition
+from hiptoss.importers.old_school.editions import (
+    ADVANCED,
+    BASIC_EXPERT,
+    BASIC_FANTASY,
+    LABYRINTH_LORD,
+    Edition,
+)
 from hiptoss.rulebook.effects import OLD_SCHOOL_SAVES
 
 # Each row is the least level that it holds for, and then the five numbers in the order of OLD_SCHOOL_SAVES.
@@ -121,7 +127,7 @@ def _look_up(found: FoundCreature, name: str, level: int, edition: Edition, prin
         who += f" with {race[0]} bonuses"
     found.keys["saves"] = dict(zip(OLD_SCHOOL_SAVES, numbers, strict=True))
     if printed is None:
-        found.remark("assumed", "saves", f"no saves are given: those of {who} in {game.name}")
+        found.remark("assumed", "saves", f"the saves of {who} in {game.name}, as none are given")
     else:
         found.remark("worked out", "saves", f"the saves of {who} in {game.name}")
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from hiptoss.importers.document import TextLine
 from hiptoss.importers.old_school.labels import ARMOR, key_of
+from hiptoss.importers.text_lines import TextLine
 
 _MAX_COLUMNS = 50
 
@@ -35,7 +35,7 @@ def _creatures_in_rows(headings: TextLine, rows: Sequence[TextLine]) -> Iterator
     for row in rows:
         yield TextLine(row.number, row.cells[0] if has_names else "", heading=1)
         for label, value in zip(headings.cells, row.cells, strict=False):
-            yield from _labelled(row.number, label, value)
+            yield from _labeled(row.number, label, value)
 
 
 def _creatures_in_columns(rows: Sequence[TextLine], width: int) -> Iterator[TextLine]:
@@ -48,10 +48,10 @@ def _creatures_in_columns(rows: Sequence[TextLine], width: int) -> Iterator[Text
         for number, _, _, _, cells in rows[first:]:
             values = [cell for cell in cells[1:] if cell]
             own = values[0] if len(values) == 1 else "".join(cells[column : column + 1])  # one may span all
-            yield from _labelled(number, cells[0], own)
+            yield from _labeled(number, cells[0], own)
 
 
-def _labelled(number: int, label: str, value: str) -> Iterator[TextLine]:
+def _labeled(number: int, label: str, value: str) -> Iterator[TextLine]:
     if value and key_of(label):
         yield TextLine(number, f"{label.rstrip(': ')}: {value}")
 

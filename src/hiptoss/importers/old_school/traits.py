@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from hiptoss.importers.document import TextLine
 from hiptoss.importers.old_school.blocks import OldSchoolBlock
 from hiptoss.importers.old_school.names import SUBHEADINGS, CreatureTitle, is_title
+from hiptoss.importers.text_lines import TextLine
 
 SPECIAL = "Special"
 MAX_LINES = 80  # of description under one block

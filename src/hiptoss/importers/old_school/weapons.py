@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
-from typing import Any
 
-from hiptoss.core.limits import MAX_ATTACKS, MAX_WEAPONS
+from hiptoss.core.limits import MAX_WEAPONS
 from hiptoss.core.text import quoted, slug
 from hiptoss.importers import vocabulary
-from hiptoss.importers.model import FoundCreature
+from hiptoss.importers.model import FoundCreature, WeaponKeys
 from hiptoss.importers.old_school import effects
 from hiptoss.importers.old_school.attack_text import OldSchoolAttack
 from hiptoss.importers.old_school.traits import Trait
@@ -41,7 +39,7 @@ def attack_name(attack: OldSchoolAttack) -> str:
     return vocabulary.singular(attack.name) if is_plural else attack.name
 
 
-def arm(
+def add_weapons(
     found: FoundCreature, routines: Sequence[Routine], attack_bonus: int, traits: Sequence[Trait]
 ) -> bool:
     """Makes the first routine in melee his own, and the other attacks his `weapons`.
@@ -55,7 +53,7 @@ def arm(
     )
     main = next(filter(None, in_melee), usable[:1])
     weapons = _weapons(found, main, attack_bonus, traits)
-    _set_routine(
+    _set_weapon_or_routine(
         found, [each for attack, each in zip(main, weapons, strict=True) for _ in range(attack.times)]
     )
 
@@ -67,7 +65,7 @@ def arm(
             found.keys.setdefault("weapons", []).extend(_weapons(found, [attack], attack_bonus, traits))
             held += [attack] if attack.times == 1 and [attack] in map(list, routines) else []
     breathed = next((attack for attack in attacks if "breath" in attack_name(attack).lower()), None)
-    if effects.breath(found, breathed, traits) and breathed:
+    if effects.add_breath(found, breathed, traits) and breathed:
         held.append(breathed)
     if main:
         found.keys["printed_for"] = "old-school"
@@ -81,21 +79,18 @@ def _is_missile(attack: OldSchoolAttack) -> bool:
     )
 
 
-def _set_routine(found: FoundCreature, weapons: Sequence[dict[str, Any]]) -> None:
-    if len(weapons) > MAX_ATTACKS:
-        found.remark("left out", "routine", f"every attack past the first {MAX_ATTACKS}")
+def _set_weapon_or_routine(found: FoundCreature, weapons: Sequence[WeaponKeys]) -> None:
     if len(weapons) == 1 or (weapons and weapons[0].get("ranged")):  # a routine holds no missiles
         found.keys["weapon"] = weapons[0]
         if len(weapons) > 1:
             found.note(f"Shoots {len(weapons)} times a round.")
     elif weapons:
-        runs = ((weapon, len(list(same))) for weapon, same in groupby(weapons[:MAX_ATTACKS]))
-        found.keys["routine"] = [weapon | ({"count": count} if count > 1 else {}) for weapon, count in runs]
+        found.set_routine(weapons)
 
 
 def _weapons(
     found: FoundCreature, routine: Routine, attack_bonus: int, traits: Sequence[Trait]
-) -> list[dict[str, Any]]:
+) -> list[WeaponKeys]:
     names, riders = [*map(attack_name, routine)], [*map(_rider, routine)]
     key = "routine" if sum(attack.times for attack in routine) > 1 else "weapon"
     is_ghoul = re.search("ghoul|ghast", found.keys["name"].lower())
@@ -111,7 +106,7 @@ def _weapons(
             is_printed = any(map(effects.common_rider, riders))
             if implied := effects.implied_rider(name, names, traits, is_printed=is_printed):
                 keys |= effects.rider_keys(implied, traits)
-                found.remark("assumed", key, f"the {implied} that it is said to have follows a hit")
+                found.remark("assumed", key, f"the {implied} in his description comes with a hit")
         if "save" in keys.get("on_hit", ()):
             keys["on_hit"]["dc"] = effects.save_dc(found)
         if attack.damage and attack.damage.assumed:
@@ -122,7 +117,7 @@ def _weapons(
     return weapons
 
 
-def _weapon(attack: OldSchoolAttack, name: str, attack_bonus: int) -> dict[str, Any]:
+def _weapon(attack: OldSchoolAttack, name: str, attack_bonus: int) -> WeaponKeys:
     optional = {
         "bonus": attack.plus if attack.total is None else attack.total - attack_bonus,
         "kinds": vocabulary.weapon_kinds(f"+1 {name}" if attack.is_magic else name),

@@ -3,18 +3,17 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from hiptoss.core.errors import listed
 from hiptoss.core.files import file_error
 from hiptoss.core.text import quoted
 from hiptoss.importers.document import Document
 from hiptoss.importers.model import FoundCreature, ImportOptions, Remark
+from hiptoss.importers.reports import some_of
 from hiptoss.importers.rosters.cells import SEPARATORS, RosterRow, delimited_rows
 from hiptoss.importers.rosters.headings import Headings, headings_in
 from hiptoss.importers.rosters.rows import RosterEntry, is_a_note, read_entries
 
 MAX_ROWS = 50_000
 _TOP = 20_000  # characters in which to look for headings
-_MAX_NAMED = 5
 _ABOVE_HEADINGS = 50  # rows of titles and notes
 
 
@@ -26,8 +25,8 @@ def read(document: Document, options: ImportOptions) -> list[FoundCreature]:
         entries, notes = _entries(rows, MAX_ROWS - len(creatures), document)
         found = read_entries([entry for entry in entries if not entry.row.is_hidden], source, options)
         if names := [quoted(entry.under("name")) for entry in entries if entry.row.is_hidden]:
-            who = listed(names if len(names) <= _MAX_NAMED else [f"{len(names):,} fighters"])
-            hidden.append(Remark("left out", "", f"{who} on {source.removeprefix('roster, ')}, as hidden"))
+            text = f"{some_of(names)}, hidden on {source.removeprefix('roster, ')}"
+            hidden.append(Remark("left out", "", text))
         _add_remarks(found, notes)
         creatures += found
     if hidden and not creatures:

@@ -1,4 +1,4 @@
-"""This module reads a row's saves, defences, actions and notes.
+"""This module reads a row's saves, defenses, actions and notes.
 
 People head columns of their own with the same words, so a cell that cannot be read becomes a note.
 """
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from hiptoss.core.limits import MAX_NOTE_LENGTH, MAX_NOTES
 from hiptoss.core.text import quoted
 from hiptoss.importers.model import FoundCreature
-from hiptoss.importers.old_school.games import BASIC_EXPERT
+from hiptoss.importers.old_school.editions import BASIC_EXPERT
 from hiptoss.importers.old_school.saves import is_class_and_level, read_saves
 from hiptoss.rulebook.effects import OLD_SCHOOL_SAVES
 from hiptoss.sheets import Fighter, Weapon
@@ -42,7 +42,7 @@ def from_json(cell: str) -> Any:
 def read_abilities(found: FoundCreature, cells: Sequence[RosterCell]) -> None:
     """Reads the filled cells of `COLUMNS`, once the fighter has his weapon."""
     by_save = {cell.meaning: cell.text for cell in cells if cell.meaning in OLD_SCHOOL_SAVES}
-    has_five_saves = len(by_save) == len(OLD_SCHOOL_SAVES) and not _fault(found, "saves", by_save)
+    has_five_saves = len(by_save) == len(OLD_SCHOOL_SAVES) and not _try_to_set(found, "saves", by_save)
     for cell in sorted(cells, key=lambda cell: (cell.meaning != "notes", cell.meaning == "grab_size")):
         if cell.meaning == "notes":
             _read_notes(found, cell)
@@ -51,16 +51,16 @@ def read_abilities(found: FoundCreature, cells: Sequence[RosterCell]) -> None:
                 found.note(f"{cell.heading}: {cell.text}")
         elif cell.meaning == "saves" and is_class_and_level(cell.text):
             read_saves(found, cell.text, BASIC_EXPERT)
-        elif fault := _fault(found, cell.meaning, from_json(cell.text)):
+        elif fault := _try_to_set(found, cell.meaning, from_json(cell.text)):
             found.note(f"{cell.heading}: {cell.text}")
             found.doubt(cell.meaning, f"{cell.heading} {quoted(cell.text)} is only a note: {fault}")
 
 
-def _fault(found: FoundCreature, key: str, value: object) -> str:
+def _try_to_set(found: FoundCreature, key: str, value: object) -> str:
     """Puts a value on the sheet, spelled as a scenario does, or returns why it cannot go there."""
     if key in OF_THE_WEAPON:
         if key == "ranged" and re.search(r"d\d", str(value)):  # a column for the missile weapon itself
-            return _fault(found, "weapons", [*found.keys.get("weapons", ()), f"{value} ranged"])
+            return _try_to_set(found, "weapons", [*found.keys.get("weapons", ()), f"{value} ranged"])
         if "weapon" not in found.keys:
             return "he has no weapon"
         parsed = Weapon.read(found.keys["weapon"] | {key: value})
@@ -81,6 +81,6 @@ def _read_notes(found: FoundCreature, cell: RosterCell) -> None:
         "notes" in found.keys
         or len(lines) > MAX_NOTES
         or max(map(len, lines)) > MAX_NOTE_LENGTH
-        or _fault(found, "notes", lines)
+        or _try_to_set(found, "notes", lines)
     ):
         found.note(" ".join(lines))

@@ -10,6 +10,7 @@ from hiptoss.core.text import folded, plain, quoted
 from hiptoss.core.values import dice
 from hiptoss.importers.attack_totals import weapon_bonus
 from hiptoss.importers.model import FoundCreature, ImportOptions
+from hiptoss.importers.old_school.checks import UNARMORED
 from hiptoss.importers.vocabulary import is_light
 from hiptoss.sheets import Weapon
 
@@ -20,7 +21,6 @@ _TOTALS = r"(?P<total>[-+]\d{1,3})(?: ?/ ?[-+]\d{1,3})*"
 _TOTAL_ALONE = re.compile(r"(?P<total>[-+]?\d{1,3})(?: ?/ ?[-+]?\d{1,3})*")
 _PRINTED = re.compile(rf"(?P<name>[^(),]+?) {_TOTALS}(?: melee)?(?: ?\((?P<damage>[^()]+)\))?")
 _CRITICAL = re.compile(r"(?P<threat>\d\d ?- ?20|1\d|20)?[ /,]*(?P<multiplier>[x×] ?\d|\d ?[x×])?")
-_UNARMORED = 10  # no descending AC is higher, and few ascending ones are lower
 _ONLY_IN_D20 = {"touch_ac", "flat_footed_ac", "reflex", "grapple_bonus", "base_attack"}
 _BOTH_WAYS = re.compile(r"(-?\d{1,3}) ?[\[(] ?(-?\d{1,3}) ?[\])]")
 
@@ -122,7 +122,7 @@ def _match_total(found: FoundCreature, total: int) -> None:
 
 def has_ascending_ac(cells: Iterable[str]) -> bool:
     """Tells whether any AC in the column is too high to be a descending one."""
-    return any(cell.isdecimal() and len(cell) < 4 and int(cell) > _UNARMORED for cell in cells)
+    return any(cell.isdecimal() and len(cell) < 4 and int(cell) > UNARMORED for cell in cells)
 
 
 def read_armor(
@@ -144,7 +144,7 @@ def read_armor(
 
 
 def _direction(found: FoundCreature, ac: int, *, upward: bool) -> str:
-    if ac > _UNARMORED or not _ONLY_IN_D20.isdisjoint(found.keys):
+    if ac > UNARMORED or not _ONLY_IN_D20.isdisjoint(found.keys):
         return "ascending"
     if "thac0" in found.keys:
         found.remark("worked out", "descending_ac", "AC is descending, as there is a THAC0")
@@ -152,6 +152,6 @@ def _direction(found: FoundCreature, ac: int, *, upward: bool) -> str:
     if not upward:
         cause = f"AC {ac} could be ascending or descending"
         found.refuse("ac", cause, "Say which with --ac ascending|descending")
-    elif ac < _UNARMORED:
+    elif ac < UNARMORED:
         found.remark("assumed", "ac", f"AC {ac} is ascending, like the others in its column")
     return "ascending"

@@ -10,8 +10,8 @@ from hiptoss.core.limits import LOWEST_THREAT, MAX_DESCRIPTION_LENGTH
 from hiptoss.core.text import folded, plain, quoted
 from hiptoss.core.values import comma_separated
 from hiptoss.importers.model import FoundCreature, ImportOptions
-from hiptoss.importers.old_school.games import BASIC_EXPERT
-from hiptoss.importers.old_school.hit_dice import HitDice, read_hit_dice
+from hiptoss.importers.old_school.editions import BASIC_EXPERT
+from hiptoss.importers.old_school.hit_dice import HitDice, read_hit_dice, set_level, set_mean_hit_points
 from hiptoss.importers.rosters import abilities, equipment
 from hiptoss.importers.rosters.abilities import RosterCell
 from hiptoss.importers.rosters.cells import UNCALCULATED, RosterRow, is_dash, is_date
@@ -186,16 +186,11 @@ def _read_hit_points(found: FoundCreature) -> None:
 
 
 def _read_hit_dice(found: FoundCreature, cell: str) -> HitDice | None:
-    keys, hit_dice = found.keys, read_hit_dice(normalize_text(cell))
-    if not hit_dice:
+    if hit_dice := read_hit_dice(normalize_text(cell)):
+        set_level(found, hit_dice, cell)
+        set_mean_hit_points(found, hit_dice)
+    else:
         found.remark("left out", "level", f"the Hit Dice {quoted(cell)}, which cannot be read")
-        return None
-    keys.setdefault("level", hit_dice.level)
-    if hit_dice.is_least:
-        found.remark("assumed", "level", f"the first of the Hit Dice in {quoted(cell)}")
-    if "hp" not in keys:
-        keys["hp"] = hit_dice.hit_points
-        found.remark("worked out", "hp", f"the mean of {hit_dice.rolled}, rounded down")
     return hit_dice
 
 
@@ -204,7 +199,7 @@ def _supply_base_attack(found: FoundCreature, hit_dice: HitDice | None) -> None:
         found.keys["base_attack"] = bonus = BASIC_EXPERT.attack_bonus(hit_dice)
         found.remark("assumed", "base_attack", f"{bonus:+} to hit for his Hit Dice, as in B/X")
     else:
-        found.remark("missing", "base_attack", "base attack or THAC0, so +0 is used")
+        found.remark("missing", "base_attack", "no base attack and no THAC0 were found, so he attacks at +0")
 
 
 def _read_feats(found: FoundCreature) -> None:

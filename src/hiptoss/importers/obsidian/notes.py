@@ -1,4 +1,4 @@
-"""This module finds the YAML in notes that were written for Obsidian's Fantasy Statblocks plugin."""
+"""This module finds the YAML of the stat blocks in a note, and turns its values into text."""
 
 import re
 from collections.abc import Iterator
@@ -18,11 +18,12 @@ _NESTING = re.compile(r"[\[{]|[-?:] ")
 _MAX_NESTING = 5000  # marks that may open a list or a table: libyaml recurses on the C stack
 _LONGEST_TEXT = 3000  # of one value, in characters and in pieces: aliases could make it endless
 _MAX_DEPTH = 5
+_MAX_ENTRIES = 100  # in one list
 _ARMOR_KEYS = {"ac", "armor_class", "armour_class", "defense"}
 _D20_KEYS = {"bab", "cmb", "base_attack_grapple", "grapple", "pf1e_stats", "flat_footed", "full_attack"}
 
 
-def notes(text: str) -> Iterator[tuple[int, int, Note]]:
+def find_notes(text: str) -> Iterator[tuple[int, int, Note]]:
     """Yields the first line, the last line and the keys of each stat block, be it fenced or front matter."""
     line, counted_to = 1, 0
     for start, end, indent in _spans(text):
@@ -47,6 +48,20 @@ def as_text(value: object) -> str:
     for piece in islice(_pieces(value, 0), _LONGEST_TEXT):
         text += piece[: _LONGEST_TEXT - len(text)]
     return strip_markup(text).strip(" ,")
+
+
+def named_entries(value: object) -> Iterator[tuple[str, str]]:
+    """Yields the name and the text of each entry in `[{name: Undead, desc: ...}]` or `[[Undead, ...]]`.
+
+    An entry that is plain text has an empty name.
+    """
+    for entry in (value if isinstance(value, list) else [value])[:_MAX_ENTRIES]:
+        if isinstance(entry, dict) and "name" in entry:
+            yield as_text(entry["name"]), as_text([each for key, each in entry.items() if key != "name"])
+        elif isinstance(entry, list) and entry:
+            yield as_text(entry[0]), as_text(entry[1:])
+        elif entry:
+            yield "", as_text(entry)
 
 
 def _pieces(value: object, depth: int) -> Iterator[str]:

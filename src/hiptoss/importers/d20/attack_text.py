@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hiptoss.importers.d20.saving_throws import TO_AN_ABILITY
-from hiptoss.importers.vocabulary import singular
+from hiptoss.importers.d20.effects import TO_AN_ABILITY
+from hiptoss.importers.vocabulary import NUMBER_WORDS, number, singular
 
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*+\)|\([^()]*$")
 _SEPARATOR = re.compile(r"(?:[,;] ?| )(?:(or)|and|plus) |[,;] ?(?![ (])", re.IGNORECASE)
@@ -16,12 +16,11 @@ _TOTALS = re.compile(
     r"((?: ?(?:melee|ranged|incorporeal|touch|attack|each|[x×] ?\d\b))*+),? ?(?:(?=\()|(?<=[a-z]) |\.?$)",
     re.IGNORECASE,
 )
-_COUNT = re.compile(r"(\d{1,2}|two|three|four|five|six|\d?d\d{1,2}) ?[x×]? ", re.IGNORECASE)
+_COUNT = re.compile(rf"(\d{{1,2}}|{'|'.join(NUMBER_WORDS)}|\d?d\d{{1,2}}) ?[x×]? ", re.IGNORECASE)
 _TIMES = re.compile(r" [x×] ?(\d{1,2})\b| \((\d{1,2})\)")  # "Claw x2" or "claws (2)"
 _TOTAL_FIRST = re.compile(r"^([-+]\d+(?:/[-+]\d+)*) (?!melee|ranged|touch)([a-z ]+) (?=\(\d)", re.IGNORECASE)
 _NAME_FIRST = re.compile(r"([a-z][-a-z' ]*?)[,:]? (\d.*)", re.IGNORECASE)
 _AFTER_BRACKETS = re.compile(r"/\S+|(?: ?(?:\+|plus) ?\d+d\d+ [a-z]+)+", re.IGNORECASE)
-_COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 DICE = r"(?:\d{1,3} ?)?d\d{1,3}(?: ?[-+] ?\d{1,3}(?![\dd]))*|\d{1,3}"
 _DAMAGE = re.compile(rf"({DICE})(?=$|[/,;x×]|\+\d+d| [^-+\d]| ?\+ ?\d*d| \+ [a-z]| 1\d-20)", re.IGNORECASE)
 _THREAT = re.compile(r"(?<![\dd])(1\d) ?[-\ufffd] ?20(?!\d)|[/,] ?20(?= ?[/x×]|$)")
@@ -102,9 +101,9 @@ def _parse_attack(text: str, damage_line: str, ranged: bool) -> AttackText:
     if not name:
         effect, name = _named_within(effect)
     count, varies = 1, False
-    if number := _COUNT.match(name):
-        word, name = number[1].lower(), singular(name[number.end() :])
-        count, varies = int(word) if word.isdecimal() else _COUNTS.get(word, 1), "d" in word
+    if counted := _COUNT.match(name):
+        name = singular(name[counted.end() :])
+        count, varies = number(counted[1]) or 1, "d" in counted[1].lower()
     elif times := _TIMES.search(f"{name} {manner}"):
         count, name = int(times[1] or times[2]), singular(_TIMES.sub("", name))
     effects = _NEXT_DAMAGE.split(effect or _listed_damage(name, damage_line))

@@ -1,11 +1,11 @@
-"""This module turns a D&D 3.5 or Pathfinder note of Obsidian's Fantasy Statblocks into a block."""
+"""This module turns a D&D 3.5 or Pathfinder note into a block."""
 
 import re
 from collections.abc import Iterator
 
 from hiptoss.importers.d20.blocks import PARAGRAPH, D20Block
 from hiptoss.importers.d20.labels import Stat, find_labels, stat_named
-from hiptoss.importers.statblock_yaml import Note, as_text
+from hiptoss.importers.obsidian.notes import Note, as_text, named_entries
 from hiptoss.importers.text_lines import TextLine
 
 # The keys that are no label of a printed block: the stat of each, and what goes before its value.
@@ -31,12 +31,11 @@ _KEYS = {
 }
 _DESCRIPTIONS = ("special_abilities", "combat_description")
 _NAMED_LISTS = ("actions", "attacks", "traits", "gear", *_DESCRIPTIONS)
-_MAX_ITEMS = 100
 _SCORES = ("str", "dex", "con")
 _SAVES = (Stat.FORTITUDE, Stat.REFLEX, Stat.WILL)
 
 
-def block_of_note(note: Note, line: int) -> D20Block:
+def block_of(note: Note, line: int) -> D20Block:
     fields, prose = dict[Stat, str](), list[str]()
     for key, value in _entries(note):
         stat, prefix = _KEYS.get("_".join(key.lower().split())) or (stat_named(key.replace("_", " ")), "")
@@ -74,12 +73,9 @@ def _entries(note: Note) -> Iterator[tuple[str, str]]:
         if key not in _NAMED_LISTS or not isinstance(value, list):
             yield key, as_text(value)
             continue
-        for item in value[:_MAX_ITEMS]:
-            pair = [item.get("name"), item.get("desc")] if isinstance(item, dict) else item
-            if isinstance(pair, list) and len(pair) == 2:
-                name = as_text(pair[0])
-                is_described = key in _DESCRIPTIONS and name and not name.endswith(")")
-                yield name + " (Ex)" * bool(is_described), as_text(pair[1])
+        for name, text in named_entries(value):
+            is_described = key in _DESCRIPTIONS and name and not name.endswith(")")
+            yield f"{name} (Ex)" if is_described else name, text
 
 
 def _saves(note: Note) -> dict[Stat, str]:

@@ -1,15 +1,14 @@
-"""This module turns an Obsidian note with old-school fields into a block and its traits."""
+"""This module turns a note with old-school fields into a block and its traits."""
 
 import re
 from collections.abc import Iterator
 
+from hiptoss.importers.obsidian.notes import Note, as_text, named_entries
 from hiptoss.importers.old_school.attack_text import read_damage
 from hiptoss.importers.old_school.blocks import MAX_VALUE_LENGTH, OldSchoolBlock
 from hiptoss.importers.old_school.labels import key_of
 from hiptoss.importers.old_school.traits import Trait, traits_in
-from hiptoss.importers.statblock_yaml import Note, as_text
 
-_MAX_TRAITS = 100
 _TRAIT_KEYS = ("traits", "abilities", "special_abilities", "specials", "reactions", "spells")
 _ROLL_TO_HIT = re.compile(r"\bd20\b[^,]*,?|\d+ (?=\(\d*d\d)", re.IGNORECASE)
 
@@ -38,12 +37,5 @@ def block_of(note: Note, line: int) -> tuple[OldSchoolBlock, list[Trait]]:
 
 
 def _entries(value: object) -> Iterator[Trait]:
-    """Yields each entry of a list like `[{name: Undead, desc: ...}]` or `[[Undead, ...]]`."""
-    for entry in (value if isinstance(value, list) else [value])[:_MAX_TRAITS]:
-        if isinstance(entry, dict) and "name" in entry:
-            rest = [each for key, each in entry.items() if key != "name"]
-            yield Trait(as_text(entry["name"]), as_text(rest))
-        elif isinstance(entry, list) and entry:
-            yield Trait(as_text(entry[0]), as_text(entry[1:]))
-        elif entry:
-            yield from traits_in([as_text(entry)])
+    for name, text in named_entries(value):
+        yield from [Trait(name, text)] if name else traits_in([text])
