@@ -8,7 +8,10 @@ from pathlib import Path
 import pytest
 
 from hiptoss import HiptossError, lab, solve
+from hiptoss.lab.rule_changes import changes_in_words
 from hiptoss.lab.studies import feats
+from hiptoss.rulebook import builtin
+from hiptoss.rulebook.merge import merged
 from hiptoss.sheets.house_rules import rules_from_text
 
 pytestmark = pytest.mark.usefixtures("worked")
@@ -119,7 +122,46 @@ def test_a_comparison_says_what_changed_and_how_much_more_it_is_used(scuffle):
     )
     assert changed == "Punch's damage goes from +0 to +9."
     assert repr(result).splitlines()[1] == changed
-    assert used == f"Uses of Punch in an average fight go from {before:.2f} to {after:.2f} in hard."
+    assert (
+        used == f"With hard, Punch is used {after:.2f} times in an average fight, in place of {before:.2f}."
+    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"conditions": {"tipsy": {"ac": 2}}}, "The condition tipsy is added."),
+        ({"families": {"drink": {}}}, "The family drink is added."),
+        ({"conditions": {"prone": {"ac": -2}}}, "The condition prone's AC goes from -4 to -2."),
+        ({"moves": {"kick": {"name": "Boot"}}}, "The move Kick is now called Boot."),
+        ({"moves": {"kick": {"dice": "1d8"}}}, "Kick's dice goes from none to 1d8."),
+        ({"moves": {"kick": {"effects": "prone"}}}, "Kick's effects: gains prone."),
+        ({"moves": {"kick": {"on_hit": "shaken"}}}, "Now, when the move Kick lands, foe is shaken."),
+        (
+            {"counters": {"leg-trip": {"damage": False}}},
+            "The counter Leg Trip's damage goes from +2 to none.",
+        ),
+        ({"dead_at": -5}, "The key dead_at goes from -10 to -5."),
+    ],
+)
+def test_each_kind_of_change_is_told_as_a_sentence(changes, said):
+    book = builtin("martial-arts")
+    assert changes_in_words(book, merged(book, changes)) == [said]
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "said"),
+    [
+        ("conditions.tipsy.ac", "1..2", 'no row "tipsy" under conditions'),
+        ("moves.Hiptoss.damage", "1..2", 'Did you mean "medium-throw"'),
+        ("moves.kick", "1..2", "like moves.kick.attack"),
+        ("kick.damage", "1..2", "write moves.kick.damage"),
+        ("Mei.str", "+1,+3", "looks like a modifier"),
+    ],
+)
+def test_a_sweep_refuses_what_it_could_only_misread(key, values, said):
+    with pytest.raises(HiptossError, match=said):
+        lab.sweep("duel", {key: values})
 
 
 def test_a_changed_move_that_nobody_uses_is_said_to_be_unused(scuffle):

@@ -10,6 +10,7 @@ import pytest
 from hiptoss import HiptossError, lab, solve
 from hiptoss.lab.report.findings import finding
 from hiptoss.lab.studies.local_search import LocalSearch
+from hiptoss.lab.study import best_so_far
 
 pytestmark = pytest.mark.usefixtures("worked")
 
@@ -76,7 +77,7 @@ def test_a_search_that_was_stopped_goes_on_by_the_same_path(brawl, worked, tmp_p
     study, stop = lab.tune(brawl(), at_least=10), Event()
     with pytest.raises(lab.StoppedError):
         study.run(stop=stop, progress=lambda _: len(worked) > 3 and stop.set())
-    assert "the rarest family is punch, at 0.0%" in study.best_so_far
+    assert "the rarest family is punch, at 0.0%" in best_so_far(study)
     resumed = study.run()
     assert len(worked) == len(set(worked))
     assert resumed == study.run(save_in=tmp_path / "afresh")
@@ -106,7 +107,7 @@ def test_the_search_crosses_a_plateau_and_takes_back_what_it_does_not_need():
         (lambda: lab.tune("duel", keep=["kik"]), 'Did you mean "kick"'),
         (lambda: lab.tune("duel", keep=["kick.height"]), "kick.damage"),
         (lambda: lab.tune("duel", keep=[""]), "kick.damage"),
-        (lambda: lab.tune("duel", tries=10**6), "give 1 to"),
+        (lambda: lab.tune("duel", tries=9999), "give 1 to 9,998"),
     ],
 )
 def test_bad_input_is_refused_before_any_work(plan, said):

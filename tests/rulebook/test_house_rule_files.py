@@ -145,6 +145,15 @@ MISTAKES = [
     ('conditions.dizzy.forbids = "kicks"', "conditions.dizzy.forbids", 'Did you mean "kick"'),
     ('conditions.dizzy.gained = "{who} reels"', "conditions.dizzy.gained", "Write {name}"),
     ("rulings.hold-rounds = 0", "rulings.hold-rounds", "from 1 to 10"),
+    ('moves.kick.damage = "1d6+2"', "moves.kick.damage", 'write dice = "1d6" and damage = 2'),
+    ('moves.kick.effects = "stunned"', "moves.kick.effects", "To give a condition, write on_hit"),
+    ("moves.kick.to_hit = 2", "moves.kick.to-hit", 'Did you mean "attack"'),
+    ('moves.kick.family = "drink"', "moves.kick.family", "add it with a heading"),
+    ('counters.z.name = "Z"', "counters.z.family", "which family of moves it answers"),
+    ("conditions.dizzy.rounds = 2", "conditions.dizzy.rounds", "The move that gives it says how long"),
+    ('feats.calm.bonuses = "+1 ac"', "feats.calm.bonuses", '{ to = "ac", amount = 1 }'),
+    ('[[moves]]\nname = "A"', "moves", "[moves.my-key]"),
+    ("hold_rounds = 2", "hold-rounds", "under the heading [rulings]"),
     ('host = "old-school"', "host", "cannot be changed"),
 ]
 

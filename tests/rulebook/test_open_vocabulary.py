@@ -69,6 +69,8 @@ def test_a_mistake_is_named_with_its_place(keys, said):
         ({"on_hit": "dazed for 1"}, "in a loop where he never gets a turn"),
         ({"on_hit": "tied"}, "in a loop without end"),
         (STANCE | {"on_hit": "heal 5"}, "in a loop without end"),
+        ({"procedure": "check", "attack": 2}, "no attack roll"),
+        ({"deals": "nothing", "damage": 2}, "deals nothing"),
     ],
 )
 def test_a_need_that_nothing_meets_or_a_loop_without_end_is_a_warning(keys, said):
@@ -92,6 +94,23 @@ def test_sound_rows_get_no_warning(keys):
 @pytest.mark.parametrize("rules", BUILTIN)
 def test_no_built_in_rule_set_gets_a_warning(rules):
     assert not rule_warnings(builtin(rules))
+
+
+@pytest.mark.parametrize(
+    ("rules", "changes", "said"),
+    [
+        (
+            "judo",
+            {"families": {"kicks": {"strike": False}}},
+            'no move is of this family. Did you mean "kick"',
+        ),
+        ("judo", {"blocks": {"shin": {"name": "Shin", "roll": 0, "reflex": 0}}}, "blocks no family"),
+        ("d20", {"counters": {"duck": {"name": "Duck", "family": "punch"}}}, "replies = true"),
+    ],
+)
+def test_a_row_that_never_comes_into_play_is_a_warning(rules, changes, said):
+    (warning,) = rule_warnings(merged(builtin(rules), changes))
+    assert said in str(warning)
 
 
 def test_a_scenario_passes_on_the_warnings_of_its_house_rules():

@@ -84,7 +84,7 @@ def test_every_question_plays_a_fight_as_the_command_line_does():
 
 
 def test_a_study_goes_on_after_a_restart(server):
-    study = ask(server.master, "goblins", "mob", most="3").headers["location"]
+    study = ask(server.master, "goblins", "mob", most="12").headers["location"]
     server.restart()
     assert "Go on with it" in server.master.get(study).text
     assert server.master.post(study, data={"do": "run"}).status_code == 303
@@ -105,8 +105,7 @@ def test_a_number_changed_in_a_browser_is_compared_saved_and_used(master, shared
     page.goto(f"{shared_server.origin}{fight}&question=house-rules")
     page.get_by_label("Punch: damage").fill("3")
     assert not spills_sideways(page)
-    page.get_by_role("button", name="Plan the study").click()
-    page.get_by_role("button", name="Run it").click()
+    page.get_by_role("button", name="Work it out").click()
     page.get_by_text("Punch's damage goes from +0 to +3.").wait_for(timeout=300_000)
     text = master.get(f"{page.url}/house-rules.toml").text
     assert rules_from_text(text, "").book.moves["punch"].damage == 3
@@ -117,7 +116,7 @@ def test_a_number_changed_in_a_browser_is_compared_saved_and_used(master, shared
 
 
 def test_the_lab_is_the_game_masters(master):
-    study = ask(master, "goblins", "mob").headers["location"]
+    study = ask(master, "goblins", "mob", most="12").headers["location"]
     with httpx.Client(base_url=master.base_url, trust_env=False) as stranger:
         paths = "/lab", study, f"{study}/progress", f"{study}/table.csv"
         assert {stranger.get(path).status_code for path in paths} == {403}
@@ -149,10 +148,13 @@ def test_a_form_keeps_what_was_typed_and_marks_the_field_at_fault(master, typed)
 
 
 def test_an_uploaded_house_rule_file_stays_in_the_form_to_be_mended(master):
-    text = 'extends = "martial-arts"\n[moves.kick]\nattack = 9000'
+    text = 'extends = "martial-arts"\n[moves.kick]\nattack = 9000\ndammage = 1'
     reply = ask(master, "duel", "house-rules", files={"file": ("mine.toml", text.encode("utf-16"))})
     assert at_fault(reply) == ["rules"]
     assert LexborHTMLParser(reply.text).css_first("#rules").text() == text
+    first, second = (item.text() for item in LexborHTMLParser(reply.text).css(".mistakes li"))
+    assert first.endswith("The limit is 100.")
+    assert second.endswith('Did you mean "damage"?')
 
 
 def test_an_uploaded_fight_can_be_studied_and_its_names_stay_text(master):
@@ -162,10 +164,12 @@ def test_an_uploaded_fight_can_be_studied_and_its_names_stay_text(master):
     assert master.post("/lab", files={"scenario": ("mine.toml", "hp =")}).status_code == 422
 
 
-def test_one_study_runs_at_a_time_and_can_be_cancelled(master):
+def test_one_study_runs_at_a_time_and_can_be_canceled(master):
     long, other = (
         ask(master, "goblins", "mob", most=most, fights="100,000").headers["location"] for most in (20, 19)
     )
+    assert "Up to 20 cases" in master.get(long).text
+    assert stage(master, long) == "planned"
     for study in (long, other):
         master.post(study, data={"do": "run"})
     assert (stage(master, long), stage(master, other)) == ("running", "planned")
@@ -201,9 +205,7 @@ def test_a_study_is_run_and_read_in_a_browser(master, shared_server, open_page):
     page.get_by_label("Fights to simulate").fill("100")
     page.get_by_label("Tactic for Goblins").select_option("grappler")
     assert serious_faults(page) == []
-    page.get_by_role("button", name="Plan the study").click()
-    page.get_by_text("Up to 3 cases").wait_for()
-    page.get_by_role("button", name="Run it").click()
+    page.get_by_role("button", name="Work it out").click()
     plot = page.get_by_role("img", name="Line chart")
     plot.wait_for(timeout=300_000)
     assert plot.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0

@@ -15,11 +15,11 @@ from hiptoss.core.text import quoted
 from hiptoss.lab import Result, Study
 from hiptoss.lab.report.findings import finding
 from hiptoss.lab.report.tables import as_section, table_of
+from hiptoss.lab.study import MANY_CELLS, best_so_far
 from hiptoss.sheets import Scenario
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.settings import EVERY_SIDE
 
-_MANY_CELLS = 12
 _PATIENCE = " Each is a fight to work out, which may take minutes in all. Ctrl-C keeps what is done."
 
 
@@ -87,13 +87,13 @@ def run(
         raise HiptossError("two of the outputs name the same file: give each its own")
     for output in outputs:
         files.check_output(output, replace=replace)
-    streams.warn(f"{study!r}.{_PATIENCE if study.size >= _MANY_CELLS else ''}")
+    streams.warn(f"{study!r}.{_PATIENCE if study.size >= MANY_CELLS else ''}")
     wait = ProgressDisplay("Studying")
 
     def progress(share: float) -> None:
         wait.progress(share)
-        if study.best_so_far:  # each is shown once
-            logging.getLogger("hiptoss").warning("Best so far: %s", study.best_so_far)
+        if best := best_so_far(study):  # a warning that repeats is shown only once
+            logging.getLogger("hiptoss").warning("%s", best)
 
     result = wait.run(lambda: study.run(progress=progress, **where))
     try:
@@ -110,9 +110,10 @@ def run(
             if path:
                 files.write_output(path, text(), replace=replace)
                 streams.warn(f"Wrote {path}.")
-    if result.study == "tune":
-        use = f"To fight under them, add --rules {files.as_argument(out)} to play or solve." if out else ""
-        streams.warn(use or "To write these rules to a file, give the same command with --out RULES.toml.")
+    if out:
+        streams.warn(f'To fight under these rules, set rules = "{out.name}" in a scenario in that folder.')
+    elif result.study == "tune":
+        streams.warn("To write these rules to a file, give the same command with --out RULES.toml.")
 
 
 def _show(result: Result) -> None:

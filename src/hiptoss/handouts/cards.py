@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from hiptoss.core.rolls import total
 from hiptoss.handouts import notes, words
 from hiptoss.handouts.encounter_notes import effects_of, encounter_notes
-from hiptoss.handouts.page import Handout, LabelledText, MoveCard, PrintedTable
+from hiptoss.handouts.page import Handout, LabeledText, MoveCard, PrintedTable
 from hiptoss.handouts.reference import conditions_table
 from hiptoss.rulebook import Move, Rulebook
 from hiptoss.rulebook.effects import d20_save, old_school_save
@@ -38,7 +38,7 @@ def cards(sheet: Fighter, book: Rulebook) -> Handout:
     )
 
 
-def _figures(baseline: Baseline) -> Iterator[LabelledText]:
+def _figures(baseline: Baseline) -> Iterator[LabeledText]:
     book, stats = baseline.book, baseline.stats
     yield from ((figure.label, figure.value) for figure in health_figures(baseline))
     yield words.armor(book), str(baseline.armor_class())
@@ -134,10 +134,8 @@ def _text(baseline: Baseline, name: str, move: Move) -> str:
         words.move_result(baseline.book, move),
         needs and f"needs {needs}",
         "provokes" if move.provokes and name not in baseline.stats.never_provokes else "",
-        "add allies and size" * (move.procedure == "bind" and baseline.book.has_piles),
-        {"pile": "add allies and size", "break-free": "this is with one holder of your size"}.get(
-            move.procedure, ""
-        ),
+        "add allies and size" if move.procedure in ("pile", "bind") and baseline.book.has_piles else "",
+        "this is with one holder of your size" if move.procedure == "break-free" else "",
     )
     return " ".join(words.sentence(part) for part in parts if part)
 
@@ -167,11 +165,11 @@ def _counters(book: Rulebook, answers: dict[str, tuple[Reply, ...]]) -> PrintedT
     return PrintedTable("When your counter works", ("Counter", "Damage", "Result"), rows, (1,))
 
 
-def _notes(baseline: Baseline, *, replies: bool) -> Iterator[LabelledText]:
+def _notes(baseline: Baseline, *, replies: bool) -> Iterator[LabeledText]:
     book = baseline.book
     text = "Add a roll's number to a d20; everything on your sheet is counted in."
     if len(baseline.stats.bases) > 1:
-        text += " Slashes part the attacks of your turn."
+        text += " Slashes separate the attacks of your turn."
     if any(words.is_hold(book.moves[name]) for name in baseline.stats.moves):
         text += " A hold's damage is given for each count."
     yield "The numbers", text

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from hiptoss.core.errors import listed
 from hiptoss.handouts import words
-from hiptoss.handouts.page import LabelledText
+from hiptoss.handouts.page import LabeledText
 from hiptoss.rulebook import Rulebook
 from hiptoss.rulebook.effects import Effect
 from hiptoss.rules import attacks, morale
@@ -16,7 +16,7 @@ def effects_of(sheet: Fighter) -> list[Effect]:
     return [*sheet.actions, *(weapon.on_hit for weapon in all_attacks(sheet) if weapon.on_hit)]
 
 
-def encounter_notes(book: Rulebook, sheets: Sequence[Fighter]) -> Iterator[LabelledText]:
+def encounter_notes(book: Rulebook, sheets: Sequence[Fighter]) -> Iterator[LabeledText]:
     weapons = [weapon for sheet in sheets for weapon in all_attacks(sheet)]
     effects = [effect for sheet in sheets for effect in effects_of(sheet)] + book.row_effects
     is_d20, armor = book.host == "d20", words.armor(book)
@@ -84,13 +84,13 @@ def encounter_notes(book: Rulebook, sheets: Sequence[Fighter]) -> Iterator[Label
     if anyone("dr", "resist"):
         yield (
             "Defenses",
-            "Damage reduction comes off each blow, unless it is of the kind after the stroke. "
+            "Damage reduction comes off each blow, unless it is of the kind after the slash. "
             "Resistance comes off fire and the like.",
         )
     if anyone("regeneration"):
         yield (
             "Regeneration",
-            "Only the kinds after the stroke are lethal. Of the rest, that much heals each round.",
+            "Only the kinds after the slash are lethal. Of the rest, that much heals each round.",
         )
     if anyone("morale"):
         yield (

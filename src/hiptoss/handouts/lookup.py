@@ -42,16 +42,16 @@ def find_rules(source: Scenario | str | os.PathLike[str]) -> RulesSource:
         if _has_fighters(typed):
             return find_rules(load_scenario(typed))
         # With no suffix and no folder, it would be taken for a rule set's name.
-        return RulesSource(
-            *load_rules(typed if Path(typed).suffix else str(Path(typed).absolute()), Path())[:2]
-        )
+        rules = load_rules(typed if Path(typed).suffix else str(Path(typed).absolute()), Path())
+        return RulesSource(rules.base, rules.book)
     if slug(typed) in examples():
         return find_rules(load_scenario(typed))
     try:
-        return RulesSource(*load_rules(typed, None)[:2])
+        rules = load_rules(typed, None)
     except ScenarioError:
         fix = suggestion(typed, [*BUILTIN, *examples()], "`hiptoss rules` and `hiptoss examples` list them")
         raise HiptossError(f"{quoted(typed)} is not a file, a rule set or an example. {fix}") from None
+    return RulesSource(rules.base, rules.book)
 
 
 def _has_fighters(file: str) -> bool:

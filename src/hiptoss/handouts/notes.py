@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from hiptoss.core.errors import listed
 from hiptoss.handouts import words
-from hiptoss.handouts.page import LabelledText
+from hiptoss.handouts.page import LabeledText
 from hiptoss.rulebook import Rulebook
 from hiptoss.rules import attacks, piles, replies
 from hiptoss.sheets.fighter import FURTHER_ATTACK
@@ -17,7 +17,7 @@ _SWITCHED = {
 }
 
 
-def notes(book: Rulebook) -> Iterator[LabelledText]:
+def notes(book: Rulebook) -> Iterator[LabeledText]:
     yield from _d20(book) if book.host == "d20" else _old_school(book)
     yield from of_holds(book, book.moves)
     if book.has_replies:
@@ -27,7 +27,7 @@ def notes(book: Rulebook) -> Iterator[LabelledText]:
     yield of_health(book)
 
 
-def _d20(book: Rulebook) -> Iterator[LabelledText]:
+def _d20(book: Rulebook) -> Iterator[LabeledText]:
     yield (
         "Attacks",
         f"Each move costs one attack; each further attack of a turn is {FURTHER_ATTACK} lower. Roll "
@@ -54,7 +54,7 @@ def _d20(book: Rulebook) -> Iterator[LabelledText]:
         yield "Table rules", " ".join(switched)
 
 
-def _old_school(book: Rulebook) -> Iterator[LabelledText]:
+def _old_school(book: Rulebook) -> Iterator[LabeledText]:
     yield ("Rounds", "Each side rolls 1d6 every round, and the highest goes first. Everyone acts once.")
     yield (
         "Rolls",
@@ -63,7 +63,7 @@ def _old_school(book: Rulebook) -> Iterator[LabelledText]:
     )
 
 
-def of_criticals(book: Rulebook) -> LabelledText:
+def of_criticals(book: Rulebook) -> LabeledText:
     sure = [feat.name for feat in book.feats.values() if feat.replies]
     text = "After a natural 20, or a weapon's threat, roll to hit again to confirm"
     if sure and book.rulings.criticals == "automatic":
@@ -76,7 +76,7 @@ def of_criticals(book: Rulebook) -> LabelledText:
     return "Critical hits", f"{text}. A critical hit {does}."
 
 
-def of_positions(book: Rulebook) -> LabelledText:
+def of_positions(book: Rulebook) -> LabeledText:
     strikes = listed([name for name, family in book.families.items() if family.strike])
     rises = "before your next move" if book.rulings.prone_ends == "next-action" else "as your turn starts"
     prone = book.conditions["prone"]
@@ -89,7 +89,7 @@ def of_positions(book: Rulebook) -> LabelledText:
     return "Positions", f"{text} A fall ends a grapple."
 
 
-def of_holds(book: Rulebook, moves: Collection[str]) -> Iterator[LabelledText]:
+def of_holds(book: Rulebook, moves: Collection[str]) -> Iterator[LabeledText]:
     rows = [book.moves[name] for name in moves]
     if any(map(words.is_hold, rows)):
         yield (
@@ -109,7 +109,7 @@ def of_holds(book: Rulebook, moves: Collection[str]) -> Iterator[LabelledText]:
         yield ("A hurt arm", f"{attacks.HURT_ARM} to attacks that need it, for the rest of the fight.")
 
 
-def of_replies(book: Rulebook) -> Iterator[LabelledText]:
+def of_replies(book: Rulebook) -> Iterator[LabeledText]:
     rulings = book.rulings
     when = "Once hit, pick" if rulings.reply_timing == "after-roll" else "Before the attack is rolled, pick"
     roll = "Roll" if rulings.reply_timing == "after-roll" else "On a hit, roll"
@@ -142,7 +142,7 @@ def of_replies(book: Rulebook) -> Iterator[LabelledText]:
         )
 
 
-def of_piles(book: Rulebook) -> Iterator[LabelledText]:
+def of_piles(book: Rulebook) -> Iterator[LabeledText]:
     rulings = book.rulings
     text = (
         f"The highest level rolls for all, at {piles.PER_ALLY:+} for each ally, and it uses "
@@ -172,7 +172,7 @@ def of_piles(book: Rulebook) -> Iterator[LabelledText]:
         )
 
 
-def of_health(book: Rulebook, dead_at: int | None = None) -> LabelledText:
+def of_health(book: Rulebook, dead_at: int | None = None) -> LabeledText:
     fatal = book.dead_at if dead_at is None else dead_at
     if book.has_vitality:
         return "Going out", "Damage takes vitality first, then wounds. At 0 wounds you are out."

@@ -15,7 +15,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$!]|^[-+=](?=[ =-]|$)")
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)]( |$))")
 
 
-LabelledText = tuple[str, str]
+LabeledText = tuple[str, str]
 
 
 class PrintedTable(NamedTuple):
@@ -29,7 +29,7 @@ class PrintedTable(NamedTuple):
 class MoveCard(NamedTuple):
     name: str
     kind: str
-    figures: Sequence[LabelledText]
+    figures: Sequence[LabeledText]
     text: str
 
 
@@ -37,8 +37,8 @@ class Handout(NamedTuple):
     title: str
     subtitle: str
     tables: Sequence[PrintedTable]
-    notes: Sequence[LabelledText]
-    figures: Sequence[LabelledText] = ()
+    notes: Sequence[LabeledText]
+    figures: Sequence[LabeledText] = ()
     cards: Sequence[MoveCard] = ()
 
 
@@ -81,7 +81,7 @@ def _blocks(page: Handout) -> Iterator[str]:
     yield CREDIT
 
 
-def _entries(entries: Iterable[LabelledText]) -> str:
+def _entries(entries: Iterable[LabeledText]) -> str:
     return "\n".join(f"- **{label}:** {_escaped(text)}" for label, text in entries)
 
 

@@ -17,16 +17,14 @@ from hiptoss.sheets.feats import prerequisites
 
 def reference(book: Rulebook, sheets: Sequence[Fighter] = ()) -> Handout:
     """The `sheets` decide which rules of a whole encounter are explained. With none, it is a plain fight."""
-    found = tables(book)
-    unused = {
-        "actions": not any(sheet.actions for sheet in sheets),
-        "rope": not any(sheet.rope for sheet in sheets),
+    in_play = {
+        None: True,
+        "actions": any(sheet.actions for sheet in sheets),
+        "rope": any(sheet.rope for sheet in sheets),
+        "rescue": book.rulings.rescue == "on",
     }
-    unused["rescue"] = book.rulings.rescue == "off"
-    moves = zip((book.moves[name] for name in row_keys(book, "moves")), found["moves"].rows, strict=True)
-    found["moves"] = found["moves"]._replace(
-        rows=[row for move, row in moves if not unused.get(move.only_with or "")]
-    )
+    moves = [key for key in row_keys(book, "moves") if in_play[book.moves[key].only_with]]
+    found = tables(book) | {"moves": _moves(book, moves)}
     found["conditions"] = conditions_table(book, book.given_conditions)  # the notes tell of the others
     told = [*notes(book), *encounter_notes(book, sheets)]
     return Handout(f"The {book.name} rules", book.about, [each for each in found.values() if each.rows], told)
@@ -42,7 +40,7 @@ def row_keys(book: Rulebook, section: str) -> list[str]:
 def tables(book: Rulebook) -> dict[str, PrintedTable]:
     """Return a table for each section of the rulebook that has rows, in the order of `row_keys`."""
     found = {
-        "moves": _moves(book),
+        "moves": _moves(book, row_keys(book, "moves")),
         "counters": _counters(book),
         "blocks": _blocks(book),
         "feats": _feats(book),
@@ -51,7 +49,7 @@ def tables(book: Rulebook) -> dict[str, PrintedTable]:
     return {section: table for section, table in found.items() if table.rows}
 
 
-def _moves(book: Rulebook) -> PrintedTable:
+def _moves(book: Rulebook, keys: Iterable[str]) -> PrintedTable:
     rows = [
         (
             move.name,
@@ -61,7 +59,7 @@ def _moves(book: Rulebook) -> PrintedTable:
             words.needs(book, move),
             words.move_result(book, move),
         )
-        for move in (book.moves[name] for name in row_keys(book, "moves"))
+        for move in (book.moves[name] for name in keys)
     ]
     return PrintedTable(
         "Moves", ("Move", "Kind", "Roll", "Damage", "Needs", "Result"), rows, (2, 3), wide=True

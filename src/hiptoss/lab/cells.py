@@ -13,13 +13,13 @@ _OF_HEALTH = ("hp", "max_hp", "nonlethal", "vitality", "max_vitality")
 
 
 class CellHealth(NamedTuple):
-    """The fighters of one sheet start with these."""
+    """The fighters of one sheet start with these hit points and this vitality."""
 
     hp: int
     vitality: int | None
 
 
-Lineup = tuple[CellHealth, ...]  # for each sheet; or empty, where the fight holds them
+Lineup = tuple[CellHealth, ...]  # one for each sheet; empty where the scenario keeps its hit points
 
 
 class MoveBan(NamedTuple):
@@ -53,6 +53,7 @@ class FightSpec(NamedTuple):
         return len(self.tactics) == 2 and not self.simulate
 
     def scenario(self, points: Lineup) -> Scenario:
+        """Return the scenario with these hit points put back."""
         written = json.loads(self.fight)
         for sheet, (hp, vitality) in zip(written["fighters"], points, strict=bool(points)):
             sheet |= {"hp": hp, "max_hp": max(1, hp), "vitality": vitality}
@@ -64,6 +65,7 @@ class Cell(NamedTuple):
     points: Lineup
 
     def but(self, **changes: Any) -> "Cell":
+        """Return the same cell with these fields of its `spec` changed."""
         return Cell(self.spec._replace(**changes), self.points)
 
 
@@ -78,9 +80,8 @@ def parts_of(scenario: Scenario, *, heals: bool) -> tuple[str, Lineup]:
     written["fighters"] = [
         {key: value for key, value in sheet.items() if key not in left_out} for sheet in written["fighters"]
     ]
-    return json.dumps(written), () if whole else tuple(
-        CellHealth(each.hp, each.vitality) for each in scenario.fighters
-    )
+    lineup = () if whole else tuple(CellHealth(each.hp, each.vitality) for each in scenario.fighters)
+    return json.dumps(written), lineup
 
 
 @dataclass(frozen=True, slots=True)

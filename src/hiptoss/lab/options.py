@@ -46,10 +46,8 @@ class StudyOptions(NamedTuple):
 
     def _cell(self, scenario: Scenario, usual: str) -> Cell:
         state = State.first(Opening.of(scenario), [])
-        job, healing = (
-            job_asked(state, self.tactics, usual, self.until, self.rounds),
-            state.rules.why_health_rises(),
-        )
+        job = job_asked(state, self.tactics, usual, self.until, self.rounds)
+        healing = state.rules.why_health_rises()
         if healing and job.plays_best:
             raise JobError(f"best play needs hit points that only fall, and {healing}: try smart")
         tactics = tuple(tactic for tactic in job.tactics if isinstance(tactic, str))
@@ -65,7 +63,10 @@ class StudyOptions(NamedTuple):
         """Add what was asked for to a study's title, to tell it from others of the same fight."""
         tactics = self.tactics if isinstance(self.tactics, Mapping) else {EVERY_SIDE: self.tactics}
         asked = [f"{side} playing {tactic}" for side, tactic in tactics.items() if tactic]
-        asked += [f"until {self.until}"] * bool(self.until) + [f"to round {self.rounds}"] * bool(self.rounds)
+        if self.until:
+            asked.append(f"until {self.until}")
+        if self.rounds:
+            asked.append(f"to round {self.rounds}")
         return f"{subject} ({', '.join(asked)})" if asked else subject
 
     def notes(self, cells: Sequence[Cell]) -> list[str]:
@@ -80,17 +81,14 @@ class StudyOptions(NamedTuple):
         has_actions = any("actions" in sheet for sheet in json.loads(spec.fight)["fighters"])
         if has_actions and (plain := sorted(played & {"basic", "grappler"})):
             notes.append(f"Playing {listed(plain, 'or')}, nobody uses an action.")
-        return notes + [
-            "The tactic smart plays more as a table would, but is slower: ask for fewer fights."
-        ] * bool(notes)
+        if notes:
+            notes.append("The tactic smart plays more as a table would, but is slower: ask for fewer fights.")
+        return notes
 
     def settings(self, cell: Cell, results: Iterable[CellResult]) -> dict[str, str]:
         """Put the options in words, for a result."""
-        played = dict(
-            zip(
-                (sheet.side for sheet in cell.spec.scenario(cell.points).cast), cell.spec.tactics, strict=True
-            )
-        )
+        sides = [sheet.side for sheet in cell.spec.scenario(cell.points).cast]
+        played = dict(zip(sides, cell.spec.tactics, strict=True))
         each_side = ", ".join(f"{side} {tactic}" for side, tactic in played.items())
         settings = {"Tactics": cell.spec.tactics[0] if len({*played.values()}) == 1 else each_side}
         if self.until:

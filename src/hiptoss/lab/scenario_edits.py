@@ -21,6 +21,7 @@ def sides_of(scenario: Scenario) -> list[str]:
 
 
 def told_apart(names: Sequence[str]) -> tuple[str, ...]:
+    """Number the names that repeat, as in `Mei (1)` and `Mei (2)`."""
     return tuple(
         f"{name} ({names[: at + 1].count(name)})" if names.count(name) > 1 else name
         for at, name in enumerate(names)
@@ -56,9 +57,8 @@ def with_sheet(scenario: Scenario, number: int, changes: Mapping[str, object]) -
     new = old.edited(changes)
     written["fighters"][number] = new.to_dict()
     if new.count != old.count and "start" in written:
-        written["start"] = _regrouped(
-            written["start"], *([each.name for each in cast_of([sheet])] for sheet in (old, new))
-        )
+        old_names, new_names = ([each.name for each in cast_of([sheet])] for sheet in (old, new))
+        written["start"] = _regrouped(written["start"], old_names, new_names)
     return Scenario.from_dict(written, rulebook=scenario.rulebook)
 
 

@@ -21,6 +21,7 @@ from hiptoss.lab.results import ResultData
 from hiptoss.lab.saved_cells import SavedCells
 
 MAX_CELLS = 10_000
+MANY_CELLS = 12  # a study of so many may take minutes, and its user is told so first
 _POLL_SECONDS = 0.1
 
 Evaluate = Callable[[Sequence[Cell]], list[CellResult]]  # works cells out; a search asks more than once
@@ -59,9 +60,8 @@ class Study:
         self.title = title
         self.size: int = cells if isinstance(cells, int) else len(cells)
         """How many cells it has at most: each is one fight."""
-        self.best_so_far = ""
-        """While `tune` runs, this says in words how near it has come."""
         check_size(self.size)
+        self._best_so_far = ""
         self._cells = cells
         self._make_result = make_result
 
@@ -81,12 +81,13 @@ class Study:
         progress: Callable[[float], None] | None = None,
         stop: Event | None = None,
     ) -> Result:
-        """Works out the cells that are not saved yet, on `workers` cores or at a Dask `cluster`'s address.
+        """Work out the cells that are not saved yet, on `workers` cores or at a Dask `cluster`'s address.
 
         `progress` is told the share that is done. Setting `stop`, from any thread, raises `StoppedError`.
         """
         cores = within("workers", workers, MAX_WORKERS) or threads.cores()
-        saved, done = SavedCells(None if save_in is None else Path(save_in)), dict[Cell, CellResult]()
+        saved = SavedCells(None if save_in is None else Path(save_in))
+        done: dict[Cell, CellResult] = {}
         tell, stop = progress or (lambda _: None), stop or Event()
 
         @cache  # a study that is all saved starts no process
@@ -112,6 +113,11 @@ class Study:
             result = self._make_result(evaluate)
         tell(1.0)
         return result
+
+
+def best_so_far(study: Study) -> str:
+    """Say how near a running search has come to its goal. Any other study says nothing."""
+    return study._best_so_far and f"Best so far: {study._best_so_far}"
 
 
 def _work_through(

@@ -18,10 +18,10 @@ class RuleChange(NamedTuple):
         if isinstance(was, dict) or isinstance(now, dict):
             return f"{'added' if was is None else 'removed'} {(now or was).get('name', '')}".rstrip()
         if isinstance(was, list) and isinstance(now, list):
-            gained = [f"gains {_value(each)}" for each in now if each not in was]
-            lost = [f"loses {_value(each)}" for each in was if each not in now]
+            gained = [f"gains {value_in_words(each)}" for each in now if each not in was]
+            lost = [f"loses {value_in_words(each)}" for each in was if each not in now]
             return ", ".join(gained + lost) or "in another order"
-        return f"{_value(was)} -> {_value(now)}"
+        return f"{value_in_words(was)} -> {value_in_words(now)}"
 
 
 def changes_between(base: Rulebook, book: Rulebook) -> list[RuleChange]:
@@ -38,7 +38,7 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any], place: str) -> 
             yield RuleChange(place + key, was, now)
 
 
-def _value(value: object) -> str:
+def value_in_words(value: object) -> str:
     if isinstance(value, dict):
         return " ".join(f"{key} {each}" for key, each in value.items())
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)

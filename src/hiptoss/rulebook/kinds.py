@@ -66,7 +66,7 @@ def _free_word(value: object, lookalikes: Collection[str]) -> str:
         raise input_error(f"{quoted(typed)} is not a word", "Write one like fire, silver or poison")
     if len(parts := word.split("-")) > 1 and (all(map(known_word, parts)) or {"and", "or"} & {*parts}):
         raise input_error(
-            f"{quoted(typed)} is more than one kind", "Give one, or in a list part them with commas"
+            f"{quoted(typed)} is more than one kind", "Give one, or in a list put commas between them"
         )
     if close := nearest(word, [each for each in lookalikes if each[0] == word[0]], strictly=True):
         raise input_error(

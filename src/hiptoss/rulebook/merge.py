@@ -119,13 +119,13 @@ def _overlay(old: Data, own: Data, place: tuple[str, ...], mistakes: list[Mistak
         before, here = old.get(key), (*place, key)
         if value is False and not reader.is_flag(here):
             if key not in old:
-                fix = _suggestion(key, old)
+                fix = suggest_row(key, old)
                 mistakes.append(Mistake(reader.dotted(here), "there is no such thing to remove", fix))
             data.pop(key, None)
         elif isinstance(value, dict) and isinstance(before, dict):
             data[key] = _overlay(before, value, here, mistakes)
         elif isinstance(value, dict) and "name" not in value and _needs_name(place, key, old):
-            fix = f"A new one needs a name. {_suggestion(key, old)}"
+            fix = f"A new one needs a name. {suggest_row(key, old)}"
             mistakes.append(Mistake(reader.dotted(here), "there is no such row to change", fix))
         else:
             data[key] = value
@@ -139,7 +139,7 @@ def _needs_name(place: tuple[str, ...], key: str, rows: Data) -> bool:
     return place in (("moves",), ("counters",), ("feats",))
 
 
-def _suggestion(typed: str, rows: Data) -> str:
+def suggest_row(typed: str, rows: Data) -> str:
     """Suggest a row, also by its name, which may be nothing like its key."""
     named = (key for key, row in rows.items() if isinstance(row, dict) and slug(row.get("name", "")) == typed)
     return suggestion(next(named, known_word(typed) or typed), rows)

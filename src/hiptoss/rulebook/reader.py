@@ -9,8 +9,8 @@ from pydantic import ValidationError
 from hiptoss.core.errors import Mistake, ScenarioError, listed
 from hiptoss.core.input_model import list_of
 from hiptoss.core.limits import MAX_ROW_EFFECTS
-from hiptoss.core.text import plain, printable, quoted, slug
-from hiptoss.core.values import suggestion
+from hiptoss.core.text import plain, printable, slug
+from hiptoss.core.values import describe, suggestion
 from hiptoss.rulebook import model
 from hiptoss.rulebook.effects import RowEffect
 from hiptoss.rulebook.rulings import RULINGS
@@ -19,6 +19,8 @@ from hiptoss.rulebook.vocabulary import MAX_ROWS, Score
 _FIELDS = {name: field for row in model.Row.__subclasses__() for name, field in row.model_fields.items()}
 _KEYS = {slug(name): name for name in (*_FIELDS, *get_args(Score))}
 _PROSE = ("name", "about", "sleep", "dice", "unarmed", "gained", "lost")
+# What people mean by a key that a row does not have. The printed tables head the first two with "Roll".
+_MEANT = {"roll": "attack", "attack": "roll", "to-hit": "attack", "against": "family", "defense": "ac"}
 _DEEPEST = 6
 _LARGEST = 10**18
 
@@ -110,12 +112,32 @@ def mistakes_of(error: ValidationError) -> Iterator[Mistake]:
         place, given = dotted(path), fault["input"]
         if (place, repr(given)) not in seen:
             seen.add((place, repr(given)))
-            yield Mistake(place, *_explained(fault, path), key=place)
+            cause, fix = _explained(fault, path)
+            yield Mistake(place, cause, _better_fix(fault, path) or fix, key=place)
+
+
+def _better_fix(fault: Any, path: list[str]) -> str:
+    """Return advice for the mistakes that people make most, where the general advice would mislead."""
+    kind, given = fault["type"], fault["input"]
+    match path:
+        case [key] if key in RULINGS:
+            return "Put it under the heading [rulings]"
+        case [section] if kind == "dict_type" and isinstance(given, list):
+            return f"Give each row a heading with a key of its own, like [{section}.my-key]"
+        case ["moves" | "counters", _, "damage"] if re.match(r"\d*d\d", str(given)):
+            return 'It is only a bonus: for 1d6+2, write dice = "1d6" and damage = 2'
+        case ["counters", _, "family"] if kind == "missing":
+            return 'Say which family of moves it answers, like family = "punch"'
+        case ["conditions", _, "rounds" | "duration"]:
+            return 'The move that gives it says how long it lasts, like on_hit = "dazed for 2"'
+        case ["feats", _, "bonuses"] if kind == "model_type":
+            return 'Write each like { to = "ac", amount = 1 }'
+    return ""
 
 
 def _explained(fault: Any, path: list[str]) -> tuple[str, str]:
     kind, context, given = fault["type"], fault.get("ctx", {}), fault["input"]
-    shown = quoted(given) if isinstance(given, str) else printable(str(given).lower()[:40])
+    shown = describe(given)
     if path[0] == "rulings" and len(path) == 2:
         ruling = RULINGS.get(path[1])
         if not ruling:
@@ -126,16 +148,16 @@ def _explained(fault: Any, path: list[str]) -> tuple[str, str]:
         case "extra_forbidden":
             row = _kind([*path[:-1], ""]) or _kind(path[:-1])
             keys = [*getattr(row, "model_fields", _FIELDS), *["feat"] * (row is model.Move)]
-            # The tables head both with "Roll".
-            meant = {"roll": "attack", "attack": "roll"}.get(path[-1], "")
+            meant = _MEANT.get(path[-1], "")
             return "there is no such key", suggestion(meant if meant in keys else path[-1], keys)
         case "missing":
             return "it is missing", "Add it"
         case "literal_error":
-            what = "an effect" if path[-1] in ("effects", "finish") else "a word"
-            return f"{shown} is not {what} that hiptoss knows", suggestion(
-                str(given), re.findall(r"'(.*?)'", context["expected"])
-            )
+            words = re.findall(r"'(.*?)'", context["expected"])
+            if path[-1] not in ("effects", "finish"):
+                return f"{shown} is not a word that hiptoss knows", suggestion(str(given), words)
+            fix = f'Use {listed(words, "or")}. To give a condition, write on_hit = "dazed for 1, will 12"'
+            return f"{shown} is not an effect that hiptoss knows", suggestion(str(given), words, fix)
         case "greater_than_equal" | "less_than_equal":
             return f"{shown} is out of range", f"The limit is {context.get('le', context.get('ge'))}"
         case "too_long" | "string_too_long":

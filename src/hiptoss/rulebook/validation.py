@@ -116,7 +116,9 @@ def _unknown_names(key: str, names: Iterable[str], known: Collection[str], what:
 
 def _move_faults(book: Rulebook, move: Move) -> Iterator[Fault]:
     if move.family not in book.families:
-        yield from _unknown_names("family", [move.family], book.families)
+        add = f"Use {listed(list(book.families), 'or')}, or add it with a heading like [families.my-key]"
+        fix = suggestion(move.family, book.families, add)
+        yield "family", f"there is no family {quoted(move.family)}", fix
         return
     allowed = _EFFECTS[book.host].get(move.procedure)
     if allowed is None:

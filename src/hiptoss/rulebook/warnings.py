@@ -1,4 +1,4 @@
-"""Finds what a rule set allows but can hardly mean: a need that nothing meets, or a loop without end.
+"""Finds what a rule set allows but can hardly mean: an unmet need, an endless loop, or a row with no use.
 
 These are warnings, not mistakes. The fight can be played, and a sheet, `[start]` or the game master may
 bring about what no move does.
@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from hiptoss.core.errors import Mistake
+from hiptoss.core.text import nearest
 from hiptoss.rulebook.model import Counter, Move, Rulebook, standard_conditions
 from hiptoss.rulebook.vocabulary import NamedNeed
 
@@ -58,7 +59,27 @@ def rule_warnings(book: Rulebook) -> list[Mistake]:
             cause = f"no move or counter that can be made brings about {lacking[place]}"
             found.append(Mistake(f"{place}.needs", cause, "Add one that does, or take the need out"))
         found += [Mistake(f"{place}.on_hit", *loop) for loop in _loops(book, row)]
-    return found
+    return [*found, *_without_effect(book)]
+
+
+def _without_effect(book: Rulebook) -> Iterator[Mistake]:
+    """Find the rows and numbers that never come into play."""
+    for key, move in book.moves.items():
+        if move.attack and move.procedure in ("check", "action", "none"):
+            yield Mistake(f"moves.{key}.attack", "this move has no attack roll to add it to", "Take it out")
+        if move.damage and move.deals == "nothing":
+            yield Mistake(f"moves.{key}.damage", "this move deals nothing", 'Write deals = "unarmed"')
+    with_moves = {move.family for move in book.moves.values()}
+    for key in book.families:
+        if key not in with_moves and (meant := nearest(key, sorted(with_moves), strictly=True)):
+            yield Mistake(f"families.{key}", "no move is of this family", f'Did you mean "{meant}"?')
+    for key in book.blocks:
+        if all(family.block != key for family in book.families.values()):
+            fix = f'Give a family the key block = "{key}", or take the block out'
+            yield Mistake(f"blocks.{key}", "it blocks no family of moves", fix)
+    if (book.counters or book.blocks) and not book.has_replies:
+        fix = 'Give a feat the key replies = true, or extend "martial-arts"'
+        yield Mistake("feats", "none lets a fighter block or counter", fix)
 
 
 def _contradictions(book: Rulebook, row: Row, needs: list[tuple[str, NamedNeed]]) -> Iterator[str]:

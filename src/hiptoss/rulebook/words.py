@@ -130,6 +130,5 @@ def _effect(book: Rulebook, effect: RowEffect, *, on_self: bool) -> str:
         save = f"{d20_save(effect.save).title()} {effect.dc}"
         save = save if book.host == "d20" else f"a save against {old_school_save(effect.save)}"
         remarks.append(f"{save} {'halves' if effect.half else 'negates'}")
-    return f"{who} {' and '.join(part for part in parts if part)}" + f" ({', '.join(remarks)})" * bool(
-        remarks
-    )
+    text = f"{who} {' and '.join(part for part in parts if part)}"
+    return f"{text} ({', '.join(remarks)})" if remarks else text

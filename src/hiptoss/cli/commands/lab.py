@@ -1,3 +1,5 @@
+"""These are the lab's commands. Each plans a study, which `cli/studies.py` then runs and shows."""
+
 from collections.abc import Callable
 from inspect import Signature, signature
 from pathlib import Path
@@ -76,11 +78,10 @@ def _study_command(*shared: Callable[..., object]) -> Callable[[Callable[..., "S
         def command(**given: Any) -> None:
             from hiptoss.cli import studies
 
-            how: dict[str, Any] = {name: given.pop(name) for name in _RunFlags._fields} | {
-                "out": given.get("out")
-            }
-            studies.run(plan(**studies.read_arguments(given)), **how)
+            how = {name: given.pop(name) for name in _RunFlags._fields}
+            studies.run(plan(**studies.read_arguments(given)), out=given.get("out"), **how)
 
+        # Typer reads a command's flags from its signature, so the shared ones are added to that.
         sources: list[Callable[..., object]] = [plan, *shared, _RunFlags]
         groups = (signature(source).parameters.values() for source in sources)
         flags = [flag for group in groups for flag in group if flag.kind is not flag.VAR_KEYWORD]
@@ -181,7 +182,7 @@ def build(
 def balance(file: File, fighter: Who = None) -> "Study":
     """See which moves and counters earn their place.
 
-    For one of two duellists: how often best play uses each, and what he would lose without it.
+    For one of two duelists: how often best play uses each, and what he would lose without it.
     """
     return hiptoss.lab.balance(file, fighter)
 

@@ -57,15 +57,11 @@ def _method(result: ResultData) -> ReportMethod:
     tactics, sign = result.settings.get("Tactics"), ABOUT.strip()
     played = " Both play their best." if tactics == BEST else f" Tactics: {tactics}." * bool(tactics)
     if result.exact:
-        name, words = "Exact", "Every roll of the dice is accounted for, so there is no margin of error."
-    elif any(isinstance(entry := row[result.measure], Figure) and entry.exact for row in result.rows):
-        name, words = "Partly estimated", f"Numbers marked {sign} come from simulated fights. {_INTERVALS}"
-    else:
-        name, words = (
-            "Estimated",
-            f"The numbers come from simulated fights, and are marked {sign}. {_INTERVALS}",
-        )
-    return ReportMethod(name, words + played)
+        words = "Every roll of the dice is accounted for, so there is no margin of error."
+        return ReportMethod("Exact", words + played)
+    is_mixed = any(isinstance(entry := row[result.measure], Figure) and entry.exact for row in result.rows)
+    words = f"Numbers marked {sign} come from simulated fights. {_INTERVALS}"
+    return ReportMethod("Partly estimated" if is_mixed else "Estimated", words + played)
 
 
 def html(result: ResultData) -> str:

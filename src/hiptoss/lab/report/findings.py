@@ -40,6 +40,7 @@ def figure(row: Row, key: str) -> Figure:
 
 
 def said(result: ResultData, row: Row, key: str) -> str:
+    """Return a figure as it stands in a sentence, without its interval."""
     return result.column(key).shown(figure(row, key), interval=False).replace(ESTIMATED, ABOUT)
 
 
@@ -49,8 +50,7 @@ def place(result: ResultData, row: Row) -> str:
 
 
 def finding(result: ResultData) -> str:
-    findings = {"compare": _compare, "sweep": _sweep, "feats": _feats, "build": _build}
-    return (findings | {"balance": _balance, "tune": _tune})[result.study](result)
+    return _FINDINGS[result.study](result)
 
 
 def _might_be(found: Figure, value: float) -> bool:
@@ -92,20 +92,20 @@ def _sweep(result: ResultData) -> str:
     )
     ranked = sorted(result.rows, key=lambda row: figure(row, key).value)
     least, most = ranked[0], ranked[-1]
-    if said(result, least, key) == said(result, most, key):
-        return f"{heading} is {said(result, least, key)} throughout."
     low, high = said(result, least, key), said(result, most, key)
+    if low == high:
+        return f"{heading} is {low} throughout."
     crosses = figure(least, key).value < _EVEN <= figure(most, key).value
     if len(result.axes) > 1:
         nearest = min(ranked, key=lambda row: abs(figure(row, key).value - _EVEN))
         return f"{heading} runs from {low} to {high}. It is nearest to even with {place(result, nearest)}."
-    applied = result.axes[0].key
-    span = f"{heading} runs from {low}, with {place(result, least)}, to {high} at {most[applied]}."
+    swept = result.axes[0].key
+    span = f"{heading} runs from {low}, with {place(result, least)}, to {high} at {most[swept]}."
     if not crosses:
         return span
     first = next(row for row in ranked if figure(row, key).value >= _EVEN)
     verb = "is about even" if _might_be(figure(first, key), _EVEN) else "reaches even odds"
-    return f"{span} It {verb} at {first[applied]} ({said(result, first, key)})."
+    return f"{span} It {verb} at {first[swept]} ({said(result, first, key)})."
 
 
 def _best(result: ResultData, rows: Sequence[Row], name: str, opening: str) -> str:
@@ -167,3 +167,13 @@ def _tune(result: ResultData) -> str:
     rarest = named(min(result.rows, key=lambda row: figure(row, "after").value))
     rules = "With these changes" if result.changes else "Nothing needs to change:"
     return f"{rules} every family reaches that share. The rarest is {rarest}."
+
+
+_FINDINGS = {
+    "compare": _compare,
+    "sweep": _sweep,
+    "feats": _feats,
+    "build": _build,
+    "balance": _balance,
+    "tune": _tune,
+}

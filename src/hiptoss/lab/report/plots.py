@@ -26,7 +26,7 @@ _FONTS = "-apple-system, 'Segoe UI', Roboto, 'Noto Sans', 'Liberation Sans', san
 _WIDE, _NARROW = 7.6, 3.3  # inches
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "os^Dv"
-# From light to dark, so that the order survives grey print and colour blindness.
+# From light to dark, so that the order survives gray print and color blindness.
 _SHADES = "#fdf6dd #fae9b0 #ecdc96 #c5d29b #96c2a5 #62a8ad #3f86ab #2a6399 #1d4376 #142848".split()  # noqa: SIM905
 _DARK_FROM = 60  # percent, where black lettering stops being legible
 _SETTINGS = {
@@ -84,8 +84,8 @@ def _bars(figure: Figure, axes: Axes, chart: Bars, narrow: bool) -> None:
     places = np.cumsum(heights) - heights / 2
     points = [point for _, point in chart.bars]
     figure.set_figheight(0.8 + 0.27 * heights.sum())
-    colours = [SERIES[point.value < 0] for point in points]
-    axes.barh(places, [point.value for point in points], 0.66, color=colours)
+    colors = [SERIES[point.value < 0] for point in points]
+    axes.barh(places, [point.value for point in points], 0.66, color=colors)
     for place, point in zip(places, points, strict=True):
         if point.interval:
             axes.plot(point.interval, [place] * 2, color=PAPER, linewidth=3)
@@ -114,17 +114,17 @@ def _bars(figure: Figure, axes: Axes, chart: Bars, narrow: bool) -> None:
 
 def _lines(figure: Figure, axes: Axes, chart: Lines, narrow: bool) -> None:
     handles = []
-    for points, colour, dashes, marker in zip(
+    for points, color, dashes, marker in zip(
         chart.lines.values(), cycle(SERIES), cycle(_DASHES), cycle(_MARKERS)
     ):
         values = [point.value for point in points]
         every = 1 + len(points) // (14 if narrow else 30)
         handles += axes.plot(
-            chart.steps, values, color=colour, linestyle=dashes, marker=marker, markevery=every, clip_on=False
+            chart.steps, values, color=color, linestyle=dashes, marker=marker, markevery=every, clip_on=False
         )
         if any(point.interval for point in points):
             low, high = zip(*(point.interval or (point.value,) * 2 for point in points), strict=True)
-            axes.fill_between(chart.steps, low, high, color=colour, alpha=0.2, linewidth=0)
+            axes.fill_between(chart.steps, low, high, color=color, alpha=0.2, linewidth=0)
     axes.axhline(50, color=MUTED, linewidth=0.8, linestyle=(0, (4, 4)), zorder=1)
     axes.set(ylim=(0, 100), yticks=range(0, 101, 25))
     axes.yaxis.set_major_formatter(PercentFormatter(decimals=0))
@@ -153,8 +153,8 @@ def _heat_map(figure: Figure, axes: Axes, chart: Lines, narrow: bool) -> None:
     mesh = axes.pcolormesh(columns, rows, values, cmap=ListedColormap(_SHADES), norm=bands, edgecolors="face")
     if len(columns) <= (10 if narrow else 22) and len(rows) <= (14 if narrow else 22):
         for (row, column), value in np.ndenumerate(values):
-            colour = "#ffffff" if value >= _DARK_FROM else "#000000"
-            axes.text(column, row, f"{value:.0f}", ha="center", va="center", color=colour, fontsize=8)
+            color = "#ffffff" if value >= _DARK_FROM else "#000000"
+            axes.text(column, row, f"{value:.0f}", ha="center", va="center", color=color, fontsize=8)
     elif min(values.shape) > 1 and values.min() < 50 < values.max():
         even = axes.contour(columns, rows, values, [50], colors="#000000", linewidths=1.2)
         axes.clabel(even, fmt="even")

@@ -33,7 +33,7 @@ class _BannedItem(NamedTuple):
 
 
 def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
-    """Weigh the moves of one of two duellists (by default the first), with both playing their best."""
+    """Weigh the moves of one of two duelists (by default the first), with both playing their best."""
     play, fight = StudyOptions(), as_scenario(scenario)
     check_duel(fight, "a balance report")
     number = sheet_named(fight, fighter)

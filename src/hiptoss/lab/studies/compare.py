@@ -44,14 +44,16 @@ def compare(
     variants = _several(rules)
     if not (fights and variants):
         raise JobError("a comparison takes a fight, and the rules to try it under")
-    variants = [AS_WRITTEN] * (len(variants) == 1) + variants
+    if len(variants) == 1:
+        variants.insert(0, AS_WRITTEN)
     check_size(len(fights) * len(variants))
     tried = [_under(fight, variant, folder) for fight, variant in product(fights, variants)]
     cells = [cell.but(detailed=True) for cell in play.cells(tried)]
     titles = told_apart([*map(title_of, fights)])
     labels = told_apart([_label(variant, fights[0], tried[at]) for at, variant in enumerate(variants)])
     subject = titles[0] if len(fights) == 1 else f"{len(fights)} fights"
-    title = play.title(f"{subject}: {listed(labels[1:])} against {labels[0]}")
+    baseline = "the rules as written" if labels[0] == "as written" else labels[0]
+    title = play.title(f"{subject}: {listed(labels[1:])} against {baseline}")
 
     def make_result(evaluate: Evaluate) -> Result:
         results, rows = evaluate(cells), list[dict[str, RowValue]]()
@@ -70,10 +72,9 @@ def compare(
             Column("rounds", "Rounds", "mean"),
         )
         chance = f"to reach {play.until}" if play.until else "to win"
-        notes = [f"Change is in points of the chance {chance}, from the rules {labels[0]}."]
-        notes += (old_warnings := [each for fight in fights for each in fight.warnings])
-        warnings = (each for fight in tried for each in fight.warnings if each not in old_warnings)
-        changes = [f"{each[0].upper()}{each[1:]}." for each in warnings]
+        notes = [f"Change is in points of the chance {chance}, compared with {baseline}."]
+        notes += (old_warnings := _warnings(fights))
+        changes = [each for each in _warnings(tried) if each not in old_warnings]
         for at, label in enumerate(labels[1:], 1):
             told = _what_changed(tried[0], tried[at])
             changes += [f"{label}: {each}" for each in told] if labels[2:] else told
@@ -99,6 +100,11 @@ def compare(
     return Study(title, cells, make_result)
 
 
+def _warnings(fights: Sequence[Scenario]) -> list[str]:
+    found = (each for fight in fights for each in fight.warnings)
+    return [each[0].upper() + each[1:] + ("" if each.endswith("?") else ".") for each in found]
+
+
 def _what_changed(old: Scenario, new: Scenario) -> list[str]:
     if old.rules == new.rules:
         return changes_in_words(old.rulebook, new.rulebook) or ["Nothing in the rules changes."]
@@ -122,7 +128,8 @@ def _uses_changed(
             if max(was, now) < _UNUSED:
                 unused.append(row.name)
             else:
-                yield f"Uses of {row.name} in an average fight go from {was:.2f} to {now:.2f} in {label}."
+                formerly = f", in place of {was:.2f}" if key in getattr(old, section) else ""
+                yield f"With {label}, {row.name} is used {now:.2f} times in an average fight{formerly}."
     if unused:
         yield f"With or without {label}, best play hardly ever uses {listed(unused, 'or')}."
 
@@ -160,8 +167,6 @@ def _label(variant: RulesVariant, fight: Scenario, tried: Scenario) -> str:
     else:
         name = "as written" if slug(os.fspath(variant)) == AS_WRITTEN else os.fspath(variant)
     # House rules for another game must not get the credit for that game's difference.
-    return (
-        f"{tried.rules} with {name}"
-        if tried.rules != fight.rules and not slug(name).startswith(tried.rules) and tried.house_rules
-        else name
-    )
+    if tried.rules != fight.rules and tried.house_rules and not slug(name).startswith(tried.rules):
+        return f"{tried.rules} with {name}"
+    return name

@@ -1,6 +1,6 @@
 """A local search finds small whole-number shifts under which every one of some shares reaches a target.
 
-Measuring a point takes an exact solve, so neighbours are ranked by a guess and only the best are measured.
+Measuring a point takes an exact solve, so neighbors are ranked by a guess and only the best are measured.
 The guess is what the same step did when it was last tried. Shares are compared as logarithms, where a move
 that is all but unused still shows whether a step helps it. At a local minimum the shares that stay short gain
 weight, as in the breakout method. Nothing is random, so a search that is resumed takes the same path.
@@ -15,7 +15,7 @@ from typing import NamedTuple
 MAX_SHIFT = 10  # of one number, either way
 BATCH = 8  # points measured side by side; it is fixed, so that the number of workers changes no result
 _PAIRS = 3  # of a batch, at most so many take two steps at once
-_BEAM = 3  # the points whose neighbours are ranked
+_BEAM = 3  # the points whose neighbors are ranked
 _PRICE = 0.05  # of a shift by 1, against a shortfall
 _FLOOR = 0.1  # of the target: it is added to each share, so that 0 has a logarithm
 _HOPE = 0.3  # the least that raising a number is guessed to do for its own share
@@ -108,7 +108,7 @@ class LocalSearch:
         return leaders
 
     def _guesses(self, parents: Sequence[Shifts]) -> list[_Guess]:
-        """List the neighbours that are still to be measured, the most promising first."""
+        """List the neighbors that are still to be measured, the most promising first."""
         singles, pairs = [], []
         for parent in parents:
             known = {}

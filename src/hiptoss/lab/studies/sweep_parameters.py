@@ -12,6 +12,7 @@ from hiptoss.core.values import suggestion
 from hiptoss.lab.results import Column
 from hiptoss.lab.scenario_edits import sheet_named, with_rules, with_sheet
 from hiptoss.lab.study import MAX_CELLS
+from hiptoss.rulebook.merge import as_data, suggest_row
 from hiptoss.rulebook.rulings import RULINGS
 from hiptoss.sheets import Fighter, Scenario, SpecialAction, Weapon
 from hiptoss.sheets.defenses import Defense
@@ -25,7 +26,7 @@ _TABLES = ("weapon", "resist", "saves")  # of a sheet
 _POINTS = ("hp", "vitality")
 _FIXED = ("name", "side", "feats", "max_hp", "max_vitality", "nonlethal", "waive_prerequisites", "notes")
 _PREREQUISITES = ("level", "str", "dex", "con", "base_attack", "thac0", "reflex", "concentration")
-_PRINTED = {
+_STAY_AS_PRINTED = {
     "str": "a weapon's damage in d20, and any grapple bonus,",
     "dex": "armor class, and any Reflex save and initiative,",
     "con": "hit points, and any Fortitude save,",
@@ -76,9 +77,10 @@ class SweepParameter(NamedTuple):
                 f"For each level from the sheet's {sheet.level}, {sheet.name} gains or loses a point of "
                 "base attack, and hit points in proportion. Nothing else on the sheet changes."
             )
-        if self.key in _PRINTED:
+        if self.key in _STAY_AS_PRINTED:
             notes.append(
-                f"Only {sheet.name}'s score changes: {_PRINTED[self.key]} stay as the sheet prints them."
+                f"Only {sheet.name}'s score changes: {_STAY_AS_PRINTED[self.key]} "
+                "stay as the sheet prints them."
             )
         if self.key == "count" and scenario.start != Start():
             notes.append(
@@ -117,7 +119,9 @@ def sweep_parameter(scenario: Scenario, typed: str, values: str | Iterable[Sweep
             raise JobError(f"{quoted(typed)} is nothing to sweep. {suggestion(key, RULINGS, _KEYS)}")
         return SweepParameter(slug(key), None, f"rulings.{slug(key)}", settings)
     if slug(name.partition(".")[0]) in _SECTIONS and not is_sheet:
-        return SweepParameter(typed.strip(), None, typed.strip(), settings)
+        return _part_of_rules(scenario, typed.strip(), settings)
+    if slug(name) in scenario.rulebook.moves and not is_sheet:
+        raise JobError(f"{quoted(name)} is a move: write moves.{slug(name)}.{slug(key)}")
     owner, _, part = name.rpartition(".")
     if owner and not is_sheet:
         return _part_of_sheet(
@@ -126,8 +130,20 @@ def sweep_parameter(scenario: Scenario, typed: str, values: str | Iterable[Sweep
     if (known := Fighter.key_for(key) or "") in ("", *_FIXED):
         keys = [each for each in Fighter.model_fields if each not in _FIXED]
         raise JobError(f"a sheet has no {quoted(key)} to sweep. {suggestion(key, keys, _KEYS)}")
+    if known in ("str", "dex", "con") and isinstance(values, str) and "+" in values:
+        raise JobError(f"{quoted(values)} looks like a modifier: give {known} as scores, like 10..18")
     number = sheet_named(scenario, name)
     return SweepParameter(f"{scenario.fighters[number].name}.{known}", number, known, settings)
+
+
+def _part_of_rules(scenario: Scenario, typed: str, values: tuple[SweepValue, ...]) -> SweepParameter:
+    """Read the likes of `moves.kick.attack`. The row has to be there, or a slip would add one."""
+    section, row, *key = map(slug, typed.split("."))
+    if row not in (rows := as_data(scenario.rulebook)[section]):
+        raise JobError(f"these rules have no row {quoted(row)} under {section}. {suggest_row(row, rows)}")
+    if not key and section != "rulings":
+        raise JobError(f"{quoted(typed)} is a whole row: name one of its numbers, like moves.kick.attack")
+    return SweepParameter(typed, None, typed, values)
 
 
 def _part_of_sheet(

@@ -31,7 +31,9 @@ from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.table.fight import ScenarioLike, as_scenario
 
 _KEYS = ("attack", "damage")
+_TUNED = ", tuned"  # ends the name of the rules, by which --replace knows such a file
 _IN_USE = 1e-3  # times in an average fight
+_FURTHER_SOLVES = 2  # beside the tries: the rules as they are, and the file read back
 _COLUMNS = (
     Column("fighter", "Fighter", "text"),
     Column("family", "Family", "text"),
@@ -41,7 +43,7 @@ _COLUMNS = (
 )
 
 
-class _Duellist(NamedTuple):
+class _Duelist(NamedTuple):
     scenario: Scenario
     name: str
     side: str
@@ -60,50 +62,49 @@ def tune(
     also: Iterable[tuple[ScenarioLike, str | None]] = (),
     tries: int = defaults.TRIES,
 ) -> Study:
-    """Search for rules under which each family of a duellist's attacks is `at_least` percent of his moves.
+    """Search for rules under which each family of a duelist's attacks is `at_least` percent of his moves.
 
     `keep` names moves, families or numbers (`"kick.damage"`) to leave alone. `also` gives further duels,
     each with a fighter, that the same rules must serve. The result's `house_rules` is the file to use.
     """
-    duellists = [_duellist(*each) for each in [(scenario, fighter), *also]]
-    book = duellists[0].scenario.rulebook
-    for other in duellists:
+    duelists = [_duelist(*each) for each in [(scenario, fighter), *also]]
+    book = duelists[0].scenario.rulebook
+    for other in duelists:
         if changes_between(book, other.scenario.rulebook):
-            fights = " and ".join(quoted(title_of(each.scenario)) for each in (duellists[0], other))
+            fights = " and ".join(quoted(title_of(each.scenario)) for each in (duelists[0], other))
             raise JobError(
                 f"{fights} are under different rules, and one file cannot tune both: give them the same"
             )
     if not 0 < at_least <= 100:
         raise JobError(f"the least share is {at_least:g}: give a percentage above 0 and up to 100, such as 5")
-    within("tries", tries, MAX_CELLS)
+    within("tries", tries, MAX_CELLS // len(duelists) - _FURTHER_SOLVES)
     kept = {
         number
         for typed in ([keep] if isinstance(keep, str) else keep)
         for number in _numbers_named(book, typed)
     }
-    names = listed(list(dict.fromkeys(each.name for each in duellists)))
+    names = listed(list(dict.fromkeys(each.name for each in duelists)))
     title = f"Moves tuned until each family is {at_least:g}% of the moves of {names}"
 
     def make_result(evaluate: Evaluate) -> Result:
-        tuning = _Tuning(duellists, kept, at_least / 100, evaluate)
+        tuning = _Tuning(duelists, kept, at_least / 100, evaluate)
         batch = [tuning.search.origin]
         while batch:
             tuning.measure(batch)
-            study.best_so_far = tuning.best_in_words()
+            study._best_so_far = tuning.best_in_words()
             batch = tuning.search.next_batch()[: tries + 1 - len(tuning.search.shares)]
-        return tuning.result(
-            title, f"Under best play, each family of attacks is to be {at_least:g}% of the moves or more."
-        )
+        goal = f"Under best play, each family of attacks is to be {at_least:g}% of the moves or more."
+        return tuning.result(title, goal)
 
-    study = Study(title, (tries + 2) * len(duellists), make_result)
+    study = Study(title, (tries + _FURTHER_SOLVES) * len(duelists), make_result)
     return study
 
 
-def _duellist(scenario: ScenarioLike, fighter: str | None) -> _Duellist:
+def _duelist(scenario: ScenarioLike, fighter: str | None) -> _Duelist:
     fight = as_scenario(scenario)
     check_duel(fight, "tuning")
     number = sheet_named(fight, fighter)
-    return _Duellist(fight, fight.cast[number].name, side_of(fight, number))
+    return _Duelist(fight, fight.cast[number].name, side_of(fight, number))
 
 
 def tunable_numbers(move: Move) -> list[str]:
@@ -125,11 +126,8 @@ def _numbers_named(book: Rulebook, typed: str) -> set[tuple[str, str]]:
         key for key, move in book.moves.items() if parts in ([], [key], [move.family], [slug(move.name)])
     ]
     if not moves:
-        fix = suggestion(
-            parts[0],
-            [*book.moves, *book.families] * (not parts[1:]),
-            "Write it like kick, throw or kick.damage",
-        )
+        known = [*book.moves, *book.families] if len(parts) == 1 else []
+        fix = suggestion(parts[0], known, "Write it like kick, throw or kick.damage")
         raise JobError(f"{quoted(typed)} is not a move, a family or a move's attack or damage. {fix}")
     return {(move, key) for move in moves for key in keys}
 
@@ -138,12 +136,12 @@ class _Tuning:
     """This turns the points of a search into cells, and their results into shares."""
 
     def __init__(
-        self, duellists: Sequence[_Duellist], kept: set[tuple[str, str]], target: float, evaluate: Evaluate
+        self, duelists: Sequence[_Duelist], kept: set[tuple[str, str]], target: float, evaluate: Evaluate
     ) -> None:
-        self._duellists, self._target, self._evaluate = duellists, target, evaluate
-        self._book = book = duellists[0].scenario.rulebook
-        first = evaluate(_cells([each.scenario for each in duellists]))
-        own = [each.moves_made(result) for each, result in zip(duellists, first, strict=True)]
+        self._duelists, self._target, self._evaluate = duelists, target, evaluate
+        self._book = book = duelists[0].scenario.rulebook
+        first = evaluate(_cells([each.scenario for each in duelists]))
+        own = [each.moves_made(result) for each, result in zip(duelists, first, strict=True)]
         attacks = [
             (at, key)
             for at, made in enumerate(own)
@@ -151,13 +149,13 @@ class _Tuning:
             if key in made and is_attack(book.moves[key])
         ]
         if not attacks:
-            raise JobError(f"{duellists[0].name} can make no attack, so there is nothing to tune")
+            raise JobError(f"{duelists[0].name} can make no attack, so there is nothing to tune")
         self._families = list(dict.fromkeys((at, book.moves[key].family) for at, key in attacks))
         numbers = dict.fromkeys(
             (key, number) for _, key in attacks for number in tunable_numbers(book.moves[key])
         )
         self._numbers = [number for number in numbers if number not in kept]
-        feeds = [
+        feeds = [  # for each number, the shares of its move's family: one for each duelist
             [at for at, (_, family) in enumerate(self._families) if family == book.moves[move].family]
             for move, _ in self._numbers
         ]
@@ -165,11 +163,11 @@ class _Tuning:
 
     def measure(self, points: Sequence[Shifts]) -> None:
         cells = _cells(
-            [with_rules(each.scenario, self._changes(point)) for point in points for each in self._duellists]
+            [with_rules(each.scenario, self._changes(point)) for point in points for each in self._duelists]
         )
         results = iter(self._evaluate(cells))
         for point in points:
-            own = [next(results) for _ in self._duellists]
+            own = [next(results) for _ in self._duelists]
             used = {
                 use.id for result in own for use in result.usage if use.kind == "move" and use.taken > _IN_USE
             }
@@ -185,17 +183,14 @@ class _Tuning:
 
     def result(self, title: str, goal: str) -> Result:
         """The shares after are those of the file's own text, read back and solved once more."""
-        name = f"{self._book.name.removesuffix(', tuned')[: MAX_NAME_LENGTH - 7]}, tuned"
+        name = self._book.name.removesuffix(_TUNED)[: MAX_NAME_LENGTH - len(_TUNED)] + _TUNED
         tuned = with_rules(
-            self._duellists[0].scenario, self._changes(self.search.best) | {"name": name, "about": goal}
+            self._duelists[0].scenario, self._changes(self.search.best) | {"name": name, "about": goal}
         )
         text = house_rule_file(tuned)
-        after = self._shares(
-            self._evaluate(
-                _cells([each.scenario.under(rules_from_text(text, name)) for each in self._duellists])
-            )
-        )
-        fighters = told_apart([each.name for each in self._duellists])
+        read_back = [each.scenario.under(rules_from_text(text, name)) for each in self._duelists]
+        after = self._shares(self._evaluate(_cells(read_back)))
+        fighters = told_apart([each.name for each in self._duelists])
         rows: list[dict[str, RowValue]] = [
             {
                 "fighter": fighters[at],
@@ -242,7 +237,7 @@ class _Tuning:
         return {"moves": moves}
 
     def _shares(self, results: Sequence[CellResult]) -> list[float]:
-        made = [each.moves_made(result) for each, result in zip(self._duellists, results, strict=True)]
+        made = [each.moves_made(result) for each, result in zip(self._duelists, results, strict=True)]
         return [
             sum(times for key, times in made[at].items() if self._book.moves[key].family == family)
             / (sum(made[at].values()) or 1)

@@ -100,7 +100,8 @@ def errors_at(key: str) -> Iterator[None]:
     except RefusedError:
         raise
     except ScenarioError as error:  # a mistake begins with a file's key, which a capital would misspell
-        raise fault(**{key: "\n".join(f"{str(each).rstrip('.')}." for each in error.mistakes)}) from None
+        lines = (line if line.endswith((".", "?")) else f"{line}." for line in map(str, error.mistakes))
+        raise fault(**{key: "\n".join(lines)}) from None
     except HiptossError as error:
         raise fault(**{key: sentence(error)}) from None
 

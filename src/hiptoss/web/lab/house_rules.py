@@ -56,17 +56,20 @@ def _tables(book: Rulebook) -> Iterator[NumberTable]:
                 else [each for each in columns if getattr(row, each) is not None]
             )
             name = f"{row.name} (vs {row.family})" if section == "counters" else row.name
-            fields = [
-                number(
-                    f"{section}.{key}.{each}", f"{name}: {heading.lower()}", 0, -MAX_AMOUNT, MAX_AMOUNT
-                )._replace(default=f"{getattr(row, each):+}")
-                if each in used
-                else None
-                for each, heading in columns.items()
-            ]
-            rows += [(name, fields)] * bool(used)
+            fields = {
+                each: _bonus(
+                    f"{section}.{key}.{each}", f"{name}: {columns[each].lower()}", getattr(row, each)
+                )
+                for each in used
+            }
+            if fields:
+                rows.append((name, [fields.get(each) for each in columns]))
         if rows:
             yield NumberTable(section.capitalize(), list(columns.values()), rows)
+
+
+def _bonus(key: str, label: str, now: int) -> FormField:
+    return FormField(key, label, "number", f"{now:+}", allowed=range(-MAX_AMOUNT, MAX_AMOUNT + 1))
 
 
 def _compare(scenario: Scenario, answers: Answers) -> Study:
@@ -87,7 +90,7 @@ def _compare(scenario: Scenario, answers: Answers) -> Study:
 
 def tuning(scenario: Scenario, fighter: FormField) -> LabQuestion:
     book = scenario.rulebook
-    about = "Finds small changes to the moves, under which best play uses every family of attacks."
+    about = "Small changes to the moves, under which best play uses every family of attacks."
     share = number("at-least", "Least share of the moves for each family (%)", defaults.LEAST_SHARE, 1, 100)
     others = {
         each.title: {
@@ -104,9 +107,7 @@ def tuning(scenario: Scenario, fighter: FormField) -> LabQuestion:
             for key, move in book.moves.items()
             if is_attack(move) and tunable_numbers(move)
         ],
-        "Another fighter to serve": [
-            choice("also", "The same rules must also suit", {"": {"": "Nobody"}} | others)
-        ],
+        "A second fighter": [choice("also", "The same rules must also suit", {"": {"": "Nobody"}} | others)],
     }
     return LabQuestion("What would make {} use every kind of attack?", about, groups, _tune)
 

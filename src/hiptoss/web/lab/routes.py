@@ -12,6 +12,7 @@ from starlette.routing import Route
 from hiptoss.core.errors import HiptossError, ScenarioError
 from hiptoss.core.files import text_from_bytes
 from hiptoss.core.limits import MAX_FILE_BYTES
+from hiptoss.lab.study import MANY_CELLS
 from hiptoss.sheets import scenario_from_bytes
 from hiptoss.sheets.house_rules import rules_from_text
 from hiptoss.web.lab import fights
@@ -25,7 +26,7 @@ from hiptoss.web.setup import drafts
 from hiptoss.web.setup.forms import form_file, form_text, in_thread, redirect
 from hiptoss.web.setup.text import rules_name, sentence
 
-_PACE_SECONDS = 0.4  # between one word of progress and the next
+_PACE_SECONDS = 0.4  # between two replies about a running study
 _TYPES = {"csv": "text/csv", "html": "text/html", "svg": "image/svg+xml", "toml": "application/toml"}
 
 
@@ -79,7 +80,7 @@ class _LabPages:
             await asyncio.sleep(_PACE_SECONDS)
         return JSONResponse({"stage": job.stage, "percent": job.percent, "best": job.best_so_far})
 
-    async def file(self, request: Request) -> Response:
+    def file(self, request: Request) -> Response:
         job, name = self._jobs.find(request.path_params["id"]), request.path_params["file"]
         if not job.rendered or name not in job.rendered.files:
             raise RefusedError(HTTPStatus.NOT_FOUND, "The study has no such file.")
@@ -115,6 +116,8 @@ class _LabPages:
         except RefusedError as error:
             return _form(request, fight, key, values, error.fields)
         self._jobs.add(job)
+        if job.study.size < MANY_CELLS:  # a larger one first shows its size
+            self._jobs.start(job)
         return redirect(job.url)
 
 

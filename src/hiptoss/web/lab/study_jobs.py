@@ -17,6 +17,7 @@ from hiptoss.core.errors import HiptossError
 from hiptoss.core.files import write_atomically
 from hiptoss.lab import Result, StoppedError, Study
 from hiptoss.lab.report import document
+from hiptoss.lab.study import best_so_far
 from hiptoss.table.journal.saved_fights import data_folder
 from hiptoss.web.lab import fights
 from hiptoss.web.lab.fields import Answers, checked
@@ -68,7 +69,7 @@ class StudyJob:
 
     @property
     def best_so_far(self) -> str:
-        return self.study.best_so_far and f"Best so far: {self.study.best_so_far}"
+        return best_so_far(self.study)
 
     def touch(self) -> None:
         self._wanted_at = time.monotonic()
@@ -81,7 +82,7 @@ class StudyJob:
         self._working.start()
         Thread(target=self._watch, daemon=True).start()
 
-    def cancel(self, why: str = f"You cancelled the study. {_KEPT}") -> None:
+    def cancel(self, why: str = f"You canceled the study. {_KEPT}") -> None:
         """Stop the study, and return once its processes have ended."""
         if self.stage == "running" and self._working:
             self.why = why
@@ -145,11 +146,10 @@ class StudyJobs:
                 key: [each.asked.fight.name, each.asked.question, each.asked.typed]
                 for key, each in self._kept.items()
             }
-            with suppress(OSError):
+            latest = dict([*(_saved() | asked).items()][-2 * _MAX_KEPT :])
+            with suppress(OSError):  # the study still runs, but cannot go on after a restart
                 _file().parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(
-                    _file(), json.dumps(dict([*(_saved() | asked).items()][-2 * _MAX_KEPT :])).encode()
-                )
+                write_atomically(_file(), json.dumps(latest).encode())
 
     def find(self, job_id: str) -> StudyJob:
         if job := self._kept.get(job_id):
