@@ -69,10 +69,38 @@ def test_with_rolled_dice_a_spell_on_many_is_one_undo(raid):
     assert fight.to_dict() == raid().to_dict()
 
 
-def test_bare_damage_passes_any_defence_and_a_kind_meets_them(raid, say):
+def test_bare_damage_passes_any_defense_and_a_kind_meets_them(raid, say):
     fight = raid(chief={"dr": "5/-", "immune": ["fire", "nonlethal"]})
     say(fight, "damage Chief 3", "damage Chief 2 nonlethal", "damage Chief 9 fire", "damage Chief 4 acid")
     assert lost(fight) == {"Chief": 9}
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        *((words, "4 damage") for words in ("hp", "points of damage", "lethal")),
+        *((words, "4 nonlethal damage") for words in ("subdual", "non-lethal damage")),
+        ("points of holy damage", "4 holy damage"),
+    ],
+)
+def test_only_a_kind_of_damage_is_taken_for_one(raid, say, words, said):
+    assert say(raid(), f"damage Bo 4 {words}") == f"Bo takes {said}, down to 16 hp"
+
+
+def test_a_negative_number_is_added_to_dice_and_not_taken_for_a_note(raid, say):
+    assert say(raid(), "roll d6 + -1", 4) == "The game master's roll: d6 4 -1 = 3"
+
+
+def test_a_misspelled_side_is_noticed(raid, say):
+    assert "side of his own" in say(raid(), "add Orc side=Hoard")
+    assert "side of his own" in say(raid(), "edit Bo side=Hoard")
+    assert "side of his own" not in say(raid(), "edit Bo side=horde", "edit Ana side=Heroes")
+
+
+def test_a_group_joins_a_pile_and_a_mob_is_named_briefly(fight_of, say):
+    fight = fight_of(ORCS | {"count": 6}, "Ana", CHIEF, rules="group-grapple", ordered=False)
+    assert "Order: Orc 1, 2, 3, 4, 5, 6, Chief, Ana" in say(fight, 6, 1)
+    assert say(fight, "set Orc 2 stunned", "grapple with Horde").endswith("with Orc 3, 4, 5, 6 and Chief")
 
 
 def test_a_fallen_troll_is_finished_with_fire(raid, say):
@@ -104,7 +132,7 @@ def test_temporary_hit_points_go_first_and_are_never_healed(raid, say, hp, temp,
 def test_healing_takes_off_lethal_and_nonlethal_damage_alike(raid, say):
     fight = raid()
     say(fight, "damage Bo 8", "damage Bo 6 nonlethal", "heal Bo 5")
-    say(fight, "damage Ana 13", "damage Ana 8 nonlethal", "heal Ana 8")
+    assert say(fight, "damage Ana 13", "damage Ana 8 nonlethal", "heal Ana 8").endswith("Ana is prone")
     assert (fight.fighters["Bo"].hp, fight.fighters["Ana"].hp) == (16, 15)
     assert fight.fighters["Ana"].conditions == ("prone",)
 
@@ -179,6 +207,9 @@ def test_a_house_rules_move_keeps_its_name_before_a_command(say):
         ("ref", "+5 on reflex"),
         ("will save", "+5 on will"),
         ("saving throws", "+5 on saves"),
+        ("def", "+5 on AC"),
+        ("ac 3 rounds", "+5 AC for 3 rounds"),
+        ("ac once a round", "+5 on AC (once a round)"),
         ("to hit", "+5 on attack"),
         ("bless", "+5 on attack (bless)"),
         ("power attack", "+5 on attack (power attack)"),
@@ -227,6 +258,18 @@ def test_a_modifier_goes_to_the_figure_that_it_names(raid, say, words, said):
         ("delay Bo", "not Bo's turn"),
         ("reveal Bo", "not hidden"),
         ("roll 3x6", "like 1d6"),
+        ("roll 1d6 x 10", "note in quotes"),
+        ("damage Bo 4 nonletal", "did you mean nonlethal"),
+        ("damage Bo 4 fire refelx 15", "reflex"),
+        ("damage Bo 4 refelx", "did you mean reflex"),
+        *((f"damage Bo 2 {word}", "not a kind of damage") for word in ("con", "crit", "stunned")),
+        *((f"modifier Bo +2 {word}", "no modifier adds to") for word in ("wisdom", "fast healing")),
+        *((f"modifier Bo +2 ac for {time}", "in digits") for time in ("three rounds", "the round")),
+        *((f"edit Bo {key}=+2", "new total") for key in ("hp", "AC")),
+        ("set Bo blinded", "pick .*stunned"),
+        ("hael Bo 5", "did you mean heal"),
+        ("add Orcs", "did you mean Orc"),
+        ("add Dragon side=Horde", "hp=20 ac=14"),
     ],
 )
 def test_a_mistake_is_refused_with_its_cause_and_changes_nothing(raid, typed, why):

@@ -202,6 +202,28 @@ def test_format_1_plays_on_and_the_original_is_kept(name, path):
     assert (stands(reopened(path)), reopened(path).warnings) == (stands(fight), ())
 
 
+@pytest.mark.parametrize(
+    ("answers", "taken_back"),
+    [
+        (["damage 3", "heal 3"], False),
+        (["damage 3", "nonlethal 3", "heal 3"], True),  # today it mends 3 of each
+    ],
+)
+def test_a_heal_in_release_1s_unfinished_move_is_not_quietly_made_larger(path, answers, taken_back):
+    lines = [(Path(__file__).parents[1] / "promises/release-1-data/fights/mid-move.jsonl").read_text()]
+    for kind, amount in map(str.split, answers):
+        answer = {"kind": "heal" if kind == "heal" else "damage", "fighter": 0, "amount": int(amount)}
+        event = {"event": "healed" if kind == "heal" else "damaged", "fighter": 0, "amount": int(amount)}
+        lethal = {} if kind == "heal" else {"lethal": kind == "damage"}
+        lines.append(
+            json.dumps({"answer": answer | lethal, "by": "person", "events": [event | lethal]}) + "\n"
+        )
+    path.write_text("".join(lines))
+    fight = reopened(path)
+    assert ["make it again" in warning for warning in fight.warnings] == [True] * taken_back
+    assert (fight.fighters["Mei"].hp, fight.question.kind) == (30, "move" if taken_back else "roll")
+
+
 def test_a_migration_that_cannot_be_written_leaves_format_1_as_it_is(path, monkeypatch):
     path.write_bytes(old := (Path(__file__).parents[1] / "promises/release-1/pile.jsonl").read_bytes())
     monkeypatch.setattr(os, "fsync", no_room)

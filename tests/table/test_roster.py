@@ -105,6 +105,13 @@ def test_a_damaged_or_newer_file_is_reported_and_never_overwritten(roster, text,
     assert roster.path.read_text(encoding="utf-8") == text
 
 
+def test_half_a_character_is_read_as_a_question_mark(tmp_path):
+    roster = Roster(tmp_path / "roster.json")
+    sheet = r'{"name": "Bo\ud800", "hp": 5, "ac": 10, "notes": ["\udc80"]}'
+    roster.path.write_text(f'{{"format": "hiptoss-roster", "version": 1, "fighters": [{sheet}]}}')
+    assert roster.sheets() == [{"name": "Bo?", "hp": 5, "ac": 10, "notes": ["?"]}]
+
+
 def test_one_bad_sheet_is_kept_and_loses_no_other(roster):
     roster.path.write_text(VERSION_1.replace("26", '"lots"'), encoding="utf-8")
     roster.add(fighter("Mei"))

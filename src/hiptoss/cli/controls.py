@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hiptoss.analysis import tactics
 from hiptoss.cli import files, progress, streams
 from hiptoss.cli.show import fighters, help_text, menus, profiles, reports
-from hiptoss.cli.show.screen import Screen
+from hiptoss.cli.show.screen import MAGENTA, ORANGE, Screen
 from hiptoss.core.errors import TooLargeError, UnknownAnswerError, listed
 from hiptoss.core.events import Event
 from hiptoss.core.machine import FightOver
@@ -70,7 +70,7 @@ class FightController:
 
     def explain_pause(self) -> None:
         if paused := self.referee.paused:
-            self.screen.say(f"{paused} Answer in its place, or type auto to let it go on.", "yellow")
+            self.screen.say(f"{paused} Answer in its place, or type auto to let it go on.", ORANGE)
 
     def narrate(self, happened: Iterable[Event]) -> None:
         self.screen.narrate(narration.narrate(happened, self.state.rules))
@@ -109,13 +109,13 @@ def _undo(controller: FightController, _: str) -> None:
     elif [side.tactic for side in now.sides] != [side.tactic for side in before.sides][: len(now.sides)]:
         undone.insert(0, "the change of who plays")
     first, *more = undone or ["the last answer"]
-    controller.screen.say(f"Taken back: {first}{', and all that followed' * bool(more)}", "magenta")
+    controller.screen.say(f"Taken back: {first}{', and all that followed' * bool(more)}", MAGENTA)
     controller.explain_pause()
 
 
 def _redo(controller: FightController, _: str) -> None:
     happened = controller.referee.redo()
-    controller.screen.say("Put back:" if happened else "Put back: the last answer", "magenta")
+    controller.screen.say("Put back:" if happened else "Put back: the last answer", MAGENTA)
     # Thinking would throw away what is still to be put back.
     (controller.narrate if controller.referee.history.undone else controller.go_on)(happened)
     controller.explain_pause()
@@ -148,7 +148,7 @@ def _dice(controller: FightController, mode: str) -> None:
         )
     typed = folded(mode) == "typed"
     happened = controller.referee.answer(answers.Configure(dice="typed" if typed else "rolled"))
-    controller.screen.say("You roll the dice." if typed else "The program rolls the dice.", "magenta")
+    controller.screen.say("You roll the dice." if typed else "The program rolls the dice.", MAGENTA)
     controller.go_on(happened)
 
 
@@ -164,7 +164,7 @@ def _auto(controller: FightController, text: str) -> None:
         raise UnknownAnswerError(f"name the side: write {CONTROLS['auto'].usage}")
     happened = controller.referee.answer(answers.Configure(auto={side: None if tactic == "off" else tactic}))
     named = listed([f"{side} ({tactic})" for side, tactic in controller.referee.settings.auto.items()])
-    controller.screen.say(f"The program plays {named or 'nobody'}.", "magenta")
+    controller.screen.say(f"The program plays {named or 'nobody'}.", MAGENTA)
     controller.go_on(happened)
 
 

@@ -14,7 +14,7 @@ from typing import TypeVar
 from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn
 
 from hiptoss.cli import streams
-from hiptoss.cli.show.screen import Screen
+from hiptoss.cli.show.screen import ORANGE, Screen
 
 T = TypeVar("T")
 
@@ -47,7 +47,7 @@ def hold_warnings() -> None:
 
 def show_warnings(screen: Screen | None = None) -> None:
     while _warnings.held:
-        (screen or Screen(stderr=True)).say(_warnings.held.popleft(), "yellow")
+        (screen or Screen(stderr=True)).say(_warnings.held.popleft(), ORANGE)
 
 
 class ProgressDisplay:

@@ -1,5 +1,6 @@
 """The history holds the answers so far with what followed from each, and those that were undone."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from hiptoss.core import events
 from hiptoss.core.errors import AnswerError, IllegalAnswerError
 from hiptoss.core.machine import Log
 from hiptoss.table import answers, overrides
+from hiptoss.table.overrides.hiding import with_actors_revealed
 from hiptoss.table.settings import Settings
 from hiptoss.table.state import Checkpoint, State
 
@@ -53,6 +55,7 @@ class History:
         return next((n for n, entry in enumerate(reversed(self.entries), 1) if entry.by_person), 0)
 
     def to_redo(self) -> int:
+        """Counts the entries that go with the last answer that was taken back."""
         later = (n for n, entry in enumerate(reversed(self.undone)) if n and entry.by_person)
         return next(later, len(self.undone))
 
@@ -84,20 +87,20 @@ class History:
             at -= 1
         state = checkpoint.resume()
         for at in reversed(standing):
-            entry, log = self.entries[at], Log()
+            entry = self.entries[at]
             assert entry.answer
             try:
-                state = self.answered(state, entry.answer, at, log)
+                state, log = self.answered(state, entry.answer, at)
             except AnswerError:
                 return None
             if _results(log) != _results(entry.events):
                 return None
         return state
 
-    def answered(self, state: State, answer: answers.Answer, length: int, log: Log) -> State:
-        """Returns the state after one more answer, `state` being the one after `length` entries."""
-        since = len(log)
-        return _with_doers_revealed(self._answered(state, answer, length, log), answer, log, since)
+    def answered(self, state: State, answer: answers.Answer, length: int) -> tuple[State, Log]:
+        """Returns the state after one more answer, and what happened. `state` follows `length` entries."""
+        log: Log = []
+        return with_actors_revealed(self._answered(state, answer, length, log), answer, log), log
 
     def _answered(self, state: State, answer: answers.Answer, length: int, log: Log) -> State:
         match answer:
@@ -128,49 +131,23 @@ class History:
                 break
             if isinstance(answer, answers.DiceAnswer):
                 roll = _roll_of(self.entries[at])
-                if wanted.purpose in (
-                    None,
-                    roll.purpose,
-                    roll.purpose.removeprefix("side-"),
-                ) and wanted.fighter in (None, roll.fighter):
+                purposes = None, roll.purpose, roll.purpose.removeprefix("side-")
+                if wanted.purpose in purposes and wanted.fighter in (None, roll.fighter):
                     return answers.Reroll(wanted.purpose, wanted.fighter, len(self.entries) - at)
             at -= 1 + (answer.back if isinstance(answer, answers.Reroll) else 0)
         what = "such roll" if wanted.purpose or wanted.fighter is not None else "roll"
         raise IllegalAnswerError(f"there is no {what} since the last move or override: undo back to it first")
 
 
-def _with_doers_revealed(state: State, answer: answers.Answer, log: Log, since: int) -> State:
-    """Reveals whoever is at grips with someone, or has acted on anyone but a hidden ally."""
-    if not state.hidden:
-        return state
-    acted_on = {fighter: {*state.board.at_grips_with(fighter)} for fighter in state.hidden}
-    for event in log[since:]:
-        match event:
-            case events.Moved(target=int(target)):
-                for doer in (event.fighter, *event.allies):
-                    acted_on.get(doer, set()).update((target, *event.also))
-            case events.Replied() if state.active is not None:
-                acted_on.get(event.fighter, set()).add(state.active)
-            case events.Ruled("other", int(doer)) if isinstance(answer, answers.Other):
-                if not any(isinstance(effect, answers.Hide) for effect in answer.effects):
-                    acted_on.get(doer, set()).update(*(effect.fighters for effect in answer.effects))
-    sides = state.rules.sides
-    seen = [
-        doer
-        for doer, others in sorted(acted_on.items())
-        if any(other not in state.hidden or sides[other] != sides[doer] for other in others)
-    ]
-    log[since:since] = [events.Ruled("reveal", fighter) for fighter in seen]
-    return replace(state, hidden=state.hidden.difference(seen))
-
-
 def _roll_of(entry: HistoryEntry) -> events.Rolled:
     return next(event for event in entry.events if isinstance(event, events.Rolled))
 
 
-def _results(log: Log | tuple[events.Event, ...]) -> list[object]:
-    return [
+def _results(log: Sequence[events.Event]) -> list[object]:
+    """Returns what has to come out the same when an answer is played again. The wording may differ."""
+    numbers = [
         (event.total, event.verdict) if isinstance(event, events.Rolled) else event.amount
         for event in log
-        if isinstance(event, events.Rolled | events.Damaged)
+        if isinstance(event, events.Rolled | events.Damaged | events.Healed)
     ]
+    return [numbers, {(event.fighter, event.condition) for event in log if isinstance(event, events.Became)}]

@@ -106,7 +106,8 @@ class Referee:
             undoing = bool(referee.history.undone)
             if stale := len(referee.history.entries) - referee._playable:
                 referee.notices.append(
-                    "The move under way goes otherwise under today's rules: make it again."
+                    "The unfinished move comes out differently under today's rules. It has been taken back, "
+                    "with any override that interrupted it: make it again."
                 )
                 referee._rewind(stale)
             # After an undo the program waits, as it did then: running on would throw the redo away.
@@ -209,7 +210,7 @@ class Referee:
         try:
             state, playable = self.history.state_after(length + count)
             if playable != length + count:
-                raise IllegalAnswerError("that move goes otherwise under today's rules: make it again")
+                raise IllegalAnswerError("that move comes out differently under today's rules: make it again")
             self._write(lambda writer: writer.line({"redo": count}))
         except BaseException:
             self.history.undo(count)
@@ -253,8 +254,7 @@ class Referee:
             answer = answers.MoveAnswer.of(state.legal(answer.action))
         elif isinstance(answer, answers.Configure):
             settings = self._configured(answer)
-        log: Log = []
-        after = self.history.answered(state, answer, len(self.history.entries), log)
+        after, log = self.history.answered(state, answer, len(self.history.entries))
         if after.rules.sides != state.rules.sides:
             settings = settings.with_sides(after.rules.sides, state.rules.sides)
         return after, HistoryEntry(answer, by_person, tuple(log), after.checkpoint(), settings)

@@ -155,7 +155,8 @@ class Roster:
     def _parsed(self, data: bytes) -> _Contents:
         if len(data) > MAX_BYTES:
             raise ValueError(f"it is past the limit of {MAX_BYTES // 10**6} MB")
-        whole = json.loads(data)
+        # JSON can hold half of a character, which no page or file can. It is read as a question mark.
+        whole = json.loads(json.dumps(json.loads(data), ensure_ascii=False).encode(errors="replace"))
         if not isinstance(whole, dict) or whole.get("format") != FORMAT:
             raise ValueError("it is not a roster")
         version = whole.get("version")
@@ -213,7 +214,7 @@ def _text(contents: _Contents) -> bytes:
     data = (
         f'{{"format": "{FORMAT}", "version": {VERSION},\n'
         f'"fighters": [{lines(contents.fighters.values())}\n],\n"removed": [{lines(removed)}\n]}}\n'
-    ).encode(errors="backslashreplace")
+    ).encode()
     if len(contents.fighters) > MAX_KEPT or len(data) > MAX_BYTES:
         raise RosterError(
             f"the roster is full: the limits are {MAX_KEPT:,} fighters and {MAX_BYTES // 10**6} MB. "

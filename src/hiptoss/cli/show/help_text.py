@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rich.console import RenderableType
 from rich.padding import Padding
 
-from hiptoss.cli.show.screen import literal
+from hiptoss.cli.show.screen import TEAL, literal
 from hiptoss.cli.show.tables import TextTable
 from hiptoss.table.parser import name_lookup
 from hiptoss.table.parser.commands import COMMANDS
@@ -23,7 +23,7 @@ _ANSWERS = (
 
 
 def overview(controls: Usages) -> list[RenderableType]:
-    rows = [(literal(name, "cyan"), control[1]) for name, control in controls.items() if name != "help"]
+    rows = [(literal(name, TEAL), control[1]) for name, control in controls.items() if name != "help"]
     overrides = ", ".join(name for name in COMMANDS if name != "other")
     return [
         literal("Answer with (the start of a name will do, and Tab completes it)", "bold"),
@@ -31,11 +31,11 @@ def overview(controls: Usages) -> list[RenderableType]:
         literal("At any time", "bold"),
         TextTable(("", ""), [(literal("  ") + name, summary) for name, summary in rows], whole=1),
         literal("Overrides for the game master (for more on one: help heal)", "bold"),
-        Padding.indent(literal(overrides, "cyan"), 2),
+        Padding.indent(literal(overrides, TEAL), 2),
     ]
 
 
 def about(topic: str, controls: Usages) -> list[RenderableType]:
     known: Usages = {**controls, **COMMANDS}
     usage, summary, *_ = known[name_lookup.pick(topic, {name: (name,) for name in known}, "command")]
-    return [literal(usage, "cyan"), Padding.indent(literal(summary), 2)]
+    return [literal(usage, TEAL), Padding.indent(literal(summary), 2)]

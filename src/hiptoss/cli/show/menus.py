@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from rich.console import RenderableType
 
-from hiptoss.cli.show.screen import literal, mean
+from hiptoss.cli.show.screen import TEAL, literal, mean
 from hiptoss.cli.show.tables import Row, TextTable
 from hiptoss.core.errors import IllegalAnswerError
 from hiptoss.core.machine import Action, MoveChoice, ReplyChoice
@@ -46,7 +46,7 @@ def targets(state: State, items: Mapping[int, MoveItem], *, two_columns: bool) -
 def replies(items: Sequence[ReplyItem]) -> TextTable:
     rows = [
         (
-            literal(str(number), "cyan"),
+            literal(str(number), TEAL),
             item.name,
             item.bonus,
             menu.percent(item.stops),
@@ -86,7 +86,7 @@ def _marked(item: MoveItem) -> str:
 def _move_row(number: int, name: str, item: MoveItem) -> Row:
     damage = mean(item.odds.damage_to_target) if item.roll or item.odds.damage_to_target else ""
     figures = menu.percent(item.odds.lands) if item.roll else "", damage
-    return literal(str(number), "cyan"), name, item.bonus, *figures
+    return literal(str(number), TEAL), name, item.bonus, *figures
 
 
 def _remark(state: State, item: MoveItem, items: Sequence[MoveItem]) -> str:

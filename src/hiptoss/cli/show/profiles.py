@@ -2,13 +2,13 @@
 
 from rich.text import Text
 
-from hiptoss.cli.show.screen import Screen, literal
+from hiptoss.cli.show.screen import GREEN, TEAL, Screen, literal
 from hiptoss.cli.show.tables import TextTable
 from hiptoss.core.errors import listed
 from hiptoss.sheets.feat_tree import FeatNode
 from hiptoss.table.display.profile import Profile
 
-_STYLES = {"taken": "bold green", "open": "cyan", "closed": "dim"}
+_STYLES = {"taken": f"bold {GREEN}", "open": TEAL, "closed": "dim"}
 
 
 def show(profile: Profile, screen: Screen | None = None) -> None:

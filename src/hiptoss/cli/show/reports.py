@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.padding import Padding
 
 from hiptoss.cli.progress import ProgressDisplay
-from hiptoss.cli.show.screen import Screen, literal
+from hiptoss.cli.show.screen import ORANGE, Screen, literal
 from hiptoss.cli.show.tables import TextTable
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import MoveChoice, ReplyChoice
@@ -43,7 +43,7 @@ def show_hints(referee: Referee, screen: Screen) -> None:
         try:
             ProgressDisplay("Solving the duel (Ctrl-C stops waiting)").result(advisor.solved(state))
         except TooLargeError as error:
-            screen.say(f"This duel cannot be solved: {error}.", "yellow")
+            screen.say(f"This duel cannot be solved: {error}.", ORANGE)
     ranked = ProgressDisplay("Weighing each answer (Ctrl-C stops waiting)").result(advisor.ask(state))
     show(screen, [_section(state.rules.sides[question.fighter], hints(state, ranked))])
 

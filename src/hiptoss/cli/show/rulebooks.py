@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from hiptoss.cli.show.screen import Screen, literal
+from hiptoss.cli.show.screen import GREEN, ORANGE, TEAL, Screen, literal
 from hiptoss.cli.show.tables import Row, TextTable
 from hiptoss.handouts.lookup import RulesSource
 from hiptoss.handouts.reference import RulingSummary, row_keys, rulings, tables
@@ -38,7 +38,7 @@ def show(subject: RulesSource) -> None:
         screen.say(f"\nNo mistakes. Changes to {subject.base}: {len(changes) or 'none'}", "bold")
         screen.show(TextTable(("", ""), [(change.place, change.description) for change in changes], whole=1))
     for warning in rule_warnings(book):
-        screen.say(f"\nWarning: {warning}", "yellow")
+        screen.say(f"\nWarning: {warning}", ORANGE)
 
 
 def as_json(subject: RulesSource) -> dict[str, Any]:
@@ -68,7 +68,7 @@ def _compact(columns: Sequence[str], figures: Sequence[int], rows: Mapping[str, 
             for at, cell in enumerate(row)
             if cell and at not in figures
         )
-        return [key, *(row[at] for at in figures), literal(name, "cyan") + literal(f": {'; '.join(rest)}")]
+        return [key, *(row[at] for at in figures), literal(name, TEAL) + literal(f": {'; '.join(rest)}")]
 
     headings = ["Key", *(columns[at] for at in figures), ""]
     numbers = range(1, len(figures) + 1)
@@ -86,6 +86,6 @@ def _show_rulings(screen: Screen, book: Rulebook) -> None:
 def _ruling(ruling: RulingSummary) -> Iterator[Row]:
     switched = "" if ruling.value == ruling.default else " (switched)"
     yield ruling.id, ruling.gap
-    yield "", literal(f"now {ruling.value}{switched}: {ruling.means}", "green")
+    yield "", literal(f"now {ruling.value}{switched}: {ruling.means}", GREEN)
     for value, means in ruling.others.items():
         yield "", literal(f"or {value}: {means}", "dim")

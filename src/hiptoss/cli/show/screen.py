@@ -13,16 +13,20 @@ from hiptoss.core.text import printable
 if TYPE_CHECKING:
     from hiptoss.table.display.narration import LogLine
 
+# A terminal's own yellow, cyan and green are often too pale for a light background. Each of these has a
+# contrast of about 4 to 1, or more, against both black and white.
+RED, ORANGE, GREEN, TEAL, MAGENTA = (f"color({number})" for number in (160, 130, 28, 30, 164))
+
 # Each kind of line in the log has an indent and a style.
 _LINE_STYLES = {
     "round": (0, "bold underline"),
     "turn": (0, "bold"),
-    "move": (2, "cyan"),
+    "move": (2, TEAL),
     "roll": (4, ""),
-    "damage": (4, "red"),
-    "condition": (4, "yellow"),
-    "ruling": (2, "magenta"),
-    "end": (0, "bold green"),
+    "damage": (4, RED),
+    "condition": (4, ORANGE),
+    "ruling": (2, MAGENTA),
+    "end": (0, f"bold {GREEN}"),
 }
 _HANGING_INDENT = 2  # how much further a wrapped line goes on
 

@@ -45,17 +45,15 @@ class Terminal:
             self.question = self._next_question("help" if line == "?" else line)
         except HiptossError as error:
             self.error_message = str(error)
-            if (
-                self.question.state is not self.controller.state
-            ):  # the answer was taken, and the thinking failed
+            # The answer itself may have been taken, and only the program's next move have failed.
+            if self.question.state is not self.controller.state:
                 self.question = questions.pending(self.controller.state)
 
     def _next_question(self, line: str) -> TerminalQuestion:
         control, verb = control_of(line), folded(line).partition(" ")[0]
         if verb == "undo" and isinstance(self.question, questions.FollowUp):
-            return questions.pending(
-                self.controller.state
-            )  # the half-chosen move is all there is to take back
+            # The half-chosen move is all that there is to take back.
+            return questions.pending(self.controller.state)
         if verb == "hint":
             with suppress(KeyboardInterrupt):
                 self.controller.take(line)

@@ -12,7 +12,7 @@ from rich.rule import Rule
 from rich.text import Text
 
 from hiptoss.cli.show import fighters
-from hiptoss.cli.show.screen import Screen, literal
+from hiptoss.cli.show.screen import RED, Screen, literal
 from hiptoss.cli.terminal.completion import Completion
 from hiptoss.cli.terminal.questions import TerminalQuestion
 from hiptoss.table.display import views
@@ -44,8 +44,8 @@ class Prompt:
         def message(width: int, height: int) -> ANSI:
             lines = [] if bare else _panel(self.screen, question)
             for line in error_message.splitlines():
-                lines += self.screen.lines(literal(line, "bold red"))
-            lines.append(prompt)
+                lines += self.screen.lines(literal(line, f"bold {RED}"))
+            lines += [prompt] if fits else [*self.screen.lines(hint), prompt]
             return _as_ansi(Text("\n").join(lines[-height:]))
 
         return self.session.prompt(
@@ -57,7 +57,7 @@ class Prompt:
 
 def _as_ansi(text: Text) -> ANSI:
     file = io.StringIO()
-    console = Console(file=file, force_terminal=True, color_system="standard", legacy_windows=False)
+    console = Console(file=file, force_terminal=True, color_system="256", legacy_windows=False)
     console.print(text, end="", soft_wrap=True)
     return ANSI(file.getvalue())
 
@@ -83,8 +83,11 @@ def _fighters(screen: Screen, question: TerminalQuestion, rows: int) -> list[Tex
     state = question.state
     everyone = views.in_turn_order(state)
     # The log gives up half its room before a fighter drops out of view.
-    if len(everyone) <= rows + _LOG_ROWS // 2:
-        return screen.lines(fighters.status_table(state, everyone, screen.console))
+    most = rows + _LOG_ROWS // 2
+    if len(everyone) <= most:
+        lines = screen.lines(fighters.status_table(state, everyone, screen.console))
+        if len(lines) <= most or len(everyone) <= rows:
+            return lines
     concerned = views.by_relevance(state, question.target)[: rows - 1]
     shown = [fighter for fighter in everyone if fighter in concerned]
     rest = literal(f"  and {len(everyone) - len(shown)} more: status shows them all", "dim")

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from rich.columns import Columns
 from rich.console import RenderableType
 
 from hiptoss.cli.show import menus
-from hiptoss.cli.show.screen import literal
+from hiptoss.cli.show.screen import TEAL, literal
 from hiptoss.core.errors import IllegalAnswerError, TargetNeededError
 from hiptoss.core.machine import Action, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Roll
@@ -89,7 +90,7 @@ class ReplyQuestion(TerminalQuestion):
 
 
 class MoveQuestion(TerminalQuestion):
-    hint = "a number or a name; hint advises; help lists the rest"
+    hint = "a number, a name, hint or help"
 
     def __init__(self, state: State, choice: MoveChoice) -> None:
         super().__init__(state)
@@ -194,7 +195,7 @@ class TargetQuestion(FollowUp):
 
 class AlliesQuestion(FollowUp):
     prompt = "Who joins"
-    hint = "Enter for all; none; or numbers or names"
+    hint = "Enter for all, none, numbers or names"
     _MAX_LISTED = 12
 
     def __init__(self, state: State, action: Action) -> None:
@@ -203,21 +204,23 @@ class AlliesQuestion(FollowUp):
         self.target = action.target
         self.unaided = menu.without_allies(state, action)
         if not self.unaided:
-            self.hint = "Enter for all; or numbers or names"
+            self.hint = "Enter for all, or numbers or names"
 
     @cached_property
     def together(self) -> menu.MoveItem:
         return menu.with_all(self.state, self.alone)
 
     def menu(self, width: int, rows: int) -> list[RenderableType]:
-        listing = literal("")
-        for number, fighter in list(self.numbered.items())[: self._MAX_LISTED]:
-            listing += literal(f"{number} ", "cyan") + literal(f"{self.names[fighter]}   ")
-        if len(self.numbered) > self._MAX_LISTED:
-            listing += literal(f"and {len(self.numbered) - self._MAX_LISTED} more", "dim")
+        shown = list(self.numbered.items())[: self._MAX_LISTED]
+        listing = [literal(f"{number} ", TEAL) + literal(self.names[fighter]) for number, fighter in shown]
+        if more := len(self.numbered) - len(shown):
+            listing.append(literal(f"and {more} more", "dim"))
         alone, together = menu.percent(self.alone.odds.lands), menu.percent(self.together.odds.lands)
         without = f"lands {alone} {self.unaided}, and" if self.unaided else "takes two or more, and lands"
-        return [literal(f"{self.move} {without} {together} if all join", "bold"), listing]
+        return [
+            literal(f"{self.move} {without} {together} if all join", "bold"),
+            Columns(listing, padding=(0, 3)),
+        ]
 
     def choices(self) -> Sequence[str]:
         return ["all", *["none"] * bool(self.unaided), *super().choices()]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from hiptoss.core import events
@@ -9,8 +10,11 @@ from hiptoss.core.errors import listed
 from hiptoss.core.rolls import Modifiers, Purpose, Roll, TargetNumber, Verdict
 from hiptoss.rules.machine import Rules
 from hiptoss.table.overrides.conditions import NO_NOTE
+from hiptoss.table.overrides.sheets import kind_of
 
 Kind = Literal["round", "turn", "move", "roll", "damage", "condition", "ruling", "end"]
+
+_MOST_NAMED_IN_FULL = 4
 
 
 class LogLine(NamedTuple):
@@ -22,6 +26,22 @@ def narrate(happened: Iterable[events.Event], rules: Rules) -> Iterator[LogLine]
     for event in happened:
         if line := _line(event, rules):
             yield line
+
+
+def listed_names(names: Sequence[str], fighters: Sequence[int]) -> str:
+    """Joins the fighters' names as in `Ana, Bo and Cy`."""
+    return listed(_shortened(names, fighters))
+
+
+def _shortened(names: Sequence[str], fighters: Sequence[int]) -> list[str]:
+    """Returns the fighters' names. A long list gives a group's name once, as in `Orc 1, 2, 3`."""
+    full = [names[fighter] for fighter in fighters]
+    if len(full) <= _MOST_NAMED_IN_FULL:
+        return full
+    return [
+        name.rpartition(" ")[2] if before != kind_of(before) == kind_of(name) != name else name
+        for before, name in pairwise(["", *full])
+    ]
 
 
 def explained(modifiers: Modifiers) -> str:
@@ -50,7 +70,7 @@ def _line(event: events.Event, rules: Rules) -> LogLine | None:
         case events.RoundBegan(number):
             return LogLine("round", f"Round {number}")
         case events.OrderSet(order):
-            return LogLine("condition", f"Order: {', '.join(names[fighter] for fighter in order)}")
+            return LogLine("condition", f"Order: {', '.join(_shortened(names, order))}")
         case events.TurnBegan(fighter):
             return LogLine("turn", f"{names[fighter]}'s turn")
         case events.TurnMissed(fighter, because):
@@ -96,7 +116,7 @@ def _aside(event: events.Event) -> str:
             amounts = ", ".join(f"{amount:+} {figure_name(to)}" for to, amount in modifiers)
             if name == NO_NOTE:
                 return f" gets {amounts or 'a modifier'}{_length(rounds)}"
-            return f" gets {name}" + f" ({amounts})" * bool(amounts) + _length(rounds)
+            return f" gets {name}{_in_brackets(amounts)}{_length(rounds)}"
         case events.Expired(_, name):
             return f"'s {'modifier' if name == NO_NOTE else name} ends"
         case events.Unaffected(_, immune_to):
@@ -109,6 +129,11 @@ def _aside(event: events.Event) -> str:
 def figure_name(to: str) -> str:
     """Returns what a modifier adds to, as a sheet prints it."""
     return "AC" if to == "ac" else to
+
+
+def _in_brackets(*remarks: str) -> str:
+    """Returns text like ` (halved, DR 5/silver)`, or none if all of the remarks are empty."""
+    return f" ({', '.join(filter(None, remarks))})" if any(remarks) else ""
 
 
 def _length(number: int, unit: str = "round") -> str:
@@ -139,14 +164,14 @@ def _moved(event: events.Moved, rules: Rules) -> str:
     text = f"{names[event.fighter]}{' strikes first' if event.opportunity else ''}: {event.name}"
     if event.target is not None:
         parts = move and move.procedure == "check" and move.effects in (("escape",), ("end-grapple",))
-        text += (
-            f" {'from' if parts else 'on'} {listed([names[each] for each in (event.target, *event.also)])}"
-        )
+        text += f" {'from' if parts else 'on'} {listed_names(names, (event.target, *event.also))}"
     if event.allies:
-        text += f", with {listed([names[ally] for ally in event.allies])}"
-    notes = [f"{event.arm} arm"] * bool(event.arm) + [f"count {event.held_for}"] * bool(event.held_for)
-    notes += ["attack of opportunity"] * event.opportunity
-    return f"{text} ({', '.join(notes)})" if notes else text
+        text += f", with {listed_names(names, event.allies)}"
+    return text + _in_brackets(
+        f"{event.arm} arm" if event.arm else "",
+        f"count {event.held_for}" if event.held_for else "",
+        "attack of opportunity" if event.opportunity else "",
+    )
 
 
 _PURPOSES = {
@@ -194,7 +219,7 @@ def purpose_name(purpose: Purpose) -> str:
 def roll_name(roll: Roll | events.Rolled, rules: Rules) -> str:
     """Says whose roll it is, and what it is for."""
     if roll.purpose is Purpose.PLAIN:
-        return "The game master's roll" + f" for {roll.name}" * bool(roll.name)
+        return f"The game master's roll for {roll.name}" if roll.name else "The game master's roll"
     what = f"{roll.name} roll" if roll.name else purpose_name(roll.purpose)
     if roll.purpose in _FOR_A_SIDE:
         return f"{what.capitalize()} for {rules.sides[roll.fighter]}"
@@ -219,17 +244,15 @@ def _rolled(event: events.Rolled, rules: Rules) -> str:
 
 
 def _damaged(event: events.Damaged, name: str) -> str:
-    reasons = ", ".join(filter(None, ("halved" * event.halved, event.defense)))
-    because = f" ({reasons})" if reasons else ""
+    because = _in_brackets("halved" if event.halved else "", event.defense)
     if not event.amount:
         return f"{name} {'blocks all of the damage' if event.blocked else 'takes no damage'}{because}"
     kinds = filter(None, ("nonlethal" * (not event.lethal), event.kind, "damage"))
     text = f"{name} takes {event.amount} {' '.join(kinds)}{' through the block' * event.blocked}{because}"
     if event.hp is None:
         return text
-    return f"{text}, down to {_points(event.hp, event.vitality)}" + f" and {event.temp} temporary" * bool(
-        event.temp
-    )
+    text += f", down to {_points(event.hp, event.vitality)}"
+    return f"{text} and {event.temp} temporary" if event.temp else text
 
 
 def _healed(event: events.Healed, name: str) -> str:
@@ -244,7 +267,7 @@ def _points(hp: int, vitality: int | None) -> str:
 
 
 def _became(event: events.Became, rules: Rules) -> str:
-    name, others = rules.names[event.fighter], listed([rules.names[other] for other in event.by])
+    name, others = rules.names[event.fighter], listed_names(rules.names, event.by)
     match event.condition:
         case "grappling":
             return f"{name} and {others} are grappling"
@@ -267,7 +290,7 @@ def _became(event: events.Became, rules: Rules) -> str:
 
 
 def _ceased(event: events.Ceased, rules: Rules) -> str:
-    name, others = rules.names[event.fighter], listed([rules.names[other] for other in event.by])
+    name, others = rules.names[event.fighter], listed_names(rules.names, event.by)
     match event.condition:
         case "grappling":
             return f"The grapple of {name} and {others} ends"
@@ -301,12 +324,8 @@ def _ruled(event: events.Ruled, names: Sequence[str]) -> str:
             return f"Reroll: play goes back to {name}'s {purpose_name(Purpose(event.note))} roll"
         case "modifier":
             amount, _, to = event.detail.partition(" ")
-            what = (
-                f"{amount} on {'the next roll' if to == 'next' else 'AC' if to == 'ac' else to}"
-                if to
-                else "a modifier"
-            )
-            return f"{name} gets {what}" + (f" ({event.note})" if event.note else "")
+            figure = "the next roll" if to == "next" else figure_name(to)
+            return f"{name} gets {f'{amount} on {figure}' if to else 'a modifier'}{_in_brackets(event.note)}"
     text = {
         "add": f"{name} joins the fight",
         "remove": f"{name} leaves the fight",

@@ -1,5 +1,7 @@
 """Describes where a fight stands, by name, for people and programs."""
 
+from collections import Counter
+from itertools import chain, zip_longest
 from typing import Any, Literal, NamedTuple
 
 from hiptoss.core.errors import listed
@@ -9,7 +11,7 @@ from hiptoss.rules.board import LEFT, OWN_TURNS, RIGHT, ROUNDS, Condition
 from hiptoss.sheets import Scenario
 from hiptoss.sheets.fighter import all_attacks
 from hiptoss.table.display import menu
-from hiptoss.table.display.narration import figure_name
+from hiptoss.table.display.narration import figure_name, listed_names
 from hiptoss.table.overrides import present_sheet
 from hiptoss.table.overrides.conditions import NO_NOTE
 from hiptoss.table.overrides.sheets import kind_of
@@ -95,7 +97,7 @@ def heading(state: State, *, numbers: bool = True) -> str:
     if state.result:
         return f"Round {state.round}: {progress(state)}"
     if state.active is None:
-        return f"Round {state.round}" + ": initiative" * state.board.turn.rolling
+        return f"Round {state.round}: initiative" if state.board.turn.rolling else f"Round {state.round}"
     attacks = len(state.rules.all_stats[state.active].bases)
     which = f", attack {state.board.turn.spent + 1} of {attacks}" if numbers and attacks > 1 else ""
     return f"Round {state.round}: {state.rules.names[state.active]}'s turn{which}"
@@ -143,35 +145,47 @@ def standing(state: State, fighter: int) -> Standing:
 
 
 def in_turn_order(state: State) -> list[int]:
-    present = state.present
-    return [fighter for fighter in dict.fromkeys((*state.board.turn.order, *present)) if fighter in present]
+    board = state.board
+    everyone = dict.fromkeys((*board.turn.order, *state.present))
+    return [fighter for fighter in everyone if not board.fighters[fighter].removed]
 
 
 def by_relevance(state: State, also: int | None = None) -> list[int]:
-    """Ranks everyone for a small screen: first those in this exchange, then those who are up next."""
+    """Ranks everyone for a small screen: first those in this exchange, then each side's next in turn."""
     asked, board, order = state.question, state.board, in_turn_order(state)
     first = [state.active, None if isinstance(asked, FightOver) else asked.fighter, also]
     if isinstance(asked, Roll) and asked.against:
         first.append(asked.against.owner)
     if state.active is not None:
         first += [board.opponent_of(state.active), *board.holders_of(state.active)]
-    rest = sorted((*board.turn.waiting, *order), key=lambda fighter: board.fighters[fighter].out)
-    return [fighter for fighter in dict.fromkeys((*first, *rest)) if fighter is not None and fighter in order]
+    # The sides take turns in the list, so that a mob does not crowd out its few enemies.
+    by_side: dict[str, list[int]] = {}
+    for fighter in filter(state.in_fight, dict.fromkeys((*board.turn.waiting, *order))):
+        by_side.setdefault(state.rules.sides[fighter], []).append(fighter)
+    ranked = dict.fromkeys(chain(first, *zip_longest(*by_side.values()), order))
+    return [fighter for fighter in ranked if fighter is not None and not board.fighters[fighter].removed]
 
 
 def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
     """Lists his conditions, with whom and for how long. Only with `numbers` does it draw on his sheet."""
-    board, names = state.board, state.rules.names
-    status, hold, how = board.fighters[fighter], board.hold_by(fighter), standing(state, fighter)
-    hidden = ["hidden"] * (fighter in state.hidden)
+    status, how = state.board.fighters[fighter], standing(state, fighter)
+    found = ["hidden"] if fighter in state.hidden else []
     if status.gone:
-        return [*how.conditions, *hidden]
+        return [*how.conditions, *found]
     if status.out:
-        return [
-            f"{how.fate} at {-how.below_zero} hp, {how.nonlethal} nonlethal" if numbers else "out",
-            *hidden,
-        ]
-    said = {name: state.rules.book.condition_name(name) for name in how.conditions}
+        nonlethal = f", {how.nonlethal} nonlethal" if how.nonlethal else ""
+        return [f"{how.fate} at {-how.below_zero} hp{nonlethal}" if numbers else "out", *found]
+    if "delaying" in status.flags:
+        found.append("delaying")
+    found += _conditions(state, fighter)
+    found += [_timed_modifier(each, numbers=numbers) for each in status.conditions if each.kind == "modifier"]
+    return [*_points(how), *found, *_modifiers(state, fighter)] if numbers else found
+
+
+def _conditions(state: State, fighter: int) -> list[str]:
+    board, book, names = state.board, state.rules.book, state.rules.names
+    status = board.fighters[fighter]
+    said = {name: book.condition_name(name) for name in board.conditions(fighter)}
     for each in status.conditions:
         if each.kind != "modifier":
             said[each.name] = (each.name if each.kind else said[each.name]) + _time_left(each)
@@ -182,25 +196,22 @@ def remarks(state: State, fighter: int, *, numbers: bool = True) -> list[str]:
     if status.grappling is not None:
         said["grappling"] = f"grappling {names[status.grappling]}"
     if holders := board.holders_of(fighter):
-        said["held"] = f"held by {listed([names[holder] for holder in holders])}"
-        said["held"] += " since this round" * ("newly-held" in status.flags)
-    if hold:
+        since = " since this round" if "newly-held" in status.flags else ""
+        said["held"] = f"held by {listed_names(names, holders)}{since}"
+    if hold := board.hold_by(fighter):
         said["holding"] = f"holds {names[hold.victim]}"
         if hold.move:
-            arm = f", {hold.arm} arm" if hold.arm else ""
-            book = state.rules.book
-            said["holding"] += (
-                f": {book.moves[hold.move].name}{arm}, {hold.held_for} of {book.rulings.hold_rounds}"
-            )
+            move = book.moves[hold.move].name + (f", {hold.arm} arm" if hold.arm else "")
+            said["holding"] += f": {move}, {hold.held_for} of {book.rulings.hold_rounds}"
     if holders or hold:
         said.pop("grappling", None)  # a hold says as much
-    found = [*hidden, *["delaying"] * ("delaying" in status.flags), *said.values()]
-    for each in status.conditions:
-        if each.kind == "modifier":
-            amounts = ", ".join(f"{amount:+} {figure_name(to)}" for to, amount in each.modifiers) * numbers
-            name = "" if each.name == NO_NOTE else each.name
-            found.append((f"{amounts} {name}".strip() or "a modifier") + _time_left(each))
-    return [*_points(how), *found, *_modifiers(state, fighter)] if numbers else found
+    return list(said.values())
+
+
+def _timed_modifier(modifier: Condition, *, numbers: bool) -> str:
+    amounts = ", ".join(f"{amount:+} {figure_name(to)}" for to, amount in modifier.modifiers if numbers)
+    note = "" if modifier.name == NO_NOTE else modifier.name
+    return (f"{amounts} {note}".strip() or "a modifier") + _time_left(modifier)
 
 
 def _time_left(condition: Condition) -> str:
@@ -213,12 +224,12 @@ def _time_left(condition: Condition) -> str:
 
 def _points(how: Standing) -> list[str]:
     pools = [] if how.wounds is None else [f"vitality {how.vitality}, wounds {how.wounds}"]
-    return pools + [f"{how.temp_hp} temporary hp"] * bool(how.temp_hp)
+    return [*pools, f"{how.temp_hp} temporary hp"] if how.temp_hp else pools
 
 
 def _modifiers(state: State, fighter: int) -> list[str]:
     sheet, waiting = state.rules.all_stats[fighter].sheet, state.board.next_roll
-    standing = [f"{each.amount:+} {each.to} {each.note}".rstrip() for each in sheet.modifiers]
+    standing = [f"{each.amount:+} {figure_name(each.to)} {each.note}".rstrip() for each in sheet.modifiers]
     return standing + [f"{each.modifier.amount:+} next roll" for each in waiting if each.fighter == fighter]
 
 
@@ -262,14 +273,12 @@ def as_scenario(state: State, original: Scenario) -> Scenario:
 
 def ignored(state: State) -> list[str]:
     """Returns what the sheets note for the game master, and the rules do not play. A group is listed once."""
-    lines = []
+    lines, group_sizes = [], Counter(map(kind_of, state.rules.names))
     for fighter in state.present:
         sheet = state.rules.all_stats[fighter].sheet
-        effects = [(each.name, each.on_hit) for each in all_attacks(sheet)] + [
-            (a.name, a) for a in sheet.actions
-        ]
+        effects = [(attack.name, attack.on_hit) for attack in all_attacks(sheet)]
+        effects += [(action.name, action) for action in sheet.actions]
         noted = [f"{name}, {effect.note}" for name, effect in effects if effect and effect.note]
-        kin = [name for name in state.rules.names if kind_of(name) == kind_of(sheet.name)]
-        name = kind_of(sheet.name) if len(kin) > 1 else sheet.name
+        name = kind_of(sheet.name) if group_sizes[kind_of(sheet.name)] > 1 else sheet.name
         lines += [f"{name}: {line}" for line in (*sheet.notes, *noted)]
     return list(dict.fromkeys(lines))

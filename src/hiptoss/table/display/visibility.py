@@ -63,9 +63,7 @@ class SeenState(State, frozen=True):
         return getattr(question, "fighter", None) in self.hidden or _is_masters_roll(question)
 
     def not_asked(self, what: str) -> IllegalAnswerError:
-        return (
-            IllegalAnswerError("the game master has the floor") if self.withheld else super().not_asked(what)
-        )
+        return IllegalAnswerError("wait for the game master") if self.withheld else super().not_asked(what)
 
     def legal(self, action: Action) -> Action:
         if self.withheld:

@@ -1,4 +1,4 @@
-"""Each of the game master's overrides is checked, journalled and undone like any other answer.
+"""Each of the game master's overrides is checked, journaled and undone like any other answer.
 
 An override with dice waits in `State.pending` until all of them have been rolled, and is then applied whole.
 """
@@ -11,17 +11,16 @@ from msgspec.structs import replace
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError, IllegalAnswerError, ScenarioError
 from hiptoss.core.events import Rolled, Ruled
-from hiptoss.core.limits import MAX_NOTE_LENGTH
 from hiptoss.core.machine import Log
 from hiptoss.core.rolls import Damage, Purpose, Roll, itemized
 from hiptoss.sheets.fighter_checks import reword_for_rules
 from hiptoss.table import answers
-from hiptoss.table.overrides import conditions, hit_points, sheets, turns
+from hiptoss.table.overrides import conditions, hiding, hit_points, sheets, turns
 from hiptoss.table.overrides.draft import FightDraft, check_note
 from hiptoss.table.overrides.sheets import SheetRefusedError, kind_of, present_sheet
 from hiptoss.table.state import PendingOverride, State
 
-__all__ = ["MAX_NOTE_LENGTH", "SheetRefusedError", "kind_of", "overridden", "present_sheet", "rolled"]
+__all__ = ["SheetRefusedError", "kind_of", "overridden", "present_sheet", "rolled"]
 
 
 def overridden(state: State, override: answers.Override, log: Log) -> State:
@@ -114,10 +113,9 @@ def _apply(draft: FightDraft, override: answers.Override) -> None:
         case answers.Modify():
             conditions.modify(draft, override)
         case answers.Hide() | answers.Reveal():
-            conditions.hide_or_reveal(draft, override)
+            hiding.hide_or_reveal(draft, override)
         case answers.Edit():
-            for fighter in override.fighters:
-                sheets.edit(draft, fighter, override.changes)
+            sheets.edit(draft, override)
         case answers.Add():
             sheets.add(draft, override)
         case answers.Remove():

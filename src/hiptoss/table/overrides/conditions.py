@@ -1,6 +1,4 @@
-"""These overrides set and clear conditions, labels and modifiers, and hide fighters."""
-
-from msgspec.structs import replace
+"""These overrides set and clear conditions, labels and modifiers."""
 
 from hiptoss.core import limits
 from hiptoss.core.dice import Dice
@@ -133,19 +131,6 @@ def _clear_own_words(draft: FightDraft, fighter: int, name: str) -> bool:
     if untimed or name == "modifiers":
         draft.log.append(Ruled("clear-modifiers", fighter, "" if name == "modifiers" else name))
     return bool(timed or untimed or name == "modifiers")
-
-
-def hide_or_reveal(draft: FightDraft, override: answers.Hide | answers.Reveal) -> None:
-    hiding, named = isinstance(override, answers.Hide), {*override.fighters}
-    hidden = draft.state.hidden | named if hiding else draft.state.hidden - named
-    for fighter in override.fighters:
-        name = draft.name(fighter)
-        if (fighter in draft.state.hidden) == hiding:
-            raise IllegalAnswerError(f"{name} is hidden already" if hiding else f"{name} is not hidden")
-        if hiding and draft.builder.board.at_grips_with(fighter):
-            raise IllegalAnswerError(f"{name} is at grips with someone, and cannot hide: clear that first")
-        draft.log.append(Ruled(override.kind, fighter))
-    draft.state = replace(draft.state, hidden=hidden)
 
 
 def _rounds(draft: FightDraft, rounds: answers.Amount | None) -> int | None:

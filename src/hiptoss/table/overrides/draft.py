@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from hiptoss.core import limits
 from hiptoss.core.errors import IllegalAnswerError
+from hiptoss.core.events import Became
 from hiptoss.core.machine import Health, Log
 from hiptoss.core.text import printable, quoted
 from hiptoss.rulebook.effects import Effect, save_name
@@ -57,8 +58,11 @@ class FightDraft:
         self.steps.append(ApplyEffect(user, unchecked, tuple(override.fighters)))
 
     def set_health(self, fighter: int, health: Health) -> None:
+        was_out = self.builder[fighter].out
         self.state = self.state.with_health(fighter, health)
         game_master.match_health(self.builder, fighter, self.state.rules.health.absence(health))
+        if was_out and self.builder[fighter].has("prone"):
+            self.log.append(Became(fighter, "prone"))
 
     def set_sheet(self, fighter: int, sheet: Fighter) -> None:
         """Replaces his sheet, or adds one if he is the next number."""

@@ -24,6 +24,7 @@ _STAY_AS_THEY_ARE = {
     "con": "his hit points stay as they are",
     "initiative": "the order stays as it is: order changes it",
 }
+_NEW_SIDE = "he is on a side of his own, and everyone's enemy"  # so that a misspelled side is noticed
 
 
 def present_sheet(state: State, fighter: int) -> Fighter:
@@ -51,25 +52,31 @@ class SheetRefusedError(IllegalAnswerError):
         super().__init__(str(cause))
 
 
-def edit(draft: FightDraft, fighter: int, changes: dict[str, Any]) -> None:
+def edit(draft: FightDraft, override: answers.Edit) -> None:
+    sides, edited = draft.state.rules.sides, override.fighters
+    unedited_sides = {sides[fighter] for fighter in draft.state.present if fighter not in edited}
+    for fighter in edited:
+        _edit_one(draft, fighter, override.changes, leaves_allies=sides[fighter] in unedited_sides)
+
+
+def _edit_one(draft: FightDraft, fighter: int, changes: dict[str, Any], *, leaves_allies: bool) -> None:
     health, rules = draft.state.healths[fighter], draft.state.rules
     sheet = _edited(present_sheet(draft.state, fighter), health.max_hp, changes)
     given = {Fighter.key_for(key) for key in changes}
     if (sheet.count or 1) > 1:
         raise IllegalAnswerError("count cannot be edited: add fighters instead")
-    if any(folded(name) == folded(sheet.name) for other, name in enumerate(rules.names) if other != fighter):
+    if folded(sheet.name) != folded(rules.names[fighter]) and folded(sheet.name) in map(folded, rules.names):
         raise IllegalAnswerError(f"the name {quoted(sheet.name)} has been taken in this fight")
     if "attacks" in given and (fault := attacks_fault(sheet, rules.book)):
         raise IllegalAnswerError(fault)
     remarks = [", ".join(f"{key} = {value}" for key, value in changes.items())]
-    if (
-        len(given) == 1
-        and (stays := _STAY_AS_THEY_ARE.get(given.pop() or ""))
-        and not draft.builder.board.turn.rolling
-    ):
-        remarks.append(stays)
+    if len(given) == 1 and not draft.builder.board.turn.rolling:
+        remarks += [stays for key, stays in _STAY_AS_THEY_ARE.items() if key in given]
+    side = _side(draft.state, sheet)
+    if leaves_allies and side not in rules.sides:
+        remarks.append(_NEW_SIDE)
     draft.log.append(Ruled("edit", fighter, detail="; ".join(remarks + check_fighter(sheet, rules.book))))
-    draft.set_sheet(fighter, sheet.model_copy(update={"side": _side(draft.state, sheet), "count": None}))
+    draft.set_sheet(fighter, sheet.model_copy(update={"side": side, "count": None}))
     game_master.fit_to_sheet(draft.builder, fighter, rules.all_stats[fighter])
     draft.set_health(fighter, rules.health.of(sheet)._replace(temp=health.temp))
 
@@ -84,8 +91,10 @@ def add(draft: FightDraft, override: answers.Add) -> None:
     if after is not None and draft.builder.board.turn.rolling:
         raise IllegalAnswerError("there is no order yet: leave `after` out, or finish initiative first")
     remarks, side = check_fighter(sheet, rules.book), _side(draft.state, sheet)
-    if sheet.side is None and side not in rules.sides:
-        remarks.append("he is on a side of his own, and everyone's enemy")
+    if side not in rules.sides:
+        remarks.append(_NEW_SIDE)
+    if override.hidden:
+        remarks.append("he is hidden")
     members = group_members(sheet)
     for member, name in zip(members, _fresh_names(rules.names, sheet.name, len(members)), strict=True):
         newcomer = member.model_copy(update={"side": side, "count": None}).edited({"name": name})
@@ -93,7 +102,7 @@ def add(draft: FightDraft, override: answers.Add) -> None:
         hidden = state.hidden | {number} if override.hidden else state.hidden
         draft.state = replace(state, healths=(*state.healths, health), hidden=hidden)
         draft.set_sheet(number, newcomer)
-        draft.log.append(Ruled("add", number, detail="; ".join(remarks + ["he is hidden"] * override.hidden)))
+        draft.log.append(Ruled("add", number, detail="; ".join(remarks)))
         game_master.join(draft.builder, after, rules.health.absence(health))
         after = None if after is None else number
 
@@ -127,7 +136,7 @@ def _edited(sheet: Fighter, max_hp: int, changes: dict[str, Any]) -> Fighter:
 
 
 def _fresh_names(taken: Sequence[str], name: str, count: int) -> list[str]:
-    """A number is never used twice, even if its fighter has left."""
+    """Numbers the newcomers. A number is never used twice, even if its fighter has left."""
     kind = kind_of(name)
     kin = [other for other in taken if folded(kind_of(other)) == folded(kind)]
     if count == 1 and name != kind and folded(name) in map(folded, kin):

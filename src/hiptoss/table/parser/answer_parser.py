@@ -13,7 +13,6 @@ from hiptoss.table import answers
 from hiptoss.table.parser import groups, name_lookup
 from hiptoss.table.state import State
 
-_EVERY_ALLY = ("all", "everyone", "everybody")
 _HIMSELF = ("self", "me", "myself", "himself", "herself")
 _MAX_WORDS = 12  # in the name of a move or an action
 
@@ -100,9 +99,12 @@ def _read_weapon(
 
 
 def read_allies(state: State, option: MoveOption, text: str) -> tuple[int, ...]:
-    if folded(text) in _EVERY_ALLY and not name_lookup.exact_matches(text, name_lookup.fighter_labels(state)):
+    """Reads who joins a move. Of a group, those are meant who are free to."""
+    if folded(text) in groups.EVERYONE and not name_lookup.exact_matches(
+        text, name_lookup.fighter_labels(state)
+    ):
         return option.allies
-    return name_lookup.fighters_named(state, text, option.allies)
+    return groups.fighters_named(state, text, lambda fighter: fighter in option.allies, option.allies)
 
 
 def move_labels(state: State, question: MoveChoice) -> name_lookup.Labels[str]:

@@ -9,9 +9,10 @@ from hiptoss.core.dice import Dice
 from hiptoss.core.errors import DiceError, IllegalAnswerError, ScenarioError, UnknownAnswerError, listed
 from hiptoss.core.machine import MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Purpose, Roll
-from hiptoss.core.text import folded, quoted, slug
+from hiptoss.core.text import folded, nearest, plain, quoted, slug
 from hiptoss.core.values import flag
 from hiptoss.rulebook.effects import ModifierTarget
+from hiptoss.sheets import Fighter
 from hiptoss.table import answers
 from hiptoss.table.parser import answer_parser, effect_commands, groups, name_lookup, newcomers
 from hiptoss.table.parser.effect_commands import UsageError, on
@@ -22,6 +23,8 @@ MAX_LINE_LENGTH = 5000
 
 # A rule set may have a move of one of these names, and the move then comes first.
 _YIELD_TO_MOVES = ("temp", "delay", "act", "hide", "reveal", "roll")
+# These are never printed with a plus sign, so whoever types one means to add to them.
+_TOTALS = ("hp", "max_hp", "vitality", "max_vitality", "ac", "touch_ac", "flat_footed_ac", "descending_ac")
 
 
 class Command(NamedTuple):
@@ -62,6 +65,16 @@ def read(state: State, text: str, *, warn: newcomers.Warn | None = None) -> answ
             raise UnknownAnswerError(f"{quoted(text)} does not fit: write {command.usage}") from None
         except (DiceError, ScenarioError) as error:
             raise UnknownAnswerError(str(error)) from None
+    try:
+        return _read_answer(state, text)
+    except UnknownAnswerError:
+        verb = text.partition(" ")[0]
+        if folded(verb) not in COMMANDS and (close := nearest(verb, COMMANDS, strictly=True)):
+            raise UnknownAnswerError(f"{quoted(verb)} is not a command: did you mean {close}?") from None
+        raise
+
+
+def _read_answer(state: State, text: str) -> answers.Answer:
     question = state.question
     if isinstance(question, Roll):
         return answer_parser.read_dice(question, text)
@@ -88,6 +101,12 @@ def _edit(state: State, words: Words) -> answers.Answer:
         changes = {folded(words[0]): " ".join(words[1:])}
     elif head or not changes:
         raise UsageError
+    for key, value in changes.items():
+        if Fighter.key_for(key) in _TOTALS and plain(value).startswith("+"):
+            raise UnknownAnswerError(
+                f"edit sets {key} to a new total, so {quoted(value)} would not be added to it: "
+                "write the total, or use heal or modifier"
+            )
     return answers.Edit(changes=changes, **on(fighters))
 
 
@@ -126,6 +145,8 @@ def _roll(state: State, words: Words) -> answers.Answer:
     if not words:
         raise UsageError
     dice, *note = effect_commands.joined_dice(words, signed_too=True)
+    if re.match(r"[-+*/×]|x ?[0-9]", folded(" ".join(note))):
+        raise UnknownAnswerError("only dice and numbers can be added to dice: put a note in quotes")
     return answers.PlainRoll(str(Dice.parse(dice)), name_lookup.unquoted(" ".join(note)))
 
 
@@ -139,7 +160,7 @@ def _on_group(
 
 
 def _reroll(state: State, words: Words) -> answers.Answer:
-    purposes: dict[str, tuple[str, ...]] = {purpose.value: (purpose.value,) for purpose in Purpose}
+    purposes: dict[str, tuple[str, ...]] = {each.value: (each.value,) for each in Purpose}
     purposes[Purpose.CONFIRM.value] = (Purpose.CONFIRM.value, "confirmation")  # as the log calls it
     only_a_name = name_lookup.exact_matches(" ".join(words), name_lookup.all_fighter_labels(state))
     purpose = name_lookup.exact_matches(words[-1], purposes) if words and not only_a_name else []
@@ -187,7 +208,7 @@ COMMANDS = {
     ),
     "damage": Command(
         "damage WHO N [KIND|nonlethal] [SAVE DC [half]]",
-        "a bare number passes any defence: damage Bo 7, damage Orcs 5d6 fire reflex 15 half",
+        "a bare number passes any defense: damage Bo 7, damage Orcs 5d6 fire reflex 15 half",
         effect_commands.read_damage,
     ),
     "temp": Command("temp WHO N", "give temporary hit points, which go first", effect_commands.read_temp),

@@ -1,13 +1,13 @@
-"""Reads the overrides that lay something on fighters: damage, healing, conditions and modifiers."""
+"""Reads the overrides that give fighters something: damage, healing, conditions and modifiers."""
 
 import re
-from collections.abc import Container
-from typing import Any, get_args
+from collections.abc import Callable, Container
+from typing import Any, TypeVar, get_args
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import AmbiguousAnswerError, AnswerError, ScenarioError, UnknownAnswerError, listed
 from hiptoss.core.text import folded, nearest, plain, quoted, slug
-from hiptoss.rulebook.effects import ModifierTarget, modifier_target, save_name
+from hiptoss.rulebook.effects import D20_SAVES, ModifierTarget, modifier_target, save_name
 from hiptoss.rulebook.kinds import damage_kind, known_word
 from hiptoss.table import answers
 from hiptoss.table.overrides import conditions
@@ -15,23 +15,30 @@ from hiptoss.table.parser import groups, name_lookup
 from hiptoss.table.parser.groups import Eligible, Fighters, Words
 from hiptoss.table.state import State
 
+T = TypeVar("T")
+
 _DICE = r"[-+]?[0-9]*d[0-9%]\S*"
 _AMOUNT = rf"(?:{_DICE}|[-+]?[0-9]{{1,9}})"
-_FOR = re.compile(
-    rf"(?:^| )for ({_AMOUNT}|an?(?= (?:round|turn)))(?: (?:round|turn)s?)?(?= |$)"
-    r"(?P<unit> (?:sec|min|hour|day)\w*)?",
-    re.IGNORECASE,
+_ROUNDS = r" (?:round|turn)s?\b"
+_TIMER = re.compile(  # `for 3`, `for a round`, `3 rounds`
+    rf"(?:^| )(?:for |(?={_AMOUNT}{_ROUNDS}))({_AMOUNT}|an?(?={_ROUNDS}))(?:{_ROUNDS})?(?= |$)", re.IGNORECASE
+)
+_OTHER_TIMER = re.compile(  # `for three rounds`, `for 10 minutes`
+    rf"\bfor \S+ (?:sec|second|min|minute|hour|day)s?\b|\bfor (?!an? )[a-z]+{_ROUNDS}", re.IGNORECASE
 )
 # These are figures, but no modifier adds to them. As a note, each would quietly raise the attack instead.
 _OTHER_FIGURES = (
     *("dr", "damage-reduction", "resist", "resistance", "sr", "spell-resistance", "regeneration"),
     *("hp", "hit-points", "temp", "init", "initiative", "speed", "touch", "touch-ac", "cmd", "thac0", "bab"),
     *("str", "dex", "con", "int", "wis", "cha", "strength", "dexterity", "constitution", "threat", "crit"),
+    *("intelligence", "wisdom", "charisma", "health", "vitality", "wounds", "fast-healing"),
     *("morale", "concentration", "death", "wands", "paralysis", "breath", "spells"),
 )
 _FIGURE_WORDS = (*get_args(ModifierTarget), "armor class", "initiative")
 _MORE_SPELLINGS = {"armor": "ac", "armour": "ac", "att": "attack", "dam": "damage", "saving-throw": "saves"}
-_MORE_SPELLINGS |= {"cmb": "grapple", "grp": "grapple"}
+_MORE_SPELLINGS |= {"def": "ac", "cmb": "grapple", "grp": "grapple"}
+_FILLERS = ("hp", "hit", "point", "points", "of", "damage", "lethal", "for")  # as in `7 points of damage`
+_HALF = ("half", "halved", "halves")
 
 
 class UsageError(Exception):
@@ -44,8 +51,9 @@ def on(fighters: Fighters) -> dict[str, Any]:
 
 
 def joined_dice(words: Words, *, signed_too: bool = False) -> Words:
-    """Makes one word of `1d6 + 3`, and with `signed_too` of `1d6 +3`."""
-    term = rf"(?: ?[-+−–] {'?' * signed_too}[0-9d]+\b)"
+    """Makes one word of `1d6 + 3` or `1d6 + -1`, and with `signed_too` of `1d6 +3`."""
+    space = " ?" if signed_too else " "
+    term = rf"(?: ?[-+−–]{space}[-−–]?[0-9d]+\b)"
     return re.sub(rf"(?i)\b[0-9]*d[0-9%]+{term}+", lambda m: m[0].replace(" ", ""), " ".join(words)).split()
 
 
@@ -65,15 +73,16 @@ def read_temp(state: State, words: Words) -> answers.Answer:
 
 def read_damage(state: State, words: Words) -> answers.Answer:
     fighters, amount, rest = _who_and_amount(state, words, state.in_fight)
-    said = [word for each in rest if (word := folded(each).strip(",").replace("non-lethal", "nonlethal"))]
-    half, lethal = "half" in said, "nonlethal" not in said
-    rest, save = _save(
-        [word for word in said if word not in ("half", "lethal", "nonlethal", "damage", "for")]
-    )
+    said = [word for each in rest if (word := folded(each).strip(","))]
+    half = [word for word in said if word in _HALF]
+    nonlethal = [word for word in said if known_word(word) == "nonlethal"]
+    rest, save = _save([word for word in said if word not in (*_FILLERS, *half, *nonlethal)])
     if len(rest) > 1 and not known_word(" ".join(rest)):
         raise UsageError
-    kind = damage_kind(" ".join(rest)) if rest else ""
-    return answers.Hurt(amount=amount, lethal=lethal, damage_kind=kind, half=half, **save, **on(fighters))
+    kind = _kind_of_damage(state, " ".join(rest)) if rest else ""
+    return answers.Hurt(
+        amount=amount, lethal=not nonlethal, damage_kind=kind, half=bool(half), **save, **on(fighters)
+    )
 
 
 def read_set(state: State, words: Words) -> answers.Answer:
@@ -174,8 +183,21 @@ def _who_and_amount(state: State, words: Words, eligible: Eligible) -> tuple[Fig
 
 
 def _check_unit_only(rest: Words) -> None:
-    if slug(" ".join(rest)) not in ("", "hp", "hit-points"):
+    if slug(" ".join(rest)) not in ("", "hp", "points", "hit-points"):
         raise UsageError
+
+
+def _kind_of_damage(state: State, typed: str) -> str:
+    """Any word may be a kind of damage, unless it names, or nearly names, something else."""
+    kind = damage_kind(typed)
+    if slug(kind) in (*_OTHER_FIGURES, *conditions.settable(state), "criticals"):
+        raise UnknownAnswerError(
+            f"{quoted(typed)} is not a kind of damage: damage takes only hit points, "
+            "edit changes a sheet, and set gives a condition"
+        )
+    if not known_word(kind) and (close := nearest(kind, ("nonlethal", "half", *D20_SAVES), strictly=True)):
+        raise UnknownAnswerError(f"{quoted(typed)} is not a kind of damage: did you mean {close}?")
+    return kind
 
 
 def _who_and_bonus(state: State, words: Words) -> tuple[Fighters, answers.Amount, Words]:
@@ -197,7 +219,7 @@ def _condition(words: Words, known: Words) -> tuple[str, Words]:
             return found[0], words[n:]
     typed = words[0].rstrip(",") if words else ""
     if folded(typed) == "hidden" and "hidden" not in known:
-        raise UnknownAnswerError("that is no condition: write hide NAME")
+        raise UnknownAnswerError("hidden is not a condition: write hide NAME")
     try:
         return name_lookup.pick(_spelled_as_in(labels, typed), labels, "condition"), words[1:]
     except UnknownAnswerError as error:
@@ -212,18 +234,20 @@ def _spelled_as_in(known: Container[str], typed: str) -> str:
 
 def _without_timer(text: str) -> tuple[str, answers.Amount | None]:
     """Takes `for N` out of the text, but not out of a note in quotes."""
-    timer = _FOR.search(re.sub(r'["“][^"”]*["”]', lambda m: "_" * len(m[0]), text))
-    if not timer:
+    outside_quotes = re.sub(r'["“][^"”]*["”]', lambda m: "_" * len(m[0]), text)
+    if _OTHER_TIMER.search(outside_quotes):
+        raise UnknownAnswerError(
+            'a timer counts rounds, in digits: write "for 10", or leave it out for the whole fight'
+        )
+    if not (timer := _TIMER.search(outside_quotes)):
         return text, None
-    if timer["unit"]:
-        raise UnknownAnswerError("a timer counts rounds: write for 10, or leave it out for the whole fight")
     return text[: timer.start()] + text[timer.end() :], 1 if timer[1].isalpha() else _amount(timer[1])
 
 
 def _lasting(words: Words) -> dict[str, Any]:
     """Reads `[for N] [SAVE DC]`."""
-    text = " ".join(joined_dice(words)).replace(",", " ")
-    text, rounds = _without_timer(" ".join(["for"] * bool(words and _is_amount(words[0])) + text.split()))
+    words = " ".join(joined_dice(words)).replace(",", " ").split()
+    text, rounds = _without_timer(" ".join(["for", *words] if words and _is_amount(words[0]) else words))
     rest, save = _save(folded(text).split())
     if rest:
         raise UsageError
@@ -246,16 +270,15 @@ def _save(words: Words) -> tuple[Words, dict[str, Any]]:
 
 
 def _is_save(word: str) -> bool:
-    return _reads(save_name, word) is not None
+    return _read_or_none(save_name, word) is not None
 
 
 def _figure(text: str) -> ModifierTarget | None:
     spelled = re.sub(r"-(rolls?|checks?|saves?)$", "", slug(text.strip(",")))
-    found: ModifierTarget | None = _reads(modifier_target, _MORE_SPELLINGS.get(spelled, spelled))
-    return found
+    return _read_or_none(modifier_target, _MORE_SPELLINGS.get(spelled, spelled))
 
 
-def _reads(reader: Any, word: str) -> Any:
+def _read_or_none(reader: Callable[[str], T], word: str) -> T | None:
     try:
         return reader(word)
     except ScenarioError:

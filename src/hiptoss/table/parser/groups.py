@@ -1,7 +1,7 @@
 """Reads WHO in an override: a name, a group's name, a side, or several of those with commas."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from hiptoss.core.errors import AnswerError, IllegalAnswerError
 from hiptoss.core.text import folded, plain, quoted
@@ -14,19 +14,29 @@ Fighters = tuple[int, ...]
 Eligible = Callable[[int], object]  # which members of a group are meant. It is not asked of a named fighter
 
 _MAX_WORDS = 50  # in one name
-_EVERYONE = ("all", "everyone", "everybody")
+EVERYONE = ("all", "everyone", "everybody")
 
 
-def fighters_named(state: State, text: str, eligible: Eligible = lambda _: True) -> Fighters:
-    fighters, rest = leading_fighters(state, text.split(), eligible, whole=True)
+def fighters_named(
+    state: State, text: str, eligible: Eligible = lambda _: True, likely: Collection[int] = ()
+) -> Fighters:
+    fighters, rest = leading_fighters(state, text.split(), eligible, likely, whole=True)
     assert not rest
     return fighters
 
 
 def leading_fighters(
-    state: State, words: Words, eligible: Eligible = lambda _: True, *, whole: bool = False
+    state: State,
+    words: Words,
+    eligible: Eligible = lambda _: True,
+    likely: Collection[int] = (),
+    *,
+    whole: bool = False,
 ) -> tuple[Fighters, Words]:
-    """Returns those whom the words at the front name, and the words left over. With `whole` none may be."""
+    """Returns those whom the words at the front name, and the words left over. With `whole` none may be.
+
+    The start of a name is looked for among the `likely` first.
+    """
     if not name_lookup.is_named(" ".join(words), name_lookup.all_fighter_labels(state)):
         words = re.sub(r",(?=[^\W\d])", ", ", " ".join(words)).split()
     found: list[int] = []
@@ -42,7 +52,7 @@ def leading_fighters(
             piece = " ".join(words).partition(", ")[0] if whole else f"{head} {rest[0]}"
             raise name_lookup.not_found(piece, name_lookup.fighter_labels(state), "fighter")
         if members is None:
-            found.append(name_lookup.fighter_named(state, _bare(state, head)))
+            found.append(name_lookup.fighter_named(state, _bare(state, head), likely))
         elif meant := [fighter for fighter in members if eligible(fighter)]:
             found += [fighter for fighter in meant if fighter not in found]
         else:
@@ -65,22 +75,20 @@ def could_be_names(state: State, words: Words) -> bool:
 
 def group_names(state: State) -> list[str]:
     """Lists the groups and sides that have more than one fighter."""
-    return [
-        name for name, members in _groups(state).items() if len(members) > 1 and name not in _EVERYONE[1:]
-    ]
+    return [name for name, members in _groups(state).items() if len(members) > 1 and name not in EVERYONE[1:]]
 
 
 def _groups(state: State) -> dict[str, Fighters]:
-    """A side outranks a group of the same name."""
+    """Returns the members of each group and side. A side outranks a group of the same name."""
     names, sides, present = state.rules.names, state.rules.sides, state.present
-    kinds: dict[str, Fighters] = {}
-    by_side: dict[str, Fighters] = {}
+    kinds: dict[str, list[int]] = {}
+    by_side: dict[str, list[int]] = {}
     for fighter in present:
-        by_side[sides[fighter]] = (*by_side.get(sides[fighter], ()), fighter)
+        by_side.setdefault(sides[fighter], []).append(fighter)
         if (kind := kind_of(names[fighter])) != names[fighter]:
-            kinds[kind] = (*kinds.get(kind, ()), fighter)
-    everyone = dict.fromkeys(_EVERYONE, tuple(present))
-    groups = {folded(name): (name, each) for name, each in (everyone | kinds | by_side).items()}
+            kinds.setdefault(kind, []).append(fighter)
+    everyone = dict.fromkeys(EVERYONE, present)
+    groups = {folded(name): (name, tuple(each)) for name, each in (everyone | kinds | by_side).items()}
     return dict(groups.values())
 
 
@@ -106,6 +114,7 @@ def _leading(state: State, groups: dict[str, Fighters], words: Words) -> tuple[i
 
 
 def _bare(state: State, head: str) -> str:
+    """Takes a comma off the end, unless it is part of somebody's name."""
     return (
         head if name_lookup.is_named(head, name_lookup.all_fighter_labels(state)) else head.removesuffix(",")
     )
@@ -122,6 +131,7 @@ def _is_numbered(state: State, members: Fighters, head: str, rest: Words) -> boo
 
 
 def _numbered_like(state: State, fighter: int, words: Words) -> Words:
+    """Makes `Orc 2` of the bare `2` that follows `Orc 1`."""
     name, labels = state.rules.names[fighter], name_lookup.all_fighter_labels(state)
     if kind_of(name) == name or name_lookup.is_named(words[0].rstrip(","), labels):
         return words

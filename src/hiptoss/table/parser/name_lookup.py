@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 Labels = Mapping[T, Sequence[str]]  # the first label is the one shown
 
+_MAX_OFFERED = 30  # names in one message
+
 
 def unquoted(text: str) -> str:
     """Takes a pair of quotes off the text."""
@@ -65,7 +67,7 @@ class NameNotFoundError(UnknownAnswerError):
 def not_found(typed: str, labels: Labels[T], what: str, likely: Collection[T] = ()) -> NameNotFoundError:
     close = nearest(typed, [name for names in labels.values() for name in names])
     offered = [labels[key][0] for key in likely or labels]
-    fix = f"pick {listed(offered, 'or')}" if len(offered) <= 20 else "see the list"
+    fix = f"pick {listed(offered, 'or')}" if len(offered) <= _MAX_OFFERED else "check the spelling"
     fix = f"did you mean {close}?" if close else fix
     return NameNotFoundError(
         f"there is no {what} {quoted(typed)}: {fix}" if typed else f"name the {what}: {fix}"
@@ -87,21 +89,6 @@ def fighter_named(state: State, typed: str, likely: Collection[int] = ()) -> int
     if named and not any(fighter in labels for fighter in named):
         raise UnknownAnswerError(f"{state.rules.names[named[0]]} has been removed from the fight")
     return pick(typed, labels, "fighter", likely)
-
-
-def fighters_named(state: State, typed: str, likely: Collection[int] = ()) -> tuple[int, ...]:
-    """Reads a list with commas or `and` between the names, which may themselves hold either."""
-    pieces = re.split(r"(\s*,\s*(?:and\s+)?|\s+and\s+)", typed.strip(" ,"), flags=re.IGNORECASE)
-    labels, found = all_fighter_labels(state), []
-    while pieces:
-        longest = min(len(pieces), 2 * _MAX_COMMAS + 1)
-        take = next((n for n in range(longest, 1, -2) if is_named("".join(pieces[:n]), labels)), 1)
-        found.append(fighter_named(state, "".join(pieces[:take]), likely))
-        del pieces[: take + 1]
-    return tuple(found)
-
-
-_MAX_COMMAS = 4
 
 
 def is_named(typed: str, labels: Labels[T]) -> bool:

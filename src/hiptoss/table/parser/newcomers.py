@@ -4,16 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from hiptoss.core.errors import IllegalAnswerError, ScenarioError
-from hiptoss.core.text import folded
+from hiptoss.core.errors import IllegalAnswerError, ScenarioError, UnknownAnswerError
+from hiptoss.core.text import folded, nearest, quoted
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.includes import FROM, sheet_from
-from hiptoss.sheets.ready import ready_foe
+from hiptoss.sheets.ready import ready_foe, ready_foes
 from hiptoss.table.loading import fetcher
 from hiptoss.table.overrides import SheetRefusedError, kind_of
 from hiptoss.table.state import State
 
-# Takes a stat block's warnings. Only a caller at this computer gives one, so only he can name a file.
+# This takes a stat block's warnings. The web table gives none, and so cannot make the server read a file.
 Warn = Callable[[str], object]
 
 
@@ -25,10 +25,19 @@ def newcomer(state: State, name: str, keys: dict[str, Any], warn: Warn | None) -
         if kin := [at for at, each in enumerate(state.rules.names) if folded(kind_of(each)) == kind]:
             numbered = kind_of(state.rules.names[kin[-1]]) + name.removeprefix(kind_of(name))
             return copy_of(state, kin[-1], {"name": numbered} | keys)
-        model = _kept_fighter(name, keys)
-        return model.edited(keys).to_dict() if model else {"name": name, **keys}
+        if model := _kept_fighter(name, keys):
+            return model.edited(keys).to_dict()
+        if keys.keys() <= {"side", "count"}:
+            raise _nobody_called(state, name)
+        return {"name": name, **keys}
     except ScenarioError as error:
         raise SheetRefusedError(error) from None
+
+
+def _nobody_called(state: State, name: str) -> UnknownAnswerError:
+    close = nearest(name, [*map(kind_of, state.rules.names), *ready_foes()])
+    fix = f"did you mean {close}?" if close else "give the numbers too, as in hp=20 ac=14"
+    return UnknownAnswerError(f"there is no {quoted(name)} in the fight, the roster or the ready foes: {fix}")
 
 
 def _from_file(name: str, keys: dict[str, Any], warn: Warn | None) -> dict[str, Any]:
@@ -61,7 +70,7 @@ def copy_of(state: State, fighter: int, changes: dict[str, Any] | None = None) -
 
 
 def _kept_fighter(name: str, keys: dict[str, Any]) -> Fighter | None:
-    """Keys that make a whole sheet mean the same on every computer, whoever is in its roster."""
+    """Looks in the roster and the ready foes, unless the keys make a whole sheet by themselves."""
     mistakes = Fighter.read({"name": name, **keys}).mistakes
     if not any(mistake.cause == "it is missing" for mistake in mistakes):
         return None
