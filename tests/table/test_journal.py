@@ -120,7 +120,7 @@ def test_the_programs_rolls_come_out_the_same_when_a_write_was_cut_between_them(
 def test_damage_in_the_middle_keeps_the_original_and_all_that_came_before(saved, path, line):
     lines = path.read_bytes().splitlines(keepends=True)
     if line.endswith(b"}"):  # even a check that fits does not make nonsense whole
-        line, _ = checksums.sealed(line, int(json.loads(lines[1])["check"], 16))
+        line, _ = checksums.with_check(line, int(json.loads(lines[1])["check"], 16))
     damaged = b"".join([*lines[:2], line.strip() + b"\n", *lines[3:]])
     for copy in ("fight.jsonl.damaged", "fight.jsonl.damaged-2"):
         path.write_bytes(damaged)

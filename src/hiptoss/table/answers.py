@@ -67,7 +67,7 @@ class Heal(OnFighters):
 
 @dataclass(frozen=True, slots=True)
 class Hurt(OnFighters):
-    """A bare number is taken as it stands. With dice, a kind or a save, it meets the target's defences."""
+    """A bare number is taken as it stands. With dice, a kind or a save, it meets the target's defenses."""
 
     amount: Amount
     lethal: bool = True

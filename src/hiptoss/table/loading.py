@@ -24,7 +24,7 @@ class Imported(NamedTuple):
 def load_scenario(path_or_example_name: str | os.PathLike[str]) -> Scenario:
     """Reads a TOML or JSON file or, if there is no such file, the bundled scenario of that name."""
     try:
-        return sheets.load_scenario(path_or_example_name, fetcher())
+        return sheets.load_scenario(path_or_example_name, sheet_importer())
     except ScenarioError:
         from hiptoss.importers import refuse_as_scenario
 
@@ -58,7 +58,7 @@ def import_fighters(
     return Imported(tuple(reports.fighters(found)), tuple(remarks), tuple(reports.refusals(found)))
 
 
-def fetcher() -> SheetImporter:
+def sheet_importer() -> SheetImporter:
     """Returns the function that reads the files that `from` names."""
     known: dict[object, Any] = {}
 

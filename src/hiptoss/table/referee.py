@@ -42,6 +42,7 @@ class Referee:
         self.header = header
         self.history = history
         self.notices: list[str] = []  # what was found wrong, and mended, when the journal was opened
+        # Fewer entries are playable if today's rules would play the unfinished move differently.
         self.state, self._playable = history.state_after(len(history.entries))
         self._file: JournalFile | None = None
         self._writer = records.JournalWriter()
@@ -49,7 +50,7 @@ class Referee:
         self.advisor = Advisor(header.seed)
         # If False, a side that plays its best is left to think; `run_on` picks up its answer later.
         self.waits_for_solver = waits_for_solver
-        self._alone_since = self.state.round
+        self._alone_since = self.state.round  # the round in which a person last answered
 
     @classmethod
     def begin(
@@ -123,10 +124,10 @@ class Referee:
         elif reader.format < records.FORMAT:
             file.keep_copy(text, f"format-{reader.format}")
         if reader.format < records.FORMAT:
-            file.mend(self._writer.whole(self.header, self.history))
+            file.replace(self._writer.whole_journal(self.header, self.history))
             return
         if reader.left_out or not text.endswith(b"\n"):
-            file.mend(b"".join(reader.whole).rstrip(b"\r\n") + b"\n")
+            file.replace(b"".join(reader.intact).rstrip(b"\r\n") + b"\n")
         self._writer = records.JournalWriter(reader.last, reader.check)
 
     @property
@@ -147,7 +148,7 @@ class Referee:
         writer = records.JournalWriter()
         with _closed_on_error(JournalFile(path)) as file:
             storage.check_unused(path)  # again, now that nobody else can write it
-            file.mend(writer.whole(self.header, self.history))
+            file.replace(writer.whole_journal(self.header, self.history))
         if self._file:
             self._file.close()
         self._file, self._writer, self._closed = file, writer, False
@@ -185,6 +186,7 @@ class Referee:
         return f"The program plays {self.state.rules.names[question.fighter]}, but waits after an undo."
 
     def run_on(self) -> list[Event]:
+        """Lets the program go on, once a side that plays its best has finished thinking."""
         return self._commit(self.state, [], self.settings, since=self._alone_since)
 
     def answer(self, answer: answers.Answer) -> list[Event]:
@@ -219,6 +221,7 @@ class Referee:
         return list(self.events(length))
 
     def _rewind(self, count: int) -> list[Event]:
+        """Takes back that many entries, or more if the move that they stop in cannot be played again."""
         state, length = self.history.state_after(len(self.history.entries) - count)
         count, undone = len(self.history.entries) - length, list(self.events(length))
         self._write(lambda writer: writer.line({"undo": count}))
@@ -247,6 +250,7 @@ class Referee:
     def _play(
         self, state: State, settings: Settings, answer: answers.Answer, *, by_person: bool
     ) -> tuple[State, HistoryEntry]:
+        """Works out what one answer leads to, and changes nothing."""
         question = state.question
         if answer == answers.DiceAnswer() and isinstance(question, Roll):
             answer = answers.DiceAnswer(question.dice.roll(Random(f"{self.header.seed}/{state.rolls}")))
@@ -284,6 +288,7 @@ class Referee:
         return [event for entry in entries for event in entry.events]
 
     def _programs_answer(self, state: State, settings: Settings, pending: int) -> answers.Answer | None:
+        """Returns None if a person has to answer. `pending` counts the entries not yet in the history."""
         question = state.question
         if isinstance(question, FightOver):
             return None

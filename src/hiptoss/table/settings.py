@@ -21,7 +21,7 @@ class Settings(NamedTuple):
 
     @property
     def auto(self) -> dict[str, str]:
-        """The tactic of each side that the program plays, by the side's present name."""
+        """Returns the tactic of each side that the program plays, by the side's present name."""
         return {name: tactic for name, tactic in self.sides if tactic}
 
     def with_auto(self, auto: Mapping[str, str | None]) -> "Settings":
@@ -31,14 +31,12 @@ class Settings(NamedTuple):
 
     def with_sides(self, now: Sequence[str], before: Sequence[str] = ()) -> "Settings":
         """Follows a change in the fighters' sides. A side is renamed when all of it takes a new name."""
-        known = {side.name for side in self.sides}
+        known, occupied = {side.name for side in self.sides}, set(now)
         moves = zip(before, now, strict=False)
-        renamed = {old: new for old, new in moves if old not in now and new not in known}
+        renamed = {old: new for old, new in moves if old not in occupied and new not in known}
         sides = {renamed.get(name, name): tactic for name, tactic in self.sides}
         names = dict.fromkeys((*sides, *now))
-        return self._replace(
-            sides=tuple(Side(name, sides.get(name) if name in now else None) for name in names)
-        )
+        return self._replace(sides=tuple(Side(n, sides.get(n) if n in occupied else None) for n in names))
 
     def with_choices_of(self, other: "Settings") -> "Settings":
         """Takes over the dice and the tactics of another moment, at which sides may have other names."""

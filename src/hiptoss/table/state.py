@@ -28,7 +28,7 @@ Asked = MoveChoice | ReplyChoice | Roll | FightOver
 
 
 class Checkpoint(NamedTuple):
-    """This is all that is needed to go on with a fight from between two moves."""
+    """A checkpoint is all that is needed to go on with a fight from between two moves."""
 
     rules: Rules
     board: Board
@@ -38,11 +38,12 @@ class Checkpoint(NamedTuple):
     hidden: frozenset[int] = frozenset()
 
     def resume(self) -> "State":
-        return State(self.rules, self.rules.resume(self.board, []), *self[2:5], hidden=self.hidden)
+        position = self.rules.resume(self.board, [])
+        return State(self.rules, position, self.healths, self.round, self.rolls, hidden=self.hidden)
 
 
 class PendingOverride(NamedTuple):
-    """This is an override that waits for its dice. The fight under it stands still meanwhile."""
+    """An override waits for its dice, and the fight stands still meanwhile."""
 
     override: Override
     rolls: tuple[Roll, ...]
@@ -173,6 +174,7 @@ class State(GameState, frozen=True):
         return counted.child(roll.grade(sum(shown)), log).settled(log)
 
     def not_asked(self, what: str) -> IllegalAnswerError:
+        """Returns the error for an answer of the wrong kind."""
         question = self.question
         if isinstance(question, FightOver):
             fix = "undo to go on with it" if self.board.called else "undo, or bring someone back into it"
@@ -186,8 +188,8 @@ class State(GameState, frozen=True):
     def settled(self, log: Log) -> Self:
         """Deals any damage whose dice are all in."""
         state = self
-        while isinstance(asked := state.position.scene.ask(), Damage) and len(state.shown) == len(
-            asked.rolls()
-        ):
-            state = replace(state, shown=()).child(asked.amount(state.shown), log)
+        while isinstance(damage := state.position.scene.ask(), Damage):
+            if len(state.shown) != len(damage.rolls()):
+                break
+            state = replace(state, shown=()).child(damage.amount(state.shown), log)
         return state

@@ -128,12 +128,10 @@ def rough_state(state: State, fighter: int) -> str:
 
 def roll_seen(roll: Roll, visible: Visibility, sides: Sequence[str]) -> Roll:
     """Hides from a side the number that its pending roll has to reach, unless that is known."""
-    hidden = roll.against and not (visible.covers(sides[roll.against.owner]) or _was_rolled(roll.against))
-    return (
-        roll._replace(against=None)
-        if hidden or (roll.against and roll.against.owner in visible.unseen)
-        else roll
-    )
+    if not (against := roll.against):
+        return roll
+    known = visible.covers(sides[against.owner]) or _was_rolled(against)
+    return roll if known and against.owner not in visible.unseen else roll._replace(against=None)
 
 
 def events_seen(happened: Iterable[Event], visible: Visibility, sides: Sequence[str]) -> Iterator[Event]:
@@ -146,43 +144,37 @@ def events_seen(happened: Iterable[Event], visible: Visibility, sides: Sequence[
 
 def _event_without(event: Event, unseen: frozenset[int]) -> Event | None:
     """Takes the hidden off an event's lists, and drops an event that is about one of them."""
-    if (
-        isinstance(event, events.Moved)
-        and event.target in unseen
-        and (seen := [f for f in event.also if f not in unseen])
-    ):
-        event = event._replace(target=seen[0], also=tuple(seen[1:]))
+    if isinstance(event, events.Moved) and event.target in unseen:
+        first, *rest = [each for each in event.also if each not in unseen] or [event.target]
+        event = event._replace(target=first, also=tuple(rest))
     if _is_masters_roll(event):  # it only borrows the number of whoever is up
         return event
-    mark = getattr(event, "against", None)
-    if not unseen.isdisjoint(
-        [getattr(event, "fighter", None), getattr(event, "target", None), mark and mark.owner]
-    ):
+    against = getattr(event, "against", None)
+    about = {getattr(event, "fighter", None), getattr(event, "target", None), against and against.owner}
+    if about & unseen:
         return None
     lists = {key: getattr(event, key) for key in events.FIGHTER_LISTS if getattr(event, key, ())}
     left: dict[str, Any] = {key: tuple(f for f in each if f not in unseen) for key, each in lists.items()}
-    return (
-        event._replace(**left)
-        if all(each or key in ("allies", "also") for key, each in left.items())
-        else None
-    )
+    if any(not each and key not in ("allies", "also") for key, each in left.items()):
+        return None
+    return event._replace(**left)
 
 
 def _event_seen(event: Event, visible: Visibility, sides: Sequence[str]) -> Event | None:
-    fighter, mark = getattr(event, "fighter", None), getattr(event, "against", None)
+    if _is_masters_roll(event):
+        return None
+    fighter, against = getattr(event, "fighter", None), getattr(event, "against", None)
     own = fighter is not None and visible.covers(sides[fighter])
-    own_mark = mark is not None and visible.covers(sides[mark.owner])
+    own_number = against is not None and visible.covers(sides[against.owner])
     allowed = {
         Seen.EVERYONE: True,
         Seen.OWN_SIDE: own,
-        Seen.BOTH_PARTIES: own or own_mark,
-        Seen.TARGET_OWNER: own_mark or (own and mark is not None and _was_rolled(mark)),
+        Seen.BOTH_PARTIES: own or own_number,
+        Seen.TARGET_OWNER: own_number or (own and against is not None and _was_rolled(against)),
         Seen.NOBODY: False,
     }
     kind: Any = type(event)
-    seen: Event = kind(**{name: getattr(event, name) for name, who in _marks(kind) if allowed[who]})
-    if _is_masters_roll(event):
-        return None
+    seen: Event = kind(**{name: getattr(event, name) for name, who in _audiences(kind) if allowed[who]})
     match seen:
         case events.Ruled("hide"):
             return None
@@ -197,11 +189,12 @@ def _event_seen(event: Event, visible: Visibility, sides: Sequence[str]) -> Even
     return seen
 
 
-def _was_rolled(mark: TargetNumber) -> bool:
+def _was_rolled(against: TargetNumber) -> bool:
     """The total of an attack or a check is known to whoever has to beat it. An AC is not."""
-    return not mark.label
+    return not against.label
 
 
 @cache
-def _marks(kind: type) -> list[tuple[str, Seen]]:
+def _audiences(kind: type) -> list[tuple[str, Seen]]:
+    """Returns each field of a kind of event, with who may see it."""
     return [(name, hint.__metadata__[0]) for name, hint in get_type_hints(kind, include_extras=True).items()]

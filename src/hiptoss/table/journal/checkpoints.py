@@ -1,8 +1,11 @@
 """A checkpoint is saved as its difference from the one before, so that a long fight of many stays small."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from itertools import compress
+from operator import ne
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -16,6 +19,8 @@ from hiptoss.sheets import Fighter
 from hiptoss.table.journal.migrations import migrated_status
 from hiptoss.table.state import Checkpoint
 
+T = TypeVar("T")
+
 _BOARD: dict[str, Any] = {
     "holds": tuple[Hold, ...],
     "next_roll": tuple[NextRollModifier, ...],
@@ -24,12 +29,12 @@ _BOARD: dict[str, Any] = {
 
 
 @cache
-def reader(shape: Any) -> Callable[[Any], Any]:
-    """Checks JSON data against a type, and builds it."""
+def validator(shape: Any) -> Callable[[Any], Any]:
+    """Returns a function that checks JSON data against a type, and builds it."""
     return TypeAdapter(shape).validate_python
 
 
-def fields(record: Any) -> dict[str, Any]:
+def given_fields(record: Any) -> dict[str, Any]:
     """Returns a named tuple's fields, but for those at their default."""
     defaults = record._field_defaults
     return {
@@ -38,6 +43,7 @@ def fields(record: Any) -> dict[str, Any]:
 
 
 def difference(old: Checkpoint | None, new: Checkpoint) -> dict[str, Any]:
+    """Returns the `state` of a journal's line."""
     old = old or _blank(new.rules)
     found: dict[str, Any] = {"round": new.round, "rolls": new.rolls}
     found |= {
@@ -53,17 +59,22 @@ def difference(old: Checkpoint | None, new: Checkpoint) -> dict[str, Any]:
         found["hidden"] = sorted(new.hidden)
     if len(new.healths) != len(old.healths):
         found["count"] = len(new.healths)
-    fighters: dict[str, dict[str, Any]] = {}
-    for at, (stats, status) in enumerate(zip(new.rules.all_stats, new.board.fighters, strict=True)):
-        changed, known = {}, at < len(old.healths)
-        if old.rules.all_stats[at : at + 1] != (stats,):
-            changed["sheet"] = stats.sheet.to_dict()
-        if not known or status != old.board.fighters[at]:
-            changed["status"] = msgspec.to_builtins(status, order="deterministic")
-        if not known or new.healths[at] != old.healths[at]:
-            changed["health"] = fields(new.healths[at])
-        fighters |= {str(at): changed} if changed else {}
-    return found | {"fighters": fighters} if fighters else found
+    fighters: defaultdict[int, dict[str, Any]] = defaultdict(dict)
+    for at, stats in _changed(old.rules.all_stats, new.rules.all_stats):
+        fighters[at]["sheet"] = stats.sheet.to_dict()
+    for at, status in _changed(old.board.fighters, new.board.fighters):
+        fighters[at]["status"] = msgspec.to_builtins(status, order="deterministic")
+    for at, health in _changed(old.healths, new.healths):
+        fighters[at]["health"] = given_fields(health)
+    return found | {"fighters": dict(sorted(fighters.items()))} if fighters else found
+
+
+def _changed(old: tuple[T, ...], new: tuple[T, ...]) -> list[tuple[int, T]]:
+    """Returns the items that are different or have been added, each with its place."""
+    if new == old:
+        return []
+    places = [*compress(range(len(new)), map(ne, old, new)), *range(len(old), len(new))]
+    return [(at, new[at]) for at in places]
 
 
 def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Checkpoint:
@@ -71,18 +82,20 @@ def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Ch
     rules, board, old_healths, _, _, hidden = old or _blank(opening)
     patch = {"next_roll" if key == "nudges" else key: value for key, value in patch.items()}  # format 1
     count = patch.get("count", len(old_healths))
-    cast: dict[int, Stats | Fighter] = {}
+    sheets: dict[int, Stats | Fighter] = {}
     statuses, healths = list(board.fighters[:count]), list(old_healths[:count])
     for key, changed in patch.get("fighters", {}).items():
         at = int(key)
         if "sheet" in changed:
-            cast[at] = Fighter.from_dict(changed["sheet"])
+            sheets[at] = Fighter.from_dict(changed["sheet"])
         if "status" in changed:
             statuses[at : at + 1] = [msgspec.convert(migrated_status(changed["status"]), Status)]
         if "health" in changed:
-            healths[at : at + 1] = [reader(Health)(changed["health"])]
-    if cast or count != len(rules.all_stats):
-        rules = Rules(rules.book, [cast[at] if at in cast else rules.all_stats[at] for at in range(count)])
+            healths[at : at + 1] = [validator(Health)(changed["health"])]
+    if sheets or count != len(rules.all_stats):
+        rules = Rules(
+            rules.book, [sheets[at] if at in sheets else rules.all_stats[at] for at in range(count)]
+        )
 
     for at in map(int, patch.get("fighters", ())):
         if statuses[at].absence == "out" and rules.health.absence(healths[at]) == "dead":  # format 1
@@ -93,7 +106,7 @@ def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Ch
     if isinstance(turn["waiting"], int):
         turn["waiting"] = _last(tuple(turn["order"]), turn["waiting"])
     checked = msgspec.convert(turn, Turn)
-    changes = {key: reader(shape)(patch[key]) for key, shape in _BOARD.items() if key in patch}
+    changes = {key: validator(shape)(patch[key]) for key, shape in _BOARD.items() if key in patch}
     board = replace(
         board,
         fighters=_shared(tuple(statuses), board.fighters),
@@ -102,7 +115,7 @@ def patched(old: Checkpoint | None, patch: dict[str, Any], opening: Rules) -> Ch
     )
     _check_numbers(board, count, len(healths))
     round_, rolls = int(patch["round"]), int(patch["rolls"])
-    hidden = reader(frozenset[int])(patch["hidden"]) if "hidden" in patch else hidden
+    hidden = validator(frozenset[int])(patch["hidden"]) if "hidden" in patch else hidden
     return Checkpoint(rules, board, _shared(tuple(healths), old_healths), round_, rolls, hidden)
 
 

@@ -1,9 +1,10 @@
-"""What an earlier format of the journal stored is put into today's shape as it is read."""
+"""Puts what format 1 of the journal stored into today's shape, as it is read."""
 
 from typing import Any
 
 import msgspec
 
+from hiptoss.rulebook import Rulebook, builtin
 from hiptoss.rulebook.vocabulary import CALM_TURNS
 from hiptoss.rules.board import Condition, Status
 
@@ -23,3 +24,15 @@ def migrated_status(status: dict[str, Any]) -> dict[str, Any]:
         "conditions": msgspec.to_builtins(sorted(conditions)),
         "flags": [*present - {*timers, "removed", "out"}, *["waited"] * (calm > CALM_TURNS)],
     }
+
+
+def migrated_rulebook(book: Rulebook) -> Rulebook:
+    """Adds the moves that only a sheet with actions or rope opens, for a fighter who joins an old fight."""
+    today = builtin("d20" if book.host == "d20" else "group-grapple")
+    moves = {name: move for name, move in today.moves.items() if move.only_with and name not in book.moves}
+    families = {move.family: today.families[move.family] for move in moves.values()}
+    data = book.model_dump(mode="json", exclude_defaults=True)
+    for key, rows in (("moves", moves), ("families", families)):
+        for name, row in rows.items():
+            data.setdefault(key, {}).setdefault(name, row.model_dump(mode="json", exclude_defaults=True))
+    return Rulebook.model_validate(data)

@@ -54,7 +54,9 @@ class JournalFile:
                     f"{path} is open in another hiptoss: close that one first. "
                     "In the browser, that is Referee, then Put away"
                 ) from None
-            self._size = self._real.stat().st_size if self._real.exists() else 0  # of what counts
+            self._size = (
+                self._real.stat().st_size if self._real.exists() else 0
+            )  # of the writes that succeeded
         self._unfinished = False  # a failed write may have left bytes past that
 
     def append(self, text: bytes) -> None:
@@ -81,11 +83,11 @@ class JournalFile:
                 raise
         self._size, self._unfinished = self._size + len(text), False
 
-    def mend(self, whole: bytes) -> None:
+    def replace(self, text: bytes) -> None:
         """Makes this text the journal. Either all of it appears, or the file is as it was."""
         with _explained(self.path, "write"):
-            write_atomically(self._real, whole)
-        self._size = len(whole)
+            write_atomically(self._real, text)
+        self._size = len(text)
 
     def keep_copy(self, text: bytes, suffix: str) -> Path:
         names = (f"{self._real.name}.{suffix}{f'-{n}' if n > 1 else ''}" for n in count(1))

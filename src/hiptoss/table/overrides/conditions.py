@@ -64,11 +64,12 @@ def _give(draft: FightDraft, override: answers.SetCondition, rounds: int | None)
             raise IllegalAnswerError(f"{quoted(name)} means something to the rules: pick another label")
     for fighter in override.fighters:
         _check_room(draft, fighter)
-        if not (override.save or override.dc is not None):
-            condition = Condition(name, kind="label" if override.label else "")
-            GiveCondition(fighter, condition, rounds).apply(draft.builder)
     if override.save or override.dc is not None:
         draft.allow_save(override, condition=name, rounds=None if rounds is None else Dice((), rounds))
+        return
+    condition = Condition(name, kind="label" if override.label else "")
+    for fighter in override.fighters:
+        GiveCondition(fighter, condition, rounds).apply(draft.builder)
 
 
 def modify(draft: FightDraft, override: answers.Modify) -> None:
@@ -104,14 +105,14 @@ def clear(draft: FightDraft, override: answers.ClearCondition) -> None:
     name = override.condition
     for fighter in override.fighters:
         is_condition = name in settable(draft.state) and name in draft.builder.board.conditions(fighter)
-        if is_condition or not _clear_own_words(draft, fighter, name):
+        if is_condition or not _clear_note(draft, fighter, name):
             if name not in settable(draft.state):
                 raise IllegalAnswerError(f"{draft.name(fighter)} has no label or modifier {quoted(name)}")
             game_master.clear_condition(draft.builder, fighter, name)
             draft.set_health(fighter, draft.state.healths[fighter])  # one who was bound may still be out
 
 
-def _clear_own_words(draft: FightDraft, fighter: int, name: str) -> bool:
+def _clear_note(draft: FightDraft, fighter: int, name: str) -> bool:
     """Ends the label or the modifiers of that name, and says whether there were any."""
 
     def meant(note: str) -> bool:
@@ -138,10 +139,8 @@ def _rounds(draft: FightDraft, rounds: answers.Amount | None) -> int | None:
 
 
 def _check_room(draft: FightDraft, fighter: int) -> None:
+    draft.check_in_fight(fighter)
     status, name = draft.builder[fighter], draft.name(fighter)
-    if status.out:
-        state = draft.builder.board.conditions(fighter)[0]
-        raise IllegalAnswerError(f"{name} is {state}: {'heal him' if state == 'out' else 'clear that'} first")
     if sum(bool(each.kind) for each in status.conditions) >= limits.MAX_MODIFIERS:
         raise IllegalAnswerError(
             f"{name} has {limits.MAX_MODIFIERS} labels and timed modifiers, which is the limit: clear some"

@@ -38,6 +38,12 @@ class FightDraft:
         if any(self.builder[fighter].removed for fighter in fighters):
             raise IllegalAnswerError("that fighter has just been removed: put `remove` last")
 
+    def check_in_fight(self, fighter: int) -> None:
+        if self.builder[fighter].out:
+            why = self.builder.board.conditions(fighter)[0]
+            fix = "heal him" if why == "out" else "clear that"
+            raise IllegalAnswerError(f"{self.name(fighter)} is {why}: {fix} first")
+
     def total(self, amount: answers.Amount, most: int, what: str) -> int:
         """Returns what its dice have shown, or the number itself if that is within the limit."""
         if isinstance(amount, str):

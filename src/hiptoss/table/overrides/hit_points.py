@@ -39,7 +39,7 @@ def deal(draft: FightDraft, damage: Damage) -> None:
 
 
 def heal(draft: FightDraft, override: answers.Heal) -> None:
-    """Dice are an effect, which does nothing for the dead. A number is the game master's last word."""
+    """Healing by dice does nothing for the dead, but a plain number raises them."""
     amount = _amount(draft, override)
     for fighter in override.fighters:
         was_dead = draft.builder[fighter].absence == "dead"
@@ -57,14 +57,10 @@ def grant_temporary(draft: FightDraft, override: answers.TempHitPoints) -> None:
     amount = _amount(draft, override)
     for fighter in override.fighters:
         health = draft.state.healths[fighter]
-        if draft.builder[fighter].out:
-            raise IllegalAnswerError(f"{draft.name(fighter)} is out: heal him first")
-        draft.log.append(
-            Ruled(
-                "temp" if amount > health.temp else "temp-kept", fighter, detail=str(max(amount, health.temp))
-            )
-        )
-        draft.set_health(fighter, health._replace(temp=max(amount, health.temp)))
+        draft.check_in_fight(fighter)
+        temp = max(amount, health.temp)
+        draft.log.append(Ruled("temp" if temp > health.temp else "temp-kept", fighter, detail=str(temp)))
+        draft.set_health(fighter, health._replace(temp=temp))
 
 
 def _amount(draft: FightDraft, override: answers.Hurt | answers.Heal | answers.TempHitPoints) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container
-from typing import Any, TypeVar, get_args
+from typing import Any, cast, get_args
 
 from hiptoss.core.dice import Dice
 from hiptoss.core.errors import AmbiguousAnswerError, AnswerError, ScenarioError, UnknownAnswerError, listed
@@ -14,8 +14,6 @@ from hiptoss.table.overrides import conditions
 from hiptoss.table.parser import groups, name_lookup
 from hiptoss.table.parser.groups import Eligible, Fighters, Words
 from hiptoss.table.state import State
-
-T = TypeVar("T")
 
 _DICE = r"[-+]?[0-9]*d[0-9%]\S*"
 _AMOUNT = rf"(?:{_DICE}|[-+]?[0-9]{{1,9}})"
@@ -275,10 +273,10 @@ def _is_save(word: str) -> bool:
 
 def _figure(text: str) -> ModifierTarget | None:
     spelled = re.sub(r"-(rolls?|checks?|saves?)$", "", slug(text.strip(",")))
-    return _read_or_none(modifier_target, _MORE_SPELLINGS.get(spelled, spelled))
+    return cast(ModifierTarget | None, _read_or_none(modifier_target, _MORE_SPELLINGS.get(spelled, spelled)))
 
 
-def _read_or_none(reader: Callable[[str], T], word: str) -> T | None:
+def _read_or_none(reader: Callable[[str], str], word: str) -> str | None:
     try:
         return reader(word)
     except ScenarioError:

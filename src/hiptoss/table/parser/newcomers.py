@@ -9,7 +9,7 @@ from hiptoss.core.text import folded, nearest, quoted
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.includes import FROM, sheet_from
 from hiptoss.sheets.ready import ready_foe, ready_foes
-from hiptoss.table.loading import fetcher
+from hiptoss.table.loading import sheet_importer
 from hiptoss.table.overrides import SheetRefusedError, kind_of
 from hiptoss.table.state import State
 
@@ -46,7 +46,7 @@ def _from_file(name: str, keys: dict[str, Any], warn: Warn | None) -> dict[str, 
     own = {"name": name} | {key: value for key, value in keys.items() if key != FROM}
     if warn is None:
         return sheet_from(keys[FROM], own, None, None)[0]
-    sheet, warnings = sheet_from(keys[FROM], own, Path(), fetcher())
+    sheet, warnings = sheet_from(keys[FROM], own, Path(), sheet_importer())
     for warning in warnings:
         warn(warning)
     return sheet
