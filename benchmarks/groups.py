@@ -1,18 +1,15 @@
 """How well the tactic smart plays, and how long a rating and a hint take."""
 
 import json
+import runpy
 import tempfile
 from pathlib import Path
-from random import Random
 
 from measure import HIPTOSS, ROOT, heading, peak_megabytes, row, timed
 
 import hiptoss
-from hiptoss.analysis.smart.tactic import Smart
-from hiptoss.analysis.solver.best_play import solved
-from hiptoss.core.game_state import GameState
-from hiptoss.forecast.query import starting_point
-from hiptoss.table.advice.jobs import job_of
+
+given_away = runpy.run_path(str(ROOT / "tests/given_away.py"))["given_away"]
 
 
 def fighter(name, side, hp, ac, base_attack, **keys):
@@ -55,26 +52,6 @@ def party_against(*foes):
         return hiptoss.load_scenario(file)
 
 
-def given_away(scenario, fights=150):
-    """Returns, for each side, the mean of what smart's choices lose against a side that plays its best."""
-    state = starting_point(scenario)
-    job, smart = job_of(state), Smart(state.rules, state.position, state.healths)
-    oracle, lost = solved(job), dict.fromkeys(job.sides, 0.0)
-    for side in job.sides:
-        for random in map(Random, range(fights)):
-            game = GameState(state.rules, state.position, state.healths)
-            while not game.result:
-                if outcomes := game.chance_outcomes():
-                    (answer,) = random.choices(*zip(*outcomes, strict=True))
-                elif state.rules.sides[game.position.scene.ask().fighter] == side:
-                    answer = smart(game.position, game.healths, 1, random)
-                    lost[side] += (oracle.value(game, side) - oracle.value(game.child(answer), side)) / fights
-                else:
-                    answer = oracle.best(game.position, game.healths)
-                game = game.child(answer)
-    return list(lost.values())
-
-
 def gain_over(tactic, scenario, fights=300):
     """Returns how much more often each side wins with smart than with the tactic, which the others keep."""
     usual = hiptoss.simulate(scenario, fights, tactics=tactic, seed=1).wins
@@ -87,7 +64,7 @@ def main():
     heading("Groups")
     met = []
     for name, scenario in small_fights():
-        lost = given_away(scenario)
+        lost = given_away(scenario, fights=150)
         points = " and ".join(f"{100 * each:.1f}" for each in lost)
         met.append(row(f"smart against best, {name}", f"gives away {points} points", "5", max(lost) <= 0.05))
 

@@ -3,6 +3,8 @@
 It merges nothing, and shares no code with `hiptoss.analysis`.
 """
 
+import gc
+from collections import Counter
 from functools import cache
 
 import numba
@@ -26,9 +28,13 @@ def chances(fight, tactics="best", until=None, rounds=None, endless=False):
     sides = list(dict.fromkeys(start.rules.sides))
     tactics = tactics if isinstance(tactics, dict) else dict.fromkeys(sides, tactics)
     picked = None
-    if "best" in tactics.values() and (until or rounds):  # best play is that of the whole fight
-        picked = _solve(start, sides, tactics, None, None, None, endless)[1]
-    found = _solve(start, sides, tactics, until, rounds, picked, endless)[0]
+    gc.disable()  # looking for cycles among so many states would take a third of the time
+    try:
+        if "best" in tactics.values() and (until or rounds):  # best play is that of the whole fight
+            picked = _solve(start, sides, tactics, None, None, None, endless)[1]
+        found = _solve(start, sides, tactics, until, rounds, picked, endless)[0]
+    finally:
+        gc.enable()
     return dict(zip([*sides, "reached"], found, strict=True)) | {"stalemate": 1 - sum(found)}
 
 
@@ -92,14 +98,24 @@ def _solve(start, sides, tactics, until, rounds, picked, endless):
     def asked(at):
         """The question, the number of the side that picks its best answer or -1, and the answers."""
         question = positions[at].scene.ask()
-        if isinstance(question, FightOver):
+        if isinstance(question, FightOver | Damage):
             return question, -1, []
-        if isinstance(question, Roll | Damage):
-            ways = list(question.grades() if isinstance(question, Roll) else question.distribution().items())
+        if isinstance(question, Roll):
+            ways = question.grades()
             return question, -1, [(answer, n / sum(n for _, n in ways)) for answer, n in ways]
         side = rules.sides[question.fighter]
         listed = (tactic if callable(tactic := tactics[side]) else answers)(rules, tactic, positions[at])
         return question, sides.index(side) if tactic == "best" else -1, listed
+
+    @cache
+    def harms(damage, health):
+        """Each harm that the damage can do, with the health that it leaves, and the chance."""
+        found, amounts = Counter(), damage.distribution()
+        for amount, ways in amounts.items():
+            left = rules.health.harmed(health, amount, damage)
+            harm = Harm.OUT if rules.health.is_out(left) else Harm.HURT if amount else Harm.NONE
+            found[harm, left._replace(hp=max(0, left.hp), nonlethal=0)] += ways / amounts.ways
+        return list(found.items())
 
     states = [(0, start.healths, start.round)]
     known, ends, choosers, first, children, shares = {states[0]: 0}, [], [], [0], [], []
@@ -111,15 +127,16 @@ def _solve(start, sides, tactics, until, rounds, picked, endless):
         end = at if stopped else getattr(question, "winner", None)
         ends.append([float(end == each) for each in (*sides, "reached")])
         choosers.append(chooser)
+        if is_damage := isinstance(question, Damage):
+            victim = question.victim
+            listed = harms(question, healths[victim])
         for answer, share in listed:
             left = healths
-            if isinstance(question, Damage):
-                health = rules.health.harmed(healths[question.victim], answer, question)
-                answer = Harm.OUT if rules.health.is_out(health) else Harm.HURT if answer else Harm.NONE
-                left = list(healths)
-                left[question.victim] = health._replace(hp=max(0, health.hp), nonlethal=0)
+            if is_damage:
+                answer, health = answer
+                left = (*healths[:victim], health, *healths[victim + 1 :])
             to, more = step(at, answer)
-            state = (to, tuple(left), round_ + more)
+            state = (to, left, round_ + more)
             children.append(known.setdefault(state, len(states)))
             shares.append(share)
             if children[-1] == len(states):
@@ -135,7 +152,7 @@ def _solve(start, sides, tactics, until, rounds, picked, endless):
     return worth[0].tolist(), chosen
 
 
-@numba.njit
+@numba.njit(cache=True)
 def _sweep(worth, picks, choosers, first, children, shares, choosing):
     change = 1.0
     while change > 1e-13:

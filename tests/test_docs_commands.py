@@ -114,7 +114,7 @@ def no_long_work(monkeypatch):
     monkeypatch.setattr(Study, "run", stop)
     monkeypatch.setattr(query, "Solution", stop)
     monkeypatch.setattr(simulate, "simulate", stop)
-    monkeypatch.setattr(rating, "rate_from", stop)
+    monkeypatch.setattr(rating, "stepped_samples", stop)
     monkeypatch.setattr(server, "serve", serve)
 
 

@@ -8,7 +8,7 @@ from hiptoss.analysis.graph import health_states
 from hiptoss.analysis.simulator import sample
 from hiptoss.analysis.solver import exact, score_table
 from hiptoss.core import dice, limits
-from hiptoss.forecast import query
+from hiptoss.forecast import query, rating
 from hiptoss.importers import batches, document, reports, rosters
 from hiptoss.importers.d20 import blocks
 from hiptoss.importers.obsidian import notes
@@ -79,6 +79,7 @@ ENFORCED = {
         [disk_cache.MAX_BYTES],
     ],
     "simulate": [[query.MAX_FIGHTS, query.MAX_WORKERS], [sample.MAX_ROUNDS]],
+    "rate": [[rating.MAX_ROUNDS], [rating.FEWEST_FIGHTS, rating.USUAL_FIGHTS]],
     "lab": [[study.MAX_CELLS], [feat_studies.MAX_FEATS]],
     "web": [
         [questions.MAX_STEPS],

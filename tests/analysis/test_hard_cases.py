@@ -149,14 +149,7 @@ def test_a_fighter_who_starts_out_changes_nothing(duel, out):
     assert sample.wins["Ana"] / 20_000 == pytest.approx(alone.win["Ana"], abs=0.015)
 
 
-@pytest.mark.parametrize(
-    "tactic",
-    [
-        "basic",
-        "grappler",
-        "greedy",
-    ],
-)
+@pytest.mark.parametrize("tactic", ["basic", "grappler", "greedy"])
 def test_one_fighter_against_six_goblins_is_solved_exactly(tactic):
     solution = hiptoss.solve(goblins(6), tactics={"Brand": "basic", "Goblin": tactic})
     assert sum(solution.win.values()) == pytest.approx(1, abs=1e-9)
@@ -168,10 +161,24 @@ def test_a_group_fight_past_the_limit_is_refused_with_the_way_out(fight):
         hiptoss.solve(goblins(*fight), tactics="basic")
 
 
+def test_the_initiative_of_five_is_refused_before_any_of_it_is_walked(monkeypatch):
+    monkeypatch.setattr("hiptoss.analysis.graph.graph_cache.StateGraph", None)
+    for count, is_small in ((4, True), (40, False)):
+        with pytest.raises(hiptoss.TooLargeError, match="too many orders") as refusal:
+            hiptoss.solve(goblins(count, "d20"), tactics="basic")
+        assert ("fixed order" in str(refusal.value)) == is_small
+
+
+def test_a_solve_that_runs_out_of_memory_is_refused_with_the_way_out(duel, monkeypatch):
+    monkeypatch.setattr("hiptoss.analysis.solver.exact._new_frontier", lambda _: bytearray(2**60))
+    with pytest.raises(hiptoss.TooLargeError, match=r"more memory than is free.*use simulate"):
+        hiptoss.solve(duel(), tactics="basic", rounds=2)
+
+
 def test_a_duel_of_too_many_positions_is_refused_but_can_be_simulated(duel, monkeypatch):
     monkeypatch.setattr("hiptoss.analysis.solver.exact.MAX_STEPS_FOR_DUEL", 50)
     with pytest.raises(hiptoss.TooLargeError, match=r"too many positions.*use simulate"):
-        hiptoss.solve(duel(), tactics="basic")
+        hiptoss.solve(duel(order=ORDER), tactics="basic")
     assert sum(hiptoss.simulate(duel(), 20).wins.values()) == 20
 
 

@@ -2,20 +2,16 @@
 
 import json
 from pathlib import Path
-from random import Random
 
 import pytest
+from given_away import given_away
 from scripted_fights import SWORD, d20, old_school, plain, scenario
 
 import hiptoss
 from hiptoss.analysis.ranking import Ranked
 from hiptoss.analysis.smart.tactic import Smart
-from hiptoss.analysis.solver.best_play import solved
-from hiptoss.core.game_state import GameState
-from hiptoss.core.machine import Action
-from hiptoss.forecast.query import starting_point
+from hiptoss.forecast.rating import ratings
 from hiptoss.table.advice.hints import hints
-from hiptoss.table.advice.jobs import job_of
 
 GROUPS = (Path(__file__).parents[1] / "cases" / "groups.jsonl").read_text(encoding="utf-8").splitlines()
 BLAST = {"name": "Blast", "damage": "3d6 fire", "targets": 3, "uses": 1}
@@ -99,32 +95,18 @@ def test_fifteen_weak_foes_with_rope_capture_three_who_are_far_too_tough_to_kill
     assert hiptoss.simulate(fight, 30, tactics="smart", until="bound:Party", seed=1, workers=1).reached >= 24
 
 
-def given_away(state, side, fights=40):
-    """Returns what smart's choices lose against best play, which varies much less than wins do."""
-    job, lost = job_of(state), 0.0
-    oracle, smart = solved(job, 1), Smart(state.rules, state.position, state.healths)
-    for random in map(Random, range(fights)):
-        game = GameState(state.rules, state.position, state.healths)
-        while not game.result:
-            if outcomes := game.chance_outcomes():
-                (answer,) = random.choices(*zip(*outcomes, strict=True))
-            elif state.rules.sides[game.position.scene.ask().fighter] == side:
-                answer = smart(game.position, game.healths, 1, random)
-                assert answer in game.legal_actions() or answer == Action("end")
-                lost += oracle.value(game, side) - oracle.value(game.child(answer), side)
-            else:
-                answer = oracle.best(game.position, game.healths)
-            game = game.child(answer)
-    return lost / fights
-
-
 @pytest.mark.parametrize("case", [*map(json.loads, GROUPS)], ids=lambda case: case["name"])
 def test_it_gives_away_at_most_five_points_against_best_play(case):
-    state = starting_point(hiptoss.Scenario.from_dict(case["scenario"]))
-    assert all(-1e-6 < given_away(state, side) < 0.05 for side in ("Red", "Blue"))
+    red, blue = given_away(hiptoss.Scenario.from_dict(case["scenario"]), fights=40)
+    assert -1e-6 < red < 0.05
+    assert -1e-6 < blue < 0.05
 
 
 def test_one_seed_gives_one_result_on_any_number_of_workers(monkeypatch):
     monkeypatch.setattr("hiptoss.analysis.simulator.simulate._WORTH_PROCESSES", 0)
-    one, two = (hiptoss.rate("kobolds", fights=40, seed=3, workers=workers) for workers in (1, 2))
+    monkeypatch.setattr("hiptoss.analysis.simulator.simulate._MAX_BATCH", 5)
+    mob = scenario(
+        hero("Ana", hp=12), foe("Kobold", count=3, hp=3, morale=7, rope=True), rules="group-grapple"
+    )
+    one, two = (list(ratings(mob, fights=40, seed=3, workers=workers)) for workers in (1, 2))
     assert one == two

@@ -4,7 +4,7 @@ import pytest
 from scripted_fights import SWORD, ScriptedFight, plain, scenario
 
 import hiptoss
-from hiptoss.forecast.rating import even_count, ratings
+from hiptoss.forecast.rating import even_counts, ratings
 
 
 def fighter(name, side, **keys):
@@ -68,15 +68,48 @@ def test_notes_are_listed_as_ignored_once_for_a_group():
 
 def test_ratings_sharpen_and_end_in_the_rating():
     fight = scenario(fighter("Ana", "Party"), fighter("Orc", "Foes"), rules="d20")
-    *rough, last = ratings(fight, fights=60, workers=1)
-    assert [each.fights for each in rough] == [10, 25, 50]
-    assert last == hiptoss.rate(fight, fights=60, workers=1)
+    *rough, last = ratings(fight, fights=120, workers=1)
+    assert [each.fights for each in rough] == [50, 100]
+    assert last == hiptoss.rate(fight, fights=120, workers=1)
+
+
+def test_a_rating_stops_once_each_chance_is_within_three_points():
+    even = rate(fighter("Ana", "Party"), fighter("Orc", "Foes"), fights=None)
+    certain = rate(fighter("Ana", "Party", hp=500), fighter("Orc", "Foes"), fights=None)
+    assert (even.fights > 1000, certain.fights) == (True, 150)
+    for rating in (even, certain):
+        assert all(high - low <= 0.06 for low, high in rating.intervals.values())
+
+
+def test_a_crowd_is_rated_from_fewer_fights(monkeypatch):
+    monkeypatch.setattr("hiptoss.forecast.rating._MAX_EFFORT", 400)
+    crowds = ((fighter("Ana", "Party"), fighter("Orc", "Foes", count=count)) for count in (1, 3, 9))
+    assert [rate(*crowd, fights=None).fights for crowd in crowds] == [100, 25, 20]
+
+
+def test_a_fight_that_cannot_end_is_no_defeat():
+    rating = rate(fighter("Ana", "Party", dr="50/-"), fighter("Golem", "Foes", dr="50/-"), fights=2)
+    assert (rating.win, rating.stalemate, rating.verdict) == (0, 1, "a likely stalemate")
+    assert "Nobody wins in 100 rounds  100.0%" in repr(rating)
+
+
+@pytest.mark.parametrize(
+    ("foe", "said"),
+    [({"morale": 7}, "Morale"), ({"regeneration": "1/fire"}, "Regeneration"), ({"hp": 9000}, "more lives")],
+)
+def test_a_rating_says_what_smart_does_not_weigh(foe, said):
+    ana = fighter("Ana", "Party", hp=100)
+    assert rate(ana, fighter("Orc", "Foes"), fights=5).cautions == ()
+    rating = rate(ana, fighter("Orc", "Foes", **foe), fights=5)
+    assert len(rating.cautions) == 1
+    assert said in repr(rating)
 
 
 @pytest.mark.parametrize(("name", "party"), [("Orc", "Party"), ("orc", "Foes")])
 def test_as_many_of_the_same_make_it_even(name, party):
     fight = scenario(fighter("Hero", "Party", count=3), fighter("Orc", "Foes"), rules="d20")
-    assert even_count(fight, name, party, workers=1) == 3
+    *_, (count, win) = even_counts(fight, name, party, workers=1)
+    assert (count, win) == (3, pytest.approx(0.5, abs=0.12))
 
 
 def test_what_cannot_be_rated_is_refused():

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from hiptoss.analysis.tactics import BEST, Pick
 from hiptoss.core.events import MoraleChecked, Settled
-from hiptoss.core.machine import Health, Log, Machine, Position
+from hiptoss.core.machine import Health, Log, Machine, Outcome, Position, Scene
+from hiptoss.core.rolls import Purpose, Roll
 
 # A tactic of the user's own: it sees the position, everyone's health and the round, and has the fight's dice.
 OwnTactic = Callable[[Position, Sequence[Health], int, Random], Pick]
@@ -84,6 +85,24 @@ class Job(NamedTuple):
     @property
     def plays_best(self) -> bool:
         return any(self.tactics[fighter] == BEST for fighter in self.standing)
+
+    @property
+    def effort(self) -> int:
+        """Says how long one fight takes to play, against others: each fighter weighs each of the rest."""
+        return max(1, len(self.standing)) ** 2
+
+    @property
+    def initiative_results(self) -> int:
+        """Counts the ways in which the initiative dice of single fighters can still fall."""
+        ways = 1
+        scene: Scene | Outcome = self.position.scene
+        while not isinstance(scene, Outcome):
+            roll = scene.ask()
+            if not (isinstance(roll, Roll) and roll.purpose is Purpose.INITIATIVE):
+                break
+            grades = roll.grades()
+            ways, scene = ways * len(grades), scene.answer(grades[0][0], [])
+        return ways
 
     def alike(self, board: Any) -> Any:
         """Returns the board that stands for this one, unless the question could tell the two apart."""

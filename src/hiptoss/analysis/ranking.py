@@ -12,8 +12,8 @@ from hiptoss.analysis.tactics import Pick
 from hiptoss.core.game_state import GameState
 from hiptoss.core.machine import Action, MoveChoice, ReplyChoice
 
-_EFFORT = 600  # rollouts, times the number of fighters
-_MIN_ROLLOUTS = 20
+_ROLLOUTS = 600  # divided by the number of fighters
+_MAX_EFFORT = 12_000  # of all rollouts together, which leaves fewer of them in a crowd of more than 20
 _MAX_ROUNDS = 50  # of a rollout
 _SLOPE = 3.0  # a rough figure for how far the log odds of a win follow the evaluation
 
@@ -37,7 +37,7 @@ def rollouts(job: Job, smart: Smart, seed: int, first: Pick | None = None) -> Ou
     state = GameState(job.machine, job.position, job.healths, job.round)
     state, sample = state if first is None else state.child(first), Sample()
     stepper = Stepper(job._replace(tactics=(smart,) * len(job.tactics), last_round=job.round + _MAX_ROUNDS))
-    trials = max(_MIN_ROLLOUTS, _EFFORT // max(1, len(job.standing)))
+    trials = max(2, min(_ROLLOUTS // max(1, len(job.standing)), _MAX_EFFORT // job.effort))
     for trial in range(trials):
         stepper.play(state, Random(f"{seed}/{trial}"), sample)
     wins = {side: sample.wins(side) for side in job.sides}

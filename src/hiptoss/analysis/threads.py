@@ -13,6 +13,11 @@ def cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
+def usable(workers: int | None) -> int:
+    """Returns how many workers to run. Many more than there are cores would only take memory."""
+    return min(workers or cores(), 2 * cores())
+
+
 def run_together(
     work: Callable[[int], None], count: int, stop: Callable[[], None], watch: Callable[[], None] | None = None
 ) -> None:

@@ -6,9 +6,8 @@ from hiptoss.cli import inputs, streams
 from hiptoss.cli.show import reports
 from hiptoss.cli.show.screen import Screen
 from hiptoss.core.errors import JobError
+from hiptoss.forecast.query import starting_point
 from hiptoss.forecast.report import Section
-from hiptoss.rules.opening import Opening
-from hiptoss.sheets import Scenario
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.parser import name_lookup
 from hiptoss.table.state import State
@@ -20,11 +19,7 @@ def opened(file: str, rules: str | None) -> State:
         if rules:
             raise JobError("a saved fight keeps its rules: leave --rules out, or give a scenario")
         return inputs.read_journal(journal).state
-    return started(inputs.read_scenario(file, rules))
-
-
-def started(scenario: Scenario) -> State:
-    return State.first(Opening.of(scenario), [])
+    return starting_point(inputs.read_scenario(file, rules))
 
 
 def tactics_by_side(state: State, flags: Iterable[str]) -> dict[str, str]:

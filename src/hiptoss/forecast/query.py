@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from hiptoss.analysis.job import Job, Progress, Until
+from hiptoss.analysis.job import Job, Until
 from hiptoss.analysis.simulator.sample import MAX_ROUNDS
 from hiptoss.analysis.tactics import BEST, SMART
 from hiptoss.core.errors import AnswerError, JobError
@@ -28,11 +28,12 @@ from hiptoss.table.state import State
 MAX_FIGHTS = 10**10
 MAX_WORKERS = 256
 
+FightLike = ScenarioLike | Fight | State
 Tactics = str | Tactic | Mapping[str, str | Tactic] | None
 
 
 def solve(
-    fight: ScenarioLike | Fight,
+    fight: FightLike,
     *,
     tactics: str | Mapping[str, str] | None = None,
     until: str | None = None,
@@ -45,17 +46,7 @@ def solve(
     `tactics` is one for all, or one for each side; whoever has none plays his best, which needs two sides.
     `until="prone:Brand"` stops when a move leaves him so, and `rounds` after that round.
     """
-    return solve_from(starting_point(fight), tactics, until, rounds, workers, progress)
-
-
-def solve_from(
-    state: State,
-    tactics: Tactics,
-    until: str | None,
-    rounds: int | None,
-    workers: int | None,
-    progress: Progress | None,
-) -> Solution:
+    state = starting_point(fight)
     job = job_asked(state, tactics, BEST, until, rounds)
     if not all(isinstance(tactic, str) for tactic in job.tactics):
         raise JobError("a tactic written in Python can be simulated, but not solved: use simulate")
@@ -65,7 +56,7 @@ def solve_from(
 
 
 def simulate(
-    fight: ScenarioLike | Fight,
+    fight: FightLike,
     fights: int = 10_000,
     *,
     tactics: Tactics = None,
@@ -76,30 +67,21 @@ def simulate(
     progress: Callable[[float], None] | None = None,
 ) -> Simulation:
     """Plays a fight many times. A side with no tactic plays `basic`; a function is a tactic of your own."""
-    return simulate_from(starting_point(fight), fights, tactics, until, rounds, seed, workers, progress)
-
-
-def simulate_from(
-    state: State,
-    fights: int,
-    tactics: Tactics,
-    until: str | None,
-    rounds: int | None,
-    seed: int | None,
-    workers: int | None,
-    progress: Progress | None,
-) -> Simulation:
+    state = starting_point(fight)
     job = job_asked(state, tactics, "basic", until, rounds)
     within("fights", fights, MAX_FIGHTS)
     from hiptoss.analysis.simulator import simulate  # loads NumPy
 
     seed = secrets.randbits(32) if seed is None else operator.index(seed)
-    with suggesting_estimates(state, job):
+    with suggesting_estimates(job):
         sample = simulate.simulate(job, fights, seed, within("workers", workers, MAX_WORKERS), progress)
     return Simulation(state, job, seed, sample)
 
 
-def starting_point(fight: ScenarioLike | Fight) -> State:
+def starting_point(fight: FightLike) -> State:
+    """Returns a scenario at its start, or a fight or a journal as it stands."""
+    if isinstance(fight, State):
+        return fight
     if isinstance(fight, Fight):
         return state_of(fight)
     if not isinstance(fight, Scenario) and saved_fights.is_journal(Path(fight)):
@@ -108,6 +90,7 @@ def starting_point(fight: ScenarioLike | Fight) -> State:
 
 
 def job_asked(state: State, tactics: Tactics, usual: str, until: str | None, rounds: int | None) -> Job:
+    """Checks what is asked, and returns it as a job. A side that is given no tactic plays the `usual` one."""
     rules = state.rules
     given = tactics if isinstance(tactics, Mapping) else {} if tactics is None else {EVERY_SIDE: tactics}
     by_side: dict[str, str | Tactic] = {}
@@ -149,15 +132,14 @@ def _fighter_or_side(state: State, name: str) -> int | str:
     try:
         return name_lookup.fighter_named(state, name)
     except AnswerError:
-        if (
-            len(found := [side for key, side in sides.items() if name and key.startswith(name.casefold())])
-            == 1
-        ):
+        found = [side for key, side in sides.items() if name and key.startswith(name.casefold())]
+        if len(found) == 1:
             return found[0]
         raise
 
 
 def within(what: str, number: int | None, most: int) -> int | None:
+    """Returns the number, or refuses it unless it is from 1 to `most`."""
     if number is not None and not 1 <= operator.index(number) <= most:
         raise JobError(f"{what} is {number:,}: give 1 to {most:,}")
     return number

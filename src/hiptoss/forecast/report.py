@@ -1,6 +1,7 @@
 """A report is a result as titled tables of text, which a terminal, a notebook and `print` each lay out."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
@@ -8,11 +9,12 @@ from typing import NamedTuple
 from hiptoss.analysis.job import Job, Use
 from hiptoss.core.machine import NO_REPLY, FightOver
 from hiptoss.core.text import printable
+from hiptoss.table.advice.hints import interval
 from hiptoss.table.display import views
 from hiptoss.table.state import State
 
 _RELIED_ON = 0.02  # of a fighter's moves, or of his replies
-_MAX_USERS = 8
+_MAX_FIGHTERS_SHOWN = 8
 
 
 class Section(NamedTuple):
@@ -82,29 +84,33 @@ class Report(ABC):
     def _usage(
         self, title: str, moves: Mapping[str, Mapping[str, float]], replies: Mapping[str, Mapping[str, float]]
     ) -> list[Section]:
+        """Returns a table of the moves and replies that each fighter makes most, if there are any."""
         book, rules = self._state.rules.book, self._state.rules
         move_names = {name: move.name for name, move in book.moves.items()}
         reply_names = {NO_REPLY: "no reply"} | {name: counter.name for name, counter in book.counters.items()}
         # In a crowd, a side is shown as one.
-        crowd = len(moves) > _MAX_USERS or len(self._sides) < len(moves) - 2
+        crowd = len(moves) > _MAX_FIGHTERS_SHOWN or len(self._sides) < len(moves) - 2
         owner = dict(zip(rules.names, rules.sides if crowd else rules.names, strict=True))
         rows = []
         for who in dict.fromkeys(owner[name] for name in moves):
             for kind, used, labels in (("moves", moves, move_names), ("replies", replies, reply_names)):
-                times: dict[str, float] = {}
-                for name in (name for name in used if owner[name] == who):
-                    for each, count in used[name].items():
-                        times[each] = times.get(each, 0.0) + count
-                whole = sum(times.values())
-                shown = sorted(
-                    (-count / whole, each) for each, count in times.items() if count >= _RELIED_ON * whole
-                )
-                if shown:
-                    listed = ", ".join(
-                        f"{labels.get(each) or _label(each)} {-share:.0%}" for share, each in shown
-                    )
-                    rows.append((who if kind == "moves" or not moves.get(who, True) else "", kind, listed))
+                if shares := _shares([used[name] for name in used if owner[name] == who], labels):
+                    rows.append((who if kind == "moves" or not moves.get(who, True) else "", kind, shares))
         return [Section(title, (), rows, words=3)] if rows else []
+
+
+def _shares(counts: Iterable[Mapping[str, float]], labels: Mapping[str, str]) -> str:
+    """Adds up these counts of uses, and lists each use that is relied on with its share, largest first."""
+    times = defaultdict[str, float](float)
+    for each in counts:
+        for use, count in each.items():
+            times[use] += count
+    whole = sum(times.values())
+    return ", ".join(
+        f"{labels.get(use) or _label(use)} {times[use] / whole:.0%}"
+        for use in sorted(times, key=lambda use: (-times[use], use))
+        if times[use] >= _RELIED_ON * whole
+    )
 
 
 def _label(use: str) -> str:
@@ -125,6 +131,15 @@ def percent(share: float) -> str:
     if 0 < share < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 < share < 1 - 1e-12 else f"{share:.1%}"
+
+
+def percent_range(share: float, fights: int) -> str:
+    """Formats the 95% interval of a share of these fights."""
+    return " to ".join(map(percent, interval(share, fights)))
+
+
+def fight_count(fights: int) -> str:
+    return "1 fight" if fights == 1 else f"{fights:,} fights"
 
 
 def as_text(section: Section) -> str:

@@ -8,7 +8,7 @@ from hiptoss.analysis.simulator.sample import REACHED, Sample
 from hiptoss.analysis.tactics import BY_LISTED_ORDER
 from hiptoss.core.errors import listed
 from hiptoss.core.machine import FightOver
-from hiptoss.forecast.report import Report, Section, percent
+from hiptoss.forecast.report import Report, Section, fight_count, percent, percent_range
 from hiptoss.table.advice.hints import interval
 from hiptoss.table.state import State
 
@@ -18,7 +18,7 @@ class Simulation(Report):
 
     def __init__(self, state: State, job: Job, seed: int, sample: Sample) -> None:
         super().__init__(state, job)
-        fights, names = sample.endings.total(), state.rules.names
+        fights, names = sample.fights, state.rules.names
         ended = sorted(
             (over, count)
             for over, count in sample.endings.items()
@@ -69,15 +69,12 @@ class Simulation(Report):
 
     def _sections(self) -> list[Section]:
         counted = [(f"Victory for {side}", count) for side, count in self.wins.items()]
-        counted = [(self._goal(), self.reached), *counted] if self.reached is not None else counted
-        counted += [(self._undecided(), self.stalemates)] * bool(self.stalemates)
+        if self.reached is not None:
+            counted.insert(0, (self._goal(), self.reached))
+        if self.stalemates:
+            counted.append((self._undecided(), self.stalemates))
         rows = [
-            (
-                what,
-                f"{n:,}",
-                percent(n / self.fights),
-                " to ".join(map(percent, interval(n / self.fights, self.fights))),
-            )
+            (what, f"{n:,}", percent(n / self.fights), percent_range(n / self.fights, self.fights))
             for what, n in counted
         ]
         length = (
@@ -91,8 +88,7 @@ class Simulation(Report):
                 "which they are listed, which can decide a fight. "
                 "Use --tactics smart, or hiptoss rate, for a fair figure."
             )
-        fights = f"{self.fights:,} fight{'s' * (self.fights > 1)}"
-        title = f"Estimated from {fights}, with {self._question()} (seed {self.seed})"
+        title = f"Estimated from {fight_count(self.fights)}, with {self._question()} (seed {self.seed})"
         damage = [(name, f"{lost:.1f}", percent(self.out[name])) for name, lost in self.damage_taken.items()]
         return [
             Section(title, ("", "Fights", "Share", "95% interval"), rows, note=length),
@@ -101,5 +97,6 @@ class Simulation(Report):
         ]
 
     def _length(self, share: float) -> int:
+        """Returns the round by which this share of the fights have ended."""
         counts = zip(self.lengths, accumulate(self.lengths.values()), strict=True)
         return next(last for last, so_far in counts if so_far >= share * self.fights)

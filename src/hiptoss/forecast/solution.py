@@ -23,20 +23,22 @@ if TYPE_CHECKING:
     from hiptoss.analysis.solver.exact import Averages
 
 
+_MAX_IN_A_FIXED_ORDER = 7  # with more fighters than this, fixing the order is no help
+
+
 @contextmanager
-def suggesting_estimates(state: State, job: Job) -> Iterator[None]:
+def suggesting_estimates(job: Job) -> Iterator[None]:
     """Adds to the refusal of an exact answer what to do instead."""
     try:
         yield
-    except TooLargeError as error:
+    except (TooLargeError, MemoryError) as error:
+        why = str(error) if isinstance(error, TooLargeError) else "this fight needs more memory than is free"
         fix = "simulate with fixed tactics or smart, or hiptoss rate," if job.plays_best else "simulate"
-        rolls = state.board.turn.rolling and state.rules.book.host == "d20" and not job.is_duel
-        order = " A fixed order under [start] may bring it within the limit." * (
-            rolls and isinstance(error, TooManyPositionsError)
-        )
-        raise TooLargeError(
-            f"{error}, so it is not solved exactly: use {fix} for an estimate.{order}"
-        ) from None
+        message = f"{why}, so it is not solved exactly: use {fix} for an estimate."
+        is_small_group = 2 < len(job.standing) <= _MAX_IN_A_FIXED_ORDER
+        if isinstance(error, TooManyPositionsError) and is_small_group and job.initiative_results > 1:
+            message += " A fixed order under [start] may bring it within the limit."
+        raise TooLargeError(message) from None
 
 
 class Solution(Report):
@@ -46,7 +48,7 @@ class Solution(Report):
         from hiptoss.analysis.solver.exact import Exact  # loads NumPy
 
         super().__init__(state, job)
-        with suggesting_estimates(self._state, self._job):
+        with suggesting_estimates(job):
             self._exact = Exact(job, workers, progress)
             win, stalemate, reached = self._exact.chances()
         self.win: dict[str, float] = {side: win[side] for side in self._sides}
@@ -108,10 +110,11 @@ class Solution(Report):
 
     @property
     def _averages(self) -> "Averages":
-        with suggesting_estimates(self._state, self._job):
+        with suggesting_estimates(self._job):
             return self._exact.averages
 
     def _first_choices(self) -> list[Position]:
+        """Returns the position of the first choice, for each way that any initiative can go."""
         machine, position = self._job.machine, self._job.position
         if not (isinstance(position.scene.ask(), Roll) and position.board.turn.rolling):
             return [position]
@@ -138,10 +141,11 @@ class Solution(Report):
         )
         sections = [Section(f"Exact chances, with {self._question()}", headings, rows, note=length)]
         for name, ranked in self.openings.items():
-            title = f"{name}'s chance to win after each answer" + (
-                ", going first" * self._state.board.turn.rolling
-            )
-            title += ", in the whole fight" * bool(self._job.until or self._job.last_round)
+            title = f"{name}'s chance to win after each answer"
+            if self._state.board.turn.rolling:
+                title += ", going first"
+            if self._job.until or self._job.last_round:
+                title += ", in the whole fight"
             sections.append(Section(title, (), [(hint.name, percent(hint.chance)) for hint in ranked]))
         title = "What best play relies on" if self._job.plays_best else "What is played"
         return sections + self._usage(title, self.moves, self.replies)

@@ -38,9 +38,11 @@ def _no_garbage_collection() -> Iterator[None]:
 @_no_garbage_collection()
 def graph_of(job: Job, steps: float) -> FlatGraph:
     """Returns a job's graph, which serves for any hit points. The limit of steps holds, cached or not."""
+    budget = Budget(steps)
+    if job.initiative_results > steps:
+        raise TooManyPositionsError("initiative can put these fighters in too many orders")
     with suppress(TooManyPositionsError):
         return flatten(StateGraph(job, Budget(min(steps, _QUICK_STEPS))))
-    budget = Budget(steps)
     entry = CacheEntry(
         "graphs", key_of(np.__version__, job.machine.without_health(), job.position, job.tactics, job.until)
     )

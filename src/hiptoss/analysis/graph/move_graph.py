@@ -18,7 +18,6 @@ NOBODY = -1
 # Applying an outcome to a board costs about this many steps inside a scene, and one for each fighter.
 STEPS_TO_APPLY = 6
 _MAX_SCENES = 1000
-_MAX_STEPS_A_SCENE = 250_000  # enough for four fighters' initiative; five take twenty times as many
 
 
 class Option(NamedTuple):
@@ -225,7 +224,7 @@ def _walked(scene: Scene, budget: Budget) -> _WalkedScene:
     if (known := _scenes.get(scene)) is None:
         if len(_scenes) >= _MAX_SCENES:
             _scenes.clear()
-        own = Budget(min(_MAX_STEPS_A_SCENE, budget.steps - budget.spent))
+        own = Budget(budget.steps - budget.spent)
         known = _scenes[scene] = _WalkedScene(chance_tree(scene, truediv, own), own.spent)
     budget.spend(known.steps)
     return known

@@ -23,6 +23,10 @@ class Sample:
     anyone_out: Counter[str] = field(default_factory=Counter)
     anyone_dead: Counter[str] = field(default_factory=Counter)
 
+    @property
+    def fights(self) -> int:
+        return self.endings.total()
+
     def wins(self, side: str) -> int:
         return sum(
             n for over, n in self.endings.items() if isinstance(over, FightOver) and over.winner == side

@@ -218,10 +218,11 @@ class _Decision:
             return score, reason, knockout
         after = preview.aftereffects(self._discount(target, group))
         dealt, taken, captures, sleeps, losses = after.prospects
-        is_last = sum(self.readiness[f] > 0 for f in self.smart.teams[self.sides[target]]) == 1
+        if sleeps and sum(self.readiness[f] > 0 for f in self.smart.teams[self.sides[target]]) > 1:
+            sleeps *= _SLEEP
         parts: dict[Reason, float] = {
             "damage": min(dealt, points[target]) * worth.of_point[target],
-            "capture": (captures + sleeps * (1.0 if is_last else _SLEEP)) * worth.of_fighter[target],
+            "capture": (captures + sleeps) * worth.of_fighter[target],
             "hinders": -taken * self._worth_of_harm(actor) - losses * worth.of_fighter[actor],
             "exposes": self._exposure(after.target_exposed, target, actor)
             - self._exposure(after.actor_exposed, actor, target),

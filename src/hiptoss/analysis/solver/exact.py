@@ -69,9 +69,8 @@ class Exact:
     def scores(self) -> Scores:
         """Returns the scores and best moves for every state of health up to the job's."""
         solved, layers = empty_scores(self.job, self.flat, self.damage, self.start)
-        fill_scores(
-            self.flat.merged, self.damage, solved, layers, self.workers or threads.cores(), self.progress
-        )
+        workers = threads.usable(self.workers)
+        fill_scores(self.flat.merged, self.damage, solved, layers, workers, self.progress)
         return solved
 
     @property

@@ -33,11 +33,11 @@ def simulate(
 
     It takes a fight of any size. A saved fight is played on from where it stands, and is not changed.
     """
+    from hiptoss import forecast
     from hiptoss.cli import forecasts
     from hiptoss.cli.progress import ProgressDisplay
     from hiptoss.cli.tactic_files import FileTactic, names_a_file
     from hiptoss.forecast.own_tactics import Tactic
-    from hiptoss.forecast.query import simulate_from
     from hiptoss.forecast.report import sections_of
 
     state, wait = forecasts.opened(file, rules), ProgressDisplay("Simulating")
@@ -48,7 +48,16 @@ def simulate(
             side: FileTactic(name) if names_a_file(name) else name.lower() for side, name in named.items()
         }
         goal = until and streams.as_typed(until)
-        simulation = simulate_from(state, fights, played, goal, rounds, seed, workers, wait.progress)
+        simulation = forecast.simulate(
+            state,
+            fights,
+            tactics=played,
+            until=goal,
+            rounds=rounds,
+            seed=seed,
+            workers=workers,
+            progress=wait.progress,
+        )
         return simulation.to_dict() if json else sections_of(simulation)
 
     forecasts.show(wait.run(work))

@@ -34,10 +34,10 @@ def solve(
     """
     from msgspec.structs import replace
 
+    from hiptoss import forecast
     from hiptoss.analysis.disk_cache import key_of, remembered
     from hiptoss.cli import forecasts, tactic_files
     from hiptoss.cli.progress import ProgressDisplay
-    from hiptoss.forecast.query import solve_from
     from hiptoss.forecast.report import sections_of
 
     gc.disable()  # solving leaves no cycles, and one collection would take a tenth of the time
@@ -49,7 +49,9 @@ def solve(
     named, goal = {side: tactic.lower() for side, tactic in played.items()}, until and streams.as_typed(until)
 
     def work() -> "list[Section] | dict[str, object]":
-        solution = solve_from(state, named, goal, rounds, workers, wait.progress)
+        solution = forecast.solve(
+            state, tactics=named, until=goal, rounds=rounds, workers=workers, progress=wait.progress
+        )
         return solution.to_dict() if json else sections_of(solution)
 
     key = key_of(replace(state, rules=state.rules.without_health()), named, goal, rounds, workers, json)
