@@ -25,11 +25,17 @@ _TYPOGRAPHY = str.maketrans(
 )
 _HYPHENATED = re.compile("\xad$")  # a soft hyphen shows where it has broken a word
 _MISDECODED = re.compile("â€[“”™‘]|âˆ’|Ã—|Â[\xa0½]")  # UTF-8 that has been through Windows-1252
+# A PDF may leave a space within or after a ligature, as in "f lat" and "Refl ex", or in dice, as in "2d 6".
+_STRAY_SPACE = re.compile(
+    r" (?:(?<=[ﬁﬂﬃﬄ] )(?=[a-z])|(?<=(?<![\w'-])f )(?=[il][a-z])|(?<=(?<![\w-])f[il] )(?=[a-z])"
+    r"|(?<=[Rr]ef )(?=lex)|(?<=[Rr]efl )(?=ex)|(?<=\dd )(?=\d))"
+)
 _DASHES = re.compile(r"--+")  # pandoc's way to write a long one
 
 
 def normalize_text(text: str) -> str:
     """Returns the text with plain letters, dashes and quotes, and single ordinary spaces."""
+    text = _STRAY_SPACE.sub("", text)
     if not text.isascii():
         text = _MISDECODED.sub(lambda garbled: garbled[0].encode("cp1252").decode(), text)
         text = _HYPHENATED.sub("-", text).translate(_TYPOGRAPHY)

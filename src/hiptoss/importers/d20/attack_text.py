@@ -23,6 +23,7 @@ _NAME_FIRST = re.compile(r"([a-z][-a-z' ]*?)[,:]? (\d.*)", re.IGNORECASE)
 _AFTER_BRACKETS = re.compile(r"/\S+|(?: ?(?:\+|plus) ?\d+d\d+ [a-z]+)+", re.IGNORECASE)
 DICE = r"(?:\d{1,3} ?)?d\d{1,3}(?: ?[-+] ?\d{1,3}(?![\dd]))*|\d{1,3}"
 _DAMAGE = re.compile(rf"({DICE})(?=$|[/,;x×]|\+\d+d| [^-+\d]| ?\+ ?\d*d| \+ [a-z]| 1\d-20)", re.IGNORECASE)
+_OTHER_END = re.compile(rf"/(?=\d+d\d)({DICE})(?=$|[/,;]| plus )", re.IGNORECASE)
 _THREAT = re.compile(r"(?<![\dd])(1\d) ?[-\ufffd] ?20(?!\d)|[/,] ?20(?= ?[/x×]|$)")
 _MULTIPLIER = re.compile(r"(?<![a-z])[x×*\ufffd] ?(\d)\b|/ ?([2-6])(?![\dd])", re.IGNORECASE)
 _ABILITY = re.compile(rf"{TO_AN_ABILITY}| negative levels?\b", re.IGNORECASE)
@@ -36,6 +37,7 @@ class DamageText(NamedTuple):
     threat: int = 20
     multiplier: int = 2
     rider: str = ""  # "poison", "1d6 fire"
+    other_end: str = ""  # the dice of a double weapon's other end, as in "1d6+3/1d6+1"
 
 
 @dataclass(frozen=True)
@@ -143,7 +145,8 @@ def _parse_damage(effect: str) -> DamageText | None:
     dice = _DAMAGE.match(effect)
     if not dice or _ABILITY.match(effect, dice.end()) or dice[1] == "0":
         return None
-    rest = effect[dice.end() :]
+    other_end = _OTHER_END.match(effect, dice.end())
+    rest = effect[(other_end or dice).end() :]
     threat = _THREAT.search(rest)
     rest = _THREAT.sub("", rest, count=1)
     multiplier = _MULTIPLIER.search(rest)
@@ -152,4 +155,5 @@ def _parse_damage(effect: str) -> DamageText | None:
         int(threat[1] or 20) if threat else 20,
         int(multiplier[1] or multiplier[2]) if multiplier else 2,
         _LEFT_OVER.sub("", _MULTIPLIER.sub("", rest, count=1)).strip(" /,"),
+        other_end[1].replace(" ", "").lower() if other_end else "",
     )

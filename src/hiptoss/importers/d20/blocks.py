@@ -26,9 +26,7 @@ _D20_ONLY |= {Stat.BASE_AND_GRAPPLE}
 _LISTS = {Stat.SPECIAL_ATTACKS, Stat.SPECIAL_QUALITIES, Stat.DEFENSIVE_ABILITIES, Stat.IMMUNE, Stat.RESIST}
 _LISTS |= {Stat.AURA, Stat.WEAKNESSES, Stat.COMBAT_GEAR, Stat.SPELLS, Stat.RANGED}
 _ATTACKS = {Stat.ATTACK, Stat.FULL_ATTACK, Stat.MELEE, Stat.RANGED}
-_TOUCH = re.compile(
-    r"\d.{0,150}?\b(?:touch(?:\sac)?:?\s?-?\d+\b|f\s?lat.{0,2}foot)", re.IGNORECASE | re.DOTALL
-)
+_TOUCH = re.compile(r"\d.{0,150}?\b(?:touch(?:\sac)?:?\s?-?\d+\b|flat.{0,2}foot)", re.IGNORECASE | re.DOTALL)
 _D20_HIT_DICE = re.compile(r"d\d.{0,60}\(\d[\d,]*\s?hp\)", re.IGNORECASE | re.DOTALL)
 _ONLY_NUMBERS = re.compile(  # so that no other creature's name is among them
     r"(?:[-+\d\s/(),;:.d]|plus|and|each|hp|hd|str|ex|con|int|wis|cha|will|ft|squares)*", re.IGNORECASE

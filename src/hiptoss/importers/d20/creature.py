@@ -26,7 +26,7 @@ _LAST_OF_PAIR = re.compile(r"(?:[-+]? ?\d+ ?/ ?)+(.*)")  # "+6/+9", or "+6/+1/+9
 _CMB_TO_GRAPPLE = re.compile(rf"[(,;] ?{_NUMBER} [a-z, ]{{0,40}}?grappl")
 _OTHER_ACS = {
     key: re.compile(rf"\b{label}(?: ac)?:? (-?\d{{1,3}})\b|[,(] ?(\d{{1,3}}) {label}")
-    for key, label in (("touch_ac", "touch"), ("flat_footed_ac", "(?:f ?lat[- ]{0,2}(?:footed)?|ff)"))
+    for key, label in (("touch_ac", "touch"), ("flat_footed_ac", "(?:flat[- ]{0,2}(?:footed)?|ff)"))
 }
 _SCORES = {"str": "Strength", "dex": "Dexterity", "con": "Constitution"}
 _SCORE_ROW = re.compile(r"str\w* dex\w* con\w* int\w* wis\w* cha\w* ([-\d]+) ([-\d]+) ([-\d]+)")

@@ -70,7 +70,8 @@ def _resistances(found: FoundCreature, abilities: Abilities) -> None:
         is_plain = not re.search(r"[-+]|\((?!\d+\))", text)
         if resisted and is_plain:
             found.keys["resist"] = found.keys.get("resist", {}) | resisted
-        if not (resisted and is_plain) or not re.search(r"\d\)?$", text):
+        is_all_known = all(damage_kinds(kinds) for kinds, _ in amounts) and re.search(r"\d\)?$", text)
+        if not (resisted and is_plain and is_all_known):
             found.note(note_on(match[0]))
 
 

@@ -9,6 +9,7 @@ from hiptoss.importers.text_lines import TextLine
 
 _POINTS = r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?![\dd])"
 _PRINTED = re.compile(rf"{_POINTS}((?:(?:,? and |, ?)\d{{1,4}}\b(?! ?hd|/))*)")
+_CURRENTLY = re.compile(r"\b(?:currently|now)(?: at)? (\d{1,4})\b[;,]? ?")
 _AFTER_DICE = re.compile(rf"(?<![\d,+d-]){_POINTS} ?(?:hp|hit points?)\b|\({_POINTS}\)")
 _HIT_DICE = re.compile(r"(?<![\d/])(?:(\d/\d) ?|(\d{1,3}) ?)?d(\d{1,3})((?: ?[-+] ?\d{1,4}(?![\dd]))*)")
 _CLASS_NAME = re.compile(r" ?\([a-z][a-z ]*\d{0,2}\)")  # "4d8+8 (giant) plus 2d12+4 (bbn2)"
@@ -25,6 +26,7 @@ def read(found: FoundCreature, fields: dict[Stat, str], head: list[TextLine]) ->
         _class_levels(found, head)
         return
     points = fields.get(Stat.HIT_POINTS, "")
+    now, points = _CURRENTLY.search(points[:100]), _CURRENTLY.sub("", points)
     dice = fields.get(Stat.HIT_DICE) or (points if _HIT_DICE.match(points) else points.partition("(")[2])
     only_dice = _DICE_END.split(_CLASS_NAME.sub("", dice[:300]), maxsplit=1)[0].replace(" plus ", "+")
     _level(found, only_dice)
@@ -40,6 +42,8 @@ def read(found: FoundCreature, fields: dict[Stat, str], head: list[TextLine]) ->
     else:
         found.refuse("hp", "no hit points could be read", 'Add them, like "hp 20"')
     _check(found, only_dice)
+    if now and "hp_each" not in found.keys and int(now[1]) < found.keys.get("hp", 0):
+        found.keys |= {"hp": int(now[1]), "max_hp": found.keys["hp"]}
 
 
 def _check(found: FoundCreature, dice: str) -> None:

@@ -25,6 +25,20 @@ _BEFORE_DEFENSES = (
     *(Stat.INITIATIVE, Stat.SENSES, Stat.SPEED, Stat.FORTITUDE, Stat.REFLEX, Stat.WILL, Stat.ABILITIES),
 )
 _CONDITIONAL_SAVE = re.compile(r"[-+]\d+ (?:[a-z]+ ){0,4}(?:vs\.?|against) [^;,)\n\f]+")
+# Late 3.5 adventures print the hit points above his race, his classes and his type.
+_RACE_AND_CLASS = re.compile(r"\n(?:Male|Female|Always|Usually|Often|[LNC][GNE]|N) .*", re.DOTALL)
+# A second figure that holds only sometimes, such as "(19 with shield)", "(+8 raging)" or "plus 8 temporary".
+_SECOND_FIGURE = re.compile(
+    r"\([-+]?\d+ (?:with|without|when|while|if|in|raging)\b[^()]*\)|(?:plus |\+ ?|\()\d+ temp\w*\)?"
+)
+_FIGURES = {
+    Stat.HIT_POINTS: "hit points:",
+    Stat.ARMOR_CLASS: "AC",
+    Stat.ABILITIES: "scores:",
+    Stat.FORTITUDE: "Fort",
+    Stat.REFLEX: "Ref",
+    Stat.WILL: "Will",
+}
 _FLIES = re.compile(r"\bfly:? \d+ ?(?:ft|m)?", re.IGNORECASE)
 _FEAT = re.compile(r"(?:[^,;.()\f]|\([^()]*\))+")
 
@@ -39,7 +53,7 @@ def listed_abilities(found: FoundCreature, block: D20Block) -> Abilities:
         prose = f"{own}{PARAGRAPH}{before}"
     abilities = Abilities([], prose, types, Stat.CMB in block.fields, block.shares_prose)
     for stat in _BEFORE_DEFENSES:
-        value = block.fields.get(stat, "").replace("\n", " ")
+        value = _RACE_AND_CLASS.sub("", block.fields.get(stat, "")).replace("\n", " ")
         if defenses := FIRST_DEFENSE.search(value, 0, 200):
             abilities.add(value[defenses.start() :])
     for stat, label in _LISTS.items():
@@ -51,11 +65,15 @@ def listed_abilities(found: FoundCreature, block: D20Block) -> Abilities:
 
 
 def add_other_notes(found: FoundCreature, block: D20Block) -> None:
-    """Notes his conditional saves, flight, feats, aura, combat gear and spells."""
+    """Notes his conditional figures, flight, feats, aura, combat gear and spells."""
     fields = {stat: value for stat, value in block.fields.items() if value != UNKNOWN_CELL}
     saves = " ; ".join(fields.get(stat, "") for stat in (Stat.FORTITUDE, Stat.REFLEX, Stat.WILL))
     if conditional := _CONDITIONAL_SAVE.findall(saves):
         found.note(note_on("saves", ", ".join(each.strip() for each in conditional)))
+    for stat, label in _FIGURES.items():
+        value = " ".join(fields.get(stat, "").partition(PARAGRAPH)[0][:100].split())
+        if seconds := [*_SECOND_FIGURE.finditer(value)]:
+            found.note(f"{label} {value[: seconds[-1].end()]}")
     if flies := _FLIES.search(fields.get(Stat.SPEED, "")[:100]):
         found.note(flies[0].lower())
     note_feats(found, _FEAT.findall(fields.get(Stat.FEATS, "").strip().partition(PARAGRAPH)[0]))

@@ -1,6 +1,7 @@
 """These functions give a fighter the weapons or the routine that play as his attack lines are printed."""
 
 import re
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hiptoss.core.limits import MAX_ATTACKS, MAX_NAME_LENGTH, MAX_WEAPONS
@@ -86,6 +87,8 @@ def add_weapons(
         name = attack.name.lower() or "attack"
         if attack.touch:
             found.note(f"{name}: a touch attack, which is rolled here against the full AC")
+        if attack.damages[0].other_end and len(set(attack.totals)) == len(attack.totals):
+            found.note(f"{attack.text}: only the first damage is played")
         if attack.count_varies:
             found.note(f"{attack.text}: only one is played, where the block rolls for their number")
     for weapon in found.weapons:
@@ -110,7 +113,12 @@ def _attack_rolls(attack: AttackText) -> list[_AttackRoll]:
     lists_all = len(attack.totals) > 1 and attack.totals[0] == attack.totals[1]
     damages = attack.damages * (1 if lists_all or len(attack.damages) > 1 else max(1, attack.count))
     name = attack.name.lower()[: MAX_NAME_LENGTH - 10] or "weapon"
-    return [_AttackRoll(name, total, damage, attack.ranged) for damage in damages for total in attack.totals]
+    rolls = [_AttackRoll(name, total, damage, attack.ranged) for damage in damages for total in attack.totals]
+    for at, (before, roll) in enumerate(pairwise(rolls), 1):
+        # A double weapon's other end repeats the total of the blow before it.
+        if roll.damage.other_end and roll.total == before.total:
+            rolls[at] = roll._replace(damage=roll.damage._replace(dice=roll.damage.other_end))
+    return rolls
 
 
 def _set_weapon_or_routine(found: FoundCreature, rolls: list[_AttackRoll]) -> None:

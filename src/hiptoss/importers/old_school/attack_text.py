@@ -28,7 +28,7 @@ _LISTED_IN_BRACKETS = re.compile(r"(\d{1,2})(?: or \d{1,2})* ?\(([^()]*[a-z]{3}[
 _PER_ROUND = re.compile(r"(\d)/([12])(?: rounds?)?")
 _COUNT = re.compile(r"(\d{1,2})(?:(?:-| to )(\d{1,2})(?= [a-z]))?(?: ?[x×](?![a-z])|(?![\d-]|d\d)) ?")
 _TIMES = re.compile(r"\(?(?<![a-z])[x×] ?(\d{1,2})\b\)?")
-_TO_HIT = re.compile(r"([-+]\d{1,2}) (?:to[ -]hit|attack bonus|to attack)")
+_TO_HIT = re.compile(r"([-+]\d{1,2}) (?:to[ -]hit|attack bonus|to attack)|\bat ([-+]\d{1,2})\b")
 _SIGNED = re.compile(r"(?<![\w)])([-+]\d{1,2})\b")
 _WHOSE = re.compile(r"^[a-z ]{3,20}: (?=\d ?[x×]? ?[a-z]{3})")  # as in "lion: 1 x bite"
 _TOTAL_IN_BRACKETS = re.compile(r"\(([-+]\d{1,2})[,;] ")
@@ -156,14 +156,14 @@ def _parse_attack(printed: str) -> OldSchoolAttack:
     damage = next(filter(None, map(read_damage, asides)), None)
     if has_dice(outside) and not damage and (damage := read_damage(outside)):
         outside = damage.rest
-    outside = _TIMES.sub("", outside).strip().removeprefix("by ")
+    outside = _TIMES.sub("", _TO_HIT.sub("", outside)).strip().removeprefix("by ")
     name = _NAME.search(outside)
     times = int(count[1]) if count else times_in(text)
     attack = OldSchoolAttack(
         printed, name[0].strip(" -") if name else "", times, damage, is_least=bool(count and count[2])
     )
     if to_hit := _TO_HIT.search(text):
-        return attack._replace(plus=int(to_hit[1]))
+        return attack._replace(plus=int(to_hit[1] or to_hit[2]))
     if total := _TOTAL_IN_BRACKETS.search(text):
         return attack._replace(total=int(total[1]))
     if not (signed := _SIGNED.search(outside)):

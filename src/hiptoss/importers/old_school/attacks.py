@@ -26,6 +26,10 @@ Damages = list[OldSchoolDamage | None]
 
 _NONE = re.compile(r"-?|none|nil|0|n/a|see below")
 _FOR_ALL = re.compile(r"\(?(?:all|each)\b|$|\+|plus\b")
+_REASON = re.compile(r" (?:due to|because of) [a-z ]+")  # as in "3-10 due to strength and skill"
+# These figures beside a damage are not played: "(+2 with rage)", "+ 2d8" and "or by weapon +6".
+_UNPLAYED_FIGURE = re.compile(r"\(\+ ?\d|\+ ?\d+d\d+$|\bor (?:by )?weapon ?[-+] ?\d")
+_ENERGY_DRAIN = re.compile(r"energy drain(?: \([^()]*\))?")
 _WORD = re.compile(r"[a-z]{3,}")
 
 
@@ -33,7 +37,7 @@ def read_attacks(
     found: FoundCreature, attacks: str, damage: str, attack_bonus: int, traits: Sequence[Trait]
 ) -> None:
     attacks, damage = (("" if _NONE.fullmatch(text.lower()) else text) for text in (attacks, damage))
-    listed = [_damages(parts) for parts in options(damage.lower())]
+    listed = [_damages(parts) for parts in options(_REASON.sub("", damage.lower()))]
     routines = parse_routines(attacks) or [[OldSchoolAttack("", "", len(listed[0]) if listed else 0, None)]]
     if len(routines) == 1 and not any(attack.name for attack in routines[0]):  # "1d6 (spear) or 1d4 (sling)"
         routines *= max(1, sum(not (option[0] and option[0].assumed) for option in listed))
@@ -50,7 +54,9 @@ def read_attacks(
     count = printed_count(attacks) or sum(attack.times for attack in routines[0])
     claimed = [attack.damage for routine in matched for attack in routine]
     unclaimed = [
-        each for each in (listed[0][made:] if listed else ()) if not _rest(each) or each not in claimed
+        each
+        for each in (listed[0][made:] if listed else ())
+        if not _WORD.search(_rest(each)) or each not in claimed
     ]
     if not found.is_armed:
         why = f"{quoted(printed)} has no attack with damage" if printed else "the block gives no attack"
@@ -59,7 +65,10 @@ def read_attacks(
         text = f"the attacks and the damage in {quoted(printed)} differ in number, and he makes {made}"
         found.doubt(found.main_attack_key, text)
     further = [each for option in listed[len(routines) :] for each in option if not (each and each.assumed)]
-    if printed and (not is_whole or unclaimed or further or made != count or "special" in printed.lower()):
+    says_more = (
+        unclaimed or further or "special" in printed.lower() or _UNPLAYED_FIGURE.search(damage.lower())
+    )
+    if printed and (says_more or not is_whole or made != count):
         found.note(f"Attacks as printed: {printed}")
 
 
@@ -97,8 +106,9 @@ def _with_damage(routine: list[OldSchoolAttack], listed: list[Damages], at: int)
 
 
 def _with_least_damage(attack: OldSchoolAttack, damage: str) -> OldSchoolAttack:
-    """Gives 1 point to an attack that only poisons or paralyzes, since an effect needs a hit that hurts."""
-    rider = common_rider(f"{attack.printed} {damage.lower()}")
+    """Gives 1 point to an attack that has only a rider, such as poison, since that needs a hit that hurts."""
+    text = f"{attack.printed} {damage.lower()}"
+    rider = drain[0] if (drain := _ENERGY_DRAIN.search(text)) else common_rider(text)
     if not rider or not is_melee(attack):
         return attack
     why = f"1 point of damage for his attack, which prints none, so that the {rider} follows a hit"

@@ -21,6 +21,7 @@ _UNFINISHED = re.compile(r"(?:[,+/&×(\[]|\w-|\b(?:or|and|by|plus|x))$", re.IGNO
 _TICK_BOXES = re.compile(r"[\d ]*+[☐□❑○][\d ☐□❑○]*+")
 _LISTS = {"special", "attacks", "damage", "save", "name", "hp"}  # values that may hold a semicolon
 _FURTHER_WORDS = re.compile(r"; (?![A-Z]{1,2}\d\d?$)(?![^()]*\))|(?<=\d), (?=[a-z]{3})(?![^()]*\))")
+_SCORES = re.compile(r"; (?=(?:Str|STR) \d)")  # they follow any label, and have none of their own
 _ABOUT_THEM = re.compile(r"(?<=\. )(?:They|It|He|She|Their|Its)\b(?:vs\.|[^.])*\.?")
 _BRACKET = re.compile(r"[()\[\]]")
 
@@ -76,7 +77,7 @@ def _add(block: OldSchoolBlock, entry: _FieldText, line: str, *, is_last: bool) 
         entry.row > block.row and _OTHER_LABEL.match(line) and not key_of(line.partition(":")[0].lstrip("% "))
     )
     special = value if key == "special" else ""
-    if key not in _LISTS and (more := _FURTHER_WORDS.search(value)):
+    if more := (_SCORES if key in _LISTS else _FURTHER_WORDS).search(value):
         value, words = value[: more.start()], value[more.end() :]
         if is_last and not words.endswith(":") and not is_in_trait:
             special = words

@@ -32,14 +32,18 @@ _SIZES = {size: size for size in SIZES} | {size[0]: size for size in SIZES[2:-1]
 
 _D20_ARMOR = re.compile(r"\btouch\b|flat-? ?footed", re.IGNORECASE)
 _THAC0 = re.compile(r"(-?\d{1,2})(?!\d) ?(?:[\[(]([-+]? ?\d{1,2})[\])])?")
+_DICE_THEN_POINTS = re.compile(r"^\d+d\d+(?: ?[-+] ?\d+)? \((\d+)\)")  # as in "4d8 (22)"
 _SIGNED = re.compile(r"[-+]?\d{1,2}(?!\d)")
 _CLASS_AND_LEVEL = re.compile(r"(?!hp)[a-z/-]{1,12} ?(\d{1,2})\b|(\d{1,2})\b", re.IGNORECASE)
-_SO_MANY = re.compile(r"(\d{1,5})(?:[x×]([1-9]\d?))?")  # "7x2" is two who have 7
+_SO_MANY = re.compile(r"(\d{1,5})(?: ?\(?[x×] ?([1-9]\d?)\)?)?")  # "7x2" or "7 (x2)" is two who have 7
 _POINTS = rf"{_SO_MANY.pattern}(?![\d-]|d\d)"
 _EACH_ONES_POINTS = re.compile(
     rf"{_POINTS}(?:(?:, ?|,? and | ?[☐□❑○][ ☐□❑○]*+){_POINTS}(?! (?!ea|and)[a-z]))*"
 )
-_UNLABELED_CLASS = re.compile(r"(?<=\S)[,;]? ((?:[FCT]|MU)\d\d?)$")
+_FURTHER_FIGURE = re.compile(r" ?(?:/|or |\([^()\d]*)[-+]?\d")  # as in "16 (14 with his sword)" or "10/8"
+_UNLABELED_CLASS = re.compile(
+    r"(?<=\S)[,;]? ((?:[FCT]|MU|Fighter|Cleric|Thief|Magic-[Uu]ser|Dwarf|Elf|Halfling) ?\d\d?)$"
+)
 _UNLABELED_ATTACKS = re.compile(
     r"(?<=[\d\])*])[,;]? (?:(?P<dice>\d+d\d+(?! ?hp|\d))|(?:\d ?[x×]? ?)?[a-z ]{3,20}\(\d*d\d).*"
 )
@@ -117,10 +121,13 @@ def _read_hit_points(
 ) -> None:
     values = block.values
     printed = values.get("hp") or printed_hit_points(values.get("hd", "")) or printed_hit_points(named.note)
+    printed = _DICE_THEN_POINTS.sub(r"\1", printed)
     is_a_choice = hit_dice and hit_dice.is_least and "hp" not in values  # a figure may be the last one's
     if not is_a_choice and (listed := _EACH_ONES_POINTS.match(printed)):
         each = [int(points) for points, times in _SO_MANY.findall(listed[0]) for _ in range(int(times or 1))]
         _set_each_ones_points(found, each, named)
+        if _FURTHER_FIGURE.match(printed, listed.end()):
+            found.note(f"Hit points: {printed}")
     elif rolled := hit_dice or read_hit_dice(f"{printed} hp"):
         set_mean_hit_points(found, rolled)
     else:
@@ -156,6 +163,8 @@ def _read_attack_bonus(
         keys["thac0" if is_throw else "base_attack"] = int(signed[0])
     if thac0 := _THAC0.match(values.get("thac0", "")):
         keys["thac0"] = int(thac0[1])
+        if _FURTHER_FIGURE.match(values["thac0"], thac0.end()):
+            found.note(f"THAC0: {values['thac0']}")
         if thac0[2] and (thac0[2][0] in "+-" or int(thac0[2]) + keys["thac0"] <= THAC0_PLUS_BONUS + 1):
             keys["base_attack"] = int(thac0[2].replace(" ", ""))
     if "base_attack" not in keys and "thac0" not in keys:

@@ -75,7 +75,7 @@ _BEARS_ON_A_FIGHT = re.compile(
     r"damage|\bsav(?:e|es|ing)\b|immun|unharmed|unaffected|to[- ]hit|attack (?:roll|bonus)|morale|surpris"
     r"|initiative|regenerat|paraly|poison|venom|petrif|drain|invisib|swallow|constrict|\bhugs?\b|\bspell"
     r"|breath|\bgaze|\bcharm|penalty|\brounds?\b|\bAC\b|hit points?|\dd\d+ hp|be (?:hit|harmed)"
-    r"|turned|resist",
+    r"|turned|resist|\bstr \d",
     re.IGNORECASE,
 )
 _OF_ITS_LEADERS = re.compile(r"^(?:One out of every|For every|In (?:\w+ )?lairs).{0,150}(?:Hit Dice|HD)")
@@ -96,7 +96,7 @@ def read_traits(found: FoundCreature, traits: Sequence[Trait]) -> None:
     _read_regeneration(found, own)
     for trait in own:
         rest = _read_immunities(found, trait, _read_weapon_immunity(found, trait))
-        says_more = re.search(r"[^\W\d]{4}", re.sub(r"^special|immunity|they|also", "", rest))
+        says_more = re.search(r"[^\W\d]{4}|str \d", re.sub(r"^special|immunity|they|also", "", rest))
         if says_more and (trait.name or _BEARS_ON_A_FIGHT.search(trait.text)):
             found.note(str(trait))
     if names := dict.fromkeys(trait.name or "Leaders" for trait in passed_over if trait.name != "Type"):

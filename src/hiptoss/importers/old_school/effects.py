@@ -17,7 +17,7 @@ _DRAGON_BREATHS = 3  # in a day
 _DICE = r"\d{0,2}d\d{1,2}(?: ?[-+] ?\d{1,2}(?!d))?|\d{1,2}-\d{1,2}"
 _RIDER_SEPARATOR = re.compile(r" ?(?:\+|\bplus\b|\band\b|,) ?(?![^()]*\))")
 _EXTRA = re.compile(rf"({_DICE}) (?:points of )?([a-z]+)(?: damage)?")
-_NO_RIDER = re.compile(r"(?:all|each|special|see .*|(?:or )?by weapon.*|[^a-z]*)")
+_NO_RIDER = re.compile(r"(?:all|each|special|see .*|(?:or )?by weapon.*|(?:[^a-z]|d\d)*)")
 # Each common rider has the words that tell of it, and the save that it usually allows.
 _RIDERS = {
     "paralysis": (re.compile(r"paraly[sz]"), "paralysis"),

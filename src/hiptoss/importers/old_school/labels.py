@@ -32,7 +32,7 @@ _SPELLINGS = {
     "|lair group",
     "treasure": "treasure|treasure type|hoard class|tt|hc",
     "frequency": "frequency",
-    "lore": "habitat|climate/terrain|activity cycle|in lair|intelligence",
+    "lore": "habitat|climate/terrain|activity cycle|in lair|lair probability|intelligence",
     "resistance": "magic resistance|mr",
     "type": "type",
     "d20": "base attack/grapple|base atk|challenge rating|flat-footed|fort|cmb|vp/wp",

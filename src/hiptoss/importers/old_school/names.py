@@ -13,6 +13,7 @@ _COUNT_BEFORE = re.compile(rf"({_HOW_MANY})(?: ?[x×])? (?=[^\W\d])", re.IGNOREC
 _COUNT_AFTER = re.compile(rf" ?\(({_HOW_MANY})\)| [x×] ?(\d{{1,3}})$", re.IGNORECASE)
 _NOUN_PHRASE = re.compile(rf"(?<![\w'-])(?:(?P<count>{_HOW_MANY})|an?|the|some) (?=[^\W\d])", re.IGNORECASE)
 _NOTE = re.compile(r" ?\(((?:[a-z/-]{1,12} ?\d|\d{1,4} ?hp)[^()]*)\)", re.IGNORECASE)
+_WHERE = re.compile(r" (?:here|inside|within|present)$")  # as in "There are 6 goblins here"
 _KEY_NUMBER = re.compile(r"[A-Z]?\d{1,3}[a-z]?[.):] ")
 SUBHEADINGS = {"stats", "statistics", "stat block", "statblock", "combat", "combat stats", "description"}
 SUBHEADINGS |= {"special", "abilities", "special abilities", "traits", "tactics"}
@@ -95,5 +96,5 @@ def _parse_title(text: str, line: int) -> CreatureTitle:
         how_many = count[1] or count[2]
         text = text[: count.start()] + text[count.end() :]
     note = _NOTE.search(text)
-    name = _NOTE.sub("", text).replace("*", "").strip(" :,-")
+    name = _WHERE.sub("", _NOTE.sub("", text)).replace("*", "").strip(" :,-")
     return CreatureTitle(name[:1].upper() + name[1:], line, how_many, note[1] if note else "")

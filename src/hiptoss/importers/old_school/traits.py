@@ -52,10 +52,16 @@ def described_traits(
         heads = [at for at, line in enumerate(above) if line.text.lower() == title.name.lower()]
         above = above[heads[-1] + 1 :] if heads else []
     last = min(end, block.row + MAX_LINES)
-    below = [lines[row] for row in range(block.row + 1, last) if row not in block.rows]
+    # A trait that stands among the figures must not run on into the text under them.
+    bottom = min(last, max(block.rows, default=block.row) + 1)
+    among = [lines[row] for row in range(block.row + 1, bottom) if row not in block.rows]
     # In an adventure, the next paragraph after a one-line block is about something else.
     is_inline = not title.rows_above and not above and len(block.rows) < len(block.values)
-    return traits_below(above) + traits_below(below, is_inline=is_inline)
+    return [
+        *traits_below(above),
+        *traits_below(among),
+        *traits_below(lines[bottom:last], is_inline=is_inline),
+    ]
 
 
 def traits_below(lines: Sequence[TextLine], *, is_inline: bool = False) -> list[Trait]:

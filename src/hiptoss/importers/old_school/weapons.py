@@ -19,6 +19,7 @@ _SPECIAL = re.compile(
     re.I,
 )
 _RIDER = re.compile(r"(?:\+|\bplus\b|\band\b) ?(\S.*)")
+_NOT_A_RIDER = re.compile(r"\bor (?:by )?weapon(?: type)?(?: ?[-+] ?\d+)?|\(\+ ?\d[^()]*\)")
 _PART_OF_THE_BODY = re.compile(r"\b(?:bite|claw|fist|kick|sting|tail)s?\b")  # as in "bite per pack"
 _CONDITIONAL = re.compile(r"\b(?:hug|swallow|rake|rend|if)\b")  # these do not follow every hit
 _FOR_ALL = re.compile(r"\b(?:all|each)\b")
@@ -131,6 +132,6 @@ def _weapon(attack: OldSchoolAttack, name: str, attack_bonus: int) -> WeaponKeys
 def _rider(attack: OldSchoolAttack) -> str:
     """Returns the words for what follows a hit, be they after its damage or in its name."""
     rest, listed = (attack.damage.rest, attack.damage.effects) if attack.damage else ("", "")
-    rider = _RIDER.search(re.sub(r"\bor (?:by )?weapon(?: type)?(?: ?[-+] ?\d+)?", "", rest))
+    rider = _RIDER.search(_NOT_A_RIDER.sub("", rest))
     words = ", ".join(filter(None, [rider and rider[1], listed]))
     return words or effects.common_rider(f"{attack.printed} {rest}".lower())
