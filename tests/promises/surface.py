@@ -3,7 +3,9 @@
 python tests/promises/surface.py > tests/promises/promised.txt
 """
 
+import dataclasses
 import inspect
+import json
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -13,8 +15,13 @@ from pydantic import BaseModel
 
 import hiptoss
 import hiptoss.lab
+from hiptoss.analysis.tactics import TACTICS
 from hiptoss.cli.app import app
 from hiptoss.cli.controls import CONTROLS
+from hiptoss.rulebook import BUILTIN
+from hiptoss.sheets import examples
+from hiptoss.sheets.ready import ready_foes
+from hiptoss.sheets.schemas import schema_text
 from hiptoss.table.parser.commands import COMMANDS
 from hiptoss.web.app import make_app
 from hiptoss.web.fight.viewers import ServerContext
@@ -46,6 +53,8 @@ def members(name, cls):
         yield from (f"{name} is a {base.__name__}" for base in own[1:])
     if issubclass(cls, BaseModel):
         yield from (f"{name}.{field}" for field in cls.model_fields)
+    if dataclasses.is_dataclass(cls):
+        yield from (f"{name}.{field.name}" for field in dataclasses.fields(cls) if field.name[0] != "_")
     yield from (f"{name}.{field} at {place}" for place, field in enumerate(getattr(cls, "_fields", ())))
     if cls is hiptoss.Fight:
         yield from arguments(name, cls)
@@ -95,10 +104,32 @@ def json_keys(folder):
         "play, the prompt": fight["prompt"] | hiptoss.Fight(scuffle, seed=1).to_dict()["prompt"],
         "odds, a reply": hiptoss.odds(scuffle, "A", "punch")["none"]._asdict(),
         "lab": hiptoss.lab.sweep(scuffle, {"A.hp": [2, 3]}).run(workers=1, save_in=folder).to_dict(),
+        "rate": hiptoss.rate(scuffle, fights=2, workers=1).to_dict(),
         "solve": hiptoss.solve(scuffle, until="prone:A").to_dict(),
         "simulate": hiptoss.simulate(scuffle, 10, until="prone:A").to_dict(),
     }
     return (f"JSON of {name} has {key}" for name, document in documents.items() for key in document)
+
+
+def words_of(schema):
+    """Yields the fixed words that a value may be, or that a list may hold."""
+    yield from schema.get("enum", ())
+    for inner in (*schema.get("anyOf", ()), *filter(None, [schema.get("items")])):
+        yield from words_of(inner)
+
+
+def file_keys():
+    for kind in ("scenario", "house-rules"):
+        schema = json.loads(schema_text(kind))
+        for table, inside in ({kind: schema} | schema["definitions"]).items():
+            for key, value in inside.get("properties", {}).items():
+                yield f"a file's {table} has {key}"
+                yield from (f"a file's {table}.{key} may be {word}" for word in words_of(value))
+
+
+def bundled():
+    kinds = {"rule set": BUILTIN, "example": examples(), "ready foe": ready_foes(), "tactic": TACTICS}
+    return (f"{name} is a bundled {kind}" for kind, names in kinds.items() for name in names)
 
 
 def surface():
@@ -106,7 +137,8 @@ def surface():
         web = list(routes(make_app(OpenFights(ServerContext(keys, "", False))).routes))
         keys_of_json = list(json_keys(folder))
     typed = (f"play takes {word}" for word in (*COMMANDS, *CONTROLS))
-    return {*python(), *commands("hiptoss", typer.main.get_command(app)), *typed, *keys_of_json, *web}
+    flags = commands("hiptoss", typer.main.get_command(app))
+    return {*python(), *flags, *typed, *keys_of_json, *web, *file_keys(), *bundled()}
 
 
 if __name__ == "__main__":
