@@ -6,7 +6,7 @@ import re
 _BEFORE_A_FORMULA = r"(?=['\s]*[-+=@－＋＝＠])"
 _UNGUARDED = re.compile(rf"(^|;){_BEFORE_A_FORMULA}")
 _GUARDED = re.compile(rf"(^|;)'{_BEFORE_A_FORMULA}")
-_LONGEST_GUARDED = 5000
+_LONGEST_GUARDED = 5000  # the pattern is slow on a very long run of apostrophes
 
 
 def escape_formula(text: str) -> str:

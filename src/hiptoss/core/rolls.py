@@ -99,7 +99,14 @@ class Roll(NamedTuple):
 
     def _numbers(self) -> "_RollNumbers":
         return _RollNumbers(
-            self.dice, total(self.modifiers), self.against and self.against.value, *self[5:10]
+            self.dice,
+            total(self.modifiers),
+            self.against and self.against.value,
+            self.threat,
+            self.naturals,
+            self.tie,
+            self.keeps_total,
+            self.sure_critical,
         )
 
 

@@ -1,4 +1,4 @@
-"""Reads a sheet's defences: damage reduction, regeneration, resistances, immunities and old-school saves."""
+"""Reads a sheet's defenses: damage reduction, regeneration, resistances, immunities and old-school saves."""
 
 import re
 from collections.abc import Collection, Mapping

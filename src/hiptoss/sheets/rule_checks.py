@@ -95,12 +95,14 @@ def _placed_attacks(fighter: Fighter) -> Iterator[tuple[str, Weapon]]:
 def _idle_keys(fighter: Fighter, rulebook: Rulebook) -> Iterator[str]:
     """Yield the keys that the host ignores. A sheet with the saves of both hosts is meant for both."""
     d20_saves = [key for key in ("fortitude", "will") if getattr(fighter, key) is not None]
-    grabs = any(weapon.grab for weapon in all_attacks(fighter))
     if rulebook.host == "d20":
-        yield from ["saves"] * bool(fighter.saves and not d20_saves)
+        if fighter.saves and not d20_saves:
+            yield "saves"
     else:
-        yield from () if fighter.saves else d20_saves
-        yield from ["grab"] * grabs + ["trip"] * any(weapon.trip for weapon in all_attacks(fighter))
+        if not fighter.saves:
+            yield from d20_saves
+        attacks = all_attacks(fighter)
+        yield from (key for key in ("grab", "trip") if any(getattr(each, key) for each in attacks))
         yield from (key for key in ("constrict", "sneak") if getattr(fighter, key))
     for word in fighter.immune:
         if word in _UNSTOPPABLE and word not in rulebook.given_conditions:
