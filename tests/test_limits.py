@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from hiptoss.analysis import disk_cache
+from hiptoss.analysis import disk_cache, odds
 from hiptoss.analysis.graph import health_states
 from hiptoss.analysis.simulator import sample
 from hiptoss.analysis.solver import exact, score_table
@@ -55,6 +55,7 @@ ENFORCED = {
         [commands.MAX_LINE_LENGTH, overrides.MAX_NOTE_LENGTH],
         [overrides.conditions.MAX_ROUNDS, limits.MAX_MODIFIERS],
         [referee.MAX_ROUNDS_ALONE],
+        [odds.MAX_WAYS, odds.MAX_WAYS_FOR_A_MENU],
         [storage.MAX_BYTES],
     ],
     "import": [

@@ -1,12 +1,13 @@
 """The exact odds of one move come from walking every branch of the machine."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar, cast
 
-from hiptoss.analysis.chance_trees import ChanceTree, Leaf, chance_tree
+from hiptoss.analysis.chance_trees import Budget, ChanceTree, Leaf, TooManyPositionsError, chance_tree
+from hiptoss.core.errors import TooLargeError
 from hiptoss.core.events import Settled
 from hiptoss.core.machine import (
     NO_REPLY,
@@ -20,9 +21,16 @@ from hiptoss.core.machine import (
     ReplyChoice,
     Scene,
 )
+from hiptoss.core.rolls import Purpose, Roll
 
+# Where one roll of damage follows another, the ways in which their dice can fall multiply.
+MAX_WAYS = 50_000
+MAX_WAYS_FOR_A_MENU = 2_000
+
+T = TypeVar("T")
 Healths = tuple[Health, ...]
 
+_AMOUNTS = (Purpose.DAMAGE, Purpose.HEALING, Purpose.DURATION)
 _ZERO = Fraction(0)
 
 
@@ -38,35 +46,67 @@ def move_odds(
     machine: Machine, position: Position, healths: Sequence[Health], action: Action
 ) -> dict[str, Odds]:
     """Returns the odds for each of the target's replies, supposing that he picks it whenever he is hit."""
-    search = _OddsSearch(machine, position)
-    found = {NO_REPLY: search.of_action(action, tuple(healths), NO_REPLY)}
-    return found | {reply: search.of_action(action, tuple(healths), reply) for reply in list(search.offered)}
+    search = _OddsSearch(machine, position, Budget(MAX_WAYS))
+    try:
+        found = {NO_REPLY: search.of_action(action, tuple(healths), NO_REPLY)}
+        return found | {each: search.of_action(action, tuple(healths), each) for each in list(search.offered)}
+    except TooManyPositionsError:
+        raise TooLargeError(
+            f"the dice of this move can fall in more than {MAX_WAYS:,} ways, too many for exact odds. "
+            "Give it fewer dice, or simulate the fight"
+        ) from None
 
 
 def unanswered_odds(machine: Machine, position: Position, healths: Sequence[Health], action: Action) -> Odds:
-    """Returns the odds if the target does not reply."""
-    return _OddsSearch(machine, position, only=NO_REPLY).of_action(action, tuple(healths), NO_REPLY)
+    """Returns a menu's odds for a move, if the target does not reply."""
+    return _for_a_menu(
+        machine, position, NO_REPLY, lambda search: search.of_action(action, tuple(healths), NO_REPLY)
+    )
 
 
 def reply_odds(machine: Machine, position: Position, healths: Sequence[Health]) -> dict[str, Odds]:
-    """Returns the odds of the move that has just hit, for each reply to it."""
-    question, search = position.scene.ask(), _OddsSearch(machine, position)
+    """Returns a menu's odds for the move that has just hit, for each reply to it."""
+    question = position.scene.ask()
     assert isinstance(question, ReplyChoice)
-    return {
-        option.reply: search.of_scene(position, tuple(healths), option.reply) for option in question.options
-    }
+
+    def of_each(search: _OddsSearch) -> dict[str, Odds]:
+        return {
+            each.reply: search.of_scene(position, tuple(healths), each.reply) for each in question.options
+        }
+
+    return _for_a_menu(machine, position, None, of_each)
+
+
+def _for_a_menu(
+    machine: Machine, position: Position, only: str | None, ask: Callable[["_OddsSearch"], T]
+) -> T:
+    """A menu cannot keep the table waiting, so where the dice are too many it takes their averages."""
+    try:
+        return ask(_OddsSearch(machine, position, Budget(MAX_WAYS_FOR_A_MENU), only))
+    except TooManyPositionsError:
+        return ask(_OddsSearch(machine, position, Budget(), only, averages=True))
 
 
 class _OddsSearch:
     """This walks one move to its end. Health is followed because whoever goes out cuts the move short."""
 
-    def __init__(self, machine: Machine, position: Position, only: str | None = None) -> None:
+    def __init__(
+        self,
+        machine: Machine,
+        position: Position,
+        budget: Budget,
+        only: str | None = None,
+        *,
+        averages: bool = False,
+    ) -> None:
         question = position.scene.ask()
         assert isinstance(question, MoveChoice | ReplyChoice)
         self.actor = question.fighter if isinstance(question, MoveChoice) else question.attacker
         self.machine = machine
         self.position = position
+        self.budget = budget
         self.only = only
+        self.averages = averages
         self.offered: dict[str, None] = {}
         self.of_scene = cache(self._of_scene)
         self._after = cache(self._apply)
@@ -89,16 +129,19 @@ class _OddsSearch:
         return after if isinstance(after, Odds) else self.of_scene(after, healths, reply)
 
     def _of_scene(self, position: Position, healths: Healths, reply: str) -> Odds:
-        tree, chances = _tree(position.scene, self.only), dict[int, Fraction]()
+        board, scene = position
+        if self.averages and isinstance(roll := scene.ask(), Roll) and roll.purpose in _AMOUNTS:
+            outcome = cast(Outcome, scene.answer(roll.grade(round(roll.dice.mean)), []))
+            return self._of(self._after(board, outcome), healths, reply)
+        tree, chances = _tree(scene, self.only), dict[int, Fraction]()
+        self.budget.spend(len(tree.leaves))
         for branch in tree.branches:
             if branch.choice:
                 self.offered |= dict.fromkeys(branch.options)
             for number, chance in branch.options[reply if branch.choice else ""].items():
                 chances[number] = chances.get(number, _ZERO) + branch.chance * chance
         leaves = ((chance, tree.leaves[at]) for at, chance in chances.items())
-        return _mixed(
-            [(chance, self._of_leaf(position.board, leaf, healths, reply)) for chance, leaf in leaves]
-        )
+        return _mixed([(chance, self._of_leaf(board, leaf, healths, reply)) for chance, leaf in leaves])
 
     def _of_leaf(self, board: Hashable, leaf: Leaf, healths: Healths, reply: str) -> Odds:
         damage, model = leaf.damage, self.machine.health
@@ -106,11 +149,14 @@ class _OddsSearch:
             return self._of(self._after(board, leaf.outcome), healths, reply)
         victim, later = damage.victim, Counter[Odds]()
         hurt, out = self._after(board, leaf.outcome), self._after(board, leaf.if_out)
-        for amount, weight in leaf.amounts.items() if hurt != out or isinstance(hurt, Position) else [(0, 1)]:
+        mean, amounts = leaf.amounts.mean(), list(leaf.amounts.items())
+        if self.averages or (hurt == out and isinstance(hurt, Odds)):
+            amounts = [(round(mean), 1)]
+        self.budget.spend(len(amounts))
+        for amount, weight in amounts:
             health = model.harmed(healths[victim], amount, damage)
             left = (*healths[:victim], health, *healths[victim + 1 :])
             later[self._of(out if model.is_out(health) else hurt, left, reply)] += weight
-        mean = leaf.amounts.mean()
         dealt = Odds(_ZERO, _ZERO, mean) if victim == self.actor else Odds(_ZERO, mean)
         return _mixed(
             [
