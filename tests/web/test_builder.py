@@ -14,6 +14,7 @@ rules = "combined"
 rulings = { size = "off" }
 fighters = [{ name = "Ana", hp = 20, ac = 14 }, { name = "Bandit", count = 3, hp = [4, 5, 6], ac = 12 }]
 """
+NEWT = "Newt: AC 6 [13], HD 2 (9hp), Att 1 x bite (1d8), THAC0 17"
 
 
 def upload(server, text, name="fight.toml"):
@@ -122,6 +123,22 @@ def test_ready_foes_join_one_side_and_a_second_press_adds_one_more(new_fight):
     assert sides(page)[1:] == [("Guard 1", "Foes"), ("Guard 2", "Foes"), ("Bear", "Foes")]
 
 
+def test_foes_who_come_first_are_not_taken_for_the_party(shared_server):
+    page = FormPage.at(shared_server, "/").press("Build a fight").press("Add: Guard")
+    page = with_fighter(with_fighter(page, "Ana"), "Bo").press("Add: Bear")
+    assert sides(page) == [("Guard", "Foes"), ("Ana", "Party"), ("Bo", "Party"), ("Bear", "Foes")]
+    assert page.value("party") == "Party"
+
+
+@pytest.mark.parametrize(
+    ("text", "side"),
+    [(f"{NEWT}\n\n{NEWT.replace('Newt', 'Toad')}", "Foes"), (NEWT, ""), ("Name,HP,AC\nBo,9,12\nCy,9,12", "")],
+    ids=["monsters", "a duel", "a party's spreadsheet"],
+)
+def test_only_the_monsters_of_an_encounter_are_offered_the_side_of_the_foes(new_fight, text, side):
+    assert new_fight.press("Paste a stat block").press("Read it", {"text": text}).value("side") == side
+
+
 def test_allies_from_the_roster_stay_on_the_side_that_was_typed(roster, ambush):
     roster.add_many([Fighter(name=name, hp=9, ac=12) for name in ("Bo", "Zoë")])
     page = ambush.press("From the roster").press("Add to the fight: Bo", {"side": "Ana"})
@@ -166,7 +183,7 @@ def test_a_scenario_in_the_import_box_is_offered_as_a_fight(shared_server):
 
 
 def test_what_is_uploaded_in_place_of_a_scenario_is_named(shared_server):
-    review = upload(shared_server, "Newt: AC 6 [13], HD 2 (9hp), Att 1 x bite (1d8), THAC0 17", "newt.txt")
+    review = upload(shared_server, NEWT, "newt.txt")
     assert "is a stat block or a roster, not a scenario" in review.text
     assert "Newt 9 hp" in review.press("Add to the fight: Newt").text
     assert "this is a PDF" in upload(shared_server, "%PDF-1.4", "newt.pdf").text

@@ -39,7 +39,7 @@ def test_a_player_picks_a_weapon_and_only_the_game_master_sees_notes_and_defense
     press(hild, "Target Troll")
     expect(table.page.locator(f"#card-{TROLL} .traits")).to_be_visible()
     expect(table.page.locator(f"#card-{TROLL}")).to_contain_text("4/fire or acid")
-    expect(table.page.locator(f"#card-{TROLL} .numbers")).to_contain_text("Attack+7/+7")
+    expect(table.page.locator(f"#card-{TROLL} .numbers")).to_contain_text("+7/+7")
     answer(hild, ".option:has-text('flail')")
     table.say("1", "end")
     assert "Hild: flail on Troll" in table.log()

@@ -238,6 +238,9 @@ def test_a_group_has_a_chance_to_win_hints_that_say_why_and_a_smart_side(begin):
     table.post("settings", auto={"Orcs": "smart"})
     table.post("answer", question=asked(page), line="end")
     expect(page.locator("#lines")).to_contain_text(re.compile("Orc 1: (Punch|Grab) on Al"))
+    table.post("answer", question=asked(page), line="finish")
+    expect(page.locator("#question")).to_contain_text("The fight is over")
+    expect(page.locator("#chances")).not_to_contain_text("best play")
 
 
 def test_a_duel_shows_the_chance_to_win_its_graph_and_the_best_move(begin):

@@ -76,6 +76,17 @@ def test_a_refusal_names_the_field_at_fault_and_changes_nothing(master, answer, 
     assert master.asked == asked
 
 
+def test_a_card_names_its_attack_and_gives_a_descending_ac_both_ways(shared_server):
+    scenario = """
+    rules = "group-grapple"
+    fighters = [{ name = "Edda", hp = 9, descending_ac = 3, thac0 = 17, weapon = "mace 1d6" },
+                { name = "Rat", hp = 2, ac = 12 }]
+    """
+    master = saved_fight(shared_server, scenario)
+    master.say("modifier Edda +2 ac")
+    assert "<dt>AC</dt><dd>1 [18]</dd></div><div><dt>Mace</dt><dd>+2</dd>" in master.live()
+
+
 def test_names_are_text(master):
     master.answer({"kind": "edit", "fighter": MEI, "changes": {"name": "<b>O'Mal & Co</b>"}})
     assert "<b>O" not in master.live() + master.get().text

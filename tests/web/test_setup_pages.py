@@ -72,10 +72,12 @@ def faults(page):
 
 def test_a_fight_is_built_from_nothing_to_its_first_question(page):
     press(page, "Build a fight")
+    expect(page.get_by_role("button", name="New fighter")).to_be_in_viewport(ratio=1)
     fill(page, {"Title": "Ambush"})
-    page.get_by_label("Group grapple").check()
+    page.get_by_label("Rules", exact=True).select_option(label="Group grapple")
     page.get_by_label("We roll real dice").check()
     expect(page.locator("form[aria-busy]")).to_have_count(0)
+    expect(page.locator("#rules-hint")).to_contain_text("old-school")
     page.reload()
     expect(page.get_by_label("Title")).to_have_value("Ambush")
     for name, count in ("Edda", ""), ("Goblin", "3"):

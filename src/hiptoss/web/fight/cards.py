@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from hiptoss.rules.board import GONE, Condition
 from hiptoss.rules.special_actions import uses_left
 from hiptoss.rules.stats import Stats
+from hiptoss.sheets import Fighter
 from hiptoss.table.display import views, visibility
 from hiptoss.table.display.profile import Profile, profile
 from hiptoss.table.display.visibility import Visibility
@@ -53,7 +54,7 @@ def _all_cards(
         whole = card._replace(
             remarks=tuple(views.remarks(state, fighter)),
             points=how,
-            numbers=_numbers(found),
+            numbers=tuple(_numbers(state.rules.all_stats[fighter].sheet, found)),
             traits=tuple(_traits(state, fighter, found)),
             feats=state.rules.all_stats[fighter].sheet.feats,
             tactic=tactics.get(how.side),
@@ -81,9 +82,14 @@ def _profile(state: State, fighter: int) -> Profile:
     return known[lasting]
 
 
-def _numbers(found: Profile) -> tuple[tuple[str, str], ...]:
-    armor, *rest = ((each.label, each.value) for each in found.figures if each.label in _ON_A_CARD)
-    return (armor, *(("Attack", each.totals) for each in found.attacks[:1]), *rest)
+def _numbers(sheet: Fighter, found: Profile) -> Iterator[tuple[str, str]]:
+    (label, armor), *rest = ((each.label, each.value) for each in found.figures if each.label in _ON_A_CARD)
+    if sheet.descending_ac is not None:  # both ways, as old-school books print it
+        armor = f"{sheet.descending_ac - (int(armor) - sheet.armor_class)} [{armor}]"
+    yield label, armor
+    for attack in found.attacks[:1]:  # by name, as a move or a weapon may have a bonus of its own
+        yield attack.name[0].upper() + attack.name[1:], attack.totals
+    yield from rest
 
 
 def _traits(state: State, fighter: int, found: Profile) -> Iterator[tuple[str, str]]:

@@ -147,7 +147,7 @@ class WinChances(NamedTuple):
 
     chances: tuple[SideChance, ...]  # none until they are worked out
     history: tuple[tuple[int, float], ...]  # the round and the first side's chance, after each move
-    trials: int  # the fights that an estimate rests on
+    basis: str  # "with best play", or "from 100 simulated fights"
     solving: bool  # `chances` is still that of an earlier moment
     note: str  # why there is no figure
 

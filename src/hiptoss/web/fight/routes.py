@@ -21,13 +21,13 @@ from hiptoss.web.fight import questions
 from hiptoss.web.fight.master_panel import SHARED_SCREEN
 from hiptoss.web.fight.model import OptionFigures
 from hiptoss.web.fight.room import Room
+from hiptoss.web.fight.session import NOT_YOURS
 from hiptoss.web.fight.viewers import Viewer
 from hiptoss.web.keys import Seat
 from hiptoss.web.open_fights import OpenFights
 from hiptoss.web.pages import part, render
 from hiptoss.web.refusals import RefusedError
 
-_NOT_YOURS = "Only the game master can do that."
 _NOT_SAVED = "The game master's computer could not save that, so it has not happened. Try again."
 # The field at fault when the rules refuse an answer that has only one to get wrong.
 _FIELDS: dict[type, str] = {answers.DiceAnswer: "shown", answers.Heal: "amount", answers.Hurt: "amount"}
@@ -96,7 +96,7 @@ async def _room_and_viewer(request: Request) -> tuple[Room, Viewer]:
 
 async def _room_of_master(request: Request) -> Room:
     if request.state.seat:
-        raise RefusedError(HTTPStatus.FORBIDDEN, _NOT_YOURS)
+        raise RefusedError(HTTPStatus.FORBIDDEN, NOT_YOURS)
     return (await _room_and_viewer(request))[0]
 
 
@@ -140,7 +140,7 @@ async def answer(request: Request) -> Response:
         if given:
             session.answer(viewer, asked, given)
         elif viewer:
-            raise RefusedError(HTTPStatus.FORBIDDEN, _NOT_YOURS)
+            raise RefusedError(HTTPStatus.FORBIDDEN, NOT_YOURS)
         elif body.like is None:
             session.say(asked, body.line or "")
         else:

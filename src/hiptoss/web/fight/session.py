@@ -22,6 +22,7 @@ from hiptoss.web.fight.viewers import Viewer
 from hiptoss.web.keys import Seat
 from hiptoss.web.refusals import RefusedError
 
+NOT_YOURS = "Only the game master can do that."
 _SMART_SECONDS = 0.1  # of play at a stretch, after which screens catch up and taps get their turn
 
 
@@ -112,7 +113,7 @@ class FightSession:
             self.check_may_answer(viewer, asked)
         fighter = self.fighter_of(viewer)
         if viewer and not visibility.may_give(self.state, fighter, answer):
-            raise RefusedError(HTTPStatus.FORBIDDEN, "Only the game master can do that.")
+            raise RefusedError(HTTPStatus.FORBIDDEN, NOT_YOURS)
         if viewer and isinstance(answer, answers.MoveAnswer):  # no refusal may name one who is hidden
             visibility.state_seen(self.state, visibility.for_seat(self.state, fighter)).legal(answer.action)
 

@@ -66,10 +66,10 @@ class WinChanceHistory:
             left = points[-1].outlook.chances
             result = {side: float(side == over.winner) if over.winner else 1 / len(left) for side in left}
             points.append(_Known(last, state.round, Outlook(result)))
-        elif not _is_small(state):
+        elif not _is_small(state) or (state.board.turn.rolling and not (points or is_duel(state))):
             return None
         if note or not points or not (listed := [s for s in points[-1].outlook.chances if s in sides]):
-            return model.WinChances((), (), 0, not note and is_charted(state), note)
+            return model.WinChances((), (), "", not note, note)
         (shares, trials), chances, start = points[-1].outlook, [], 0.0
         for side in listed:
             percent = f"~{round(shares[side] * 20) * 5}%" if trials else menu.percent(shares[side])
@@ -80,7 +80,8 @@ class WinChanceHistory:
             for each in points
             if listed[0] in each.outlook.chances and (each.entry.checkpoint or each is points[-1])
         )
-        return model.WinChances(tuple(chances), history, trials, points[-1].entry is not last, "")
+        basis = "" if over else f"from {trials} simulated fights" if trials else "with best play"
+        return model.WinChances(tuple(chances), history, basis, points[-1].entry is not last, "")
 
     def _recent(self) -> Iterator[tuple[int, HistoryEntry]]:
         start = max(0, len(self._history.entries) - MAX_ENTRIES)

@@ -70,8 +70,7 @@ def fighter(request: Request, form: FormData, draft: Draft) -> Response:
 
     destination = destinations.of_draft(draft)
     if number is None:
-        last_side = next(reversed(draft.fighters.values()), {}).get("side", "")
-        return fighter_page(request, form, None, destination._replace(side=last_side), save)
+        return fighter_page(request, form, None, destination._replace(side=draft.newcomer_side), save)
     return fighter_page(request, form, draft.sheet(number), destination, save)
 
 
@@ -170,7 +169,7 @@ def _act_on_fight(request: Request, form: FormData, draft: Draft, verb: str, sub
         case "fighter" | "roster" | "import" | "handouts":
             return redirect(f"{draft.url}/{verb}")
         case "foe":
-            side = form_text(form, "foe-side").strip() or foes.usual_side(draft.cast)
+            side = form_text(form, "foe-side").strip() or draft.foe_side
             draft.reinforce(destinations.on_side(foes.find(subject), side).to_dict())
             draft.save()
             return redirect(f"{draft.url}#ready-foes", foes=side)
@@ -228,11 +227,11 @@ def _show(
         shown=urlencode(_field_values(draft)),
         players=_players(draft),
         ready_foes=foes.summaries(),
-        foe_side=request.query_params.get("foes") or foes.usual_side(draft.cast),
+        foe_side=request.query_params.get("foes") or draft.foe_side,
         effects=effects,
         tactics=_tactics(draft),
         text=text,
-        builtin=builtin,
+        rules_about=builtin(draft.top["rules"]).about,
         faults=faults,
         warnings=warnings,
         refused=isinstance(error, ScenarioError) and not upload,

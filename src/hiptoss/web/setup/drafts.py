@@ -23,6 +23,7 @@ from hiptoss.table.journal.saved_fights import data_folder
 from hiptoss.table.roster import Sheet
 from hiptoss.web.refusals import RefusedError
 
+PARTY, FOES = "Party", "Foes"  # the sides that the builder offers
 NEW_FIGHT_RULINGS = {"rescue": "on", "throw-size": "one-larger"}
 # Held from reading a draft to saving it: the page saves by itself while its buttons are pressed.
 EDITING = RLock()
@@ -39,7 +40,7 @@ class Draft(BaseModel):
     dice: Literal["rolled", "typed"] = "rolled"
     auto: dict[str, str] = {}  # side: tactic
     suggested: dict[str, str] = {}  # rulings that the builder switched on, until somebody sets them
-    party: str = ""  # the side that the gauge rates, if it is not the first
+    party: str = ""  # the side that was picked for the gauge
 
     @classmethod
     def of(cls, scenario: Scenario) -> Self:
@@ -91,7 +92,22 @@ class Draft(BaseModel):
 
     @property
     def rated_side(self) -> str:
-        return self.party if self.party in self.sides else next(iter(self.sides), "")
+        """Return the side that the gauge rates: the one that was picked, or the first but for the foes."""
+        sides = self.sides
+        return self.party if self.party in sides else min(sides, key=FOES.__eq__, default="")
+
+    @property
+    def foe_side(self) -> str:
+        """Return the side that a monster is offered: the last band that is not the party."""
+        party = self.rated_side
+        bands = [each.side for each in self.cast if each.side and each.side not in (party, each.name)]
+        return FOES if FOES in self.sides or not bands else bands[-1]
+
+    @property
+    def newcomer_side(self) -> str:
+        """Return the side that the fighter form offers: that of the last fighter who is no foe."""
+        sides = [str(sheet.get("side", "")) for sheet in self.fighters.values()]
+        return next((side for side in reversed(sides) if side != FOES), PARTY if sides else "")
 
     @property
     def side_by_number(self) -> dict[int, str]:

@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from hiptoss.core import limits
 from hiptoss.core.errors import HiptossError, ScenarioError
-from hiptoss.rulebook import BUILTIN, Rulebook, builtin
+from hiptoss.rulebook import BUILTIN, STYLES, Rulebook, builtin
 from hiptoss.rulebook.effects import OLD_SCHOOL_SAVES, ModifierTarget
 from hiptoss.sheets import Fighter, feat_tree
 from hiptoss.sheets.ready import ready_actions
@@ -80,7 +80,7 @@ def fighter_page(
         editing=(sheet or original).get("name", ""),
         destination=destination,
         rulebook=rulebook,
-        rule_sets=text.RULE_SETS,
+        rule_sets={name: text.rules_name(name) for name in BUILTIN if name not in STYLES},
         original=json.dumps(original),
         filled=filled,
         fields=fields,

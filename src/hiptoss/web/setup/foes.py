@@ -1,6 +1,5 @@
 """The ready foes join a draft, or a fight in progress, at one press."""
 
-from collections.abc import Sequence
 from functools import cache
 
 from starlette.datastructures import FormData
@@ -48,9 +47,3 @@ def find(name: str) -> Fighter:
 @cache
 def summaries() -> list[text.SheetSummary]:
     return [text.summary(foe.to_dict()) for foe in ready_foes().values()]
-
-
-def usual_side(cast: Sequence[Fighter]) -> str:
-    """Return the side that a foe joins unless told: the last one, if it is a band and not the first side."""
-    is_band = cast and cast[-1].side not in (cast[0].side, cast[-1].name)
-    return cast[-1].side or "" if is_band else "Foes"

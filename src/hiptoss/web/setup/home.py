@@ -80,7 +80,8 @@ def _blank_draft() -> Draft:
 
 @cache
 def _examples() -> dict[str, Scenario]:
-    return {name: load_scenario(path) for name, path in examples().items()}
+    """Return the examples but for the ready foes, whom the builder offers one by one."""
+    return {name: load_scenario(path) for name, path in examples().items() if name != "foes"}
 
 
 def _open(draft: Draft) -> Response:

@@ -19,7 +19,7 @@ from hiptoss.table.display.profile import likely_rules, profile
 from hiptoss.table.roster import Roster, RosterFileError
 from hiptoss.web.pages import render
 from hiptoss.web.refusals import status_of
-from hiptoss.web.setup import destinations, fields, pastes, text
+from hiptoss.web.setup import destinations, drafts, fields, pastes, text
 from hiptoss.web.setup.destinations import ROSTER, Destination, on_side
 from hiptoss.web.setup.fighter_page import fighter_page
 from hiptoss.web.setup.forms import form_files, form_text, redirect
@@ -63,6 +63,7 @@ def box(request: Request, form: FormData) -> Response:
             if not uploads:
                 raise HiptossError("Paste a stat block into the box, or choose a file")
             paste = pastes.read(uploads, _options(form))
+            side = side or _side_to_offer(request, paste)
         elif _options(form) != paste.options:  # they count once picked, whichever button is pressed next
             paste = pastes.read(paste.files, _options(form))
         if "add" in form or "replace" in form:
@@ -112,6 +113,14 @@ def _uploads(form: FormData) -> list[Upload]:
     if typed.strip():
         uploads.append(("the box" if uploads else "", typed.encode(errors="replace")))
     return uploads
+
+
+def _side_to_offer(request: Request, paste: Paste) -> str:
+    """Stat blocks join a draft's foes, unless they make a duel. A spreadsheet may well be the party."""
+    draft = drafts.find(request.path_params.get("draft", ""))
+    if not draft or any(found.source.startswith("roster") for found in paste.creatures):
+        return ""
+    return draft.foe_side if len(draft.cast) + len(paste.creatures) > 2 else ""
 
 
 def _options(form: FormData) -> ImportOptions:
@@ -186,6 +195,7 @@ def _show(
         sizes=SIZES,
         suffixes=SUFFIXES,
         cards=[_card(at, found, destination, kept) for at, found in listed[:_MAX_SHOWN]],
+        in_doubt=any(found.obstacles or _doubts(found) or "size" not in found.keys for found in creatures),
         total=len(creatures),
         ready=len(ready),
         namesakes=len({folded(found.keys["name"]) for found in ready} & kept),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hiptoss.core.errors import HiptossError, Mistake, ScenarioError, listed
-from hiptoss.rulebook import BUILTIN
+from hiptoss.rulebook import BUILTIN, STYLES, builtin
 from hiptoss.sheets import Fighter
 from hiptoss.sheets.fighter import all_attacks
 from hiptoss.sheets.labels import FIELD_NAMES
@@ -58,7 +58,13 @@ def rules_name(name: str) -> str:
     return words[0].upper() + words[1:] if words.split()[0].isalpha() else words
 
 
-RULE_SETS = {name: rules_name(name) for name in BUILTIN}
+def rule_set_groups() -> dict[str, list[str]]:
+    """Return the built-in rule sets under the headings that a list of them has."""
+    groups: dict[str, list[str]] = {}
+    for name in BUILTIN:
+        game = "For d20 games" if builtin(name).host == "d20" else "For old-school games"
+        groups.setdefault("Other fighting styles" if name in STYLES else game, []).append(name)
+    return groups
 
 
 def summary(sheet: Sheet) -> SheetSummary:

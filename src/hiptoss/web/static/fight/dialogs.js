@@ -43,7 +43,7 @@ export function watchDialog() {
   return () => {
     const overtaken = parts.some((part) => !part.isConnected);
     if (overtaken) dialog.close();
-    return overtaken && !dialog.sending;
+    return overtaken && dialog.querySelector("form") && !dialog.sending;
   };
 }
 
