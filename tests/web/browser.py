@@ -10,10 +10,28 @@ from playwright.sync_api import Browser, ConsoleMessage, Page, sync_playwright
 
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 360, "height": 740}
-THEMES = ("light", "dark")
 # The headless shell is Chromium without its windows, and runs these tests in two thirds of the time.
 NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 MISSING = "needs Chromium: install it (on Debian, apt install chromium), or set HIPTOSS_CHROMIUM to its path"
+# A page ignores taps for a moment after each one. Only a test of double taps has to wait that out.
+_TAKE_EVERY_TAP = """
+document.adoptedStyleSheets = [new CSSStyleSheet()];
+document.adoptedStyleSheets[0].replaceSync(".settling :is(main, dialog) { pointer-events: auto }");
+"""
+# A theme changes only colors, so the second one needs no other rule.
+_RUN_AXE = """async () => {
+  const [root, faults] = [document.documentElement.dataset, []];
+  const before = root.theme;
+  for (const [theme, only] of [["light", {}], ["dark", { runOnly: ["cat.color"] }]]) {
+    root.theme = theme;
+    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, ...only });
+    for (const { id, nodes } of violations.filter((each) => ["serious", "critical"].includes(each.impact))) {
+      for (const { html, failureSummary } of nodes) faults.push([theme, id, html, failureSummary].join(": "));
+    }
+  }
+  root.theme = before;
+  return faults;
+}"""
 
 
 def find_chromium() -> str | None:
@@ -47,7 +65,7 @@ def open_page(chromium: Browser) -> Iterator[Callable[..., Page]]:
         if message.type == "error" and not refused:
             faults.append(f"{message.text} ({message.location['url']})")
 
-    def opened(url: str, *, phone: bool = False, theme: str = "light") -> Page:
+    def opened(url: str, *, phone: bool = False, theme: str = "light", double_taps: bool = False) -> Page:
         device = chromium.new_context(
             viewport=PHONE if phone else LAPTOP,
             has_touch=phone,
@@ -58,6 +76,8 @@ def open_page(chromium: Browser) -> Iterator[Callable[..., Page]]:
         )
         devices.append(device)
         device.set_default_timeout(15_000)
+        if not double_taps:
+            device.add_init_script(_TAKE_EVERY_TAP)
         page = device.new_page()
         page.on("console", note)
         page.on("pageerror", lambda error: faults.append(str(error)))
@@ -72,21 +92,9 @@ def open_page(chromium: Browser) -> Iterator[Callable[..., Page]]:
 
 def serious_faults(page: Page) -> list[str]:
     """Lists what axe-core holds against the page as it stands, in both themes."""
-    faults = []
-    before = page.evaluate("document.documentElement.dataset.theme")
-    wear = "theme => { document.documentElement.dataset.theme = theme }"
-    # A theme changes only colors, so the second one needs no other rule.
-    for theme, only in zip(THEMES, ({}, {"runOnly": ["cat.color"]}), strict=True):
-        page.evaluate(wear, theme)
-        options = {"resultTypes": ["violations"], **only}
-        faults += [
-            f"{theme}: {violation['id']}: {node['html'][:120]}: {node['failureSummary']}"
-            for violation in Axe().run(page, options=options).response["violations"]
-            if violation["impact"] in ("serious", "critical")
-            for node in violation["nodes"]
-        ]
-    page.evaluate(wear, before)
-    return faults
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    return page.evaluate(_RUN_AXE)
 
 
 def spills_sideways(page: Page) -> bool:

@@ -2,26 +2,36 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import httpx
 import pytest
+
+from hiptoss.core.text import printable
+
+# A game master's screen sets the solver to work on the chance to win, which costs more than most tests do.
+_WITHOUT_CHANCES = """
+import runpy
+from hiptoss.web.fight.room import Room
+Room.shows_chances = False
+runpy.run_module("hiptoss", run_name="__main__")
+"""
 
 
 class Server:
     """`url` lets the game master in. `master` is an HTTP client that has come in by it."""
 
-    def __init__(self, home, *arguments):
+    def __init__(self, home, program=("-m", "hiptoss")):
         self.home = home
         self.port = 0
         self.environment = os.environ | {"HIPTOSS_HOME": str(home)}
         self._errors = home.with_name(f"{home.name}-errors.txt")
-        self._process = None
-        self.start(*arguments)
+        self._program = program
+        self.start()
 
     @property
     def errors(self):
@@ -30,7 +40,8 @@ class Server:
 
     def start(self, *arguments):
         """Starts on the same port as before, if it has run before."""
-        command = [sys.executable, "-m", "hiptoss", "serve", "--no-browser", "--port", str(self.port)]
+        command = [sys.executable, *self._program, "serve", "--no-browser", "--port", str(self.port)]
+        self.arguments = arguments
         with self._errors.open("a") as errors:
             self._process = subprocess.Popen(
                 [*command, *arguments], env=self.environment, stdout=subprocess.PIPE, stderr=errors, text=True
@@ -61,26 +72,38 @@ class Server:
         self.stop(kill=kill)
         self.start(*arguments)
 
-
-@contextmanager
-def _serving(home, *arguments):
-    server = Server(home, *arguments)
-    try:
-        yield server
-    finally:
-        server.stop()
-    assert "Traceback" not in server.errors, server.errors
+    def clear(self):
+        """Forgets every fight, draft and fighter, which is much quicker than starting another server."""
+        if self.arguments:
+            self.restart()
+        for journal in self.home.glob("fights/*.jsonl"):
+            self.master.post(f"/fight/{quote(printable(journal.stem), safe='')}/put-away")
+        for folder in ("fights", "drafts"):
+            shutil.rmtree(self.home / folder, ignore_errors=True)
+        (self.home / "roster.json").unlink(missing_ok=True)
+        self._errors.write_text("")
 
 
 @pytest.fixture
 def server(tmp_path):
     """This serves one test. `server.restart("duel")` goes straight to a fight, at `server.page`."""
-    with _serving(tmp_path / "home") as server:
-        yield server
+    server = Server(tmp_path / "home")
+    yield server
+    server.stop()
+    assert "Traceback" not in server.errors, server.errors
+
+
+@pytest.fixture(scope="session")
+def _lasting_server(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("table") / "home", ("-c", _WITHOUT_CHANCES))
+    yield server
+    server.stop()
 
 
 @pytest.fixture(scope="module")
-def shared_server(tmp_path_factory):
-    """This serves the tests of one file, where each begins a fight of its own."""
-    with _serving(tmp_path_factory.mktemp("table") / "home") as server:
-        yield server
+def shared_server(_lasting_server):
+    """This serves the tests of one file, where each begins a fight of its own. It shows no chance to win."""
+    yield _lasting_server
+    errors = _lasting_server.errors
+    _lasting_server.clear()
+    assert "Traceback" not in errors, errors

@@ -33,7 +33,6 @@ def make_move(page, button, target):
     taps = []
 
     def tap(locator):
-        page.evaluate("document.body.classList.remove('settling')")  # no need to wait out a double tap
         taps.append(locator.first.click())
 
     before, token = asked(page), page.locator("#mat [aria-pressed=false]", has_text=target)

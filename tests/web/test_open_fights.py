@@ -14,6 +14,7 @@ from hiptoss.web.app import make_app
 from hiptoss.web.fight.solver_task import MAX_SOLVERS, SolverNeed, SolverPool
 from hiptoss.web.fight.viewers import ServerContext
 from hiptoss.web.keys import Keys
+from hiptoss.web.refusals import RefusedError
 
 
 def test_a_fight_that_nobody_watches_is_freed_for_the_terminal(tmp_path, monkeypatch):
@@ -35,6 +36,23 @@ def test_a_fight_that_nobody_watches_is_freed_for_the_terminal(tmp_path, monkeyp
 
     with closing(Keys(tmp_path)) as keys:
         asyncio.run(leave_one(keys))
+
+
+def test_one_open_fight_too_many_is_refused_until_another_is_put_away(tmp_path, monkeypatch):
+    monkeypatch.setenv("HIPTOSS_HOME", str(tmp_path))
+
+    async def begin_many(keys):
+        rooms, goblins = open_fights.OpenFights(ServerContext(keys, "")), load_scenario("goblins")
+        urls = [await rooms.begin(goblins) for _ in range(open_fights.MAX_OPEN_FIGHTS)]
+        with pytest.raises(RefusedError, match="32 fights are open: put one away"):
+            await rooms.begin(goblins)
+        await rooms.put_away(urls[0].removeprefix("/fight/"))
+        await rooms.begin(goblins)
+        await rooms.close()
+
+    with closing(Keys(tmp_path)) as keys:
+        asyncio.run(begin_many(keys))
+    assert len(saved_fights.journals()) == open_fights.MAX_OPEN_FIGHTS + 1
 
 
 def test_every_static_file_has_its_type_whatever_the_system_says(tmp_path):

@@ -24,7 +24,7 @@ def referee(page, what):
 
 
 def submit(page, name):
-    """Submits by keyboard, which does not wait out a double tap."""
+    """Submits by keyboard, and waits for the dialog to close."""
     page.get_by_role("button", name=name, exact=True).press("Enter")
     expect(page.locator("dialog[open]")).to_have_count(0)
 

@@ -7,7 +7,17 @@ import tomllib
 
 from playwright.sync_api import expect
 from web.browser import chromium, open_page  # noqa: F401
-from web.fight_pages import ARTIST, answer, asked, begin, connected, press, scenario_of, sparring  # noqa: F401
+from web.fight_pages import (  # noqa: F401
+    ARTIST,
+    BrowserFight,
+    answer,
+    asked,
+    begin,
+    connected,
+    press,
+    scenario_of,
+    sparring,
+)
 
 
 def face(number):
@@ -146,7 +156,7 @@ def test_a_phone_that_lost_its_signal_catches_up_by_itself(begin):
 
 
 def test_a_double_tap_counts_once(begin):
-    table = begin(sparring(), "15", "8")
+    table = begin(sparring(), "15", "8", double_taps=True)
     table.page.locator("#move-end").dblclick(delay=40)
     expect(table.page.locator("#prompt")).to_have_text("What does Rook do?")
     answer(table.page, "#move-kick")
@@ -225,10 +235,10 @@ def test_the_next_question_can_be_answered_before_the_reply_to_the_last_is_back(
     assert len(held) == 1
 
 
-def test_a_group_has_a_chance_to_win_hints_that_say_why_and_a_smart_side(begin):
+def test_a_group_has_a_chance_to_win_hints_that_say_why_and_a_smart_side(server, open_page):
     orcs = {"name": "Orc", "side": "Orcs", "count": 2, "hp": 3, "ac": 10}
     al = {"name": "Al", "hp": 9, "ac": 10, "weapon": "club 1d6"}
-    table = begin(scenario_of(al, orcs, rules="d20"), "20", "2", "1")
+    table = BrowserFight(server, open_page, scenario_of(al, orcs, rules="d20"), "20", "2", "1")
     page = table.page
     expect(page.locator("#chances")).to_contain_text("simulated fights", timeout=60_000)
     expect(page.locator("#chances .chances span")).to_have_text(["Al", "Orcs"])
@@ -243,8 +253,9 @@ def test_a_group_has_a_chance_to_win_hints_that_say_why_and_a_smart_side(begin):
     expect(page.locator("#chances")).not_to_contain_text("best play")
 
 
-def test_a_duel_shows_the_chance_to_win_its_graph_and_the_best_move(begin):
-    table = begin(scenario_of(*({"name": name, "hp": 5, "ac": 10} for name in ("Al", "Bo")), rules="d20"))
+def test_a_duel_shows_the_chance_to_win_its_graph_and_the_best_move(server, open_page):
+    fighters = ({"name": name, "hp": 5, "ac": 10} for name in ("Al", "Bo"))
+    table = BrowserFight(server, open_page, scenario_of(*fighters, rules="d20"))
     table.say("15", "8")
     # The first solve on a machine compiles the solver.
     expect(table.page.locator("#chances .chances")).to_contain_text("%", timeout=180_000)
