@@ -90,7 +90,15 @@ def test_an_example_an_upload_and_an_old_draft_keep_their_own_rulings(shared_ser
     assert built(FormPage.at(shared_server, "/setup/drafts/0a")).rulings == {}
 
 
-@pytest.mark.parametrize("text", ["{", '{"top": {"title": "Lost"}}', '{"fighters": {"1": {"hp": 3}}}'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{",
+        '{"top": {"title": "Lost"}}',
+        '{"top": {"rules": "d20", "rulings": 5}}',
+        '{"fighters": {"1": {"hp": 3}}}',
+    ],
+)
 def test_a_damaged_draft_does_not_take_the_home_page_with_it(shared_server, ambush, text):
     (shared_server.home / "drafts" / "0b.json").write_text(text)
     assert "Ana vs Bandit" in FormPage.at(shared_server, "/").text

@@ -99,8 +99,8 @@ class Keys:
 
     def reveal(self, fight: FightId, revealed: bool) -> None:
         with self._changing:
-            others = [each for each in self._file.revealed if each != fight]
-            self._save(self._file.model_copy(update={"revealed": (*others, *[fight] * revealed)}))
+            others = tuple(each for each in self._file.revealed if each != fight)
+            self._save(self._file.model_copy(update={"revealed": (*others, fight) if revealed else others}))
 
     def close(self) -> None:
         self._lock.release()

@@ -3,16 +3,11 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Mapping
-from datetime import datetime
-from functools import lru_cache
 from http import HTTPStatus
 from pathlib import Path
-from typing import NamedTuple
 
 from hiptoss.core.errors import JournalError
-from hiptoss.core.machine import FightOver
 from hiptoss.sheets import Scenario
-from hiptoss.table.display import views
 from hiptoss.table.journal import saved_fights
 from hiptoss.table.referee import Referee
 from hiptoss.table.settings import DiceMode
@@ -28,17 +23,6 @@ IDLE_SECONDS = 30.0  # with nobody connected, after which a fight is free for th
 
 _PUT_AWAY = "The game master has put this fight away. This page will catch up when it goes on."
 _NOT_OPEN = "The game master does not have this fight open now. This page will catch up when it goes on."
-
-
-class SavedFight(NamedTuple):
-    name: str
-    url: str
-    played: datetime
-    title: str = ""
-    line_up: str = ""  # "Edda vs Goblins"
-    progress: str = "cannot be opened"  # "in round 3", "won by Edda"
-    over: bool = False
-    readable: bool = False
 
 
 class OpenFights:
@@ -83,12 +67,6 @@ class OpenFights:
         if not (known and known.samefile(journal)):
             self._outside[fight_name(journal)] = journal
         return await self.open(fight_name(journal))
-
-    async def saved(self) -> list[SavedFight]:
-        """Lists the saved fights, the last played first."""
-        return await asyncio.to_thread(
-            lambda: [_summary(p, p.stat().st_mtime) for p in saved_fights.journals()]
-        )
 
     async def room(self, name: str) -> Room:
         if name in self._put_away:
@@ -167,20 +145,3 @@ def _resumed(journal: Path) -> Referee:
         return Referee.resume(journal, waits_for_solver=False)
     except JournalError as error:
         raise RefusedError(HTTPStatus.LOCKED, str(error)) from None
-
-
-@lru_cache(maxsize=1024)
-def _summary(journal: Path, modified: float) -> SavedFight:
-    listed = SavedFight(fight_name(journal), fight_url(fight_name(journal)), datetime.fromtimestamp(modified))
-    try:
-        referee = Referee.read(journal)
-    except JournalError:
-        return listed
-    state = referee.state
-    return listed._replace(
-        title=referee.header.scenario.title or views.matchup(state),
-        line_up=views.matchup(state),
-        progress=views.progress(state),
-        over=isinstance(state.question, FightOver),
-        readable=True,
-    )

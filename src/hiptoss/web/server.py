@@ -27,7 +27,9 @@ from hiptoss.web.origins import PublicUrl
 LOOPBACK = "127.0.0.1"
 
 _MAX_CONNECTIONS = 500
-_KEEP_ALIVE_SECONDS = 130  # longer than a proxy's, which would else send an answer down a closing connection
+_KEEP_ALIVE_SECONDS = (
+    130  # longer than a proxy's, which would otherwise send an answer down a closing connection
+)
 _START_SECONDS = 20  # for another server to say where it is
 _SWITCH_SECONDS = 0.001  # after each write, the event loop may wait this long for a thread that is rendering
 _COLLECT_AFTER = 5_000  # new objects: with many more, one collection holds up every screen

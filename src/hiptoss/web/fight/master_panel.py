@@ -22,15 +22,15 @@ from hiptoss.web.pages import encodable
 
 SHARED_SCREEN = "Shared screen"
 
-_OF_A_MOVES_ENDING = ', or clearing "beaten",'
+# What takes back each kind of ending, besides an undo. Other kinds, like a submission, come from a move.
 _REOPENED_BY = {
     "called": "",
-    "knockout": ", or healing someone,",
-    "sleep": ", or waking the sleeper,",
-    "capture": ', or clearing "bound",',
-    "surrender": ', or clearing "surrendered",',
-    "flight": ', or clearing "fled",',
-    "deadlock": ", or clearing a condition,",
+    "knockout": "healing someone",
+    "sleep": "waking the sleeper",
+    "capture": 'clearing "bound"',
+    "surrender": 'clearing "surrendered"',
+    "flight": 'clearing "fled"',
+    "deadlock": "clearing a condition",
 }
 _PURPOSES = tuple((purpose.value, narration.purpose_name(purpose).capitalize()) for purpose in Purpose)
 _COMMANDS = tuple((command.usage, command.summary) for command in commands.COMMANDS.values())
@@ -89,7 +89,8 @@ def _card(state: State, fighter: int) -> MasterCard:
 def _reopening(state: State) -> str:
     if not isinstance(over := state.question, FightOver):
         return ""
-    return f"Undo{_REOPENED_BY.get(over.how, _OF_A_MOVES_ENDING)} opens the fight again."
+    way = _REOPENED_BY.get(over.how, 'clearing "beaten"')
+    return f"Undo, or {way}, opens the fight again." if way else "Undo opens the fight again."
 
 
 def _scenario(session: FightSession) -> str:

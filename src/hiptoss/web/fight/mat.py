@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hiptoss.table.state import State
 from hiptoss.web.fight.model import FighterCard, HoldGroup, HoldLabel, Mat, SideGroup
 
-_FEW = 3  # who stand in the ring with no corners
+_FEW = 3  # fighters, above which each side gets a corner of its own
 
 
 class _Link(NamedTuple):
@@ -60,10 +60,10 @@ def _links(state: State) -> Iterator[_Link]:
         if (partner := status.grappling) is None:
             continue
         one, other = names[fighter], names[partner]
-        said = status.has("pinned") or board.hold_by(fighter) or board.hold_by(partner)  # these say as much
+        is_implied = status.has("pinned") or board.hold_by(fighter) or board.hold_by(partner)
         if board.fighters[partner].has("pinned"):
             yield _Link(fighter, partner, HoldLabel("pin", "pins"), f"{one} pins {other}")
-        elif fighter < partner and not said:
+        elif fighter < partner and not is_implied:
             yield _Link(
                 fighter, partner, HoldLabel("grapple", "grappling"), f"{one} and {other} are grappling"
             )

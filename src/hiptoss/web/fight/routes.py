@@ -134,7 +134,7 @@ async def answer(request: Request) -> Response:
     body = await _read(request, AnswerBody)
     session, asked, given = room.session, body.question, body.answer
     if [given, body.line, body.like].count(None) != 2:
-        raise RefusedError(HTTPStatus.BAD_REQUEST, "Give either an answer or a line.")
+        raise RefusedError(HTTPStatus.BAD_REQUEST, 'Give exactly one of "answer", "line" and "like".')
 
     def give() -> None:
         if given:

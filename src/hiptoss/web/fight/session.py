@@ -29,12 +29,14 @@ _SMART_SECONDS = 0.1  # of play at a stretch, after which screens catch up and t
 class PooledAdvisor(Advisor):
     """This advisor leaves slow tactics to the room's background task, so that no tap waits for them."""
 
-    granted = False  # the fight has a solver
-    until = 0.0  # the time up to which it may play smart
+    has_solver = False  # the pool has granted this fight one
+    smart_until = 0.0  # the time up to which it may play smart
 
     def pick(self, state: State, tactic: str, random: Random, *, waits: bool) -> Pick | None:
         in_use = self.tactic_in_use(state, tactic)
-        if (in_use == BEST and not self.granted) or (in_use == SMART and time.monotonic() > self.until):
+        if in_use == BEST and not self.has_solver:
+            return None
+        if in_use == SMART and time.monotonic() > self.smart_until:
             return None
         return super().pick(state, tactic, random, waits=waits)
 
@@ -149,7 +151,7 @@ class FightSession:
         self._step(self.referee.redo)
 
     def configure(self, dice: DiceMode | None, auto: Mapping[str, str | None]) -> None:
-        """A tap that is on its way still counts, unless the program has played on."""
+        """Changes the dice or the players. A tap on its way still counts, unless the program plays on."""
         asked, state = self.asked, self.state
         self._step(lambda: self.referee.answer(answers.Configure(dice, dict(auto))))
         self.paused = None
@@ -164,11 +166,11 @@ class FightSession:
 
     def run_on(self) -> None:
         if self.thinking:
-            self.advisor.until = time.monotonic() + _SMART_SECONDS
+            self.advisor.smart_until = time.monotonic() + _SMART_SECONDS
             try:
                 self._step(self.referee.run_on)
             finally:
-                self.advisor.until = 0.0
+                self.advisor.smart_until = 0.0
 
     def _step(self, step: Callable[[], object]) -> None:
         history = self.referee.history

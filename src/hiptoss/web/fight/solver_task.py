@@ -70,7 +70,7 @@ class SolverPool:
 
 
 class SolverResults(NamedTuple):
-    """These have been worked out so far."""
+    """These are the chances and the hints that have been worked out so far."""
 
     chances: WinChanceHistory
     note: str = ""  # why there are no chances
@@ -112,7 +112,7 @@ class SolverTask:
 
     def dismiss(self) -> None:
         self._dismissed = True
-        self._session.advisor.granted = False
+        self._session.advisor.has_solver = False
         self.wake()
 
     def stop(self) -> None:
@@ -153,8 +153,8 @@ class SolverTask:
         need = SolverNeed.ANSWER if now.thinking or hinting else SolverNeed.NONE
         if self._room.shows_chances and not (need or now.state.result):
             need = SolverNeed.CHANCES if is_duel(now.state) else SolverNeed.ESTIMATES
-        self._session.advisor.granted = self._pool.claim(self, need)
-        if not self._session.advisor.granted:
+        self._session.advisor.has_solver = self._pool.claim(self, need)
+        if not self._session.advisor.has_solver:
             self._publish(results._replace(note=_BUSY if need else ""))
         elif now.thinking:
             await self._play(now)

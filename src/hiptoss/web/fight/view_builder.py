@@ -13,7 +13,7 @@ from hiptoss.web.fight.solver_task import SolverResults
 from hiptoss.web.fight.viewers import ServerContext, Viewer, fight_url, seat_url
 from hiptoss.web.keys import FightId
 
-LOG_LINES = 60  # at least
+LOG_LINES = 60  # a page shows at least this many
 LOG_PART = 10  # lines that are rendered together, and then kept
 
 

@@ -50,12 +50,12 @@ def on_side(fighter: Fighter, side: str) -> Fighter:
     return Fighter.from_dict(fighter.to_dict() | {"side": side}) if side else fighter
 
 
-def _keep(fighters: Sequence[Fighter]) -> list[str]:
+def _add_to_roster(fighters: Sequence[Fighter]) -> list[str]:
     Roster().add_many(fighters)
     return [fighter.name for fighter in fighters]
 
 
-ROSTER = Destination("Roster", "/roster", _keep)
+ROSTER = Destination("Roster", "/roster", _add_to_roster)
 
 
 def of_draft(draft: Draft) -> Destination:

@@ -118,7 +118,7 @@ class Draft(BaseModel):
     def sheet(self, number: int) -> Sheet:
         """Return a fighter's sheet, with a group's list of hit points cut or filled up to its count."""
         sheet = self.fighters[number]
-        if not sheet.get("hp_each"):
+        if not (sheet.get("hp_each") and isinstance(sheet["hp_each"], list)):
             return sheet
         size = _count(sheet)
         return sheet | {"hp_each": [*sheet["hp_each"], *[sheet["hp"]] * size][:size] if size > 1 else None}
@@ -219,7 +219,9 @@ def _read(path: Path) -> Draft | None:
     with suppress(OSError, ValueError):
         draft = Draft.model_validate_json(path.read_bytes()).model_copy(update={"id": path.stem})
         names = (sheet.get("name") for sheet in draft.fighters.values())
-        if str(draft.top.get("rules")) in BUILTIN and all(isinstance(name, str) for name in names):
+        tables = (draft.top.get(key, {}) for key in ("rulings", "house_rules", "start"))
+        is_whole = all(isinstance(name, str) for name in names) and all(isinstance(t, dict) for t in tables)
+        if is_whole and str(draft.top.get("rules")) in BUILTIN:
             return draft
     return None
 

@@ -16,8 +16,7 @@ from hiptoss.web.guards import MAX_BYTES
 from hiptoss.web.pages import TEMPLATES
 
 _MAX_FIELDS = 10_000
-TEMPLATES.globals["MAX_BODY"] = MAX_BYTES
-TEMPLATES.globals["STYLES"] = STYLES
+TEMPLATES.globals.update(MAX_BODY=MAX_BYTES, STYLES=STYLES)
 
 Page = Callable[[Request, FormData], Response]
 

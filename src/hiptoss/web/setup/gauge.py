@@ -41,7 +41,7 @@ class RatingJob:
         self.problem = ""
         self.finished = False
         self.stopped = False
-        self.draft_id = ""  # that last asked for it
+        self.draft_id = ""  # of the draft that asked for it last
         self.wanted_at = time.monotonic()
         Thread(target=self._run, args=(scenario, query), daemon=True).start()
 
@@ -54,15 +54,19 @@ class RatingJob:
             self.problem, self.finished = sentence(error), True
         except Exception:
             logging.getLogger("hiptoss").exception("A rating failed.")
-            self.problem, self.finished = "hiptoss has a fault: its terminal has the details.", True
+            self.problem = "The rating failed. The window in which hiptoss runs has the details."
+            self.finished = True
 
     def _work(self, scenario: Scenario, query: RatingQuery) -> None:
         with closing(WorkerProcess()) as worker:
             future = worker.submit(_first_answer, scenario, query)
             while self._is_wanted() and not self.finished:
-                if wait([future], 0.1).done:
-                    self.answer, self.finished = future.result() or self.answer, not future.result()
-                    future = worker.submit(_next_answer)
+                if not wait([future], timeout=0.1).done:
+                    continue
+                if answer := future.result():
+                    self.answer, future = answer, worker.submit(_next_answer)
+                else:
+                    self.finished = True
 
     def _is_wanted(self) -> bool:
         if time.monotonic() - self.wanted_at > _IDLE_SECONDS:

@@ -1,15 +1,23 @@
 """The home page lists the ways into a fight. Each is picked from a list, never by path."""
 
-from functools import cache
+from datetime import datetime
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
 
 from anyio import from_thread
 from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import Response
 
-from hiptoss.core.errors import HiptossError, ScenarioError
+from hiptoss.core.errors import HiptossError, JournalError, ScenarioError
+from hiptoss.core.machine import FightOver
 from hiptoss.importers import ImportOptions, WrongFileError, refuse_as_scenario
 from hiptoss.sheets import Scenario, examples, load_scenario, scenario_from_bytes
+from hiptoss.table.display import views
+from hiptoss.table.journal import saved_fights
+from hiptoss.table.referee import Referee
+from hiptoss.web.fight.viewers import fight_name
 from hiptoss.web.pages import render
 from hiptoss.web.refusals import status_of
 from hiptoss.web.setup import drafts, pastes
@@ -19,6 +27,16 @@ from hiptoss.web.setup.text import rules_name, sentence
 
 _FEW = 3  # saved fights, and drafts, that are shown unasked
 _ALL = 500
+
+
+class SavedFight(NamedTuple):
+    name: str
+    played: datetime
+    title: str = ""
+    line_up: str = ""  # "Edda vs Goblins"
+    progress: str = "cannot be opened"  # "in round 3", "won by Edda"
+    over: bool = False
+    readable: bool = False
 
 
 def home(request: Request, form: FormData) -> Response:
@@ -89,17 +107,34 @@ def _open(draft: Draft) -> Response:
     return redirect(draft.url)
 
 
+@lru_cache(maxsize=_ALL)
+def _summary(journal: Path, modified: float) -> SavedFight:
+    listed = SavedFight(fight_name(journal), datetime.fromtimestamp(modified))
+    try:
+        referee = Referee.read(journal)
+    except JournalError:
+        return listed
+    state = referee.state
+    return listed._replace(
+        title=referee.header.scenario.title or views.matchup(state),
+        line_up=views.matchup(state),
+        progress=views.progress(state),
+        over=isinstance(state.question, FightOver),
+        readable=True,
+    )
+
+
 def _show(request: Request, error: HiptossError | None = None) -> Response:
     most = _ALL if "all" in request.query_params else _FEW
-    fights = from_thread.run(request.app.state.fights.saved)
+    journals = saved_fights.journals()
     begun = [draft for draft in drafts.latest(most + 2) if not draft.blank]
     return render(
         request,
         "setup/home.html",
         status_of(error),
         examples=_examples(),
-        fights=fights[:most],
-        more_fights=len(fights) > most == _FEW,
+        fights=[_summary(path, path.stat().st_mtime) for path in journals[:most]],
+        more_fights=len(journals) > most == _FEW,
         drafts=begun[:most],
         more_drafts=len(begun) > most == _FEW,
         upload=error if isinstance(error, ScenarioError) else None,

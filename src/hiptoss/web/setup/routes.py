@@ -1,10 +1,10 @@
-"""These are the addresses of the set-up pages. All are the game master's."""
+"""These are the addresses of the pages that set a fight up. All are the game master's."""
 
 from functools import partial
 
 from starlette.routing import Route
 
-from hiptoss.web.setup import builder, fight_fighters, foes, gauge, home, import_pages, roster_pages
+from hiptoss.web.setup import builder, fighter_in_fight, foes, gauge, home, import_pages, roster_pages
 from hiptoss.web.setup.forms import Page, in_thread
 
 _DRAFT, _FIGHT = "/setup/drafts/{draft}", "/fight/{name}"
@@ -14,7 +14,7 @@ _PAGES: dict[str, Page] = {
     _DRAFT: partial(builder.with_draft, builder.builder),
     f"{_DRAFT}/fighter": partial(builder.with_draft, builder.fighter),
     f"{_DRAFT}/gauge": gauge.page,
-    f"{_FIGHT}/fighter": fight_fighters.page,
+    f"{_FIGHT}/fighter": fighter_in_fight.page,
     f"{_FIGHT}/foes": foes.page,
     "/roster": roster_pages.roster,
     "/roster/fighter": roster_pages.fighter,
