@@ -29,6 +29,7 @@ def test_a_fireball_on_four_is_three_taps_on_a_phone_and_one_undo(begin):
     answer(osric, "dialog[open] .primary")
     assert [f"Skeleton {number} takes" in table.log() for number in range(1, 5)] == [True] * 4
     expect(osric.locator(f"#card-{OSRIC}")).to_contain_text("Fireball (1 left)")
+    expect(osric.locator(f"#card-{OSRIC}")).not_to_contain_text("2 uses")
     table.say("undo")
     assert table.log() == before
 

@@ -97,5 +97,6 @@ def _traits(state: State, fighter: int, found: Profile) -> Iterator[tuple[str, s
     for label, text, _ in found.abilities:
         if label in actions and actions[label].uses:
             left = uses_left(state.rules.context(state.board), fighter, actions[label])
+            text = actions[label].model_copy(update={"uses": None}).to_text().partition(": ")[2]
             label = f"{label} ({left} left)"
         yield label, text
