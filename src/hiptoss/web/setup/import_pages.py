@@ -195,7 +195,7 @@ def _show(
         sizes=SIZES,
         suffixes=SUFFIXES,
         cards=[_card(at, found, destination, kept) for at, found in listed[:_MAX_SHOWN]],
-        in_doubt=any(found.obstacles or _doubts(found) or "size" not in found.keys for found in creatures),
+        in_doubt=any(map(_may_need_options, creatures)),
         total=len(creatures),
         ready=len(ready),
         namesakes=len({folded(found.keys["name"]) for found in ready} & kept),
@@ -239,6 +239,12 @@ def _in_play(fighter: Fighter, destination: Destination) -> dict[str, str]:
     attacks = (f"{each.name} {each.totals} ({', '.join(filter(None, each[2:]))})" for each in shown.attacks)
     abilities = (f"{each.label}: {each.value}" for each in shown.abilities)
     return {"Attacks": "; ".join(attacks), "Abilities": " · ".join(abilities)}
+
+
+def _may_need_options(found: FoundCreature) -> bool:
+    """Return whether the choice of a size, or of the way AC runs, may change what was read."""
+    is_guessed = any(remark.key == "size" for remark in found.remarks) or "size" not in found.keys
+    return bool(is_guessed or found.obstacles or _doubts(found))
 
 
 def _doubts(found: FoundCreature) -> list[str]:
