@@ -210,8 +210,10 @@ def test_the_ending_says_what_would_open_the_fight_again(master, lines, advice):
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a file name")
 def test_a_journal_whose_name_is_not_valid_text_is_listed_and_played(shared_server, master):
     odd = master.journal.with_name(os.fsdecode(b"caf\xe9.jsonl"))
-    odd.write_bytes(master.journal.read_bytes() + b'{"torn')
+    odd.write_bytes(b"no journal\n")
     resume = re.search(r'"(resume:caf[^"]*)"', shared_server.master.get("/").text)[1]
+    assert "That did not work" in shared_server.master.post("/", data={"do": resume}).text
+    odd.write_bytes(master.journal.read_bytes() + b'{"torn')
     master.base = shared_server.master.post("/", data={"do": resume}).headers["location"]
     assert "torn" in master.get().text
     assert master.seat(MEI).answer(PUNCH).status_code == 200

@@ -111,16 +111,6 @@ def test_a_draft_outlives_a_restart_and_a_damaged_roster_is_reported(server):
     assert "is damaged" in server.master.post(draft, data={"do": "keep:1"}).text
 
 
-def test_a_roster_that_holds_half_a_character_still_opens(shared_server):
-    roster = Roster(shared_server.home / "roster.json")
-    roster.add_many([Fighter(name="Imp?", hp=1, ac=9), Fighter(name="Rat", hp=1, ac=9, notes=["Imp?"])])
-    whole = roster.path.read_text()
-    roster.path.write_text(whole.replace("Imp?", r"Imp\ud83d"))
-    pages = [shared_server.master.get(url) for url in ("/roster", "/roster/fighter?name=Rat")]
-    roster.path.write_text(whole)
-    assert [(page.status_code, r"Imp\ud83d" in page.text) for page in pages] == [(200, True)] * 2
-
-
 def test_a_stored_sheet_with_a_mistake_says_so_before_it_is_saved_over(shared_server):
     roster = Roster(shared_server.home / "roster.json")
     roster.add(Fighter(name="Ogre", hp=29, ac=16, weapon="club 2d8"))

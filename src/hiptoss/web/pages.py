@@ -38,7 +38,7 @@ TEMPLATES.globals.update(part=part, program=PROGRAM)
 
 
 def encodable(text: str) -> str:
-    """Spells out whatever is not valid text, as a file's name or a file edited by hand may hold."""
+    """Spells out the bytes of a file's name that are not valid text."""
     return text.encode(errors="backslashreplace").decode()
 
 

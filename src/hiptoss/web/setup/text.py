@@ -10,7 +10,6 @@ from hiptoss.sheets import Fighter
 from hiptoss.sheets.fighter import all_attacks
 from hiptoss.sheets.labels import FIELD_NAMES
 from hiptoss.table.roster import Sheet
-from hiptoss.web.pages import encodable
 
 # Advice that speaks of a file's keys, and the same for a form.
 _ON_A_PAGE = {
@@ -73,7 +72,7 @@ def summary(sheet: Sheet) -> SheetSummary:
     chips = (*fighter.feats, *dict.fromkeys(_abilities(fighter)))
     numbers = " · ".join(_numbers(fighter))
     return SheetSummary(
-        encodable(sheet["name"]), numbers, chips, not parsed.mistakes, fighter.side or "", fighter.count or 1
+        sheet["name"], numbers, chips, not parsed.mistakes, fighter.side or "", fighter.count or 1
     )
 
 
