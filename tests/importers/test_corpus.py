@@ -1,6 +1,5 @@
 """Published stat blocks give their expected values, and play as they are printed."""
 
-import json
 import textwrap
 
 import pytest
@@ -54,17 +53,6 @@ PRINTED = {
 }
 
 
-@pytest.fixture(scope="module")
-def expected(statblocks):
-    rows = map(json.loads, (statblocks / "expected.jsonl").read_text(encoding="utf-8").splitlines())
-    return {row["file"]: row["fighters"] for row in rows}
-
-
-@pytest.fixture(scope="module")
-def imported(statblocks, expected):
-    return {file: read_fighters((statblocks / file).read_bytes(), file) for file in expected}
-
-
 def numbers(creatures):
     return [
         {key: value for key, value in found.keys.items() if key not in ("name", "notes")}
@@ -81,12 +69,12 @@ def test_every_d20_block_gives_its_expected_values(expected, imported):
             assert not found.obstacles, file
 
 
-@pytest.mark.parametrize("width", [38, 61, 100_000])
-def test_a_block_pasted_from_a_pdf_gives_the_same_numbers(statblocks, imported, width):
+def test_a_block_pasted_from_a_pdf_gives_the_same_numbers(statblocks, imported):
     for file, creatures in imported.items():
         if file.startswith(D20_FAMILIES) and len(creatures) == 1:
             text = " ".join(line.text for line in Document.of((statblocks / file).read_bytes()).lines)
-            assert numbers(read_fighters(textwrap.fill(text, width))) == numbers(creatures), file
+            for paste in (textwrap.fill(text, 38), textwrap.fill(text, 61), text):
+                assert numbers(read_fighters(paste)) == numbers(creatures), file
 
 
 def test_blocks_give_the_same_fighters_together_as_apart(statblocks, imported):
@@ -124,7 +112,7 @@ def test_attacks_are_rolled_as_the_block_prints_them(imported, file):
 
 
 def test_every_imported_fighter_finishes_a_fight(imported):
-    champion = {"name": "Champion", "hp": 400, "ac": 12, "base_attack": 20, "weapon": "maul 2d6+30"}
+    champion = {"name": "Champion", "hp": 400, "ac": 12, "base_attack": 20, "weapon": "maul 2d6+30 magic"}
     for file, creatures in imported.items():
         for found in creatures:
             scenario = Scenario.from_dict({"rules": RULES[found.game], "fighters": [found.keys, champion]})

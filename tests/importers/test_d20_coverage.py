@@ -1,4 +1,4 @@
-"""The saves, defences, grabs, trips and constrictions of the published d20 blocks are on the sheet.
+"""The saves, defenses, grabs, trips and constrictions of the published d20 blocks are on the sheet.
 
 The count shares no code with the importer. It searches each raw file for what is printed, and then asks
 whether the file's sheets have as many of each. Run it with `-s` to see the figures.
@@ -51,16 +51,16 @@ def printed(text):
     for amount, kinds in re.findall(
         rf"(?:\bdr|damage reduction) (\d+)/ ?((?:{KIND})(?: (?:and|or) (?:{KIND}))?)", text
     ):
-        facts["defences", "dr", f"{amount}/{kinds}"] += 1
+        facts["defenses", "dr", f"{amount}/{kinds}"] += 1
     for kind, amount in re.findall(rf"\b({ENERGY}) (\d+)\b(?!d)", text):
-        facts["defences", kind, int(amount)] += 1
+        facts["defenses", kind, int(amount)] += 1
     for healing, amount in re.findall(r"(regeneration|fast healing) (\d+)", text):
-        facts["defences", healing, int(amount)] += 1
+        facts["defenses", healing, int(amount)] += 1
     word = rf"(?:{'|'.join([*IMMUNITIES, *(f'{kind} traits' for kind in TRAITS)])})(?: effects)?"
     for listed in re.findall(rf"immun(?:e|ity)(?: to)? ({word}(?: ?(?:,|, and|and) {word})*)", text):
-        facts.update(("defences", "immune", word) for name, word in IMMUNITIES.items() if name in listed)
+        facts.update(("defenses", "immune", word) for name, word in IMMUNITIES.items() if name in listed)
     for kind in re.findall(rf"({'|'.join(TRAITS)}) traits", text):
-        facts["defences", "traits", kind] += 1
+        facts["defenses", "traits", kind] += 1
     facts["grabs",] = text.count("improved grab") or bool(re.search(r"(?:plus|and) grab", text))
     on_an_attack, listed = (
         r"melee (?:(?!special att).)*plus trip",
@@ -78,12 +78,12 @@ def on_sheet(sheet):
         ("saves", "ref", sheet.reflex),
         ("saves", "will", sheet.will),
     }
-    facts |= {("defences", "dr", str(dr)) for dr in sheet.dr}
-    facts |= {("defences", *resisted) for resisted in sheet.resist}
-    facts |= {("defences", "immune", word) for word in sheet.immune}
-    facts |= {("defences", "traits", kind) for kind, word in TRAITS.items() if word in sheet.immune}
-    facts.add(("defences", "fast healing", sheet.fast_healing))
-    facts.add(("defences", "regeneration", sheet.regeneration and sheet.regeneration.amount))
+    facts |= {("defenses", "dr", str(dr)) for dr in sheet.dr}
+    facts |= {("defenses", *resisted) for resisted in sheet.resist}
+    facts |= {("defenses", "immune", word) for word in sheet.immune}
+    facts |= {("defenses", "traits", kind) for kind, word in TRAITS.items() if word in sheet.immune}
+    facts.add(("defenses", "fast healing", sheet.fast_healing))
+    facts.add(("defenses", "regeneration", sheet.regeneration and sheet.regeneration.amount))
     facts |= {("grabs",) for weapon in all_attacks(sheet) if weapon.grab}
     facts |= {("trips",) for weapon in all_attacks(sheet) if weapon.trip}
     return facts | (
@@ -92,9 +92,10 @@ def on_sheet(sheet):
 
 
 @pytest.fixture(scope="module")
-def creatures(statblocks):
-    paths = sorted([*statblocks.glob("srd35/*"), *statblocks.glob("pf1/*")])
-    return {path: read_fighters(path.read_bytes()) for path in paths}
+def creatures(statblocks, imported):
+    return {
+        statblocks / file: found for file, found in imported.items() if file.startswith(("srd35/", "pf1/"))
+    }
 
 
 def test_95_in_100_of_what_is_printed_is_on_the_sheet(creatures):
@@ -111,7 +112,7 @@ def test_95_in_100_of_what_is_printed_is_on_the_sheet(creatures):
     for kind, count in wanted.items():
         print(f"{kind}: {count - missed[kind]} of {count}")
     print(f"with no notes: {sum(not sheet.notes for sheet in sheets)} of {len(sheets)}")
-    assert wanted.keys() == {"saves", "defences", "grabs", "trips", "constrictions"}
+    assert wanted.keys() == {"saves", "defenses", "grabs", "trips", "constrictions"}
     assert all(missed[kind] <= 0.05 * count for kind, count in wanted.items())
 
 

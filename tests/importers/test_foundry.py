@@ -124,7 +124,7 @@ def test_a_formula_that_only_foundry_can_work_out_is_not_guessed():
     assert found.keys["notes"] == ["slam: (@level)d6"]
 
 
-def test_an_ose_routine_is_the_attacks_of_one_colour():
+def test_an_ose_routine_is_the_attacks_of_one_color():
     found = one(
         ose_actor(
             item("weapon", "Spit", damage="1d4", missile=True, melee=False, pattern="red"),

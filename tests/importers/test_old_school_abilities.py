@@ -1,4 +1,4 @@
-"""The saves, defences, riders and notes of invented old-school creatures reach their sheets."""
+"""The saves, defenses, riders and notes of invented old-school creatures reach their sheets."""
 
 import pytest
 

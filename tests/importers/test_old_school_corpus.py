@@ -7,7 +7,6 @@ import pytest
 
 from hiptoss import Fight, Fighter, Scenario
 from hiptoss.core.dice import Dice
-from hiptoss.importers import read_fighters
 
 # Each attack of a turn: its total, its damage and, in d20, its least threat.
 # Where a block prints no total, it is the game's for those Hit Dice, or the sum of an actor's stored parts.
@@ -83,8 +82,8 @@ def asked_after(fight, face):
 
 
 @pytest.mark.parametrize("file", PRINTED)
-def test_an_imported_fighter_attacks_as_printed(statblocks, file):
-    (found,) = read_fighters((statblocks / file).read_bytes())
+def test_an_imported_fighter_attacks_as_printed(imported, file):
+    (found,) = imported[file]
     assert turn_in_play(found) == PRINTED[file]
 
 
@@ -99,17 +98,12 @@ IMMUNITIES |= {"charm": "charm", "hold": "paralyzed"}
 
 
 @pytest.fixture(scope="module")
-def corpus(statblocks):
+def corpus(statblocks, expected, imported):
     """Returns each old-school file's text, its expected values, and what was imported from it."""
-    rows = map(json.loads, (statblocks / "expected.jsonl").read_text(encoding="utf-8").splitlines())
-    files = {
-        statblocks / row["file"]: row["fighters"]
-        for row in rows
-        if re.match("oldschool/|foundry/ose", row["file"])
-    }
     return {
-        path.name: (path.read_text(encoding="utf-8"), wanted, read_fighters(path.read_bytes()))
-        for path, wanted in files.items()
+        file.partition("/")[2]: ((statblocks / file).read_text(encoding="utf-8"), wanted, imported[file])
+        for file, wanted in expected.items()
+        if re.match("oldschool/|foundry/ose", file)
     }
 
 

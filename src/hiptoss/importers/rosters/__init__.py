@@ -46,8 +46,10 @@ def _sheets(document: Document) -> Iterable[tuple[str, Iterable[RosterRow]]]:
         from hiptoss.importers.rosters import workbooks  # openpyxl is slow to import
 
         return ((f"roster, sheet {quoted(title)}", rows) for title, rows in workbooks.sheets(document))
+    top = document.text[:_TOP]
     for separator in SEPARATORS:
-        if any(map(headings_in, islice(delimited_rows(document.text[:_TOP], separator), _ABOVE_HEADINGS))):
+        rows = islice(delimited_rows(top, separator), _ABOVE_HEADINGS) if separator in top else ()
+        if any(headings_in(row) for row in rows if len(row.cells) > 1):
             return [("roster", delimited_rows(document.text, separator))]
     return []
 
