@@ -44,7 +44,7 @@ def lines(text: str) -> list[TextLine]:
     page.strip_tags(_UNSEEN)
     builder = _LineBuilder()
     if page.body:
-        builder.set(page.body)
+        builder.read(page.body)
     return builder.lines
 
 
@@ -57,7 +57,7 @@ def _numbered(text: str) -> str:
 
 
 class _LineBuilder:
-    """Gathers runs of text until a block begins or ends."""
+    """A builder gathers runs of text until a block begins or ends."""
 
     def __init__(self) -> None:
         self.lines: list[TextLine] = []
@@ -66,7 +66,7 @@ class _LineBuilder:
         self._heading = 0
         self._all_bold = True
 
-    def set(self, root: LexborNode) -> None:
+    def read(self, root: LexborNode) -> None:
         # A stack, since a page may nest deeper than Python recurses. None closes a block.
         stack: list[tuple[LexborNode | None, bool, bool]] = [(None, False, False), (root, False, False)]
         while stack:
@@ -99,7 +99,7 @@ class _LineBuilder:
 
     def _begin(self, block: LexborNode) -> None:
         self._end_line()
-        self._number = max(self._number, _whole(block, "data-line"))
+        self._number = max(self._number, _number_in(block, "data-line"))
         self._heading = _HEADINGS.get(block.tag or "", 0)
         if block.tag in ("p", "table", "hr") and self.lines and self.lines[-1].text:
             self.lines.append(TextLine(self._number, ""))
@@ -120,7 +120,7 @@ def _cells(tr: LexborNode) -> list[str]:
             if node.tag == "table" or breaks > _MAX_BREAKS_IN_CELL:
                 return []
             runs.append(" " if node.tag in _BLOCKS else node.text_content or "")
-        cells += [normalize_text("".join(runs))] * min(max(1, _whole(cell, "colspan")), _MAX_SPAN)
+        cells += [normalize_text("".join(runs))] * min(max(1, _number_in(cell, "colspan")), _MAX_SPAN)
     return cells[:1] if len(set(cells)) == 1 else cells
 
 
@@ -133,6 +133,6 @@ def _inside(cell: LexborNode) -> Iterator[LexborNode]:
             stack += [*node.iter(include_text=True)][::-1]
 
 
-def _whole(node: LexborNode, attribute: str) -> int:
+def _number_in(node: LexborNode, attribute: str) -> int:
     value = node.attributes.get(attribute) or ""
     return int(value) if value.isdecimal() and len(value) < 10 else 0

@@ -8,7 +8,7 @@ class TextLine(NamedTuple):
     number: int  # in the file, from 1; the lines made of one line of HTML share it
     text: str  # empty for a blank line or a rule; a table row's cells are joined by spaces
     heading: int = 0  # the level of a heading, from 1
-    bold: bool = False  # the whole line was
+    bold: bool = False  # the whole line is in bold
     cells: tuple[str, ...] = ()  # of a table row, empty ones included
 
 
@@ -43,4 +43,5 @@ def normalize_text(text: str) -> str:
 
 
 def row(number: int, cells: list[str]) -> TextLine:
+    """Returns the line for one row of a table."""
     return TextLine(number, " ".join(filter(None, cells)), cells=tuple(cells))

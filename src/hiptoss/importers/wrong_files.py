@@ -123,6 +123,7 @@ def refuse_other_games(
 
 
 def _may_be_misread(found: FoundCreature) -> bool:
+    """Tells whether a reader may have made this creature out of another game's block."""
     return bool(found.obstacles) or _READABLE_GAMES_ONLY.isdisjoint(found.keys)
 
 

@@ -28,7 +28,7 @@ _SUFFIXED_RESISTANCE = re.compile(
 _LIST_OPENING = re.compile(r"(immun)(?:e|ity|ities)\b|(resist)(?:ances?)?\b|(dr|damage reduction)\b", re.I)
 _SENTENCE = re.compile(r"(?<!ft)(?<!vs)\. ")
 _FIGURES = re.compile(r"\bDC:? ?\d|\dd\d", re.IGNORECASE)
-# There is no map, and nothing is hidden from anybody's senses.
+# These need no note: there is no map, nothing is hidden from the senses, and the figures count the rest.
 _NO_BEARING = re.compile(
     r"[-\s]*$|none$|defenses?$|see (?:text|below|above)$|also see text|dark ?vision|low-? ?light"
     r"|(?:keen )?scent|blind ?s|tremorsense|telepathy|tongues|see in darkness|keen s|all-around vision"
@@ -62,7 +62,7 @@ class Abilities:
         return list(filter(None, map(_compiled(pattern).match, self.items)))
 
     def take(self, pattern: str) -> list[re.Match[str]]:
-        """Does as `find`, and removes those items."""
+        """Returns what `find` does, and removes those items."""
         matches = self.find(pattern)
         for match in matches:
             self.items.remove(match.string)
@@ -79,6 +79,7 @@ class Abilities:
         return ""
 
     def write_notes(self, found: FoundCreature) -> None:
+        """Notes each item that no reader took, and each unlisted ability that has dice or a DC."""
         for item in self.items:
             if not _NO_BEARING.match(item):
                 summary = summary_of(self.description(re.split(r" [-+(\d]", item)[0]))
@@ -117,7 +118,7 @@ def summary_of(description: str) -> str:
 
 
 def note_on(name: str, details: str = "") -> str:
-    """Returns one line for the game master, whose name is in lower case but for the likes of `SR`."""
+    """Returns a note of one line. The ability's name is put in lower case, unless it is like `SR`."""
     words, figures = re.split(r"(?=[(\d])|$", name, maxsplit=1)
     text = re.sub(r"\b[A-Z][a-z]+", lambda word: word[0].lower(), words) + figures
     text += f": {details}" if details else ""
@@ -127,7 +128,7 @@ def note_on(name: str, details: str = "") -> str:
 
 
 def _resist_each(printed: re.Match[str]) -> str:
-    """Turns D&D 3.0's `cold and fire resistance 20` round."""
+    """Rewrites D&D 3.0's `cold and fire resistance 20` as `resist cold and fire 20`."""
     return f"; resist {' and '.join(damage_kinds(printed[1]))} {printed[2]};"
 
 

@@ -42,6 +42,8 @@ class DamageText(NamedTuple):
 
 @dataclass(frozen=True)
 class AttackText:
+    """This is one attack of a line as it is printed, such as `2 claws +6 melee (1d6+4)`."""
+
     text: str
     name: str = ""
     count: int = 1
@@ -54,7 +56,7 @@ class AttackText:
 
     @property
     def is_melee(self) -> bool:
-        """It is a melee attack if it is not ranged, and has both a roll to hit and damage."""
+        """Tells whether it is made in melee, with both a roll to hit and damage."""
         return bool(self.totals and self.damages) and not self.ranged
 
 

@@ -14,8 +14,8 @@ PARAGRAPH = "\f"  # in a value, where a blank line or a heading came; "\n" is wh
 _LONGEST_VALUE = 1500
 _LONGEST_HEAD = 60  # lines: a description may come between the name and the numbers
 _FARTHEST_FIELD = 6000  # characters from the one before, which a long list of spells may take
-_MAX_LEADING = 8  # fields before the initiative
-_ARMOR_WITHIN = 8  # fields after the initiative
+_MAX_LEADING = 8  # fields of a block that may come before its initiative
+_ARMOR_WITHIN = 8  # fields after its initiative, in which a block has its armor class
 _LONGEST_PROSE = 30_000  # characters after a block, in which his abilities may be described
 
 _ARMOR = {Stat.ARMOR_CLASS, Stat.DEFENSE}
@@ -43,6 +43,8 @@ _BROKEN_NUMBER = re.compile(r"(?:\d[-+/]|[-+]?/|\+)\n[-+x×\d]|[A-Za-z]/\n")
 
 
 class D20Block(NamedTuple):
+    """A block is one creature's text, cut up by its labels."""
+
     head: list[TextLine]  # what comes before the first field, where the name and the size are
     fields: dict[Stat, str]  # as first printed
     text: str  # from the first field to the last
@@ -62,7 +64,7 @@ class _LabeledValue(NamedTuple):
 
 
 class _JoinedText:
-    """It holds the lines as one text, in which words and numbers that a line end broke are whole."""
+    """This holds the lines as one text, in which words and numbers that a line end broke are whole."""
 
     def __init__(self, lines: Sequence[TextLine]) -> None:
         self.lines = lines
@@ -92,6 +94,7 @@ class _JoinedText:
 
 
 def _line_with_ending(line: str, following: str) -> str:
+    """Returns the line with its line end, or without one where it has broken a word or a number."""
     separator = f"{line[-2:]}\n{following[0]}"
     if _BROKEN_WORD.match(separator):
         return line[:-1]
@@ -194,6 +197,7 @@ def _until_next_creature(entries: list[_LabeledValue]) -> list[_LabeledValue]:
 
 
 def _fields(entries: list[_LabeledValue]) -> dict[Stat, str]:
+    """Returns the value of each label. A repeated list or attack line is joined to the first."""
     fields, in_prose = dict[Stat, str](), False
     for at, (stat, _, _, value) in enumerate(entries):
         in_prose |= stat is Stat.ECOLOGY and Stat.ABILITIES in fields

@@ -9,7 +9,7 @@ from hiptoss.importers.d20.header import SIZE_AND_TYPE
 from hiptoss.importers.d20.labels import Stat, stat_named
 from hiptoss.importers.text_lines import TextLine
 
-_MAX_ROWS_ABOVE = 5  # the initiative: names, sizes, Hit Dice
+_MAX_ROWS_ABOVE = 5  # the row of initiatives, for the names, sizes and Hit Dice
 _MAX_STRAY_LINES = 3  # in a row, where a cell has spilled out of the table
 UNKNOWN_CELL = "?"  # in place of a value that could not be shared out
 _HIT_POINTS = re.compile(r"\dhp\)|\d\shp\)", re.IGNORECASE)
@@ -88,6 +88,7 @@ def _bottom(lines: Sequence[TextLine], key: int, limit: int) -> int:
 
 
 def _column_lines(rows: Sequence[TextLine], key: TextLine) -> Iterator[TextLine]:
+    """Yields each column as a block. `key` is the row of initiatives, which shows the columns in use."""
     used = [column for column, cell in enumerate(key.cells) if column and cell]
     rows = [row for row in rows if any(row.cells)]
     for nth, column in enumerate(used):
@@ -126,7 +127,7 @@ def _cells(block: D20Block, field: Stat, creatures: int) -> list[str]:
     if field in _IN_EACH_CELL:
         cells = _IN_EACH_CELL[field].findall(block.text)
     elif field in _BETWEEN_CELLS:
-        # Cells that wrap are dealt out line by line, and no rule can sort them again.
+        # A paste interleaves the lines of cells that wrap, and they cannot be told apart again.
         cells = re.split(_BETWEEN_CELLS[field], value)
         cells = cells if len(lines) == 1 or cells == lines else []
     else:
@@ -135,6 +136,7 @@ def _cells(block: D20Block, field: Stat, creatures: int) -> list[str]:
 
 
 def _heads(block: D20Block, creatures: int) -> list[list[TextLine]]:
+    """Returns a name and a size for each of the creatures whose columns have run together."""
     sized = [at for at, line in enumerate(block.head) if SIZE_AND_TYPE.search(line.text)]
     sizes = [size[0] for at in sized for size in SIZE_AND_TYPE.finditer(block.head[at].text)]
     on_one_line = bool(sized) and len(SIZE_AND_TYPE.findall(block.head[sized[-1]].text)) >= creatures

@@ -147,7 +147,7 @@ def _add_effect(
     if not save or name in ("energy drain", "burn") or _ONLY_SOMETIMES.search(text.partition("dc")[0]):
         return False
     effect, earlier = save | read_outcome(name, text), weapon.get("on_hit")
-    # There is room for one, and a condition changes the fight most.
+    # A weapon has only one `on_hit`, and a condition changes the fight most.
     if earlier and ("condition" in earlier or "condition" not in effect):
         return False
     if earlier:

@@ -11,7 +11,7 @@ from itertools import dropwhile
 from hiptoss.core.limits import MAX_NAME_LENGTH
 from hiptoss.importers.model import FoundCreature, ImportOptions
 from hiptoss.importers.old_school import traits
-from hiptoss.importers.old_school.blocks import blocks
+from hiptoss.importers.old_school.blocks import find_blocks
 from hiptoss.importers.old_school.creature import is_creature, read_creature
 from hiptoss.importers.old_school.defenses import hit_only_by
 from hiptoss.importers.old_school.names import read_title
@@ -32,7 +32,7 @@ def read(text: str, lines: Sequence[TextLine], options: ImportOptions) -> list[F
 
 
 def _read_blocks(lines: Sequence[TextLine], options: ImportOptions) -> Iterator[FoundCreature]:
-    titled = [(block, read_title(block)) for block in blocks(lines) if is_creature(block)]
+    titled = [(block, read_title(block)) for block in find_blocks(lines) if is_creature(block)]
     starts = [block.row - title.rows_above for block, title in titled] + [len(lines)]
     earlier: dict[str, str] = {}
     # The creatures in a table's columns share the description under the last.

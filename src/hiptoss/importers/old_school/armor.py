@@ -94,6 +94,7 @@ def _read_alone(
 
 
 def _sign_of_descending(armor: int, block: OldSchoolBlock, edition: Edition) -> str | None:
+    """Returns the reason to take a lone AC as descending, if there is one."""
     values = block.values
     if "thac0" in values:
         return "the block has a THAC0"

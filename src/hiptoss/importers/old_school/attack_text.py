@@ -103,8 +103,8 @@ def parse_routines(printed: str) -> list[list[OldSchoolAttack]]:
         ]
     listed = _LISTED_IN_BRACKETS.fullmatch(text)
     if not listed or has_dice(listed[2]):
-        return [[_parse_attack(part) for part in parts] for parts in options(text)]
-    routines = [[_parse_attack(part) for part in parts] for parts in options(listed[2])]
+        return [[_parse_attack(part) for part in parts] for parts in alternatives(text)]
+    routines = [[_parse_attack(part) for part in parts] for parts in alternatives(listed[2])]
     return [_fill_in_count(routines[0], int(listed[1])), *routines[1:]] if routines else []
 
 
@@ -114,7 +114,7 @@ def printed_count(printed: str) -> int | None:
     return int(listed[1]) if listed and not has_dice(listed[2]) and " or " not in printed else None
 
 
-def options(text: str) -> list[list[str]]:
+def alternatives(text: str) -> list[list[str]]:
     """Returns the items of a list, within each of its alternatives."""
     return [parts for option in _split(text, _OR) if (parts := list(_split(option, _AND)))]
 

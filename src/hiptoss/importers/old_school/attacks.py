@@ -12,7 +12,7 @@ from hiptoss.importers.model import FoundCreature
 from hiptoss.importers.old_school.attack_text import (
     OldSchoolAttack,
     OldSchoolDamage,
-    options,
+    alternatives,
     parse_routines,
     printed_count,
     read_damage,
@@ -37,7 +37,7 @@ def read_attacks(
     found: FoundCreature, attacks: str, damage: str, attack_bonus: int, traits: Sequence[Trait]
 ) -> None:
     attacks, damage = (("" if _NONE.fullmatch(text.lower()) else text) for text in (attacks, damage))
-    listed = [_damages(parts) for parts in options(_REASON.sub("", damage.lower()))]
+    listed = [_damages(parts) for parts in alternatives(_REASON.sub("", damage.lower()))]
     routines = parse_routines(attacks) or [[OldSchoolAttack("", "", len(listed[0]) if listed else 0, None)]]
     if len(routines) == 1 and not any(attack.name for attack in routines[0]):  # "1d6 (spear) or 1d4 (sling)"
         routines *= max(1, sum(not (option[0] and option[0].assumed) for option in listed))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from hiptoss.importers.old_school.labels import ARMOR, OldSchoolLabel, key_of, labels
+from hiptoss.importers.old_school.labels import ARMOR, OldSchoolLabel, find_labels, key_of
 from hiptoss.importers.text_lines import TextLine
 
 MAX_VALUE_LENGTH = 400
@@ -28,6 +28,8 @@ _BRACKET = re.compile(r"[()\[\]]")
 
 @dataclass
 class OldSchoolBlock:
+    """A block is one creature's text, cut up by its labels."""
+
     line: int
     lead: str  # what stands before its first label, on the same line
     above: Sequence[TextLine]  # back to the block before
@@ -46,7 +48,7 @@ class _FieldText(NamedTuple):
     pieces: list[str]  # one for each line
 
 
-def blocks(lines: Sequence[TextLine]) -> Iterator[OldSchoolBlock]:
+def find_blocks(lines: Sequence[TextLine]) -> Iterator[OldSchoolBlock]:
     """Yields every run of labels that belong together, be it a creature or not."""
     text = "\n".join(line.text for line in lines)
     starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
@@ -69,6 +71,7 @@ def blocks(lines: Sequence[TextLine]) -> Iterator[OldSchoolBlock]:
 
 
 def _add(block: OldSchoolBlock, entry: _FieldText, line: str, *, is_last: bool) -> None:
+    """Gives the block a label's value, and keeps the words after that value for his traits."""
     key = entry.label.key
     value, remainder, height = _value(entry, is_last=is_last)
     block.spellings.add(entry.label.spelling)
@@ -98,7 +101,7 @@ def _entries(text: str, starts: Sequence[int], lines: Sequence[TextLine]) -> Ite
         return _FieldText(label, bisect_right(starts, label.end) - 1, text[label.end : end].split("\n"))
 
     last = None
-    found = [*labels(text)]
+    found = [*find_labels(text)]
     for label, following in zip(found, [*(label.start for label in found[1:]), len(text)], strict=False):
         if lines[bisect_right(starts, label.start) - 1].heading and label.key not in {"ac", "hd"}:
             continue
@@ -159,11 +162,12 @@ def _runs(entries: Iterator[_FieldText], lines: Sequence[TextLine]) -> Iterator[
 
 
 def _kind(label: OldSchoolLabel) -> str:
+    """Returns what two labels must share for the second to count as a repetition."""
     return label.key if label.key in _ONCE_EACH else label.spelling
 
 
 def _is_prose(entry: _FieldText) -> bool:
-    """Tells whether a sentence ends after a label that had no colon to vouch for it."""
+    """Tells whether a sentence ends after a label with no colon, which then was only a word."""
     ends = (piece.rstrip().endswith(".") or _FULL_STOP.search(piece) for piece in entry.pieces)
     return not entry.label.has_colon and any(ends)
 

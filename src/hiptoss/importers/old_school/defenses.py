@@ -1,4 +1,4 @@
-"""This module puts a creature's traits on its sheet: defenses as keys, and what else matters as notes."""
+"""This module puts a creature's traits on his sheet: defenses as keys, and what else matters as notes."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -15,7 +15,7 @@ _ADVANCED_BONUSES = (3, 4, 6, 7, 9, 10, 11, 12)  # for 2-3 Hit Dice, 4-5, and so
 class Edition(NamedTuple):
     name: str
     attack_bonus: Callable[[HitDice], int]
-    descends: bool = False  # an AC that is printed alone
+    descends: bool = False  # whether an AC that is printed alone is descending
 
 
 def _basic_expert(hit_dice: HitDice) -> int:

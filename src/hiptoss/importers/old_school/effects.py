@@ -128,6 +128,7 @@ def _breath_damage(clause: str) -> OldSchoolDamage | None:
 
 
 def _on_hit(words: str, traits: Sequence[Trait]) -> dict[str, Any]:
+    """Returns the effect for a rider's words, with the save and the outcome that the traits give it."""
     rider = common_rider(words)
     told = _told_of(
         _RIDERS[rider][0] if rider else re.compile(re.escape(words[:5])), traits, by_prose=bool(rider)

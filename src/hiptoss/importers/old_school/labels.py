@@ -106,7 +106,7 @@ def key_of(cell: str) -> str | None:
     return _KEYS.get(cell.rstrip(": ").lower().translate(_DROPPED))
 
 
-def labels(text: str) -> Iterator[OldSchoolLabel]:
+def find_labels(text: str) -> Iterator[OldSchoolLabel]:
     for found in _LABEL.finditer(text):
         spelling = found[1].lower().translate(_DROPPED)
         if key := _KEYS.get(spelling):

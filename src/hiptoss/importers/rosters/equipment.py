@@ -100,6 +100,7 @@ def _critical(found: FoundCreature, cell: str) -> dict[str, str]:
 
 
 def _match_total(found: FoundCreature, total: int) -> None:
+    """Sets the base attack or a bonus, so that he attacks at the printed total."""
     keys = found.keys
     weapon = keys.get("weapon", {})
     if weapon:
@@ -128,7 +129,10 @@ def has_ascending_ac(cells: Iterable[str]) -> bool:
 def read_armor(
     found: FoundCreature, headed: Collection[str | None], options: ImportOptions, *, upward: bool
 ) -> None:
-    """Moves `ac` to `descending_ac` where that is what it is. `headed` has the meaning of each column."""
+    """Moves a descending AC from `ac` to `descending_ac`.
+
+    `headed` has the meaning of each column, and `upward` says whether any AC in the column is above 10.
+    """
     keys = found.keys
     if "ac" not in keys or "descending_ac" in headed:
         keys |= {"ac": keys.pop("ascending_ac")} if "ascending_ac" in keys else {}

@@ -28,7 +28,7 @@ _SUMS = ("total", "totals", "sum", "subtotal", "grand total", "average")
 _NUMBER = re.compile(
     r"([-+]?) ?(\d{1,2}[, ]\d{3}|\d{1,9})(?:[.,]0{1,2})?(?: ?hp)?(?: \((?!-?\d+\))[^()]*\))?"
 )
-_ACCOUNTANTS = re.compile(r"\((\d{1,3})\)|(\d{1,3})-")  # two ways that spreadsheets write -1
+_NEGATIVE = re.compile(r"\((\d{1,3})\)|(\d{1,3})-")  # two ways that spreadsheets write -1
 _SCIENTIFIC = re.compile(r"-?\d(?:\.\d+)?[eE]\+?0?\d")
 _SCORE = re.compile(r"(\d{1,3}) ?\( ?[-+]?\d+ ?\)")
 _EACH_ONES_POINTS = re.compile(r"\d{1,5}(?:, \d{1,5})+|\d{1,2}(?:,\d{1,2}){2,}")
@@ -87,6 +87,7 @@ def _fighter(entry: RosterEntry, source: str, options: ImportOptions, *, upward:
 
 
 def _is_one_weapon(cell: RosterCell, entry: RosterEntry) -> bool:
+    """Tells whether a `Weapons` cell holds his main weapon, which it never does in hiptoss's own export."""
     is_exported = any(column.heading == "descending_ac" for column in entry.headings)
     return not is_exported and len(re.findall(r"d\d", cell.text.partition("plus")[0])) < 2
 
@@ -161,7 +162,7 @@ def _value(meaning: str, cell: str) -> Any:
         return cell
     if number := _NUMBER.fullmatch(folded(cell)):
         return int(number[1] + re.sub("[, ]", "", number[2]))
-    if negative := _ACCOUNTANTS.fullmatch(plain(cell)):
+    if negative := _NEGATIVE.fullmatch(plain(cell)):
         return -int(negative[1] or negative[2])
     if _SCIENTIFIC.fullmatch(cell) and float(cell).is_integer():
         return int(float(cell))
