@@ -36,9 +36,9 @@ def set_condition(
     if condition in GONE:
         builder.leave_fight(fighter, condition)
         return
-    if builder[fighter].out:
-        state = builder.board.conditions(fighter)[0]
-        raise IllegalAnswerError(f"{name} is {state}: {'heal him' if state == 'out' else 'clear that'} first")
+    if (status := builder[fighter]).out:
+        fix = "clear that" if status.gone else "heal him"
+        raise IllegalAnswerError(f"{name} {status.why_absent}: {fix} first")
     if number is not None and condition not in ("asleep", "held", "holding"):
         raise IllegalAnswerError(f"{condition} takes no number")
     if (others or move) and condition not in ("grappling", "held", "holding"):
@@ -217,8 +217,8 @@ def _check_position(
     for _, cause, fix in position_faults(sides, pairs, named):
         raise IllegalAnswerError(f"{cause}. {fix}")
     for party in parties:
-        if not builder[party].awake:
-            raise IllegalAnswerError(f"{names[party]} is {'out' if builder[party].out else 'asleep'}")
+        if not (status := builder[party]).awake:
+            raise IllegalAnswerError(f"{names[party]} {status.why_absent if status.out else 'is asleep'}")
 
 
 def _grapple(builder: BoardBuilder, one: int, other: int) -> None:

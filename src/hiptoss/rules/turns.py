@@ -89,14 +89,11 @@ def start_round(builder: BoardBuilder, *, first: bool = False) -> None:
 def _place_comes_round(builder: BoardBuilder, owner: int) -> Steps:
     """Counts his timers down, on whomever they are, and returns the steps that heal him."""
     for fighter, status in enumerate(builder.board.fighters):
-        if status.conditions:
-            builder.log_ended(fighter, _count_down(builder, fighter, owner))
-            if any(each.clock == NEXT_PLACE for each in status.conditions):
-                conditions = builder[fighter].conditions
-                adopted = (
-                    replace(each, clock=owner) if each.clock == NEXT_PLACE else each for each in conditions
-                )
-                builder.set_conditions(fighter, adopted)
+        for condition in status.conditions:
+            if condition.clock in (owner, NEXT_PLACE):
+                builder.log_ended(fighter, _count_down(builder, fighter, owner))
+                _adopt_timers(builder, fighter, owner)
+                break
     stats = builder.all_stats[owner]
     if not stats.heals_himself or builder[owner].past_healing:
         return ()
@@ -104,6 +101,14 @@ def _place_comes_round(builder: BoardBuilder, owner: int) -> Steps:
     has_places = builder.book.host == "d20" or any(s.side == stats.side and not at.out for s, at in everyone)
     can_heal = stats.sheet.regeneration or not builder[owner].out
     return natural_healing(builder, owner) if has_places and can_heal else ()
+
+
+def _adopt_timers(builder: BoardBuilder, fighter: int, owner: int) -> None:
+    """Gives `owner` those of the fighter's timers that were set while nobody was up."""
+    conditions = builder[fighter].conditions
+    if any(each.clock == NEXT_PLACE for each in conditions):
+        adopted = (replace(each, clock=owner) if each.clock == NEXT_PLACE else each for each in conditions)
+        builder.set_conditions(fighter, adopted)
 
 
 def _count_down(builder: BoardBuilder, fighter: int, clock: int) -> list[Condition]:
