@@ -4,7 +4,10 @@ A plain fighter has 100 hit points, AC 15 and no bonuses, so his punch needs a 1
 that Martial Artist asks for, base attack +1 and Str 14: he adds 3 to his rolls and 2 to his 1d6 of damage.
 """
 
+from bisect import bisect_left
+
 import hiptoss
+from hiptoss.table.fight import state_of
 
 SWORD = {"name": "sword", "damage": "1d8"}
 DAGGER = {"name": "dagger", "damage": "1d4", "light": True}
@@ -62,22 +65,40 @@ class ScriptedFight:
     def lost(self, name):
         return self._fresh[name] - self.fight.fighters[name].hp
 
+    def hp(self, name):
+        """His hit points, which unlike those that are shown go below 0."""
+        state = state_of(self.fight)
+        return state.healths[state.rules.names.index(name)].hp
+
     def conditions(self, name):
         return set(self.fight.fighters[name].conditions)
 
-    def refuses(self, answer):
+    def told(self, *answers):
+        """Plays the answers, and returns the lines that they add to the log."""
+        before = len(self.fight.log())
+        return self.play(*answers).fight.log()[before:]
+
+    def turns(self, count):
+        """Ends that many turns, and returns whose they were."""
+        return [question.partition(":")[0] for question in self.asked(*["end"] * count)]
+
+    def refusal(self, answer):
+        """Says why the answer is refused, if it is. The fight stays as it is."""
         try:
             self.fight.answer(answer)
-        except hiptoss.IllegalAnswerError:
-            return True
+        except hiptoss.IllegalAnswerError as error:
+            return str(error)
         self.fight.undo()
-        return False
+        return None
+
+    def refuses(self, answer):
+        return self.refusal(answer) is not None
 
     def needs(self):
         """The least face of the pending d20 that turns out otherwise than a 1. The fight stays as it is."""
         assert self.asks.endswith(": 1d20"), self.asks
-        failure = self._sequel(1)
-        return next(face for face in range(2, 21) if self._sequel(face) != failure)
+        failure, faces = self._sequel(1), range(2, 21)
+        return faces[bisect_left(faces, True, key=lambda face: self._sequel(face) != failure)]
 
     def _sequel(self, face):
         """Where the fight stands after this face, and after each of the next two rolls at their lowest."""

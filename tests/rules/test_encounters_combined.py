@@ -158,3 +158,17 @@ def test_a_prisoner_of_a_pile_is_a_loss_that_tests_morale():
     bout = mob({"rope": True}, others=[plain("Eve", side="Party", morale=6)], held=HELD, prone=["Ana"])
     assert bout.play("bind", HIT).asks == "Eve: 2d6"
     assert bout.play(7).conditions("Eve") == {"fled"}
+
+
+def test_size_counts_in_a_pile_by_its_own_table_alone_and_improved_grapple_helps():
+    assert mob({"size": "small", "level": 2}).play("grapple with Cy").needs() == 15 + 2 - 1
+    assert mob({"feats": ["Improved Grapple"]}).play("grapple with Cy").needs() == 15 - 4 - 1
+
+
+def test_a_helpless_foe_is_no_easier_to_pile_on():
+    assert overridden(mob(), "set Ana paralyzed").play("grapple with Cy").needs() == 14
+
+
+def test_those_in_a_pile_are_told_how_to_get_out_of_it():
+    assert mob(held=HELD).refusal("punch") == "Bo has a hold: let go first"
+    assert mob(held=HELD, order=ANA_FIRST).refusal("punch") == "Ana is under a pile: break free first"

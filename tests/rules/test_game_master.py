@@ -1,7 +1,7 @@
 """The rules still hold for what the game master sets, clears, adds and spends."""
 
 import pytest
-from scripted_fights import SWORD, ScriptedFight, artist, clinch, holding, old_school, plain
+from scripted_fights import SWORD, ScriptedFight, artist, clinch, d20, holding, old_school, plain
 
 from hiptoss import IllegalAnswerError
 
@@ -156,3 +156,116 @@ def test_only_a_grapple_or_a_hold_names_another_fighter():
 
 def test_a_hold_set_on_a_grappler_is_his_partners_unless_another_is_named():
     assert clinch().play("set Bo held in hammerlock").conditions("Ana") == {"grappling", "holding"}
+
+
+def trio(game=d20, **start):
+    return game(plain("Ana", base_attack=6), plain("Bo"), plain("Cy"), **start)
+
+
+def test_whoever_delays_is_told_his_turn_again_but_his_timers_do_not_tick_twice():
+    bout = trio().play("set Cy shaken for 1", "delay", "act Ana")
+    assert bout.refuses("act Ana")
+    assert (bout.told("end")[-1], bout.conditions("Cy")) == ("Ana's turn", {"shaken"})
+    assert (bout.turns(3), bout.conditions("Cy")) == (["Ana", "Cy", "Bo"], set())
+
+
+def test_two_who_delay_come_back_in_the_order_in_which_they_ask_to():
+    assert trio().play("delay", "delay", "act Bo", "act Ana").turns(6) == ["Cy", "Bo", "Ana"] * 2
+
+
+def test_one_who_is_dazed_while_he_waits_to_act_loses_that_turn():
+    assert "Ana's turn" not in trio().play("delay", "act Ana", "set Ana dazed").told("end")
+
+
+def test_an_old_school_delay_changes_no_given_order_and_ends_with_the_round():
+    assert trio(old_school).play("delay", "act Ana").turns(5) == ["Bo", "Ana", "Cy", "Ana", "Bo"]
+    assert trio(old_school).play("end", "delay", "end").refuses("act Bo")
+
+
+def test_a_d20_delay_lasts_into_the_next_round_and_gains_no_turn():
+    assert trio().play("end", "end", "delay", "act Cy").turns(5) == ["Ana", "Cy", "Bo", "Ana", "Cy"]
+
+
+def test_nobody_delays_a_turn_that_he_has_begun_or_acts_after_being_out():
+    assert "has begun his turn" in trio().play("punch Bo", 2).refusal("delay")
+    assert "nobody is delaying" in trio().play("delay", "set Ana out", "heal Ana 5").refusal("act Ana")
+
+
+@pytest.mark.parametrize(("rules", "refused"), [("group-grapple", True), ("combined", False)])
+def test_an_old_school_fighter_who_delays_and_then_joins_a_pile_has_had_his_turn(rules, refused):
+    bout = orcs(rules).play("delay", *["grapple Ana with Bo", 2] * refused)
+    assert bout.refuses("act Bo") == refused
+
+
+def test_another_action_costs_the_turn_a_hold_and_the_chance_to_wait():
+    bout = clinch(hold=holding("hammerlock", 1)).play("other shouts")
+    assert (bout.asks, bout.conditions("Ana")) == ("Bo: move", {"grappling"})
+
+
+def test_setting_a_pin_ends_the_pin_that_he_had_on_his_partner():
+    bout = clinch().play("set Bo pinned", "set Ana pinned")
+    assert (bout.conditions("Ana"), bout.conditions("Bo")) == ({"grappling", "pinned"}, {"grappling"})
+    assert bout.play("set Ana holding Bo in hammerlock 2").conditions("Ana") == {"grappling", "holding"}
+
+
+@pytest.mark.parametrize(
+    ("before", "typed", "why"),
+    [
+        ("set Bo out", "set Bo prone", "Bo is out: heal him first"),
+        ("set Bo fled", "set Bo prone", "Bo has fled: clear that first"),
+        ("set Bo paralyzed", "clear Bo prone", "Bo is paralyzed: clear that first"),
+        ("set Bo asleep 1", "clear Bo prone", "Bo is asleep: clear that first"),
+        ("set Bo asleep 1", "set Ana grappling Bo", "Bo is asleep"),
+        ("set Bo prone", "set Ana holding Bo", "Ana knows no holds"),
+    ],
+)
+def test_a_condition_that_cannot_be_is_refused(before, typed, why):
+    assert why in trio().play(before).refusal(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        ("set Ana pinned", "has no condition pinned"),
+        ("clear Ana pinned", "has no condition pinned"),
+    ],
+)
+def test_an_old_school_game_has_no_pins(typed, why):
+    assert why in trio(old_school).refusal(typed)
+
+
+def test_a_pile_that_is_set_ends_the_grapples_of_its_holders():
+    bout = orcs("combined", grappling=[["Bo", "Di"]]).play("set Ana held by Bo, Cy")
+    assert (bout.conditions("Bo"), bout.conditions("Di")) == ({"holding"}, set())
+
+
+def test_a_pile_stands_through_an_edit_of_a_holder_and_a_grapple_beside_it():
+    bout = orcs("combined", held={"Ana": ["Bo"]}).play("edit Bo ac=12", "set Cy grappling Di")
+    assert (bout.conditions("Bo"), bout.conditions("Cy")) == ({"holding"}, {"grappling"})
+    assert bout.refuses("set Bo grappling Di")
+
+
+def test_one_who_joins_with_no_hit_points_is_out():
+    assert trio().play("add Di hp=0 max_hp=5 ac=10").conditions("Di") == {"out"}
+
+
+def test_removing_a_fighter_leaves_the_next_roll_of_another_its_modifier():
+    assert trio().play("next Ana +2", "remove Cy", "punch").needs() == 15 - 6 - 2
+
+
+def test_a_new_old_school_order_lasts_if_the_old_one_was_given_for_the_fight():
+    assert trio(old_school).play("order Cy").turns(4) == ["Ana", "Cy", "Bo", "Cy"]
+
+
+@pytest.mark.parametrize(
+    ("overrides", "reached"), [(["damage Cy 50"], False), (["damage Cy 50", "heal Cy 45"], True)]
+)
+def test_a_cure_reaches_the_fallen_only_while_the_game_master_leaves_him_alive(overrides, reached):
+    party = plain("Ana", side="Party", actions="Cure: heal 5"), plain("Bo"), plain("Cy", side="Party", hp=5)
+    assert d20(*party).play("damage Cy 6", *overrides).refuses("use Cure on Cy") != reached
+
+
+def test_finishing_a_fight_during_initiative_ends_it():
+    bout = trio(initiative=True)
+    bout.fight.answer("finish")
+    assert bout.asks is None

@@ -229,3 +229,60 @@ def test_menus_explain_a_rows_effects_threat_and_uses():
     )
     replies = reply_menu(state_of(with_counter(on_hit={"ending": "fall"}, uses=1).fight))
     assert replies[-1].effect == "1 left, foe loses by fall"
+
+
+@pytest.mark.parametrize(("foe", "first"), [({"hp": 1}, []), ({}, ["200, on self"])])
+def test_an_effect_needs_both_its_user_and_its_target_in_the_fight(foe, first):
+    bout = with_move(plain("Cy"), bo=plain("Bo", **foe), on_hit=[*first, "1d6"])
+    assert bout.play("trick Bo", HIT, 1).asks.endswith("move")
+
+
+def test_a_free_move_or_action_does_not_count_as_his_last_move_but_any_other_action_does():
+    ana = plain("Ana", base_attack=6, actions="Shout: shaken, free; Dart: 1")
+    rows = {
+        "stance": STANCE | {"name": "Stance", "family": "pass", "free": True, "uses": 1, "on_hit": "blessed"}
+    }
+    rows["kick"] = {"name": "Kick", "family": "punch", "needs": ["after-punch"]}
+    bout = ScriptedFight(ana, plain("Bo"), rules="d20", house_rules={"moves": rows})
+    assert "kick" in bout.play("punch", MISS, "stance", "use Shout").options
+    assert (
+        "kick" not in bout.play("end", "end", "punch", MISS, "punch", MISS, "end", "use Dart", "end").options
+    )
+    assert "kick" not in bout.play("punch", MISS, "punch", MISS, "end", "other shouts", "end").options
+
+
+def test_a_move_that_no_need_asks_about_leaves_no_trace_on_the_board():
+    assert (
+        state_of(with_move().play("trick", MISS).fight).board == state_of(with_move().play("end").fight).board
+    )
+
+
+def test_a_counters_use_is_spent_when_it_succeeds_too():
+    assert "duck" not in with_counter(uses=1).play("duck", HIT, "end", "punch", 12).options
+
+
+def test_a_counter_that_heals_is_simulated_and_not_solved():
+    with pytest.raises(hiptoss.HiptossError, match="Ana heals with Duck"):
+        hiptoss.solve(with_counter(on_hit=["shaken", "heal 5, on self"]).fight)
+
+
+def test_a_holds_last_count_has_the_effects_of_any_count_too():
+    rows = {"moves": {"hammerlock": {"on_hit": "shaken", "on_finish": "sickened"}}}
+    bout = clinch(house_rules=rows, rulings={"hold-rounds": 1}).play("hammerlock", HIT, 1)
+    assert {"shaken", "sickened"} <= bout.conditions("Bo")
+
+
+def test_a_counters_hold_that_ends_at_once_has_the_effects_of_its_last_count():
+    rows = {"moves": {"hammerlock": {"on_finish": "sickened"}}}
+    bout = clinch(bo=artist("Bo"), house_rules=rows, rulings={"hold-rounds": 1})
+    assert "sickened" in bout.play("sleeper-hold", 13, "hammerlock", HIT, 1).conditions("Ana")
+
+
+@pytest.mark.parametrize("rules", ["d20", "group-grapple"])
+def test_a_move_with_a_weapon_adds_its_own_numbers_and_may_end_the_turn(rules):
+    ana = plain("Ana", routine=[SWORD | {"count": 2}])
+    bout = with_move(
+        ana=ana, rules=rules, deals="weapon", needs=["weapon"], attack=-2, damage=3, effects=["end-turn"]
+    )
+    assert (bout.told("trick")[0], bout.needs()) == ("Ana: Trick (sword) on Bo", 17)
+    assert (bout.play(HIT, 1).lost("Bo"), bout.asks) == (4, "Bo: move")

@@ -80,3 +80,9 @@ def test_missing_keys_are_asked_for_in_the_words_of_the_game():
     ]
     with pytest.raises(AnswerError, match="like defense = 14"):
         bout().fight.answer("add Droid wounds=4")
+
+
+def test_healing_that_mends_both_kinds_of_wound_costs_no_vitality():
+    fight = bout(hp=4, max_hp=10, nonlethal=3, max_vitality=8).play("heal Bo 3")
+    assert points(fight.fight) == (5, 10)
+    assert fight.told("heal Bo 2") == ["Bo is healed by 2, to 7 vitality and 10 wounds"]
