@@ -36,7 +36,7 @@ def test_a_new_condition_has_its_own_words_in_the_log():
 def test_a_new_condition_shows_on_the_card():
     card, _ = cards(dizzy_duel().fight._referee.state, EVERYTHING, {})
     assert "dizzy" in card.remarks
-    assert {("AC", "13"), ("Attack", "-3")} <= set(card.numbers)
+    assert {("AC", "13"), ("Sword", "-3")} <= set(card.numbers)
 
 
 def test_a_new_condition_changes_the_odds():

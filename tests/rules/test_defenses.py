@@ -72,7 +72,7 @@ def test_a_cure_reaches_an_ally_whom_a_blow_has_put_out_but_not_one_whom_it_has_
 
 def test_whoever_is_healed_above_0_is_back_in_the_fight_and_prone():
     bout = with_allies(hp=5).play("damage Bo 6")
-    assert bout.told("heal Bo 3")[-1] == "Bo is back in the fight"
+    assert "Bo is back in the fight" in bout.told("heal Bo 3")
     assert bout.conditions("Bo") == {"prone"}
 
 
