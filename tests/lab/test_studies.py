@@ -19,6 +19,11 @@ pytestmark = pytest.mark.usefixtures("worked")
 approx = pytest.approx
 
 NO_GRAPPLING = {"grab": False}  # which leaves a martial artist few positions
+# A balance report has a cell for each move and counter, so these leave only punches and kicks.
+ONLY_STRIKES = {
+    section: {key: False for key, row in rows.items() if row.family in ("grab", "throw", "tackle", "hold")}
+    for section, rows in (("moves", builtin("judo").moves), ("counters", builtin("judo").counters))
+}
 ARTIST = {"feats": ["Martial Artist"]}
 DRILLS = {
     "moves": {"grab": False},
@@ -258,7 +263,7 @@ def test_a_build_respects_prerequisites_and_says_how_it_was_found(scuffle, monke
 def test_a_balance_report_bars_each_move_and_counter_to_one_fighter_alone(scuffle):
     def fight(**removed):
         # Bo is no martial artist, so a house rule that removes a kick or a counter touches Ana alone.
-        changes = {"moves": NO_GRAPPLING | removed.get("moves", {}), "counters": removed.get("counters", {})}
+        changes = {section: rows | removed.get(section, {}) for section, rows in ONLY_STRIKES.items()}
         return scuffle(ARTIST, {"hp": 20}, rules="martial-arts", house_rules=changes)
 
     rows = {row["name"]: row for row in lab.balance(fight()).run().rows}
@@ -273,7 +278,7 @@ def test_a_balance_report_bars_each_move_and_counter_to_one_fighter_alone(scuffl
 
 
 def test_in_a_mirror_match_a_loss_is_not_the_other_fighters_too(scuffle):
-    fight = scuffle(ARTIST, ARTIST, rules="martial-arts", house_rules={"moves": NO_GRAPPLING})
+    fight = scuffle(ARTIST, ARTIST, rules="martial-arts", house_rules=ONLY_STRIKES)
     costs = {row["name"]: row["cost"].value for row in lab.balance(fight, "Bo").run().rows}
     assert costs["Every counter"] > 0.01
     assert min(costs.values()) >= 0

@@ -154,6 +154,7 @@ MISTAKES = [
     ('feats.calm.bonuses = "+1 ac"', "feats.calm.bonuses", '{ to = "ac", amount = 1 }'),
     ('[[moves]]\nname = "A"', "moves", "[moves.my-key]"),
     ("hold_rounds = 2", "hold-rounds", "under the heading [rulings]"),
+    ("".join(f"families.f{n} = {{}}\n" for n in range(50)), "families", "too many rows. The limit is 60"),
     ('host = "old-school"', "host", "cannot be changed"),
 ]
 

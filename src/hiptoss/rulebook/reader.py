@@ -160,8 +160,13 @@ def _explained(fault: Any, path: list[str]) -> tuple[str, str]:
             return f"{shown} is not an effect that hiptoss knows", suggestion(str(given), words, fix)
         case "greater_than_equal" | "less_than_equal":
             return f"{shown} is out of range", f"The limit is {context.get('le', context.get('ge'))}"
-        case "too_long" | "string_too_long":
-            return "it is too long", f"The limit is {context['max_length']}"
+        case "too_long":
+            return (
+                "it has too many rows",
+                f"The limit is {MAX_ROWS}, with those of the rules that are extended",
+            )
+        case "string_too_long":
+            return "it is too long", f"The limit is {context['max_length']} characters"
         case "string_too_short":
             return "it is empty", "Write a name"
         case "string_pattern_mismatch":
