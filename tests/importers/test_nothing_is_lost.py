@@ -74,6 +74,7 @@ def test_each_end_of_a_double_weapon_has_its_own_damage():
     ("change", "note"),
     [
         ({"ac": "15 (19 with shield)"}, "AC 15 (19 with shield)"),
+        ({"melee": "bite +8 (1d6+3) (+10 against elves)"}, "bite (+10 against elves)"),
         ({"fort": "+4 (+6 raging)"}, "Fort +4 (+6 raging)"),
         ({"hp": "44 (8d8+8) plus 8 temporary"}, "hit points: 44 (8d8+8) plus 8 temporary"),
         ({"scores": "Str 14 (18 raging)"}, "scores: Str 14 (18 raging)"),

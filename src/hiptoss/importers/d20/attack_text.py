@@ -10,6 +10,7 @@ from hiptoss.importers.vocabulary import NUMBER_WORDS, number, singular
 
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*+\)|\([^()]*$")
 _SEPARATOR = re.compile(r"(?:[,;] ?| )(?:(or)|and|plus) |[,;] ?(?![ (])", re.IGNORECASE)
+_ASIDE = re.compile(r" ?(\([-+]\d[^()]*\))")
 _NEXT_ATTACK = re.compile(r"[^()]{0,60}[-+]\d[^()]{0,30}\(\d+d\d[^()]*\)?")
 _TOTALS = re.compile(
     r"(?<![\d/])([-+] ?\d{1,3}(?: ?/ ?[-+]? ?\d{1,3})*+)"
@@ -53,6 +54,7 @@ class AttackText:
     touch: bool = False
     count_varies: bool = False
     unread: str = ""  # a further attack, which nothing joins to this one
+    aside: str = ""  # a second total after the damage, such as "(+9 against elves)"
 
     @property
     def is_melee(self) -> bool:
@@ -95,12 +97,13 @@ def _parse_attack(text: str, damage_line: str, ranged: bool) -> AttackText:
     if not totals:
         return AttackText(text)
     name, manner = text[: totals.start()].strip(" :"), totals[2].lower()
-    unread = ""
+    unread = aside = ""
     effect = text[totals.end() :] if re.search(r"\dd\d", text[totals.end() :][:40]) else ""
     if brackets := _BRACKETS.match(text, totals.end()):
         after = _AFTER_BRACKETS.match(text, brackets.end())
         effect = brackets[0][1:].removesuffix(")").strip() + (after[0] if after else "")
         unread = further[0].strip() if (further := _NEXT_ATTACK.match(text, brackets.end())) else ""
+        aside = second[1] if (second := _ASIDE.match(text, brackets.end())) else ""
         effect, text = _OTHER_DAMAGE.split(effect)[0], text[: brackets.end()]
     if not name:
         effect, name = _named_within(effect)
@@ -122,6 +125,7 @@ def _parse_attack(text: str, damage_line: str, ranged: bool) -> AttackText:
         touch="touch" in manner or name.lower().endswith("touch"),
         count_varies=varies,
         unread=unread,
+        aside=aside,
     )
 
 

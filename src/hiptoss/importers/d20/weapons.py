@@ -89,6 +89,8 @@ def add_weapons(
             found.note(f"{name}: a touch attack, which is rolled here against the full AC")
         if attack.damages[0].other_end and len(set(attack.totals)) == len(attack.totals):
             found.note(f"{attack.text}: only the first damage is played")
+        if attack.aside:
+            found.note(f"{name} {attack.aside}")
         if attack.count_varies:
             found.note(f"{attack.text}: only one is played, where the block rolls for their number")
     for weapon in found.weapons:
