@@ -13,6 +13,19 @@ import hiptoss
 from hiptoss.table.roster import Roster
 
 ARTIST = {"hp": 20, "ac": 16, "base_attack": 6, "str": 16, "reflex": 7, "feats": ["Martial Artist"]}
+# These have conditions, timers, saves, an area spell, defenses and morale.
+MONSTER = {
+    "hp": 20,
+    "ac": 14,
+    "base_attack": 3,
+    "weapon": "sword 1d8 on hit (shaken for 3, will 13)",
+    "actions": ["Blast: 1d6 fire, sickened for 2, reflex 13 half, 4 targets, 1 use"],
+    "dr": "1/silver",
+    "fast_healing": 1,
+    "morale": 12,
+}
+# The tactic takes an action first, so that each fighter casts his spell.
+CASTING = {"tactics": {"basic": {"moves": ["use", "attack", "end"]}}}
 NOISE = 1.3
 
 
@@ -21,12 +34,12 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         home = Path(name)
         with patch.dict(os.environ, HIPTOSS_HOME=name):
-            return [fighters(home), journals(home), *rosters(home)]
+            return [*fighters(home), journals(home), *rosters(home)]
 
 
-def crowd(size, rules, **sheet):
+def crowd(size, rules, house_rules=None, **sheet):
     sides = [{"name": name, "side": name, "count": size // 2, **sheet} for name in ("Red", "Blue")]
-    return hiptoss.Scenario(rules=rules, fighters=sides)
+    return hiptoss.Scenario(rules=rules, house_rules=house_rules or {}, fighters=sides)
 
 
 def cost(*arguments):
@@ -44,12 +57,33 @@ def growth(work, small, large):
 
 
 def fighters(home):
-    def played(size):
-        scenario = home / f"{size}.json"
-        scenario.write_text(json.dumps(crowd(size, "martial-arts", **ARTIST).to_dict()), encoding="utf-8")
-        return cost("play", scenario, "--auto", "all", "--seed", "1")
+    """A larger fight has more answers, so what has to stay level is the time of one."""
+    scenario, journal = home / "crowd.json", home / "crowd.jsonl"
 
-    return growth("`play` to the end, 10 and 100 fighters", played(10), played(100))
+    def played(fight, *flags):
+        """Returns the least seconds of three runs, the peak megabytes and the number of answers."""
+        scenario.write_text(json.dumps(fight.to_dict()), encoding="utf-8")
+        runs = []
+        for _ in range(3):
+            journal.unlink(missing_ok=True)
+            runs.append(cost("play", scenario, "--seed", "1", "--save", journal, *flags))
+        return *min(runs), journal.read_bytes().count(b'{"answer":')
+
+    def compared(kind, rules, **sheet):
+        start_up, _, _ = played(crowd(2, rules, **sheet), "--dice", "typed")
+        figures, per_answer = [], []
+        for size in (20, 200):
+            seconds, peak, answers = played(crowd(size, rules, **sheet), "--auto", "all")
+            figures.append(f"{seconds - start_up:.2f} s for {answers:,} answers, {peak:.0f} MB")
+            per_answer.append((seconds - start_up) / answers)
+        ratio = per_answer[1] / per_answer[0]
+        measured = f"{' and '.join(figures)}: {ratio:.1f} times for an answer"
+        return row(f"`play`, less start-up, 20 and 200 {kind}", measured, "about 1", ratio <= NOISE)
+
+    return [
+        compared("martial artists", "martial-arts", **ARTIST),
+        compared("monsters with abilities", "d20", house_rules=CASTING, **MONSTER),
+    ]
 
 
 def journals(home):

@@ -224,6 +224,15 @@ def test_a_heal_in_release_1s_unfinished_move_is_not_quietly_made_larger(path, a
     assert (fight.fighters["Mei"].hp, fight.question.kind) == (30, "move" if taken_back else "roll")
 
 
+def test_a_migration_that_was_cut_short_leaves_one_copy_and_overwrites_no_other(path):
+    path.write_bytes(old := (Path(__file__).parents[1] / "promises/release-1/pile.jsonl").read_bytes())
+    copies = {"fight.jsonl.format-1": b"an earlier fight", "fight.jsonl.format-1-2": old}
+    for name, text in copies.items():
+        path.with_name(name).write_bytes(text)
+    Fight.resume(path).close()
+    assert {copy.name: copy.read_bytes() for copy in path.parent.glob("*.format-*")} == copies
+
+
 def test_a_migration_that_cannot_be_written_leaves_format_1_as_it_is(path, monkeypatch):
     path.write_bytes(old := (Path(__file__).parents[1] / "promises/release-1/pile.jsonl").read_bytes())
     monkeypatch.setattr(os, "fsync", no_room)

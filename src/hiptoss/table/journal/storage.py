@@ -90,14 +90,21 @@ class JournalFile:
         self._size = len(text)
 
     def keep_copy(self, text: bytes, suffix: str) -> Path:
+        """Writes the text beside the journal, unless an earlier attempt that was cut short has done so."""
         names = (f"{self._real.name}.{suffix}{f'-{n}' if n > 1 else ''}" for n in count(1))
-        copy = next(path for name in names if not (path := self._real.with_name(name)).exists())
-        with _explained(copy, "write"):
-            write_atomically(copy, text, like=self._real)
+        paths = map(self._real.with_name, names)
+        with _explained(self.path, "write"):
+            copy = next(path for path in paths if not path.exists() or _holds(path, text))
+            if not copy.exists():
+                write_atomically(copy, text, like=self._real)
         return copy
 
     def close(self) -> None:
         self._lock.release()
+
+
+def _holds(path: Path, text: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(text) and path.read_bytes() == text
 
 
 @contextmanager

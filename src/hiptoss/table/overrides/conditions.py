@@ -63,7 +63,9 @@ def _give(draft: FightDraft, override: answers.SetCondition, rounds: int | None)
         if slug(name) in (*settable(draft.state), "modifiers"):
             raise IllegalAnswerError(f"{quoted(name)} means something to the rules: pick another label")
     for fighter in override.fighters:
-        _check_room(draft, fighter)
+        draft.check_in_fight(fighter)
+        if override.label:
+            _check_room(draft, fighter)
     if override.save or override.dc is not None:
         draft.allow_save(override, condition=name, rounds=None if rounds is None else Dice((), rounds))
         return
@@ -86,6 +88,7 @@ def modify(draft: FightDraft, override: answers.Modify) -> None:
     for fighter in override.fighters:
         builder = draft.builder
         if rounds is not None:
+            draft.check_in_fight(fighter)
             _check_room(draft, fighter)
             builder.give_for(
                 fighter, Condition(note or NO_NOTE, kind="modifier", modifiers=((to, amount),)), rounds
@@ -139,7 +142,6 @@ def _rounds(draft: FightDraft, rounds: answers.Amount | None) -> int | None:
 
 
 def _check_room(draft: FightDraft, fighter: int) -> None:
-    draft.check_in_fight(fighter)
     status, name = draft.builder[fighter], draft.name(fighter)
     if sum(bool(each.kind) for each in status.conditions) >= limits.MAX_MODIFIERS:
         raise IllegalAnswerError(

@@ -37,7 +37,7 @@ def leading_fighters(
 
     The start of a name is looked for among the `likely` first.
     """
-    if not name_lookup.is_named(" ".join(words), name_lookup.all_fighter_labels(state)):
+    if not name_lookup.is_named(" ".join(words), state.rules.names):
         words = re.sub(r",(?=[^\W\d])", ", ", " ".join(words)).split()
     found: list[int] = []
     groups = _groups(state)
@@ -98,10 +98,11 @@ def _leading(state: State, groups: dict[str, Fighters], words: Words) -> tuple[i
     group_labels = {name: (name,) for name in groups}
     plurals = {name: (f"{name}s", f"{name}es", re.sub("f$", "ves", name)) for name in groups}
     begun = 0  # the most words that are the start of a fighter's name
-    for size in range(min(len(words), _MAX_WORDS), 0, -1):
+    longest = max(map(len, (*state.rules.names, *groups)))  # a name has no more words than characters
+    for size in range(min(len(words), longest, _MAX_WORDS), 0, -1):
         head = _bare(state, " ".join(words[:size]))
-        if _runs_past_name(head) and not name_lookup.is_named(head, labels):
-            if name_lookup.is_named(head, group_labels):
+        if _runs_past_name(head) and not name_lookup.is_named(head, state.rules.names):
+            if name_lookup.is_named(head, tuple(groups)):
                 return size, groups[name_lookup.exact_matches(head, group_labels)[0]]
             continue
         if name_lookup.exact_matches(head, labels):
@@ -115,9 +116,7 @@ def _leading(state: State, groups: dict[str, Fighters], words: Words) -> tuple[i
 
 def _bare(state: State, head: str) -> str:
     """Takes a comma off the end, unless it is part of somebody's name."""
-    return (
-        head if name_lookup.is_named(head, name_lookup.all_fighter_labels(state)) else head.removesuffix(",")
-    )
+    return head if name_lookup.is_named(head, state.rules.names) else head.removesuffix(",")
 
 
 def _runs_past_name(typed: str) -> bool:
@@ -132,7 +131,7 @@ def _is_numbered(state: State, members: Fighters, head: str, rest: Words) -> boo
 
 def _numbered_like(state: State, fighter: int, words: Words) -> Words:
     """Makes `Orc 2` of the bare `2` that follows `Orc 1`."""
-    name, labels = state.rules.names[fighter], name_lookup.all_fighter_labels(state)
-    if kind_of(name) == name or name_lookup.is_named(words[0].rstrip(","), labels):
+    name = state.rules.names[fighter]
+    if kind_of(name) == name or name_lookup.is_named(words[0].rstrip(","), state.rules.names):
         return words
     return [*kind_of(name).split(), *words]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from hiptoss.core.errors import AmbiguousAnswerError, UnknownAnswerError, listed
@@ -14,6 +15,7 @@ T = TypeVar("T")
 Labels = Mapping[T, Sequence[str]]  # the first label is the one shown
 
 _MAX_OFFERED = 30  # names in one message
+_MAX_CACHED = 2000
 
 
 def unquoted(text: str) -> str:
@@ -24,7 +26,7 @@ def unquoted(text: str) -> str:
 
 def exact_matches(typed: str, labels: Labels[T]) -> list[T]:
     """Finds those that `typed` names in full. Accents, spaces and punctuation only tell two apart."""
-    for form in (folded,) if _ends_in_symbols(typed) else (folded, _letters_and_digits):
+    for form in (_folded,) if _ends_in_symbols(typed) else (_folded, _letters_and_digits):
         for wanted in filter(None, dict.fromkeys((form(typed), form(unquoted(typed))))):
             if found := [key for key, names in labels.items() if wanted in map(form, names)]:
                 return found
@@ -91,10 +93,9 @@ def fighter_named(state: State, typed: str, likely: Collection[int] = ()) -> int
     return pick(typed, labels, "fighter", likely)
 
 
-def is_named(typed: str, labels: Labels[T]) -> bool:
-    """Tells whether this is somebody's name, punctuation and all."""
-    spellings = folded(typed), folded(unquoted(typed))
-    return any(folded(names[0]) in spellings for names in labels.values())
+def is_named(typed: str, names: tuple[str, ...]) -> bool:
+    """Tells whether this is one of the names, punctuation and all."""
+    return not _all_folded(names).isdisjoint((folded(typed), folded(unquoted(typed))))
 
 
 def side_named(state: State, typed: str) -> str:
@@ -126,10 +127,21 @@ def _ends_in_symbols(typed: str) -> bool:
     return not (words and _words(words[0]) and _words(words[-1]))
 
 
-def _words(text: str) -> list[str]:
+# Each name in a list is compared with every fighter's, so the forms of names are cached.
+_folded = lru_cache(_MAX_CACHED)(folded)
+
+
+@lru_cache(8)
+def _all_folded(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(folded, names))
+
+
+@lru_cache(_MAX_CACHED)
+def _words(text: str) -> Sequence[str]:
     return re.findall(r"\d+|[^\W\d_]+", unaccented(text).replace("'", ""))
 
 
+@lru_cache(_MAX_CACHED)
 def _letters_and_digits(text: str) -> str:
     # Two numbers stay two: `Goblin 1 2` is not `Goblin 12`.
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(_words(text)))
