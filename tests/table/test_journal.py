@@ -121,8 +121,8 @@ def test_damage_in_the_middle_keeps_the_original_and_all_that_came_before(saved,
     lines = path.read_bytes().splitlines(keepends=True)
     if line.endswith(b"}"):  # even a check that fits does not make nonsense whole
         line, _ = checksums.with_check(line, int(json.loads(lines[1])["check"], 16))
-    damaged = b"".join([*lines[:2], line.strip() + b"\n", *lines[3:]])
-    for copy in ("fight.jsonl.damaged", "fight.jsonl.damaged-2"):
+    for copy, kept in (("fight.jsonl.damaged", lines[3:]), ("fight.jsonl.damaged-2", lines[3:-1])):
+        damaged = b"".join([*lines[:2], line.strip() + b"\n", *kept])
         path.write_bytes(damaged)
         fight = reopened(path)
         assert "line 3 is damaged" in fight.warnings[0]
