@@ -6,6 +6,7 @@ import plain_solver
 import pytest
 
 import hiptoss
+from hiptoss.analysis.solver import exact
 from hiptoss.analysis.solver.best_play import solved
 from hiptoss.rules.opening import Opening
 from hiptoss.table.advice.jobs import job_of
@@ -72,6 +73,15 @@ def test_the_oracle_values_every_state_of_a_fight_as_the_mean_of_what_follows(du
 def test_a_group_is_solved_alike_on_one_worker_and_two(duel):
     fight = duel(*(sheet | {"hp": 35} for sheet in (ANA, BO, CY)), rules="d20", order=ORDER)
     assert hiptoss.solve(fight, workers=1).to_dict() == hiptoss.solve(fight, workers=2).to_dict()
+
+
+def test_the_search_gives_up_sooner_with_a_martial_artist_on_each_side(duel):
+    def steps(side):
+        artist = {"feats": ["Martial Artist"]}
+        fight = duel(artist | {"side": "Red"}, artist | {"side": side}, CY)
+        return exact._max_steps(job_of(State.first(Opening.of(fight), [])))
+
+    assert (steps("Red"), steps("Blue")) == (exact.MAX_STEPS_FOR_BEST, exact.MAX_STEPS)
 
 
 def test_best_play_needs_two_sides(duel):

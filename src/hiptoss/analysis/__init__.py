@@ -1,1 +1,1 @@
-"""This package analyses a fight through the interface of the machine, and knows none of its rules."""
+"""This package analyzes a fight through the interface of the machine, and knows none of its rules."""

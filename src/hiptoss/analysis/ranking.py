@@ -22,7 +22,7 @@ class Ranked(NamedTuple):
     pick: Pick
     chance: float  # to win, a stalemate counting half
     trials: int = 0  # 0 where the chance is exact
-    appraisal: Appraisal | None = None  # which says why
+    appraisal: Appraisal | None = None  # what `smart` sees in it
 
 
 class Outlook(NamedTuple):

@@ -44,10 +44,12 @@ class FlatGraph(NamedTuple):
 
 
 def flatten(states: StateGraph) -> FlatGraph:
+    """Renumbers the nodes by component, each after all that it leads to without damage, and lays them out."""
     templates, decisions = states.templates, set(states.decision_states.values())
     unhurt = [dict(amounts.items()).get(0, 0) / amounts.ways for amounts, _ in states.distributions]
     endings: dict[FightOver, int] = {}
-    rows, children, harmless = [], list[Sequence[int]](), list[Sequence[int]]()
+    rows, children = [], list[Sequence[int]]()
+    harmless = list[Sequence[int]]()  # by node: the children that it can lead to with nobody hurt
     for node in states.nodes:
         if isinstance(node, SceneNode):
             rows.append(

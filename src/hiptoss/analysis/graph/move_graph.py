@@ -143,12 +143,12 @@ class MoveGraph:
         if set(self._job.tactics) != {tactics.BEST}:
             template, leaves = self._under_tactics(position, walked.tree)
         else:
-            template, leaves = walked.under_best = walked.under_best or self._under_tactics(
-                position, walked.tree
-            )
+            walked.under_best = walked.under_best or self._under_tactics(position, walked.tree)
+            template, leaves = walked.under_best
         return self.templates.setdefault(template, len(self.templates)), list(map(self._exit, leaves))
 
     def _under_tactics(self, position: Position, tree: ChanceTree[float]) -> tuple[NodeTemplate, list[Leaf]]:
+        """Returns a scene's template, with the replies of a fixed tactic made into chance, and its leaves."""
         used: dict[int, int] = {}  # only the leaves that the tactics can reach are followed
 
         def option(use: Use | None, leaves: dict[int, float]) -> Option:

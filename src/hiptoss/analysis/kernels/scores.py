@@ -3,7 +3,7 @@
 Scores are stored for some nodes, at every state of health, in one of two layouts:
 
 - By diagonal, for a duel with one pool of points. The pairs of hit points (a, b) are ordered by a + b, so
-  that damage to either fighter shifts a run of neighbouring pairs onto another such run. Each diagonal is
+  that damage to either fighter shifts a run of neighboring pairs onto another such run. Each diagonal is
   padded with -1 where the first fighter is out, and with +1 where the second is.
 - By layer, for any fight. A layer is the nodes from which the same fighters can still be damaged. It has
   a row of scores for each combination of just their health indices.

@@ -91,9 +91,8 @@ class _AliasTables:
     """One draw picks a whole exchange's result, damage included. Nodes with nothing to draw are skipped."""
 
     def __init__(self, graph: Graph, damage: DamageTables) -> None:
-        self._graph = Graph(
-            graph.nodes, *(array.tolist() for array in graph[1:])
-        )  # lists are quicker to index
+        # Lists are quicker to index than arrays.
+        self._graph = Graph(graph.nodes, *(array.tolist() for array in graph[1:]))
         self._damage = damage
         self._shared: dict[tuple[int, ...], Ints] = {}
         nodes = range(graph.nodes)
@@ -102,19 +101,19 @@ class _AliasTables:
         sizes = [len(table) for table in drawn.values()]
         self.arrivals = sum(sizes)
         if self.arrivals > _MAX_TRANSITIONS:
-            raise TooLargeError("this fight has too many ways to go")
+            raise TooLargeError("this fight has too many results of dice to tabulate")
         starts = dict(zip(drawn, itertools.accumulate(sizes, initial=0), strict=False))
 
+        # An arrival is the transition that leads to a node, and on past the nodes that have nothing to draw.
         arrivals = np.zeros((graph.nodes, FIELDS), np.int32)
         for node in nodes:
             *skipped, stop = self._path(node)
             table = (starts[stop], len(drawn[stop]) - 2) if stop in drawn else (-1 - stop, 0)
-            arrivals[node, : monte_carlo.ROUNDS + 1] = (
-                *table,
-                sum(self._graph.begins_round[n] for n in skipped),
-            )
+            rounds = sum(self._graph.begins_round[each] for each in skipped)
+            arrivals[node, : monte_carlo.ROUNDS + 1] = (*table, rounds)
         arrivals[:, monte_carlo.CHILD], arrivals[:, monte_carlo.VICTIM] = nodes, damage.fighters
 
+        # Each result of a draw is the arrival at its node, with its threshold and any damage filled in.
         parent = np.repeat(np.array(list(drawn), np.int32), sizes)
         child, amount, self._option, threshold = np.concatenate(
             [np.zeros((0, 4), np.int32), *drawn.values()]
@@ -127,10 +126,8 @@ class _AliasTables:
         target[hits] = graph.children[children + HURT]
         draws = arrivals[target]
         draws[:, monte_carlo.THRESHOLD] = threshold
-        draws[hits, monte_carlo.VICTIM], draws[hits, monte_carlo.IF_OUT] = (
-            graph.fighter[hit],
-            graph.children[children + OUT],
-        )
+        draws[hits, monte_carlo.VICTIM] = graph.fighter[hit]
+        draws[hits, monte_carlo.IF_OUT] = graph.children[children + OUT]
         draws[hits, monte_carlo.AMOUNT] = amount[hits] + damage.first_column[graph.subject[hit]]
         self.transitions = np.concatenate([draws, arrivals])
 
@@ -150,6 +147,7 @@ class _AliasTables:
         return found
 
     def _path(self, node: int) -> list[int]:
+        """Returns the node and those that must follow it, up to one that is drawn, chosen or an ending."""
         path = [node]
         while (following := self._next[path[-1]]) is not None:
             path.append(following)
@@ -222,6 +220,5 @@ def _alias_table(chances: list[float]) -> tuple[list[int], list[int]]:
         if shares[long] < 1:
             small.append(large.pop())
     whole = 1 << monte_carlo.THRESHOLD_BITS
-    return [pick for pair in pairs for pick in pair], [
-        min(round(share * whole), whole - 1) for share in shares
-    ]
+    thresholds = [min(round(share * whole), whole - 1) for share in shares]
+    return [pick for pair in pairs for pick in pair], thresholds

@@ -95,10 +95,10 @@ class Stepper:
         ending = STALEMATE
         fallen: set[tuple[int, Harm]] = set()
         while node.kind is not FightOver and played <= rounds:
-            question, answers = node.question, node.dice or board.picks.get(node)
+            question, known = node.question, node.dice or board.picks.get(node)
             answer: Any
-            if answers:
-                answer = answers[0][bisect(answers[1], draw())]
+            if known:
+                answer = known.answers[bisect(known.bounds, draw())]
                 if node.kind is Damage:
                     healths[question.victim], answer = deal(model, healths, question, answer)
                     if answer >= Harm.OUT:
@@ -139,16 +139,17 @@ class Stepper:
 
     def _answer(self, node: _SceneMemo, answer: Any) -> tuple[_SceneMemo | int, Use | None]:
         after = node.scene.answer(answer, [])
-        if isinstance(after, Outcome) and self._numbers.setdefault(after, len(self._outcomes)) == len(
-            self._outcomes
-        ):
-            self._outcomes.append(after)
+        following = self._number(after) if isinstance(after, Outcome) else self._scene(after)
         use = Use.of(node.question.fighter, answer) if node.kind in (MoveChoice, ReplyChoice) else None
-        found = node.after[answer] = (
-            self._numbers[after] if isinstance(after, Outcome) else self._scene(after),
-            use,
-        )
-        return found
+        node.after[answer] = following, use
+        return following, use
+
+    def _number(self, outcome: Outcome) -> int:
+        """An outcome is known by a number, which is much cheaper to hash."""
+        number = self._numbers.setdefault(outcome, len(self._outcomes))
+        if number == len(self._outcomes):
+            self._outcomes.append(outcome)
+        return number
 
     def _apply(self, board: _BoardMemo, outcome: int) -> tuple[_BoardMemo | None, _SceneMemo | None]:
         """Returns no scene between moves, and no board either where the fight has got to what was asked."""
@@ -175,7 +176,9 @@ class Stepper:
         position = machine.resume(machine.joined(board.board, order), log)
         if self._kept > _MAX_KEPT:
             self._forget()
-        _, _, after, rounds = found = *self._nodes(position), [type(e) for e in log].count(RoundBegan)
+        following, scene, after = self._nodes(position)
+        rounds = sum(type(event) is RoundBegan for event in log)
+        found = following, scene, after, rounds
         passed = len(waiting) - len(after[1])
         goes_on = everyone and not rounds and after == (everyone, waiting[passed:])
         board.resumed[waiting[:passed] if goes_on else order] = found

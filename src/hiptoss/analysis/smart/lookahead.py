@@ -47,19 +47,22 @@ class _SearchNode:
     def __init__(self, position: Position) -> None:
         self.position = position
         self.question = question = position.scene.ask()
-        self.time = 0.5 if isinstance(question, MoveChoice) and question.fighter else 0.0  # within its round
+        # The first fighter's turn counts as the start of a round, and any other's as its middle.
+        self.time = 0.5 if isinstance(question, MoveChoice) and question.fighter else 0.0
         self.options: list[_SearchEdge] = []
         self.values: dict[tuple[int, float], tuple[float, Prospects]] = {}
 
 
 class Successor(NamedTuple):
-    turn: _SearchNode
+    """This is where play goes on after a move."""
+
+    node: _SearchNode
     new_rounds: int
 
     @property
     def time(self) -> float:
         """Returns when it comes, in rounds from the start of the present one."""
-        return self.new_rounds + self.turn.time
+        return self.new_rounds + self.node.time
 
 
 _NOTHING = 0.0, Prospects()
@@ -79,7 +82,7 @@ class Lookahead:
         self._lesser_moves = lesser_moves
         self._ours = [side == machine.sides[0] for side in machine.sides]
         self._stakes = cache(stakes)
-        self._turns: dict[Position, _SearchNode] = {}
+        self._nodes: dict[Position, _SearchNode] = {}
         self._successors: dict[Hashable, Successor] = {}
 
     def successor(self, board: Hashable) -> Successor:
@@ -87,8 +90,8 @@ class Lookahead:
         if (found := self._successors.get(board)) is None:
             machine, log = self._machine, Log()
             position = machine.resume(machine.representative(self._skirmishes.simplified(board), None), log)
-            turn = self._turns.get(position) or self._turns.setdefault(position, _SearchNode(position))
-            found = self._successors[board] = Successor(turn, sum(type(each) is RoundBegan for each in log))
+            node = self._nodes.get(position) or self._nodes.setdefault(position, _SearchNode(position))
+            found = self._successors[board] = Successor(node, sum(type(each) is RoundBegan for each in log))
         return found
 
     def prospects(self, successor: Successor, discount: float) -> Prospects:
@@ -97,34 +100,33 @@ class Lookahead:
         return Prospects(*(each * discount**successor.time for each in prospects))
 
     def _value(self, successor: Successor, rounds: int, discount: float) -> tuple[float, Prospects]:
-        turn, rounds = successor.turn, rounds - successor.new_rounds
+        node, rounds = successor.node, rounds - successor.new_rounds
         if rounds < 0:
             return _NOTHING
-        if (found := turn.values.get((rounds, discount))) is None:
-            found = turn.values[rounds, discount] = self._search(turn, rounds, discount)
+        if (found := node.values.get((rounds, discount))) is None:
+            found = node.values[rounds, discount] = self._search(node, rounds, discount)
         return found
 
-    def _search(self, turn: _SearchNode, rounds: int, discount: float) -> tuple[float, Prospects]:
-        question, stakes = turn.question, self._stakes()
+    def _search(self, node: _SearchNode, rounds: int, discount: float) -> tuple[float, Prospects]:
+        question, stakes = node.question, self._stakes()
         if isinstance(question, FightOver):
             if question.winner != self._machine.sides[0]:
                 return (-stakes.us, Prospects(losses=1.0)) if question.winner else _NOTHING
             return stakes.them, Prospects(sleeps=1.0) if question.how == "sleep" else Prospects(captures=1.0)
         assert isinstance(question, MoveChoice)
-        turn.options = turn.options or [
-            self._option(turn.position, each) for each in self._actions(turn.position, question)
+        node.options = node.options or [
+            self._option(node.position, each) for each in self._actions(node.position, question)
         ]
         scored = []
-        for option in turn.options:
+        for option in node.options:
             later = [
-                (p * discount ** max(0.0, to.time - turn.time), self._value(to, rounds, discount))
+                (p * discount ** max(0.0, to.time - node.time), self._value(to, rounds, discount))
                 for to, p in option.children
             ]
             now = option.dealt * stakes.their_point - option.taken * stakes.our_point
             scored.append((now + sum([weight * value for weight, (value, _) in later]), option, later))
-        score, option, later = (max if self._ours[question.fighter] else min)(
-            scored, key=lambda each: each[0]
-        )
+        best = max if self._ours[question.fighter] else min
+        score, option, later = best(scored, key=lambda each: each[0])
         totals = [option.dealt, option.taken, 0.0, 0.0, 0.0]
         for weight, (_, prospects) in later:
             totals = [total + weight * each for total, each in zip(totals, prospects, strict=True)]
@@ -147,7 +149,10 @@ class Lookahead:
         return _SearchEdge(damage[0], damage[1], tuple(children.items()))
 
     def _actions(self, position: Position, question: MoveChoice) -> list[Action]:
-        """Returns the moves to search: none that is free or runs out, and outside a grapple the hardest."""
+        """Returns the moves to search. Those that are free or run out are left out.
+
+        Outside a grapple, only the one that deals most to each enemy is kept, and any that allies join.
+        """
         fighter, options = question.fighter, []
         at_large = len(self._skirmishes.tied_to(position.board, fighter)) == 1
         enemies = [

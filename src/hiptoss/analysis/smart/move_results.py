@@ -14,9 +14,7 @@ from hiptoss.core.machine import Log, Machine, Outcome, Position, ReplyChoice, S
 class MoveResult(NamedTuple):
     chance: float
     board: Hashable
-    damage: tuple[
-        tuple[int, Distribution, float], ...
-    ] = ()  # each roll's victim, its amounts, and their mean
+    damage: tuple[tuple[int, Distribution, float], ...] = ()  # each roll's victim, amounts and mean
     healing: int = 0
 
 

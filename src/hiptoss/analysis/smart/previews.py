@@ -54,7 +54,10 @@ class Preview:
 
     @cached_property
     def changes(self) -> list[tuple[float, Hashable, Successor, Successor]]:
-        """Returns each board that differs from a wasted move's: its chance, it, and what follows each."""
+        """Lists the results that differ from those of a wasted move.
+
+        Each has its chance, its board, its successor, and the successor of the wasted move.
+        """
         skirmish, found = self._skirmish, []
         for board, chance in self._boards.items():
             after = skirmish.successor(board)
@@ -150,7 +153,7 @@ class Skirmish:
 
     def goes_on(self, successor: Successor) -> bool:
         """Says whether it is still his turn there."""
-        question = successor.turn.question
+        question = successor.node.question
         return not successor.new_rounds and isinstance(question, MoveChoice) and question.fighter == 0
 
     def preview(self, move: MoveId) -> Preview | None:
@@ -169,20 +172,23 @@ class Skirmish:
         return preview.to_target.mean if preview else 0.0
 
     @cached_property
+    def _usual_moves(self) -> list[MoveId]:
+        """Returns the moves at the target that are not free and do not run out."""
+        return [move for move, o in self.options.items() if o.targets and o.uses_left is None and not o.free]
+
+    @cached_property
     def best_damage(self) -> float:
-        """Returns the most mean damage that this one attack can deal, with nothing that runs out."""
-        usual = (move for move, o in self.options.items() if o.targets and o.uses_left is None and not o.free)
-        return max(map(self.mean_damage, usual), default=0.0)
+        """Returns the most mean damage that this one attack can deal with a usual move."""
+        return max(map(self.mean_damage, self._usual_moves), default=0.0)
 
     @cached_property
     def lesser_moves(self) -> set[MoveId]:
-        """Returns the moves at the target that he can make alone, but for the one that deals most."""
-        alone = [move for move, o in self.options.items() if o.targets and o.uses_left is None and not o.free]
-        return set(alone) - {max(alone, key=self.mean_damage, default=None)}
+        """Returns the usual moves, but for the one that deals most."""
+        return set(self._usual_moves) - {max(self._usual_moves, key=self.mean_damage, default=None)}
 
     @cached_property
     def later_damage(self) -> float:
-        """Returns the same for all the later attacks of his turn together."""
+        """Returns the most mean damage of all the later attacks of his turn together."""
         if not self.goes_on(self.wasted[False]):
             return 0.0
         later = self._previews.skirmish(self._key._replace(spent=(self._key.spent or 0) + 1), self.target)
@@ -204,7 +210,8 @@ class Previews:
         self, machine: Machine, board: Hashable, hit_points: Sequence[int], *, in_depth: bool
     ) -> None:
         self.skirmishes = machine.skirmishes()
-        self.champion_against: dict[int, int] = {}  # for each kind, the kind that stands for all his enemies
+        # `strength.threats` fills in these two, from the first previews.
+        self.champion_against: dict[int, int] = {}  # for each kind, the enemy kind that hurts him most
         self.worth_of_point: dict[int, float] = {}  # for each kind, while everyone is unhurt
         self._board, self._hit_points, self._in_depth = board, hit_points, in_depth
         self._skirmishes: dict[tuple[SkirmishKey, int], Skirmish] = {}
@@ -230,7 +237,7 @@ class Previews:
         whole = [sum(self.worth_of_point[kind] * self._hit_points[kind] for kind in team) for team in teams]
         return Stakes(points[0], points[1], whole[0], whole[1])
 
-    def _passed_over(self, kinds: tuple[int, ...], fighter: int, target: int) -> set[MoveId]:
+    def _lesser_moves(self, kinds: tuple[int, ...], fighter: int, target: int) -> set[MoveId]:
         return self.meeting(kinds[fighter], kinds[target]).lesser_moves
 
     def lookahead(self, kinds: tuple[int, ...], machine: Machine) -> Lookahead:
@@ -239,6 +246,6 @@ class Previews:
             rounds = _ROUNDS_AHEAD_WITH_MANY_MOVES + self._in_depth if many_moves else _ROUNDS_AHEAD
             stakes = partial(self._stakes, kinds, machine.sides)
             self._lookaheads[kinds] = Lookahead(
-                machine, self.skirmishes, stakes, rounds, partial(self._passed_over, kinds)
+                machine, self.skirmishes, stakes, rounds, partial(self._lesser_moves, kinds)
             )
         return self._lookaheads[kinds]

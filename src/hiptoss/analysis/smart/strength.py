@@ -13,8 +13,10 @@ from hiptoss.analysis.smart.previews import Previews, Skirmish
 
 # At 0 a side plays for the difference of the strengths. At 1 it plays for their ratio, and the weaker stalls.
 _OWN_SCALE = 0.3
+CAN_ACT = 2  # the `readiness` of a fighter whom nothing keeps from his turn
+
 _LEAST = 0.05  # nobody is quite harmless, or quite out of reach
-_WHILE_UNABLE = 0.4  # of his damage counts while a fighter cannot act
+_WHILE_UNABLE = 0.4  # the share of his damage that counts while a fighter cannot act
 _ROUNDS_OF_A_FIGHT = 3  # over which an action that runs out is spread
 _OVERKILL = 0.5  # the last blow wastes about this much of a round's damage
 
@@ -28,6 +30,7 @@ class Threat(NamedTuple):
 
 
 def threats(previews: Previews, sides: Sequence[str]) -> list[Threat]:
+    """Returns each fighter's threat, and tells the previews what their lookaheads need of it."""
     kinds = previews.skirmishes.kinds
     enemies = {kind: [kinds[f] for f, side in enumerate(sides) if side != sides[kind]] for kind in set(kinds)}
     per_round = {
@@ -53,6 +56,7 @@ def threats(previews: Previews, sides: Sequence[str]) -> list[Threat]:
 
 
 def _damage_per_round(meeting: Skirmish, enemies: int) -> float:
+    """Returns the damage of his usual attacks, and what his best special action adds to that."""
     usual = meeting.best_damage + meeting.later_damage
     extras = [0.0]
     for move, option in meeting.options.items():
@@ -79,14 +83,15 @@ class Worth:
         self.damage = {}  # that each side deals in a round
         self.strength = {}
         for name, team in teams.items():
-            members: list[tuple[float, int, int, float, float]] = []
+            members: list[tuple[float, int, int, float, float]] = []  # these sort by Smith's rule
             for fighter in team:
                 if ready := readiness[fighter]:
                     damage, toughness, overkill = threats[fighter]
-                    damage *= 1.0 if ready == 2 else _WHILE_UNABLE
+                    damage *= 1.0 if ready == CAN_ACT else _WHILE_UNABLE
                     lasts = (points[fighter] + overkill) * toughness
                     members.append((lasts / damage, len(members), fighter, damage, lasts))
             members.sort()
+            # `still` is the damage of those who still stand, and `elapsed` how long the others have lasted.
             still = self.damage[name] = sum([member[3] for member in members])
             elapsed = strength = 0.0
             for _, _, fighter, damage, lasts in members:

@@ -1,5 +1,6 @@
 """The tactic `smart` weighs each legal move by its preview and everyone's hit points."""
 
+from bisect import bisect
 from collections.abc import Hashable, Iterator, Sequence
 from math import ceil
 from random import Random
@@ -8,17 +9,18 @@ from typing import Any, Literal, NamedTuple
 from hiptoss.analysis import tactics
 from hiptoss.analysis.smart.move_results import move_results
 from hiptoss.analysis.smart.previews import Preview, Previews, Skirmish
-from hiptoss.analysis.smart.strength import Worth, threats
+from hiptoss.analysis.smart.strength import CAN_ACT, Worth, threats
 from hiptoss.analysis.tactics import Pick
 from hiptoss.core.machine import Action, Health, Machine, MoveChoice, MoveOption, Position, ReplyChoice
 
 _FEW_FIGHTERS = 4  # so few that a deeper lookahead is affordable
-_DISCOUNTS = ((1.7, 0.25), (3.5, 0.6), (float("inf"), 0.85))  # by how many rounds a skirmish may last
+# A skirmish may last under 1.7 rounds, under 3.5, or longer. With few discounts, searches can be shared.
+_ROUNDS_FOR_DISCOUNTS, _DISCOUNTS = (1.7, 3.5), (0.25, 0.6, 0.85)
 _LOST_IN_A_GRAPPLE = 0.75  # of his usual damage, for judging how long the grapple may last
 _MAX_PILES = 5  # that a mob thinks of splitting into
-_SLEEP = 0.6  # is worth this much of a knockout, while it does not win the fight
-_ALLIES_FOLLOW_UP = 0.8  # rounds of their damage meet a target whom a move has exposed
-_KEPT_FOR_LATER = 0.4  # of its full worth is what it costs to spend healing that runs out
+_SLEEP = 0.6  # what sleep is worth as a share of a knockout, unless it wins the fight
+_ALLIES_FOLLOW_UP = 0.8  # how many rounds of the allies' damage meet a target whom a move has exposed
+_KEPT_FOR_LATER = 0.4  # what it costs to spend healing that runs out, as a share of its full worth
 _MAX_REPLIES_KEPT = 20_000
 
 Reason = Literal[
@@ -61,7 +63,7 @@ class Smart:
         question = position.scene.ask()
         if (
             isinstance(question, MoveChoice)
-            and len(question.options) < 3
+            and len(question.options) < 3  # with more, there is always a choice
             and len(tries := tactics.tries(question)) == 1
         ):
             return tries[0]
@@ -139,6 +141,7 @@ class _Decision:
         return found + [each._replace(score=best + each.score - 1e-9) for each in free]
 
     def _appraised(self, option: MoveOption) -> list[Appraisal]:
+        """Appraises one move at each of its targets, with no ally joining."""
         move, found = (option.move, option.using), []
         for target in option.targets or (self.actor,):
             skirmish = self._known.get(target) or self._known.setdefault(target, self._skirmish(target))
@@ -151,8 +154,9 @@ class _Decision:
                 found.append((Appraisal(score, action, reason, knockout), preview, target))
         if option.max_targets > 1 and found:
             found = self._together(found, option)
+        of_point = self.worth.of_point
         return [
-            each._replace(score=each.score - self._forgone(preview, target)) if preview.forgone else each
+            each._replace(score=each.score - preview.forgone * of_point[target]) if preview.forgone else each
             for each, preview, target in found
         ]
 
@@ -164,16 +168,8 @@ class _Decision:
         more = [each for each in rest if each[0].score > 0]
         targets = sorted([target, *(each[2] for each in more)])
         action = Action(option.move, targets[0], using=option.using, also=tuple(targets[1:]))
-        return [
-            (
-                first._replace(score=first.score + sum(each[0].score for each in more), pick=action),
-                preview,
-                target,
-            )
-        ]
-
-    def _forgone(self, preview: Preview, target: int) -> float:
-        return preview.forgone * self.worth.of_point[target]
+        score = first.score + sum(each[0].score for each in more)
+        return [(first._replace(score=score, pick=action), preview, target)]
 
     def _piles(self, option: MoveOption, solo: float) -> Iterator[Appraisal]:
         """Scores each size of pile by what one ally gains, if the whole mob splits into such piles."""
@@ -181,17 +177,17 @@ class _Decision:
         allies = sorted(
             option.allies, key=lambda ally: (smart.threats[ally].damage, smart.machine.names[ally])
         )
-        for size in sorted(
-            {ceil(free / piles) for piles in range(1, min(len(option.targets), _MAX_PILES) + 1)} | {2} - {1}
-        ):
+        sizes = {ceil(free / piles) for piles in range(1, min(len(option.targets), _MAX_PILES) + 1)}
+        for size in sorted((sizes | {2}) - {1}):
             piles, joining = min(len(option.targets), free // size), tuple(allies[: size - 1])
-            for target in option.targets if size > 1 else ():
+            for target in option.targets:
                 if preview := self._skirmish(target, joining).preview((option.move, option.using)):
                     score, reason, _ = self.on_enemy(preview, target, size)
                     each = (piles * score + (free - piles * size) * solo) / free
                     yield Appraisal(each, Action(option.move, target, allies=tuple(sorted(joining))), reason)
 
     def _skirmish(self, target: int, joining: tuple[int, ...] = ()) -> Skirmish:
+        """Returns the skirmish of the actor, those who join him, the target, and all who hold any of them."""
         skirmishes, previews = self.skirmishes, self.smart.previews
         fighters = (self.actor, *joining, *self._ties[1:])
         if target not in fighters:
@@ -252,23 +248,22 @@ class _Decision:
             )
             dealt, taken, captures, sleeps, losses = preview.aftereffects(self._discount(enemy, 0)).prospects
             score += dealt * worth.of_point[enemy] - taken * worth.of_point[target]
-            score += (captures + _SLEEP * sleeps) * worth.of_fighter[enemy] - losses * worth.of_fighter[
-                target
-            ]
+            gained = (captures + _SLEEP * sleeps) * worth.of_fighter[enemy]
+            score += gained - losses * worth.of_fighter[target]
         return score, reason, 0.0
 
     def _revival(self, preview: Preview, target: int) -> float:
+        """Returns the chance that healing brings a friend back, times what he would then be worth."""
         smart, model = self.smart, self.smart.machine.health
         points, readiness = list(self.points), list(self.readiness)
         points[target] = model.endurance(model.healed(self.healths[target], round(preview.healing.mean)))
-        readiness[target] = 2
+        readiness[target] = CAN_ACT
         back = preview.healing.against(1 - self.healths[target].hp)[0]
         return back * Worth(smart.threats, smart.teams, self.side, points, readiness).of_fighter[target]
 
     def _harm(self, preview: Preview, friend: int) -> float:
-        out, short = (preview.to_actor if friend == self.actor else preview.to_target).against(
-            self.points[friend]
-        )
+        amounts = preview.to_actor if friend == self.actor else preview.to_target
+        out, short = amounts.against(self.points[friend])
         return out * self.worth.of_fighter[friend] + short * self.worth.of_point[friend]
 
     def _worth_of_harm(self, friend: int) -> float:
@@ -276,24 +271,25 @@ class _Decision:
         return self.our_damage * self.smart.threats[friend].toughness / self.worth.our_scale
 
     def _exposure(self, more: float, victim: int, dealer: int) -> float:
+        """Returns what it is worth that the dealer's allies deal this share `more` to the victim."""
         damage = self.our_damage if self.sides[dealer] == self.side else self.their_damage
         threats = self.smart.threats
         others = max(0.0, damage - threats[dealer].damage) / threats[victim].toughness
         return _ALLIES_FOLLOW_UP * more * min(others, self.points[victim]) * self.worth.of_point[victim]
 
     def _discount(self, enemy: int, group: int) -> float:
-        """Returns the chance that a skirmish goes on for another round, or with no group the fight."""
-        threats, points, worth = self.smart.threats, self.points, self.worth
+        """Returns the chance that the skirmish of this enemy and `group` of ours goes on for another round.
+
+        With a `group` of 0, it is the chance that the whole fight does.
+        """
+        points, worth = self.points, self.worth
         if group:
-            hampered = threats[self.actor].damage * _LOST_IN_A_GRAPPLE * (len(self._ties) > 1)
-            his = (
-                (points[enemy] + threats[enemy].overkill)
-                * threats[enemy].toughness
-                / (self.our_damage - hampered)
-            )
-            ours = (points[self.actor] + threats[self.actor].overkill) * threats[self.actor].toughness * group
-            rounds = min(his, ours / threats[enemy].damage)
+            actor, foe = self.smart.threats[self.actor], self.smart.threats[enemy]
+            hampered = actor.damage * _LOST_IN_A_GRAPPLE * (len(self._ties) > 1)
+            he_lasts = (points[enemy] + foe.overkill) * foe.toughness / (self.our_damage - hampered)
+            we_last = (points[self.actor] + actor.overkill) * actor.toughness * group / foe.damage
+            rounds = min(he_lasts, we_last)
         else:
             rounds = min(sum(worth.strength.values()) - worth.strength[self.side], worth.strength[self.side])
             rounds *= 2 / (self.our_damage * self.their_damage)
-        return next(discount for most, discount in _DISCOUNTS if rounds < most)
+        return _DISCOUNTS[bisect(_ROUNDS_FOR_DISCOUNTS, rounds)]

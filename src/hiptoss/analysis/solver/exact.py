@@ -22,11 +22,12 @@ from hiptoss.analysis.kernels.graph import ENDLESS_LOOP, SCENE, Graph
 from hiptoss.analysis.kernels.scores import Scores, best_option, score_of
 from hiptoss.analysis.solver.schedules import fill_scores, new_chain
 from hiptoss.analysis.solver.score_table import check_size, empty_scores, no_scores
+from hiptoss.analysis.tactics import BEST
 from hiptoss.core.errors import TooLargeError
 from hiptoss.core.machine import FightOver, Health
 
 # These are steps of the machine, to find every position.
-MAX_STEPS_FOR_DUEL = 4_000_000
+MAX_STEPS_FOR_DUEL = 4_000_000  # two martial artists of level 20 take 1,600,000
 MAX_STEPS_FOR_BEST = 1_500_000
 MAX_STEPS = 400_000  # for a group under fixed tactics
 MAX_STATES = 1_000_000  # of such a group: positions, each with everyone's hit points
@@ -61,8 +62,7 @@ class Exact:
         self.start = [states.top for states in self._health_states]  # each fighter's health index
         if job.plays_best:
             check_size(job, self.start)
-        limit = MAX_STEPS_FOR_DUEL if job.is_duel else MAX_STEPS_FOR_BEST if job.plays_best else MAX_STEPS
-        self.flat = graph_of(job, min(steps, limit))
+        self.flat = graph_of(job, min(steps, _max_steps(job)))
         self.damage = damage_tables(self.flat.distributions, self._health_states)
 
     @cached_property
@@ -75,6 +75,7 @@ class Exact:
 
     @property
     def policy(self) -> Scores:
+        """Returns the scores that the kernels look best play up in, which are empty if nobody needs them."""
         return self.scores if self.job.plays_best else no_scores()
 
     def chances(self) -> tuple[dict[str, float], float, float]:
@@ -134,6 +135,7 @@ class Exact:
 
     @cached_property
     def averages(self) -> Averages:
+        """Carries the fight's chance forward from its start, to count how it ends and what is played."""
         job, graph = self.job, self.flat.graph
         digits = [*self.start, job.rounds_left or 0]
         places = list(accumulate((digit + 1 for digit in digits), mul, initial=1))
@@ -163,6 +165,21 @@ class Exact:
         return Averages(
             {over: chance for over, chance in endings if chance}, stalemate, reached, rounds, totals.options
         )
+
+
+def _max_steps(job: Job) -> int:
+    if job.is_duel:
+        return MAX_STEPS_FOR_DUEL
+    if not job.plays_best:
+        return MAX_STEPS
+    # Even the smallest group with a martial artist on each side is too large, so the search gives up sooner.
+    skirmishes = job.machine.skirmishes()
+    skilled = {
+        job.machine.sides[fighter]
+        for fighter in job.standing
+        if job.tactics[fighter] == BEST and skirmishes.has_many_moves(skirmishes.kinds[fighter])
+    }
+    return MAX_STEPS if len(skilled) > 1 else MAX_STEPS_FOR_BEST
 
 
 def _new_frontier(keys: int) -> Frontier:
