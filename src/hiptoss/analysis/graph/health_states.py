@@ -59,9 +59,7 @@ class HealthStates:
                     found.add(after)
                     waiting.append(after)
             if len(found) > MAX_HEALTH_STATES:
-                raise TooLargeError(
-                    f"a fighter's points can be spent in more than {MAX_HEALTH_STATES:,} ways"
-                )
+                raise TooLargeError(f"a fighter can lose his points in more than {MAX_HEALTH_STATES:,} ways")
         return found
 
 

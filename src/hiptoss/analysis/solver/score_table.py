@@ -169,7 +169,7 @@ def _allocate(job: Job, states: list[int], layers: list[Layer]) -> tuple[Floats,
         try:
             return np.zeros(scores), np.zeros(moves, np.uint8)
         except MemoryError:
-            limit = "this computer has not that much free"
+            limit = "this computer does not have that much free"
     sides = [
         [f"{job.endurances[each]:,}" for each in job.standing if job.machine.sides[each] == side]
         for side in job.sides
