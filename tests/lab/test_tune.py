@@ -6,8 +6,10 @@ import sys
 from threading import Event
 
 import pytest
+from typer.testing import CliRunner
 
 from hiptoss import HiptossError, lab, solve
+from hiptoss.cli.app import app
 from hiptoss.lab.report.findings import finding
 from hiptoss.lab.studies.local_search import LocalSearch
 from hiptoss.lab.study import best_so_far
@@ -121,15 +123,15 @@ def test_duels_under_different_rules_are_not_tuned_together(scuffle):
 
 
 def test_the_command_writes_the_file_and_replaces_only_its_own(brawl, tmp_path):
-    (tmp_path / "fight.toml").write_text(brawl().to_toml())
-
-    def run(*flags):
-        command = [sys.executable, "-m", "hiptoss", "lab", "tune", "fight.toml", "Ana", "--at-least", "10%"]
-        where = ["--save-in", "cells", "--workers", "1"]
-        return subprocess.run([*command, *where, *flags], cwd=tmp_path, capture_output=True, text=True)
-
-    first = run("--out", "mine.toml", "--json")
+    fight, mine = tmp_path / "fight.toml", tmp_path / "mine.toml"
+    fight.write_text(brawl().to_toml())
+    lab.tune(brawl(), "Ana", at_least=10).run(save_in=tmp_path / "cells")  # spares the command a worker
+    tune = ["lab", "tune", str(fight), "Ana", "--at-least", "10%", "--save-in", str(tmp_path / "cells")]
+    command = [sys.executable, "-m", "hiptoss", *tune, "--out", mine, "--json"]
+    first = subprocess.run(command, capture_output=True, text=True)
     assert "Best so far" in first.stderr
-    assert json.loads(first.stdout)["house_rules"] == (tmp_path / "mine.toml").read_text()
-    assert run("--out", "mine.toml", "--replace").returncode == 0
-    assert "never overwritten" in run("--out", "fight.toml", "--replace").stderr
+    assert json.loads(first.stdout)["house_rules"] == mine.read_text()
+    assert subprocess.run([*command, "--replace"], capture_output=True).returncode == 0
+    assert "never overwritten" in str(
+        CliRunner().invoke(app, [*tune, "--out", str(fight), "--replace"]).exception
+    )

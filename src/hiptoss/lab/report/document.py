@@ -35,10 +35,11 @@ class StudyReport(NamedTuple):
 
 def outline(result: ResultData) -> StudyReport:
     result = in_plain_words(result)
-    one_fight = result.study == "compare" and len(result.axes[0].values) == 1
+    # Where there is one fight or one fighter, the title names it, and a column would only repeat that.
+    is_single = result.study in ("compare", "tune") and len(result.axes[0].values) == 1
     columns = tuple(
         column._replace(heading=column.heading + " (points)" * (column.kind == "points"))
-        for column in result.columns[one_fight:]
+        for column in result.columns[is_single:]
     )
     table, charts = table_of(replace(result, columns=columns), ABOUT), charts_of(result)
     return StudyReport(
