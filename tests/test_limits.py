@@ -52,7 +52,7 @@ ENFORCED = {
         [limits.MAX_ROW_EFFECTS, vocabulary.MAX_AMOUNT],
     ],
     "play": [
-        [commands.MAX_LINE_LENGTH, overrides.MAX_NOTE_LENGTH],
+        [commands.MAX_LINE_LENGTH, limits.MAX_NOTE_LENGTH],
         [overrides.conditions.MAX_ROUNDS, limits.MAX_MODIFIERS],
         [referee.MAX_ROUNDS_ALONE],
         [odds.MAX_WAYS, odds.MAX_WAYS_FOR_A_MENU],

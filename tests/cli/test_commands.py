@@ -13,6 +13,13 @@ def test_a_mistake_in_a_scenario_is_status_2_and_names_the_file(hiptoss):
     assert done.stdout == ""
 
 
+def test_a_new_fight_can_be_played_under_house_rules_and_a_saved_one_keeps_its_own(hiptoss):
+    (hiptoss.folder / "tame.toml").write_text('extends = "martial-arts"\nmoves.kick = false\n')
+    state = hiptoss.json("play", "duel", "--rules", "tame.toml", "--seed", "3", "--save", "tame.jsonl")
+    assert state["prompt"]["options"] == ["end", "grab", "punch"]
+    assert "keeps its rules" in hiptoss("play", "tame.jsonl", "--rules", "d20", status=2).stderr
+
+
 def test_odds_as_json_are_exact_fractions(hiptoss):
     replies = hiptoss.json("odds", "duel", "mei", "kick")["replies"]
     assert {reply: each["lands"] for reply, each in replies.items()} == {

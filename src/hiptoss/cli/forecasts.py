@@ -5,19 +5,15 @@ from collections.abc import Iterable
 from hiptoss.cli import inputs, streams
 from hiptoss.cli.show import reports
 from hiptoss.cli.show.screen import Screen
-from hiptoss.core.errors import JobError
 from hiptoss.forecast.query import starting_point
 from hiptoss.forecast.report import Section
-from hiptoss.table.journal import saved_fights
 from hiptoss.table.parser import name_lookup
 from hiptoss.table.state import State
 
 
 def opened(file: str, rules: str | None) -> State:
     """Returns a scenario at its start, or a saved fight as it stands."""
-    if journal := saved_fights.find(file):
-        if rules:
-            raise JobError("a saved fight keeps its rules: leave --rules out, or give a scenario")
+    if journal := inputs.find_journal(file, rules):
         return inputs.read_journal(journal).state
     return starting_point(inputs.read_scenario(file, rules))
 

@@ -29,10 +29,10 @@ class PlaySession:
         if not self.at_terminal:  # a script means the same, whoever played the fight last
             self.dice, self.auto = self.dice or "rolled", self.auto or {}
 
-    def play(self, file: str, seed: int | None, save: Path | None) -> None:
-        journal = saved_fights.find(file)
+    def play(self, file: str, seed: int | None, save: Path | None, rules: str | None) -> None:
+        journal = inputs.find_journal(file, rules)
         if journal is None:
-            self._begin(file, seed, save)
+            self._begin(file, seed, save, rules)
             return
         if seed is not None:
             streams.warn("--seed is left aside: a saved fight keeps the seed that it began with.")
@@ -51,8 +51,8 @@ class PlaySession:
             self.screen.narrate(recap)
             self._run(controller, happened, resumed=True)
 
-    def _begin(self, file: str, seed: int | None, save: Path | None) -> None:
-        scenario = inputs.read_scenario(file)
+    def _begin(self, file: str, seed: int | None, save: Path | None, rules: str | None) -> None:
+        scenario = inputs.read_scenario(file, rules)
         fight = Referee.begin(
             scenario, seed=seed, dice=self.dice or "rolled", auto=self.auto, save=save, waits_for_solver=False
         )

@@ -37,7 +37,7 @@ _TOML_FAULTS = {
     ),
     ("Cannot declare", "Cannot mutate", "Cannot redefine"): (
         "a heading is given twice",
-        "Each fighter starts with [[fighters]], in double brackets; [start] and [rulings] come once",
+        "Put all its keys under one heading. Only [[fighters]] may repeat, and needs double brackets",
     ),
     ("Expected '='", "Invalid statement", "Invalid initial"): (
         "a key and its value were expected",

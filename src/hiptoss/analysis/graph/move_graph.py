@@ -17,7 +17,7 @@ NOBODY = -1
 
 # Applying an outcome to a board costs about this many steps inside a scene, and one for each fighter.
 STEPS_TO_APPLY = 6
-_MAX_SCENES = 1000
+_MAX_SCENES = 300
 
 
 class Option(NamedTuple):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hiptoss.cli import streams
-from hiptoss.cli.commands.options import Auto, Dice, FightFile, Json
+from hiptoss.cli.commands.options import Auto, Dice, FightFile, Json, Rules
 from hiptoss.core.errors import JournalError
 
 if TYPE_CHECKING:
@@ -93,6 +93,7 @@ def play(
     save: Annotated[
         Path | None, typer.Option(metavar="JOURNAL", help="Save the fight here, in a new file.")
     ] = None,
+    rules: Rules = None,
     json: Json = False,
 ) -> None:
     """Run a fight.
@@ -102,7 +103,7 @@ def play(
     """
     from hiptoss.cli.play_session import PlaySession
 
-    PlaySession(dice, auto, json=json).play(file, seed, save)
+    PlaySession(dice, auto, json=json).play(file, seed, save, rules)
 
 
 def resume(
