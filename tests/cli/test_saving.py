@@ -1,5 +1,7 @@
-from concurrent.futures import ThreadPoolExecutor
+import sys
 from random import Random
+
+import pytest
 
 from hiptoss import Fight
 
@@ -14,30 +16,42 @@ def tell(process, text):
     process.stdin.flush()
 
 
-def kill_again_and_again(hiptoss, seed, times):
-    journal, chance, hp = hiptoss.folder / f"{seed}.jsonl", Random(seed), 8030
-    with Fight(hiptoss.folder / "fight.toml", save=journal) as fight:
+# For every two lines of its input, this starts `hiptoss play` and kills it. Forking spares fifty start-ups.
+STARTER = """
+import os, sys, hiptoss.cli.app, hiptoss.cli.play_session, hiptoss.core.files
+hiptoss.core.files.encoding_of(b"damage")
+while sys.stdin.readline():
+    if not (child := os.fork()):
+        os.dup2(os.open("answers.txt", os.O_RDONLY), 0)
+        hiptoss.cli.main()
+    sys.stdin.readline()
+    os.kill(child, 9)
+    os.wait()
+    print("killed", flush=True)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
+def test_fifty_kills_at_random_moments_lose_no_acknowledged_answer(hiptoss):
+    journal, chance, hp = hiptoss.folder / "f.jsonl", Random(1), 8030
+    with Fight(hiptoss.folder / hiptoss.scenario(), save=journal) as fight:
         fight.answer("edit Bo max_hp=9000")
         fight.answer("heal Bo 8000")
-    for _ in range(times):
-        acknowledged = chance.randint(1, 8)
-        with hiptoss.start("play", journal.name) as process:
-            tell(process, "damage Bo 1\n" * 40)  # more than is waited for, so that the kill finds it busy
-            for _ in range(acknowledged):
-                wait_for(process, b"Bo takes 1 damage")
-            process.kill()
-            acknowledged += process.stdout.read().count(b"Bo takes 1 damage")
-        with Fight.resume(journal) as fight:
-            # One more may have reached the disk without being acknowledged.
-            assert hp - fight.fighters["Bo"].hp in (acknowledged, acknowledged + 1)
-            hp = fight.fighters["Bo"].hp
-
-
-def test_fifty_kills_at_random_moments_lose_no_acknowledged_answer(hiptoss):
-    hiptoss.scenario()
-    with ThreadPoolExecutor() as pool:
-        for run in [pool.submit(kill_again_and_again, hiptoss, seed, 25) for seed in (1, 2)]:
-            run.result()
+    (hiptoss.folder / "answers.txt").write_text("damage Bo 1\n" * 100)  # so that the kill finds it busy
+    hiptoss.command[1:] = ["-c", STARTER]
+    with hiptoss.start("play", journal.name) as starter:
+        for _ in range(50):
+            tell(starter, "start\n")
+            for _ in range(acknowledged := chance.randint(1, 8)):
+                wait_for(starter, b"Bo takes 1 damage")
+            tell(starter, "kill\n")
+            while b"killed" not in (line := starter.stdout.readline()):
+                assert line, starter.stderr.read()
+                acknowledged += b"Bo takes 1 damage" in line
+            with Fight.resume(journal) as fight:
+                # One more may have reached the disk without being acknowledged.
+                assert hp - fight.fighters["Bo"].hp in (acknowledged, acknowledged + 1)
+                hp = fight.fighters["Bo"].hp
 
 
 def test_a_journal_in_play_can_be_read_but_not_written_by_another(hiptoss):
