@@ -258,6 +258,13 @@ def test_a_modifier_goes_to_the_figure_that_it_names(raid, say, words, said):
         ("delay Bo", "not Bo's turn"),
         ("reveal Bo", "not hidden"),
         ("roll 3x6", "like 1d6"),
+        ("damage Bo 2d6 fire reflex 0", "a DC is"),
+        ("damage Bo 2d6 nonlethal reflex 15", "is lethal"),
+        ("set Bo prone reflex 15", "only against"),
+        ("set Bo prone for 2", "no number"),
+        ('set Bo "modifiers"', "means something"),
+        ("modifier Bo +0", "either way"),
+        ("add Orc count=195", "at most 200"),
         ("roll 1d6 x 10", "note in quotes"),
         ("damage Bo 4 nonletal", "did you mean nonlethal"),
         ("damage Bo 4 fire refelx 15", "reflex"),
@@ -277,6 +284,73 @@ def test_a_mistake_is_refused_with_its_cause_and_changes_nothing(raid, typed, wh
     with pytest.raises(AnswerError, match=why):
         fight.answer(typed)
     assert (fight.to_dict(), fight.log()[-1]) == (raid().to_dict(), "Ana's turn")
+
+
+def test_clearing_a_note_leaves_other_notes_and_other_fighters_alone(raid, say):
+    fight = raid()
+    say(fight, "next Party +2 aim", "next Ana +4 luck", "modifier Ana +1 bless")
+    assert say(fight, "clear Ana aim") == "Ana's aim ends"
+    assert "+1 bless +4 luck =" in say(fight, "punch Chief", 2)
+    assert "+2 aim" in say(fight, "punch Chief", 2)
+    say(fight, 'set Bo "marked"', "set Bo shaken")
+    assert say(fight, "clear Bo modifiers") == "Bo's modifiers end"
+    assert fight.fighters["Bo"].conditions == ("marked", "shaken")
+
+
+def test_fifty_labels_are_the_limit_and_bar_no_condition(raid, say):
+    fight = raid()
+    say(fight, *(f'set Bo "mark {number}"' for number in range(50)), "set Bo shaken")
+    for typed in ('set Bo "one more"', "modifier Bo +1 for 2"):
+        with pytest.raises(AnswerError, match="the limit"):
+            fight.answer(typed)
+
+
+@pytest.mark.parametrize(
+    ("before", "typed", "why"),
+    [
+        ("hide Bo", "hide Bo", "hidden already"),
+        ("set Bo grappling Chief", "hide Bo", "at grips"),
+        ("set Bo fled", "heal Bo 3", "first clear Bo fled"),
+        ("set Bo fled", "set Bo shaken", "clear that first"),
+        *(("set Bo out", typed, "heal him") for typed in ("temp Bo 3", "modifier Bo +1 for 2")),
+        ("roll 1d6", "heal Bo 3", "still needs its dice"),
+        ("finish", "other waves", "over"),
+    ],
+)
+def test_an_override_that_does_not_fit_the_moment_is_refused(raid, say, before, typed, why):
+    fight = raid()
+    say(fight, before)
+    with pytest.raises(AnswerError, match=why):
+        fight.answer(typed)
+
+
+def test_newcomers_take_their_places_in_turn_and_are_numbered_after_a_lone_namesake(raid, say):
+    fight = raid()
+    said = say(fight, "add Chief count=2 after=Ana hidden=yes")
+    assert "Chief 2 joins the fight: he is hidden" in said
+    assert turns(fight, 4) == ["Ana", "Chief 2", "Chief 3", "Bo"]
+
+
+def test_dice_for_an_amount_count_their_bonus_and_never_go_below_0(raid, say):
+    assert "Bo has 5 temporary" in say(raid(), "temp Bo 1d4+2", 3)
+    assert "Bo gets -3 on attack" in say(raid(), "modifier Bo -1d4", 3)
+    assert "Bo is healed by 0" in say(raid(), "damage Bo 5", "heal Bo 1d4-3", 1)
+
+
+def test_an_edit_of_a_score_says_what_does_not_follow_from_it(raid, say):
+    assert "his AC stays" in say(raid(), "edit Bo dex=18")
+    assert "his AC stays" not in say(raid(), "edit Bo dex=18 ac=14")
+
+
+@pytest.mark.parametrize(
+    ("change", "left", "most"),
+    [("max_vitality=5", 5, 15), ("max_vitality=30", 12, 40), ("vitality=25", 25, 35)],
+)
+def test_vitality_and_its_maximum_keep_each_other_in_bounds(fight_of, say, change, left, most):
+    hero = {"hp": 10, "vitality": 20}
+    fight = fight_of(hero | {"name": "Ana"}, hero | {"name": "Bo"}, rules="martial-arts-starwars")
+    say(fight, "damage Bo 8", f"edit Bo {change}")
+    assert (fight.fighters["Bo"].vitality, fight.fighters["Bo"].max_hp) == (left, most)
 
 
 def test_one_more_like_a_fighter_copies_that_very_fighter(raid, say):

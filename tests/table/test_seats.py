@@ -126,3 +126,69 @@ def test_conditions_show_their_rounds_left(fight_of, say, rules):
         "shaken",
         "+2 AC cover (1 round)",
     ]
+
+
+def test_a_spell_on_a_hidden_fighter_and_others_is_told_without_him(fight_of, say):
+    for hidden, named in (("Lurker", "Orc and Imp"), ("Orc", "Lurker and Imp"), ("Orc, Imp", "Lurker\n")):
+        fight = fight_of(ANA, LURKER, "Orc", "Imp")
+        say(fight, f"hide {hidden}", "use Blast")
+        assert f"Ana: Blast on {named}" in told(fight)[1]
+
+
+def test_a_blow_at_a_hidden_fighter_shows_neither_him_nor_his_armor(fight_of, say):
+    fight = fight_of(ANA, LURKER | {"ac": 17}, "Orc")
+    say(fight, "hide Lurker", "punch Lurker")
+    state = state_of(fight)
+    for options in ({}, {"revealed": True}):
+        visible = visibility.for_seat(state, 0, **options)
+        assert visibility.roll_seen(state.question, visible, state.rules.sides).against is None
+    say(fight, 2)
+    assert not {"Lurker", "17"} & {*told(fight, revealed=True)[1].replace(":", " ").split()}
+
+
+def test_a_pending_roll_shows_its_target_number_only_to_those_who_know_it(fight_of, say):
+    def needed(seat, **options):
+        state = state_of(fight)
+        visible = visibility.for_seat(state, seat, **options)
+        against = visibility.roll_seen(state.question, visible, state.rules.sides).against
+        return against and against.value
+
+    fight = fight_of("Ana", {"name": "Orc", "ac": 17, "feats": ["Improved Grapple"]}, rules="d20")
+    say(fight, "punch")
+    assert (needed(0), needed(None), needed(1), needed(0, revealed=True)) == (None, None, 17, 17)
+    say(fight, 2, "grab", 19, 9)
+    assert needed(0) == 13  # the total of a check is called out
+
+
+def test_only_his_own_side_is_told_of_a_fighters_sheet_and_how_badly_he_is_out(fight_of, say):
+    fight = fight_of("Ana", "Orc", "Imp")
+    say(fight, "temp Orc 7", "modifier Orc +3 ac", "damage Orc 60")
+    for words in ("7 temporary", "gets a modifier", "is out: dead"):
+        assert (words in told(fight, 1)[1], words in told(fight, 0)[1]) == (True, False)
+    assert "Orc is out" in told(fight, 0)[1]
+
+
+def test_while_the_game_master_rolls_a_seat_waits_and_after_the_end_it_is_not_asked(fight_of, say):
+    fight = fight_of(ANA, "Orc", LURKER)
+    say(fight, "roll 1d6")
+    seen, _ = told(fight)
+    assert seen.withheld
+    with pytest.raises(AnswerError, match="wait for the game master"):
+        seen.legal(Action("punch", 1))
+    say(fight, 3, "hide Lurker", "punch Orc")
+    assert (told(fight)[0].withheld, told(fight)[0].question) == (False, state_of(fight).question)
+    say(fight, "finish")
+    assert not visibility.is_asked(state_of(fight), 0)
+
+
+def test_one_who_acts_on_an_ally_in_plain_sight_is_revealed(fight_of, say):
+    fight = fight_of(LURKER, {"name": "Spy", "side": "Shadows"}, ANA)
+    assert "Lurker is revealed" in say(fight, "hide Lurker", "other whispers; temp Spy 2")
+
+
+def test_one_who_acts_only_on_hidden_allies_or_hides_again_at_once_stays_hidden(fight_of, say):
+    fight = fight_of(LURKER, {"name": "Spy", "side": "Shadows"}, ANA)
+    say(fight, "hide Shadows", "other whispers; temp Spy 2", "other snipes; damage Ana 1; hide Ana")
+    assert state_of(fight).hidden == {0, 1, 2}
+    say(fight, "other stabs; damage Spy 1")
+    assert state_of(fight).hidden == {0, 1}  # a hidden enemy is no ally
