@@ -53,7 +53,7 @@ def test_a_fighters_hit_points_conditions_and_modifiers_can_be_overridden(table)
     page.select_option("#modifier-to", "ac")
     page.fill("#modifier-note", "mud")
     submit(page, "Add modifier")
-    expect(rook).to_contain_text("-2 ac mud")
+    expect(rook).to_contain_text("-2 AC mud")
 
 
 def test_a_sheet_is_edited_on_the_fighter_form(table):
