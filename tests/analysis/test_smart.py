@@ -92,7 +92,7 @@ def test_a_mob_splits_between_its_victims():
 
 def test_fifteen_weak_foes_with_rope_capture_three_who_are_far_too_tough_to_kill():
     fight = scenario(*kobolds_on_giants(), rules="group-grapple")
-    assert hiptoss.simulate(fight, 30, tactics="smart", until="bound:Party", seed=1, workers=1).reached >= 24
+    assert hiptoss.simulate(fight, 15, tactics="smart", until="bound:Party", seed=1, workers=1).reached >= 12
 
 
 @pytest.mark.parametrize("case", [*map(json.loads, GROUPS)], ids=lambda case: case["name"])

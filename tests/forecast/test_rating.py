@@ -4,7 +4,11 @@ import pytest
 from scripted_fights import SWORD, ScriptedFight, plain, scenario
 
 import hiptoss
+from hiptoss.analysis.ranking import estimated
+from hiptoss.analysis.smart.tactic import Smart
 from hiptoss.forecast.rating import even_counts, ratings
+from hiptoss.table.advice.hints import hints
+from hiptoss.table.advice.jobs import job_of
 
 
 def fighter(name, side, **keys):
@@ -128,6 +132,14 @@ def test_a_group_is_told_that_fixed_tactics_go_by_listed_order():
         "listed" in repr(hiptoss.simulate(group, 5, tactics=name, workers=1)) for name in ("basic", "smart")
     ]
     assert told == [True, False]
+
+
+def test_a_hint_does_not_say_that_a_harmless_blow_wears_anyone_down(monkeypatch):
+    monkeypatch.setattr("hiptoss.analysis.ranking._ROLLOUTS", 0)
+    golems = fighter("Golem", "Foes", count=2, dr="50/-")
+    state = ScriptedFight(fighter("Ana", "Party"), golems, rules="d20").fight._referee.state
+    ranked = estimated(job_of(state), Smart(state.rules, state.position, state.healths), seed=1)
+    assert {hint.why for hint in hints(state, ranked) if hint.answer.startswith("attack")} == {""}
 
 
 def test_a_hint_in_a_crowd_says_why_and_when_it_is_too_close_to_call():

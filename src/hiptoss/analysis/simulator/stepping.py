@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from random import Random
 from typing import Any, NamedTuple
@@ -24,7 +25,7 @@ from hiptoss.core.machine import (
     Scene,
     TurnOrder,
 )
-from hiptoss.core.rolls import Damage
+from hiptoss.core.rolls import Damage, Roll
 
 _MAX_KEPT = 600_000  # a board counts once for each fighter: about 150 MB in all
 
@@ -41,6 +42,12 @@ class _Draw(NamedTuple):
         return _Draw([answer for answer, _ in weighted], [bound / running[-1] for bound in running[:-1]])
 
 
+@lru_cache(maxsize=4096)
+def _dice(question: Roll | Damage) -> _Draw:
+    """Many scenes ask for the same dice."""
+    return _Draw.of(chance_outcomes(question))
+
+
 class _SceneMemo:
     """This holds what has followed each answer to a scene, on whichever board it came up."""
 
@@ -50,7 +57,7 @@ class _SceneMemo:
         self.scene = scene
         self.question: Any = scene.ask()
         self.kind = type(self.question)
-        self.dice = _Draw.of(outcomes) if (outcomes := chance_outcomes(self.question)) else None
+        self.dice = _dice(self.question) if isinstance(self.question, Roll | Damage) else None
         self.after: dict[Any, tuple[_SceneMemo | int, Use | None]] = {}  # a number stands for an outcome
 
 

@@ -207,7 +207,7 @@ class _Decision:
         knockout, short = preview.to_target.against(points[target])
         by_knockout, by_damage = knockout * worth.of_fighter[target], short * worth.of_point[target]
         score = by_knockout + by_damage
-        reason: Reason = "knockout" if by_knockout > by_damage else "damage"
+        reason: Reason = "knockout" if by_knockout > by_damage else "damage" if by_damage else "none"
         if preview.to_actor.mean:
             score -= self._harm(preview, actor)
         if not preview.changes:
@@ -226,7 +226,7 @@ class _Decision:
         chief = max(parts, key=parts.__getitem__)
         return (
             score + (1 - knockout) * sum(parts.values()),
-            chief if parts[chief] > score else reason,
+            chief if parts[chief] > max(0.0, score) else reason,
             knockout,
         )
 

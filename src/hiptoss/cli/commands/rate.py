@@ -48,9 +48,8 @@ def rate(
     def work() -> list[Section] | dict[str, object]:
         more_keys, more_sections = {}, []
         if scenario and even:  # this comes first, so that a wrong name is refused at once
-            name = streams.as_typed(even)
-            *_, (count, win) = even_counts(scenario, name, side, seed=seed, workers=workers)
-            title = f"It is nearest to even with {count} of {name}, when they win about {win:.0%} of fights"
+            *_, (count, win) = even_counts(scenario, streams.as_typed(even), side, seed=seed, workers=workers)
+            title = f"It is nearest to even with a count of {count}, when they win about {win:.0%} of fights"
             more_keys, more_sections = {"even_count": count}, [Section(title, (), ())]
         rating = forecast.rate(fight, side, fights=fights, seed=seed, workers=workers, progress=wait.progress)
         return rating.to_dict() | more_keys if json else rating_sections(rating) + more_sections
