@@ -9,7 +9,7 @@ from web.browser import chromium, open_page, serious_faults, spills_sideways  # 
 from hiptoss import Scenario, rate
 
 HERO = {"name": "Hero", "hp": 5, "ac": 14, "base_attack": 4, "weapon": "sword 1d8"}
-RAT = {"name": "Rat", "hp": 1, "ac": 10, "weapon": "bite 1d4", "notes": ["Spreads <fever>"]}
+RAT = {"name": "Rat", "hp": 1, "ac": 10, "weapon": "bite 1d4", "morale": 12, "notes": ["Spreads <fever>"]}
 
 
 def draft_of(server, scenario):
@@ -26,6 +26,7 @@ def test_the_gauge_rates_a_fight_and_makes_it_even(shared_server, open_page):  #
     chances = [f"{chance:.0%}" for chance in (rating.win, rating.anyone_out, rating.anyone_dead)]
     expect(gauge.locator(".chance b")).to_have_text(chances)
     expect(gauge).to_contain_text(rating.verdict, ignore_case=True)
+    expect(gauge).to_contain_text(rating.cautions[0])
     expect(gauge).to_contain_text("Ignored: Rat: Spreads <fever>")
     assert (serious_faults(page), spills_sideways(page)) == ([], False)
 

@@ -7,9 +7,9 @@ from hiptoss.cli import files, streams
 
 
 def examples(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The one to copy.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="The one to copy.")] = None,
     destination: Annotated[
-        Path, typer.Argument(metavar="[DEST]", show_default=False, help="A new file, or a folder.")
+        Path, typer.Argument(metavar="DEST", show_default=False, help="A new file, or a folder.")
     ] = Path(),
 ) -> None:
     """List the example fights, or copy one out to edit."""

@@ -108,7 +108,7 @@ def play(
 
 def resume(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="A name from `hiptoss fights`, or a journal.")
+        str | None, typer.Argument(metavar="NAME", help="A name from `hiptoss fights`, or a journal.")
     ] = None,
     dice: Dice = None,
     auto: Auto = None,

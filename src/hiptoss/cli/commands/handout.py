@@ -15,7 +15,7 @@ def handout(
     name: Annotated[
         str | None,
         typer.Argument(
-            metavar="[NAME]", help="Whose move cards: a fighter of the scenario, else of the roster."
+            metavar="NAME", help="Whose move cards: a fighter of the scenario, else of the roster."
         ),
     ] = None,
     rules: Rules = None,

@@ -10,7 +10,7 @@ from hiptoss.cli.streams import BAD_INPUT
 def import_(
     file: Annotated[
         list[str],
-        typer.Argument(metavar="FILE...", help="Stat blocks, rosters or folders, or - to paste or pipe."),
+        typer.Argument(metavar="FILE", help="Stat blocks, rosters or folders, or - to paste or pipe."),
     ],
     size: Size = None,
     ac: Armor = None,

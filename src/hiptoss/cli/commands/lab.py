@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 app = typer.Typer(rich_markup_mode=None)
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A scenario, or an example's name.")]
-Who = Annotated[str | None, typer.Argument(metavar="[FIGHTER]", help="The default is the first listed.")]
+Who = Annotated[str | None, typer.Argument(metavar="FIGHTER", help="The default is the first listed.")]
 
 
 class _PlayFlags(NamedTuple):
@@ -112,7 +112,7 @@ def lab(context: typer.Context) -> None:
 
 @_study_command(_PlayFlags, _StopFlags)
 def compare(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Scenarios, or examples' names.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Scenarios, or examples' names.")],
     rules: Annotated[
         list[str],
         typer.Option(
@@ -134,7 +134,7 @@ def compare(
 @_study_command(_PlayFlags, _StopFlags)
 def sweep(
     file: File,
-    over: Annotated[list[str], typer.Argument(metavar="KEY=VALUES...", help="One or two of them.")],
+    over: Annotated[list[str], typer.Argument(metavar="KEY=VALUES", help="One or two of them.")],
     **options: Any,
 ) -> "Study":
     """See how a fight turns on one or two numbers.
@@ -192,7 +192,7 @@ def tune(
     duels: Annotated[
         list[str],
         typer.Argument(
-            metavar="FILE [FIGHTER]...", help="A duel and one of its fighters, or several such pairs."
+            metavar="FILE [FIGHTER]", help="A duel and one of its fighters, or several such pairs."
         ),
     ],
     at_least: Annotated[

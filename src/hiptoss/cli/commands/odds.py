@@ -14,10 +14,10 @@ def odds(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A scenario, or an example's name.")],
     actor: Annotated[str, typer.Argument(metavar="ACTOR", help="Who moves.")],
     move: Annotated[
-        str | None, typer.Argument(metavar="[MOVE]", help="Leave it out to compare every legal move.")
+        str | None, typer.Argument(metavar="MOVE", help="Leave it out to compare every legal move.")
     ] = None,
     target: Annotated[
-        str | None, typer.Argument(metavar="[TARGET]", help="Needed if there are several.")
+        str | None, typer.Argument(metavar="TARGET", help="Needed if there are several.")
     ] = None,
     attack: Annotated[int, typer.Option(metavar="N", help="Which attack of the turn.")] = 1,
     allies: Annotated[

@@ -13,7 +13,7 @@ SchemaKind = Literal["scenario", "house-rules"]
 def rules(
     source: Annotated[
         str | None,
-        typer.Argument(metavar="[RULES]", help="A rule set, a house-rule file, a scenario or an example."),
+        typer.Argument(metavar="RULES", help="A rule set, a house-rule file, a scenario or an example."),
     ] = None,
     as_json: Json = False,
     copy: Annotated[

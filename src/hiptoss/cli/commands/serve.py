@@ -20,7 +20,7 @@ _TEXT_BROWSERS = ("www-browser", "links", "links2", "elinks", "lynx", "w3m")
 def serve(
     file: Annotated[
         str | None,
-        typer.Argument(metavar="[FILE]", help="Go straight to a scenario, an example or a saved fight."),
+        typer.Argument(metavar="FILE", help="Go straight to a scenario, an example or a saved fight."),
     ] = None,
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="The port to listen on; 0 for any free one.")

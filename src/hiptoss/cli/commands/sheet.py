@@ -12,7 +12,7 @@ def sheet(
         str,
         typer.Argument(metavar="FILE", help="A scenario, an example, a stat block, or a name in the roster."),
     ],
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Who, if there are several.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Who, if there are several.")] = None,
     feats: Annotated[
         list[str] | None,
         typer.Option(

@@ -55,4 +55,4 @@ def _section(side: str, ranked: Sequence[Hint]) -> Section:
     else:
         rows = [(hint.name, hint.why, f"about {hint.chance:.0%}") for hint in ranked[:_MAX_ESTIMATES_SHOWN]]
         title = f"Estimated chance to win for {side}"
-    return Section(title, (), rows, words=2, note=doubt(ranked))
+    return Section(title, (), rows, words=2, note=f"A stalemate counts half. {doubt(ranked)}".rstrip())
