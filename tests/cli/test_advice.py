@@ -15,7 +15,7 @@ def test_a_hint_in_a_duel_is_exact_and_play_itself_loads_no_numpy(hiptoss):
     assert out.endswith("set()")
 
 
-def test_a_hint_in_a_group_is_labelled_as_an_estimate(hiptoss):
+def test_a_hint_in_a_group_is_labeled_as_an_estimate(hiptoss):
     typed = "add Dog hp=2 ac=10 side=Bo\nhint\n"
     out = " ".join(hiptoss("play", hiptoss.scuffle(hp=2), typed=typed).stdout.split())
     for words in ("Estimated chance", "to drop Bo", "fights played out", "may be anywhere from"):

@@ -192,3 +192,10 @@ def test_one_who_acts_only_on_hidden_allies_or_hides_again_at_once_stays_hidden(
     assert state_of(fight).hidden == {0, 1, 2}
     say(fight, "other stabs; damage Spy 1")
     assert state_of(fight).hidden == {0, 1}  # a hidden enemy is no ally
+
+
+def test_the_totals_of_a_check_are_told_to_its_two_parties_alone(fight_of, say):
+    fight = fight_of("Ana", "Orc", "Imp", rules="d20")
+    say(fight, "grab Orc", 19, 17, 13)
+    for seat, line in ((0, "13 against 17: loses"), (1, "d20 13 against 17: loses"), (2, "loses")):
+        assert f"Orc's grapple check: {line}" in told(fight, seat)[1]

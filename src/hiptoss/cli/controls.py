@@ -100,7 +100,7 @@ def control_of(line: str) -> Control | None:
 
 
 def _undo(controller: FightController, _: str) -> None:
-    rules = controller.state.rules  # before: undo may take away a fighter who was added
+    rules = controller.state.rules  # kept from before, as undo may take away a fighter who was added
     before = controller.referee.settings
     undone = [line.text for line in narration.narrate(controller.referee.undo(), rules)]
     now = controller.referee.settings

@@ -90,14 +90,11 @@ def _move_row(number: int, name: str, item: MoveItem) -> Row:
 
 
 def _remark(state: State, item: MoveItem, items: Sequence[MoveItem]) -> str:
-    notes = [item.effect]
+    notes, target, has_one_target = [item.effect], item.action.target, len(item.option.targets) == 1
     if item.option.max_targets > 1:
         notes.append(f"up to {item.option.max_targets} targets")
-    elif item.action.target not in (None, menu.usual_target(items)) and (
-        item.roll or not item.option.targets[1:]
-    ):
-        assert item.action.target is not None
-        notes.append(f"on {state.rules.names[item.action.target]}")
+    elif target is not None and target != menu.usual_target(items) and (item.roll or has_one_target):
+        notes.append(f"on {state.rules.names[target]}")
     if item.option.allies and not menu.without_allies(state, item.action):
         notes.append("with all free allies")
     elif item.option.allies:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from hiptoss.analysis.odds import Odds
 from hiptoss.cli.show.screen import Screen, mean
 from hiptoss.cli.show.tables import TextTable
-from hiptoss.core.errors import listed
 from hiptoss.core.machine import NO_REPLY, Action
 from hiptoss.table.display import menu, narration
 from hiptoss.table.state import State
@@ -68,7 +67,5 @@ def _figures(odds: Odds) -> tuple[str, str, str]:
 
 def _aim(state: State, action: Action, but: int | None = None) -> str:
     names = state.rules.names
-    target = (
-        "" if action.targets in ((), (but,)) else f" on {listed([names[each] for each in action.targets])}"
-    )
-    return target + (f", with {listed([names[ally] for ally in action.allies])}" if action.allies else "")
+    targets = "" if action.targets in ((), (but,)) else f" on {narration.listed_names(names, action.targets)}"
+    return f"{targets}, with {narration.listed_names(names, action.allies)}" if action.allies else targets

@@ -9,6 +9,7 @@ from hiptoss.analysis.smart.tactic import Reason
 from hiptoss.analysis.tactics import Pick
 from hiptoss.core.errors import listed
 from hiptoss.core.machine import Action, ReplyChoice
+from hiptoss.table.display import menu
 from hiptoss.table.state import State
 
 _Z = 1.959964  # 95% of a normal distribution is within this many deviations
@@ -105,15 +106,13 @@ def _why(state: State, ranked: Ranked) -> str:
 
 
 def _worded(state: State, pick: Pick) -> tuple[str, str]:
+    """Returns an answer as it is typed, and as a person would say it."""
     question, rules = state.question, state.rules
     if not isinstance(pick, Action):
         assert isinstance(question, ReplyChoice)
         return pick, next(option.name for option in question.options if option.reply == pick)
     answer, name = pick.move, rules.book.moves[pick.move].name
-    special, targets = (
-        rules.book.moves[pick.move].procedure == "action",
-        [rules.names[each] for each in pick.targets],
-    )
+    special, targets = menu.is_special(state, pick), [rules.names[each] for each in pick.targets]
     if special and pick.using:
         answer, name = f"{answer} {pick.using} on", pick.using
     elif pick.using:
@@ -127,4 +126,4 @@ def _worded(state: State, pick: Pick) -> tuple[str, str]:
     if allies := [rules.names[ally] for ally in pick.allies]:
         answer += f" with {', '.join(allies)}"
         name += f", with {listed(allies) if len(allies) < 3 else f'all {len(allies)}'}"
-    return answer + f" using {pick.using}" * bool(pick.using and not special), name
+    return f"{answer} using {pick.using}" if pick.using and not special else answer, name

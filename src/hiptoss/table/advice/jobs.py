@@ -1,4 +1,4 @@
-"""Puts a fight as it stands as a job for the solver or the simulator."""
+"""Turns a fight, as it stands, into a job for the solver or the simulator."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

@@ -35,7 +35,7 @@ def action_named(
     if arm is not None and folded(arm) not in ARMS:
         raise UnknownAnswerError(f"there is no arm {quoted(arm)}: pick {listed(ARMS, 'or')}")
     typed = answer_parser.read_move(state, question, move)
-    if state.rules.book.moves[typed.move].procedure == "action":
+    if menu.is_special(state, typed):
         words = [move, using, target and f"on {target}"]
         return state.legal(answer_parser.read_move(state, question, " ".join(filter(None, words))))
     if using is not None:
@@ -77,10 +77,8 @@ def every_action(state: State, target: str | None = None, allies: Sequence[str] 
 
 def means_a_fighter(state: State, typed: str) -> bool:
     """Tells whether words name a fighter rather than a move. A full name beats a prefix."""
-    moves, fighters = (
-        answer_parser.move_labels(state, menu.move_choice(state)),
-        name_lookup.fighter_labels(state),
-    )
+    moves = answer_parser.move_labels(state, menu.move_choice(state))
+    fighters = name_lookup.fighter_labels(state)
     for match in (name_lookup.exact_matches, name_lookup.prefix_matches):
         if match(typed, moves):
             return False

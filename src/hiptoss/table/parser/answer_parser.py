@@ -56,10 +56,8 @@ def _read_use(state: State, question: MoveChoice, action: Action, words: list[st
         sizes = range(min(len(words), _MAX_WORDS), 0, -1)
         first_on = next((at for at, word in enumerate(words) if folded(word) == "on"), len(words))
         size = next((n for n in sizes if name_lookup.exact_matches(" ".join(words[:n]), labels)), first_on)
-        action, words = (
-            action._replace(using=name_lookup.pick(" ".join(words[:size]), labels, "action")),
-            words[size:],
-        )
+        action = action._replace(using=name_lookup.pick(" ".join(words[:size]), labels, "action"))
+        words = words[size:]
     typed = " ".join(words[1:] if words and folded(words[0]) == "on" else words)
     within_reach = [
         target
@@ -83,11 +81,10 @@ def _read_weapon(
 ) -> tuple[str | None, list[str]]:
     """Takes `using WEAPON` off the end of the words. For an attack, `with WEAPON` will do."""
     stats = state.rules.all_stats[question.fighter]
-    markers = (
-        ("using", "with")
-        if state.rules.book.moves[move].deals == "weapon" and len(stats.carried) + bool(stats.routine) > 1
-        else ("using",)
+    has_choice = (
+        state.rules.book.moves[move].deals == "weapon" and len(stats.carried) + bool(stats.routine) > 1
     )
+    markers = ("using", "with") if has_choice else ("using",)
     at = next((at for at in reversed(range(len(words))) if folded(words[at]) in markers), None)
     if at is None or name_lookup.exact_matches(" ".join(words), name_lookup.all_fighter_labels(state)):
         return None, words

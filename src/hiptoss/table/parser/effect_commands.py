@@ -98,18 +98,20 @@ def read_set(state: State, words: Words) -> answers.Answer:
         if condition == "asleep" and isinstance(lasting["rounds"], int):
             lasting["number"] = lasting.pop("rounds")
         return answers.SetCondition(condition=condition, **lasting, **on(fighters))
-    text, labels = " ".join(rest), name_lookup.fighter_labels(state)
+    return _read_grip(state, fighters, condition, rest)
+
+
+def _read_grip(state: State, fighters: Fighters, condition: str, words: Words) -> answers.Answer:
+    """Reads `[by|with] WHO [in HOLD [COUNT]]`, which follows a condition that takes two."""
+    text, labels = " ".join(words), name_lookup.fighter_labels(state)
     if not name_lookup.exact_matches(text, labels):
         text = re.sub(r"^(by|with) ", "", text, flags=re.IGNORECASE)
     move = count = None
     holds = {name: (m.name, name) for name, m in state.rules.book.moves.items() if "hold" in m.effects}
     hold = re.fullmatch(r"(?:(.*) )?in (.+?)(?: ([0-9]{1,9}))?", text, re.IGNORECASE)
     if holds and hold and not name_lookup.exact_matches(text, labels):
-        text, move, count = (
-            hold[1],
-            name_lookup.pick(hold[2], holds, "hold"),
-            int(hold[3]) if hold[3] else None,
-        )
+        text, move = hold[1], name_lookup.pick(hold[2], holds, "hold")
+        count = int(hold[3]) if hold[3] else None
     others = groups.fighters_named(state, text, state.in_fight) if text else ()
     return answers.SetCondition(condition=condition, others=others, number=count, move=move, **on(fighters))
 
