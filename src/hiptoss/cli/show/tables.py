@@ -55,8 +55,8 @@ class TextTable:
         if named := [cell for cell in row[:first] if cell]:
             yield Text(" ").join(named)
         rest = zip(self.headings[first:], row[first:], strict=True)
-        if labelled := [literal(f"{heading} ".lstrip(), "dim") + cell for heading, cell in rest if cell]:
-            yield Padding.indent(Text(", ").join(labelled), 2)
+        if labeled := [literal(f"{heading} ".lstrip(), "dim") + cell for heading, cell in rest if cell]:
+            yield Padding.indent(Text(", ").join(labeled), 2)
 
     def _as_grid(self, headings: Sequence[Text]) -> table.Table:
         grid = table.Table(
