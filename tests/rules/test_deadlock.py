@@ -50,3 +50,10 @@ def test_the_fight_waits_again_for_a_troll_whose_burns_are_partly_healed():
 def test_the_fight_waits_for_nobody_who_is_simply_out():
     bout = d20(plain("Ana"), plain("Bo"), plain("Cy"))
     assert bout.play("set Cy out", "set Ana, Bo paralyzed").asks is None
+
+
+def test_a_troll_who_was_past_regenerating_is_waited_for_once_a_cure_has_helped_him():
+    cleric = plain("Ana", side="Party", actions="Cure: heal 3, free")
+    bout = d20(cleric, plain("Bo"), plain("Cy", side="Party", hp=5, regeneration="3/fire"))
+    bout.play("damage Cy 6 fire", "end", "end", "use Cure on Cy", "end", "punch Cy", 19, 3)
+    assert bout.play("set Ana, Bo paralyzed").asks == "Cy: move"

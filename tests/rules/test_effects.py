@@ -4,6 +4,8 @@ import pytest
 from scripted_fights import SWORD, ScriptedFight, d20, old_school, plain
 
 import hiptoss
+from hiptoss.core.machine import Action
+from hiptoss.rules.legality import refusal
 from hiptoss.table.fight import state_of
 
 HIT, MISS = 19, 2
@@ -69,9 +71,10 @@ def test_only_a_cure_for_allies_reaches_one_who_is_out(answer):
     assert bout.play("use Cure on Di").conditions("Di") == {"prone"}
 
 
-def test_an_action_that_hurts_and_heals_does_both_to_an_ally_who_is_out():
-    bout = caster("Sear: 3 fire, heal 1").play("damage Di 101", "use Sear on Di")
-    assert bout.hp("Di") == -1 - 3 + 1
+@pytest.mark.parametrize(("before", "after"), [(-1, -1 - 3 + 1), (-8, -8 - 3)])
+def test_an_action_that_hurts_and_heals_does_both_to_a_fallen_ally_unless_it_kills_him(before, after):
+    bout = caster("Sear: 3 fire, heal 1").play(f"damage Di {100 - before}", "use Sear on Di")
+    assert bout.hp("Di") == after
 
 
 def test_an_action_whose_uses_are_cut_below_those_spent_has_none_left():
@@ -183,3 +186,38 @@ def test_a_move_is_cancelled_if_its_actor_is_dazed_before_its_die():
 def test_a_fight_with_healing_is_not_solved_and_the_refusal_names_the_healer(sheet, why):
     with pytest.raises(hiptoss.HiptossError, match=why):
         hiptoss.solve(d20(plain("Ana", **sheet), plain("Bo")).fight)
+
+
+def test_one_who_is_out_has_no_turn_and_a_sleeper_is_said_to_wake():
+    bout = d20(plain("Ana"), plain("Bo"), plain("Cy"), plain("Di")).play("set Bo out", "set Cy asleep 1")
+    assert bout.told("end")[1:] == ["Cy is asleep, and misses the turn", "Di's turn"]
+    assert bout.told("end", "end")[3:] == ["Ana: End turn", "Cy's turn", "Cy wakes", "Cy stands up"]
+
+
+def test_a_target_who_flees_while_he_rolls_his_save_is_not_hurt():
+    bout = caster("Blast: 6 fire, reflex 12").play("use Blast on Bo")
+    bout.fight.answer("set Bo fled")
+    assert (bout.asks, bout.lost("Bo")) == ("Cy: move", 0)
+
+
+@pytest.mark.parametrize(
+    ("action", "why"),
+    [
+        (Action("use", 1, using="Zap"), 'Ana has no action "Zap"'),
+        (Action("use", 1, using="Blast", also=(1,)), "Bo is named twice"),
+        (Action("use", 1, "left", using="Dart"), "Dart takes only targets"),
+        (Action("use", 1, allies=(3,), using="Dart"), "Dart takes only targets"),
+        (Action("attack", 1, using="axe"), 'Ana has no weapon "axe"'),
+    ],
+)
+def test_the_rules_themselves_refuse_an_action_that_no_menu_offers(action, why):
+    state = state_of(caster(SPELLS, ana={"weapon": SWORD}).fight)
+    assert why in refusal(state.rules.context(state.board), 0, action)
+
+
+@pytest.mark.parametrize(
+    ("free", "why"), [("", "Dart cannot be used in a grapple or a pile"), (", free", None)]
+)
+def test_use_is_closed_only_if_every_action_is(free, why):
+    state = state_of(caster(f"Dart: 1; Jab: 1{free}").play("set Ana grappling Bo").fight)
+    assert refusal(state.rules.context(state.board), 0, Action("use")) == why

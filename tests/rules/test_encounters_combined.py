@@ -172,3 +172,8 @@ def test_a_helpless_foe_is_no_easier_to_pile_on():
 def test_those_in_a_pile_are_told_how_to_get_out_of_it():
     assert mob(held=HELD).refusal("punch") == "Bo has a hold: let go first"
     assert mob(held=HELD, order=ANA_FIRST).refusal("punch") == "Ana is under a pile: break free first"
+
+
+def test_the_log_calls_a_piles_roll_an_attack_and_a_bid_to_break_free_by_its_name():
+    assert mob().told("grapple with Cy", MISS)[1].startswith("Bo's attack")
+    assert "attack" not in mob(held=HELD, order=ANA_FIRST).told("break-free", MISS)[1]

@@ -269,3 +269,48 @@ def test_finishing_a_fight_during_initiative_ends_it():
     bout = trio(initiative=True)
     bout.fight.answer("finish")
     assert bout.asks is None
+
+
+def test_only_one_who_has_delayed_can_act_out_of_turn():
+    assert trio().play("delay").refuses("act Cy")
+
+
+def test_a_delay_in_a_rolled_old_school_order_lets_him_act_next():
+    bout = trio(old_school, initiative=True).play(6, 4, 2, "delay", "act Ana")
+    assert (bout.turns(3), bout.asks) == (["Bo", "Ana", "Cy"], "Ana: 1d6")
+
+
+def test_another_action_is_a_first_move_after_which_he_cannot_wait():
+    bout = ScriptedFight(plain("Ana", feats=["Calm"], concentration=6), plain("Bo"))
+    assert "wait" not in bout.play("other shouts", "end").options
+
+
+def test_under_combined_a_hold_with_a_name_is_a_martial_artists_and_no_pile():
+    bout = orcs("combined").play("set Bo held by Ana in hammerlock")
+    assert bout.conditions("Bo") == {"grappling", "held"}
+    assert not bout.refuses("set Ana grappling Bo")
+
+
+def test_the_log_tells_that_a_holder_who_is_set_on_another_lets_go():
+    bout = orcs("group-grapple", held={"Ana": ["Bo"]})
+    assert len(bout.told("set Di held by Bo")) == 2
+
+
+def test_one_who_is_no_longer_bound_is_said_to_be_back():
+    assert "Cy is back in the fight" in trio().play("set Cy bound").told("clear Cy bound")
+
+
+def test_the_log_tells_only_once_that_a_fighter_is_out():
+    bout = trio().play("set Cy out")
+    assert len(bout.told("damage Cy 1")) == 1
+
+
+def test_a_new_order_does_not_name_one_who_was_removed():
+    assert "Cy" not in " ".join(trio().play("remove Cy").told("order Bo"))
+
+
+def test_the_first_of_a_group_who_is_in_the_fight_rolls_its_initiative():
+    orcs = plain("Orc", count=3)
+    bout = d20(plain("Ana"), orcs, initiative=True, rulings={"initiative": "by-group"})
+    bout.fight.answer("remove Orc 1")
+    assert bout.asked(1, 20, "end") == ["Ana: 1d20", "Orc 2: 1d20", "Orc 2: move"]

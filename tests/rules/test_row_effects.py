@@ -286,3 +286,17 @@ def test_a_move_with_a_weapon_adds_its_own_numbers_and_may_end_the_turn(rules):
     )
     assert (bout.told("trick")[0], bout.needs()) == ("Ana: Trick (sword) on Bo", 17)
     assert (bout.play(HIT, 1).lost("Bo"), bout.asks) == (4, "Bo: move")
+
+
+def test_no_hold_is_taken_by_one_whom_an_effect_has_dazed():
+    rows = {"moves": {"sleeper-hold": {"on_miss": DAZE}}}
+    bout = clinch(bo=artist("Bo"), house_rules=rows).play("sleeper-hold", 13, "hammerlock", HIT, 1)
+    assert bout.conditions("Ana") == {"grappling"}
+
+
+def test_a_house_rules_feat_adds_to_armor_class():
+    rows = {"feats": {"dodge": {"name": "Dodge", "bonuses": [{"to": "ac", "amount": 1}]}}}
+    assert (
+        ScriptedFight(plain("Ana"), plain("Bo", feats=["Dodge"]), house_rules=rows).play("punch").needs()
+        == 16
+    )

@@ -222,3 +222,8 @@ def test_a_bonus_of_1_stays_beside_the_worst_penalty():
     mob = plain("Bo", side="Orcs", size="small"), plain("Cy", side="Orcs")
     bout = old_school(*mob, plain("Ana"), rulings={"penalties": "worst-only"})
     assert bout.play("grapple with Cy").needs() == 16  # -2 size, +1 ally
+
+
+def test_with_two_replies_a_round_the_third_attack_cannot_be_answered():
+    bout = ScriptedFight(artist("Ana", base_attack=11), artist("Bo"), rulings={"replies-per-round": 2})
+    assert bout.play(*["punch", 19, "block", 1, 1] * 2, "punch", 19).asks == "Ana: 1d6"

@@ -94,3 +94,21 @@ def test_a_constrictor_does_not_crush_the_foe_whom_he_pulls_off_an_ally():
 def test_a_move_that_provokes_is_lost_if_the_attack_of_opportunity_dazes_its_actor():
     bout = d20(plain("Ana"), plain("Bo", weapon="sting 1d3 on hit (dazed for 2)"))
     assert bout.play("punch", HIT, 1).asks == "Bo: move"
+
+
+def test_a_house_rules_squeeze_with_dice_of_its_own_rolls_those_and_not_the_bite():
+    rows = {"moves": {"squeeze": {"dice": "2d4"}}}
+    bout = d20(plain("Ana", weapon=JAWS), plain("Bo"), grappling=GRAPPLING, house_rules=rows)
+    assert bout.play("squeeze", HIT, MISS).asks == "Ana: 2d4"
+
+
+def test_an_artist_with_a_grabbing_weapon_throws_with_his_hands():
+    bout = ScriptedFight(artist("Ana", weapon=JAWS | {"damage": "1d12"}), plain("Bo"), grappling=GRAPPLING)
+    assert bout.play("low-throw", HIT).asks == "Ana: 1d6"
+
+
+@pytest.mark.parametrize(
+    ("override", "told"), [("set Bo stunned", "flat-footed AC"), ("set Bo grappling Cy", "grappling AC")]
+)
+def test_the_log_says_why_a_target_is_off_guard(override, told):
+    assert told in " ".join(d20(plain("Ana"), plain("Bo"), plain("Cy")).play(override).told("punch Bo", MISS))

@@ -129,8 +129,7 @@ class DealDamage(Step, frozen=True):
     even_if_out: bool = False
 
     def run(self, builder: BoardBuilder) -> Scene | Steps | None:
-        status = builder[self.victim]
-        if status.gone or (status.out and not self.even_if_out):
+        if builder[self.victim].out and not self.even_if_out:
             return None
         dice, kind = self.damage
         damage = Damage(self.dealer, self.victim, dice, kind=kind, halved=self.halved)

@@ -127,13 +127,12 @@ def reorder(builder: BoardBuilder, first: tuple[int, ...]) -> None:
 
 
 def spend_turn(builder: BoardBuilder, fighter: int) -> None:
-    """Costs him what `end` would: a martial artist's hold, but no place in a pile."""
+    """Costs him what `end` would: a martial artist's hold, but no place in a pile. The turn has yet to end."""
     builder.lose_hold(fighter)
     builder.set(fighter, last_move="")
     if builder.book.host != "d20":
         builder.flag(fighter, "acted")
     builder.unflag(fighter, "may-wait")
-    builder.end_turn()
 
 
 def delay(builder: BoardBuilder, fighter: int) -> None:
