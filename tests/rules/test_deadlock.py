@@ -54,6 +54,6 @@ def test_the_fight_waits_for_nobody_who_is_simply_out():
 
 def test_a_troll_who_was_past_regenerating_is_waited_for_once_a_cure_has_helped_him():
     cleric = plain("Ana", side="Party", actions="Cure: heal 3, free")
-    bout = d20(cleric, plain("Bo"), plain("Cy", side="Party", hp=5, regeneration="3/fire"))
-    bout.play("damage Cy 6 fire", "end", "end", "use Cure on Cy", "end", "punch Cy", 19, 3)
+    bout = d20(cleric, plain("Cy", side="Party", hp=5, regeneration="3/fire"), plain("Bo"))
+    bout.play("damage Cy 6 fire", "end", "end", "use Cure on Cy", "end", "end", "punch Cy", 19, 3)
     assert bout.play("set Ana, Bo paralyzed").asks == "Cy: move"

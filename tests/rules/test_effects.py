@@ -221,3 +221,13 @@ def test_the_rules_themselves_refuse_an_action_that_no_menu_offers(action, why):
 def test_use_is_closed_only_if_every_action_is(free, why):
     state = state_of(caster(f"Dart: 1; Jab: 1{free}").play("set Ana grappling Bo").fight)
     assert refusal(state.rules.context(state.board), 0, Action("use")) == why
+
+
+def test_a_roll_lists_a_condition_by_the_name_of_its_row():
+    rows = {"conditions": {"seeing-red": {"name": "Seeing Red", "attack": 2}}}
+    bout = d20(plain("Ana"), plain("Bo"), house_rules=rows).play("set Ana seeing-red")
+    assert "+2 Seeing Red" in bout.told("punch", MISS)[1]
+
+
+def test_the_end_of_being_flat_footed_goes_unsaid():
+    assert d20(plain("Ana"), plain("Bo"), initiative=True).told(20, 1)[-1] == "Ana's turn"

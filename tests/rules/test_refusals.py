@@ -32,3 +32,7 @@ def test_odds_know_wait_only_as_the_first_attack():
     assert tuple(hiptoss.odds(fight, "Ana", "wait")["none"]) == (1, 0, 0)
     with pytest.raises(IllegalAnswerError, match="first move of round 1"):
         hiptoss.odds(fight, "Ana", "wait", attack=2)
+
+
+def test_one_who_is_pinned_is_told_to_escape():
+    assert clinch().play("set Ana pinned").refusal("punch") == "Ana is pinned: escape first"

@@ -300,3 +300,9 @@ def test_a_house_rules_feat_adds_to_armor_class():
         ScriptedFight(plain("Ana"), plain("Bo", feats=["Dodge"]), house_rules=rows).play("punch").needs()
         == 16
     )
+
+
+def test_a_house_rules_feat_adds_to_an_old_school_attack():
+    rows = {"feats": {"keen": {"name": "Keen", "bonuses": [{"to": "attack", "amount": 2}]}}}
+    bout = ScriptedFight(plain("Ana", feats=["Keen"]), plain("Bo"), rules="group-grapple", house_rules=rows)
+    assert bout.play("attack").needs() == 13

@@ -127,7 +127,7 @@ def reorder(builder: BoardBuilder, first: tuple[int, ...]) -> None:
 
 
 def spend_turn(builder: BoardBuilder, fighter: int) -> None:
-    """Costs him what `end` would: a martial artist's hold, but no place in a pile. The turn has yet to end."""
+    """Costs him what `end` would, before the turn ends: a martial artist's hold, but no place in a pile."""
     builder.lose_hold(fighter)
     builder.set(fighter, last_move="")
     if builder.book.host != "d20":
