@@ -261,3 +261,13 @@ def test_the_program_plays_its_best_and_the_game_master_gets_chances_and_hints(s
         master.post("settings", auto={"Ogre": "best"})
         master.say("end")
         until(events, "Ogre&#39;s attack")
+
+
+def test_a_move_that_cannot_reach_the_menus_target_says_whom_its_figures_are_for(shared_server):
+    sheets = [
+        f'{{ name = "{name}", side = "{name[0]}", hp = 9, ac = 12 }}' for name in ("Ana", "Al", "Bo", "Bea")
+    ]
+    start = 'start = { order = ["Ana", "Al", "Bo", "Bea"], grappling = [["Al", "Bo"]] }'
+    page = saved_fight(shared_server, f'rules = "d20"\nfighters = [{", ".join(sheets)}]\n{start}').live()
+    assert "Figures against Bo" in page
+    assert page.count("<span>against Bea</span>") == 1  # only the grab, as Bo is in a grapple already

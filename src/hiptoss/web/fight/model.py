@@ -73,6 +73,7 @@ class OptionFigures(NamedTuple):
     takes: str = ""
     effect: str = ""  # "hold 2, sleep at 3"
     provokes: bool = False
+    against: str = ""  # whom they are for, if the move cannot reach the target that the menu names
 
 
 class MoveButton(NamedTuple):

@@ -38,15 +38,18 @@ def question(state: State, visible: Visibility, target: int | None) -> model.Que
         targets = frozenset(each for choice in choices for each in choice)
         targets -= {asked.fighter}
         picked = who(state, target) if target is not None and target in targets else None
+        usual = picked.fighter if picked else choices[0][0] if choices else None
         closed = [(moves[move].name, reason) for move, reason in menu.closed_moves(state).items()]
         return plain._replace(
             prompt=f"What does {name} do?",
             turn=f"{state.round}-{asked.fighter}",
-            families=_families(state, visible, picked and picked.fighter),
+            families=_families(state, visible, picked and picked.fighter, usual),
             can_delay=not asked.attack and len(state.present) > 2,
             targets=targets,
             target=picked,
-            against=state.rules.names[choices[0][0]] if choices and visible.everything and not picked else "",
+            against=state.rules.names[usual]
+            if usual is not None and visible.everything and not picked
+            else "",
             closed=(*closed, *menu.closed_actions(state).items()),
         )
     if isinstance(asked, ReplyChoice):
@@ -80,19 +83,25 @@ def _move_menu(state: State, target: int | None) -> list[MoveItem]:
     return items
 
 
-def _families(state: State, visible: Visibility, target: int | None) -> tuple[model.MoveGroup, ...]:
+def _families(
+    state: State, visible: Visibility, target: int | None, usual: int | None
+) -> tuple[model.MoveGroup, ...]:
+    """`target` is the one who has been picked, if any, and `usual` the one whom the menu says it is for."""
     families: dict[str, list[model.MoveButton]] = {}
     seen = Counter[str]()
     for number, item in enumerate(_move_menu(state, target), 1):
         option = item.option
         seen[option.move] += 1
+        shown, aimed = _move_figures(state, item, visible), item.action.target
+        if (shown.chance or shown.deals) and aimed is not None and usual not in (None, aimed):
+            shown = shown._replace(against=state.rules.names[aimed])
         button = model.MoveButton(
             id=option.move if seen[option.move] == 1 else f"{option.move}--{seen[option.move]}",
             move=option.move,
             using=option.using,
             name=item.name,
             number=number,
-            figures=_move_figures(state, item, visible),
+            figures=shown,
             targets=tuple(_target(state, each, visible) for each in option.targets),
             max_targets=option.max_targets,
             groups=_groups(state, option),
