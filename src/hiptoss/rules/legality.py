@@ -1,5 +1,7 @@
 """One set of tests says which moves are legal, against whom, and why the others are not."""
 
+from itertools import chain
+
 from hiptoss.core.machine import Action, MoveChoice, MoveOption
 from hiptoss.core.text import quoted
 from hiptoss.rulebook import Move, Rulebook
@@ -16,18 +18,30 @@ _BIND_UNDER_PILE = "a prone victim who has been held since an earlier round"
 def move_choice(context: Context, actor: int) -> MoveChoice:
     options: list[MoveOption] = []
     allies = free_allies(context, actor) if context.book.has_piles else ()
-    against = [(enemy, _legal_moves(context, actor, enemy, allies)) for enemy in _enemies(context, actor)]
+    groups = _alike(context, _enemies(context, actor))
+    against = [(group, _legal_moves(context, actor, group[0], allies)) for group in groups]
     untargeted = _legal_moves(context, actor, actor, allies)
     for name in context.all_stats[actor].moves:
         if name in untargeted:
             options += untargeted[name]
-        elif targets := tuple([enemy for enemy, legal in against if name in legal]):
+        elif targets := tuple(sorted(chain(*[group for group, legal in against if name in legal]))):
             joining = allies if context.book.moves[name].takes_allies else ()
             variants = next(legal[name] for _, legal in against if name in legal)
             options += [MoveOption(name, targets, each.arms, joining, *each[4:]) for each in variants]
         elif context.book.moves[name].procedure == "action":
             options += special_actions.options(context, actor, name)
     return MoveChoice(actor, tuple(options), context.board.turn.spent)
+
+
+def _alike(context: Context, enemies: list[int]) -> list[list[int]]:
+    """Groups the enemies whom no need can tell apart, so that a crowd is tested once."""
+    statuses, all_stats = context.board.fighters, context.all_stats
+    tied = {fighter for hold in context.board.holds for fighter in hold[:2]}
+    groups: dict[object, list[int]] = {}
+    for enemy in enemies:
+        key = enemy if enemy in tied else (statuses[enemy], all_stats[enemy].size_rank)
+        groups.setdefault(key, []).append(enemy)
+    return list(groups.values())
 
 
 def _legal_moves(
