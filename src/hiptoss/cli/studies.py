@@ -30,7 +30,7 @@ def _scenario(file: str) -> Scenario:
 
 
 def read_arguments(given: Mapping[str, Any]) -> dict[str, Any]:
-    """Turn the arguments that several commands share into what the lab's functions take."""
+    """Turns the arguments that several commands share into what the lab's functions take."""
     readers: dict[str, Callable[[Any], object]] = {
         "file": _scenario,
         "files": lambda names: [*map(_scenario, names)],

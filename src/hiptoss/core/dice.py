@@ -33,7 +33,7 @@ class Distribution(NamedTuple):
         return sum(self.weights)
 
     def items(self) -> Iterator[tuple[int, int]]:
-        """Yield each possible value with its weight."""
+        """Yields each possible value with its weight."""
         return ((value, weight) for value, weight in enumerate(self.weights, self.lowest) if weight)
 
     def mean(self) -> Fraction:
@@ -48,7 +48,7 @@ class Distribution(NamedTuple):
         return Distribution(self.lowest + 1, tuple(map(sub, running, [0] * sides + running)))
 
     def combined(self, other: "Distribution", rule: Callable[[int, int], int]) -> "Distribution":
-        """Return the distribution of `rule(mine, other's)`, the two being independent."""
+        """Returns the distribution of `rule(mine, other's)`, the two being independent."""
         found: dict[int, int] = defaultdict(int)
         theirs = list(other.items())
         for mine, weight in self.items():
@@ -66,7 +66,7 @@ class Dice(NamedTuple):
 
     @staticmethod
     def parse(text: str) -> "Dice":
-        """Read `1d6+3`, `D6 + 3`, `2d6+1d4-1` or `4`. Anything else is a `DiceError`."""
+        """Reads `1d6+3`, `D6 + 3`, `2d6+1d4-1` or `4`. Anything else is a `DiceError`."""
         if len(text) > MAX_TEXT_LENGTH:
             raise DiceError(f"{quoted(text)} is too long: dice take {MAX_TEXT_LENGTH} characters at most")
         rest, counts, bonus = _SIGNED.sub(r"\1\2", folded(text)), dict[int, int](), 0
@@ -96,12 +96,12 @@ class Dice(NamedTuple):
 
     @property
     def bare(self) -> "Dice":
-        """Return the dice without their bonus: what a person picks up and rolls."""
+        """Returns the dice without their bonus: what a person picks up and rolls."""
         return Dice(self.groups)
 
     @property
     def sides(self) -> tuple[int, ...]:
-        """Return the sides of each single die."""
+        """Returns the sides of each single die."""
         return tuple(sides for count, sides in self.groups for _ in range(count))
 
     @property
@@ -113,11 +113,11 @@ class Dice(NamedTuple):
         return Dice(groups, self.bonus * multiplier)
 
     def roll(self, random: Random) -> tuple[int, ...]:
-        """Roll each die. Only `random()` is promised to give the same numbers in every Python."""
+        """Rolls each die. Only `random()` is promised to give the same numbers in every Python."""
         return tuple(int(random.random() * sides) + 1 for sides in self.sides)
 
     def check(self, shown: Sequence[int]) -> None:
-        """Refuse what these dice cannot show. `shown` is their sum, or each face."""
+        """Refuses what these dice cannot show. `shown` is their sum, or each face."""
         sides = self.sides
         if len(shown) == 1:
             if not len(sides) <= shown[0] <= sum(sides):

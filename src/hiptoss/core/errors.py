@@ -85,5 +85,5 @@ class JournalError(HiptossError):
 
 
 def listed(words: Sequence[str], joint: str = "and") -> str:
-    """Join words as in `a, b and c`."""
+    """Joins words as in `a, b and c`."""
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -16,7 +16,7 @@ _ENCODINGS = (*UNICODE, "cp1252", "cp1254", "cp1251", "cp932")
 
 
 def encoding_of(data: bytes, candidates: Sequence[str] = _ENCODINGS) -> str | None:
-    """Return the likeliest encoding of the bytes, or None if they are not text."""
+    """Returns the likeliest encoding of the bytes, or None if they are not text."""
     import chardet  # slow to import, and the bundled files do not need it
 
     found = chardet.detect(
@@ -26,7 +26,7 @@ def encoding_of(data: bytes, candidates: Sequence[str] = _ENCODINGS) -> str | No
 
 
 def read_bytes(path: str | os.PathLike[str], most_bytes: int) -> bytes:
-    """Return what a file holds, or one byte more than the limit."""
+    """Returns what a file holds, or one byte more than the limit."""
     try:
         with Path(path).open("rb") as file:
             return file.read(most_bytes + 1)
@@ -38,12 +38,12 @@ def read_bytes(path: str | os.PathLike[str], most_bytes: int) -> bytes:
 
 
 def read_text(path: str | os.PathLike[str], most_bytes: int) -> str:
-    """Return the text of a file, with plain line ends."""
+    """Returns the text of a file, with plain line ends."""
     return text_from_bytes(read_bytes(path, most_bytes), most_bytes, os.fspath(path))
 
 
 def text_from_bytes(data: bytes, most_bytes: int, source: str = "") -> str:
-    """Return the text of a file that has been read already, with plain line ends."""
+    """Returns the text of a file that has been read already, with plain line ends."""
     if len(data) > most_bytes:
         raise file_error(source, "the file is too large", f"The limit is {most_bytes:,} bytes")
     try:
@@ -54,7 +54,7 @@ def text_from_bytes(data: bytes, most_bytes: int, source: str = "") -> str:
 
 
 def plain_text(text: str | None, source: str = "") -> str:
-    """Return the text with plain line ends, and refuse a word processor's format or no text at all."""
+    """Returns the text with plain line ends, and refuses a word processor's format or no text at all."""
     if text is None or "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         fix = "Save it from a text editor, as plain text in UTF-8"
         raise file_error(source, "the file is not plain text", fix)
@@ -62,12 +62,12 @@ def plain_text(text: str | None, source: str = "") -> str:
 
 
 def file_error(path: str | os.PathLike[str], cause: str, fix: str) -> ScenarioError:
-    """Return the error for a fault of a whole file."""
+    """Returns the error for a fault of a whole file."""
     return ScenarioError([Mistake("", cause, fix)], printable(os.fspath(path)))
 
 
 def sync(handle: int) -> None:
-    """Return only when what was written to an open file is on the disk."""
+    """Returns only when what was written to an open file is on the disk."""
     os.fsync(handle)
     if sys.platform == "darwin":  # there, fsync stops at the drive's own cache
         import fcntl
@@ -77,7 +77,7 @@ def sync(handle: int) -> None:
 
 
 def write_atomically(path: Path, data: bytes, *, like: Path | None = None, private: bool = False) -> None:
-    """Put all of the data on the disk, or leave the file as it was. Only one writer may call at a time.
+    """Puts all of the data on the disk, or leaves the file as it was. Only one writer may call at a time.
 
     The file keeps its permissions, or gets those of `like`. A `private` one is only ever its owner's.
     """

@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 
 def kept_as_text(read: Reader[object]) -> GetPydanticSchema:
-    """Tell pydantic that a value, such as dice, is read by this function and written as text."""
+    """Tells pydantic that a value, such as dice, is read by this function and written as text."""
     schema = core_schema.no_info_plain_validator_function(
         read,
         json_schema_input_schema=core_schema.str_schema(),
@@ -55,7 +55,7 @@ class ParseResult:
 
     @contextmanager
     def at(self, key: str) -> Iterator[None]:
-        """Record whatever the block refuses as a mistake under `key`, and go on."""
+        """Records whatever the block refuses as a mistake under `key`, and goes on."""
         try:
             yield
         except ScenarioError as error:
@@ -64,7 +64,7 @@ class ParseResult:
                 self.refuse(f"{key}.{mistake.key}" if mistake.key else key, mistake.cause, mistake.fix)
 
     def checked_values(self, source: str = "") -> dict[str, Any]:
-        """Return the values, or raise the mistakes if there are any."""
+        """Returns the values, or raises the mistakes if there are any."""
         if self.mistakes:
             raise ScenarioError(self.mistakes, source)
         return self.values
@@ -82,27 +82,27 @@ class InputModel(BaseModel):
 
     @classmethod
     def from_dict(cls, written: object) -> Self:
-        """Read keys and values as a person wrote them. A `ScenarioError` holds every mistake."""
+        """Reads keys and values as a person wrote them. A `ScenarioError` holds every mistake."""
         return cls.model_construct(**cls._checked(written))
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the keys that differ from their default, fit for JSON and for `from_dict`."""
+        """Returns the keys that differ from their default, fit for JSON and for `from_dict`."""
         values = vars(self)
         return {key: _written(values[key]) for key, usual in _defaults(type(self)) if values[key] != usual}
 
     @classmethod
     def _from_text(cls, line: str) -> object:
-        """Return the keys that a line of text stands for. Only some models can be written so."""
+        """Returns the keys that a line of text stands for. Only some models can be written so."""
         return line
 
     @classmethod
     def key_for(cls, typed: str) -> str | None:
-        """Return the key that `Hit Points`, `BAB` or `max-hp` stands for."""
+        """Returns the key that `Hit Points`, `BAB` or `max-hp` stands for."""
         return _spellings(cls).get(slug(typed).replace("-", ""))
 
     @classmethod
     def read(cls, written: object) -> ParseResult:
-        """Read each key by itself. A subclass adds the checks that take several keys."""
+        """Reads each key by itself. A subclass adds the checks that take several keys."""
         parsed = ParseResult()
         spelled: dict[str, str] = {}
         for typed, value in table_items(as_table(cls, written), cls.SAMPLE):
@@ -143,14 +143,14 @@ class InputModel(BaseModel):
 
 
 def as_table(model: type[InputModel], written: object) -> object:
-    """Return the keys of an instance, or of a line of text. Anything else is left as it is."""
+    """Returns the keys of an instance, or of a line of text. Anything else is left as it is."""
     if isinstance(written, str):
         return model._from_text(" ".join(straight_quotes(text(MAX_NOTE_LENGTH)(written)).split()))
     return written.to_dict() if isinstance(written, model) else written
 
 
 def table_items(written: object, sample: str, most: int = MAX_KEYS) -> list[tuple[str, object]]:
-    """Return the keys and values of what has to be a table."""
+    """Returns the keys and values of what has to be a table."""
     if not isinstance(written, Mapping):
         raise input_error(f"{describe(written)} is not a table of keys and values", f"Write it like {sample}")
     found = list(written.items())
@@ -160,7 +160,7 @@ def table_items(written: object, sample: str, most: int = MAX_KEYS) -> list[tupl
 
 
 def list_of(read: Reader[T], most: int) -> Reader[tuple[T, ...]]:
-    """Return a reader of lists. A mistake's key is the number of its entry, from 1."""
+    """Returns a reader of lists. A mistake's key is the number of its entry, from 1."""
 
     def read_all(value: object) -> tuple[T, ...]:
         parsed = ParseResult()
@@ -173,7 +173,7 @@ def list_of(read: Reader[T], most: int) -> Reader[tuple[T, ...]]:
 
 
 def named_list_of(read: Reader[Any], most: int) -> Reader[tuple[Any, ...]]:
-    """Return a reader of lists whose entries are picked by name, and so have to differ in it."""
+    """Returns a reader of lists whose entries are picked by name, and so have to differ in it."""
 
     def read_all(value: object) -> tuple[Any, ...]:
         found = list_of(read, most)(value)
@@ -186,7 +186,7 @@ def named_list_of(read: Reader[Any], most: int) -> Reader[tuple[Any, ...]]:
 
 
 def as_key(typed: str) -> str:
-    """Make a user's own key fit to be a mistake's place."""
+    """Makes a user's own key fit to be a mistake's place."""
     return printable(typed[:MAX_NAME_LENGTH]) or '""'
 
 

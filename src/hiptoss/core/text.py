@@ -8,17 +8,17 @@ _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | dict.fromke
 
 
 def plain(text: str) -> str:
-    """Return the text with ordinary dashes and quotes, and single ordinary spaces."""
+    """Returns the text with ordinary dashes and quotes, and single ordinary spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).split())
 
 
 def folded(text: str) -> str:
-    """Return the text without letter case and typography, for comparing."""
+    """Returns the text without letter case and typography, for comparing."""
     return plain(text).casefold()
 
 
 def unaccented(text: str) -> str:
-    """Return the folded text without its accents."""
+    """Returns the folded text without its accents."""
     bare = folded(text)
     if bare.isascii():
         return bare
@@ -31,7 +31,7 @@ def slug(text: str) -> str:
 
 
 def nearest(typed: str, known: Iterable[str], *, strictly: bool = False) -> str | None:
-    """Return the known word that `typed` is most likely a slip for, if any is close.
+    """Returns the known word that `typed` is most likely a slip for, if any is close.
 
     Unless `strictly`, the start of a word, or a word of a phrase, is close to it too.
     """
@@ -46,7 +46,7 @@ def nearest(typed: str, known: Iterable[str], *, strictly: bool = False) -> str 
 
 
 def printable(text: str) -> str:
-    """Make control characters visible, so that the text cannot steer a terminal."""
+    """Makes control characters visible, so that the text cannot steer a terminal."""
     if text.isprintable():
         return text
     with suppress(UnicodeError):  # under an ASCII locale, Python leaves the accents of a path undecoded
@@ -55,5 +55,5 @@ def printable(text: str) -> str:
 
 
 def quoted(text: str, most: int = 60) -> str:
-    """Put a user's words in quotes, short and safe enough to repeat in a message."""
+    """Puts a user's words in quotes, short and safe enough to repeat in a message."""
     return f'"{printable(text if len(text) <= most else text[:most] + "...")}"'

@@ -20,12 +20,12 @@ _FLAGS = dict.fromkeys(("true", "yes", "y", "on"), True) | dict.fromkeys(("false
 
 
 def input_error(cause: str, fix: str = "") -> ScenarioError:
-    """Return an error of one mistake, whose place the caller fills in."""
+    """Returns an error of one mistake, whose place the caller fills in."""
     return ScenarioError([Mistake("", cause, fix)])
 
 
 def describe(value: object) -> str:
-    """Describe a value briefly and safely, for a message."""
+    """Describes a value briefly and safely, for a message."""
     match value:
         case str():
             return quoted(value)
@@ -43,7 +43,7 @@ def describe(value: object) -> str:
 
 
 def suggestion(typed: str, known: Collection[str], otherwise: str = "") -> str:
-    """Return the fix for a word that is not among those known."""
+    """Returns the fix for a word that is not among those known."""
     if close := nearest(typed, known):
         return f"Did you mean {quoted(close, MAX_NAME_LENGTH)}?"
     return otherwise or (f"Use {listed(list(known), 'or')}" if 0 < len(known) <= 40 else "Check its spelling")
@@ -54,7 +54,7 @@ def is_none(value: object) -> bool:
 
 
 def integer(least: int, most: int) -> Reader[int]:
-    """Return a reader of whole numbers in a range: `16`, `16.0`, or text like `"+6"`."""
+    """Returns a reader of whole numbers in a range: `16`, `16.0`, or text like `"+6"`."""
 
     def read(value: object) -> int:
         number = _as_whole(value)
@@ -80,7 +80,7 @@ def _as_whole(value: object) -> int | None:
 
 
 def has_footnote(written: str) -> bool:
-    """Tell whether the text has a raised digit. Folding would turn a pasted `16²` into 162."""
+    """Tells whether the text has a raised digit. Folding would turn a pasted `16²` into 162."""
     return any(character.isdigit() and not character.isdecimal() for character in written)
 
 
@@ -88,7 +88,7 @@ signed = integer(-MAX_MODIFIER, MAX_MODIFIER)
 
 
 def unsigned(least: int, most: int, fix: str) -> Reader[int]:
-    """Return a reader of numbers that are easily mixed up with a modifier, such as an ability score."""
+    """Returns a reader of numbers that are easily mixed up with a modifier, such as an ability score."""
 
     def read(value: object) -> int:
         if isinstance(value, str) and plain(value).startswith(("+", "-")) and _as_whole(value) is not None:
@@ -106,7 +106,7 @@ def flag(value: object) -> bool:
 
 
 def text(longest: int, *, lines: bool = False) -> Reader[str]:
-    """Return a reader of text, which is kept as typed but for the spaces around it."""
+    """Returns a reader of text, which is kept as typed but for the spaces around it."""
 
     def read(value: object) -> str:
         if type(value) is int and abs(value) < 10**18:  # side = 1
@@ -128,7 +128,7 @@ line_text = text(MAX_LINE_LENGTH)
 
 
 def one_of(what: str, words: Collection[str], aliases: Mapping[str, str] | None = None) -> Reader[str]:
-    """Return a reader of one word from a list, however it is cased and spaced."""
+    """Returns a reader of one word from a list, however it is cased and spaced."""
     spellings = {slug(word): word for word in words} | dict(aliases or {})
 
     def read(value: object) -> str:
@@ -141,7 +141,7 @@ def one_of(what: str, words: Collection[str], aliases: Mapping[str, str] | None 
 
 
 def dice_for(what: str) -> Reader[Dice]:
-    """Return a reader of dice, or of a plain number from 1 up."""
+    """Returns a reader of dice, or of a plain number from 1 up."""
 
     def read(value: object) -> Dice:
         number = _as_whole(value)
@@ -162,7 +162,7 @@ dice = dice_for("damage")
 
 
 def list_items(value: object, most: int) -> list[object]:
-    """Return the items of a list. A lone value is a list of one."""
+    """Returns the items of a list. A lone value is a list of one."""
     found = list(value) if isinstance(value, list | tuple) and not is_record(value) else [value]
     if len(found) > most:
         raise input_error(f"{len(found):,} entries are too many", f"The limit is {most}")
@@ -170,18 +170,18 @@ def list_items(value: object, most: int) -> list[object]:
 
 
 def is_record(value: object) -> bool:
-    """Tell whether this is a named tuple, such as dice: one value, which is written as text."""
+    """Tells whether this is a named tuple, such as dice: one value, which is written as text."""
     return hasattr(value, "_fields")
 
 
 def comma_separated(written: str, separators: str = ",;") -> list[str]:
-    """Split `Calm, Move Focus (kick, hold)` at its commas, but not at those inside brackets or quotes."""
+    """Splits `Calm, Move Focus (kick, hold)` at its commas, but not at those inside brackets or quotes."""
     parts = re.findall(f"(?:{_ENCLOSED}|[^{separators}\n])+", written)
     return [part.strip() for part in parts if part.strip()]
 
 
 def split_text(value: object, separators: str = ",;") -> object:
-    """Turn a list that was typed as text into a list. Anything else is left as it is."""
+    """Turns a list that was typed as text into a list. Anything else is left as it is."""
     if not isinstance(value, str):
         return value
     written = straight_quotes(text(MAX_DESCRIPTION_LENGTH, lines=True)(value))

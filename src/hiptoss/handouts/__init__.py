@@ -18,7 +18,7 @@ def handout(
     *,
     format: Literal["html", "markdown"] = "html",
 ) -> str:
-    """Return the reference for a rule set, a house-rule file or a scenario, or a fighter's move cards.
+    """Returns the reference for a rule set, a house-rule file or a scenario, or a fighter's move cards.
 
     A name is looked for in the scenario or, where there is none, in the roster.
     """

@@ -32,7 +32,7 @@ class RulesSource(NamedTuple):
 
 
 def find_rules(source: Scenario | str | os.PathLike[str]) -> RulesSource:
-    """Find the rules of a scenario, a file of either kind, a rule set's name or an example's."""
+    """Finds the rules of a scenario, a file of either kind, a rule set's name or an example's."""
     if isinstance(source, Scenario):
         return RulesSource(source.rules, source.rulebook, source)
     typed = os.fspath(source)

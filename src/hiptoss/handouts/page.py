@@ -57,7 +57,7 @@ def as_markdown(page: Handout) -> str:
 
 
 def _lines(page: Handout) -> float:
-    """Estimate how many lines a handout takes, at the paper's whole width."""
+    """Estimates how many lines a handout takes, at the paper's whole width."""
     rows = sum((len(table.rows) + 2) * (1 if table.wide else 0.5) for table in page.tables)
     prose = sum(len(text) for _, text in page.notes) / _LETTERS_IN_A_LINE
     return rows + prose + _LINES_FOR_A_CARD * len(page.cards)

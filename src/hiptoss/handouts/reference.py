@@ -31,14 +31,14 @@ def reference(book: Rulebook, sheets: Sequence[Fighter] = ()) -> Handout:
 
 
 def row_keys(book: Rulebook, section: str) -> list[str]:
-    """Return a section's keys in the order of its table. Moves that seldom matter come last."""
+    """Returns a section's keys in the order of its table. Moves that seldom matter come last."""
     if section != "moves":
         return list(getattr(book, section))
     return sorted(book.moves, key=lambda name: (book.moves[name].idle, bool(book.moves[name].only_with)))
 
 
 def tables(book: Rulebook) -> dict[str, PrintedTable]:
-    """Return a table for each section of the rulebook that has rows, in the order of `row_keys`."""
+    """Returns a table for each section of the rulebook that has rows, in the order of `row_keys`."""
     found = {
         "moves": _moves(book, row_keys(book, "moves")),
         "counters": _counters(book),

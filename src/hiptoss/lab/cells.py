@@ -49,11 +49,11 @@ class FightSpec(NamedTuple):
 
     @property
     def one_solve(self) -> bool:
-        """Say whether solving it once answers for all lower hit points."""
+        """Says whether solving it once answers for all lower hit points."""
         return len(self.tactics) == 2 and not self.simulate
 
     def scenario(self, points: Lineup) -> Scenario:
-        """Return the scenario with these hit points put back."""
+        """Returns the scenario with these hit points put back."""
         written = json.loads(self.fight)
         for sheet, (hp, vitality) in zip(written["fighters"], points, strict=bool(points)):
             sheet |= {"hp": hp, "max_hp": max(1, hp), "vitality": vitality}
@@ -65,12 +65,12 @@ class Cell(NamedTuple):
     points: Lineup
 
     def but(self, **changes: Any) -> "Cell":
-        """Return the same cell with these fields of its `spec` changed."""
+        """Returns the same cell with these fields of its `spec` changed."""
         return Cell(self.spec._replace(**changes), self.points)
 
 
 def parts_of(scenario: Scenario, *, heals: bool) -> tuple[str, Lineup]:
-    """Split what bears on the result into the fight without its hit points, and those.
+    """Splits what bears on the result into the fight without its hit points, and those.
 
     Where anyone `heals`, wounds matter as well, so the fight keeps all of that. So does a group's own list.
     """
@@ -111,13 +111,13 @@ class CellResult:
         return Figure(share, interval(share, self.fights) if self.fights else None)
 
     def chances(self) -> dict[str, Figure]:
-        """Return every chance, by the key of its column."""
+        """Returns every chance, by the key of its column."""
         shares = {f"win:{side}": share for side, share in self.win.items()}
         shares |= {"reached": self.reached, "stalemate": self.stalemate}
         return {key: self.chance(share) for key, share in shares.items()}
 
     def score(self, side: str) -> Figure:
-        """Return the chance to win with a stalemate counting half, which is what best play aims at."""
+        """Returns the chance to win with a stalemate counting half, which is what best play aims at."""
         return self.chance(min(1.0, self.win[side] + self.stalemate / 2))
 
     @property

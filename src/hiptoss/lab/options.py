@@ -60,7 +60,7 @@ class StudyOptions(NamedTuple):
         return Cell(FightSpec(fight, tactics, job.until, self.rounds, self.fights, seed, simulated), points)
 
     def title(self, subject: str) -> str:
-        """Add what was asked for to a study's title, to tell it from others of the same fight."""
+        """Adds what was asked for to a study's title, to tell it from others of the same fight."""
         tactics = self.tactics if isinstance(self.tactics, Mapping) else {EVERY_SIDE: self.tactics}
         asked = [f"{side} playing {tactic}" for side, tactic in tactics.items() if tactic]
         if self.until:
@@ -70,7 +70,7 @@ class StudyOptions(NamedTuple):
         return f"{subject} ({', '.join(asked)})" if asked else subject
 
     def notes(self, cells: Sequence[Cell]) -> list[str]:
-        """Say where the tactics leave out something that a table would not."""
+        """Says where the tactics leave out something that a table would not."""
         spec = max((cell.spec for cell in cells), key=lambda each: len(each.tactics))
         played, notes = set(spec.tactics), []
         if len(spec.tactics) > 2 and (by_order := sorted(played.intersection(BY_LISTED_ORDER))):
@@ -86,7 +86,7 @@ class StudyOptions(NamedTuple):
         return notes
 
     def settings(self, cell: Cell, results: Iterable[CellResult]) -> dict[str, str]:
-        """Put the options in words, for a result."""
+        """Puts the options in words, for a result."""
         sides = [sheet.side for sheet in cell.spec.scenario(cell.points).cast]
         played = dict(zip(sides, cell.spec.tactics, strict=True))
         each_side = ", ".join(f"{side} {tactic}" for side, tactic in played.items())
@@ -98,7 +98,7 @@ class StudyOptions(NamedTuple):
         return settings | {"Method": self._method([bool(outcome.fights) for outcome in results])}
 
     def columns(self, results: Iterable[CellResult], *wins: Column) -> tuple[Column, ...]:
-        """Return the columns of `wins`, between those for any other way in which the fights ended."""
+        """Returns the columns of `wins`, between those for any other way in which the fights ended."""
         undecided = any(result.stalemate for result in results)
         return (
             *[Column("reached", f"Reaches {self.until}", "chance")] * bool(self.until),

@@ -51,7 +51,7 @@ class Column(NamedTuple):
         return self.kind not in ("text", "number")
 
     def shown(self, entry: RowValue, *, interval: bool = True) -> str:
-        """Show an entry as people read it: `54.2%`, `+1.3`, or for an estimate `~54.2% (53.2% to 55.2%)`."""
+        """Shows an entry as people read it: `54.2%`, `+1.3`, or for an estimate `~54.2% (53.2% to 55.2%)`."""
         if not isinstance(entry, Figure):
             return "" if entry is None else str(entry)
         if entry.interval is None:
@@ -101,7 +101,7 @@ class ResultData:
         return {column.key: column for column in self.columns}[key]
 
     def to_dict(self) -> dict[str, Any]:
-        """Return what `--json` prints."""
+        """Returns what `--json` prints."""
         return {
             "study": self.study,
             "title": self.title,

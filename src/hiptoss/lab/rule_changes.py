@@ -31,7 +31,7 @@ _WHEN = {"on_hit": "lands", "on_miss": "fails", "on_finish": "reaches its last c
 
 
 def changes_in_words(old: Rulebook, new: Rulebook) -> list[str]:
-    """Return a sentence for each change, up to as many as anyone would read."""
+    """Returns a sentence for each change, up to as many as anyone would read."""
     sentences = [_in_words(change, old, new) for change in changes_between(old, new)]
     if len(sentences) <= _MAX_TOLD + 1:
         return sentences
@@ -69,5 +69,5 @@ def _in_words(change: RuleChange, old: Rulebook, new: Rulebook) -> str:
 
 
 def house_rule_file(scenario: Scenario) -> str:
-    """Return the text of a file that holds all the scenario's rules: its house rules and rulings too."""
+    """Returns the text of a file that holds all the scenario's rules: its house rules and rulings too."""
     return tomli_w.dumps({"extends": scenario.rules} | difference(builtin(scenario.rules), scenario.rulebook))

@@ -86,7 +86,7 @@ class SavedCells:
 
 
 def _with_check(content: bytes, source: bytes) -> bytes:
-    """Close a line with a hash of all that it says, and of what that was worked out from."""
+    """Closes a line with a hash of all that it says, and of what that was worked out from."""
     return b'%s%s"%s"}' % (content, _CHECK, hashlib.sha256(source + content).hexdigest()[:16].encode())
 
 
@@ -96,7 +96,7 @@ def _solved(spec: FightSpec) -> FightSpec:
 
 
 def _source(spec: FightSpec) -> bytes:
-    """Return what a cell depends on beside its `spec`. Only smart may play better with each new version."""
+    """Returns what a cell depends on beside its `spec`. Only smart may play better with each new version."""
     return _rows(spec.rules) + (key_of() if SMART in spec.tactics else b"")
 
 

@@ -21,7 +21,7 @@ def sides_of(scenario: Scenario) -> list[str]:
 
 
 def told_apart(names: Sequence[str]) -> tuple[str, ...]:
-    """Number the names that repeat, as in `Mei (1)` and `Mei (2)`."""
+    """Numbers the names that repeat, as in `Mei (1)` and `Mei (2)`."""
     return tuple(
         f"{name} ({names[: at + 1].count(name)})" if names.count(name) > 1 else name
         for at, name in enumerate(names)
@@ -42,7 +42,7 @@ def check_duel(scenario: Scenario, study: str) -> None:
 
 
 def sheet_named(scenario: Scenario, typed: str | None) -> int:
-    """Return the number of his sheet, which a group shares. With no name, it is the first."""
+    """Returns the number of his sheet, which a group shares. With no name, it is the first."""
     labels = {number: (sheet.name,) for number, sheet in enumerate(scenario.fighters)}
     return 0 if typed is None else name_lookup.pick(typed, labels, "fighter")
 
@@ -63,7 +63,7 @@ def with_sheet(scenario: Scenario, number: int, changes: Mapping[str, object]) -
 
 
 def _regrouped(start: Mapping[str, Any], old: Sequence[str], new: Sequence[str]) -> dict[str, Any]:
-    """Fit [start] to a group of another size. Newcomers stand free, and act after the last of the group."""
+    """Fits [start] to a group of another size. Newcomers stand free, and act after the last of the group."""
     renamed = dict.fromkeys(old, "") | dict(zip(old, new, strict=False))
 
     def left(names: Sequence[str]) -> list[str]:

@@ -35,7 +35,7 @@ class Result(ResultData):
     """This is what a study found. It prints as a table, and can be written as JSON, CSV or a report."""
 
     def to_html(self) -> str:
-        """Return a report with plots, in one file that needs no other."""
+        """Returns a report with plots, in one file that needs no other."""
         return document.html(self)
 
     def __repr__(self) -> str:
@@ -81,7 +81,7 @@ class Study:
         progress: Callable[[float], None] | None = None,
         stop: Event | None = None,
     ) -> Result:
-        """Work out the cells that are not saved yet, on `workers` cores or at a Dask `cluster`'s address.
+        """Works out the cells that are not saved yet, on `workers` cores or at a Dask `cluster`'s address.
 
         `progress` is told the share that is done. Setting `stop`, from any thread, raises `StoppedError`.
         """
@@ -116,7 +116,7 @@ class Study:
 
 
 def best_so_far(study: Study) -> str:
-    """Say how near a running search has come to its goal. Any other study says nothing."""
+    """Says how near a running search has come to its goal. Any other study says nothing."""
     return study._best_so_far and f"Best so far: {study._best_so_far}"
 
 

@@ -23,7 +23,7 @@ _DEVIATIONS = NormalDist().inv_cdf(0.975)
 
 
 def work_out(spec: FightSpec, lineups: Sequence[Lineup], cores: int) -> list[CellResult]:
-    """Return a result for each lineup. There are several only if `one_solve` answers for them all."""
+    """Returns a result for each lineup. There are several only if `one_solve` answers for them all."""
     top = tuple(
         CellHealth(max(hp for hp, _ in sheet), max((v for _, v in sheet if v is not None), default=None))
         for sheet in zip(*lineups, strict=True)

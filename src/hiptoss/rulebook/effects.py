@@ -63,12 +63,12 @@ modifier_target = one_of(
 
 
 def d20_save(name: str) -> str:
-    """Return the d20 save that stands for a save of either host."""
+    """Returns the d20 save that stands for a save of either host."""
     return _IN_D20.get(name, name)
 
 
 def old_school_save(name: str) -> str:
-    """Return the old-school save that stands for a save of either host."""
+    """Returns the old-school save that stands for a save of either host."""
     return _IN_OLD_SCHOOL.get(name, name)
 
 
@@ -83,7 +83,7 @@ class DamageDice(NamedTuple):
 
 
 def damage_dice(value: object) -> DamageDice:
-    """Read dice or a number, with at most one kind after them."""
+    """Reads dice or a number, with at most one kind after them."""
     written = str(value) if isinstance(value, DamageDice) else value
     found = _DAMAGE.fullmatch(line_text(written)) if isinstance(written, str) else None
     if not found:
@@ -125,7 +125,7 @@ def read_modifiers(value: object) -> tuple[StandingModifier, ...]:
 
 
 def in_quotes(words: str) -> str:
-    """Quote a name or a note for a line of text, where it cannot hold double quotes of its own."""
+    """Quotes a name or a note for a line of text, where it cannot hold double quotes of its own."""
     return '"' + re.sub('["“”]', "'", words) + '"'
 
 
@@ -191,7 +191,7 @@ class Effect(InputModel):
         return effect_keys(line)
 
     def to_text(self) -> str:
-        """Return one line, such as `5d6 fire, reflex 15 half`, which `from_dict` reads back."""
+        """Returns one line, such as `5d6 fire, reflex 15 half`, which `from_dict` reads back."""
         save = (self.save, self.dc, self.half and "half")
         parts = (
             self.damage and str(self.damage).replace("cold iron", "cold-iron"),
@@ -257,7 +257,7 @@ _PART = re.compile(
 
 
 def effect_keys(line: str) -> dict[str, object]:
-    """Turn a line like `paralyzed for 1d4, fortitude 12` into keys. It may have an action's keys too."""
+    """Turns a line like `paralyzed for 1d4, fortitude 12` into keys. It may have an action's keys too."""
     keys: dict[str, object] = {}
     modifiers, at = [], 0
     while at < len(line):

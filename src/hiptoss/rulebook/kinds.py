@@ -42,18 +42,18 @@ _SPELLINGS = {slug(word): word for word in DAMAGE_KINDS + _OTHER_IMMUNITIES} | {
 
 
 def known_word(typed: str) -> str | None:
-    """Return the usual spelling of a word that hiptoss knows: `Critical hits` is `criticals`."""
+    """Returns the usual spelling of a word that hiptoss knows: `Critical hits` is `criticals`."""
     word = slug(typed).removesuffix("-damage").removesuffix("-effects").removesuffix("-weapons")
     return _SPELLINGS.get(word) or _SPELLINGS.get(word.removesuffix("s"))
 
 
 def damage_kind(value: object) -> str:
-    """Read a kind of damage. Any word will do, but not what looks like a slip for a known kind."""
+    """Reads a kind of damage. Any word will do, but not what looks like a slip for a known kind."""
     return _free_word(value, DAMAGE_KINDS)
 
 
 def immunity(value: object) -> str:
-    """Read what a fighter can be immune to: a kind of damage or of effect, or a condition."""
+    """Reads what a fighter can be immune to: a kind of damage or of effect, or a condition."""
     return _free_word(value, _SPELLINGS)
 
 

@@ -20,7 +20,7 @@ def builtin_path(name: str) -> Path:
 
 @cache
 def builtin(name: str) -> Rulebook:
-    """Return the resolved rule set of that name, which is one of `BUILTIN`."""
+    """Returns the resolved rule set of that name, which is one of `BUILTIN`."""
     own = tomllib.loads(builtin_path(name).read_text(encoding="utf-8"))
     parent = own.pop("extends", None)
     return merged(builtin(parent) if parent else None, own)

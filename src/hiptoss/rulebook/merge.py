@@ -20,7 +20,7 @@ Data = dict[str, Any]
 
 
 def merged(parent: Rulebook | None, changes: Mapping[str, Any]) -> Rulebook:
-    """Return the rule set with the changes made. One `ScenarioError` holds every mistake."""
+    """Returns the rule set with the changes made. One `ScenarioError` holds every mistake."""
     mistakes: list[Mistake] = []
     old = as_data(parent) if parent else {}
     own = reader.normalized(changes, mistakes)
@@ -57,7 +57,7 @@ def merged(parent: Rulebook | None, changes: Mapping[str, Any]) -> Rulebook:
 def _without_invalid_rows(
     data: Data, old: Data, error: ValidationError, mistakes: list[Mistake]
 ) -> tuple[Rulebook, set[str]]:
-    """Put each invalid row back as it was, so that the rest can be checked. Also name those left out."""
+    """Puts each invalid row back as it was, so that the rest can be checked. Also name those left out."""
     data, unread = dict(data), set()
     for fault in error.errors():
         section, *rest = map(str, fault["loc"])
@@ -79,7 +79,7 @@ def _without_invalid_rows(
 
 
 def difference(parent: Rulebook, book: Rulebook) -> Data:
-    """Return the changes that make `book` of `parent`."""
+    """Returns the changes that make `book` of `parent`."""
     old, new = as_data(parent), as_data(book)
     for name, move in book.moves.items():
         if name in parent.moves and parent.moves[name].only_with and not move.only_with:
@@ -155,7 +155,7 @@ def _changes(old: Data, new: Data) -> Data:
 
 
 def _orphans(data: Data, old: Data) -> list[tuple[str, str]]:
-    """Find moves and blocks that only a removed feat gave, and holds that only a removed counter began."""
+    """Finds moves and blocks that only a removed feat gave, and holds that only a removed counter began."""
     found = []
     for section, key in (("moves", "grants"), ("blocks", "blocks")):
         given = {name for feat in data["feats"].values() for name in feat[key]}

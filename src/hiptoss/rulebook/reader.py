@@ -26,12 +26,12 @@ _LARGEST = 10**18
 
 
 def is_flag(place: Sequence[str]) -> bool:
-    """Tell whether `false` is a value there. Anywhere else it removes something."""
+    """Tells whether `false` is a value there. Anywhere else it removes something."""
     return _kind(place) is bool
 
 
 def _kind(place: Sequence[str]) -> Any:
-    """Return the type that belongs at a place, if the place is known."""
+    """Returns the type that belongs at a place, if the place is known."""
     kind: Any = model.Rulebook
     for key in place:
         if get_origin(kind) is dict:
@@ -93,7 +93,7 @@ def _value(value: object, mistakes: list[Mistake], place: tuple[str, ...]) -> ob
 
 
 def _effects(value: object, mistakes: list[Mistake], place: tuple[str, ...]) -> list[dict[str, Any]]:
-    """Read effects just as a sheet's are read."""
+    """Reads effects just as a sheet's are read."""
     try:
         found = list_of(RowEffect.from_dict, MAX_ROW_EFFECTS)(value)
     except ScenarioError as error:
@@ -117,7 +117,7 @@ def mistakes_of(error: ValidationError) -> Iterator[Mistake]:
 
 
 def _better_fix(fault: Any, path: list[str]) -> str:
-    """Return advice for the mistakes that people make most, where the general advice would mislead."""
+    """Returns advice for the mistakes that people make most, where the general advice would mislead."""
     kind, given = fault["type"], fault["input"]
     match path:
         case [key] if key in RULINGS:

@@ -164,7 +164,7 @@ def _unknown_needs(book: Rulebook, needs: Iterable[str]) -> Iterator[Fault]:
 
 
 def _shared_faults(book: Rulebook, row: Move | Counter) -> Iterator[Fault]:
-    """Check the keys that moves and counters have alike."""
+    """Checks the keys that moves and counters have alike."""
     yield from _unknown_needs(book, row.needs)
     for key in ("on_hit", "on_finish", "on_miss"):
         for effect in getattr(row, key, ()):
@@ -172,7 +172,7 @@ def _shared_faults(book: Rulebook, row: Move | Counter) -> Iterator[Fault]:
 
 
 def _procedure_faults(book: Rulebook, move: Move) -> Iterator[Fault]:
-    """Find the keys that the move's procedure would pass over."""
+    """Finds the keys that the move's procedure would pass over."""
     named = [word for word in book.needs_of(move) if word in book.named_needs]
     if move.dice and move.deals not in ("unarmed", "flat"):
         yield "dice", f"it deals {move.deals}, so these are never rolled", 'Write deals = "unarmed"'
@@ -189,7 +189,7 @@ def _procedure_faults(book: Rulebook, move: Move) -> Iterator[Fault]:
 
 
 def unplayable(book: Rulebook, effect: Effect) -> Iterator[Fault]:
-    """Find whatever the rule set could not play of an effect, be it a row's or a sheet's."""
+    """Finds whatever the rule set could not play of an effect, be it a row's or a sheet's."""
     given = book.given_conditions
     choices = f"Pick {listed(list(given), 'or')}, or add a [conditions] row in the house rules"
     if isinstance(effect, RowEffect) and effect.condition == "prone":

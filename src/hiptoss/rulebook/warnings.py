@@ -63,7 +63,7 @@ def rule_warnings(book: Rulebook) -> list[Mistake]:
 
 
 def _without_effect(book: Rulebook) -> Iterator[Mistake]:
-    """Find the rows and numbers that never come into play."""
+    """Finds the rows and numbers that never come into play."""
     for key, move in book.moves.items():
         if move.attack and move.procedure in ("check", "action", "none"):
             yield Mistake(f"moves.{key}.attack", "this move has no attack roll to add it to", "Take it out")

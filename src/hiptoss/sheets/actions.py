@@ -45,7 +45,7 @@ class SpecialAction(Effect):
 
     @property
     def aimed_at(self) -> Aim:
-        """Return `on`, which by default is allies for an action that heals, and else enemies."""
+        """Returns `on`, which by default is allies for an action that heals, and else enemies."""
         return self.on or ("allies" if self.heal else "enemies")
 
     @classmethod
@@ -82,5 +82,5 @@ class SpecialAction(Effect):
 
 
 def read_actions(value: object) -> tuple[SpecialAction, ...]:
-    """Read a list of actions. In text, a semicolon or a new line parts them."""
+    """Reads a list of actions. In text, a semicolon or a new line parts them."""
     return named_list_of(SpecialAction.from_dict, MAX_ACTIONS)(split_text(value, ";"))

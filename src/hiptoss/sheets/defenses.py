@@ -46,7 +46,7 @@ class Defense(NamedTuple):
 
 
 def read_defense(value: object) -> Defense:
-    """Read `5/magic`, `10/magic and silver`, `5/fire or acid`, or `3/-` for what nothing gets past."""
+    """Reads `5/magic`, `10/magic and silver`, `5/fire or acid`, or `3/-` for what nothing gets past."""
     written = line_text(str(value) if isinstance(value, Defense) else value)
     found = None if has_footnote(written) else _DEFENSE.fullmatch(folded(written))
     if not found:
@@ -90,12 +90,12 @@ def _words(read: Reader[str], value: object) -> tuple[str, ...]:
 
 
 def read_resistances(value: object) -> tuple[tuple[str, int], ...]:
-    """Read `{ fire = 10 }`, or `fire 10, cold 5`."""
+    """Reads `{ fire = 10 }`, or `fire 10, cold 5`."""
     return tuple(_numbers_by_word(value, damage_kind, _amount, "{ fire = 10, cold = 5 }").items())
 
 
 def read_saves(value: object) -> tuple[int, ...]:
-    """Read one number for all five saves, the five in their order, or some of them by name."""
+    """Reads one number for all five saves, the five in their order, or some of them by name."""
     sample = "15, or { death = 12, wands = 13, paralysis = 14, breath = 15, spells = 16 }"
     if isinstance(value, Mapping) or (isinstance(value, str) and re.match(r"\s*[^\W\d]", value)):
         named = _numbers_by_word(value, _old_school_save, _save_number, sample)

@@ -23,7 +23,7 @@ _TABLES = ("weapon", "resist", "saves")  # keys whose parts can be set, as in `w
 
 
 def edited_keys(sheet: Keys, changes: Mapping[str, object], key_for: Callable[[str], str | None]) -> Keys:
-    """Return the keys of a sheet with the changes made. A key that is not known is kept, to be refused."""
+    """Returns the keys of a sheet with the changes made. A key that is not known is kept, to be refused."""
     whole: Keys = {}
     parts: dict[str, Keys] = {}
     for typed, value in changes.items():

@@ -61,7 +61,7 @@ class FeatTree(NamedTuple):
 
 
 def feat_tree(sheet: Fighter | Mapping[str, object], rulebook: Rulebook) -> FeatTree:
-    """Build the tree. The sheet may be half filled in or hold mistakes: it is read as far as it can be."""
+    """Builds the tree. The sheet may be half filled in or hold mistakes: it is read as far as it can be."""
     parsed = Fighter.read(sheet)
     fighter = Fighter.partial(parsed)
     taken = check_feats(fighter, rulebook, ParseResult())
@@ -87,7 +87,7 @@ def feat_tree(sheet: Fighter | Mapping[str, object], rulebook: Rulebook) -> Feat
 
 
 def what_it_does(feat: Feat, rulebook: Rulebook) -> str:
-    """Describe a feat from its row, so that the words stay true under any house rule."""
+    """Describes a feat from its row, so that the words stay true under any house rule."""
     return " ".join(f"{line[0].upper()}{line[1:]}." for line in _effects(feat, rulebook))
 
 

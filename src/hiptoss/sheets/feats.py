@@ -40,7 +40,7 @@ class TakenFeat(NamedTuple):
 
 
 def feats_of(fighter: Fighter, rulebook: Rulebook) -> tuple[TakenFeat, ...]:
-    """Return the fighter's feats that work under this rule set."""
+    """Returns the fighter's feats that work under this rule set."""
     parsed = ParseResult()
     taken = _taken(fighter, rulebook, parsed)
     if parsed.mistakes:
@@ -49,7 +49,7 @@ def feats_of(fighter: Fighter, rulebook: Rulebook) -> tuple[TakenFeat, ...]:
 
 
 def check_feats(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tuple[TakenFeat, ...]:
-    """Return the feats that could be read, and add their mistakes to the sheet's."""
+    """Returns the feats that could be read, and adds their mistakes to the sheet's."""
     taken = _taken(fighter, rulebook, parsed)
     if fighter.waive_prerequisites or "waive_prerequisites" in parsed.unread:
         return taken
@@ -64,7 +64,7 @@ def check_feats(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tu
 
 
 def idle_feats(fighter: Fighter, rulebook: Rulebook) -> tuple[str, ...]:
-    """Return the feats on the sheet that this rule set does not have."""
+    """Returns the feats on the sheet that this rule set does not have."""
     return tuple(written for written in fighter.feats if not _named(written, rulebook))
 
 
@@ -84,7 +84,7 @@ def _taken(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tuple[T
 
 
 def _read(written: str, rulebook: Rulebook) -> Iterator[TakenFeat]:
-    """Yield a feat once for each choice, as in `Move Focus (kick, hold)`. Skip another rule set's."""
+    """Yields a feat once for each choice, as in `Move Focus (kick, hold)`. It skips another rule set's."""
     named = _named(written, rulebook)
     if not named:
         return _refuse_unless_known(written, rulebook)
@@ -132,7 +132,7 @@ def _refuse_unless_known(written: str, rulebook: Rulebook) -> None:
 
 
 def _named(written: str, rulebook: Rulebook) -> tuple[str, list[str]] | None:
-    """Return the id of the feat that the text begins with, and the words that follow its name."""
+    """Returns the id of the feat that the text begins with, and the words that follow its name."""
     spelled = _respelled(written)
     for feat_id, feat in rulebook.feats.items():
         for name in (_respelled(feat_id), _respelled(feat.name)):
@@ -144,13 +144,13 @@ def _named(written: str, rulebook: Rulebook) -> tuple[str, list[str]] | None:
 
 
 def prerequisites(feat: Feat, rulebook: Rulebook) -> tuple[str, ...]:
-    """Return all that the feat needs, in words."""
+    """Returns all that the feat needs, in words."""
     scores = (_SCORES[key][0].format(least) for key, least in feat.needs.scores.items())
     return (*(rulebook.feats[needed].name for needed in feat.needs.feats), *scores)
 
 
 def unmet(feat: Feat, fighter: Fighter, rulebook: Rulebook, unread: Collection[str]) -> Iterator[str]:
-    """Yield what the feat needs and the sheet lacks. Keys that could not be read are passed over."""
+    """Yields what the feat needs and the sheet lacks. Keys that could not be read are passed over."""
     if "feats" not in unread:  # the missing one may be the one that was misspelled
         has = {named[0] for written in fighter.feats if (named := _named(written, rulebook))}
         yield from (rulebook.feats[needed].name for needed in feat.needs.feats if needed not in has)

@@ -59,12 +59,12 @@ _hit_points = integer(-limits.MAX_HIT_POINTS, limits.MAX_HIT_POINTS)
 
 
 def iterative_bases(first: int) -> list[int]:
-    """Return the base of each attack of a d20 turn: +11 gives +11, +6 and +1."""
+    """Returns the base of each attack of a d20 turn: +11 gives +11, +6 and +1."""
     return [first, *range(first - FURTHER_ATTACK, 0, -FURTHER_ATTACK)][:4]
 
 
 def _base_attack(value: object) -> int:
-    """Read `6`, or `"+6/+1"` as a sheet prints it."""
+    """Reads `6`, or `"+6/+1"` as a sheet prints it."""
     if not isinstance(value, str) or "/" not in value:
         return signed(value)
     first, *further = map(signed, line_text(value).split("/"))
@@ -266,12 +266,12 @@ class Fighter(InputModel):
 
     @property
     def armor_class(self) -> int:
-        """Return the ascending armor class, whichever way it was written."""
+        """Returns the ascending armor class, whichever way it was written."""
         return self.ac if self.ac is not None else _OLD_SCHOOL_PIVOT - (self.descending_ac or 0)
 
     @property
     def attack_base(self) -> int:
-        """Return the base attack, whichever way it was written."""
+        """Returns the base attack, whichever way it was written."""
         if self.base_attack is not None:
             return self.base_attack
         return 0 if self.thac0 is None else _OLD_SCHOOL_PIVOT - self.thac0
@@ -281,12 +281,12 @@ class Fighter(InputModel):
         return (self.max_hp or self.hp) - self.hp if self.regeneration else 0
 
     def as_written(self) -> dict[builtins.str, Any]:
-        """Return `to_dict`, but give a sheet with vitality the words of its own game."""
+        """Returns `to_dict`, but gives a sheet with vitality the words of its own game."""
         words = {} if self.vitality is None else WOUNDS_WORDS
         return {words.get(key, key): value for key, value in self.to_dict().items()}
 
     def edited(self, changes: Mapping[builtins.str, object]) -> Self:
-        """Return a copy with these keys changed. Values may be text as typed; None or "none" clears a key."""
+        """Returns a copy with these keys changed. Values may be typed text; None or "none" clears a key."""
         sheet = self.to_dict() | ({"saves": self._named_saves} if self.saves else {})
         return self.from_dict(edited_keys(sheet, changes, self.key_for))
 
@@ -318,7 +318,7 @@ class Fighter(InputModel):
 
     @classmethod
     def partial(cls, parsed: ParseResult) -> Self:
-        """Return what could be read of a sheet, with stand-ins for what it must have."""
+        """Returns what could be read of a sheet, with stand-ins for what it must have."""
         stand_ins: dict[builtins.str, Any] = {"name": "", "hp": 1}
         return cls.model_construct(**stand_ins | parsed.values)
 
@@ -331,24 +331,24 @@ class Fighter(InputModel):
 
 
 def carried_weapons(sheet: Fighter) -> tuple[Weapon, ...]:
-    """Return the weapons that he may pick by name: `weapon` first, and then `weapons`."""
+    """Returns the weapons that he may pick by name: `weapon` first, and then `weapons`."""
     if not sheet.weapon:
         return sheet.weapons
     return (sheet.weapon, *(each for each in sheet.weapons if each != sheet.weapon))
 
 
 def all_attacks(sheet: Fighter) -> tuple[Weapon, ...]:
-    """Return the attacks of his routine, and then the weapons that he carries."""
+    """Returns the attacks of his routine, and then the weapons that he carries."""
     return sheet.routine + carried_weapons(sheet)
 
 
 def save_number(sheet: Fighter, name: str) -> int:
-    """Return what an old-school save has to reach. A d20 save's name is read across."""
+    """Returns what an old-school save has to reach. A d20 save's name is read across."""
     return sheet.saves[OLD_SCHOOL_SAVES.index(old_school_save(name))] if sheet.saves else USUAL_SAVE
 
 
 def group_members(group: Fighter) -> list[Fighter]:
-    """Return a sheet for each of `count`, with his own hit points, and a number if there are several."""
+    """Returns a sheet for each of `count`, with his own hit points, and a number if there are several."""
     count, sheets = group.count or 1, []
     for number, hp in enumerate(group.hp_each or [group.hp] * count, 1):
         name = f"{group.name} {number}" if count > 1 else group.name

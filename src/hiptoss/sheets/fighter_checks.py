@@ -13,7 +13,7 @@ _WOUNDS_ADVICE = {"hp": "Add them, like wounds = 12, beside vitality = 20", "ac"
 
 
 def place_on_sheet(mistakes: Iterable[Mistake], name: str | None, index: int | None = None) -> list[Mistake]:
-    """Place each mistake on its fighter's sheet: by his name, or else by his number in the file."""
+    """Places each mistake on its fighter's sheet: by his name, or else by his number in the file."""
     number = "" if index is None else f" {index + 1}"
     who = f"fighter {quoted(name)}" if name else f"fighter{number}"
     return [

@@ -16,7 +16,7 @@ from hiptoss.sheets.rule_checks import check_sheet
 
 
 def cast_of(fighters: Iterable[Fighter]) -> tuple[Fighter, ...]:
-    """Return one sheet for each fighter, with his own name, and his side as it was first spelled."""
+    """Returns one sheet for each fighter, with his own name, and his side as it was first spelled."""
     sides: dict[str, str] = {}
     cast: list[Fighter] = []
     for fighter in fighters:
@@ -45,7 +45,7 @@ class FighterList:
     complete: bool = True  # every name is known
 
     def called(self, typed: str) -> list[ListedFighter]:
-        """Return the fighter of that name, or all of a group: `Guard` is `Guard 1` and `Guard 2`."""
+        """Returns the fighter of that name, or all of a group: `Guard` is `Guard 1` and `Guard 2`."""
         if folded(typed) in self.members:
             return [self.members[folded(typed)]]
         if folded(typed) in self.groups or not self.complete:
@@ -57,7 +57,7 @@ class FighterList:
 
 
 def read_fighters(written: object, rulebook: Rulebook | None, scenario: ParseResult) -> FighterList:
-    """Read every sheet, and add their mistakes to the scenario's."""
+    """Reads every sheet, and adds their mistakes to the scenario's."""
     everyone = FighterList()
     tables: list[object] = []
     with scenario.at("fighters"):

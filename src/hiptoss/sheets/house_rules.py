@@ -38,7 +38,7 @@ class ResolvedRules(NamedTuple):
         return changes
 
     def game_swap(self, former: str) -> str:
-        """Say so if these are house rules for another rule set than the `former`, which they then replace."""
+        """Says so if these are house rules for a rule set other than the `former`, which they replace."""
         if self.base == former or self.book is builtin(self.base):
             return ""
         return (
@@ -48,17 +48,17 @@ class ResolvedRules(NamedTuple):
 
 
 def stated_rulings(changes: Mapping[str, Any]) -> frozenset[str]:
-    """Return the rulings that some valid house rules set."""
+    """Returns the rulings that some valid house rules set."""
     return frozenset(slug(name) for key, table in changes.items() if slug(key) == "rulings" for name in table)
 
 
 def load_rules(name_or_path: str, folder: Path | None) -> ResolvedRules:
-    """Load a rule set, or a house-rule file relative to `folder`. With no folder, no file is opened."""
+    """Loads a rule set, or a house-rule file relative to `folder`. With no folder, no file is opened."""
     return _load(name_or_path, folder, ())
 
 
 def rules_from_text(text: str, source: str) -> ResolvedRules:
-    """Read an upload, which can extend only a built-in rule set."""
+    """Reads an upload, which can extend only a built-in rule set."""
     return _extended(text, source, None, ())
 
 

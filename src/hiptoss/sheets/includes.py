@@ -30,7 +30,7 @@ SheetImporter = Callable[[Path, Mapping[str, object]], ImportedSheet]
 
 
 def scenario_from_text(text: str, source: str, folder: Path | None, fetch: SheetImporter | None) -> Scenario:
-    """Read a scenario, with each `from` replaced by its keys. With no folder, no file is read.
+    """Reads a scenario, with each `from` replaced by its keys. With no folder, no file is read.
 
     A fighter with a broken line or a failed `from` is set aside, so that the others are still checked.
     """
@@ -71,7 +71,7 @@ def scenario_from_text(text: str, source: str, folder: Path | None, fetch: Sheet
 def sheet_from(
     typed: str, own: Mapping[str, object], folder: Path | None, fetch: SheetImporter | None
 ) -> ImportedSheet:
-    """Return the sheet that `from` names, with the keys beside it. A file wins over a ready foe."""
+    """Returns the sheet that `from` names, with the keys beside it. A file wins over a ready foe."""
     path = path_from(typed, folder) if folder and fetch else None
     if not (path and os.path.isfile(path)) and re.fullmatch(r"[\w -]+", typed):  # noqa: PTH113 (it never raises)
         if foe := ready_foe(typed):
@@ -89,7 +89,7 @@ def sheet_from(
 
 
 def path_from(typed: str, folder: Path) -> Path:
-    """Resolve a path. Backslashes part folders everywhere, so that a scenario from Windows travels."""
+    """Resolves a path. Backslashes part folders everywhere, so that a scenario from Windows travels."""
     return folder / os.path.expanduser(typed.replace("\\", "/"))  # noqa: PTH111 (Path's own may raise)
 
 

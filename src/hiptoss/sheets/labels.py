@@ -58,6 +58,6 @@ _WITH_VITALITY = FIELD_NAMES | {
 
 
 def field_label(key: str, rulebook: Rulebook | None = None) -> str:
-    """Return a key's name with a capital, in the words of the rule set's game if one is given."""
+    """Returns a key's name with a capital, in the words of the rule set's game if one is given."""
     name = (_WITH_VITALITY if rulebook and rulebook.health == "vitality-and-wounds" else FIELD_NAMES)[key]
     return name[0].upper() + name[1:]

@@ -12,7 +12,7 @@ Names = Sequence[str]
 def position_faults(
     sides: Mapping[str, object], grapples: Sequence[Names], piles: Sequence[tuple[str, Names]]
 ) -> Iterator[tuple[str, str, str]]:
-    """Yield the key, the cause and the fix of each broken rule. A pile is a victim and his holders."""
+    """Yields the key, the cause and the fix of each broken rule. A pile is a victim and his holders."""
 
     def allies(one: str, other: str) -> bool:
         return sides.get(one) is not None and sides.get(one) == sides.get(other)

@@ -12,12 +12,12 @@ from hiptoss.sheets.fighter import Fighter
 
 @cache
 def ready_foes() -> dict[str, Fighter]:
-    """Return the fighters of the example `foes`, by name. None has a side or a count."""
+    """Returns the fighters of the example `foes`, by name. None has a side or a count."""
     return {table["name"]: Fighter.from_dict(table) for table in _bundled("examples/foes.toml")["fighters"]}
 
 
 def ready_foe(name: str) -> Fighter | None:
-    """Return the ready foe of that name, however it is cased and spaced."""
+    """Returns the ready foe of that name, however it is cased and spaced."""
     return next((foe for known, foe in ready_foes().items() if slug(known) == slug(name)), None)
 
 

@@ -30,7 +30,7 @@ _UNSTOPPABLE = {
 
 
 def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
-    """Return the warnings about a sheet under a rule set. Its mistakes are a `ScenarioError`."""
+    """Returns the warnings about a sheet under a rule set. Its mistakes are a `ScenarioError`."""
     parsed = ParseResult()
     taken = check_sheet(fighter, rulebook, parsed)
     if parsed.mistakes:
@@ -54,7 +54,7 @@ def check_fighter(fighter: Fighter, rulebook: Rulebook) -> list[str]:
 
 
 def attacks_fault(fighter: Fighter, rulebook: Rulebook) -> str | None:
-    """Say why `attacks` does nothing, if it asks for more attacks than he has: it can only take some away."""
+    """Says why `attacks` does nothing, if it asks for more than he has: it can only take some away."""
     has = len(fighter.routine) or (len(iterative_bases(fighter.attack_base)) if rulebook.host == "d20" else 1)
     if (fighter.attacks or 0) <= has:
         return None
@@ -65,7 +65,7 @@ def attacks_fault(fighter: Fighter, rulebook: Rulebook) -> str | None:
 
 
 def check_sheet(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tuple[TakenFeat, ...]:
-    """Add to `parsed` the mistakes that only a rule set shows, and return the feats that could be read."""
+    """Adds to `parsed` the mistakes that only a rule set shows, and returns the feats that could be read."""
     taken = check_feats(fighter, rulebook, parsed)
     for key, weapon in _placed_attacks(fighter):
         if weapon.on_hit:
@@ -80,7 +80,7 @@ def check_sheet(fighter: Fighter, rulebook: Rulebook, parsed: ParseResult) -> tu
 
 
 def check_effect(effect: Effect, rulebook: Rulebook, parsed: ParseResult, key: str) -> None:
-    """Add to `parsed`, under `key`, whatever the rule set could not play of an effect."""
+    """Adds to `parsed`, under `key`, whatever the rule set could not play of an effect."""
     for inner, cause, fix in unplayable(rulebook, effect):
         parsed.refuse(f"{key}.{inner}", cause, fix)
 
@@ -93,7 +93,7 @@ def _placed_attacks(fighter: Fighter) -> Iterator[tuple[str, Weapon]]:
 
 
 def _idle_keys(fighter: Fighter, rulebook: Rulebook) -> Iterator[str]:
-    """Yield the keys that the host ignores. A sheet with the saves of both hosts is meant for both."""
+    """Yields the keys that the host ignores. A sheet with the saves of both hosts is meant for both."""
     d20_saves = [key for key in ("fortitude", "will") if getattr(fighter, key) is not None]
     if rulebook.host == "d20":
         if fighter.saves and not d20_saves:

@@ -67,7 +67,7 @@ class Scenario(InputModel):
     def from_dict(
         cls, written: object, source: str = "", rulebook: Rulebook | None = None, folder: Path | None = None
     ) -> Self:
-        """Read a scenario. Mistakes name `source`, and a given `rulebook` stands in for `rules`.
+        """Reads a scenario. Mistakes name `source`, and a given `rulebook` stands in for `rules`.
 
         A house-rule file is looked for in `folder`; with none, no file is opened.
         """
@@ -85,7 +85,7 @@ class Scenario(InputModel):
 
     @cached_property
     def rulebook(self) -> Rulebook:
-        """Return the rule set with the house rules and the rulings merged in."""
+        """Returns the rule set with the house rules and the rulings merged in."""
         return _merged(_merged(builtin(self.rules), self.house_rules), _as_changes(self.rulings))
 
     def under(
@@ -95,7 +95,7 @@ class Scenario(InputModel):
         *,
         folder: Path | None = Path(),
     ) -> Self:
-        """Return the same fight under another rule set or house-rule file, or with further rulings.
+        """Returns the same fight under another rule set or house-rule file, or with further rulings.
 
         The fight's own rulings outrank a file's, and the further ones outrank both.
         """
@@ -113,17 +113,17 @@ class Scenario(InputModel):
 
     @property
     def cast(self) -> tuple[Fighter, ...]:
-        """Return everyone in the fight, each with a side. A count becomes "Guard 1" and "Guard 2"."""
+        """Returns everyone in the fight, each with a side. A count becomes "Guard 1" and "Guard 2"."""
         return cast_of(self.fighters)
 
     @cached_property
     def _import_warnings(self) -> tuple[str, ...]:
-        """Return what the stat blocks behind its `from` keys left in doubt."""
+        """Returns what the stat blocks behind its `from` keys left in doubt."""
         return ()
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """Return what is allowed, but probably not meant."""
+        """Returns what is allowed, but probably not meant."""
         found = [warning for fighter in self.fighters for warning in check_fighter(fighter, self.rulebook)]
         if len({fighter.side for fighter in self.cast if fighter.hp > 0}) < 2:
             found.append(
@@ -150,7 +150,7 @@ class Scenario(InputModel):
         return {"rules": self.rules} | super().to_dict()
 
     def to_toml(self) -> str:
-        """Return the text of a scenario file."""
+        """Returns the text of a scenario file."""
         return as_toml(self.to_dict() | {"fighters": [_with_hp_list(fighter) for fighter in self.fighters]})
 
     @classmethod
@@ -178,7 +178,7 @@ def _with_hp_list(fighter: Fighter) -> dict[str, Any]:
 
 
 def _look_up_rules(parsed: ParseResult, folder: Path | None) -> Rulebook | None:
-    """Return the rules in force. If some cannot be read, return the likeliest, so that the checks go on.
+    """Returns the rules in force. If some cannot be read, return the likeliest, so that the checks go on.
 
     A house-rule file is taken into the scenario, which from then on needs no other file.
     """

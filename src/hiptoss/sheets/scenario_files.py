@@ -19,14 +19,14 @@ _ORDER = (
 
 
 def examples() -> dict[str, Path]:
-    """Return the bundled scenarios by name, in the order in which a newcomer should meet them."""
+    """Returns the bundled scenarios by name, in the order in which a newcomer should meet them."""
     return {name: _EXAMPLES / f"{name}.toml" for name in _ORDER}
 
 
 def load_scenario(
     path_or_example_name: str | os.PathLike[str], fetch: SheetImporter | None = None
 ) -> Scenario:
-    """Read a TOML or JSON file or, if there is no such file, the bundled scenario of that name.
+    """Reads a TOML or JSON file or, if there is no such file, the bundled scenario of that name.
 
     Without `fetch`, a fighter's `from` is refused.
     """
@@ -37,7 +37,7 @@ def load_scenario(
 
 
 def scenario_from_bytes(data: bytes, source: str = "") -> Scenario:
-    """Read an upload. `source` is only a name for mistakes: no file is opened, whatever the text names."""
+    """Reads an upload. `source` is only a name for mistakes: no file is opened, whatever the text names."""
     return scenario_from_text(
         text_from_bytes(data, MAX_FILE_BYTES, source), printable(source), folder=None, fetch=None
     )

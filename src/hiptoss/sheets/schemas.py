@@ -53,7 +53,7 @@ class _EditorSchema(GenerateJsonSchema):
 
 
 def schema_text(kind: str) -> str:
-    """Return the schema of a `scenario`, or of `house-rules`."""
+    """Returns the schema of a `scenario`, or of `house-rules`."""
     return json.dumps({"scenario": _scenario, "house-rules": _house_rules}[kind](), indent=2) + "\n"
 
 

@@ -5,7 +5,7 @@ from hiptoss.sheets.weapon import routine_text, weapon_text
 
 
 def sheet_texts(sheet: Fighter) -> dict[str, str]:
-    """Return each key of `to_dict` as text for a cell or a field, which `from_dict` reads back."""
+    """Returns each key of `to_dict` as text for a cell or a field, which `from_dict` reads back."""
     texts = {key: _as_text(value) for key, value in sheet.to_dict().items()}
     own_forms = {
         "weapon": weapon_text(sheet.weapon) if sheet.weapon else "",

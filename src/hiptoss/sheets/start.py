@@ -84,7 +84,7 @@ _HOSTS = {
 
 
 def read_start(written: object, everyone: FighterList, rulebook: Rulebook | None) -> Start:
-    """Read the start, and make every name exact."""
+    """Reads the start, and makes every name exact."""
     parsed = Start.read(written)
     for key, (host, fix) in _HOSTS.items():
         if key == "held" and rulebook and rulebook.has_piles:

@@ -68,7 +68,7 @@ class _JsonObject(dict[str, Any]):
 def parse(
     text: str, broken: list[Mistake] | None = None, *, if_empty: str = _START_FROM_AN_EXAMPLE
 ) -> object:
-    """Parse TOML, or JSON if the text starts as JSON does. `if_empty` says how to begin such a file.
+    """Parses TOML, or JSON if the text starts as JSON does. `if_empty` says how to begin such a file.
 
     With `broken`, a line that cannot be read is noted there, and a `BROKEN_LINE` key stands in its place.
     """
@@ -130,7 +130,7 @@ def _toml(text: str, broken: list[Mistake] | None) -> object:
 
 
 def _stands_alone(line: str) -> bool:
-    """Tell whether a line has a key, and a value that does not go on below."""
+    """Tells whether a line has a key, and a value that does not go on below."""
     balanced = line.count("[") == line.count("]") and line.count("{") == line.count("}")
     return balanced and not re.search("\"{3}|'{3}", line) and bool(re.match(r'\s*[\w" -]+[=:]', line))
 

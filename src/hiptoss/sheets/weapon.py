@@ -175,26 +175,26 @@ WeaponLike = Weapon | Mapping[str, object] | str
 
 
 def read_weapon(value: object) -> Weapon | tuple[Weapon, ...] | None:
-    """Read what stands under `weapon`: one weapon, or a routine if it is a list."""
+    """Reads what stands under `weapon`: one weapon, or a routine if it is a list."""
     if isinstance(value, list | tuple):
         return read_routine(value)
     return None if is_none(value) else Weapon.from_dict(value)
 
 
 def read_weapons(value: object) -> tuple[Weapon, ...]:
-    """Read the weapons among which a fighter picks."""
+    """Reads the weapons among which a fighter picks."""
     return named_list_of(Weapon.from_dict, MAX_WEAPONS)(split_text(value))
 
 
 def read_routine(value: object) -> tuple[Weapon, ...]:
-    """Read each attack of a routine, with counts expanded."""
+    """Reads each attack of a routine, with counts expanded."""
     attacks = sum(list_of(_attacks, MAX_ATTACKS)(split_text(value)), ())
     list_items(attacks, MAX_ATTACKS)
     return attacks
 
 
 def written_routine(routine: tuple[Weapon, ...]) -> list[dict[str, Any]]:
-    """Return what `read_routine` would read back."""
+    """Returns what `read_routine` would read back."""
     return [
         _RoutineEntry.model_construct(**dict(weapon), count=len(list(same))).to_dict()
         for weapon, same in groupby(routine)
@@ -202,7 +202,7 @@ def written_routine(routine: tuple[Weapon, ...]) -> list[dict[str, Any]]:
 
 
 def weapon_text(weapon: Weapon) -> str:
-    """Return one line, such as `bite 1d6+3 piercing grab`, which `from_dict` reads back."""
+    """Returns one line, such as `bite 1d6+3 piercing grab`, which `from_dict` reads back."""
     critical = (
         weapon.threat < 20 and f"{weapon.threat}-20",
         weapon.multiplier != 2 and f"x{weapon.multiplier}",
@@ -225,7 +225,7 @@ def weapon_text(weapon: Weapon) -> str:
 
 
 def routine_text(routine: tuple[Weapon, ...]) -> str:
-    """Return one line, such as `2 claw 1d4+2, bite 1d6 bonus -5`, which `read_routine` reads back."""
+    """Returns one line, such as `2 claw 1d4+2, bite 1d6 bonus -5`, which `read_routine` reads back."""
     lines = []
     for weapon, same in groupby(routine):
         count, line = len(list(same)), weapon_text(weapon.model_copy(update={"light": False}))

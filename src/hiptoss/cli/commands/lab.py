@@ -72,7 +72,7 @@ def _percent(typed: object) -> float:
 
 
 def _study_command(*shared: Callable[..., object]) -> Callable[[Callable[..., "Study"]], None]:
-    """Make a command of a function that plans a study. It gets the `shared` flags as further keywords."""
+    """Makes a command of a function that plans a study. It gets the `shared` flags as further keywords."""
 
     def register(plan: Callable[..., "Study"]) -> None:
         def command(**given: Any) -> None:

@@ -167,6 +167,6 @@ def _sweep(result: ResultData) -> list[Chart]:
 
 
 def _numbers(axis: Axis) -> list[int]:
-    """Return the axis's values in order, or none if any is a word."""
+    """Returns the axis's values in order, or none if any is a word."""
     numbers = sorted(value for value in axis.values if isinstance(value, int))
     return numbers if len(numbers) == len(axis.values) else []

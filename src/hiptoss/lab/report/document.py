@@ -66,7 +66,7 @@ def _method(result: ResultData) -> ReportMethod:
 
 
 def html(result: ResultData) -> str:
-    """Return the report as one HTML file, which loads nothing."""
+    """Returns the report as one HTML file, which loads nothing."""
     from hiptoss.lab.report.plots import plot
 
     report = outline(result)

@@ -40,12 +40,12 @@ def figure(row: Row, key: str) -> Figure:
 
 
 def said(result: ResultData, row: Row, key: str) -> str:
-    """Return a figure as it stands in a sentence, without its interval."""
+    """Returns a figure as it stands in a sentence, without its interval."""
     return result.column(key).shown(figure(row, key), interval=False).replace(ESTIMATED, ABOUT)
 
 
 def place(result: ResultData, row: Row) -> str:
-    """Say where in a sweep a row is."""
+    """Says where in a sweep a row is."""
     return " and ".join(f"{result.column(axis.key).heading} at {row[axis.key]}" for axis in result.axes)
 
 

@@ -50,7 +50,7 @@ _DRAWING = Lock()  # matplotlib's settings are the whole process's
 
 
 def plot(chart: Chart, *, narrow: bool = False, dark: bool = False, prefix: str = "") -> str:
-    """Draw a chart. A `narrow` one is legible on a phone, and `prefix` keeps its ids apart from others'."""
+    """Draws a chart. A `narrow` one is legible on a phone, and `prefix` keeps its ids apart from others'."""
     with _DRAWING, matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()  # a user's own style might ask for LaTeX
         matplotlib.rcParams.update(_SETTINGS)  # type: ignore[arg-type,unused-ignore]
@@ -171,7 +171,7 @@ def _heat_map(figure: Figure, axes: Axes, chart: Lines, narrow: bool) -> None:
 
 
 def _without_styles(drawing: str, description: str, prefix: str, dark: bool) -> str:
-    """Turn styles into attributes, since a page with a strict content security policy refuses them."""
+    """Turns styles into attributes, since a page with a strict content security policy refuses them."""
     root = ElementTree.fromstring(drawing)
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]

@@ -28,7 +28,7 @@ class ReportTable(NamedTuple):
         return render(__package__, "table.html", table=self)
 
     def in_parts(self, most: int = 0) -> list["ReportTable"]:
-        """Split a grid into several of at most so many columns: by default, as many as fit on paper."""
+        """Splits a grid into several of at most so many columns: by default, as many as fit on paper."""
         if not self.caption:
             return [self]
         across = len(self.headings) - 1

@@ -33,7 +33,7 @@ class _BannedItem(NamedTuple):
 
 
 def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
-    """Weigh the moves of one of two duelists (by default the first), with both playing their best."""
+    """Weighs the moves of one of two duelists (by default the first), with both playing their best."""
     play, fight = StudyOptions(), as_scenario(scenario)
     check_duel(fight, "a balance report")
     number = sheet_named(fight, fighter)
@@ -66,7 +66,7 @@ def balance(scenario: ScenarioLike, fighter: str | None = None) -> Study:
 
 
 def _losses(fight: Scenario, number: int) -> Iterator[_BannedItem]:
-    """List each move and reply that he has, and each family, whose moves can stand in for one another."""
+    """Lists each move and reply that he has, and each family, whose moves can stand in for one another."""
     book = fight.rulebook
     own, other = Stats(fight.cast[number], book), Stats(fight.cast[1 - number], book)
     moves, families = _moves(book, own), dict[str, list[str]]()
@@ -93,7 +93,7 @@ def _losses(fight: Scenario, number: int) -> Iterator[_BannedItem]:
 
 
 def _moves(book: Rulebook, stats: Stats) -> list[str]:
-    """List the moves that he might make in a duel. To end the turn is not one that he could lose."""
+    """Lists the moves that he might make in a duel. To end the turn is not one that he could lose."""
     beyond_him = {"mob", "piled-on", "holding"} if book.host == "d20" else {"mob"}
     beyond_him.add("target-grappling-ally")
     if not stats.weapons:

@@ -35,7 +35,7 @@ def compare(
     folder: Path | None = Path(),
     **options: Unpack[PlayAndStopKeywords],
 ) -> Study:
-    """Compare each of `rules` with the first of them; or, if there is only one, with the scenario's own.
+    """Compares each of `rules` with the first of them; or, if there is only one, with the scenario's own.
 
     Each is a rule set, a house-rule file, a ruling (`"hold-rounds=2"`), several of those with commas between,
     or the table that a house-rule file would hold. Such files are looked for in `folder`, unless it is None.
@@ -150,7 +150,7 @@ def _under(scenario: Scenario, variant: RulesVariant, folder: Path | None) -> Sc
 
 
 def _changes(variant: str | os.PathLike[str]) -> dict[str, Any]:
-    """Write `judo,hold-rounds=2` as a house-rule file would put it."""
+    """Writes `judo,hold-rounds=2` as a house-rule file would put it."""
     if not isinstance(variant, str) or "=" not in variant:
         return {"extends": os.fspath(variant)}
     parts = [part.partition("=") for part in variant.split(",")]

@@ -45,7 +45,7 @@ class FeatVariants:
         self.feats = tuple(taken.label for taken in feats_of(self._sheet, scenario.rulebook))
 
     def available_after(self, added: Collection[str] = ()) -> dict[str, tuple[str, ...]]:
-        """Map each feat that he could take next to those that the rules advise against having with it."""
+        """Maps each feat that he could take next to those that the rules advise against having with it."""
         sheet = self._sheet.model_copy(update={"feats": (*self.feats, *added)})
         return {
             choice.label: branch.rivals
@@ -74,7 +74,7 @@ class FeatVariants:
 
 
 def feats(scenario: ScenarioLike, fighter: str | None = None, **options: Unpack[PlayKeywords]) -> Study:
-    """Weigh each feat that a fighter (by default the first) could take next, and each that he has."""
+    """Weighs each feat that a fighter (by default the first) could take next, and each that he has."""
     variants = FeatVariants(as_scenario(scenario), fighter, StudyOptions(**options))
     baseline, side, open_feats = variants.cell(), variants.side, variants.available_after()
     # For each feat: how he stands to it, and the cells with it and without.
@@ -127,7 +127,7 @@ def build(
     exhaustive: bool = False,
     **options: Unpack[PlayKeywords],
 ) -> Study:
-    """Find the best `feats` feats to add. Where builds are many, it is a beam search unless `exhaustive`."""
+    """Finds the best `feats` feats to add. Where builds are many, it is a beam search unless `exhaustive`."""
     variants = FeatVariants(as_scenario(scenario), fighter, StudyOptions(**options))
     within("feats", feats, MAX_FEATS)
     if not _extended(variants, [()]):
@@ -176,7 +176,7 @@ def build(
 
 
 def _every_build(variants: FeatVariants, feats: int, most: int) -> list[Build]:
-    """List every build, or none if there are more than `most`, or were on the way."""
+    """Lists every build, or none if there are more than `most`, or were on the way."""
     builds: list[Build] = [()]
     for _ in range(feats):
         builds = _extended(variants, builds, most) or builds
@@ -186,7 +186,7 @@ def _every_build(variants: FeatVariants, feats: int, most: int) -> list[Build]:
 
 
 def _extended(variants: FeatVariants, builds: Iterable[Build], most: int = MAX_CELLS) -> list[Build]:
-    """Add to each build every one feat that the rules allow and advise. It stops soon after `most`."""
+    """Adds to each build every one feat that the rules allow and advise. It stops soon after `most`."""
     found: dict[frozenset[str], Build] = {}
     for each in builds:
         for feat, clashes in variants.available_after(each).items():

@@ -108,7 +108,7 @@ class LocalSearch:
         return leaders
 
     def _guesses(self, parents: Sequence[Shifts]) -> list[_Guess]:
-        """List the neighbors that are still to be measured, the most promising first."""
+        """Lists the neighbors that are still to be measured, the most promising first."""
         singles, pairs = [], []
         for parent in parents:
             known = {}

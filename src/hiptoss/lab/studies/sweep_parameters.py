@@ -137,7 +137,7 @@ def sweep_parameter(scenario: Scenario, typed: str, values: str | Iterable[Sweep
 
 
 def _part_of_rules(scenario: Scenario, typed: str, values: tuple[SweepValue, ...]) -> SweepParameter:
-    """Read the likes of `moves.kick.attack`. The row has to be there, or a slip would add one."""
+    """Reads the likes of `moves.kick.attack`. The row has to be there, or a slip would add one."""
     section, row, *key = map(slug, typed.split("."))
     if row not in (rows := as_data(scenario.rulebook)[section]):
         raise JobError(f"these rules have no row {quoted(row)} under {section}. {suggest_row(row, rows)}")
@@ -149,7 +149,7 @@ def _part_of_rules(scenario: Scenario, typed: str, values: tuple[SweepValue, ...
 def _part_of_sheet(
     scenario: Scenario, number: int, part: str, key: str, values: tuple[SweepValue, ...]
 ) -> SweepParameter:
-    """Read the likes of `Troll.resist.fire`, `Bear.claw.damage` and `Orrin.Firestorm.dc`."""
+    """Reads the likes of `Troll.resist.fire`, `Bear.claw.damage` and `Orrin.Firestorm.dc`."""
     sheet = scenario.fighters[number]
     if (table := Fighter.key_for(part)) in _TABLES:
         return SweepParameter(f"{sheet.name}.{table}.{key}", number, f"{table}.{key}", values)

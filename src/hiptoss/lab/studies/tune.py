@@ -49,7 +49,7 @@ class _Duelist(NamedTuple):
     side: str
 
     def moves_made(self, result: CellResult) -> dict[str, float]:
-        """Count each move that he could ever make, in an average fight."""
+        """Counts each move that he could ever make, in an average fight."""
         return {use.id: use.taken for use in result.usage if use.kind == "move" and use.side == self.side}
 
 
@@ -62,7 +62,7 @@ def tune(
     also: Iterable[tuple[ScenarioLike, str | None]] = (),
     tries: int = defaults.TRIES,
 ) -> Study:
-    """Search for rules under which each family of a duelist's attacks is `at_least` percent of his moves.
+    """Searches for rules under which each family of a duelist's attacks is `at_least` percent of his moves.
 
     `keep` names moves, families or numbers (`"kick.damage"`) to leave alone. `also` gives further duels,
     each with a fighter, that the same rules must serve. The result's `house_rules` is the file to use.
@@ -108,7 +108,7 @@ def _duelist(scenario: ScenarioLike, fighter: str | None) -> _Duelist:
 
 
 def tunable_numbers(move: Move) -> list[str]:
-    """List the numbers of a move that bear on play."""
+    """Lists the numbers of a move that bear on play."""
     rolled = move.procedure in ("attack", "grab", "pile", "break-free")
     return ["attack"] * rolled + ["damage"] * (move.deals != "nothing")
 

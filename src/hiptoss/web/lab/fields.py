@@ -94,7 +94,7 @@ def fault(**faults: str) -> RefusedError:
 
 @contextmanager
 def errors_at(key: str) -> Iterator[None]:
-    """Show any refusal as a mistake in this field."""
+    """Shows any refusal as a mistake in this field."""
     try:
         yield
     except RefusedError:

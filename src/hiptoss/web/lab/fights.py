@@ -35,7 +35,7 @@ def examples() -> dict[str, LabScenario]:
 
 
 def set_ups() -> list[LabScenario]:
-    """List the set-ups that are ready to be fought, the last changed first."""
+    """Lists the set-ups that are ready to be fought, the last changed first."""
     found = []
     for draft in drafts.latest(_MAX_SET_UPS):
         with suppress(ScenarioError):

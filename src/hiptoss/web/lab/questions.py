@@ -33,7 +33,7 @@ _NUMBERS_TRIED = {"hold-rounds": (1, 2, 3, 4, 5), "replies-per-round": (0, 1, 2)
 
 
 def questions(scenario: Scenario) -> dict[str, LabQuestion]:
-    """List the questions that make sense for this fight. Their keys are in addresses."""
+    """Lists the questions that make sense for this fight. Their keys are in addresses."""
     return dict(_questions(scenario))
 
 
@@ -92,7 +92,7 @@ def _rulings(scenario: Scenario) -> dict[str, dict[str, str]]:
 
 
 def _numbers(scenario: Scenario) -> dict[str, dict[str, str]]:
-    """List the numbers that can be swept. Of two ways to write one number, the sheet's own is offered."""
+    """Lists the numbers that can be swept. Of two ways to write one number, the sheet's own is offered."""
     found = {}
     for sheet in scenario.fighters:
         unused = {"ac" if sheet.ac is None else "descending_ac", "base_attack" if sheet.thac0 else "thac0"}

@@ -61,7 +61,7 @@ class StudyJob:
 
     @classmethod
     def planned(cls, fight: LabScenario, key: str, typed: Answers, job_id: str = "") -> Self:
-        """Plan the study that a form asks for. A refusal names the fields at fault."""
+        """Plans the study that a form asks for. A refusal names the fields at fault."""
         question = questions(fight.scenario)[key]
         answers = checked(question.fields, typed)
         asked = AskedQuestion(fight, key, typed, question.as_asked(answers))
@@ -83,7 +83,7 @@ class StudyJob:
         Thread(target=self._watch, daemon=True).start()
 
     def cancel(self, why: str = f"You canceled the study. {_KEPT}") -> None:
-        """Stop the study, and return once its processes have ended."""
+        """Stops the study, and returns once its processes have ended."""
         if self.stage == "running" and self._working:
             self.why = why
             self._stop.set()
@@ -166,7 +166,7 @@ class StudyJobs:
         )
 
     def start(self, job: StudyJob) -> None:
-        """Start a job, unless any runs."""
+        """Starts a job, unless any runs."""
         with self._lock:
             if job.stage != "done" and all(each.stage != "running" for each in self._kept.values()):
                 job.start()

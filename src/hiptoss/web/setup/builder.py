@@ -53,7 +53,7 @@ def builder(request: Request, form: FormData, draft: Draft) -> Response:
 
 
 def fighter(request: Request, form: FormData, draft: Draft) -> Response:
-    """Show a fighter's form. One who was removed while it was open joins again."""
+    """Shows a fighter's form. One who was removed while it was open joins again."""
     number = _number(request.query_params.get("number", ""), draft)
     others = {folded(sheet["name"]) for key, sheet in draft.fighters.items() if key != number}
 
@@ -79,7 +79,7 @@ def _number(typed: str, draft: Draft) -> int | None:
 
 
 def _field_values(draft: Draft) -> dict[str, str]:
-    """Return what stands in each field when the page is drawn."""
+    """Returns what stands in each field when the page is drawn."""
     values = {key: draft.top.get(key, "") for key in ("title", "description", "rules")}
     values |= {"dice": draft.dice, "party": draft.rated_side}
     rulings = draft.rulebook.rulings.written()
@@ -92,7 +92,7 @@ def _field_values(draft: Draft) -> dict[str, str]:
 
 
 def _changed_fields(form: FormData) -> dict[str, str]:
-    """Return the fields that differ from those first shown, so that an older tab undoes nothing."""
+    """Returns the fields that differ from those first shown, so that an older tab undoes nothing."""
     shown = dict(parse_qsl(form_text(form, "shown"), keep_blank_values=True))
     posted = {key: form_text(form, key).replace("\r\n", "\n") for key in form}
     return {key: value for key, value in posted.items() if value != shown.get(key)}
@@ -122,13 +122,13 @@ def _read_fields(changed: Mapping[str, str], draft: Draft) -> None:
 
 
 def _tactics(draft: Draft) -> list[str]:
-    """List the tactics that the program can play this fight with, the best first."""
+    """Lists the tactics that the program can play this fight with, the best first."""
     offered = [tactic for tactic in TACTICS if tactic != BEST or len(draft.cast) == 2]
     return sorted(offered, key=lambda tactic: (tactic != BEST, tactic != SMART))
 
 
 def _players(draft: Draft) -> dict[str, str]:
-    """Return the tactic of each side that the program plays. In a group, `smart` stands in for `best`."""
+    """Returns the tactic of each side that the program plays. In a group, `smart` stands in for `best`."""
     offered = _tactics(draft)
     return {side: tactic if tactic in offered else offered[0] for side, tactic in draft.auto.items()}
 

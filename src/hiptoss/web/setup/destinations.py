@@ -32,12 +32,12 @@ class Destination(NamedTuple):
 
     @property
     def query(self) -> dict[str, str]:
-        """Return what the next page's address has to carry."""
+        """Returns what the next page's address has to carry."""
         return {"hidden": "yes"} if self.hidden else {}
 
 
 def find(request: Request, form: FormData) -> Destination:
-    """Return the destination that a page's address is under."""
+    """Returns the destination that a page's address is under."""
     named = request.path_params
     if "name" in named:
         return of_fight(

@@ -58,7 +58,7 @@ class Draft(BaseModel):
 
     @property
     def house_rulebook(self) -> Rulebook:
-        """Return the rule set with the house rules, but without the draft's own rulings."""
+        """Returns the rule set with the house rules, but without the draft's own rulings."""
         return _merged(builtin(self.top["rules"]), self.top.get("house_rules", {}))
 
     @property
@@ -67,7 +67,7 @@ class Draft(BaseModel):
 
     @property
     def rulings(self) -> dict[str, str | int]:
-        """Return the draft's own rulings. A suggested one counts under d20, and yields to house rules."""
+        """Returns the draft's own rulings. A suggested one counts under d20, and yields to house rules."""
         ruled = self.top.get("house_rules", {}).get("rulings", {})
         suggested = self.suggested if builtin(self.top["rules"]).host == "d20" else {}
         own = self.top.get("rulings", {})
@@ -92,31 +92,31 @@ class Draft(BaseModel):
 
     @property
     def rated_side(self) -> str:
-        """Return the side that the gauge rates: the one that was picked, or the first but for the foes."""
+        """Returns the side that the gauge rates: the one that was picked, or the first but for the foes."""
         sides = self.sides
         return self.party if self.party in sides else min(sides, key=FOES.__eq__, default="")
 
     @property
     def foe_side(self) -> str:
-        """Return the side that a monster is offered: the last band that is not the party."""
+        """Returns the side that a monster is offered: the last band that is not the party."""
         party = self.rated_side
         bands = [each.side for each in self.cast if each.side and each.side not in (party, each.name)]
         return FOES if FOES in self.sides or not bands else bands[-1]
 
     @property
     def newcomer_side(self) -> str:
-        """Return the side that the fighter form offers: that of the last fighter who is no foe."""
+        """Returns the side that the fighter form offers: that of the last fighter who is no foe."""
         sides = [str(sheet.get("side", "")) for sheet in self.fighters.values()]
         return next((side for side in reversed(sides) if side != FOES), PARTY if sides else "")
 
     @property
     def side_by_number(self) -> dict[int, str]:
-        """Return each fighter's side, as it was first spelled."""
+        """Returns each fighter's side, as it was first spelled."""
         first_of_each = _cast(*(sheet | {"count": None, "hp_each": None} for sheet in self.fighters.values()))
         return {number: each.side or "" for number, each in zip(self.fighters, first_of_each, strict=True)}
 
     def sheet(self, number: int) -> Sheet:
-        """Return a fighter's sheet, with a group's list of hit points cut or filled up to its count."""
+        """Returns a fighter's sheet, with a group's list of hit points cut or filled up to its count."""
         sheet = self.fighters[number]
         if not (sheet.get("hp_each") and isinstance(sheet["hp_each"], list)):
             return sheet
@@ -124,11 +124,11 @@ class Draft(BaseModel):
         return sheet | {"hp_each": [*sheet["hp_each"], *[sheet["hp"]] * size][:size] if size > 1 else None}
 
     def plain_sheet(self, number: int) -> Sheet:
-        """Return a sheet without the mistakes of the two fields that the builder marks itself."""
+        """Returns a sheet without the mistakes of the two fields that the builder marks itself."""
         return self.sheet(number) | {"side": None, "count": _count(self.fighters[number])}
 
     def add(self, sheet: Sheet) -> str:
-        """Add a fighter and return his name.
+        """Adds a fighter and returns his name.
 
         A second Orc joins as Orc 2, on the side of the first, unless the first has nobody else to fight.
         """
@@ -148,7 +148,7 @@ class Draft(BaseModel):
         return str(name)
 
     def reinforce(self, sheet: Sheet) -> None:
-        """Add a fighter, or raise the count of those who are just like him."""
+        """Adds a fighter, or raises the count of those who are just like him."""
         for number, other in self.fighters.items():
             if other | {"count": None} == sheet | {"count": None}:
                 self.replace(number, other | {"count": _count(other) + 1})
@@ -156,7 +156,7 @@ class Draft(BaseModel):
         self.add(sheet)
 
     def replace(self, number: int, sheet: Sheet) -> None:
-        """Replace a sheet. The starting position follows a change of name."""
+        """Replaces a sheet. The starting position follows a change of name."""
         pairs = zip(_cast(self.fighters[number]), _cast(sheet), strict=False)
         self.fighters[number] = sheet
         if "start" in self.top:
@@ -183,7 +183,7 @@ class Draft(BaseModel):
 
 
 def next_name(name: str, taken: Container[str]) -> str:
-    """Return the name with the first number after it that is free. `taken` holds folded names."""
+    """Returns the name with the first number after it that is free. `taken` holds folded names."""
     stem = name.rstrip("0123456789").strip()[: MAX_NAME_LENGTH - 8]
     return next(f"{stem} {n}".strip() for n in count(2) if folded(f"{stem} {n}") not in taken)
 
@@ -199,7 +199,7 @@ def load(draft_id: str) -> Draft:
 
 
 def latest(most: int) -> list[Draft]:
-    """List the drafts, the last changed first."""
+    """Lists the drafts, the last changed first."""
     return [draft for path in _files()[:most] if (draft := _read(path))]
 
 
@@ -215,7 +215,7 @@ def _files() -> list[Path]:
 
 
 def _read(path: Path) -> Draft | None:
-    """Return the draft in a file, or None if it is damaged."""
+    """Returns the draft in a file, or None if it is damaged."""
     with suppress(OSError, ValueError):
         draft = Draft.model_validate_json(path.read_bytes()).model_copy(update={"id": path.stem})
         names = (sheet.get("name") for sheet in draft.fighters.values())

@@ -128,14 +128,14 @@ def caption(path: str, rulebook: Rulebook) -> FieldCaption:
 
 
 def field_at(path: str) -> str:
-    """Return the field that holds a path: the second of his immunities, `immune.2`, stands in `immune`."""
+    """Returns the field that holds a path: the second of his immunities, `immune.2`, stands in `immune`."""
     parts = path.split(".")
     end = next((at for at, part in enumerate(parts, 1) if not part.isdigit() and part not in _GROUPS), None)
     return ".".join(parts[:end])
 
 
 def full_label(path: str, rulebook: Rulebook) -> str:
-    """Name a field in a list of mistakes: `routine.2.damage` is `Attack 2, damage`."""
+    """Names a field in a list of mistakes: `routine.2.damage` is `Attack 2, damage`."""
     *outer, last = path.split(".")
     words = "".join(f" {part}" if part.isdigit() else f", {_GROUPS.get(part, (part,))[0]}" for part in outer)
     if last.isdigit():
@@ -149,7 +149,7 @@ def full_label(path: str, rulebook: Rulebook) -> str:
 
 
 def layout(rulebook: Rulebook, filled: Container[str]) -> tuple[list[str], list[str]]:
-    """Return the keys of the numbers that matter first, and those of the rest."""
+    """Returns the keys of the numbers that matter first, and those of the rest."""
     first = [*_FIRST[rulebook.host], "vitality", *(key for key in _NEVER_FOLDED if key in filled)]
     first += [key for feat in rulebook.feats.values() for key in feat.needs.scores]
     unused = () if rulebook.has_vitality else ("vitality", "max_vitality")

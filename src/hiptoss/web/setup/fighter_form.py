@@ -58,22 +58,22 @@ class FighterForm:
         return bool(self.values.get(str(path), "").strip())
 
     def show(self, path: str) -> str:
-        """Return a field's text, and note that the page has that field."""
+        """Returns a field's text, and notes that the page has that field."""
         self._shown.add(path)
         return self.values.get(path, "")
 
     def unshown(self) -> dict[str, str]:
-        """Return the values that the page has no field for. It carries them hidden, so that none is lost."""
+        """Returns the values that the page has no field for. It carries them hidden, so that none is lost."""
         return {path: text for path, text in self.values.items() if path not in self._shown and path in self}
 
     def count_filled(self, *paths: str) -> int:
-        """Count the fields that are filled in, of those at or under these paths."""
+        """Counts the fields that are filled in, of those at or under these paths."""
         return sum(
             path in self and not path.endswith(".to") for path in self.values if is_under(path, *paths)
         )
 
     def rows(self, path: str, least: int = 0) -> list[str]:
-        """Return the path of each row of a list, with empty ones up to `least`."""
+        """Returns the path of each row of a list, with empty ones up to `least`."""
         inner = (
             each.removeprefix(f"{path}.").partition(".")[0] for each in self.values if is_under(each, path)
         )
@@ -81,7 +81,7 @@ class FighterForm:
         return found or [f"{path}.{number}" for number in range(1, least + 1)]
 
     def add_row(self, path: str, keys: Mapping[str, object]) -> str:
-        """Add a row with these keys to a list, and return its path."""
+        """Adds a row with these keys to a list, and returns its path."""
         numbers = [row.rpartition(".")[2] for row in self.rows(path)]
         row = next(
             f"{path}.{n}" for n in range(len(numbers) + 1, 2 * len(numbers) + 2) if str(n) not in numbers
@@ -93,7 +93,7 @@ class FighterForm:
         self.values = {path: text for path, text in self.values.items() if not is_under(path, row)}
 
     def tidy(self) -> None:
-        """Drop the empty rows and number the others anew, as the sheet's mistakes will."""
+        """Drops the empty rows and numbers the others anew, as the sheet's mistakes will."""
         self.values = dict(_flattened(_nested(self.values)))
 
     def written(self) -> Sheet:
@@ -108,7 +108,7 @@ class FighterForm:
         return sheet
 
     def sheet(self, rulebook: Rulebook, original: Sheet) -> Sheet:
-        """Return the checked sheet, or raise a `ScenarioError` with every mistake, those in the feats too."""
+        """Returns the checked sheet, or raises a `ScenarioError` with every mistake, even in the feats."""
         parsed = Fighter.read(self.written())
         fighter = Fighter.partial(parsed)
         check_sheet(fighter, rulebook, parsed)
@@ -124,7 +124,7 @@ class FighterForm:
 
 
 def readable_keys(sheet: Sheet) -> Sheet:
-    """Return a sheet as the form shows it. A value that cannot be read stays as it is, to be mended."""
+    """Returns a sheet as the form shows it. A value that cannot be read stays as it is, to be mended."""
     parsed = Fighter.read(sheet)
     keys = {key: value for key, value in Fighter.partial(parsed).to_dict().items() if key in parsed.values}
     return keys | {key: sheet[key] for key in parsed.unread if key in sheet and key != "feats"}
@@ -135,7 +135,7 @@ def is_under(path: str, *outer: str) -> bool:
 
 
 def _flattened(value: object, path: str = "") -> Iterator[tuple[str, str]]:
-    """Yield the text of each field that a value fills. A list of plain values takes one field."""
+    """Yields the text of each field that a value fills. A list of plain values takes one field."""
     key, inside = path.rpartition(".")[2], f"{path}." if path else ""
     match value:
         case Mapping() if key == "resist":
@@ -155,7 +155,7 @@ def _flattened(value: object, path: str = "") -> Iterator[tuple[str, str]]:
 
 
 def _nested(values: Mapping[str, str], depth: int = 0) -> Sheet:
-    """Turn fields back into tables and lists, leaving out what is empty."""
+    """Turns fields back into tables and lists, leaving out what is empty."""
     table: dict[str, Any] = {}
     inner: dict[str, dict[str, str]] = {}
     for path, text in values.items():

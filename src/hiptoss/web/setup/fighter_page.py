@@ -38,7 +38,7 @@ def fighter_page(
     is_new: bool = False,
     after: Mapping[str, str] | None = None,
 ) -> Response:
-    """Save on `do=save`. Any other post shows the form again, with its rows and its feat tree up to date.
+    """Saves on `do=save`. Any other post shows the form again, with its rows and its feat tree up to date.
 
     `sheet` is his as it stands now or, with `is_new`, one to start from. `remarks` are the importer's, each a
     heading and its words. `after` names those whom a latecomer may act after, by the value that picks each.
@@ -105,7 +105,7 @@ def fighter_page(
 
 
 def _original(form: FormData, otherwise: Sheet) -> Sheet:
-    """Return the sheet that the form was opened with."""
+    """Returns the sheet that the form was opened with."""
     with suppress(ValueError, RecursionError):
         if isinstance(sheet := json.loads(form_text(form, "original")), dict):
             return sheet
@@ -113,7 +113,7 @@ def _original(form: FormData, otherwise: Sheet) -> Sheet:
 
 
 def _change_rows(filled: FighterForm, verb: str, subject: str) -> str:
-    """Add or remove a row of one of the lists, and return the path that the page has to show."""
+    """Adds or removes a row of one of the lists, and returns the path that the page has to show."""
     match verb:
         case "add":
             return filled.add_row(subject, _EMPTY_ROWS.get(subject.rpartition(".")[2], {"name": ""}))

@@ -17,7 +17,7 @@ from hiptoss.web.setup.forms import form_text, redirect
 
 
 def page(request: Request, form: FormData) -> Response:
-    """List the foes for a fight in progress. The builder has them on its own page."""
+    """Lists the foes for a fight in progress. The builder has them on its own page."""
     destination = destinations.find(request, form)
     side = form_text(form, "side") or destination.side or (destination.sides or [""])[-1]
     problem, status = "", 200

@@ -22,7 +22,7 @@ Page = Callable[[Request, FormData], Response]
 
 
 def in_thread(page: Page) -> Callable[[Request], Awaitable[Response]]:
-    """Make an endpoint of a page that may wait for the disk. On a GET its form is empty."""
+    """Makes an endpoint of a page that may wait for the disk. On a GET its form is empty."""
 
     async def endpoint(request: Request) -> Response:
         if request.method != "POST":
@@ -41,7 +41,7 @@ def form_text(form: FormData, field: str) -> str:
 
 
 def form_file(form: FormData, field: str) -> tuple[bytes, str] | None:
-    """Return the contents and the name of an uploaded file, if one was picked."""
+    """Returns the contents and the name of an uploaded file, if one was picked."""
     return next(iter(form_files(form, field)), None)
 
 
@@ -53,7 +53,7 @@ def form_files(form: FormData, field: str) -> list[tuple[bytes, str]]:
 
 
 def redirect(url: str, **query: str) -> Response:
-    """Go on to `url`, with those values of the query that are not empty."""
+    """Goes on to `url`, with those values of the query that are not empty."""
     given = urlencode({key: value for key, value in query.items() if value})
     path, mark, fragment = url.partition("#")
     return RedirectResponse(f"{path}?{given}{mark}{fragment}" if given else url, 303)

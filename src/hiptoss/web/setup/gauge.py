@@ -79,7 +79,7 @@ _lock = Lock()
 
 
 def page(request: Request, form: FormData) -> Response:
-    """Show the gauge as it stands, without waiting. The page asks again until it is finished."""
+    """Shows the gauge as it stands, without waiting. The page asks again until it is finished."""
     draft = drafts.load(request.path_params["draft"])
     party = draft.rated_side
     foes = {number: draft.fighters[number] for number, side in draft.side_by_number.items() if side != party}

@@ -58,7 +58,7 @@ def home(request: Request, form: FormData) -> Response:
 
 
 def upload(request: Request, form: FormData) -> Response:
-    """Open an uploaded scenario, or one that was given to the import box by mistake."""
+    """Opens an uploaded scenario, or one that was given to the import box by mistake."""
     if request.method != "POST":
         return redirect("/", **request.query_params)
     paste, file = pastes.find(form_text(form, "paste")), form_file(form, "scenario")
@@ -91,14 +91,14 @@ def _open_upload(data: bytes, name: str) -> Response:
 
 
 def _blank_draft() -> Draft:
-    """Return a new draft, which takes the place of the last one if nothing was put into that."""
+    """Returns a new draft, which takes the place of the last one if nothing was put into that."""
     unused = next((draft for draft in drafts.latest(1) if draft.blank), Draft())
     return unused.model_copy(update={"suggested": dict(drafts.NEW_FIGHT_RULINGS)})
 
 
 @cache
 def _examples() -> dict[str, Scenario]:
-    """Return the examples but for the ready foes, whom the builder offers one by one."""
+    """Returns the examples but for the ready foes, whom the builder offers one by one."""
     return {name: load_scenario(path) for name, path in examples().items() if name != "foes"}
 
 

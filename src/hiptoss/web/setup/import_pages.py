@@ -79,7 +79,7 @@ def box(request: Request, form: FormData) -> Response:
 
 
 def more_files(request: Request, form: FormData) -> Response:
-    """Read some more of many files. The page sends them a few at a time, and shows how far it is."""
+    """Reads some more of many files. The page sends them a few at a time, and shows how far it is."""
     token = form_text(form, "paste")
     if not (paste := pastes.find(token) if token else Paste((), _options(form))):
         raise HiptossError(_GONE)
@@ -108,7 +108,7 @@ def fighter(request: Request, form: FormData) -> Response:
 
 
 def _uploads(form: FormData) -> list[Upload]:
-    """Return the files that were picked, and the text in the box as one more."""
+    """Returns the files that were picked, and the text in the box as one more."""
     uploads, typed = [(name, data) for data, name in form_files(form, "file")], form_text(form, "text")
     if typed.strip():
         uploads.append(("the box" if uploads else "", typed.encode(errors="replace")))
@@ -157,7 +157,7 @@ def _kept_names(destination: Destination) -> set[str]:
 
 
 def _joined(destination: Destination, names: list[str], token: str, side: str) -> Response:
-    """Go back to the paste of `token`, where there are others to pick, or else on to the destination."""
+    """Goes back to the paste of `token`, where there are others to pick, or else on to the destination."""
     if token:
         return redirect(
             f"{destination.url}/import", paste=token, added=names[0], side=side, **destination.query
@@ -175,7 +175,7 @@ def _show(
     error: HiptossError | None = None,
     scenario: str = "",
 ) -> Response:
-    """Show the box or, with a paste, the review. `scenario` is the token of one that was given by mistake."""
+    """Shows the box or, with a paste, the review. `scenario` is the token of one given by mistake."""
     creatures = paste.creatures if paste else []
     kept = _kept_names(destination) if paste and not isinstance(error, RosterFileError) else set()
     ready = reports.usable(creatures)
@@ -231,7 +231,7 @@ def _card(at: int, found: FoundCreature, destination: Destination, kept: Collect
 
 
 def _in_play(fighter: Fighter, destination: Destination) -> dict[str, str]:
-    """Return his attacks and abilities as the rules will play them."""
+    """Returns his attacks and abilities as the rules will play them."""
     try:
         shown = profile(fighter, destination.rulebook or likely_rules(fighter))
     except ScenarioError:  # in his feats, which joining will report
@@ -242,7 +242,7 @@ def _in_play(fighter: Fighter, destination: Destination) -> dict[str, str]:
 
 
 def _may_need_options(found: FoundCreature) -> bool:
-    """Return whether the choice of a size, or of the way AC runs, may change what was read."""
+    """Returns whether the choice of a size, or of the way AC runs, may change what was read."""
     is_guessed = any(remark.key == "size" for remark in found.remarks) or "size" not in found.keys
     return bool(is_guessed or found.obstacles or _doubts(found))
 

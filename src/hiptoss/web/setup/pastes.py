@@ -21,7 +21,7 @@ class Paste(NamedTuple):
     empty_files: Sequence[str] = ()  # which hold no stat block
 
     def extended(self, files: Sequence[Upload]) -> "Paste":
-        """Return the paste with more files read into it. One that is refused loses no other."""
+        """Returns the paste with more files read into it. One that is refused loses no other."""
         everything = [*self.files, *files]
         if len(everything) > MAX_FILES or sum(len(data) for _, data in everything) > MAX_BYTES:
             limits = f"{MAX_FILES:,} files and {MAX_BYTES // 10**6} MB in one go"
@@ -35,7 +35,7 @@ _lock = Lock()
 
 
 def read(files: Sequence[Upload], options: ImportOptions) -> Paste:
-    """Read the files. A lone one with no creature in it is a `ScenarioError`."""
+    """Reads the files. A lone one with no creature in it is a `ScenarioError`."""
     if len(files) > 1:
         return Paste((), options).extended(files)
     [(name, data)] = files
@@ -43,7 +43,7 @@ def read(files: Sequence[Upload], options: ImportOptions) -> Paste:
 
 
 def hold(paste: Paste, token: str = "") -> str:
-    """Keep a paste, and return the token that finds it. With `token`, it takes that one's place."""
+    """Keeps a paste, and returns the token that finds it. With `token`, it takes that one's place."""
     with _lock:
         token = token or next((key for key, held in _held.items() if held is paste), secrets.token_hex(6))
         _held[token] = paste

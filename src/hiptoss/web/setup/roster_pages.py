@@ -38,7 +38,7 @@ def roster(request: Request, form: FormData) -> Response:
 
 
 def pick(request: Request, form: FormData) -> Response:
-    """Add someone from the roster to a draft, or to a fight in progress."""
+    """Adds someone from the roster to a draft, or to a fight in progress."""
     destination, query = destinations.find(request, form), request.query_params
     if request.method != "POST":
         return _show(request, destination, side=query.get("side", destination.side))
@@ -64,7 +64,7 @@ def _show(
     error: HiptossError | None = None,
     side: str = "",
 ) -> Response:
-    """List the roster. With a destination, the fighters are there to be picked for it."""
+    """Lists the roster. With a destination, the fighters are there to be picked for it."""
     query = request.query_params
     try:
         sheets, removed, readable = Roster().sheets(query.get("q", "")), Roster().removed(), True
@@ -89,7 +89,7 @@ def _show(
 
 
 def fighter(request: Request, form: FormData) -> Response:
-    """Show the form of the fighter `name`, of a `copy` of one, or of somebody new."""
+    """Shows the form of the fighter `name`, of a `copy` of one, or of somebody new."""
     name, copied = request.query_params.get("name"), request.query_params.get("copy")
     sheet: Sheet | None = None
     try:
@@ -112,6 +112,6 @@ def fighter(request: Request, form: FormData) -> Response:
 
 
 def _free_name(name: str) -> str | None:
-    """Return another name, like Orc 2, if this one is taken."""
+    """Returns another name, like Orc 2, if this one is taken."""
     taken = {folded(sheet["name"]) for sheet in Roster().sheets()}
     return next_name(name, taken) if folded(name) in taken else None

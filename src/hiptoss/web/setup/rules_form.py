@@ -11,14 +11,14 @@ from hiptoss.web.setup.text import rules_name
 
 
 def shown_rulings(draft: Draft) -> dict[str, Ruling]:
-    """Return the rulings that bear on the rules, and any other that is set, so that it can be set back."""
+    """Returns the rulings that bear on the rules, and any other that is set, so that it can be set back."""
     book, chosen = draft.rulebook, draft.rulings
     applies = book.subjects
     return {name: ruling for name, ruling in RULINGS.items() if applies[ruling.about] or name in chosen}
 
 
 def read_rulings(changed: Mapping[str, str], draft: Draft) -> None:
-    """Keep the rulings that differ from the rule set and the house rules."""
+    """Keeps the rulings that differ from the rule set and the house rules."""
     usual, chosen = draft.house_rulebook.rulings.written(), draft.top.setdefault("rulings", {})
     for name, ruling in RULINGS.items():
         values = {str(each): each for each in (*ruling.words, *ruling.numbers)}
@@ -30,7 +30,7 @@ def read_rulings(changed: Mapping[str, str], draft: Draft) -> None:
 
 
 def read_house_rules(data: bytes, source: str, draft: Draft) -> list[str]:
-    """Take a house-rule file into the draft, and return a sentence for each setting that it clashes with."""
+    """Takes a house-rule file into the draft, and returns a sentence for each clashing setting."""
     resolved = rules_from_text(text_from_bytes(data, MAX_FILE_BYTES, source), source)
     former = draft.top["rules"]
     draft.top |= {"rules": resolved.base, "house_rules": resolved.changes}
@@ -40,7 +40,7 @@ def read_house_rules(data: bytes, source: str, draft: Draft) -> list[str]:
 
 
 def overrides(draft: Draft) -> list[str]:
-    """Return a sentence for each ruling of the house rules that one of the fight's own overrides."""
+    """Returns a sentence for each ruling of the house rules that one of the fight's own overrides."""
     own = draft.top.get("rulings", {})
     return [
         f'{ruling_name(name)} is "{own[name]}" under Rulings, which overrides their "{value}".'

@@ -16,7 +16,7 @@ _LOW_THAC0 = 5
 
 
 def changes_between(before: Sheet, after: Sheet) -> Sheet:
-    """Return the keys that differ, and those that they would displace. None stands for one that is gone."""
+    """Returns the keys that differ, and those that they would displace. None stands for one that is gone."""
     changed = [key for key in before | after if before.get(key) != after.get(key)]
     changed += [key for keys in _TOGETHER if set(keys) & set(changed) for key in keys]
     return {key: after.get(key) for key in changed if key in before or key in after}
@@ -38,7 +38,7 @@ def with_edits_in_force(before: Sheet, after: Sheet) -> Sheet:
 
 
 def doubts(before: Sheet, after: Sheet, destination: Destination, host: str) -> Iterator[tuple[str, str]]:
-    """Yield each new value that is allowed but probably not meant, as its key and the reason."""
+    """Yields each new value that is allowed but probably not meant, as its key and the reason."""
     new = {key: value for key, value in after.items() if before.get(key) != value}
     alone = {key: new[key] for pair in _TWINS for key in pair if key in new and not set(pair) <= after.keys()}
     if host == "old-school" and alone.get("ac", _UNARMORED) < _UNARMORED:

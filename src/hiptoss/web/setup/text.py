@@ -58,7 +58,7 @@ def rules_name(name: str) -> str:
 
 
 def rule_set_groups() -> dict[str, list[str]]:
-    """Return the built-in rule sets under the headings that a list of them has."""
+    """Returns the built-in rule sets under the headings that a list of them has."""
     groups: dict[str, list[str]] = {}
     for name in BUILTIN:
         game = "For d20 games" if builtin(name).host == "d20" else "For old-school games"
@@ -77,7 +77,7 @@ def summary(sheet: Sheet) -> SheetSummary:
 
 
 def _abilities(fighter: Fighter) -> Iterator[str]:
-    """Yield a word or two for each thing that he can do or withstand, besides plain blows."""
+    """Yields a word or two for each thing that he can do or withstand, besides plain blows."""
     for weapon in all_attacks(fighter):
         yield from ["grab"] * weapon.grab + ["trip"] * weapon.trip
         if weapon.on_hit and (word := weapon.on_hit.kind or weapon.on_hit.condition):
@@ -91,14 +91,14 @@ def _abilities(fighter: Fighter) -> Iterator[str]:
 
 
 def value_text(value: object) -> str:
-    """Put a plain value of a sheet, or a list or table of them, into one line."""
+    """Puts a plain value of a sheet, or a list or table of them, into one line."""
     if isinstance(value, dict):
         return ", ".join(f"{key} {each}" for key, each in value.items())
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def start_line(value: object) -> str:
-    """Describe the value of one key of [start]."""
+    """Describes the value of one key of [start]."""
     if isinstance(value, dict):
         return "; ".join(f"{key}: {start_line(each)}" for key, each in value.items())
     if isinstance(value, list):
