@@ -18,11 +18,12 @@ from msgspec.structs import replace
 from random_rules import random_house_rules
 
 from hiptoss import AnswerError, Fight, Scenario
-from hiptoss.core.machine import FightOver, MoveChoice, ReplyChoice
+from hiptoss.core.machine import Action, FightOver, MoveChoice, ReplyChoice
 from hiptoss.core.rolls import Damage, Roll
 from hiptoss.rulebook import builtin
 from hiptoss.rulebook.merge import merged
 from hiptoss.rules.board import GONE
+from hiptoss.rules.legality import refusal
 from hiptoss.sheets.scenario_files import scenario_from_bytes
 from hiptoss.table.display import menu, narration, views, visibility
 
@@ -87,6 +88,15 @@ def check_menu(state):
         items = (menu.move_menu if isinstance(question, MoveChoice) else menu.reply_menu)(state)
         assert len(items) == len(question.options)
         assert all(0 <= item.odds.lands <= 1 for item in items)
+    if isinstance(question, MoveChoice):
+        # The menu tests a crowd of like enemies once, and a refusal tests each by himself.
+        context = state.rules.context(state.board)
+        for option in (
+            each for each in question.options if each.targets and not menu.is_special(state, each)
+        ):
+            actions = (Action(option.move, target) for target in state.present)
+            allowed = [each.target for each in actions if not refusal(context, question.fighter, each)]
+            assert list(option.targets) == sorted(allowed)
 
 
 def check_hidden(fight, random):

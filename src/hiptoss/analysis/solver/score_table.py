@@ -1,7 +1,7 @@
 """This module decides which nodes' scores are stored, and lays them out as `kernels.scores` describes."""
 
 from collections.abc import Sequence
-from math import prod
+from math import ceil, prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -175,4 +175,5 @@ def _allocate(job: Job, states: list[int], layers: list[Layer]) -> tuple[Floats,
         for side in job.sides
     ]
     points = " against ".join(map(listed, sides))
-    raise TooLargeError(f"solving {points} hit points takes {size / 1e9:,.1f} GB of memory, and {limit}")
+    gigabytes = ceil(size / 1e8) / 10  # rounded up, or it could seem to be within the limit
+    raise TooLargeError(f"solving {points} hit points takes {gigabytes:,.1f} GB of memory, and {limit}")

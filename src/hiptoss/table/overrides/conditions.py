@@ -14,7 +14,7 @@ from hiptoss.table.overrides import hit_points
 from hiptoss.table.overrides.draft import FightDraft
 from hiptoss.table.state import State
 
-MAX_ROUNDS = 10_000
+MAX_ROUNDS = 1000  # if it stops everyone, all these rounds pass within one answer
 NO_NOTE = "GM"  # what a modifier without a note is called in a roll
 
 

@@ -53,10 +53,9 @@ def act(draft: FightDraft, fighter: int) -> None:
 @contextmanager
 def spending_the_turn(draft: FightDraft) -> Iterator[None]:
     """Counts what is done within as a move: its timers are the actor's, and a morale check may follow."""
-    fighter, turn = _whoever_is_up(draft, "another action"), draft.builder.board.turn
+    fighter = _whoever_is_up(draft, "another action")
     morale = morale_checks(draft.builder)
     game_master.spend_turn(draft.builder, fighter)
-    draft.builder.set_board(turn=turn)
     yield
     draft.steps += [EndTurn(fighter), *morale]
 
