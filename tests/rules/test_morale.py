@@ -82,3 +82,15 @@ def test_damage_and_healing_do_not_bring_back_one_who_is_bound():
     bout = band(2).play("set Bo bound", "edit Bo hp=0", "edit Bo hp=1")
     assert bout.conditions("Bo") == {"bound"}
     assert bout.refusal("punch Bo") == "Bo is bound"
+
+
+def test_nobody_binds_a_helpless_foe_while_grappling_him():
+    bout = d20(plain("Ana", rope=True), plain("Bo")).play("set Bo paralyzed")
+    assert not bout.refuses("bind")
+    assert bout.play("set Ana grappling Bo").refuses("bind")
+
+
+def test_one_who_delays_cannot_come_back_during_a_morale_check_that_follows_a_turn():
+    bout = band(3).play("delay", "other trips; damage Cy 1")
+    assert bout.refusal("act Ana") == "nobody is up: give the dice that are asked for first"
+    assert not bout.play(FIRM).refuses("act Ana")

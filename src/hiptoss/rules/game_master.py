@@ -132,7 +132,6 @@ def spend_turn(builder: BoardBuilder, fighter: int) -> None:
     builder.set(fighter, last_move="")
     if builder.book.host != "d20":
         builder.flag(fighter, "acted")
-    builder.unflag(fighter, "may-wait")
 
 
 def delay(builder: BoardBuilder, fighter: int) -> None:
@@ -146,8 +145,10 @@ def delay(builder: BoardBuilder, fighter: int) -> None:
 def act(builder: BoardBuilder, fighter: int) -> None:
     """Has one who delayed act next, after the present turn. In a d20 game he keeps that place."""
     turn, flags, name = builder.board.turn, builder[fighter].flags, builder.all_stats[fighter].name
-    if "delaying" not in flags or turn.active is None:
+    if "delaying" not in flags:
         raise IllegalAnswerError(f"{name} is not delaying: he has to delay on his own turn first")
+    if turn.active is None:
+        raise IllegalAnswerError("nobody is up: give the dice that are asked for first")
     if "acted" in flags and builder.book.host != "d20":
         raise IllegalAnswerError(f"{name} has joined a pile, which was his action for this round")
     builder.unflag(fighter, "delaying")
