@@ -1,6 +1,7 @@
 """A total that a stat block prints is the total in play, under every rule set."""
 
 import pytest
+from scripted_fights import plain, scenario
 
 from hiptoss import Fighter
 from hiptoss.core.rolls import total
@@ -45,3 +46,10 @@ def test_an_old_school_sheet_keeps_its_own_table_of_strength(rules):
 
 def test_a_sheet_that_was_written_by_hand_takes_what_each_rule_set_adds():
     assert in_play(imported(D20).edited({"printed_for": None}), "group-grapple") == (7, "2d8+10")
+
+
+def test_house_rules_for_his_own_game_change_his_totals_as_they_do_anyones():
+    sheet, rows = imported(D20), {"sizes": {"large": {"attack": -3}}}
+    book = scenario(sheet.to_dict(), plain("Bo"), rules="d20", house_rules=rows).rulebook
+    baseline = Baseline(sheet, book)
+    assert baseline.attempt("attack", weapon=next(iter(baseline.weapons()))).roll == 8 - 2

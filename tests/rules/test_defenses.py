@@ -95,3 +95,11 @@ def test_a_cure_does_nothing_for_one_who_dies_or_flees_while_its_dice_are_rolled
 def test_setting_a_fighter_out_takes_his_temporary_hit_points_too():
     bout = with_allies(hp=5).play("temp Bo 7", "set Bo out")
     assert (bout.conditions("Bo"), bout.lost("Bo")) == ({"out"}, 5)
+
+
+def test_a_cure_that_leaves_a_troll_out_still_lets_him_regenerate_when_nobody_else_can_act():
+    foes = plain("Bo", side="Foes", **TROLL), plain("Cy", side="Foes", actions="Cure: heal 5")
+    bout = d20(plain("Ana"), *foes).play("damage Bo 6 fire", "end")  # he finds nothing to regenerate
+    bout.play("damage Bo 10 cold reflex 20", 1, "use Cure on Bo")
+    assert bout.conditions("Bo") == {"out"}
+    assert bout.play("set Ana, Cy paralyzed").asks == "Bo: move"

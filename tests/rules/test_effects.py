@@ -231,3 +231,9 @@ def test_a_roll_lists_a_condition_by_the_name_of_its_row():
 
 def test_the_end_of_being_flat_footed_goes_unsaid():
     assert d20(plain("Ana"), plain("Bo"), initiative=True).told(20, 1)[-1] == "Ana's turn"
+
+
+def test_a_lasting_modifier_that_is_named_like_a_condition_does_not_make_the_condition_last():
+    actions = [{"name": "dazed", "modifiers": "-1 attack"}]
+    bout = d20(plain("Ana", actions=actions), plain("Bo")).play("use dazed")
+    assert bout.play("other trips; set Bo dazed for 2; set Ana paralyzed").asks == "Bo: move"

@@ -4,6 +4,9 @@ import pytest
 from scripted_fights import SWORD, ScriptedFight, artist, clinch, d20, holding, old_school, plain
 
 from hiptoss import IllegalAnswerError
+from hiptoss.table.answers import SetCondition
+from hiptoss.table.fight import state_of
+from hiptoss.table.overrides import overridden
 
 
 def orcs(rules, **start):
@@ -314,3 +317,75 @@ def test_the_first_of_a_group_who_is_in_the_fight_rolls_its_initiative():
     bout = d20(plain("Ana"), orcs, initiative=True, rulings={"initiative": "by-group"})
     bout.fight.answer("remove Orc 1")
     assert bout.asked(1, 20, "end") == ["Ana: 1d20", "Orc 2: 1d20", "Orc 2: move"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "override", "why"),
+    [
+        ("martial-arts", SetCondition(1, "prone", move="hammerlock"), "prone names nobody else"),
+        ("martial-arts", SetCondition(1, "asleep", number=-1), "sleep needs a length"),
+        ("martial-arts", SetCondition(2, "held", (0, 1)), "name the one other fighter"),
+        ("combined", SetCondition(0, "held", (2, 3), move="hammerlock"), "name the one other fighter"),
+        ("combined", SetCondition(0, "held"), "name the one other fighter"),
+        ("combined", SetCondition(2, "held", (0,), number=1), "a pile has no move and no count"),
+        ("group-grapple", SetCondition(2, "held", (0,), move="grapple"), "a pile has no move and no count"),
+    ],
+)
+def test_a_condition_with_parts_that_do_not_fit_it_is_refused(rules, override, why):
+    with pytest.raises(IllegalAnswerError, match=why):
+        overridden(state_of(orcs(rules).fight), override, [])
+
+
+def test_a_grapplers_partner_does_not_stand_in_for_two_who_are_named():
+    assert clinch(None, None, plain("Cy")).refuses("set Bo held by Ana, Cy in hammerlock")
+
+
+def test_the_holders_of_a_pile_are_told_in_listed_order():
+    bout = old_school(plain("Ana"), plain("Orc", count=8), order=["Ana", *(f"Orc {n}" for n in range(1, 9))])
+    assert "Orc 1 and Orc 8" in bout.told("set Ana held by Orc 8, Orc 1")[-1]
+
+
+def test_one_who_joins_during_initiative_comes_last_of_those_whom_an_order_leaves_out():
+    bout = trio(initiative=True)
+    bout.fight.answer("add Di hp=5 ac=10")
+    assert "Order: Bo, Ana, Cy, Di" in bout.fight.answer("order Bo")
+
+
+def test_an_old_school_order_is_forgotten_when_its_round_ends():
+    bout = trio(old_school, initiative=True).play(2, 4, 6, "end", "end", "end")
+    assert "Order: Bo, Ana, Cy" in bout.fight.answer("order Bo")
+
+
+def test_a_newcomer_goes_last_if_he_is_to_follow_one_who_has_no_place_in_the_order():
+    bout = old_school(plain("Ana"), plain("Bo"), plain("Cy", hp=0, max_hp=5), initiative=True).play(6, 4)
+    assert bout.play("add Di hp=5 ac=10 after=Cy").turns(3) == ["Ana", "Bo", "Di"]
+
+
+def test_initiative_does_not_name_one_who_was_removed():
+    bout = trio(initiative=True)
+    bout.fight.answer("remove Bo")
+    assert "Order: Ana, Cy" in bout.told(20, 1)
+
+
+def test_a_delay_moves_him_in_a_rolled_old_school_order():
+    bout = trio(old_school, initiative=True).play(6, 4, 2, "delay", "act Ana")
+    assert state_of(bout.fight).board.turn.order == (1, 0, 2)
+
+
+def test_the_modifier_for_a_next_roll_leaves_the_fight_with_its_fighter():
+    assert state_of(trio().play("next Cy +2", "remove Cy").fight).board.next_roll == ()
+
+
+def test_an_override_after_the_end_does_not_tell_the_victory_again():
+    bout = d20(plain("Ana"), plain("Bo")).play("set Bo out")
+    assert not any("Victory" in line for line in bout.fight.answer("damage Ana 1"))
+
+
+def test_a_move_is_cancelled_when_its_maker_is_dazed_before_its_die():
+    assert "cancelled" in " ".join(trio().play("punch Bo").fight.answer("set Ana dazed"))
+
+
+def test_no_sleep_die_is_rolled_by_a_holder_who_is_put_out_before_it():
+    bout = clinch(None, None, plain("Cy"), hold=holding("sleeper-hold", 2)).play("sleeper-hold", 13, 1)
+    bout.fight.answer("damage Ana 100")
+    assert bout.asks == "Bo: move"

@@ -203,3 +203,8 @@ def test_a_hurt_right_arm_left_arm_or_pair_costs_1_once_on_the_moves_that_use_it
         return bout.play(move).needs() - sound
 
     assert [penalty(arms) for arms in (["right"], ["left"], ["right", "left"])] == penalties
+
+
+def test_a_hold_is_lost_by_a_miss_at_its_second_count():
+    bout = clinch(hold=holding("hammerlock", 1)).play("hammerlock", 2)
+    assert bout.conditions("Ana") == {"grappling"}

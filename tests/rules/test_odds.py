@@ -59,3 +59,12 @@ def test_nobody_stands_up_before_the_odds_are_taken():
 def test_an_ally_adds_one_face_to_a_pile():
     pile = scenario(plain("Al", side="Mob"), plain("Bo", side="Mob"), plain("Vic"), rules="group-grapple")
     assert tuple(hiptoss.odds(pile, "Al", "grapple", allies=["Bo"])["none"]) == (Frac(7, 20), Frac(7, 20), 0)
+
+
+@pytest.mark.parametrize("action", ["Dart: 2", "Dart: 2, free"])
+def test_an_action_with_no_save_always_lands(action):
+    assert odds(plain("Ana", actions=action), plain("Bo"), "use") == (1, 2, 0)
+
+
+def test_letting_go_always_succeeds():
+    assert odds(plain("Ana"), plain("Bo"), "let-go", rules="group-grapple", held={"Bo": ["Ana"]})[0] == 1

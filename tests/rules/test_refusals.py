@@ -1,7 +1,7 @@
 """A move that is refused names the rule that is in its way."""
 
 import pytest
-from scripted_fights import artist, clinch, plain, scenario
+from scripted_fights import artist, clinch, d20, old_school, plain, scenario
 
 import hiptoss
 from hiptoss import IllegalAnswerError
@@ -36,3 +36,13 @@ def test_odds_know_wait_only_as_the_first_attack():
 
 def test_one_who_is_pinned_is_told_to_escape():
     assert clinch().play("set Ana pinned").refusal("punch") == "Ana is pinned: escape first"
+
+
+def test_a_punch_that_house_rules_keep_for_a_feat_names_the_feat():
+    rows = {"feats": {"boxer": {"name": "Boxer", "grants": ["punch"]}}}
+    assert d20(plain("Ana"), plain("Bo"), house_rules=rows).refusal("punch") == "Punch needs the feat Boxer"
+
+
+def test_an_old_school_holder_may_make_any_move_whose_needs_he_meets():
+    rows = {"moves": {"bite": {"name": "Bite", "family": "special"}}}
+    assert not old_school(plain("Ana"), plain("Bo"), held={"Bo": ["Ana"]}, house_rules=rows).refuses("bite")

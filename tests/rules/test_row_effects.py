@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 from random_fights import random_answer
-from scripted_fights import SWORD, ScriptedFight, artist, clinch, plain
+from scripted_fights import DAGGER, GRAPPLING, SWORD, ScriptedFight, artist, clinch, d20, holding, plain
 
 import hiptoss
 from hiptoss.table.display.menu import move_menu, reply_menu
@@ -306,3 +306,98 @@ def test_a_house_rules_feat_adds_to_an_old_school_attack():
     rows = {"feats": {"keen": {"name": "Keen", "bonuses": [{"to": "attack", "amount": 2}]}}}
     bout = ScriptedFight(plain("Ana", feats=["Keen"]), plain("Bo"), rules="group-grapple", house_rules=rows)
     assert bout.play("attack").needs() == 13
+
+
+def test_the_order_in_which_uses_were_spent_leaves_no_trace_on_the_board():
+    rows = {"moves": {"punch": {"uses": 2}, "grab": {"uses": 2}}}
+    one, other = (
+        state_of(d20(plain("Ana", base_attack=6), plain("Bo"), house_rules=rows).play(*moves).fight).board
+        for moves in (("punch", MISS, "grab", MISS), ("grab", MISS, "punch", MISS))
+    )
+    assert one == other
+
+
+def test_only_a_game_with_an_ending_has_fighters_who_are_beaten():
+    with pytest.raises(hiptoss.AnswerError, match='no condition "beaten"'):
+        with_move(on_hit="shaken").play("set Bo beaten")
+    assert not with_move(on_hit={"ending": "fall"}, on_miss="shaken").refuses("set Bo beaten")
+
+
+def test_a_countered_move_misses_only_once():
+    rows = {"moves": {"punch": {"on_miss": "7, on self"}}, "counters": {"counter-punch": {"roll": 0}}}
+    bout = ScriptedFight(artist("Ana"), artist("Bo"), house_rules=rows)
+    assert bout.play("punch", 12, "counter-punch", HIT, 1).lost("Ana") == 7 + 3
+
+
+def test_a_counter_that_heals_does_not_stop_the_solver_if_nobody_can_reply():
+    rows = {"counters": {"counter-punch": {"on_hit": "heal 5, on self"}}}
+    assert (
+        state_of(ScriptedFight(plain("Ana"), plain("Bo"), house_rules=rows).fight).rules.why_health_rises()
+        is None
+    )
+
+
+def test_a_hold_has_its_plain_effects_at_its_last_count_too():
+    rows = {"moves": {"sleeper-hold": {"effects": ["hold", "hurt-arm"]}}}
+    bout = clinch(house_rules=rows, rulings={"hold-rounds": 1}).play("sleeper-hold", HIT, 1, 1)
+    assert "hurt-right-arm" in bout.conditions("Bo")
+
+
+def test_sleep_dice_are_not_rolled_for_a_counters_hold_that_does_not_end_in_sleep():
+    rows = {"moves": {"hammerlock": {"sleep": "1d6"}}}
+    bout = clinch(bo=artist("Bo"), house_rules=rows, rulings={"hold-rounds": 1})
+    assert bout.play("sleeper-hold", 13, "hammerlock", HIT, 1).asks == "Bo: move"
+
+
+def test_a_move_is_not_rolled_against_one_whose_attack_of_opportunity_has_put_him_out():
+    rows = {"moves": {"attack": {"on_hit": "200, on self"}}}
+    bout = d20(plain("Ana"), plain("Bo", weapon=SWORD), plain("Cy"), house_rules=rows)
+    assert bout.play("punch Bo", HIT, 1).asks == "Cy: move"
+
+
+@pytest.mark.parametrize(
+    ("keys", "dice", "rolled"),
+    [
+        ({"procedure": "grab", "needs": ["grapple"]}, (HIT, HIT, MISS), "1d12"),
+        ({"procedure": "check", "needs": ["grapple", "weapon"], "deals": "weapon"}, (HIT, MISS), "1d4"),
+    ],
+)
+def test_wrestling_deals_the_damage_of_a_grabbing_weapon_unless_the_move_has_its_own(keys, dice, rolled):
+    ana = plain("Ana", weapons=[DAGGER, {"name": "tail", "damage": "1d12", "grab": True}])
+    bout = with_move(ana=ana, start={"grappling": GRAPPLING}, **keys)
+    assert bout.play("trick", *dice).asks == f"Ana: {rolled}"
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{}, {"procedure": "pile", "deals": "weapon", "effects": ["pile-on"], "needs": ["target-unclaimed"]}],
+)
+def test_only_an_attack_with_a_weapon_lets_an_old_school_routine_go_on(keys):
+    bout = with_move(ana=plain("Ana", routine=[SWORD | {"count": 2}]), rules="group-grapple", **keys)
+    assert bout.play("trick", MISS).asks == "Bo: move"
+
+
+@pytest.mark.parametrize("keys", [{"attack": 1}, {"damage": 1}, {"effects": ["prone"]}])
+def test_a_move_that_adds_anything_to_a_weapon_is_told_by_its_own_name(keys):
+    bout = with_move(ana=plain("Ana", weapon=SWORD), deals="weapon", needs=["weapon"], **keys)
+    assert bout.told("trick")[0] == "Ana: Trick (sword) on Bo"
+
+
+def test_a_menu_names_a_plain_attack_as_well_as_its_weapon():
+    assert move_menu(state_of(with_move(ana=plain("Ana", weapon=SWORD)).fight))[0].name == "Attack (sword)"
+
+
+@pytest.mark.parametrize(("in_piles", "needed"), [(True, 17), (False, 15)])
+def test_a_condition_hinders_an_old_school_grapple_only_if_it_counts_in_piles(in_piles, needed):
+    rows = {"conditions": {"slippery": {"grapple": -2, "in_piles": in_piles}}}
+    bout = ScriptedFight(plain("Ana"), plain("Bo"), rules="group-grapple", house_rules=rows)
+    assert bout.play("set Ana slippery", "grapple").needs() == needed
+
+
+def test_a_counter_with_the_lock_that_he_already_has_keeps_the_same_arm():
+    rows, hold = (
+        {"families": {"hold": {"despite": ["held"]}}},
+        holding("hammerlock", 1, holder="Bo", arm="left"),
+    )
+    bout = clinch(bo=artist("Bo"), house_rules=rows, hold=hold).play("sleeper-hold", 13, "hammerlock", HIT, 1)
+    assert [hold.arm for hold in state_of(bout.fight).board.holds] == ["left"]

@@ -1,10 +1,11 @@
 """The Star Wars rule set: vitality in front of wounds."""
 
 import pytest
-from scripted_fights import ScriptedFight, artist
+from scripted_fights import ScriptedFight, artist, plain
 
 from hiptoss import AnswerError, Fight, Scenario, ScenarioError
 from hiptoss.sheets.scenario_files import scenario_from_bytes
+from hiptoss.table.fight import state_of
 
 RULES = "martial-arts-starwars"
 
@@ -86,3 +87,14 @@ def test_healing_that_mends_both_kinds_of_wound_costs_no_vitality():
     fight = bout(hp=4, max_hp=10, nonlethal=3, max_vitality=8).play("heal Bo 3")
     assert points(fight.fight) == (5, 10)
     assert fight.told("heal Bo 2") == ["Bo is healed by 2, to 7 vitality and 10 wounds"]
+
+
+def test_a_game_without_vitality_has_one_pool_and_its_log_tells_of_no_other():
+    bout = ScriptedFight(plain("Ana"), plain("Bo", hp=10, vitality=20), rules="d20")
+    assert "vitality" not in " ".join(bout.told("damage Bo 3"))
+    assert bout.hp("Bo") == 27
+
+
+def test_only_one_who_is_out_has_a_fate():
+    state = state_of(ScriptedFight(plain("Ana"), plain("Bo")).play("set Bo out").fight)
+    assert [state.rules.health.fate(health) for health in state.healths] == [None, "knocked out"]

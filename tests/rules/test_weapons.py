@@ -3,6 +3,8 @@
 import pytest
 from scripted_fights import DAGGER, GRAPPLING, SWORD, ScriptedFight, artist, d20, old_school, plain
 
+from hiptoss.table.fight import state_of
+
 HIT, MISS = 19, 2
 JAWS = {"name": "bite", "damage": "1d6", "grab": True, "light": True, "grab_size": "medium"}
 CLAWS = [{"name": "claw", "damage": "1d3", "count": 2}]
@@ -112,3 +114,37 @@ def test_an_artist_with_a_grabbing_weapon_throws_with_his_hands():
 )
 def test_the_log_says_why_a_target_is_off_guard(override, told):
     assert told in " ".join(d20(plain("Ana"), plain("Bo"), plain("Cy")).play(override).told("punch Bo", MISS))
+
+
+def test_constriction_is_dropped_if_an_edit_takes_it_away_before_its_die():
+    bout = d20(plain("Ana", constrict="1d12"), plain("Bo"), grappling=GRAPPLING).play("squeeze", HIT, MISS, 1)
+    assert bout.asks == "Ana: 1d12"
+    bout.fight.answer("edit Ana constrict=none")
+    assert (bout.asks, bout.lost("Bo")) == ("Bo: move", 1)
+
+
+def test_a_trip_is_resisted_with_strength_unless_dexterity_is_better():
+    bout = d20(plain("Ana", weapon="bite 1d6 trip"), plain("Bo", str=14, dex=14)).play("attack", HIT, 1, 10)
+    assert "Str" in bout.told(10)[0]
+
+
+@pytest.mark.parametrize("rider", ["grab large", "trip"])
+def test_an_old_school_hit_brings_no_grab_and_no_trip(rider):
+    bout = old_school(plain("Ana", weapon=f"bite 1d6 {rider}"), plain("Bo"))
+    assert bout.play("attack", HIT, 1).asks == "Bo: move"
+
+
+def test_a_single_weapon_is_offered_once():
+    question = state_of(d20(plain("Ana", weapon=SWORD), plain("Bo")).fight).question
+    assert [option.using for option in question.options if option.move == "attack"] == [None]
+
+
+def test_the_first_weapon_is_the_usual_one_for_every_attack_of_a_turn():
+    bout = d20(plain("Ana", base_attack=6, weapons=[SWORD, DAGGER]), plain("Bo"))
+    assert [weapon.name for weapon in state_of(bout.fight).rules.all_stats[0].weapons] == ["sword", "sword"]
+
+
+def test_a_punch_by_one_with_two_weapons_uses_neither_and_stands_through_an_override():
+    bout = d20(plain("Ana", weapons=[SWORD, DAGGER]), plain("Bo")).play("punch")
+    bout.fight.answer("damage Bo 1")
+    assert bout.asks == "Ana: 1d20"

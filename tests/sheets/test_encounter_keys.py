@@ -261,3 +261,33 @@ def test_a_scenario_takes_a_ready_foe_unless_a_file_has_that_name(tmp_path):
     assert load_scenario(tmp_path / "fight.toml").cast[2].hp == 17
     with pytest.raises(ScenarioError, match='Did you mean "Bear"'):
         scenario_from_bytes(text.replace("bear", "baer").encode())
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ({"regeneration": Defense(5, ("fire",))}, {"regeneration": "5/fire"}),
+        ({"saves": []}, {}),
+        ({"resist": ["fire 10", "cold 5"]}, {"resist": {"fire": 10, "cold": 5}}),
+        ({"resist": (("fire", 10), ("cold", 5))}, {"resist": {"fire": 10, "cold": 5}}),
+    ],
+)
+def test_a_defense_can_be_given_as_a_list_or_as_another_sheet_holds_it(typed, meant):
+    assert troll(**typed) == troll(**meant)
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"regeneration": True}, "text"),
+        ({"dr": "5²/magic"}, "not an amount"),
+        ({"dr": "5/magic, silver"}, "whether one of these kinds is enough"),
+        *(
+            ({"resist": resist}, "fire = 10, cold = 5")
+            for resist in (10, ["fire", 10], (("fire", 10), 5), (("fire", 10, 5),))
+        ),
+    ],
+)
+def test_a_defense_that_could_be_misread_is_refused(keys, words):
+    with pytest.raises(ScenarioError, match=words):
+        troll(**keys)

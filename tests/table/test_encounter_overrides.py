@@ -3,6 +3,9 @@
 import pytest
 
 from hiptoss import AnswerError, Fight
+from hiptoss.table import answers
+from hiptoss.table.fight import state_of
+from hiptoss.table.overrides import overridden, present_sheet
 
 ORCS = {"name": "Orc", "count": 3, "side": "Horde"}
 CHIEF = {"name": "Chief", "side": "Horde"}
@@ -369,3 +372,50 @@ def test_ready_foes_join_and_one_with_no_side_is_said_to_be_alone(raid, say):
     fight = raid()
     assert "side of his own" in say(fight, "add Bear")
     assert "side of his own" not in say(fight, "add Guard count=2 side=Party", "add Bear")
+
+
+def test_damage_with_a_dc_has_to_name_its_save(raid):
+    with pytest.raises(AnswerError, match="name the save as well"):
+        overridden(state_of(raid()), answers.Hurt(1, 5, dc=12), [])
+
+
+def test_taking_away_a_maximum_makes_his_present_hit_points_the_most(fight_of, say):
+    fight = fight_of("Ana", "Bo")
+    say(fight, "damage Bo 5", "edit Bo max_hp=none")
+    assert (fight.fighters["Bo"].hp, fight.fighters["Bo"].max_hp) == (15, 15)
+
+
+def test_a_game_with_one_pool_shows_a_sheets_vitality_as_hit_points(fight_of):
+    sheet = present_sheet(state_of(fight_of("Ana", {"name": "Bo", "vitality": 10})), 1)
+    assert (sheet.hp, sheet.vitality) == (30, None)
+
+
+def test_an_edit_can_give_a_fighter_an_empty_pool_of_vitality(fight_of, say):
+    fight = fight_of("Ana", "Bo", rules="martial-arts-starwars")
+    say(fight, "edit Bo vitality=0")
+    assert present_sheet(state_of(fight), 1).vitality == 0
+
+
+@pytest.mark.parametrize(("edit", "asked"), [("ac=12", "1d20"), ("unarmed_damage=1d12", "1d12")])
+def test_a_blocked_blows_die_stands_through_an_edit_only_if_it_is_the_same_die(fight_of, say, edit, asked):
+    blocker = {"name": "Bo", "feats": ["Martial Artist"]}
+    fight = fight_of({"name": "Ana", "unarmed_damage": "1d8", "feats": ["Martial Artist"]}, blocker)
+    say(fight, "punch", 12, "block", 19, 8, f"edit Ana {edit}")
+    assert fight.question.dice == asked
+
+
+def test_an_edit_of_hit_points_leaves_the_maximum_standing(fight_of, say):
+    fight = fight_of("Ana", "Bo")
+    say(fight, "edit Bo hp=7")
+    assert (fight.fighters["Bo"].hp, fight.fighters["Bo"].max_hp) == (7, 20)
+
+
+@pytest.mark.parametrize("ordered", [True, False])
+def test_an_edit_of_initiative_says_that_the_order_stays_only_if_there_is_one(fight_of, say, ordered):
+    assert ("order stays" in say(fight_of("Ana", "Bo", ordered=ordered), "edit Bo initiative=3")) == ordered
+
+
+def test_an_old_school_save_needs_no_dc_and_a_condition_with_no_rounds_lasts(fight_of, say):
+    fight = fight_of("Ana", "Bo", rules="group-grapple")
+    say(fight, "set Bo shaken spells", 1, *["end"] * 4)
+    assert fight.fighters["Bo"].conditions == ("shaken",)

@@ -3,6 +3,7 @@
 import pytest
 
 from hiptoss import AnswerError
+from hiptoss.core.events import Rolled
 from hiptoss.core.machine import Action
 from hiptoss.table import answers
 from hiptoss.table.display import menu, narration, views, visibility
@@ -199,3 +200,39 @@ def test_the_totals_of_a_check_are_told_to_its_two_parties_alone(fight_of, say):
     say(fight, "grab Orc", 19, 17, 13)
     for seat, line in ((0, "13 against 17: loses"), (1, "d20 13 against 17: loses"), (2, "loses")):
         assert f"Orc's grapple check: {line}" in told(fight, seat)[1]
+
+
+def test_a_third_party_is_not_sent_the_total_that_a_check_had_to_beat(fight_of, say):
+    fight = fight_of("Ana", "Orc", "Imp", rules="d20")
+    say(fight, "grab Orc", 19, 17, 13)
+    state = state_of(fight)
+    seen = visibility.events_seen(fight._referee.events(), visibility.for_seat(state, 2), state.rules.sides)
+    assert {event.against for event in seen if isinstance(event, Rolled)} == {None}
+
+
+def test_a_seat_whose_enemies_are_all_hidden_has_nobody_to_use_an_action_on(fight_of, say):
+    fight = fight_of(ANA, LURKER)
+    say(fight, "hide Lurker")
+    with pytest.raises(AnswerError, match="there is nobody to use Blast on"):
+        told(fight)[0].legal(Action("use", using="Blast"))
+
+
+def test_a_morale_check_is_told_although_the_last_of_the_side_is_hidden(fight_of, say):
+    orcs = ({"name": name, "side": "Orcs", "morale": 7} for name in ("Bo", "Cy", "Di"))
+    fight = fight_of(ANA, *orcs)
+    say(fight, "hide Di", "other stabs; damage Bo 20", 2)
+    assert "Morale holds for Orcs" in told(fight)[1]
+
+
+def test_nobody_is_hidden_twice_or_revealed_in_plain_sight(fight_of, say):
+    fight = fight_of(ANA, LURKER)
+    say(fight, "hide Lurker")
+    for typed, why in (("hide Lurker", "hidden already"), ("reveal Ana", "not hidden")):
+        with pytest.raises(AnswerError, match=why):
+            say(fight, typed)
+
+
+def test_everyone_is_told_of_a_ruling_that_is_not_about_a_sheet(fight_of, say):
+    fight = fight_of(ANA, "Orc")
+    say(fight, "other climbs the wall")
+    assert "climbs the wall" in told(fight, 1)[1]
