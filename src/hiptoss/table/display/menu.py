@@ -8,13 +8,14 @@ from hiptoss.analysis.odds import Odds, reply_odds, unanswered_odds
 from hiptoss.core.machine import NO_REPLY, Action, MoveChoice, MoveOption, ReplyChoice
 from hiptoss.core.rolls import Roll, total
 from hiptoss.rulebook import Counter, Move
+from hiptoss.rulebook.vocabulary import SIZES
 from hiptoss.rulebook.words import EFFECTS, effects_in_a_word, effects_in_brief, hit_and_miss, own_effects
 from hiptoss.rules import row_effects, special_actions
 from hiptoss.rules.allies import fellow_holders, needs_allies
 from hiptoss.rules.attacks import NATURAL_THREAT
 from hiptoss.rules.holds import hold_attempted
 from hiptoss.rules.legality import refusal
-from hiptoss.sheets import Effect
+from hiptoss.sheets import Effect, Weapon
 from hiptoss.table.display.profile import riders_in_words
 from hiptoss.table.state import State
 
@@ -106,8 +107,11 @@ def move_item(state: State, action: Action) -> MoveItem:
     effects += _own_words(state, actor, action.move, move)
     gist = gist or effects_in_a_word(rules.book, move.on_hit)
     if weapon:
-        effects += filter(None, [riders_in_words(weapon.model_copy(update={"kinds": ()}))])
-        gist = gist or ("grab" if weapon.grab else "trip" if weapon.trip else "")
+        shown = _as_played(state, actor, weapon)
+        effects += filter(None, [riders_in_words(shown)])
+        size = 0 if action.target is None else rules.all_stats[action.target].size_rank
+        grabs = shown.grab and size <= stats.largest_grabbed(weapon)
+        gist = gist or ("grab" if grabs else "trip" if shown.trip else "")
     if move.procedure == "action" and option.using:
         special = stats.actions[option.using]
         left = special_actions.uses_left(rules.context(state.board), actor, special)
@@ -115,6 +119,14 @@ def move_item(state: State, action: Action) -> MoveItem:
         effects = [Effect.to_text(special), *["free"] * special.free, *[f"{left} left"] * (left is not None)]
     odds = unanswered_odds(rules, state.position, state.healths, action)
     return MoveItem(option, action, name, move.family, roll, odds, ", ".join(effects), gist, provokes)
+
+
+def _as_played(state: State, fighter: int, weapon: Weapon) -> Weapon:
+    """Returns the weapon for a menu: a grab names its largest size, and only d20 games grab or trip."""
+    is_d20, largest = state.rules.book.host == "d20", state.rules.all_stats[fighter].largest_grabbed(weapon)
+    size = SIZES[largest] if is_d20 and weapon.grab and largest >= 0 else None
+    changes = {"kinds": (), "grab": bool(size), "grab_size": size, "trip": is_d20 and weapon.trip}
+    return weapon.model_copy(update=changes)
 
 
 def _own_words(state: State, fighter: int, name: str, row: Move | Counter) -> list[str]:
