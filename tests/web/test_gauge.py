@@ -57,3 +57,15 @@ def test_a_rating_ends_when_its_draft_changes_and_when_nobody_asks(server):
     server.master.post(draft, data={"count.2": "41"})
     wait_until(lambda: (now := workers()) and not now & first, asking=True)
     wait_until(lambda: not workers(), asking=False)
+
+
+def test_the_gauge_shows_no_slim_chance_as_none_and_says_whose_spells_it_ignored(shared_server):
+    witch = RAT | {"name": "Witch", "weapon": "bite 2d6", "notes": ["cackles", "spells: fireball"]}
+    scenario = Scenario(rules="d20", fighters=[HERO | {"hp": 7}, witch])
+    draft, deadline = draft_of(shared_server, scenario), time.monotonic() + 60
+    while 'data-rating="finished"' not in (gauge := shared_server.master.get(f"{draft}/gauge").text):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    assert "Ignored: the spells of Witch, and 1 more" in gauge
+    assert 0 < rate(scenario, workers=1).anyone_dead < 0.005
+    assert "<b>&lt;1%</b>" in gauge

@@ -3,9 +3,10 @@
 import logging
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import wait
 from contextlib import closing
+from textwrap import shorten
 from threading import Lock, Semaphore, Thread
 from typing import Any, NamedTuple
 
@@ -14,8 +15,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from hiptoss.analysis.worker_processes import WorkerProcess
-from hiptoss.core.errors import HiptossError
+from hiptoss.core.errors import HiptossError, listed
 from hiptoss.sheets import Scenario
+from hiptoss.table.display.menu import percent
 from hiptoss.web.pages import render
 from hiptoss.web.setup import drafts
 from hiptoss.web.setup.text import sentence
@@ -94,9 +96,18 @@ def page(request: Request, form: FormData) -> Response:
         job = _job(draft.id, scenario, query)
         even_job = _job(draft.id, scenario, query._replace(foe=foes[even]["name"])) if even else None
     _stop_outdated(draft.id, query)
+    wording = {"sentence": sentence, "percent": percent, "ignored_in_brief": ignored_in_brief}
     return render(
-        request, "setup/gauge.html", job=job, even_job=even_job, foes=foes, even=even, sentence=sentence
+        request, "setup/gauge.html", 200, job=job, even_job=even_job, foes=foes, even=even, **wording
     )
+
+
+def ignored_in_brief(lines: Sequence[str]) -> str:
+    """Sums up the notes that were not played. Spells come first, as they change a fight the most."""
+    casters = [line.partition(": spells: ")[0] for line in lines if ": spells: " in line]
+    first = f"the spells of {listed(casters)}" if casters else shorten(lines[0], 40, placeholder="…")
+    more = len(lines) - (len(casters) or 1)
+    return first + f", and {more} more" * bool(more)
 
 
 def _job(draft_id: str, scenario: Scenario, query: RatingQuery) -> RatingJob:
