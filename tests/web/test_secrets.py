@@ -140,3 +140,10 @@ def test_a_seat_does_not_pass_to_another_fight_of_the_same_name(master):
 def test_every_field_of_an_event_says_who_may_see_it(event):
     for name, hint in get_type_hints(event, include_extras=True).items():
         assert hint.__metadata__ == (Seen.EVERYONE,) or name in event._field_defaults
+
+
+def test_a_player_is_warned_of_an_attack_of_opportunity_by_his_own_sheet_alone(shared_server, master):
+    assert "▲" not in master.seat(MEI).live()
+    untrained = saved_fight(shared_server, OGRE.replace('feats = ["Martial Artist"]', ""), dice="typed")
+    assert untrained.seat(MEI).live().count("▲ may provoke") == 2  # Punch and Grab
+    assert "may provoke" not in untrained.live()

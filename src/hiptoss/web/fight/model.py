@@ -72,7 +72,7 @@ class OptionFigures(NamedTuple):
     deals: str = ""  # mean damage: "4.2"
     takes: str = ""
     effect: str = ""  # "hold 2, sleep at 3"
-    provokes: bool = False
+    warning: str = ""  # "provokes", or "may provoke" where the enemy's sheet is secret
     against: str = ""  # whom they are for, if the move cannot reach the target that the menu names
 
 

@@ -133,9 +133,13 @@ def _groups(state: State, option: MoveOption) -> tuple[tuple[str, tuple[int, ...
 def _move_figures(state: State, item: MoveItem, visible: Visibility) -> model.OptionFigures:
     own = model.OptionFigures(item.bonus, _working(state, item.roll, visible), effect=item.effect)
     lands, deals, takes = item.odds
-    if not (visible.everything and item.roll):
-        return own._replace(deals=_mean(deals)) if visible.everything else own
-    return _with_odds(own, lands, deals, takes)._replace(provokes=item.provokes)
+    if not visible.everything:  # whether it does provoke depends on the enemy's sheet
+        move, stats = item.action.move, state.rules.all_stats[menu.move_choice(state).fighter]
+        is_risky = state.rules.book.moves[move].provokes and move not in stats.never_provokes
+        return own._replace(warning="may provoke" * is_risky)
+    if not item.roll:
+        return own._replace(deals=_mean(deals))
+    return _with_odds(own, lands, deals, takes)._replace(warning="provokes" * item.provokes)
 
 
 def _reply_figures(state: State, item: ReplyItem, visible: Visibility) -> model.OptionFigures:
