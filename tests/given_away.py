@@ -24,7 +24,7 @@ def given_away(scenario, fights):
                     (answer,) = random.choices(*zip(*outcomes, strict=True))
                 elif state.rules.sides[game.position.scene.ask().fighter] == side:
                     answer = smart(game.position, game.healths, 1, random)
-                    assert game.replied(answer, []) if isinstance(answer, str) else game.legal(answer)
+                    assert answer in game.legal_actions() or game.legal(answer)
                     lost[side] += oracle.value(game, side) - oracle.value(game.child(answer), side)
                 else:
                     answer = oracle.best(game.position, game.healths)

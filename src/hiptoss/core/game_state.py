@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from hiptoss.core import events
 from hiptoss.core.machine import (
+    Action,
     BetweenMoves,
     FightOver,
     Harm,
@@ -16,9 +17,11 @@ from hiptoss.core.machine import (
     HealthModel,
     Log,
     Machine,
+    MoveChoice,
     Outcome,
     Position,
     Recovery,
+    ReplyChoice,
     Scene,
 )
 from hiptoss.core.rolls import Damage, Roll
@@ -38,6 +41,14 @@ class GameState(Struct, frozen=True):
     def result(self) -> FightOver | None:
         question = self.position.scene.ask()
         return question if isinstance(question, FightOver) else None
+
+    def legal_actions(self) -> list[Action | str]:
+        """Returns the answers to the pending move or reply, or none if it is chance's turn."""
+        question = self.position.scene.ask()
+        if isinstance(question, ReplyChoice):
+            return [option.reply for option in question.options]
+        options = question.options if isinstance(question, MoveChoice) else ()
+        return [action for option in options for action in option.actions()]
 
     def chance_outcomes(self) -> list[tuple[Any, float]]:
         """Returns each way that the pending dice can fall, with its chance, or none if there are none."""
