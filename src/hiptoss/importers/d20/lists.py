@@ -82,6 +82,7 @@ def add_other_notes(found: FoundCreature, block: D20Block) -> None:
         if text := re.sub(r"(?i) ?defenses?$", "", text).strip(" ;,."):
             found.note(note_on(name, text))
     if Stat.SPELLS in fields:
-        found.note(note_on("spells", " ".join(fields[Stat.SPELLS].split()).strip(" ;,.")))
+        # These are not cut like other notes, as the game master has to pick from all of them.
+        found.note("spells: " + " ".join(fields[Stat.SPELLS].split()).strip(" ;,."))
     if Stat.ASIDE in fields:
         found.note("his numbers include the effects of his spells or his rage")
