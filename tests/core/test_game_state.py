@@ -24,7 +24,7 @@ def test_a_fighter_has_legal_actions_at_a_move_and_at_a_reply_and_chance_has_non
     assert set(state.legal_actions()) == {Action("punch", 1), Action("grab", 1), Action("end")}
     assert state.child(Action("punch", 1)).legal_actions() == []
     duel = Fight("duel", dice="typed")
-    for answer in (15, 8, "punch", 18):
+    for answer in (15, 8, "end", "punch", 18):
         duel.answer(answer)
     assert sorted(state_of(duel).legal_actions()) == list(duel.question.options)
     assert {"block", "none"} <= set(duel.question.options)
