@@ -37,7 +37,7 @@ def declare(builder: BoardBuilder, actor: int, action: Action) -> Steps:
 def opportunity(context: Context, actor: int, name: str, target: int) -> str | None:
     """Returns the move with which the target strikes first, if this one provokes him."""
     book, stats, status = context.book, context.all_stats[target], context.board.fighters[target]
-    if not book.moves[name].provokes or name in context.all_stats[actor].never_provokes:
+    if not context.all_stats[actor].may_provoke(name, book.moves[name]):
         return None
     if "opportunity" in context.totals(target).forbidden or "opportunity-spent" in status.flags:
         return None

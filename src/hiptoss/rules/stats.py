@@ -96,6 +96,10 @@ class Stats:
         means += self._healing_rows
         return f"{self.name} heals with {means[0]}" if means else None
 
+    def may_provoke(self, name: str, move: Move) -> bool:
+        """Says whether the move lays him open to an attack of opportunity from an enemy who can make one."""
+        return move.provokes and name not in self.never_provokes
+
     def weapon_for(self, move: Move, attack: int, using: str | None = None) -> Weapon | None:
         """Returns the weapon with which he makes the move as that attack of his turn, if it takes one."""
         if move.deals != "weapon" or not self.weapons:

@@ -135,7 +135,7 @@ def _move_figures(state: State, item: MoveItem, visible: Visibility) -> model.Op
     lands, deals, takes = item.odds
     if not visible.everything:  # whether it does provoke depends on the enemy's sheet
         move, stats = item.action.move, state.rules.all_stats[menu.move_choice(state).fighter]
-        is_risky = state.rules.book.moves[move].provokes and move not in stats.never_provokes
+        is_risky = stats.may_provoke(move, state.rules.book.moves[move])
         return own._replace(warning="may provoke" * is_risky)
     if not item.roll:
         return own._replace(deals=_mean(deals))
